@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.20)
+project(hipls VERSION 0.1.0 LANGUAGES C)
+
+option(HIPLS_TESTS "Build the unit tests" OFF)
+set(HIPLS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# Rules carry their manual pages in strings longer than the 4,095 bytes that C guarantees.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -Wvla -Wno-overlength-strings -Wno-missing-field-initializers -Werror)
+add_compile_definitions(_GNU_SOURCE HIPLS_VERSION="${PROJECT_VERSION}")
+if(HIPLS_SANITIZE)
+  add_compile_options(-fsanitize=${HIPLS_SANITIZE} -fno-sanitize-recover=all -g
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${HIPLS_SANITIZE})
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+foreach(folder server/base server/syntax mappings protocol server/engine server/project
+               server/semantic server/lsp server/cli)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(HIPLS_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

@@ -1,0 +1,81 @@
+/* What each CUDA name is called in HIP, and in which releases. Any thread may call these. */
+#pragma once
+
+#include "base/vec.h"
+#include "base/version.h"
+
+typedef enum {
+  MAPPING_FUNCTION,
+  MAPPING_TYPE,
+  MAPPING_ENUMERATOR,
+  MAPPING_MACRO,
+  MAPPING_VARIABLE,
+  MAPPING_NAMESPACE, /* "cub", "thrust::cuda"; members are rows too: "cub::BlockReduce" */
+  MAPPING_FIELD,     /* "cudaDeviceProp.l2CacheSize" */
+  MAPPING_HEADER,    /* as written between the brackets: "cub/cub.cuh" */
+  MAPPING_LINK,      /* as given to the linker: "-lcublas" */
+} MappingKind;
+
+typedef enum {
+  FIT_EXACT,     /* a rename is the whole port */
+  FIT_BEHAVIOUR, /* compiles once renamed, but may act differently: see the note */
+  FIT_SIGNATURE, /* parameters or fields differ, so a rename alone can be wrong: see the note */
+  FIT_OTHER_API, /* the nearest thing in another API: never a safe fix */
+  FIT_UNNEEDED,  /* no twin, and none is needed: drop the header, link name or attribute */
+} MappingFit;
+
+/* One row. Its text is static, or borrowed from the MappingTable that it came from. */
+typedef struct {
+  Str cuda;
+  Str hip; /* empty when there is no equivalent; equal to `cuda` when the name stays */
+  Str roc; /* the roc* or MIOpen name, or empty */
+  MappingKind kind;
+  MappingFit fit;
+  Str library, hip_library; /* for people: "cuBLAS", "hipBLAS" */
+  Str header;               /* the HIP header that a user includes for it, or empty */
+  Str cuda_signature, hip_signature;
+  Str note; /* whole sentences; never empty when `hip` is, or when the fit is not exact */
+
+  /* A macro to define before HIP's headers, in releases before `macro_until` (0: in all). */
+  Str macro;
+  Version macro_until;
+
+  Version absent_until, first_seen; /* ROCm: the last release known to lack it, the first with it */
+  Version last_seen, absent_from;   /* `absent_from` is set only for a name that ROCm removed */
+  Version hip_deprecated;
+  Version cuda_deprecated, cuda_removed;
+  bool verified; /* against real ROCm headers */
+} Mapping;
+
+/* The ROCm that a port is for. */
+typedef struct {
+  Version version;
+  bool and_later; /* the port must also suit every later release */
+} RocmTarget;
+
+typedef enum {
+  AVAILABLE,
+  AVAILABILITY_UNCONFIRMED, /* between a release that lacks it and one that has it */
+  AVAILABLE_LATER,          /* the target is too old */
+  AVAILABLE_EARLIER,        /* removed in the target, or in a release that it must also suit */
+  AVAILABLE_NEVER,          /* there is no equivalent */
+} Availability;
+
+Availability mapping_availability(const Mapping *row, RocmTarget target);
+
+/* A project's view of the rows: its own additions, exemptions and choice of libraries. */
+typedef struct MappingTable MappingTable;
+
+/*
+ * In all look-ups a NULL `table` means the built-in rows alone. A miss is cheap, as the engine asks
+ * about every distinct identifier of a file.
+ */
+bool mapping_find(const MappingTable *table, Str cuda_name, Mapping *row);
+
+/* The same, but where the usual twin is not in `target` and another spelling is, gives that one. */
+bool mapping_find_for(const MappingTable *table, Str cuda_name, RocmTarget target, Mapping *row);
+
+typedef VEC(Mapping) MappingVec;
+
+/* The way back: the rows that lead to `hip_name`, the most usual first. */
+MappingVec mapping_find_by_hip(Arena *arena, const MappingTable *table, Str hip_name);

@@ -1,0 +1,131 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define WITH_ASAN
+#endif
+#endif
+#if defined(WITH_ASAN) || defined(__SANITIZE_ADDRESS__)
+/* A poisoned gap after each allocation lets ASan see overruns inside a block. */
+#include <sanitizer/asan_interface.h>
+enum { RED_ZONE = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { RED_ZONE = 0 };
+#endif
+
+enum { ALIGNMENT = 8, FIRST_BLOCK = 2048, LARGEST_STEP = 16 << 20 };
+
+struct ArenaBlock {
+  ArenaBlock *previous;
+  size_t size;
+  alignas(ALIGNMENT) char bytes[];
+};
+
+static void *or_abort(void *memory) {
+  if (memory) return memory;
+  (void)fputs("hipls: out of memory\n", stderr);
+  abort();
+}
+
+void *heap_alloc(size_t size) { return or_abort(calloc(1, size ? size : 1)); }
+void *heap_resize(void *memory, size_t size) { return or_abort(realloc(memory, size ? size : 1)); }
+
+static size_t footprint(size_t size) {
+  return (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+}
+
+static void use_block(Arena *self, ArenaBlock *block) {
+  block->previous = self->blocks;
+  *self = (Arena){block, block->bytes, block->bytes + block->size};
+  ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
+}
+
+static void add_block(Arena *self, size_t needed) {
+  size_t size = self->blocks ? self->blocks->size * 2 : FIRST_BLOCK;
+  if (size > LARGEST_STEP) size = LARGEST_STEP;
+  if (size < needed) size = needed;
+  ArenaBlock *block = heap_resize(NULL, sizeof(ArenaBlock) + size);
+  block->size = size;
+  use_block(self, block);
+}
+
+void *arena_alloc_raw(Arena *self, size_t size) {
+  size_t needed = footprint(size);
+  if (!self->blocks || needed > (size_t)(self->limit - self->next)) add_block(self, needed);
+  char *memory = self->next;
+  self->next += needed;
+  ASAN_UNPOISON_MEMORY_REGION(memory, size);
+  return memory;
+}
+
+void *arena_alloc(Arena *self, size_t size) { return memset(arena_alloc_raw(self, size), 0, size); }
+
+void *arena_grow(Arena *self, void *memory, size_t old_size, size_t new_size) {
+  char *bytes = memory;
+  bool is_last = bytes && bytes + footprint(old_size) == self->next;
+  if (is_last && footprint(new_size) <= (size_t)(self->limit - bytes)) {
+    self->next = bytes + footprint(new_size);
+    ASAN_UNPOISON_MEMORY_REGION(bytes, new_size);
+    return bytes;
+  }
+  void *moved = arena_alloc_raw(self, new_size);
+  return bytes ? memcpy(moved, bytes, old_size) : moved;
+}
+
+static void free_blocks_but(Arena *self, const ArenaBlock *kept) {
+  for (ArenaBlock *block = self->blocks, *previous; block; block = previous) {
+    previous = block->previous;
+    if (block != kept) free(block);
+  }
+  *self = (Arena){0};
+}
+
+void arena_release(Arena *self) { free_blocks_but(self, NULL); }
+
+void arena_reset(Arena *self) {
+  ArenaBlock *largest = self->blocks;
+  for (ArenaBlock *block = self->blocks; block; block = block->previous)
+    if (block->size > largest->size) largest = block;
+  free_blocks_but(self, largest);
+  if (largest) use_block(self, largest);
+}
+
+Str str_concat(Arena *arena, Str a, Str b) {
+  char *bytes = arena_alloc_raw(arena, a.len + b.len + 1);
+  if (a.len) memcpy(bytes, a.ptr, a.len);
+  if (b.len) memcpy(bytes + a.len, b.ptr, b.len);
+  bytes[a.len + b.len] = '\0';
+  return (Str){bytes, a.len + b.len};
+}
+
+Str str_copy(Arena *arena, Str text) { return str_concat(arena, text, STR("")); }
+
+Str str_vformat(Arena *arena, const char *format, va_list arguments) {
+  char usual[512];
+  va_list again;
+  va_copy(again, arguments);
+  int length = vsnprintf(usual, sizeof usual, format, arguments);
+  size_t len = length < 0 ? 0 : (size_t)length;
+  char *bytes = arena_alloc_raw(arena, len + 1);
+  if (len < sizeof usual)
+    memcpy(bytes, usual, len);
+  else
+    (void)vsnprintf(bytes, len + 1, format, again);
+  va_end(again);
+  bytes[len] = '\0';
+  return (Str){bytes, len};
+}
+
+Str str_format(Arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Str text = str_vformat(arena, format, arguments);
+  va_end(arguments);
+  return text;
+}

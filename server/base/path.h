@@ -1,0 +1,18 @@
+/* Paths as text, with forward slashes. Nothing here touches the disk. */
+#pragma once
+
+#include "base/arena.h"
+
+bool path_is_absolute(Str path);
+Str path_name(Str path);      /* "a/b.cu" gives "b.cu" */
+Str path_folder(Str path);    /* "a/b.cu" gives "a"; "b.cu" gives ""; "/a" gives "/" */
+Str path_extension(Str path); /* "a/b.cu" gives "cu" */
+
+/* `path` as seen from `folder`, without "." and ".." parts. A NUL follows the result. */
+Str path_resolve(Arena *arena, Str folder, Str path);
+
+/* Whether `path` is `folder` or lies below it. Both must be resolved. */
+bool path_is_within(Str path, Str folder);
+
+/* The way from `folder` to `path`. Both must be resolved and absolute. */
+Str path_relative(Arena *arena, Str folder, Str path);

@@ -1,0 +1,60 @@
+#include "base/strbuf.h"
+
+#include <stdio.h>
+
+void strbuf_reserve(StrBuf *self, size_t extra) {
+  size_t needed = self->len + extra + 1;
+  if (self->ptr && needed <= self->cap) return;
+  size_t cap = self->cap ? self->cap * 2 : 64;
+  if (cap < needed) cap = needed;
+  self->ptr = arena_grow(self->arena, self->ptr, self->cap, cap);
+  self->cap = cap;
+}
+
+void strbuf_add(StrBuf *self, Str text) {
+  if (text.len == 0) return;
+  strbuf_reserve(self, text.len);
+  memcpy(self->ptr + self->len, text.ptr, text.len);
+  self->len += text.len;
+}
+
+void strbuf_add_char(StrBuf *self, char c) { strbuf_add(self, (Str){&c, 1}); }
+
+void strbuf_add_number(StrBuf *self, size_t number) {
+  char digits[20];
+  size_t at = sizeof digits;
+  do digits[--at] = (char)('0' + number % 10);
+  while (number /= 10);
+  strbuf_add(self, (Str){digits + at, sizeof digits - at});
+}
+
+void strbuf_format(StrBuf *self, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vsnprintf(NULL, 0, format, arguments);
+  va_end(arguments);
+  if (length <= 0) return;
+
+  strbuf_reserve(self, (size_t)length);
+  va_start(arguments, format);
+  (void)vsnprintf(self->ptr + self->len, (size_t)length + 1, format, arguments);
+  va_end(arguments);
+  self->len += (size_t)length;
+}
+
+Str strbuf_str(StrBuf *self) {
+  strbuf_reserve(self, 0);
+  self->ptr[self->len] = '\0';
+  return (Str){self->ptr, self->len};
+}
+
+Str str_replace_all(Arena *arena, Str text, Str from, Str to) {
+  StrBuf out = {arena};
+  for (size_t at; from.len && (at = str_find(text, from)) != STR_NPOS;) {
+    strbuf_add(&out, str_slice(text, 0, at));
+    strbuf_add(&out, to);
+    text = str_skip(text, at + from.len);
+  }
+  strbuf_add(&out, text);
+  return strbuf_str(&out);
+}

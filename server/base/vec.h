@@ -1,0 +1,50 @@
+/* Growing arrays in an arena. Start zeroed. A push may move the items. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdlib.h>
+
+// NOLINTBEGIN(bugprone-macro-parentheses): types and declared names cannot take parentheses.
+#define VEC(Type)                                                                                  \
+  struct {                                                                                         \
+    Type *items;                                                                                   \
+    size_t len, cap;                                                                               \
+  }
+
+/* Do not push to `vec` inside the loop. */
+#define VEC_EACH(Type, item, vec)                                                                  \
+  for (Type *item = (vec)->items; item && item != (vec)->items + (vec)->len; item++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* The item is the last argument, and may be a compound literal. */
+#define VEC_PUSH(arena, vec, ...)                                                                  \
+  ((vec)->items = vec_reserve(arena, (vec)->items, &(vec)->cap, (vec)->len, sizeof *(vec)->items), \
+   (vec)->items[(vec)->len] = (__VA_ARGS__), (void)(vec)->len++)
+
+#define VEC_LAST(vec) (&(vec)->items[(vec)->len - 1])
+
+#define VEC_SORT(vec, compare)                                                                     \
+  ((vec)->len > 1 ? qsort((vec)->items, (vec)->len, sizeof *(vec)->items, compare) : (void)0)
+
+typedef VEC(Str) StrVec;
+typedef VEC(Range) RangeVec;
+
+NEVER_NULL static inline void *vec_reserve(Arena *arena, void *items, size_t *cap, size_t len,
+                                           size_t item_size) {
+  if (items && len < *cap) return items;
+  *cap = len ? len * 2 : (item_size > 16 ? 2 : 4);
+  return arena_grow(arena, items, len * item_size, *cap * item_size);
+}
+
+static inline bool strvec_contains(const StrVec *vec, Str text) {
+  VEC_EACH (const Str, item, vec)
+    if (str_eq(*item, text)) return true;
+  return false;
+}
+
+static inline int compare_strs(const void *a, const void *b) {
+  return str_compare(*(const Str *)a, *(const Str *)b);
+}
+
+static inline int compare_sizes(size_t a, size_t b) { return (a > b) - (a < b); }
