@@ -1,0 +1,48 @@
+/* The engine: text, options and facts go in, findings come out. It does no I/O and cannot fail. */
+#pragma once
+
+#include "engine/finding.h"
+#include "engine/outline.h"
+#include "syntax/source.h"
+
+typedef struct {
+  Str path; /* its ending tells a translation unit from a header; may be empty */
+  const Source *source;
+  const Options *options;
+  const Outline *outline; /* of `source`; NULL to have it made */
+  const Index *index;     /* NULL for a file that stands alone */
+  /* From the compiler, in any order: names that are the project's, though they look like CUDA's. */
+  RangeVec own_names;
+} AnalysisInput;
+
+/* A name or header that is CUDA's, outside code that is kept for NVIDIA. */
+typedef struct {
+  Range range;
+  const Mapping *row;
+} NameUse;
+
+typedef struct Placement Placement;
+
+/* Lives in the arena. Borrows the source and the options, but nothing from the index. */
+typedef struct {
+  Str path;
+  const Source *source;
+  const Options *options;
+  FindingVec findings; /* by position; the silenced ones are left out */
+  VEC(NameUse) names;  /* by position */
+  const Placement *placement;
+} Analysis;
+
+Analysis *analyze(Arena *arena, const AnalysisInput *input);
+
+/* The CUDA name at `offset`, or NULL. */
+const NameUse *analysis_name_at(const Analysis *self, uint32_t offset);
+
+typedef struct {
+  size_t findings;
+  size_t automatic; /* have a safe fix */
+  size_t review;    /* have a fix that a person should check */
+  size_t manual;    /* errors and warnings with no fix */
+} Tally;
+
+Tally analysis_tally(const Analysis *self);

@@ -1,0 +1,34 @@
+/* What the user chose, as far as the engine cares. */
+#pragma once
+
+#include "mappings/mappings.h"
+
+/* What renaming alone would give. The values are LSP's. */
+typedef enum {
+  SEVERITY_OFF = 0,         /* not shown, though its fix still serves a port */
+  SEVERITY_ERROR = 1,       /* does not compile */
+  SEVERITY_WARNING = 2,     /* compiles, but may compute or behave differently */
+  SEVERITY_INFORMATION = 3, /* a plain rename or include */
+  SEVERITY_HINT = 4,        /* optional polish */
+} Severity;
+
+const char *severity_name(Severity severity);
+
+typedef struct {
+  RocmTarget rocm;
+  StrVec gpus;    /* "gfx90a"; never empty */
+  StrVec defines; /* "NAME" or "NAME=VALUE" */
+  StrVec only_rules, skipped_rules;
+  Severity rename_severity; /* of the findings that would be SEVERITY_INFORMATION */
+  const MappingTable *mappings;
+} Options;
+
+/* ROCm 6.2 and later, on gfx90a and gfx1100, with every rule. */
+Options options_default(Arena *arena);
+
+/* 32 or 64; 0 when `gpu` does not name an AMD GPU. */
+unsigned gpu_lanes(Str gpu);
+bool options_target_lanes(const Options *self, unsigned lanes);
+
+/* For messages: "ROCm 6.4". */
+Str options_rocm_name(Arena *arena, const Options *self);

@@ -1,0 +1,56 @@
+/* Turns chosen fixes into plain edits: nested ones composed, requirements written once. */
+#pragma once
+
+#include "base/map.h"
+#include "engine/analysis.h"
+
+typedef struct {
+  Range range;
+  Str text; /* final bytes */
+} TextEdit;
+
+typedef struct {
+  const Finding *finding; /* NULL for a fix that belongs to none */
+  const Fix *fix;
+} Choice;
+
+typedef struct {
+  VEC(TextEdit) edits; /* in order; they neither overlap nor share an offset */
+  VEC(Edit) elsewhere; /* edits of other files */
+  VEC(Choice) applied; /* without the groups that a conflict dropped */
+  StrVec supports;     /* the support pieces that the edits rely on */
+} Patch;
+
+typedef struct {
+  bool with_review;  /* take the review fixes too */
+  bool mark_reviews; /* leave a `hipls-review` comment at each */
+  /* How this file includes the shared support header; empty to write the pieces into the file. */
+  Str support_header;
+
+  /* To port a part: the findings that touch `*within`, or those about `subject`. Groups stay whole.
+   */
+  const Range *within;
+  Str subject;
+} PortRequest;
+
+/* A whole port: the bulk fix of each finding. With a zeroed request, that of `hipls port FILE`. */
+Patch patch_port(Arena *arena, const Analysis *analysis, const PortRequest *request);
+
+/* One fix, with the rest of its group. */
+Patch patch_fix(Arena *arena, const Analysis *analysis, const Fix *fix);
+
+/* `text` is what was analysed. */
+Str patch_apply(Arena *arena, const Patch *self, Str text);
+
+/* The findings that the patch does not mend. */
+FindingVec patch_remaining(Arena *arena, const Patch *self, const Analysis *analysis);
+
+/* Carries offsets between the two texts. One inside an edit goes to the edit's start. */
+typedef struct {
+  const Patch *patch;
+  uint32_t *ported_starts; /* of each edit */
+} PositionMap;
+
+PositionMap position_map(Arena *arena, const Patch *patch);
+uint32_t position_to_ported(const PositionMap *self, uint32_t original);
+uint32_t position_to_original(const PositionMap *self, uint32_t ported);

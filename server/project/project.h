@@ -1,0 +1,57 @@
+/*
+ * A tree of sources: its settings, and an index of its includes, names and macros that is filled
+ * as files are asked for. All paths are absolute and resolved (base/path.h).
+ *
+ * Many threads may analyse at once. The calls that change a project need it to themselves.
+ */
+#pragma once
+
+#include "engine/analysis.h"
+#include "project/settings.h"
+
+typedef struct Project Project;
+
+/* The nearest folder at or above `folder` with a .hipls.json, else with a .git, else `fallback`. */
+Str project_find_root(Arena *arena, Str folder, Str fallback);
+
+/* Reads the settings; see Settings.problems. Keeps no reference to its arguments. */
+Project *project_new(Str root, const json_t *overrides);
+void project_free(Project *self);
+
+Str project_root(const Project *self);
+const Settings *project_settings(const Project *self);
+
+/* Whether .hipls.json or a mapping file has changed on disk, so that a new Project is due. */
+bool project_settings_changed(const Project *self);
+
+/*
+ * Analyses `text` as the contents of `path`, which need not exist and may be empty. The result
+ * borrows `text` and the settings, and outlasts any change to the index.
+ */
+Analysis *project_analyze(Arena *arena, Project *self, Str path, Str text);
+
+/* The same, told by the compiler which names are the project's. Not for whole ports. */
+Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text, RangeVec own_names);
+
+/* The project's files that `path` includes, directly or not. A file's text is as the index has it.
+ */
+StrVec project_included_files(Arena *arena, Project *self, Str path);
+
+/* The project's file that an #include in `from` names; empty for any other header. */
+Str project_resolve_include(Project *self, Str from, Str name, bool is_quoted);
+
+/* Every source file below the root, in order. Valid until project_rescan(). */
+StrVec project_files(Project *self);
+
+/* A file's unsaved text, else what is on disk. Returns 0 or a negative libuv code. */
+int project_read(Arena *arena, Project *self, Str path, Str *text);
+
+/* Changes. An unsaved buffer stands in for its file until it is dropped; `text` is copied. */
+void project_set_buffer(Project *self, Str path, Str text);
+void project_drop_buffer(Project *self, Str path);
+
+/* Forgets what it knows of files that changed on disk, at one stat() each. True if any did. */
+bool project_refresh(Project *self);
+
+/* The same, and walks the tree anew when next needed: for files that came or went. */
+void project_rescan(Project *self);
