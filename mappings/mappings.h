@@ -45,6 +45,7 @@ typedef struct {
   Version hip_deprecated;
   Version cuda_deprecated, cuda_removed;
   bool verified; /* against real ROCm headers */
+  Str source;    /* how the row is known: compiled, headers, published, hipify or curated */
 } Mapping;
 
 /* The ROCm that a port is for. */
@@ -79,3 +80,37 @@ typedef VEC(Mapping) MappingVec;
 
 /* The way back: the rows that lead to `hip_name`, the most usual first. */
 MappingVec mapping_find_by_hip(Arena *arena, const MappingTable *table, Str hip_name);
+
+/* Every name's row, as mapping_find_for() gives it: the project's own first, then by library. */
+MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget target);
+
+/* The CUDA and HIP names that `name` may be a slip for, the nearest first. */
+StrVec mapping_near_misses(Arena *arena, const MappingTable *table, Str name, size_t most);
+
+/* The words that the TSVs use: "function", "other-api". */
+Str mapping_kind_name(MappingKind kind);
+Str mapping_fit_name(MappingFit fit);
+
+/*
+ * Building a table. It lives in `arena`, and copies what it is given. Finish it on one thread;
+ * after that any thread may read it.
+ */
+MappingTable *mapping_table_new(Arena *arena);
+
+typedef struct {
+  uint32_t line, column; /* from 1; the column counts bytes */
+  Range range;           /* of the faulty cell */
+  Str message;
+} MappingProblem;
+
+typedef VEC(MappingProblem) MappingProblemVec;
+
+/* Adds the sound rows of a TSV, over earlier and built-in rows, and reports the others. */
+MappingProblemVec mapping_table_add_tsv(MappingTable *self, Str text);
+
+/* Hides a name from every look-up. A final `*` stands for any ending. */
+void mapping_table_exempt(MappingTable *self, Str name);
+bool mapping_is_exempt(const MappingTable *table, Str name);
+
+/* Makes `hip` the roc* name in the libraries that have them, such as rocBLAS. */
+void mapping_table_prefer_roc(MappingTable *self);

@@ -1,0 +1,36 @@
+/*
+ * The built-in rows, as the table compiler writes them. They hold offsets and no pointers, so the
+ * loader has nothing to relocate and start-up touches none of them.
+ */
+#pragma once
+
+#include "base/version.h"
+
+/* An offset into `packed_pool`. There lie two bytes of length, low first, the text and a NUL. */
+typedef uint32_t PackedText;
+
+typedef struct {
+  PackedText cuda, hip, roc, header, note, macro, source;
+  PackedText cuda_signature, hip_signature, roc_signature;
+  Version macro_until, absent_until, first_seen, last_seen, absent_from;
+  Version hip_deprecated, cuda_deprecated, cuda_removed, roc_first_seen;
+  uint8_t kind, fit, roc_fit, library, verified;
+  uint8_t is_fallback; /* for the row before it */
+} PackedRow;
+
+typedef struct {
+  PackedText name, hip_name, roc_name, roc_header;
+} PackedLibrary;
+
+/*
+ * A slot of the hash table is 0, or the top bits of a name's hash over its row's index plus one.
+ * So a miss reads one cache line, and no row or text.
+ */
+enum { PACKED_INDEX_MASK = (1 << 17) - 1 };
+
+extern const char packed_pool[];
+extern const PackedRow packed_rows[];
+extern const PackedLibrary packed_libraries[];
+extern const uint32_t packed_row_count;
+extern const uint32_t packed_slots[];
+extern const uint32_t packed_slot_mask;

@@ -1,0 +1,28 @@
+/* Reads and checks one table in TSV. The build and a project's own tables share this. */
+#pragma once
+
+#include "mappings/mappings.h"
+
+/* What `--libraries roc` needs beyond a Mapping. */
+typedef struct {
+  Str library, header; /* empty where the library has no roc* form */
+  Str signature;
+  MappingFit fit;
+  Version first_seen;
+} RocForm;
+
+typedef struct {
+  Mapping mapping;
+  RocForm roc;
+  bool has_kind;
+  bool is_fallback; /* another spelling, for releases that lack the twin of the row above */
+  uint32_t offset;
+} SheetRow;
+
+typedef struct {
+  VEC(SheetRow) rows; /* the sound ones */
+  MappingProblemVec problems;
+} Sheet;
+
+/* The result borrows from `text`. */
+Sheet sheet_read(Arena *arena, Str text);
