@@ -1,0 +1,1 @@
+hipls_layer(protocol USES base LIBRARIES jansson uv)

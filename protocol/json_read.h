@@ -1,0 +1,26 @@
+/* Reading what a client sent. Every accessor takes NULL, and a value of the wrong type. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <jansson.h>
+
+/*
+ * Parses as jansson does, but takes all that editors put into strings, so that no position shifts:
+ * NUL and bytes that are not UTF-8 stay as they are, and a lone surrogate becomes U+FFFD.
+ */
+json_t *json_parse_message(Str text, json_error_t *error);
+
+/* Follows member names with dots between them. NULL when absent. */
+json_t *json_at(const json_t *value, const char *path);
+
+/* Borrowed, with a NUL after it; empty for anything but a string. */
+static inline Str json_str(const json_t *value) {
+  return json_is_string(value) ? (Str){json_string_value(value), json_string_length(value)}
+                               : STR("");
+}
+
+/* LSP's uinteger. Larger numbers, which some clients send for "the end", give UINT32_MAX. */
+bool json_to_uint32(const json_t *value, uint32_t *number);
+
+bool json_array_has(const json_t *array, const char *text);

@@ -1,0 +1,30 @@
+/* A text that a client edits, and the way between its byte offsets and the client's positions. */
+#pragma once
+
+#include "base/arena.h"
+
+/* What a column counts. A byte that is not UTF-8 counts as one in each. */
+typedef enum { ENCODING_UTF16, ENCODING_UTF8, ENCODING_UTF32 } Encoding;
+
+typedef struct {
+  uint32_t line, character;
+} Position;
+
+typedef struct Text Text;
+
+/* Copies `bytes`. A text must stay under 4 GiB. */
+Text *text_new(Str bytes, Encoding encoding);
+void text_free(Text *self);
+
+/* Borrowed: valid until the next text_replace(). */
+Str text_bytes(const Text *self);
+void text_replace(Text *self, Range range, Str bytes);
+
+/* Its cost does not grow with the length of the line. */
+Position text_position(Text *self, uint32_t offset);
+
+/*
+ * A column past the end of its line means that end, and the line after the last means the end of
+ * the text. False, with the nearest offset, for any later line and for half a surrogate pair.
+ */
+bool text_offset(Text *self, Position position, uint32_t *offset);

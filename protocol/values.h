@@ -1,0 +1,20 @@
+/* LSP's positions and ranges, to and from byte offsets. */
+#pragma once
+
+#include "protocol/json_read.h"
+#include "protocol/json_writer.h"
+#include "protocol/text.h"
+
+typedef enum {
+  PLACE_MALFORMED,
+  PLACE_CLAMPED, /* no such place in the text: the result is the nearest */
+  PLACE_EXACT,
+} PlaceFit;
+
+PlaceFit read_position(Text *text, const json_t *position, uint32_t *offset);
+
+/* A range that ends before it starts is turned round, and counts as clamped. */
+PlaceFit read_range(Text *text, const json_t *value, Range *range);
+
+void put_position(JsonWriter *out, const char *key, Text *text, uint32_t offset);
+void put_range(JsonWriter *out, const char *key, Text *text, Range range);
