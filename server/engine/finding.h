@@ -4,7 +4,6 @@
 #include "engine/options.h"
 
 typedef struct Rule Rule;
-typedef struct Support Support;
 
 /*
  * Replaces `range` by `text`, in which "\n" stands for the file's line end. If `kept` is not empty,
@@ -20,6 +19,7 @@ typedef struct {
 
 typedef enum {
   REQUIRES_MACRO,   /* defined before the first HIP header */
+  REQUIRES_RUNTIME, /* the runtime header at the very top, where nvcc has its own */
   REQUIRES_INCLUDE, /* `name` goes between angle brackets */
   REQUIRES_SUPPORT, /* a piece of server/engine/support */
 } RequirementKind;

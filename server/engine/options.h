@@ -32,3 +32,6 @@ bool options_target_lanes(const Options *self, unsigned lanes);
 
 /* For messages: "ROCm 6.4". */
 Str options_rocm_name(Arena *arena, const Options *self);
+
+/* Whether a -D defines `name`. `value` may be NULL. */
+bool options_define(const Options *self, Str name, Str *value);

@@ -2,58 +2,71 @@
 #pragma once
 
 #include "base/map.h"
-#include "engine/options.h"
-#include "syntax/source.h"
+#include "engine/reading.h"
 
 typedef struct {
   Str name;
-  uint32_t offset;
+  Str ported;         /* the HIP header that stands for it, or that it is; else empty */
+  uint32_t directive; /* an index into Source.directives */
   bool is_quoted;
   bool is_conditional;
-  bool is_for_nvidia; /* an AMD build never reads it */
 } OutlineInclude;
 
 typedef enum {
-  FACT_NAME,     /* declared; `value` is its namespace or class, `detail` its DeclarationKind */
-  FACT_MACRO,    /* `value` is the body; `detail` counts the parameters, or is -1 */
-  FACT_CONSTANT, /* a constant of the file or a namespace; `value` is its initialiser */
-  FACT_KERNEL,   /* a __global__ function */
-  FACT_USE,      /* a name of CUDA or HIP that the file uses, and whose row asks for a macro */
-  FACT_RULE,     /* whatever a rule records; `name` starts with the rule's code */
+  FACT_DECLARED, /* outside any function */
+  FACT_BORROWED, /* a name of CUDA's that a `using` or a macro may have made a member */
+  FACT_RULE,     /* whatever a rule records; its name starts with the rule's code */
 } FactKind;
 
 typedef struct Fact {
   FactKind kind;
-  Str name, value;
-  Str parameters; /* of a macro, with commas between */
-  int detail;
-  uint8_t least_arguments, most_arguments; /* of a function */
+  DeclarationKind declares;
+  Str scope;      /* the namespace or class; empty at file scope */
+  Str value;      /* the body of a macro, the initialiser of a constant, what an alias stands for */
+  Str parameters; /* of a function or macro, with their parentheses */
+  uint8_t least_arguments, most_arguments;
+  uint8_t function_flags; /* FunctionFlag */
   bool is_member;
   bool is_conditional;
+  bool is_redeclaration; /* of CUDA's own: `typedef struct CUstream_st *cudaStream_t` */
+  TokenId token;         /* the name, in its own file */
   const struct Fact *next; /* of the same name */
 } Fact;
 
-/* Copies all that it needs from the source. */
-typedef struct {
+/* Code that is kept for NVIDIA leaves no trace here. */
+typedef struct Outline {
   Str path;
   VEC(OutlineInclude) includes;
-  Map facts; /* name to const Fact* */
-  StrVec needed_macros;
-  bool uses_gpu;        /* has any name of CUDA or HIP */
-  bool needs_runtime;   /* ... outside any #if, before it includes the runtime */
-  bool is_toolkit_copy; /* NVIDIA's own header, kept in the project */
+  Map facts;                /* name to const Fact* */
+  StrVec used_namespaces;   /* the last part of each `using namespace` */
+  StrVec needed_macros;     /* see Mapping.macro */
+  bool uses_gpu;            /* has device syntax, or a name or header of CUDA */
+  bool is_toolkit_copy;     /* one of NVIDIA's headers, kept in the project */
+  void *index_entry;        /* for the index's own use */
 } Outline;
 
-/* `scratch` may be released afterwards. Code that is kept for NVIDIA gives no facts. */
-Outline *outline_make(Arena *arena, Arena *scratch, Str path, const Source *source,
-                      const Options *options);
+/* Copies what it needs of `reading`. */
+Outline *outline_make(Arena *arena, Str path, const Reading *reading);
+
+/* What Rule.record_facts gets. */
+typedef struct FactWriter {
+  Arena *arena;
+  const Reading *reading;
+  Outline *outline;
+} FactWriter;
+
+/* Copies `name` and `value`. */
+Fact *fact_record(FactWriter *writer, FactKind kind, Str name, Str value, TokenId token);
+
+/* The macro that must come before HIP's headers for `row` in the target; else empty. */
+Str row_needed_macro(const Mapping *row, const Options *options);
 
 /* The project index, as the engine sees it. What it returns lasts as long as the analysis runs. */
 typedef struct {
   void *self;
 
-  /* The project's file that an #include in `from` names; NULL for any other header. */
-  const Outline *(*resolve)(void *self, Str from, const OutlineInclude *include);
+  /* The project's file that one of the includes of `from` names; NULL for any other header. */
+  const Outline *(*resolve)(void *self, const Outline *from, size_t include);
 
   /* The text of each other file of the project in which `word` occurs. Slow: for rare cases. */
   StrVec (*files_with)(void *self, Arena *arena, Str word, Str except_path);

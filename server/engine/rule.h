@@ -7,10 +7,16 @@ typedef struct Context Context;
 typedef struct FactWriter FactWriter;
 
 typedef struct Rule {
-  const char *code;           /* "cuda-api" */
-  const char *summary;        /* one line */
-  const char *explanation;    /* Markdown */
-  const char *before, *after; /* an example; the tests port one into the other and compile it */
+  const char *code;        /* "cuda-api" */
+  const char *summary;     /* one line */
+  const char *explanation; /* Markdown */
+
+  /*
+   * An example. The tests see that the rule reports `before`, that its port with all fixes has the
+   * lines of `after` in order, and that the port compiles. A manual `after` is compiled as it is.
+   */
+  const char *before, *after;
+  bool after_is_manual;
 
   /* NULL for a rule whose findings come from outside the engine. */
   void (*check)(Context *cx);

@@ -12,6 +12,7 @@ typedef struct {
   Str path;              /* empty for a flag or an editor's setting */
   uint32_t line, column; /* from 1; 0 when unknown */
   Str message;
+  bool is_in_table; /* of mappings: a port can go on without the row */
 } Problem;
 
 typedef VEC(Problem) ProblemVec;

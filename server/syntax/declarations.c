@@ -162,10 +162,6 @@ static void read_parentheses(const Reader *reader, Statement *statement, TokenId
   if (!name || !token_is_identifier(source, name)) return;
 
   bool is_macro = is_all_capitals(token_text(source, name));
-  if (is_macro && source->scopes.items[reader->scope].kind == SCOPE_RECORD &&
-      !follows_type(source, statement, name))
-    for (TokenId at = open + 1; at < close; at++)
-      if (token_is_identifier(source, at)) declare(reader, DECLARES_BY_MACRO, at, name);
   if (is_macro && statement->record && !follows_type(source, statement, name)) return;
   if (is_macro && statement->function.parameters &&
       !is_all_capitals(token_text(source, statement->function.name)))

@@ -45,7 +45,7 @@ static bool continues_declaration(const Source *source, TokenId name) {
 bool declares_local(const Source *source, TokenId name) {
   TokenKind after = token_kind(source, name + 1);
   Keyword word_before = token_keyword(source, name - 1);
-  if (word_before == KW_USING) return after == TOK_ASSIGN;
+  if (word_before == KW_USING || word_before == KW_NAMESPACE) return after == TOK_ASSIGN;
   if (word_before == KW_TYPENAME)
     return after == TOK_GT || after == TOK_COMMA || after == TOK_ASSIGN;
   if (word_before == KW_RECORD || word_before == KW_ENUM) return after == TOK_LBRACE;

@@ -94,3 +94,21 @@ Str directive_header(const Source *self, const Directive *directive) {
   Str quoted = token_text(self, directive->operands.first);
   return str_slice(quoted, 1, quoted.len - 1);
 }
+
+Span branch_code(const Source *self, uint32_t branch) {
+  if (branch == 0) return (Span){1, self->code_end};
+  const Branch *arm = &self->branches.items[branch];
+  size_t closer = source_directive_from(self, arm->range.end);
+  return (Span){self->directives.items[arm->directive].next_code,
+                closer < self->directives.len ? self->directives.items[closer].next_code
+                                              : self->code_end};
+}
+
+Span branch_directives(const Source *self, uint32_t branch) {
+  if (branch == 0) return (Span){self->code_end + 1, self->token_count};
+  const Branch *arm = &self->branches.items[branch];
+  size_t closer = source_directive_from(self, arm->range.end);
+  return (Span){self->directives.items[arm->directive].operands.end + 1,
+                closer < self->directives.len ? self->directives.items[closer].keyword - 1
+                                              : self->token_count};
+}

@@ -70,7 +70,6 @@ typedef enum {
   DECLARES_ENUMERATOR,
   DECLARES_NAMESPACE,
   DECLARES_MACRO,
-  DECLARES_BY_MACRO, /* an argument of a macro that stands in a class: perhaps a member */
 } DeclarationKind;
 
 /* A name that is declared outside any function. */
@@ -214,3 +213,9 @@ uint32_t source_scope_of(const Source *self, TokenId id);
 
 /* Of an #include: the name without its quotes or brackets; empty when a macro gives it. */
 Str directive_header(const Source *self, const Directive *directive);
+
+/* The tokens of code in a branch, those of inner branches included. */
+Span branch_code(const Source *self, uint32_t branch);
+
+/* The tokens of the directives in a branch, likewise. */
+Span branch_directives(const Source *self, uint32_t branch);

@@ -67,7 +67,7 @@ TEST(launches_are_told_from_templates_and_shifts) {
 }
 
 static Str declarations_of(Arena *arena, const char *text) {
-  static const char LETTERS[] = "fvtaenm?";
+  static const char LETTERS[] = "fvtaenm";
   const Source *source = parse(arena, text);
   StrBuf out = {arena};
   VEC_EACH (const Declaration, declaration, &source->declarations)

@@ -1,0 +1,13 @@
+# Writes the support pieces in FOLDER as the C table OUTPUT.
+file(GLOB pieces "${FOLDER}/*.hip")
+set(table "#include \"engine/support.h\"\n\nconst Support SUPPORT_PIECES[] = {\n")
+foreach(piece IN LISTS pieces)
+  get_filename_component(name "${piece}" NAME_WE)
+  file(READ "${piece}" text)
+  string(REPLACE "\\" "\\\\" text "${text}")
+  string(REPLACE "\"" "\\\"" text "${text}")
+  string(REPLACE "?" "\\?" text "${text}")
+  string(REPLACE "\n" "\\n\"\n\"" text "${text}")
+  string(APPEND table "{\"${name}\",\n\"${text}\"},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${table}{0}};\n")

@@ -1,0 +1,60 @@
+#include "cli/listing.h"
+
+#include "base/utf8.h"
+#include "engine/rule.h"
+
+Place place_of(const Lines *lines, uint32_t offset) {
+  uint32_t line = lines_find(lines, offset);
+  uint32_t start = line ? lines->starts.items[line] : (uint32_t)utf8_bom_length(lines->text);
+  return (Place){line + 1, (offset > start ? offset - start : 0) + 1};
+}
+
+/* A control character from the user's text could forge a line, or steer the terminal. */
+static void add_printable(StrBuf *out, Str text) {
+  size_t start = out->len;
+  strbuf_add(out, text);
+  for (size_t i = start; i < out->len; i++)
+    if ((unsigned char)out->ptr[i] < ' ') out->ptr[i] = ' ';
+}
+
+void list_as_text(StrBuf *out, Str file, Place place, const Finding *finding) {
+  add_printable(out, file);
+  strbuf_add_char(out, ':');
+  strbuf_add_number(out, place.line);
+  strbuf_add_char(out, ':');
+  strbuf_add_number(out, place.column);
+  strbuf_add(out, STR(": "));
+  strbuf_add(out, str_from(severity_name(finding->severity)));
+  strbuf_add(out, STR(": "));
+  add_printable(out, finding->message);
+  strbuf_add(out, STR(" ["));
+  strbuf_add(out, str_from(finding->rule->code));
+  strbuf_add(out, STR("]\n"));
+}
+
+json_t *text_json(Arena *arena, Str text) {
+  text = utf8_repair(arena, text);
+  return json_stringn_nocheck(text.len ? text.ptr : "", text.len);
+}
+
+json_t *finding_json(Arena *arena, Str file, const Lines *lines, const Finding *finding) {
+  Place start = place_of(lines, finding->range.start), end = place_of(lines, finding->range.end);
+  const Fix *fix = finding_bulk_fix(finding);
+  return json_pack("{so si si si si ss ss so ss?}", "file", text_json(arena, file), "line", (int)start.line,
+                   "column", (int)start.column, "endLine", (int)end.line, "endColumn", (int)end.column,
+                   "severity", severity_name(finding->severity), "code", finding->rule->code, "message",
+                   text_json(arena, finding->message), "fix",
+                   !fix                    ? NULL
+                   : fix->kind == FIX_SAFE ? "safe"
+                                           : "review");
+}
+
+static int append(const char *bytes, size_t size, void *out) {
+  strbuf_add(out, (Str){bytes, size});
+  return 0;
+}
+
+void list_json(StrBuf *out, json_t *value) {
+  json_dump_callback(value, append, out, JSON_ENCODE_ANY);
+  json_decref(value);
+}

@@ -1,0 +1,68 @@
+/* Picks the subcommand. With none, hipls serves LSP. */
+#include "cli/invocation.h"
+
+#include <stdio.h>
+
+#define COMMANDS(X) X(check) X(port) X(lookup) X(explain) X(serve)
+
+#define DECLARE(name) extern const Command command_##name;
+#define ADDRESS(name) &command_##name,
+COMMANDS(DECLARE)
+static const Command *const ALL_COMMANDS[] = {COMMANDS(ADDRESS)};
+
+static void print_help(void) {
+  puts("hipls ports CUDA to HIP, in an editor or from the command line.\n\n"
+       "Usage: hipls [COMMAND] [FLAG]... [OPERAND]...\n");
+  for (size_t i = 0; i < COUNT_OF(ALL_COMMANDS); i++)
+    printf("  %-10s%s\n", ALL_COMMANDS[i]->name, ALL_COMMANDS[i]->summary);
+  puts("\n`hipls COMMAND --help` lists a command's own flags; `hipls --version` gives the version.\n");
+  print_common_flags();
+  puts("\nExit status: 0 done; 1 problems found; 2 bad use or unreadable input.");
+}
+
+static const Command *find_command(Str name) {
+  const Command *nearest = ALL_COMMANDS[0];
+  for (size_t i = 0; i < COUNT_OF(ALL_COMMANDS); i++) {
+    if (str_is(name, ALL_COMMANDS[i]->name)) return ALL_COMMANDS[i];
+    if (str_distance(name, str_from(ALL_COMMANDS[i]->name)) < str_distance(name, str_from(nearest->name)))
+      nearest = ALL_COMMANDS[i];
+  }
+  if (str_distance(name, str_from(nearest->name)) <= 2)
+    complain("there is no command \"%s\"; did you mean \"%s\"?", name.ptr, nearest->name);
+  else
+    complain("there is no command \"%s\"; to port a file, use `hipls port FILE`, or see `hipls --help`",
+             name.ptr);
+  return NULL;
+}
+
+static int run(char **arguments) {
+  Str first = str_from(arguments[0]);
+  if (str_in(first, "--version -V")) {
+    puts("hipls " HIPLS_VERSION);
+    return EXIT_DONE;
+  }
+  if (str_in(first, "--help -h help")) {
+    print_help();
+    return EXIT_DONE;
+  }
+  bool names_command = first.len && first.ptr[0] != '-';
+  const Command *command = names_command ? find_command(first) : &command_serve;
+  if (!command) return EXIT_BAD_USE;
+
+  Arena arena = {0};
+  Invocation invocation = {&arena, command};
+  int status = invocation_parse(&invocation, arguments + names_command) ? EXIT_DONE : EXIT_BAD_USE;
+  if (status == EXIT_DONE && invocation.wants_help)
+    print_command_help(command);
+  else if (status == EXIT_DONE)
+    status = command->run(&invocation);
+  invocation_free(&invocation);
+  arena_release(&arena);
+  return status;
+}
+
+int main(int argc, char **argv) {
+  int status = run(argv + (argc > 0));
+  if (fflush(stdout) != 0 || ferror(stdout)) return complain("cannot write to standard output");
+  return status;
+}

@@ -1,0 +1,127 @@
+/* Runs the rules over one file. */
+#include "engine/comments.h"
+#include "engine/context.h"
+#include "engine/placement.h"
+#include "engine/registry.h"
+
+static bool is_enabled(const Options *options, const Rule *rule) {
+  Str code = str_from(rule->code);
+  return (options->only_rules.len == 0 || strvec_contains(&options->only_rules, code)) &&
+         !strvec_contains(&options->skipped_rules, code);
+}
+
+static bool has_safe_fix(const Finding *finding) {
+  const Fix *fix = finding_bulk_fix(finding);
+  return fix && fix->kind == FIX_SAFE;
+}
+
+static bool is_moot(const Context *cx, const Finding *finding) {
+  const Side *side = reading_side_at(&cx->reading, finding->range.start);
+  return side->is_for_nvidia || side->is_generated || (side->is_disabled && !has_safe_fix(finding));
+}
+
+/* A group that has lost a member can no longer be applied whole. */
+static void drop_broken_groups(const FindingVec *findings, const bool *is_broken) {
+  VEC_EACH (Finding *const, finding, findings) {
+    size_t kept = 0;
+    VEC_EACH (Fix *const, fix, &(*finding)->fixes)
+      if (!is_broken[(*fix)->group]) (*finding)->fixes.items[kept++] = *fix;
+    (*finding)->fixes.len = kept;
+  }
+}
+
+static FindingVec shown_findings(Context *cx) {
+  SilenceVec silences = silences_find(cx->arena, cx->source);
+  bool *is_broken = ARENA_ARRAY(cx->arena, bool, cx->group_count + 1);
+  FindingVec shown = {0};
+  VEC_EACH (Finding *const, each, &cx->findings) {
+    Finding *finding = *each;
+    if (is_moot(cx, finding) || !is_enabled(cx->options, finding->rule)) continue;
+    if (silences_cover(&silences, finding)) {
+      VEC_EACH (Fix *const, fix, &finding->fixes) is_broken[(*fix)->group] = (*fix)->group != 0;
+      continue;
+    }
+    if (finding->severity < SEVERITY_INFORMATION &&
+        reading_side_at(&cx->reading, finding->range.start)->is_disabled)
+      finding->severity = SEVERITY_INFORMATION;
+    if (finding->severity == SEVERITY_INFORMATION) finding->severity = cx->options->rename_severity;
+    VEC_PUSH(cx->arena, &shown, finding);
+  }
+  if (silences.len) drop_broken_groups(&shown, is_broken);
+  return shown;
+}
+
+static int compare_findings(const void *left, const void *right) {
+  const Finding *a = *(Finding *const *)left, *b = *(Finding *const *)right;
+  if (a->range.start != b->range.start) return compare_sizes(a->range.start, b->range.start);
+  int order = strcmp(a->rule->code, b->rule->code);
+  return order ? order : str_compare(a->message, b->message);
+}
+
+static int compare_uses(const void *a, const void *b) {
+  return compare_sizes(((const NameUse *)a)->range.start, ((const NameUse *)b)->range.start);
+}
+
+static void list_names(Context *cx, Analysis *self) {
+  VEC_EACH (const CudaName, name, &cx->names)
+    VEC_PUSH(cx->arena, &self->names, (NameUse){token_range(cx->source, name->token), name->row});
+  for (size_t i = 0; i < cx->outline->includes.len; i++) {
+    const Mapping *row = cuda_header(cx, i);
+    Range range = token_range(cx->source, include_directive(cx, i)->operands.first);
+    if (row) VEC_PUSH(cx->arena, &self->names, (NameUse){range, row});
+  }
+  VEC_SORT(&self->names, compare_uses);
+}
+
+Analysis *analyze(Arena *arena, const AnalysisInput *input) {
+  const Source *source = input->source;
+  Context cx = {arena, str_copy(arena, input->path), file_kind(input->path), source, input->options,
+                reading_make(arena, source, input->options), .index = input->index};
+  cx.outline = outline_make(arena, cx.path, &cx.reading);
+  cx.symbol_infos = ARENA_ARRAY(arena, struct SymbolInfo *, source->symbols.len);
+  cx.claimed = ARENA_ARRAY(arena, bool, source->token_count);
+  if (input->own_names.len) cx.compiler_says_own = ARENA_ARRAY(arena, bool, source->token_count);
+  VEC_EACH (const Range, name, &input->own_names)
+    cx.compiler_says_own[source_token_at(source, name->start)] = true;
+  context_find_included(&cx);
+  context_find_names(&cx);
+  cx.placement = placement_make(&cx);
+
+  /* A rule that is switched off still claims its names, or a blunter one would take them. */
+  for (size_t i = 0; i < rule_count(); i++) {
+    cx.rule = rule_at(i);
+    if (cx.rule->check) cx.rule->check(&cx);
+  }
+
+  Analysis *self = ARENA_NEW(arena, Analysis);
+  *self = (Analysis){cx.path, source, input->options, shown_findings(&cx), .placement = cx.placement};
+  VEC_SORT(&self->findings, compare_findings);
+  list_names(&cx, self);
+  return self;
+}
+
+const NameUse *analysis_name_at(const Analysis *self, uint32_t offset) {
+  size_t low = 0, high = self->names.len;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (self->names.items[middle].range.start <= offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low && offset <= self->names.items[low - 1].range.end ? &self->names.items[low - 1] : NULL;
+}
+
+Tally analysis_tally(const Analysis *self) {
+  Tally tally = {self->findings.len};
+  VEC_EACH (Finding *const, finding, &self->findings) {
+    Severity severity = (*finding)->severity;
+    if (has_safe_fix(*finding))
+      tally.automatic++;
+    else if (finding_bulk_fix(*finding))
+      tally.review++;
+    else
+      tally.manual += severity == SEVERITY_ERROR || severity == SEVERITY_WARNING;
+  }
+  return tally;
+}

@@ -1,0 +1,125 @@
+#include "engine/comments.h"
+
+#include "base/lines.h"
+#include "engine/rule.h"
+
+static Str comment_body(const Source *source, Range comment) {
+  Str text = str_skip(str_range(source->text, comment), 2);
+  if (str_ends_with(text, STR("*/"))) text.len -= 2;
+  while (text.len && (text.ptr[0] == '/' || text.ptr[0] == '*' || is_blank(text.ptr[0])))
+    text = str_skip(text, 1);
+  return text;
+}
+
+MarkVec marks_find(Arena *arena, const Source *source, Str mark) {
+  MarkVec marks = {0};
+  VEC_EACH (const Range, comment, &source->comments) {
+    Str body = comment_body(source, *comment);
+    if (!str_starts_with(body, mark)) continue;
+    Str rest = str_trim(str_skip(body, mark.len));
+    if (rest.len == 0 || rest.ptr[0] == ':')
+      VEC_PUSH(arena, &marks, (Mark){*comment, str_trim(str_skip(rest, 1))});
+  }
+  return marks;
+}
+
+static bool holds_only_mark(Str text, uint32_t line) {
+  Str rest = str_skip(text, line + line_indent(text, line).len);
+  return str_starts_with(rest, STR("// hipls-"));
+}
+
+static const Directive *directive_at(const Source *source, uint32_t offset) {
+  size_t after = source_directive_from(source, offset + 1);
+  const Directive *directive = after ? &source->directives.items[after - 1] : NULL;
+  return directive && offset <= directive->range.end ? directive : NULL;
+}
+
+SilenceVec silences_find(Arena *arena, const Source *source) {
+  enum { MOST_STACKED = 64 };
+  SilenceVec silences = {0};
+  Str text = source->text;
+  MarkVec marks = marks_find(arena, source, STR(IGNORE_MARK));
+  VEC_EACH (const Mark, mark, &marks) {
+    uint32_t next = next_line_start(text, mark->comment.end);
+    for (int i = 0; i < MOST_STACKED && holds_only_mark(text, next); i++)
+      next = next_line_start(text, next);
+    uint32_t end = line_end(text, next);
+    const Directive *directive = directive_at(source, end);
+    if (directive && directive->range.start >= next) end = directive->range.end;
+    VEC_PUSH(arena, &silences, (Silence){{line_start(text, mark->comment.start), end}, mark->rest});
+  }
+  return silences;
+}
+
+/* Codes are separated by commas or blanks; `--` starts a reason. */
+static bool lists_code(Str codes, Str code) {
+  if (codes.len == 0) return true;
+  for (size_t start = 0, end; start < codes.len; start = end + 1) {
+    for (end = start; end < codes.len && (is_word_char(codes.ptr[end]) || codes.ptr[end] == '-');) end++;
+    Str word = str_slice(codes, start, end);
+    if (str_is(word, "--")) break;
+    if (str_eq(word, code)) return true;
+  }
+  return false;
+}
+
+bool silences_cover(const SilenceVec *self, const Finding *finding) {
+  enum { MOST_OVERLAPPING = 66 };
+  uint32_t offset = finding->range.start;
+  size_t low = 0, high = self->len;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (self->items[middle].range.start <= offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  for (size_t i = low; i > 0 && low - i < MOST_OVERLAPPING; i--)
+    if (offset <= self->items[i - 1].range.end &&
+        lists_code(self->items[i - 1].codes, str_from(finding->rule->code)))
+      return true;
+  return false;
+}
+
+const Range *comment_at(const Source *source, uint32_t offset) {
+  size_t low = 0, high = source->comments.len;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    const Range *comment = &source->comments.items[middle];
+    if (offset < comment->start)
+      high = middle;
+    else if (offset >= comment->end)
+      low = middle + 1;
+    else
+      return comment;
+  }
+  return NULL;
+}
+
+uint32_t comment_line_for(const Source *source, uint32_t offset) {
+  Str text = source->text;
+  for (;;) {
+    uint32_t line = line_start(text, offset);
+    const Directive *directive = directive_at(source, line);
+    const Range *comment = comment_at(source, line);
+    TokenId token = source_token_at(source, line);
+    uint32_t above = line;
+    while (above > 0 && line - above < 2 && is_line_end(text.ptr[above - 1])) above--;
+    if (directive && directive->range.start < line)
+      offset = directive->range.start;
+    else if (comment && comment->start < line)
+      offset = comment->start;
+    else if (token && source->tokens[token].start < line)
+      offset = source->tokens[token].start;
+    else if (above > 0 && above < line && text.ptr[above - 1] == '\\')
+      offset = above - 1;
+    else
+      return line;
+  }
+}
+
+Edit comment_above(Arena *arena, const Source *source, uint32_t offset, Str text) {
+  uint32_t line = comment_line_for(source, offset);
+  Str indent = line_indent(source->text, line);
+  return (Edit){{line, line}, str_format(arena, "%.*s// %.*s\n", STR_ARG(indent), STR_ARG(text))};
+}

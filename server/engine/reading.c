@@ -1,0 +1,55 @@
+#include "engine/reading.h"
+
+#include "base/path.h"
+
+FileKind file_kind(Str path) {
+  Str extension = path_extension(path);
+  if (path.len == 0 || str_in(extension, "cu CU hip")) return FILE_DEVICE_UNIT;
+  if (str_in(extension, "c cc cpp cxx c++ C CPP")) return FILE_HOST_UNIT;
+  return str_in(extension, "cuh CUH") ? FILE_DEVICE_HEADER : FILE_HEADER;
+}
+
+bool is_source_path(Str path) {
+  return path.len && (file_kind(path) != FILE_HEADER ||
+                      str_in(path_extension(path), "h hh hpp hxx h++ H HPP inl inc ipp tpp tcc txx "
+                                                   "icc cuinl cuhpp"));
+}
+
+const Mapping *find_row(Arena *arena, const Options *options, Str name) {
+  Mapping row;
+  if (!mapping_find_for(options->mappings, name, options->rocm, &row)) return NULL;
+  return memcpy(arena_alloc_raw(arena, sizeof row), &row, sizeof row);
+}
+
+Reading reading_make(Arena *arena, const Source *source, const Options *options) {
+  Reading self = {source, options, sides_find(arena, source, options),
+                  ARENA_ARRAY(arena, const Mapping *, source->symbols.len)};
+  for (uint32_t i = 1; i < source->symbols.len; i++) {
+    const Symbol *symbol = &source->symbols.items[i];
+    if (symbol->name.len < 3 || symbol->keyword || !symbol->first_use) continue;
+    self.rows[i] = find_row(arena, options, symbol->name);
+    if (self.rows[i]) VEC_PUSH(arena, &self.mapped, i);
+  }
+  for (size_t i = 0; i < source->branches.len; i++)
+    self.has_vendor_sides |= self.sides[i].is_for_nvidia || self.sides[i].is_generated;
+  return self;
+}
+
+TokenId reading_first_device_syntax(const Reading *self) {
+  static const Str WORDS[] = {
+      STR_INIT("__global__"),   STR_INIT("__device__"),  STR_INIT("__host__"),
+      STR_INIT("__shared__"),   STR_INIT("__constant__"), STR_INIT("__managed__"),
+      STR_INIT("__syncthreads"), STR_INIT("__forceinline__"), STR_INIT("__align__")};
+  const Source *source = self->source;
+  TokenId first = source->code_end;
+  for (size_t i = 0; i < COUNT_OF(WORDS); i++)
+    EACH_USE (use, source, WORDS[i]) {
+      if (use >= first) break;
+      if (!reading_is_off_limits(self, source->tokens[use].start)) first = use;
+    }
+  VEC_EACH (const Launch, launch, &source->launches) {
+    if (launch->opener.first >= first) break;
+    if (!reading_is_off_limits(self, launch->open.start)) first = launch->opener.first;
+  }
+  return first < source->code_end ? first : 0;
+}

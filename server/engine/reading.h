@@ -1,0 +1,58 @@
+/* A parsed file beside the mapping table: the start of both an outline and an analysis. */
+#pragma once
+
+#include "engine/sides.h"
+
+#define RUNTIME_HEADER "hip/hip_runtime.h"
+
+typedef enum {
+  FILE_DEVICE_UNIT,   /* .cu, .hip, or no name at all */
+  FILE_HOST_UNIT,     /* .c, .cpp */
+  FILE_DEVICE_HEADER, /* .cuh */
+  FILE_HEADER,
+} FileKind;
+
+FileKind file_kind(Str path);
+
+/* Whether the name's ending is that of C, C++, CUDA or HIP. */
+bool is_source_path(Str path);
+
+typedef struct {
+  const Source *source;
+  const Options *options;
+  const Side *sides;
+  const Mapping **rows;  /* for each symbol, whoever owns it; NULL when it has none */
+  VEC(uint32_t) mapped;  /* the symbols that have a row */
+  bool has_vendor_sides; /* false spares most files a search for each token */
+} Reading;
+
+Reading reading_make(Arena *arena, const Source *source, const Options *options);
+
+/* A copy in the arena; NULL when the table has no row for `name`. */
+const Mapping *find_row(Arena *arena, const Options *options, Str name);
+
+static inline const Mapping *reading_row(const Reading *self, TokenId name) {
+  return self->rows[self->source->tokens[name].symbol];
+}
+
+static inline const Side *reading_side_at(const Reading *self, uint32_t offset) {
+  return &self->sides[source_branch_at(self->source, offset)];
+}
+
+static inline const Side *reading_side(const Reading *self, TokenId id) {
+  return reading_side_at(self, self->source->tokens[id].start);
+}
+
+/* Kept for NVIDIA, or written by hipls. */
+static inline bool reading_is_off_limits(const Reading *self, uint32_t offset) {
+  if (!self->has_vendor_sides) return false;
+  const Side *side = reading_side_at(self, offset);
+  return side->is_for_nvidia || side->is_generated;
+}
+
+static inline bool row_renames(const Mapping *row) {
+  return row->hip.len && !str_eq(row->hip, row->cuda);
+}
+
+/* The earliest of `__global__`, `__shared__`, a launch and the like in the code; else 0. */
+TokenId reading_first_device_syntax(const Reading *self);

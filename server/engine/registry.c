@@ -1,0 +1,61 @@
+#include "engine/registry.h"
+
+#include "base/strbuf.h"
+
+/* In the order that they run: a rule that knows a construct claims it before the general ones. */
+#define RULES(X)                                                                                   \
+  X(runtime_include)                                                                               \
+  X(legacy_hip)                                                                                    \
+  X(pasted_name)                                                                                   \
+  X(name_in_string)                                                                                \
+  X(api_signature)                                                                                 \
+  X(struct_field)                                                                                  \
+  X(header_macro)                                                                                  \
+  X(cuda_include)                                                                                  \
+  X(no_equivalent)                                                                                 \
+  X(rocm_version)                                                                                  \
+  X(api_behaviour)                                                                                 \
+  X(deprecated_api)                                                                                \
+  X(cuda_api)                                                                                      \
+  X(unknown_name)                                                                                  \
+  X(project_switch)                                                                                \
+  X(pending_review)
+
+#define DECLARE(name) extern const Rule rule_##name;
+#define ADDRESS(name) &rule_##name,
+RULES(DECLARE)
+static const Rule *const ALL_RULES[] = {RULES(ADDRESS)};
+
+size_t rule_count(void) { return COUNT_OF(ALL_RULES); }
+const Rule *rule_at(size_t index) { return ALL_RULES[index]; }
+
+const Rule *rule_find(Str code) {
+  for (size_t i = 0; i < rule_count(); i++)
+    if (str_is(code, ALL_RULES[i]->code)) return ALL_RULES[i];
+  return NULL;
+}
+
+Str rule_nearest_code(Str code) {
+  Str nearest = STR("");
+  size_t least = code.len / 2 + 1;
+  for (size_t i = 0; i < rule_count(); i++) {
+    Str other = str_from(ALL_RULES[i]->code);
+    size_t distance = code.len > 2 && str_contains(other, code) ? 1 : str_distance(code, other);
+    if (distance < least) {
+      least = distance;
+      nearest = other;
+    }
+  }
+  return nearest;
+}
+
+Str rule_page(Arena *arena, const Rule *rule) {
+  StrBuf page = {arena};
+  strbuf_format(&page, "# %s\n\n%s\n\n%s\n", rule->code, rule->summary, rule->explanation);
+  if (rule->before)
+    strbuf_format(&page, "\n%s:\n\n```cpp\n%s```\n", rule->after ? "Before" : "Reported", rule->before);
+  if (rule->after)
+    strbuf_format(&page, "\nAfter%s:\n\n```cpp\n%s```\n", rule->after_is_manual ? ", by hand" : "",
+                  rule->after);
+  return strbuf_str(&page);
+}

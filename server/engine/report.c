@@ -1,0 +1,90 @@
+/* Builds findings and fixes. */
+#include "base/lines.h"
+#include "engine/context.h"
+
+const Fix *finding_bulk_fix(const Finding *self) {
+  VEC_EACH (Fix *const, fix, &self->fixes)
+    if ((*fix)->bulk) return *fix;
+  return NULL;
+}
+
+Finding *report_text(Context *cx, Severity severity, Range range, Str message) {
+  Finding *finding = ARENA_NEW(cx->arena, Finding);
+  *finding = (Finding){range, cx->rule, severity, message};
+  VEC_PUSH(cx->arena, &cx->findings, finding);
+  return finding;
+}
+
+Finding *report(Context *cx, Severity severity, Range range, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Str message = str_trim(str_vformat(cx->arena, format, arguments));
+  va_end(arguments);
+  return report_text(cx, severity, range, message);
+}
+
+void add_related(Context *cx, Finding *finding, Range range, Str message) {
+  VEC_PUSH(cx->arena, &finding->related, (Related){range, message});
+}
+
+Fix *add_safe_fix(Context *cx, Finding *finding, Str title) {
+  Fix *fix = ARENA_NEW(cx->arena, Fix);
+  *fix = (Fix){FIX_SAFE, title, .bulk = finding->fixes.len == 0};
+  VEC_PUSH(cx->arena, &finding->fixes, fix);
+  return fix;
+}
+
+Fix *add_review_fix(Context *cx, Finding *finding, Str title, Str check) {
+  Fix *fix = add_safe_fix(cx, finding, title);
+  fix->kind = FIX_REVIEW;
+  fix->check = check;
+  return fix;
+}
+
+void fix_replace(Arena *arena, Fix *fix, Range range, Str text) {
+  VEC_PUSH(arena, &fix->edits, (Edit){range, text});
+}
+
+void fix_insert(Arena *arena, Fix *fix, uint32_t offset, Str text) {
+  fix_replace(arena, fix, (Range){offset, offset}, text);
+}
+
+void fix_rewrite(Arena *arena, Fix *fix, Range range, Str pattern, const Range *kept, size_t count) {
+  fix_replace(arena, fix, range, pattern);
+  for (size_t i = 0; i < count; i++) VEC_PUSH(arena, &VEC_LAST(&fix->edits)->kept, kept[i]);
+}
+
+void fix_wrap(Arena *arena, Fix *fix, Range range, Str pattern) {
+  fix_rewrite(arena, fix, range, pattern, &range, 1);
+}
+
+void fix_delete(Arena *arena, Fix *fix, Str text, Range range) {
+  while (range.end < text.len && is_blank(text.ptr[range.end])) range.end++;
+  if (range.end == text.len || is_line_end(text.ptr[range.end])) {
+    uint32_t start = line_start(text, range.start);
+    while (range.start > start && is_blank(text.ptr[range.start - 1])) range.start--;
+    /* After a splice, the line end closes a macro and must stay. */
+    Str before = str_trim(str_slice(text, start > 4 ? start - 4 : 0, start));
+    if (range.start == start && !str_ends_with(before, STR("\\")))
+      range.end = next_line_start(text, range.end);
+  }
+  fix_replace(arena, fix, range, STR(""));
+}
+
+void fix_delete_argument(Arena *arena, Fix *fix, const Source *source, const SpanVec *arguments,
+                         size_t index) {
+  Range range = span_range(source, arguments->items[index]);
+  if (index > 0)
+    range.start = span_range(source, arguments->items[index - 1]).end;
+  else if (arguments->len > 1)
+    range.end = span_range(source, arguments->items[1]).start;
+  fix_replace(arena, fix, range, STR(""));
+}
+
+void fix_require(Arena *arena, Fix *fix, RequirementKind kind, Str name, uint32_t needed_at) {
+  VEC_PUSH(arena, &fix->requirements, (Requirement){kind, name, needed_at});
+}
+
+void claim_span(Context *cx, Span span) {
+  for (TokenId id = span.first; id < span.end; id++) claim(cx, id);
+}

@@ -1,0 +1,25 @@
+#include "engine/comments.h"
+#include "engine/context.h"
+
+static void check(Context *cx) {
+  MarkVec marks = marks_find(cx->arena, cx->source, STR(REVIEW_MARK));
+  VEC_EACH (const Mark, mark, &marks) {
+    Str text = mark->rest;
+    Finding *finding = report(cx, SEVERITY_HINT, mark->comment, "Still to be reviewed: %.*s",
+                              STR_ARG(str_trim(str_cut(&text, '\n'))));
+    Fix *fix = add_safe_fix(cx, finding, STR("Mark as reviewed"));
+    fix_delete(cx->arena, fix, cx->source->text, mark->comment);
+    fix->bulk = false;
+  }
+}
+
+const Rule rule_pending_review = {
+    .code = "pending-review",
+    .summary = "A fix that needs review was applied here.",
+    .explanation =
+        "`hipls port --fixes all` leaves a `hipls-review` comment at each fix that is right in the\n"
+        "usual case only. It says what to check. Delete it once you have.",
+    .before = "// hipls-review: name-in-string check that the library is ROCm's\n"
+              "const char *entry = \"hipFree\";\n",
+    .check = check,
+};

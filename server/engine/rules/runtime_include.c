@@ -1,0 +1,162 @@
+#include "engine/context.h"
+#include "engine/placement.h"
+
+typedef struct {
+  Range range; /* the earliest thing that needs the runtime; empty when there is none */
+  uint32_t last;
+  bool needs_device_part;
+} Need;
+
+static bool is_needed(const Need *need) { return need->range.end > 0; }
+
+static void add_need(Need *need, Range range) {
+  if (!is_needed(need) || range.start < need->range.start) need->range = range;
+  if (range.start > need->last) need->last = range.start;
+}
+
+static Need find_need(Context *cx) {
+  const Source *source = cx->source;
+  Need need = {0};
+  TokenId syntax = reading_first_device_syntax(&cx->reading);
+  if (syntax && !reading_side(&cx->reading, syntax)->is_disabled) {
+    add_need(&need, token_range(source, syntax));
+    need.needs_device_part = true;
+  }
+  VEC_EACH (const CudaName, name, &cx->names) {
+    if (!str_starts_with(name->row->header, STR("hip/hip_runtime"))) continue;
+    const Side *side = reading_side(&cx->reading, name->token);
+    bool in_macro = token_in_directive(source, name->token);
+    if (side->is_disabled || (cx->kind != FILE_DEVICE_UNIT && (in_macro || !row_renames(name->row))))
+      continue;
+    /* A plain header that guards its CUDA parts counts on whoever includes it. */
+    if (cx->kind != FILE_HEADER || !side->is_conditional)
+      add_need(&need, token_range(source, name->token));
+  }
+  return need;
+}
+
+static bool brings_runtime(const OutlineInclude *include, bool device_part) {
+  return str_is(include->ported, RUNTIME_HEADER) ||
+         (!device_part && str_is(include->ported, "hip/hip_runtime_api.h"));
+}
+
+static bool outline_brings_runtime(const Outline *outline, bool device_part, bool surely) {
+  VEC_EACH (const OutlineInclude, include, &outline->includes)
+    if (brings_runtime(include, device_part) && !(surely && include->is_conditional)) return true;
+  return false;
+}
+
+/* For each of the file's includes: whether it brings the runtime, and whether it needs it. */
+typedef struct {
+  bool brings, needs;
+} Role;
+
+static Role *find_roles(Context *cx, bool device_part, bool surely) {
+  Role *roles = ARENA_ARRAY(cx->arena, Role, cx->outline->includes.len);
+  for (size_t i = 0; i < cx->outline->includes.len; i++) {
+    const OutlineInclude *include = &cx->outline->includes.items[i];
+    if (cx->resolved[i]) continue;
+    roles[i].brings = brings_runtime(include, device_part) && !(surely && include->is_conditional);
+  }
+  VEC_EACH (const Included, file, &cx->included) {
+    Role *role = &roles[file->through];
+    role->needs |= file->outline->uses_gpu;
+    role->brings |= !(surely && file->is_conditional) &&
+                    outline_brings_runtime(file->outline, device_part, surely);
+  }
+  return roles;
+}
+
+/* nvcc has read its runtime before a `#define N 64` can spoil a template parameter in it. */
+static uint32_t first_risky_macro(const Context *cx) {
+  const Source *source = cx->source;
+  VEC_EACH (const Directive, directive, &source->directives) {
+    Str name = token_text(source, directive->operands.first);
+    if (directive->kind == DIRECTIVE_DEFINE && !configures_headers(name) &&
+        (name.len <= 2 || (!is_all_capitals(name) && str_find_char(name, '_') == STR_NPOS)) &&
+        !reading_is_off_limits(&cx->reading, directive->range.start))
+      return directive->range.start;
+  }
+  return UINT32_MAX;
+}
+
+static Fix *report_need(Context *cx, Range range, const char *message) {
+  Finding *finding = report_text(cx, SEVERITY_INFORMATION, range, str_from(message));
+  return add_safe_fix(cx, finding, STR("Include " RUNTIME_HEADER));
+}
+
+/* Takes out the lines that the new one at the top makes repeats. */
+static void remove_later_includes(Context *cx, Fix *fix) {
+  for (size_t i = 0; i < cx->outline->includes.len; i++) {
+    const Directive *directive = include_directive(cx, i);
+    if (cx->resolved[i] || !brings_runtime(&cx->outline->includes.items[i], true)) continue;
+    claim(cx, directive->operands.first);
+    fix_delete(cx->arena, fix, cx->source->text,
+               span_range(cx->source, (Span){directive->keyword - 1, directive->operands.end}));
+  }
+}
+
+/* A file that includes the runtime for AMD alone has been ported by someone who chose so. */
+static bool has_vendor_include(const Context *cx) {
+  for (size_t i = 0; i < cx->outline->includes.len; i++)
+    if (str_is(cx->outline->includes.items[i].name, RUNTIME_HEADER) &&
+        cx->reading.sides[include_directive(cx, i)->branch].is_conditional)
+      return true;
+  return false;
+}
+
+static void check_device_unit(Context *cx, Need need) {
+  const Role *roles = find_roles(cx, true, true);
+  uint32_t provided = UINT32_MAX;
+  for (size_t i = 0; i < cx->outline->includes.len; i++) {
+    const Directive *directive = include_directive(cx, i);
+    if (roles[i].brings && directive->range.start < provided) provided = directive->range.start;
+    if (roles[i].needs) add_need(&need, token_range(cx->source, directive->operands.first));
+  }
+  if (!is_needed(&need) || has_vendor_include(cx)) return;
+  if (provided <= need.range.start && provided < first_risky_macro(cx)) return;
+  bool is_written_as_hip = false;
+  VEC_EACH (const OutlineInclude, include, &cx->outline->includes)
+    is_written_as_hip |= str_is(include->name, RUNTIME_HEADER);
+  if (is_written_as_hip && cx->names.len == 0) return;
+
+  Fix *fix = report_need(cx, need.range,
+                         provided == UINT32_MAX
+                             ? "nvcc includes its runtime by itself; HIP needs " RUNTIME_HEADER
+                             : "nvcc includes its runtime first by itself; HIP needs " RUNTIME_HEADER
+                               " at the top");
+  fix_require(cx->arena, fix, REQUIRES_RUNTIME, STR(RUNTIME_HEADER), 0);
+  remove_later_includes(cx, fix);
+}
+
+static void check(Context *cx) {
+  Need need = find_need(cx);
+  if (cx->kind == FILE_DEVICE_UNIT) {
+    check_device_unit(cx, need);
+    return;
+  }
+  if (!is_needed(&need)) return;
+  if (cx->kind == FILE_HEADER && reading_side_at(&cx->reading, need.range.start)->is_conditional) return;
+  const Role *roles = find_roles(cx, need.needs_device_part, false);
+  for (size_t i = 0; i < cx->outline->includes.len; i++)
+    if (roles[i].brings) return;
+  Fix *fix = report_need(cx, need.range, "This needs " RUNTIME_HEADER ", which the file does not include");
+  fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), need.range.start);
+  fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), need.last);
+}
+
+const Rule rule_runtime_include = {
+    .code = "runtime-include",
+    .summary = "The file needs `hip/hip_runtime.h`, and lacks it or gets it too late.",
+    .explanation =
+        "nvcc reads its runtime header before the first line of every `.cu` file; Clang does not.\n"
+        "In a `.cu` file the fix puts the include at the top, below any precompiled header and any\n"
+        "macros that configure headers, and removes later ones. Other files get it after their own\n"
+        "includes, unless one of those brings it.",
+    .before = "#include <stdio.h>\n"
+              "__global__ void hello() { printf(\"%d\\n\", threadIdx.x); }\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "#include <stdio.h>\n"
+             "__global__ void hello() { printf(\"%d\\n\", threadIdx.x); }\n",
+    .check = check,
+};

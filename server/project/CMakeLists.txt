@@ -1,0 +1,1 @@
+hipls_layer(project USES engine LIBRARIES jansson uv)

@@ -1,0 +1,36 @@
+#include "project/json_file.h"
+
+#include "base/utf8.h"
+#include "project/encoding.h"
+#include "syntax/source.h"
+
+static void blank_out(char *bytes, Range range) {
+  for (uint32_t i = range.start; i < range.end; i++)
+    if (!is_line_end(bytes[i])) bytes[i] = ' ';
+}
+
+json_t *json_parse_lenient(Arena *arena, Str text, Problem *problem) {
+  const char *refusal = encoding_refusal(text);
+  if (refusal) {
+    problem->message = str_from(refusal);
+    return NULL;
+  }
+  /* JSON's strings and these comments are C's too. Blanks keep every position as it was. */
+  text = str_copy(arena, str_skip(text, utf8_bom_length(text)));
+  char *bytes = (char *)text.ptr;
+  const Source *source = source_parse(arena, text);
+  VEC_EACH (const Range, comment, &source->comments) blank_out(bytes, *comment);
+  for (TokenId id = 1; id < source->code_end; id++)
+    if (token_kind(source, id) == TOK_COMMA && kind_closes(token_kind(source, id + 1)))
+      blank_out(bytes, token_range(source, id));
+  if (str_trim(text).len == 0) return json_object();
+
+  json_error_t error;
+  json_t *value = json_loadb(bytes, text.len, JSON_REJECT_DUPLICATES, &error);
+  if (!value) {
+    problem->line = (uint32_t)(error.line > 0 ? error.line : 1);
+    problem->column = (uint32_t)(error.column > 0 ? error.column : 1);
+    problem->message = str_format(arena, "not valid JSON: %s", error.text);
+  }
+  return value;
+}

@@ -1,0 +1,104 @@
+#include "project/locator.h"
+
+#include "base/path.h"
+#include "engine/reading.h"
+#include "project/files.h"
+#include "project/walk.h"
+
+/* A loose file in a home folder must not send hipls through the whole disk. */
+enum { MOST_ENTRIES = 500000, MOST_ENTRIES_OF_A_LOOSE_FOLDER = 20000 };
+
+static bool is_marked_root(Locator *self) {
+  return file_info(path_resolve(&self->arena, self->root, STR(".git"))).type != FILE_MISSING ||
+         file_info(path_resolve(&self->arena, self->root, STR(SETTINGS_FILE))).type != FILE_MISSING;
+}
+
+StrVec locator_files(Locator *self) {
+  if (self->has_walked) return self->files;
+  self->has_walked = true;
+  Walk walk = {self->root, &self->settings->excludes, is_source_path,
+               is_marked_root(self) ? MOST_ENTRIES : MOST_ENTRIES_OF_A_LOOSE_FOLDER};
+  self->files = walk_files(&self->arena, &walk, self->root, NULL);
+  VEC_EACH (const Str, path, &self->files) {
+    void **slot = map_slot(&self->arena, &self->by_name, path_name(*path));
+    if (!*slot) *slot = ARENA_NEW(&self->arena, StrVec);
+    VEC_PUSH(&self->arena, (StrVec *)*slot, *path);
+  }
+  return self->files;
+}
+
+static Str find_in(Locator *self, Arena *scratch, Str folder, Str name) {
+  Str path = path_resolve(scratch, folder, name);
+  const Str *known = map_get(&self->exists, path);
+  if (known) return *known;
+  Str *found = ARENA_NEW(&self->arena, Str);
+  path = str_copy(&self->arena, path);
+  *found = file_info(path).type == FILE_REGULAR ? path : STR("");
+  map_put(&self->arena, &self->exists, path, found);
+  return *found;
+}
+
+static size_t shared_folders(Str a, Str b) {
+  size_t count = 0;
+  for (size_t i = 0; i < a.len && i < b.len && a.ptr[i] == b.ptr[i]; i++) count += a.ptr[i] == '/';
+  return count;
+}
+
+/* Of the files whose path ends in `name`, the nearest to `from`. */
+static Str find_in_tree(Locator *self, Str from, Str name) {
+  while (str_starts_with(name, STR("../"))) name = str_skip(name, 3);
+  locator_files(self);
+  const StrVec *candidates = map_get(&self->by_name, path_name(name));
+  Str nearest = STR("");
+  if (!candidates) return nearest;
+  VEC_EACH (const Str, path, candidates) {
+    if (path->len <= name.len || !str_ends_with(*path, name) ||
+        path->ptr[path->len - name.len - 1] != '/' || str_eq(*path, from))
+      continue;
+    if (nearest.len == 0 || shared_folders(*path, from) > shared_folders(nearest, from)) nearest = *path;
+  }
+  return nearest;
+}
+
+static bool is_standard_header(Str name) {
+  return path_extension(name).len == 0 ||
+         str_in(name, "assert.h complex.h ctype.h errno.h float.h limits.h math.h memory.h signal.h "
+                      "stdarg.h stddef.h stdint.h stdio.h stdlib.h string.h time.h unistd.h windows.h");
+}
+
+static bool is_toolkit_folder(Locator *self, Arena *scratch, Str folder) {
+  return find_in(self, scratch, folder, STR("cuda_runtime_api.h")).len ||
+         find_in(self, scratch, folder, STR("hip/hip_version.h")).len;
+}
+
+static Str find(Locator *self, Arena *scratch, Str from, Str name, bool is_quoted) {
+  Str found = is_quoted ? find_in(self, scratch, from.len ? path_folder(from) : self->root, name) : STR("");
+  if (str_eq(found, from)) found = STR("");
+  VEC_EACH (const Str, folder, &self->settings->include_paths)
+    if (found.len == 0 && (path_is_within(*folder, self->root) || !is_toolkit_folder(self, scratch, *folder)))
+      found = find_in(self, scratch, *folder, name);
+  if (found.len || is_standard_header(name) || (!is_quoted && is_hip_header(name))) return found;
+
+  /*
+   * What remains is a guess. A name of the toolkit's is the project's only where a quoted include
+   * has it nearby: a tree may well hold some backend's cuda.h and still mean NVIDIA's elsewhere.
+   */
+  Mapping row;
+  if (!mapping_find(NULL, name, &row)) return find_in_tree(self, from, name);
+  found = is_quoted ? find_in_tree(self, from, name) : STR("");
+  Str folder = path_folder(str_slice(found, 0, found.len ? found.len - name.len : 0));
+  bool is_on_likely_path = path_is_within(from, folder) || str_in(path_name(folder), "include inc src");
+  return found.len && is_on_likely_path ? found : STR("");
+}
+
+Str locator_find(Locator *self, Str from, Str name, bool is_quoted) {
+  Arena scratch = {0};
+  Str found = find(self, &scratch, from, name, is_quoted);
+  arena_release(&scratch);
+  return found;
+}
+
+void locator_forget(Locator *self) {
+  arena_release(&self->arena);
+  *self = (Locator){self->root, self->settings};
+}

@@ -1,0 +1,25 @@
+/* Finds the file that an #include names, with no compile database. Not for two threads at once. */
+#pragma once
+
+#include "base/map.h"
+#include "project/settings.h"
+
+typedef struct {
+  Str root;
+  const Settings *settings;
+
+  /* Private. */
+  Arena arena;
+  bool has_walked;
+  StrVec files;
+  Map by_name; /* file name to StrVec* of paths */
+  Map exists;
+} Locator;
+
+/* Every source file below the root. */
+StrVec locator_files(Locator *self);
+
+/* Empty for a header of the system or a toolkit. The result lasts until locator_forget(). */
+Str locator_find(Locator *self, Str from, Str name, bool is_quoted);
+
+void locator_forget(Locator *self);

@@ -1,0 +1,260 @@
+#include "project/project.h"
+
+#include "base/path.h"
+#include "project/encoding.h"
+#include "project/files.h"
+#include "project/locator.h"
+
+#include <stdatomic.h>
+#include <uv.h>
+
+typedef struct Entry Entry;
+
+/* Where one include leads; valid while `generation` is the project's. */
+typedef struct {
+  _Atomic(Entry *) target;
+  _Atomic uint32_t generation;
+} Link;
+
+/* A file that some other includes, or that is open in an editor. */
+struct Entry {
+  Str path;
+  Str buffer; /* on the heap; `.ptr` is NULL when the disk counts */
+  _Atomic(const Outline *) outline;
+  Arena arena; /* holds the outline and the links */
+  Link *links;
+  uint64_t stamp;
+};
+
+struct Project {
+  Arena arena;
+  Str root;
+  const Settings *settings;
+  uint64_t settings_stamp;
+  uv_mutex_t lock; /* over the arena, the locator and the entries */
+  Locator locator;
+  Map entry_by_path;
+  VEC(Entry *) entries;
+  uint32_t generation;
+};
+
+static Str find_upwards(Arena *arena, Str folder, Str name) {
+  for (Str parent;; folder = parent) {
+    if (file_info(path_resolve(arena, folder, name)).type != FILE_MISSING) return folder;
+    parent = path_folder(folder);
+    if (parent.len == 0 || parent.len >= folder.len) return STR("");
+  }
+}
+
+Str project_find_root(Arena *arena, Str folder, Str fallback) {
+  Str root = find_upwards(arena, folder, STR(SETTINGS_FILE));
+  if (root.len == 0) root = find_upwards(arena, folder, STR(".git"));
+  return str_copy(arena, root.len ? root : fallback);
+}
+
+static uint64_t settings_stamp(const Project *self) {
+  Arena scratch = {0};
+  uint64_t stamp = file_info(path_resolve(&scratch, self->root, STR(SETTINGS_FILE))).stamp;
+  VEC_EACH (const Str, path, &self->settings->mapping_files) stamp = stamp * 31 + file_info(*path).stamp;
+  arena_release(&scratch);
+  return stamp;
+}
+
+Project *project_new(Str root, const json_t *overrides) {
+  Project *self = heap_alloc(sizeof *self);
+  self->root = str_copy(&self->arena, root);
+  self->settings = settings_load(&self->arena, self->root, overrides);
+  self->settings_stamp = settings_stamp(self);
+  self->locator = (Locator){self->root, self->settings};
+  self->generation = 1;
+  if (uv_mutex_init(&self->lock) < 0) abort();
+  return self;
+}
+
+void project_free(Project *self) {
+  if (!self) return;
+  VEC_EACH (Entry *const, entry, &self->entries) {
+    free((void *)(*entry)->buffer.ptr);
+    arena_release(&(*entry)->arena);
+  }
+  locator_forget(&self->locator);
+  uv_mutex_destroy(&self->lock);
+  arena_release(&self->arena);
+  free(self);
+}
+
+Str project_root(const Project *self) { return self->root; }
+const Settings *project_settings(const Project *self) { return self->settings; }
+bool project_settings_changed(const Project *self) { return settings_stamp(self) != self->settings_stamp; }
+
+/* Needs the lock, or the project to itself. */
+static Entry *entry_for(Project *self, Str path) {
+  Entry *entry = map_get(&self->entry_by_path, path);
+  if (entry) return entry;
+  entry = ARENA_NEW(&self->arena, Entry);
+  entry->path = str_copy(&self->arena, path);
+  map_put(&self->arena, &self->entry_by_path, entry->path, entry);
+  VEC_PUSH(&self->arena, &self->entries, entry);
+  return entry;
+}
+
+int project_read(Arena *arena, Project *self, Str path, Str *text) {
+  uv_mutex_lock(&self->lock);
+  const Entry *entry = map_get(&self->entry_by_path, path);
+  uv_mutex_unlock(&self->lock);
+  if (!entry || !entry->buffer.ptr) return file_read(arena, path, text);
+  *text = str_copy(arena, entry->buffer);
+  return 0;
+}
+
+/* Two threads may both read a file; the first to finish is kept. */
+static const Outline *outline_of(Project *self, Entry *entry) {
+  const Outline *known = atomic_load(&entry->outline);
+  if (known) return known;
+
+  Arena scratch = {0}, kept = {0};
+  uint64_t stamp = file_info(entry->path).stamp;
+  Str text;
+  if (project_read(&scratch, self, entry->path, &text) < 0 || encoding_refusal(text)) text = STR("");
+  Reading reading = reading_make(&scratch, source_parse(&scratch, text), &self->settings->options);
+  Outline *outline = outline_make(&kept, entry->path, &reading);
+  outline->index_entry = entry;
+  Link *links = ARENA_ARRAY(&kept, Link, outline->includes.len);
+  arena_release(&scratch);
+
+  uv_mutex_lock(&self->lock);
+  if (atomic_load(&entry->outline)) {
+    arena_release(&kept);
+  } else {
+    entry->arena = kept;
+    entry->links = links;
+    entry->stamp = stamp;
+    atomic_store(&entry->outline, outline);
+  }
+  uv_mutex_unlock(&self->lock);
+  return atomic_load(&entry->outline);
+}
+
+static Entry *locate(Project *self, Str from, Str name, bool is_quoted) {
+  uv_mutex_lock(&self->lock);
+  Str path = locator_find(&self->locator, from, name, is_quoted);
+  Entry *entry = path.len ? entry_for(self, path) : NULL;
+  uv_mutex_unlock(&self->lock);
+  return entry;
+}
+
+static const Outline *resolve(void *project, const Outline *from, size_t index) {
+  Project *self = project;
+  const OutlineInclude *include = &from->includes.items[index];
+  Link unshared = {0};
+  Link *link = from->index_entry ? &((Entry *)from->index_entry)->links[index] : &unshared;
+  if (atomic_load(&link->generation) != self->generation) {
+    atomic_store(&link->target, locate(self, from->path, include->name, include->is_quoted));
+    atomic_store(&link->generation, self->generation);
+  }
+  Entry *target = atomic_load(&link->target);
+  return target ? outline_of(self, target) : NULL;
+}
+
+StrVec project_files(Project *self) {
+  uv_mutex_lock(&self->lock);
+  StrVec files = locator_files(&self->locator);
+  uv_mutex_unlock(&self->lock);
+  return files;
+}
+
+static bool has_word(Str text, Str word) {
+  for (size_t from = 0, at; (at = str_find(str_skip(text, from), word)) != STR_NPOS; from += at + 1) {
+    size_t start = from + at, end = start + word.len;
+    if ((start == 0 || !is_word_char(text.ptr[start - 1])) && (end == text.len || !is_word_char(text.ptr[end])))
+      return true;
+  }
+  return false;
+}
+
+static StrVec files_with(void *project, Arena *arena, Str word, Str except_path) {
+  Project *self = project;
+  StrVec files = project_files(self), texts = {0};
+  Arena scratch = {0};
+  VEC_EACH (const Str, path, &files) {
+    arena_reset(&scratch);
+    Str text;
+    if (!str_eq(*path, except_path) && project_read(&scratch, self, *path, &text) == 0 && has_word(text, word))
+      VEC_PUSH(arena, &texts, str_copy(arena, text));
+  }
+  arena_release(&scratch);
+  return texts;
+}
+
+Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text, RangeVec own_names) {
+  Index index = {self, resolve, files_with};
+  return analyze(arena, &(AnalysisInput){path, source_parse(arena, text), &self->settings->options,
+                                         &index, own_names});
+}
+
+Analysis *project_analyze(Arena *arena, Project *self, Str path, Str text) {
+  return project_analyze_with(arena, self, path, text, (RangeVec){0});
+}
+
+StrVec project_included_files(Arena *arena, Project *self, Str path) {
+  uv_mutex_lock(&self->lock);
+  Entry *first = entry_for(self, path);
+  uv_mutex_unlock(&self->lock);
+  VEC(const Outline *) queue = {0};
+  VEC_PUSH(arena, &queue, outline_of(self, first));
+  Map seen = {0};
+  map_add(arena, &seen, path);
+  StrVec paths = {0};
+  for (size_t i = 0; i < queue.len; i++)
+    for (size_t include = 0; include < queue.items[i]->includes.len; include++) {
+      const Outline *next = resolve(self, queue.items[i], include);
+      if (!next || next->is_toolkit_copy || !map_add(arena, &seen, next->path)) continue;
+      VEC_PUSH(arena, &queue, next);
+      VEC_PUSH(arena, &paths, str_copy(arena, next->path));
+    }
+  return paths;
+}
+
+Str project_resolve_include(Project *self, Str from, Str name, bool is_quoted) {
+  Entry *entry = locate(self, from, name, is_quoted);
+  return entry && !outline_of(self, entry)->is_toolkit_copy ? entry->path : STR("");
+}
+
+static void forget_outline(Entry *entry) {
+  atomic_store(&entry->outline, NULL);
+  arena_release(&entry->arena);
+}
+
+void project_set_buffer(Project *self, Str path, Str text) {
+  Entry *entry = entry_for(self, path);
+  char *copy = heap_resize((void *)entry->buffer.ptr, text.len);
+  if (text.len) memcpy(copy, text.ptr, text.len);
+  entry->buffer = (Str){copy, text.len};
+  forget_outline(entry);
+}
+
+void project_drop_buffer(Project *self, Str path) {
+  Entry *entry = map_get(&self->entry_by_path, path);
+  if (!entry) return;
+  free((void *)entry->buffer.ptr);
+  entry->buffer = (Str){0};
+  forget_outline(entry);
+}
+
+bool project_refresh(Project *self) {
+  bool any_changed = false;
+  VEC_EACH (Entry *const, each, &self->entries) {
+    Entry *entry = *each;
+    if (entry->buffer.ptr || !atomic_load(&entry->outline) || file_info(entry->path).stamp == entry->stamp)
+      continue;
+    forget_outline(entry);
+    any_changed = true;
+  }
+  return any_changed;
+}
+
+void project_rescan(Project *self) {
+  project_refresh(self);
+  locator_forget(&self->locator);
+  self->generation++;
+}

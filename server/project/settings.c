@@ -1,0 +1,266 @@
+#include "project/settings.h"
+
+#include "base/lines.h"
+#include "base/path.h"
+#include "engine/registry.h"
+#include "project/files.h"
+#include "project/json_file.h"
+#include "project/rocm.h"
+
+#include <uv.h>
+
+typedef struct {
+  Arena *arena;
+  Settings *settings;
+  Str root;
+  Str path, text; /* of the file being read; empty for overrides */
+  const char *key;
+  bool has_version;
+} Loader;
+
+Str problem_text(Arena *arena, const Problem *problem) {
+  if (problem->path.len == 0) return str_copy(arena, problem->message);
+  Str position = problem->line ? str_format(arena, ":%u:%u", problem->line, problem->column) : STR("");
+  return str_format(arena, "%.*s%.*s: %.*s", STR_ARG(problem->path), STR_ARG(position),
+                    STR_ARG(problem->message));
+}
+
+PRINTF_LIKE(2) static void complain(Loader *loader, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Problem problem = {loader->path, .message = str_vformat(loader->arena, format, arguments)};
+  va_end(arguments);
+  /* jansson keeps no positions, so the key is looked up in the text. */
+  size_t at = str_find(loader->text, str_format(loader->arena, "\"%s\"", loader->key));
+  if (at != STR_NPOS) {
+    Lines lines = lines_index(loader->arena, loader->text);
+    problem.line = lines_find(&lines, (uint32_t)at) + 1;
+    problem.column = (uint32_t)at - line_start(loader->text, (uint32_t)at) + 1;
+  }
+  VEC_PUSH(loader->arena, &loader->settings->problems, problem);
+}
+
+static bool read_text(Loader *loader, const json_t *value, Str *text) {
+  if (!json_is_string(value)) {
+    complain(loader, "\"%s\" takes text, in quotes", loader->key);
+    return false;
+  }
+  *text = str_copy(loader->arena, (Str){json_string_value(value), json_string_length(value)});
+  return true;
+}
+
+static void read_path(Loader *loader, const json_t *value, Str *path) {
+  Str text;
+  if (read_text(loader, value, &text) && text.len) *path = path_resolve(loader->arena, loader->root, text);
+}
+
+/* The index of the value among the space-separated `choices`, or -1. */
+static int read_choice(Loader *loader, const json_t *value, const char *choices) {
+  Str text, rest = str_from(choices);
+  if (!read_text(loader, value, &text)) return -1;
+  for (int index = 0; rest.len; index++)
+    if (str_eq(str_cut(&rest, ' '), text)) return index;
+  complain(loader, "\"%s\" cannot be \"%s\"; it is one of: %s", loader->key, text.ptr, choices);
+  return -1;
+}
+
+static void read_flag(Loader *loader, const json_t *value, bool *flag) {
+  if (json_is_boolean(value))
+    *flag = json_is_true(value);
+  else
+    complain(loader, "\"%s\" takes true or false", loader->key);
+}
+
+/* A lone text counts as a list of one. `accept` may be NULL, or may change the item. */
+static StrVec read_list(Loader *loader, const json_t *value, bool (*accept)(Loader *, Str *)) {
+  StrVec list = {0};
+  size_t count = json_is_array(value) ? json_array_size(value) : 1;
+  for (size_t i = 0; i < count; i++) {
+    Str item;
+    if (read_text(loader, json_is_array(value) ? json_array_get(value, i) : value, &item) &&
+        (!accept || accept(loader, &item)))
+      VEC_PUSH(loader->arena, &list, item);
+  }
+  return list;
+}
+
+static void extend(Loader *loader, StrVec *list, StrVec more) {
+  VEC_EACH (const Str, item, list) VEC_PUSH(loader->arena, &more, *item);
+  *list = more;
+}
+
+static bool accept_path(Loader *loader, Str *path) {
+  *path = path_resolve(loader->arena, loader->root, *path);
+  return true;
+}
+
+static bool accept_gpu(Loader *loader, Str *gpu) {
+  if (!gpu_lanes(*gpu)) complain(loader, "\"%s\" is no AMD GPU; name one as gfx90a or gfx1100", gpu->ptr);
+  return gpu_lanes(*gpu) != 0;
+}
+
+static bool accept_rule(Loader *loader, Str *code) {
+  if (rule_find(*code)) return true;
+  Str nearest = rule_nearest_code(*code);
+  complain(loader, "there is no rule \"%s\"; %s%.*s%s", code->ptr,
+           nearest.len ? "did you mean \"" : "`hipls explain` lists them", STR_ARG(nearest),
+           nearest.len ? "\"?" : "");
+  return false;
+}
+
+static void read_version(Loader *loader, const json_t *value) {
+  Str text = STR("");
+  if (json_is_number(value))
+    text = str_format(loader->arena, "%g", json_number_value(value));
+  else if (!read_text(loader, value, &text) || text.len == 0)
+    return;
+  Version version = version_parse(text);
+  if (version < VERSION(5, 0)) {
+    complain(loader, "\"%s\" is no ROCm version from 5.0 on; write it as 6.4", text.ptr);
+    return;
+  }
+  loader->settings->options.rocm = (RocmTarget){version, false};
+  loader->has_version = true;
+}
+
+static void read_rocm_path(Loader *loader, const json_t *value) {
+  Str folder = STR("");
+  read_path(loader, value, &folder);
+  if (folder.len && is_rocm_folder(loader->arena, folder))
+    loader->settings->rocm_path = folder;
+  else if (folder.len)
+    complain(loader, "%s is no ROCm folder: it has no include/hip", folder.ptr);
+}
+
+static void read_memory_budget(Loader *loader, const json_t *value) {
+  json_int_t size = json_integer_value(value);
+  if (size >= 64 && size <= 1 << 20)
+    loader->settings->memory_budget = (uint32_t)size;
+  else
+    complain(loader, "\"%s\" takes a whole number of MiB, at least 64", loader->key);
+}
+
+#define KEYS                                                                                       \
+  "rocmVersion rocmPath cudaPath buildPath arch includePaths defines exclude only skip renames "   \
+  "mappings exempt libraries inlayHints codeLens preview mode memoryBudget"
+
+static void reject_key(Loader *loader) {
+  Str key = str_from(loader->key), nearest = STR("");
+  for (Str rest = STR(KEYS); rest.len;) {
+    Str other = str_cut(&rest, ' ');
+    if (nearest.len == 0 || str_distance(key, other) < str_distance(key, nearest)) nearest = other;
+  }
+  complain(loader, "there is no setting \"%s\"; the nearest is \"%.*s\"", loader->key, STR_ARG(nearest));
+}
+
+static void read_key(Loader *loader, const json_t *value) {
+  Settings *settings = loader->settings;
+  Options *options = &settings->options;
+  Str key = str_from(loader->key);
+  int choice;
+  if (str_is(key, "rocmVersion")) {
+    read_version(loader, value);
+  } else if (str_is(key, "rocmPath")) {
+    read_rocm_path(loader, value);
+  } else if (str_is(key, "cudaPath")) {
+    read_path(loader, value, &settings->cuda_path);
+  } else if (str_is(key, "buildPath")) {
+    read_path(loader, value, &settings->build_path);
+  } else if (str_is(key, "arch")) {
+    StrVec gpus = read_list(loader, value, accept_gpu);
+    if (gpus.len) options->gpus = gpus;
+  } else if (str_is(key, "includePaths")) {
+    extend(loader, &settings->include_paths, read_list(loader, value, accept_path));
+  } else if (str_is(key, "defines")) {
+    extend(loader, &options->defines, read_list(loader, value, NULL));
+  } else if (str_is(key, "exclude")) {
+    extend(loader, &settings->excludes, read_list(loader, value, NULL));
+  } else if (str_is(key, "only")) {
+    StrVec codes = read_list(loader, value, accept_rule);
+    if (codes.len) options->only_rules = codes;
+  } else if (str_is(key, "skip")) {
+    extend(loader, &options->skipped_rules, read_list(loader, value, accept_rule));
+  } else if (str_is(key, "renames")) {
+    static const Severity LEVELS[] = {SEVERITY_INFORMATION, SEVERITY_HINT, SEVERITY_OFF};
+    if ((choice = read_choice(loader, value, "information hint off")) >= 0)
+      options->rename_severity = LEVELS[choice];
+  } else if (str_is(key, "mappings")) {
+    StrVec files = read_list(loader, value, accept_path);
+    VEC_EACH (const Str, file, &files) VEC_PUSH(loader->arena, &settings->mapping_files, *file);
+  } else if (str_is(key, "exempt")) {
+    extend(loader, &settings->exempt_names, read_list(loader, value, NULL));
+  } else if (str_is(key, "libraries")) {
+    if ((choice = read_choice(loader, value, "hip roc")) >= 0) settings->prefers_roc = choice == 1;
+  } else if (str_is(key, "inlayHints")) {
+    read_flag(loader, value, &settings->inlay_hints);
+  } else if (str_is(key, "codeLens")) {
+    read_flag(loader, value, &settings->code_lens);
+  } else if (str_is(key, "preview")) {
+    read_flag(loader, value, &settings->preview);
+  } else if (str_is(key, "mode")) {
+    if ((choice = read_choice(loader, value, "standalone companion")) >= 0) settings->standalone = choice == 0;
+  } else if (str_is(key, "memoryBudget")) {
+    read_memory_budget(loader, value);
+  } else if (!str_is(key, "$schema") && loader->path.len) {
+    reject_key(loader); /* an editor's section also holds the client's own keys */
+  }
+}
+
+static void read_object(Loader *loader, const json_t *object) {
+  json_t *value;
+  json_object_foreach((json_t *)object, loader->key, value) {
+    if (!json_is_null(value)) read_key(loader, value);
+  }
+}
+
+static void read_file(Loader *loader) {
+  Problem problem = {loader->path};
+  int err = file_read(loader->arena, loader->path, &loader->text);
+  if (err == UV_ENOENT || err == UV_ENOTDIR) return;
+  json_t *object = err < 0 ? NULL : json_parse_lenient(loader->arena, loader->text, &problem);
+  if (err < 0) problem.message = str_from(file_error_text(err));
+  if (object && !json_is_object(object)) problem.message = STR("the settings must be one object: { … }");
+  if (problem.message.len)
+    VEC_PUSH(loader->arena, &loader->settings->problems, problem);
+  else
+    read_object(loader, object);
+  json_decref(object);
+}
+
+static void load_mappings(Arena *arena, Settings *self) {
+  if (!self->mapping_files.len && !self->exempt_names.len && !self->prefers_roc) return;
+  MappingTable *table = mapping_table_new(arena);
+  VEC_EACH (const Str, path, &self->mapping_files) {
+    Str text;
+    int err = file_read(arena, *path, &text);
+    const char *failure = err < 0 ? file_error_text(err) : NULL;
+    if (failure) {
+      VEC_PUSH(arena, &self->problems, (Problem){*path, .message = str_from(failure), .is_in_table = true});
+      continue;
+    }
+    MappingProblemVec faults = mapping_table_add_tsv(table, text);
+    VEC_EACH (const MappingProblem, fault, &faults)
+      VEC_PUSH(arena, &self->problems, (Problem){*path, fault->line, fault->column, fault->message, true});
+  }
+  VEC_EACH (const Str, name, &self->exempt_names) mapping_table_exempt(table, *name);
+  if (self->prefers_roc) mapping_table_prefer_roc(table);
+  self->options.mappings = table;
+}
+
+Settings *settings_load(Arena *arena, Str root, const json_t *overrides) {
+  Settings *self = ARENA_NEW(arena, Settings);
+  *self = (Settings){options_default(arena), .inlay_hints = true, .code_lens = true, .preview = true,
+                     .standalone = true, .memory_budget = 2048};
+  Loader loader = {arena, self, root, path_resolve(arena, root, STR(SETTINGS_FILE))};
+  read_file(&loader);
+  loader.path = loader.text = STR("");
+  if (json_is_object(overrides)) read_object(&loader, overrides);
+
+  if (self->cuda_path.len == 0) self->cuda_path = str_copy(arena, str_from(getenv("CUDA_PATH")));
+  if (self->rocm_path.len == 0) self->rocm_path = rocm_find(arena);
+  Version found = !loader.has_version && self->rocm_path.len ? rocm_version_in(arena, self->rocm_path) : 0;
+  if (found) self->options.rocm = (RocmTarget){found, false};
+  self->rocm_is_assumed = !loader.has_version && !found;
+  load_mappings(arena, self);
+  return self;
+}
