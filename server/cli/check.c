@@ -44,7 +44,8 @@ static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t inde
 static void print_file(void *argument, size_t index, void *checked) {
   Check *self = argument;
   const Checked *result = checked;
-  if (result->unreadable) complain("%s: %s", self->inputs.files.items[index].shown.ptr, result->unreadable);
+  if (result->unreadable)
+    complain("%s: %s", self->inputs.files.items[index].shown.ptr, result->unreadable);
   self->has_unreadable |= result->unreadable != NULL;
   self->has_failure |= result->fails;
   bool is_first_element = self->as_json && !self->has_listed;
@@ -64,7 +65,8 @@ static int run(Invocation *invocation) {
     batch_run(&(Batch){&self, check_file, print_file}, self.inputs.files.len, invocation->jobs);
     if (self.as_json) print_out(STR("\n]}\n"));
     if (self.has_listed) inputs_tell_assumptions(&self.inputs);
-    if (!self.has_unreadable && !self.inputs.has_gaps) status = self.has_failure ? EXIT_FOUND : EXIT_DONE;
+    if (!self.has_unreadable && !self.inputs.has_gaps)
+      status = self.has_failure ? EXIT_FOUND : EXIT_DONE;
   }
   inputs_free(&self.inputs);
   return status;
@@ -72,8 +74,10 @@ static int run(Invocation *invocation) {
 
 static const Flag FLAGS[] = {
     {"--format", FLAG_VALUE, "text|json", "how to print the findings (default: text)"},
-    {"--fail-on", FLAG_VALUE, "error|warning|any", "what makes the exit status 1 (default: warning)"},
+    {"--fail-on", FLAG_VALUE, "error|warning|any",
+     "what makes the exit status 1 (default: warning)"},
     {0},
 };
 
-const Command command_check = {"check", "PATH...", "List what needs porting, and what will break.", FLAGS, run};
+const Command command_check = {"check", "PATH...", "List what needs porting, and what will break.",
+                               FLAGS, run};

@@ -47,7 +47,8 @@ static void trim_equal_lines(Str text, Change *change) {
 static ChangeVec find_changes(Arena *arena, Str text, const Patch *patch) {
   ChangeVec changes = {0};
   for (size_t i = 0; i < patch->edits.len;) {
-    uint32_t start = start_of_line(text, patch->edits.items[i].range.start), done = start, end = start;
+    uint32_t start = start_of_line(text, patch->edits.items[i].range.start), done = start,
+             end = start;
     StrBuf now = {arena};
     do {
       const TextEdit *edit = &patch->edits.items[i++];
@@ -59,7 +60,8 @@ static ChangeVec find_changes(Arena *arena, Str text, const Patch *patch) {
     strbuf_add(&now, str_slice(text, done, end));
     Change change = {{start, end}, strbuf_str(&now)};
     trim_equal_lines(text, &change);
-    if (changes.len && VEC_LAST(&changes)->range.end == change.range.start && VEC_LAST(&changes)->text.len < 4096) {
+    if (changes.len && VEC_LAST(&changes)->range.end == change.range.start &&
+        VEC_LAST(&changes)->text.len < 4096) {
       VEC_LAST(&changes)->range.end = change.range.end;
       VEC_LAST(&changes)->text = str_concat(arena, VEC_LAST(&changes)->text, change.text);
     } else {
@@ -97,7 +99,9 @@ static void add_name(StrBuf *out, const char *lead, const char *side, Str name) 
     else
       strbuf_add_char(out, name.ptr[i]);
   }
-  strbuf_add(out, needs_quotes ? STR("\"\n") : str_find_char(name, ' ') != STR_NPOS ? STR("\t\n") : STR("\n"));
+  strbuf_add(out, needs_quotes                           ? STR("\"\n")
+                  : str_find_char(name, ' ') != STR_NPOS ? STR("\t\n")
+                                                         : STR("\n"));
 }
 
 void diff_write(StrBuf *out, Str name, Str text, const Patch *patch) {
@@ -122,7 +126,8 @@ void diff_write(StrBuf *out, Str name, Str text, const Patch *patch) {
       removed += add_lines(&hunk, '-', str_range(text, change->range));
       added += add_lines(&hunk, '+', change->text);
       done = change->range.end;
-    } while (i < changes.len && changes.items[i].range.start <= lines_after(text, done, 2 * CONTEXT));
+    } while (i < changes.len &&
+             changes.items[i].range.start <= lines_after(text, done, 2 * CONTEXT));
     counted = lines_after(text, done, CONTEXT);
     kept += add_lines(&hunk, ' ', str_slice(text, done, counted));
 

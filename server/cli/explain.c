@@ -18,4 +18,5 @@ static int run(Invocation *invocation) {
   return EXIT_DONE;
 }
 
-const Command command_explain = {"explain", "[CODE]...", "Explain a rule, or list them all.", NULL, run};
+const Command command_explain = {"explain", "[CODE]...", "Explain a rule, or list them all.", NULL,
+                                 run};

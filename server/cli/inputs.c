@@ -26,7 +26,8 @@ static bool tell_problems(Arena *arena, const Settings *settings) {
 const Settings *settings_here(Invocation *invocation) {
   Arena *arena = invocation->arena;
   Str cwd = current_folder(arena);
-  const Settings *settings = settings_load(arena, project_find_root(arena, cwd, cwd), invocation->overrides);
+  const Settings *settings =
+      settings_load(arena, project_find_root(arena, cwd, cwd), invocation->overrides);
   return tell_problems(arena, settings) ? settings : NULL;
 }
 
@@ -63,7 +64,8 @@ static void add_folder(Gatherer *self, Str folder, Str shown, bool (*wants)(Str)
   self->inputs->has_gaps |= problems.len > 0;
   if (files.len == 0 && problems.len == 0) complain("%s holds no source files", shown.ptr);
   VEC_EACH (const Str, path, &files)
-    add_file(self, *path, path_resolve(arena, shown, str_skip(*path, folder.len + (folder.len > 1))), folder);
+    add_file(self, *path,
+             path_resolve(arena, shown, str_skip(*path, folder.len + (folder.len > 1))), folder);
 }
 
 static void widen_base(Inputs *inputs, Str folder) {
@@ -103,7 +105,8 @@ void inputs_free(Inputs *self) {
 }
 
 const char *input_read(Arena *arena, const Input *input, Str *text) {
-  int err = input->path.len ? file_read(arena, input->path, text) : file_read_stream(arena, 0, text);
+  int err =
+      input->path.len ? file_read(arena, input->path, text) : file_read_stream(arena, 0, text);
   return err < 0 ? file_error_text(err) : encoding_refusal(*text);
 }
 

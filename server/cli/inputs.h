@@ -13,9 +13,9 @@ typedef struct {
 typedef struct {
   VEC(Input) files;
   VEC(Project *) projects;
-  Str base;       /* the nearest folder that holds every operand */
-  bool is_tree;   /* a folder or several files were named */
-  bool has_gaps;  /* something could not be listed; the user has been told */
+  Str base;      /* the nearest folder that holds every operand */
+  bool is_tree;  /* a folder or several files were named */
+  bool has_gaps; /* something could not be listed; the user has been told */
 } Inputs;
 
 /* `wants` picks the files below a folder. False, after saying why, when no work should be done. */

@@ -14,17 +14,29 @@ static const struct {
   const char *key;
   Conversion conversion;
 } COMMON[] = {
-    {{"-I", FLAG_VALUE, "DIR", "look for the project's headers here too"}, "includePaths", AS_PATH_LIST},
+    {{"-I", FLAG_VALUE, "DIR", "look for the project's headers here too"},
+     "includePaths",
+     AS_PATH_LIST},
     {{"-D", FLAG_VALUE, "NAME[=VALUE]", "a macro that the build defines"}, "defines", AS_LIST},
     {{"-p", FLAG_VALUE, "BUILD_DIR", "the folder of compile_commands.json"}, "buildPath", AS_PATH},
-    {{"--rocm-path", FLAG_VALUE, "DIR", "the ROCm to port for: a folder with include/hip"}, "rocmPath", AS_PATH},
-    {{"--rocm-version", FLAG_VALUE, "V", "the ROCm release to port for, such as 6.4"}, "rocmVersion", AS_TEXT},
+    {{"--rocm-path", FLAG_VALUE, "DIR", "the ROCm to port for: a folder with include/hip"},
+     "rocmPath",
+     AS_PATH},
+    {{"--rocm-version", FLAG_VALUE, "V", "the ROCm release to port for, such as 6.4"},
+     "rocmVersion",
+     AS_TEXT},
     {{"--cuda-path", FLAG_VALUE, "DIR", "the CUDA toolkit"}, "cudaPath", AS_PATH},
-    {{"--arch", FLAG_VALUE, "GFX", "a GPU to port for; repeats (default: gfx90a, gfx1100)"}, "arch", AS_COMMA_LIST},
-    {{"--libraries", FLAG_VALUE, "hip|roc", "hipBLAS and its kin (default), or rocBLAS and its"}, "libraries", AS_TEXT},
+    {{"--arch", FLAG_VALUE, "GFX", "a GPU to port for; repeats (default: gfx90a, gfx1100)"},
+     "arch",
+     AS_COMMA_LIST},
+    {{"--libraries", FLAG_VALUE, "hip|roc", "hipBLAS and its kin (default), or rocBLAS and its"},
+     "libraries",
+     AS_TEXT},
     {{"--only", FLAG_VALUE, "RULE", "run just this rule; repeats"}, "only", AS_COMMA_LIST},
     {{"--skip", FLAG_VALUE, "RULE", "leave this rule out; repeats"}, "skip", AS_COMMA_LIST},
-    {{"--exclude", FLAG_VALUE, "PATTERN", "leave out files, as .gitignore does; repeats"}, "exclude", AS_LIST},
+    {{"--exclude", FLAG_VALUE, "PATTERN", "leave out files, as .gitignore does; repeats"},
+     "exclude",
+     AS_LIST},
     {{"--jobs", FLAG_VALUE, "N", "files to work on at once (default: one for each core)"}},
     {{"--help", FLAG_SWITCH, NULL, "show this text"}},
 };
@@ -59,7 +71,8 @@ void print_common_flags(void) {
 }
 
 void print_command_help(const Command *command) {
-  printf("Usage: hipls %s [FLAG]... %s\n\n%s\n\n", command->name, command->operands, command->summary);
+  printf("Usage: hipls %s [FLAG]... %s\n\n%s\n\n", command->name, command->operands,
+         command->summary);
   for (const Flag *flag = command->flags; flag && flag->name; flag++) {
     print_flag(flag);
     if (!flag[1].name) puts("");
@@ -77,9 +90,11 @@ static void override(Invocation *self, const char *key, Conversion conversion, S
     json_object_set_new(self->overrides, key, raw_string(value));
     return;
   }
-  if (!json_object_get(self->overrides, key)) json_object_set_new(self->overrides, key, json_array());
-  do json_array_append_new(json_object_get(self->overrides, key),
-                           raw_string(str_cut(&value, conversion == AS_COMMA_LIST ? ',' : '\0')));
+  if (!json_object_get(self->overrides, key))
+    json_object_set_new(self->overrides, key, json_array());
+  do
+    json_array_append_new(json_object_get(self->overrides, key),
+                          raw_string(str_cut(&value, conversion == AS_COMMA_LIST ? ',' : '\0')));
   while (value.len);
 }
 
@@ -111,11 +126,13 @@ static bool reject_flag(const Command *command, Str name) {
   const char *nearest = "--help";
   const Flag *flag;
   for (size_t i = 0; (flag = flag_at(command, i)); i++)
-    if (str_distance(name, str_from(flag->name)) < str_distance(name, str_from(nearest))) nearest = flag->name;
+    if (str_distance(name, str_from(flag->name)) < str_distance(name, str_from(nearest)))
+      nearest = flag->name;
   if (str_distance(name, str_from(nearest)) <= name.len / 3)
     complain("%s has no flag %.*s; did you mean %s?", command->name, STR_ARG(name), nearest);
   else
-    complain("%s has no flag %.*s; see `hipls %s --help`", command->name, STR_ARG(name), command->name);
+    complain("%s has no flag %.*s; see `hipls %s --help`", command->name, STR_ARG(name),
+             command->name);
   return false;
 }
 
@@ -145,7 +162,9 @@ static bool read_flag(Invocation *self, char ***at) {
     complain(has_value ? "%s takes no value" : "%s needs a value", flag->name);
     return false;
   }
-  Str value = flag->kind == FLAG_SWITCH ? STR("") : has_value ? str_skip(word, end + is_long) : str_from(*++*at);
+  Str value = flag->kind == FLAG_SWITCH ? STR("")
+              : has_value               ? str_skip(word, end + is_long)
+                                        : str_from(*++*at);
   if (!is_valid_choice(self->arena, flag, value)) return false;
 
   size_t own = own_flag_count(self->command);
@@ -181,7 +200,9 @@ void invocation_free(Invocation *self) {
   json_decref(self->overrides);
 }
 
-bool flag_given(const Invocation *self, const char *name) { return json_object_get(self->flags, name) != NULL; }
+bool flag_given(const Invocation *self, const char *name) {
+  return json_object_get(self->flags, name) != NULL;
+}
 
 Str flag_value(const Invocation *self, const char *name, const char *otherwise) {
   const char *value = json_string_value(json_object_get(self->flags, name));

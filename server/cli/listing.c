@@ -40,10 +40,11 @@ json_t *text_json(Arena *arena, Str text) {
 json_t *finding_json(Arena *arena, Str file, const Lines *lines, const Finding *finding) {
   Place start = place_of(lines, finding->range.start), end = place_of(lines, finding->range.end);
   const Fix *fix = finding_bulk_fix(finding);
-  return json_pack("{so si si si si ss ss so ss?}", "file", text_json(arena, file), "line", (int)start.line,
-                   "column", (int)start.column, "endLine", (int)end.line, "endColumn", (int)end.column,
-                   "severity", severity_name(finding->severity), "code", finding->rule->code, "message",
-                   text_json(arena, finding->message), "fix",
+  return json_pack("{so si si si si ss ss so ss?}", "file", text_json(arena, file), "line",
+                   (int)start.line, "column", (int)start.column, "endLine", (int)end.line,
+                   "endColumn", (int)end.column, "severity", severity_name(finding->severity),
+                   "code", finding->rule->code, "message", text_json(arena, finding->message),
+                   "fix",
                    !fix                    ? NULL
                    : fix->kind == FIX_SAFE ? "safe"
                                            : "review");

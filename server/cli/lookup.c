@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 static void print_row(const Mapping *row) {
-  printf("%.*s -> %.*s\n", STR_ARG(row->cuda), STR_ARG(row->hip.len ? row->hip : STR("no equivalent")));
+  printf("%.*s -> %.*s\n", STR_ARG(row->cuda),
+         STR_ARG(row->hip.len ? row->hip : STR("no equivalent")));
   if (row->note.len) printf("  %.*s\n", STR_ARG(row->note));
 }
 
@@ -24,4 +25,5 @@ static int run(Invocation *invocation) {
   return status;
 }
 
-const Command command_lookup = {"lookup", "NAME...", "Show what a CUDA or HIP name maps to.", NULL, run};
+const Command command_lookup = {"lookup", "NAME...", "Show what a CUDA or HIP name maps to.", NULL,
+                                run};

@@ -15,7 +15,8 @@ static void print_help(void) {
        "Usage: hipls [COMMAND] [FLAG]... [OPERAND]...\n");
   for (size_t i = 0; i < COUNT_OF(ALL_COMMANDS); i++)
     printf("  %-10s%s\n", ALL_COMMANDS[i]->name, ALL_COMMANDS[i]->summary);
-  puts("\n`hipls COMMAND --help` lists a command's own flags; `hipls --version` gives the version.\n");
+  puts("\n`hipls COMMAND --help` lists a command's own flags; `hipls --version` gives the "
+       "version.\n");
   print_common_flags();
   puts("\nExit status: 0 done; 1 problems found; 2 bad use or unreadable input.");
 }
@@ -24,14 +25,16 @@ static const Command *find_command(Str name) {
   const Command *nearest = ALL_COMMANDS[0];
   for (size_t i = 0; i < COUNT_OF(ALL_COMMANDS); i++) {
     if (str_is(name, ALL_COMMANDS[i]->name)) return ALL_COMMANDS[i];
-    if (str_distance(name, str_from(ALL_COMMANDS[i]->name)) < str_distance(name, str_from(nearest->name)))
+    if (str_distance(name, str_from(ALL_COMMANDS[i]->name)) <
+        str_distance(name, str_from(nearest->name)))
       nearest = ALL_COMMANDS[i];
   }
   if (str_distance(name, str_from(nearest->name)) <= 2)
     complain("there is no command \"%s\"; did you mean \"%s\"?", name.ptr, nearest->name);
   else
-    complain("there is no command \"%s\"; to port a file, use `hipls port FILE`, or see `hipls --help`",
-             name.ptr);
+    complain(
+        "there is no command \"%s\"; to port a file, use `hipls port FILE`, or see `hipls --help`",
+        name.ptr);
   return NULL;
 }
 

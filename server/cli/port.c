@@ -47,7 +47,8 @@ static Str out_path(Arena *arena, const Port *self, Str path) {
 
 static Str diff_name(Arena *arena, const Port *self, Str path) {
   if (path.len == 0) return STR("stdin");
-  return path_relative(arena, path_is_within(self->inputs.base, self->cwd) ? self->cwd : self->inputs.base, path);
+  return path_relative(
+      arena, path_is_within(self->inputs.base, self->cwd) ? self->cwd : self->inputs.base, path);
 }
 
 /* An unchanged file keeps its time, so that builds stay incremental. */
@@ -55,7 +56,8 @@ static int write_if_changed(Arena *arena, Str path, Str text, int mode) {
   Str present;
   if (file_read(arena, path, &present) == 0 && str_eq(present, text)) return 0;
   int err = file_replace(path, text, mode);
-  if (err == UV_ENOENT && (err = folder_create(path_folder(path))) == 0) err = file_replace(path, text, mode);
+  if (err == UV_ENOENT && (err = folder_create(path_folder(path))) == 0)
+    err = file_replace(path, text, mode);
   return err;
 }
 
@@ -79,14 +81,17 @@ static Str describe(Arena *arena, const Port *self, const Input *input, const An
   if (listed.len == 0) return STR("");
 
   bool is_on_disk = self->destination >= TO_PLACE;
-  Str name = self->destination == TO_FOLDER ? path_relative(arena, self->cwd, out_path(arena, self, input->path))
-                                            : input->shown;
+  Str name = self->destination == TO_FOLDER
+                 ? path_relative(arena, self->cwd, out_path(arena, self, input->path))
+                 : input->shown;
   Lines lines = lines_index(arena, is_on_disk ? ported : analysis->source->text);
   PositionMap map = position_map(arena, patch);
   StrBuf out = {arena};
   VEC_EACH (Finding *const, finding, &listed) {
     uint32_t offset = (*finding)->range.start;
-    list_as_text(&out, name, place_of(&lines, is_on_disk ? position_to_ported(&map, offset) : offset), *finding);
+    list_as_text(&out, name,
+                 place_of(&lines, is_on_disk ? position_to_ported(&map, offset) : offset),
+                 *finding);
   }
   return strbuf_str(&out);
 }
@@ -104,12 +109,15 @@ static void *port_file(void *argument, Arena *scratch, Arena *kept, size_t index
   const Analysis *analysis = project_analyze(scratch, input->project, input->path, text);
   PortRequest request = {self->with_review, self->with_review};
   if (self->inputs.is_tree)
-    request.support_header = path_relative(scratch, path_folder(input->path), support_path(scratch, self));
+    request.support_header =
+        path_relative(scratch, path_folder(input->path), support_path(scratch, self));
   Patch patch = patch_port(scratch, analysis, &request);
   Str ported = patch_apply(scratch, &patch, text);
   result->fixed = patch.applied.len;
-  result->messages = str_copy(kept, describe(scratch, self, input, analysis, &patch, ported, result));
-  VEC_EACH (const Str, name, &patch.supports) VEC_PUSH(kept, &result->supports, str_copy(kept, *name));
+  result->messages =
+      str_copy(kept, describe(scratch, self, input, analysis, &patch, ported, result));
+  VEC_EACH (const Str, name, &patch.supports)
+    VEC_PUSH(kept, &result->supports, str_copy(kept, *name));
 
   if (self->destination == TO_STANDARD_OUTPUT) {
     result->output = str_copy(kept, ported);
@@ -140,7 +148,8 @@ static void collect(void *argument, size_t index, void *ported) {
   self->fixed += result->fixed;
   self->left += result->left;
   VEC_EACH (const Str, name, &result->supports)
-    if (!strvec_contains(&self->supports, *name)) VEC_PUSH(arena, &self->supports, str_copy(arena, *name));
+    if (!strvec_contains(&self->supports, *name))
+      VEC_PUSH(arena, &self->supports, str_copy(arena, *name));
   if (result->rewrite.input)
     VEC_PUSH(arena, &self->rewrites,
              (Rewrite){result->rewrite.input, str_copy(arena, result->rewrite.original),
@@ -177,7 +186,8 @@ static void write_in_place(Port *self, const Rewrite *rewrite) {
   Str path = file_real_path(arena, rewrite->input->path);
   int err = 0;
   if (!flag_given(self->invocation, "--no-backup"))
-    err = file_create(str_concat(arena, path, STR(BACKUP_SUFFIX)), rewrite->original, file_info(path).mode);
+    err = file_create(str_concat(arena, path, STR(BACKUP_SUFFIX)), rewrite->original,
+                      file_info(path).mode);
   if (err == 0 || err == UV_EEXIST) err = file_replace(path, rewrite->ported, 0644);
   note_failure(self, rewrite->input->shown, err);
 }
@@ -188,13 +198,15 @@ static bool choose_destination(Port *self) {
   bool diffs = flag_given(invocation, "--diff"), writes = flag_given(invocation, "--write");
   bool copies = flag_given(invocation, "--out");
   self->destination = diffs ? TO_DIFF : writes ? TO_PLACE : copies ? TO_FOLDER : TO_STANDARD_OUTPUT;
-  self->out_folder = path_resolve(invocation->arena, self->cwd, flag_value(invocation, "--out", ""));
+  self->out_folder =
+      path_resolve(invocation->arena, self->cwd, flag_value(invocation, "--out", ""));
   const char *misuse = NULL;
   if (diffs + writes + copies > 1)
     misuse = "choose one of --diff, --write and --out";
   else if (self->destination == TO_STANDARD_OUTPUT && self->inputs.is_tree)
     misuse = "a port of several files needs --diff, --write or --out DIR";
-  else if (strvec_contains(&invocation->operands, STR("-")) && (writes || copies || self->inputs.is_tree))
+  else if (strvec_contains(&invocation->operands, STR("-")) &&
+           (writes || copies || self->inputs.is_tree))
     misuse = "standard input is ported by itself, to standard output";
   else if (copies && str_eq(self->out_folder, self->inputs.base))
     misuse = "--out names the folder of the sources; use --write to port in place";
@@ -215,7 +227,8 @@ static void port_all(Port *self) {
 static int run(Invocation *invocation) {
   Port self = {invocation, .cwd = current_folder(invocation->arena),
                .with_review = str_is(flag_value(invocation, "--fixes", "safe"), "all")};
-  bool is_ready = inputs_gather(&self.inputs, invocation, is_source_path) && choose_destination(&self);
+  bool is_ready =
+      inputs_gather(&self.inputs, invocation, is_source_path) && choose_destination(&self);
   if (is_ready) port_all(&self);
   inputs_free(&self.inputs);
   return is_ready && !self.has_error && !self.inputs.has_gaps ? EXIT_DONE : EXIT_BAD_USE;
@@ -230,4 +243,5 @@ static const Flag FLAGS[] = {
     {0},
 };
 
-const Command command_port = {"port", "PATH...", "Port files or folders to HIP; `-` is standard input.", FLAGS, run};
+const Command command_port = {"port", "PATH...",
+                              "Port files or folders to HIP; `-` is standard input.", FLAGS, run};

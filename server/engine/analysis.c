@@ -75,8 +75,13 @@ static void list_names(Context *cx, Analysis *self) {
 
 Analysis *analyze(Arena *arena, const AnalysisInput *input) {
   const Source *source = input->source;
-  Context cx = {arena, str_copy(arena, input->path), file_kind(input->path), source, input->options,
-                reading_make(arena, source, input->options), .index = input->index};
+  Context cx = {arena,
+                str_copy(arena, input->path),
+                file_kind(input->path),
+                source,
+                input->options,
+                reading_make(arena, source, input->options),
+                .index = input->index};
   cx.outline = outline_make(arena, cx.path, &cx.reading);
   cx.symbol_infos = ARENA_ARRAY(arena, struct SymbolInfo *, source->symbols.len);
   cx.claimed = ARENA_ARRAY(arena, bool, source->token_count);
@@ -94,7 +99,8 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
   }
 
   Analysis *self = ARENA_NEW(arena, Analysis);
-  *self = (Analysis){cx.path, source, input->options, shown_findings(&cx), .placement = cx.placement};
+  *self =
+      (Analysis){cx.path, source, input->options, shown_findings(&cx), .placement = cx.placement};
   VEC_SORT(&self->findings, compare_findings);
   list_names(&cx, self);
   return self;

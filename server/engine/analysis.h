@@ -9,7 +9,7 @@ typedef struct {
   Str path; /* its ending tells a translation unit from a header; may be empty */
   const Source *source;
   const Options *options;
-  const Index *index;     /* NULL for a file that stands alone */
+  const Index *index; /* NULL for a file that stands alone */
   /* From the compiler, in any order: names that are the project's, though they look like CUDA's. */
   RangeVec own_names;
 } AnalysisInput;

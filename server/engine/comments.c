@@ -55,7 +55,8 @@ SilenceVec silences_find(Arena *arena, const Source *source) {
 static bool lists_code(Str codes, Str code) {
   if (codes.len == 0) return true;
   for (size_t start = 0, end; start < codes.len; start = end + 1) {
-    for (end = start; end < codes.len && (is_word_char(codes.ptr[end]) || codes.ptr[end] == '-');) end++;
+    for (end = start; end < codes.len && (is_word_char(codes.ptr[end]) || codes.ptr[end] == '-');)
+      end++;
     Str word = str_slice(codes, start, end);
     if (str_is(word, "--")) break;
     if (str_eq(word, code)) return true;

@@ -95,7 +95,8 @@ static void render_edit(Composer *self, size_t index) {
   for (size_t at; edit->kept.len && (at = str_find_char(rest, '$')) != STR_NPOS;) {
     write_text(self, str_slice(rest, 0, at), edit->range.start);
     size_t end = at + 1, number = 0;
-    while (end < rest.len && is_digit(rest.ptr[end])) number = number * 10 + (size_t)(rest.ptr[end++] - '0');
+    while (end < rest.len && is_digit(rest.ptr[end]))
+      number = number * 10 + (size_t)(rest.ptr[end++] - '0');
     if (end > at + 1 && number < edit->kept.len) {
       render_range(self, edit->kept.items[number], index + 1, edit);
     } else {

@@ -38,8 +38,8 @@ struct Context {
   const Options *options;
   Reading reading;
   const Outline *outline;
-  const Index *index;        /* may be NULL */
-  const Outline **resolved;  /* for each of outline->includes: the project's file, or NULL */
+  const Index *index;       /* may be NULL */
+  const Outline **resolved; /* for each of outline->includes: the project's file, or NULL */
   IncludedVec included;
   VEC(CudaName) names; /* the code's in order, then the directives' */
   const Placement *placement;
@@ -55,7 +55,8 @@ struct Context {
 
 /* Reporting. Findings in code that is kept for NVIDIA, or silenced, are dropped afterwards. */
 
-Finding *report(Context *cx, Severity severity, Range range, const char *format, ...) PRINTF_LIKE(4);
+Finding *report(Context *cx, Severity severity, Range range, const char *format, ...)
+    PRINTF_LIKE(4);
 Finding *report_text(Context *cx, Severity severity, Range range, Str message);
 void add_related(Context *cx, Finding *finding, Range range, Str message);
 

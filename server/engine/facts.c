@@ -48,7 +48,8 @@ void context_find_included(Context *cx) {
   cx->resolved = ARENA_ARRAY(cx->arena, const Outline *, outline->includes.len);
   for (size_t i = 0; i < outline->includes.len; i++) {
     cx->resolved[i] = resolve(cx, outline, i);
-    explore(&search, (Included){cx->resolved[i], i, outline->includes.items[i].is_conditional}, true);
+    explore(&search, (Included){cx->resolved[i], i, outline->includes.items[i].is_conditional},
+            true);
   }
   VEC_EACH (const Included, file, &search.postponed) explore(&search, *file, false);
 }
@@ -102,7 +103,8 @@ static Str cut_word(Str *text) {
 
 static bool mentions(Context *cx, Str name, const char *words, Map *visited, int depth) {
   SeenFactVec facts = facts_named(cx, name);
-  if (facts.len == 0 || depth == DEEPEST_EXPANSION || !map_add(cx->arena, visited, name)) return false;
+  if (facts.len == 0 || depth == DEEPEST_EXPANSION || !map_add(cx->arena, visited, name))
+    return false;
   VEC_EACH (const SeenFact, seen, &facts) {
     if (!is_macro(seen->fact)) continue;
     Str body = seen->fact->value;
@@ -193,7 +195,8 @@ Str namespace_named(Context *cx, TokenId name) {
   Str text = token_text(source, name), meaning = text;
   SeenFactVec facts = facts_named(cx, text);
   VEC_EACH (const SeenFact, seen, &facts)
-    if (seen->fact->declares == DECLARES_ALIAS && seen->fact->value.len) meaning = seen->fact->value;
+    if (seen->fact->declares == DECLARES_ALIAS && seen->fact->value.len)
+      meaning = seen->fact->value;
   TokenId local = facts.len ? 0 : local_declaration_of(cx, name);
   if (local && token_keyword(source, local - 1) == KW_NAMESPACE)
     meaning = span_text(source, (Span){local + 2, postfix_end(source, local + 2)});
@@ -220,7 +223,8 @@ static unsigned lambda_flags(const Source *source, TokenId open) {
   if (token_is(source, at, "mutable")) at--;
   if (token_kind(source, at) == TOK_RPAREN) at = token_skip_back(source, at);
   unsigned flags = 0;
-  for (Keyword keyword; keyword = token_keyword(source, at), keyword == KW_DEVICE || keyword == KW_HOST; at--)
+  for (Keyword keyword;
+       keyword = token_keyword(source, at), keyword == KW_DEVICE || keyword == KW_HOST; at--)
     flags |= keyword == KW_DEVICE ? FUNCTION_DEVICE : FUNCTION_HOST;
   return flags;
 }
@@ -231,7 +235,8 @@ unsigned flags_around(Context *cx, TokenId id) {
   const Function *function = source_function_of(source, id);
   unsigned flags = function ? function_flags(cx, function) : 0;
   TokenId open = source->tokens[id].parent;
-  for (int depth = 0; open && depth < DEEPEST_LAMBDA && !(flags & (FUNCTION_KERNEL | FUNCTION_DEVICE));
+  for (int depth = 0;
+       open && depth < DEEPEST_LAMBDA && !(flags & (FUNCTION_KERNEL | FUNCTION_DEVICE));
        depth++, open = source->tokens[open].parent)
     if (token_kind(source, open) == TOK_LBRACE) flags |= lambda_flags(source, open);
   return flags;

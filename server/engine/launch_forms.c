@@ -47,12 +47,15 @@ void rewrite_as_chevrons(Arena *arena, Fix *fix, const Source *source, const Cal
   while (count > 3 && str_is(span_text(source, arguments[count - 1]), "0")) count--;
   for (size_t i = 1; i < count; i++)
     add_kept(&rewrite, i == 1 ? "<<<" : ", ", span_range(source, arguments[i]), "");
-  if (token_kind(source, arguments[count - 1].end - 1) == TOK_GT) strbuf_add_char(&rewrite.pattern, ' ');
+  if (token_kind(source, arguments[count - 1].end - 1) == TOK_GT)
+    strbuf_add_char(&rewrite.pattern, ' ');
 
   TokenId close = token_partner(source, call->open);
-  Span rest = {call->arguments.len > LAUNCH_ARGUMENTS ? arguments[LAUNCH_ARGUMENTS].first : close, close};
+  Span rest = {call->arguments.len > LAUNCH_ARGUMENTS ? arguments[LAUNCH_ARGUMENTS].first : close,
+               close};
   if (token_kind(source, rest.first) == TOK_PASTE) rest.first++; /* `, ##__VA_ARGS__` */
-  add_kept(&rewrite, ">>>(", (Range){source->tokens[rest.first].start, source->tokens[close].start}, ")");
+  add_kept(&rewrite, ">>>(", (Range){source->tokens[rest.first].start, source->tokens[close].start},
+           ")");
   finish(&rewrite, fix, call_span(source, call));
 }
 
@@ -79,7 +82,10 @@ static bool rewrite_as_macro(Arena *arena, Fix *fix, const Source *source, const
   Range rest = {source->tokens[launch->arguments].end, source->tokens[inside.end].start};
   bool may_be_empty = str_is(span_text(source, inside), "__VA_ARGS__");
   bool starts_on_new_line = rest.start < rest.end && is_line_end(source->text.ptr[rest.start]);
-  const char *lead = span_is_empty(inside) ? "" : may_be_empty ? ", ##" : starts_on_new_line ? "," : ", ";
+  const char *lead = span_is_empty(inside) ? ""
+                     : may_be_empty        ? ", ##"
+                     : starts_on_new_line  ? ","
+                                           : ", ";
   add_kept(&rewrite, lead, rest, ")");
   finish(&rewrite, fix, (Span){launch->kernel.first, inside.end + 1});
   return true;

@@ -24,8 +24,9 @@ static bool declares_member(Context *cx, Str namespace_name, Str member) {
 static void add_members(Context *cx, TokenId first, Str path) {
   enum { MOST_PARTS = 4 };
   const Source *source = cx->source;
-  for (TokenId at = first + 2; at <= first + 2 * MOST_PARTS && token_kind(source, at - 1) == TOK_SCOPE &&
-                               token_is_identifier(source, at);
+  for (TokenId at = first + 2;
+       at <= first + 2 * MOST_PARTS && token_kind(source, at - 1) == TOK_SCOPE &&
+       token_is_identifier(source, at);
        at += 2) {
     Str member = token_text(source, at), outer = path;
     path = str_format(cx->arena, "%.*s::%.*s", STR_ARG(outer), STR_ARG(member));
@@ -38,9 +39,10 @@ static void add_members(Context *cx, TokenId first, Str path) {
 
 static bool is_prose(const Source *source, TokenId name) {
   const Directive *directive = source_directive_of(source, name);
-  return directive && (directive->kind == DIRECTIVE_OTHER || name == directive->keyword ||
-                       (directive->kind == DIRECTIVE_PRAGMA &&
-                        str_in(token_text(source, directive->operands.first), "region endregion mark")));
+  return directive &&
+         (directive->kind == DIRECTIVE_OTHER || name == directive->keyword ||
+          (directive->kind == DIRECTIVE_PRAGMA &&
+           str_in(token_text(source, directive->operands.first), "region endregion mark")));
 }
 
 static void add_symbol(Context *cx, uint32_t symbol) {

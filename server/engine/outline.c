@@ -58,8 +58,10 @@ static Str initialiser_of(const Source *source, const Declaration *declaration) 
   enum { LONGEST = 64 };
   Span head = {declaration->statement.first, declaration->name};
   if (token_kind(source, declaration->name + 1) != TOK_ASSIGN) return STR("");
-  if (declaration->kind == DECLARES_VARIABLE && (head.end - head.first > LONGEST ||
-      (!has_keyword(source, head, KW_QUALIFIER) && !str_contains(span_text(source, head), STR("constexpr")))))
+  if (declaration->kind == DECLARES_VARIABLE &&
+      (head.end - head.first > LONGEST ||
+       (!has_keyword(source, head, KW_QUALIFIER) &&
+        !str_contains(span_text(source, head), STR("constexpr")))))
     return STR("");
   Span value = {declaration->name + 2, declaration->name + 2};
   for (TokenKind kind; kind = token_kind(source, value.end),
@@ -75,10 +77,12 @@ static bool repeats_cuda(const Reading *reading, const Declaration *declaration)
   const Source *source = reading->source;
   if (declaration->scope || !reading_row(reading, declaration->name)) return false;
   Span head = {declaration->statement.first, declaration->name};
-  bool is_prototype = declaration->kind == DECLARES_FUNCTION && has_keyword(source, head, KW_EXTERN);
+  bool is_prototype =
+      declaration->kind == DECLARES_FUNCTION && has_keyword(source, head, KW_EXTERN);
   for (TokenId at = head.first; at < head.end; at = token_skip(source, at)) {
     Keyword before = token_keyword(source, at - 1);
-    bool is_tag = declaration->kind == DECLARES_ALIAS && (before == KW_RECORD || before == KW_ENUM) &&
+    bool is_tag = declaration->kind == DECLARES_ALIAS &&
+                  (before == KW_RECORD || before == KW_ENUM) &&
                   token_kind(source, at + 1) != TOK_LBRACE;
     if ((is_tag || is_prototype) && reading_row(reading, at)) return true;
   }
@@ -170,7 +174,8 @@ static void record_used_namespaces(FactWriter *writer) {
 /* It has the name of a toolkit header, and NVIDIA's notice at its top. */
 static bool is_toolkit_copy(const Reading *reading, Str path) {
   Str text = reading->source->text;
-  if (!str_contains(str_slice(text, 0, text.len < 600 ? text.len : 600), STR("NVIDIA"))) return false;
+  if (!str_contains(str_slice(text, 0, text.len < 600 ? text.len : 600), STR("NVIDIA")))
+    return false;
   Mapping row;
   for (Str tail = path; tail.len; str_cut(&tail, '/'))
     if (mapping_find(NULL, tail, &row) && row.kind == MAPPING_HEADER) return true;

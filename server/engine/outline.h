@@ -28,8 +28,8 @@ typedef struct Fact {
   uint8_t function_flags; /* FunctionFlag */
   bool is_member;
   bool is_conditional;
-  bool is_redeclaration; /* of CUDA's own: `typedef struct CUstream_st *cudaStream_t` */
-  TokenId token;         /* the name, in its own file */
+  bool is_redeclaration;   /* of CUDA's own: `typedef struct CUstream_st *cudaStream_t` */
+  TokenId token;           /* the name, in its own file */
   const struct Fact *next; /* of the same name */
 } Fact;
 
@@ -37,12 +37,12 @@ typedef struct Fact {
 typedef struct Outline {
   Str path;
   VEC(OutlineInclude) includes;
-  Map facts;                /* name to const Fact* */
-  StrVec used_namespaces;   /* the last part of each `using namespace` */
-  StrVec needed_macros;     /* see Mapping.macro */
-  bool uses_gpu;            /* has device syntax, or a name or header of CUDA */
-  bool is_toolkit_copy;     /* one of NVIDIA's headers, kept in the project */
-  void *index_entry;        /* for the index's own use */
+  Map facts;              /* name to const Fact* */
+  StrVec used_namespaces; /* the last part of each `using namespace` */
+  StrVec needed_macros;   /* see Mapping.macro */
+  bool uses_gpu;          /* has device syntax, or a name or header of CUDA */
+  bool is_toolkit_copy;   /* one of NVIDIA's headers, kept in the project */
+  void *index_entry;      /* for the index's own use */
 } Outline;
 
 /* Copies what it needs of `reading`. */

@@ -110,9 +110,10 @@ static bool owns_at_file_scope(Context *cx, const SeenFact *seen, TokenId use) {
   const Fact *fact = seen->fact;
   if (fact->is_redeclaration) return false;
   if (fact->declares == DECLARES_NAMESPACE) return !is_renamed(cx, use);
-  if (seen->is_conditional && (is_renamed(cx, use) || !seen->is_here ||
-      !source_branch_within(source, source_branch_at(source, source->tokens[use].start),
-                            source_branch_at(source, source->tokens[fact->token].start))))
+  if (seen->is_conditional &&
+      (is_renamed(cx, use) || !seen->is_here ||
+       !source_branch_within(source, source_branch_at(source, source->tokens[use].start),
+                             source_branch_at(source, source->tokens[fact->token].start))))
     return false;
   if (seen->is_here && fact->token == use) return true;
   if (fact->declares == DECLARES_FUNCTION) return call_fits(cx, seen, use);
@@ -129,7 +130,8 @@ static bool defines_shim(const Context *cx, TokenId name) {
   for (TokenId at = macro->body.first; at < macro->body.end; at++)
     if (looks_like_hip(token_text(source, at))) return true;
   const Branch *branch = &source->branches.items[macro->branch];
-  const Directive *test = &source->directives.items[source->branches.items[branch->first_arm].directive];
+  const Directive *test =
+      &source->directives.items[source->branches.items[branch->first_arm].directive];
   return macro->branch && str_contains(span_text(source, test->operands), STR("_VER"));
 }
 
@@ -142,7 +144,8 @@ static bool owns_qualified(Context *cx, const SymbolInfo *info, TokenId name) {
     is_borrowed |= seen->fact->kind == FACT_BORROWED;
   }
   /* As in `cudaMemcpyKind::cudaMemcpyDefault`. */
-  bool names_enumerator = row && row->kind == MAPPING_ENUMERATOR && qualifier_of(cx->source, name) &&
+  bool names_enumerator = row && row->kind == MAPPING_ENUMERATOR &&
+                          qualifier_of(cx->source, name) &&
                           !facts_named(cx, token_text(cx->source, name)).len;
   return !is_borrowed && !names_enumerator;
 }

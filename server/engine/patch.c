@@ -15,7 +15,8 @@ static size_t group_limit(const Analysis *analysis) {
   return limit;
 }
 
-static OwnedEditVec edits_of(Arena *arena, const Choice *choices, size_t count, size_t first_owner) {
+static OwnedEditVec edits_of(Arena *arena, const Choice *choices, size_t count,
+                             size_t first_owner) {
   OwnedEditVec edits = {0};
   for (size_t i = 0; i < count; i++)
     VEC_EACH (const Edit, edit, &choices[i].fix->edits)

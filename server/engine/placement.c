@@ -65,7 +65,8 @@ static uint32_t above_attached_comment(const Source *source, uint32_t line, uint
   Str text = source->text;
   uint32_t top = line;
   while (top > least) {
-    uint32_t above = line_start(text, top - 1 - (top > 1 && str_is(str_slice(text, top - 2, top), "\r\n")));
+    uint32_t above =
+        line_start(text, top - 1 - (top > 1 && str_is(str_slice(text, top - 2, top), "\r\n")));
     const Range *comment = comment_at(source, above + (uint32_t)line_indent(text, above).len);
     if (!comment || comment->start < least) break;
     top = line_start(text, comment->start);
@@ -89,7 +90,8 @@ static void find_top(Placement *self) {
   uint32_t next = source->tokens[1].start;
   if (index < source->directives.len && source->directives.items[index].range.start < next)
     next = source->directives.items[index].range.start;
-  uint32_t least = index ? next_line_start(source->text, source->directives.items[index - 1].range.end) : 0;
+  uint32_t least =
+      index ? next_line_start(source->text, source->directives.items[index - 1].range.end) : 0;
   self->top = above_attached_comment(source, comment_line_for(source, next), least);
   if (self->top < least) self->top = least;
 }
@@ -111,13 +113,15 @@ Placement *placement_make(Context *cx) {
     VEC_PUSH(cx->arena, &self->headers, (Provided){name, include_directive(cx, i)});
   }
   VEC_EACH (const Included, file, &cx->included)
-    if (!file->is_conditional) add_headers(self, file->outline, include_directive(cx, file->through));
+    if (!file->is_conditional)
+      add_headers(self, file->outline, include_directive(cx, file->through));
   return self;
 }
 
 static bool comes_before(const Placement *self, const Directive *directive, uint32_t offset) {
   return directive->range.start <= offset &&
-         source_branch_within(self->source, source_branch_at(self->source, offset), directive->branch);
+         source_branch_within(self->source, source_branch_at(self->source, offset),
+                              directive->branch);
 }
 
 static const Directive *first_definition(const Source *source, Str macro) {
@@ -139,7 +143,8 @@ bool placement_has(const Placement *self, const Requirement *requirement) {
         return true;
     return false;
   }
-  if (requirement->kind == REQUIRES_MACRO) return first_definition(source, requirement->name) != NULL;
+  if (requirement->kind == REQUIRES_MACRO)
+    return first_definition(source, requirement->name) != NULL;
 
   const Directive *guard = first_definition(source, support_guard(self->arena, requirement->name));
   if (!guard || guard->range.start > requirement->needed_at) return false;
@@ -162,8 +167,8 @@ uint32_t placement_for(const Placement *self, Range uses) {
   for (size_t i = source_directive_from(source, uses.start); i-- > self->first_directive;) {
     const Directive *directive = &source->directives.items[i];
     bool opens_arm = directive->kind >= DIRECTIVE_IF && directive->kind != DIRECTIVE_ENDIF;
-    bool ends_includes = directive->kind == DIRECTIVE_ENDIF && i > 0 &&
-                         directive[-1].kind == DIRECTIVE_INCLUDE;
+    bool ends_includes =
+        directive->kind == DIRECTIVE_ENDIF && i > 0 && directive[-1].kind == DIRECTIVE_INCLUDE;
     if ((directive->kind == DIRECTIVE_INCLUDE || opens_arm || ends_includes) &&
         directive->range.end < uses.start && is_between_declarations(source, directive) &&
         source_branch_within(source, first, directive->branch) &&

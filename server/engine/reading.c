@@ -37,8 +37,8 @@ Reading reading_make(Arena *arena, const Source *source, const Options *options)
 
 TokenId reading_first_device_syntax(const Reading *self) {
   static const Str WORDS[] = {
-      STR_INIT("__global__"),   STR_INIT("__device__"),  STR_INIT("__host__"),
-      STR_INIT("__shared__"),   STR_INIT("__constant__"), STR_INIT("__managed__"),
+      STR_INIT("__global__"),    STR_INIT("__device__"),      STR_INIT("__host__"),
+      STR_INIT("__shared__"),    STR_INIT("__constant__"),    STR_INIT("__managed__"),
       STR_INIT("__syncthreads"), STR_INIT("__forceinline__"), STR_INIT("__align__")};
   const Source *source = self->source;
   TokenId first = source->code_end;

@@ -53,7 +53,8 @@ Str rule_page(Arena *arena, const Rule *rule) {
   StrBuf page = {arena};
   strbuf_format(&page, "# %s\n\n%s\n\n%s\n", rule->code, rule->summary, rule->explanation);
   if (rule->before)
-    strbuf_format(&page, "\n%s:\n\n```cpp\n%s```\n", rule->after ? "Before" : "Reported", rule->before);
+    strbuf_format(&page, "\n%s:\n\n```cpp\n%s```\n", rule->after ? "Before" : "Reported",
+                  rule->before);
   if (rule->after)
     strbuf_format(&page, "\nAfter%s:\n\n```cpp\n%s```\n", rule->after_is_manual ? ", by hand" : "",
                   rule->after);

@@ -1,9 +1,12 @@
 #include "engine/rename.h"
 
-static Str last_part(Str qualified) { return str_skip(qualified, str_find_last_char(qualified, ':') + 1); }
+static Str last_part(Str qualified) {
+  return str_skip(qualified, str_find_last_char(qualified, ':') + 1);
+}
 
 Finding *report_name(Context *cx, const CudaName *name, Severity severity, Str message) {
-  Finding *finding = report_text(cx, severity, token_range(cx->source, name->token), str_trim(message));
+  Finding *finding =
+      report_text(cx, severity, token_range(cx->source, name->token), str_trim(message));
   finding->subject = name->row->cuda;
   return finding;
 }
@@ -14,7 +17,8 @@ static Str new_spelling(const Mapping *row) {
 }
 
 bool rename_changes(const Context *cx, const CudaName *name) {
-  return name->row->hip.len && !str_eq(new_spelling(name->row), token_text(cx->source, name->token));
+  return name->row->hip.len &&
+         !str_eq(new_spelling(name->row), token_text(cx->source, name->token));
 }
 
 void fix_rename(Context *cx, Fix *fix, const CudaName *name) {

@@ -49,7 +49,8 @@ void fix_insert(Arena *arena, Fix *fix, uint32_t offset, Str text) {
   fix_replace(arena, fix, (Range){offset, offset}, text);
 }
 
-void fix_rewrite(Arena *arena, Fix *fix, Range range, Str pattern, const Range *kept, size_t count) {
+void fix_rewrite(Arena *arena, Fix *fix, Range range, Str pattern, const Range *kept,
+                 size_t count) {
   fix_replace(arena, fix, range, pattern);
   for (size_t i = 0; i < count; i++) VEC_PUSH(arena, &VEC_LAST(&fix->edits)->kept, kept[i]);
 }

@@ -43,7 +43,8 @@ static NeedVec find_needs(Arena *arena, const Analysis *analysis, const Patch *p
 }
 
 static Str text_of(Arena *arena, const Need *need) {
-  if (need->kind != REQUIRES_MACRO) return str_format(arena, "#include <%.*s>\n", STR_ARG(need->name));
+  if (need->kind != REQUIRES_MACRO)
+    return str_format(arena, "#include <%.*s>\n", STR_ARG(need->name));
   return str_format(arena, "#ifndef %.*s\n#define %.*s\n#endif\n", STR_ARG(need->name),
                     STR_ARG(need->name));
 }
@@ -52,7 +53,8 @@ static Str supports_text(Arena *arena, const Analysis *analysis, const StrVec *s
                          uint32_t offset, Str support_header) {
   StrBuf out = {arena};
   if (support_header.len) {
-    if (!placement_has(analysis->placement, &(Requirement){REQUIRES_INCLUDE, support_header, offset}))
+    if (!placement_has(analysis->placement,
+                       &(Requirement){REQUIRES_INCLUDE, support_header, offset}))
       strbuf_format(&out, "#include \"%.*s\"\n", STR_ARG(support_header));
     return strbuf_str(&out);
   }
@@ -81,7 +83,8 @@ static void set_apart(Arena *arena, const Source *source, EditVec *edits) {
   }
 }
 
-EditVec requirements_write(Arena *arena, const Analysis *analysis, Patch *patch, Str support_header) {
+EditVec requirements_write(Arena *arena, const Analysis *analysis, Patch *patch,
+                           Str support_header) {
   const Placement *placement = analysis->placement;
   EditVec edits = {0};
   Range support_uses = {UINT32_MAX, 0};

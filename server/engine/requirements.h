@@ -6,4 +6,5 @@
 typedef VEC(Edit) EditVec;
 
 /* Insertions, in the order that those at one offset must keep. Fills `patch->supports`. */
-EditVec requirements_write(Arena *arena, const Analysis *analysis, Patch *patch, Str support_header);
+EditVec requirements_write(Arena *arena, const Analysis *analysis, Patch *patch,
+                           Str support_header);

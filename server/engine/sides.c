@@ -124,7 +124,8 @@ static bool span_uses_hip(const Source *source, Span span) {
 
 /* The other arms of a test for the HIP compiler are NVIDIA's, unless they may be host code. */
 static bool separates_vendors(const Source *source, uint32_t first_arm, const Options *options) {
-  const Function *function = source_function_of(source, arm_directive(source, first_arm)->next_code);
+  const Function *function =
+      source_function_of(source, arm_directive(source, first_arm)->next_code);
   if (function && function->body && function->body < arm_directive(source, first_arm)->next_code &&
       (function->flags & (FUNCTION_KERNEL | FUNCTION_DEVICE)) && !(function->flags & FUNCTION_HOST))
     return true;
@@ -149,7 +150,8 @@ static void judge_vendor_test(const Source *source, uint32_t first_arm, const Op
     side->is_for_nvidia = value_is_false(on_amd) && !value_is_false(on_nvidia);
     side->is_for_amd = value_is_false(on_nvidia) && !value_is_false(on_amd);
     side->is_conditional = !value_is_true(surely_on_amd);
-    if (side->is_for_nvidia && !value_is_false(surely_on_amd)) side->project_switch = project_switch;
+    if (side->is_for_nvidia && !value_is_false(surely_on_amd))
+      side->project_switch = project_switch;
   }
 }
 

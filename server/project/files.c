@@ -22,7 +22,8 @@ static int open_file(Str path, int flags, int mode) {
   if (str_find_char(path, '\0') != STR_NPOS) return UV_EINVAL;
   Arena scratch = {0};
   uv_fs_t request;
-  int file = finish(&request, uv_fs_open(NULL, &request, str_copy(&scratch, path).ptr, flags, mode, NULL));
+  int file =
+      finish(&request, uv_fs_open(NULL, &request, str_copy(&scratch, path).ptr, flags, mode, NULL));
   arena_release(&scratch);
   return file;
 }
@@ -111,10 +112,13 @@ int file_replace(Str path, Str text, int mode_if_new) {
   FileInfo info = file_info(path);
   if (info.type == FILE_FOLDER || info.type == FILE_SPECIAL)
     return info.type == FILE_FOLDER ? UV_EISDIR : UV_EINVAL;
-  return write_through_temporary(path, text, info.type == FILE_MISSING ? mode_if_new : info.mode, true);
+  return write_through_temporary(path, text, info.type == FILE_MISSING ? mode_if_new : info.mode,
+                                 true);
 }
 
-int file_create(Str path, Str text, int mode) { return write_through_temporary(path, text, mode, false); }
+int file_create(Str path, Str text, int mode) {
+  return write_through_temporary(path, text, mode, false);
+}
 
 int folder_create(Str path) {
   Arena scratch = {0};
@@ -137,9 +141,12 @@ FileInfo file_info(Str path) {
     const uv_stat_t *status = &request.statbuf;
     uint64_t parts[] = {status->st_ino, status->st_size, (uint64_t)status->st_ctim.tv_sec,
                         (uint64_t)status->st_ctim.tv_nsec, (uint64_t)status->st_mtim.tv_nsec};
-    info.type = S_ISREG(status->st_mode) ? FILE_REGULAR : S_ISDIR(status->st_mode) ? FILE_FOLDER : FILE_SPECIAL;
+    info.type = S_ISREG(status->st_mode)   ? FILE_REGULAR
+                : S_ISDIR(status->st_mode) ? FILE_FOLDER
+                                           : FILE_SPECIAL;
     info.mode = (int)(status->st_mode & 07777);
-    for (size_t i = 0; i < COUNT_OF(parts); i++) info.stamp = (info.stamp ^ parts[i]) * 0x100000001B3U + 1;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+      info.stamp = (info.stamp ^ parts[i]) * 0x100000001B3U + 1;
   }
   uv_fs_req_cleanup(&request);
   arena_release(&scratch);

@@ -55,15 +55,17 @@ static Str find_in_tree(Locator *self, Str from, Str name) {
     if (path->len <= name.len || !str_ends_with(*path, name) ||
         path->ptr[path->len - name.len - 1] != '/' || str_eq(*path, from))
       continue;
-    if (nearest.len == 0 || shared_folders(*path, from) > shared_folders(nearest, from)) nearest = *path;
+    if (nearest.len == 0 || shared_folders(*path, from) > shared_folders(nearest, from))
+      nearest = *path;
   }
   return nearest;
 }
 
 static bool is_standard_header(Str name) {
   return path_extension(name).len == 0 ||
-         str_in(name, "assert.h complex.h ctype.h errno.h float.h limits.h math.h memory.h signal.h "
-                      "stdarg.h stddef.h stdint.h stdio.h stdlib.h string.h time.h unistd.h windows.h");
+         str_in(name,
+                "assert.h complex.h ctype.h errno.h float.h limits.h math.h memory.h signal.h "
+                "stdarg.h stddef.h stdint.h stdio.h stdlib.h string.h time.h unistd.h windows.h");
 }
 
 static bool is_toolkit_folder(Locator *self, Arena *scratch, Str folder) {
@@ -72,10 +74,12 @@ static bool is_toolkit_folder(Locator *self, Arena *scratch, Str folder) {
 }
 
 static Str find(Locator *self, Arena *scratch, Str from, Str name, bool is_quoted) {
-  Str found = is_quoted ? find_in(self, scratch, from.len ? path_folder(from) : self->root, name) : STR("");
+  Str found =
+      is_quoted ? find_in(self, scratch, from.len ? path_folder(from) : self->root, name) : STR("");
   if (str_eq(found, from)) found = STR("");
   VEC_EACH (const Str, folder, &self->settings->include_paths)
-    if (found.len == 0 && (path_is_within(*folder, self->root) || !is_toolkit_folder(self, scratch, *folder)))
+    if (found.len == 0 &&
+        (path_is_within(*folder, self->root) || !is_toolkit_folder(self, scratch, *folder)))
       found = find_in(self, scratch, *folder, name);
   if (found.len || is_standard_header(name) || (!is_quoted && is_hip_header(name))) return found;
 
@@ -87,7 +91,8 @@ static Str find(Locator *self, Arena *scratch, Str from, Str name, bool is_quote
   if (!mapping_find(NULL, name, &row)) return find_in_tree(self, from, name);
   found = is_quoted ? find_in_tree(self, from, name) : STR("");
   Str folder = path_folder(str_slice(found, 0, found.len ? found.len - name.len : 0));
-  bool is_on_likely_path = path_is_within(from, folder) || str_in(path_name(folder), "include inc src");
+  bool is_on_likely_path =
+      path_is_within(from, folder) || str_in(path_name(folder), "include inc src");
   return found.len && is_on_likely_path ? found : STR("");
 }
 

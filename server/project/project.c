@@ -55,7 +55,8 @@ Str project_find_root(Arena *arena, Str folder, Str fallback) {
 static uint64_t settings_stamp(const Project *self) {
   Arena scratch = {0};
   uint64_t stamp = file_info(path_resolve(&scratch, self->root, STR(SETTINGS_FILE))).stamp;
-  VEC_EACH (const Str, path, &self->settings->mapping_files) stamp = stamp * 31 + file_info(*path).stamp;
+  VEC_EACH (const Str, path, &self->settings->mapping_files)
+    stamp = stamp * 31 + file_info(*path).stamp;
   arena_release(&scratch);
   return stamp;
 }
@@ -85,7 +86,9 @@ void project_free(Project *self) {
 
 Str project_root(const Project *self) { return self->root; }
 const Settings *project_settings(const Project *self) { return self->settings; }
-bool project_settings_changed(const Project *self) { return settings_stamp(self) != self->settings_stamp; }
+bool project_settings_changed(const Project *self) {
+  return settings_stamp(self) != self->settings_stamp;
+}
 
 /* Needs the lock, or the project to itself. */
 static Entry *entry_for(Project *self, Str path) {
@@ -115,7 +118,8 @@ static const Outline *outline_of(Project *self, Entry *entry) {
   Arena scratch = {0}, kept = {0};
   uint64_t stamp = file_info(entry->path).stamp;
   Str text;
-  if (project_read(&scratch, self, entry->path, &text) < 0 || encoding_refusal(text)) text = STR("");
+  if (project_read(&scratch, self, entry->path, &text) < 0 || encoding_refusal(text))
+    text = STR("");
   Reading reading = reading_make(&scratch, source_parse(&scratch, text), &self->settings->options);
   Outline *outline = outline_make(&kept, entry->path, &reading);
   outline->index_entry = entry;
@@ -164,9 +168,11 @@ StrVec project_files(Project *self) {
 }
 
 static bool has_word(Str text, Str word) {
-  for (size_t from = 0, at; (at = str_find(str_skip(text, from), word)) != STR_NPOS; from += at + 1) {
+  for (size_t from = 0, at; (at = str_find(str_skip(text, from), word)) != STR_NPOS;
+       from += at + 1) {
     size_t start = from + at, end = start + word.len;
-    if ((start == 0 || !is_word_char(text.ptr[start - 1])) && (end == text.len || !is_word_char(text.ptr[end])))
+    if ((start == 0 || !is_word_char(text.ptr[start - 1])) &&
+        (end == text.len || !is_word_char(text.ptr[end])))
       return true;
   }
   return false;
@@ -179,14 +185,16 @@ static StrVec files_with(void *project, Arena *arena, Str word, Str except_path)
   VEC_EACH (const Str, path, &files) {
     arena_reset(&scratch);
     Str text;
-    if (!str_eq(*path, except_path) && project_read(&scratch, self, *path, &text) == 0 && has_word(text, word))
+    if (!str_eq(*path, except_path) && project_read(&scratch, self, *path, &text) == 0 &&
+        has_word(text, word))
       VEC_PUSH(arena, &texts, str_copy(arena, text));
   }
   arena_release(&scratch);
   return texts;
 }
 
-Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text, RangeVec own_names) {
+Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
+                               RangeVec own_names) {
   Index index = {self, resolve, files_with};
   return analyze(arena, &(AnalysisInput){path, source_parse(arena, text), &self->settings->options,
                                          &index, own_names});
@@ -245,7 +253,8 @@ bool project_refresh(Project *self) {
   bool any_changed = false;
   VEC_EACH (Entry *const, each, &self->entries) {
     Entry *entry = *each;
-    if (entry->buffer.ptr || !atomic_load(&entry->outline) || file_info(entry->path).stamp == entry->stamp)
+    if (entry->buffer.ptr || !atomic_load(&entry->outline) ||
+        file_info(entry->path).stamp == entry->stamp)
       continue;
     forget_outline(entry);
     any_changed = true;

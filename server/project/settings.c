@@ -20,7 +20,8 @@ typedef struct {
 
 Str problem_text(Arena *arena, const Problem *problem) {
   if (problem->path.len == 0) return str_copy(arena, problem->message);
-  Str position = problem->line ? str_format(arena, ":%u:%u", problem->line, problem->column) : STR("");
+  Str position =
+      problem->line ? str_format(arena, ":%u:%u", problem->line, problem->column) : STR("");
   return str_format(arena, "%.*s%.*s: %.*s", STR_ARG(problem->path), STR_ARG(position),
                     STR_ARG(problem->message));
 }
@@ -51,7 +52,8 @@ static bool read_text(Loader *loader, const json_t *value, Str *text) {
 
 static void read_path(Loader *loader, const json_t *value, Str *path) {
   Str text;
-  if (read_text(loader, value, &text) && text.len) *path = path_resolve(loader->arena, loader->root, text);
+  if (read_text(loader, value, &text) && text.len)
+    *path = path_resolve(loader->arena, loader->root, text);
 }
 
 /* The index of the value among the space-separated `choices`, or -1. */
@@ -95,7 +97,8 @@ static bool accept_path(Loader *loader, Str *path) {
 }
 
 static bool accept_gpu(Loader *loader, Str *gpu) {
-  if (!gpu_lanes(*gpu)) complain(loader, "\"%s\" is no AMD GPU; name one as gfx90a or gfx1100", gpu->ptr);
+  if (!gpu_lanes(*gpu))
+    complain(loader, "\"%s\" is no AMD GPU; name one as gfx90a or gfx1100", gpu->ptr);
   return gpu_lanes(*gpu) != 0;
 }
 
@@ -150,7 +153,8 @@ static void reject_key(Loader *loader) {
     Str other = str_cut(&rest, ' ');
     if (nearest.len == 0 || str_distance(key, other) < str_distance(key, nearest)) nearest = other;
   }
-  complain(loader, "there is no setting \"%s\"; the nearest is \"%.*s\"", loader->key, STR_ARG(nearest));
+  complain(loader, "there is no setting \"%s\"; the nearest is \"%.*s\"", loader->key,
+           STR_ARG(nearest));
 }
 
 static void read_key(Loader *loader, const json_t *value) {
@@ -198,7 +202,8 @@ static void read_key(Loader *loader, const json_t *value) {
   } else if (str_is(key, "preview")) {
     read_flag(loader, value, &settings->preview);
   } else if (str_is(key, "mode")) {
-    if ((choice = read_choice(loader, value, "standalone companion")) >= 0) settings->standalone = choice == 0;
+    if ((choice = read_choice(loader, value, "standalone companion")) >= 0)
+      settings->standalone = choice == 0;
   } else if (str_is(key, "memoryBudget")) {
     read_memory_budget(loader, value);
   } else if (!str_is(key, "$schema") && loader->path.len) {
@@ -219,7 +224,8 @@ static void read_file(Loader *loader) {
   if (err == UV_ENOENT || err == UV_ENOTDIR) return;
   json_t *object = err < 0 ? NULL : json_parse_lenient(loader->arena, loader->text, &problem);
   if (err < 0) problem.message = str_from(file_error_text(err));
-  if (object && !json_is_object(object)) problem.message = STR("the settings must be one object: { … }");
+  if (object && !json_is_object(object))
+    problem.message = STR("the settings must be one object: { … }");
   if (problem.message.len)
     VEC_PUSH(loader->arena, &loader->settings->problems, problem);
   else
@@ -235,12 +241,14 @@ static void load_mappings(Arena *arena, Settings *self) {
     int err = file_read(arena, *path, &text);
     const char *failure = err < 0 ? file_error_text(err) : NULL;
     if (failure) {
-      VEC_PUSH(arena, &self->problems, (Problem){*path, .message = str_from(failure), .is_in_table = true});
+      VEC_PUSH(arena, &self->problems,
+               (Problem){*path, .message = str_from(failure), .is_in_table = true});
       continue;
     }
     MappingProblemVec faults = mapping_table_add_tsv(table, text);
     VEC_EACH (const MappingProblem, fault, &faults)
-      VEC_PUSH(arena, &self->problems, (Problem){*path, fault->line, fault->column, fault->message, true});
+      VEC_PUSH(arena, &self->problems,
+               (Problem){*path, fault->line, fault->column, fault->message, true});
   }
   VEC_EACH (const Str, name, &self->exempt_names) mapping_table_exempt(table, *name);
   if (self->prefers_roc) mapping_table_prefer_roc(table);
@@ -249,8 +257,8 @@ static void load_mappings(Arena *arena, Settings *self) {
 
 Settings *settings_load(Arena *arena, Str root, const json_t *overrides) {
   Settings *self = ARENA_NEW(arena, Settings);
-  *self = (Settings){options_default(arena), .inlay_hints = true, .code_lens = true, .preview = true,
-                     .standalone = true, .memory_budget = 2048};
+  *self = (Settings){options_default(arena), .inlay_hints = true, .code_lens = true,
+                     .preview = true,        .standalone = true,  .memory_budget = 2048};
   Loader loader = {arena, self, root, path_resolve(arena, root, STR(SETTINGS_FILE))};
   read_file(&loader);
   loader.path = loader.text = STR("");
@@ -258,7 +266,8 @@ Settings *settings_load(Arena *arena, Str root, const json_t *overrides) {
 
   if (self->cuda_path.len == 0) self->cuda_path = str_copy(arena, str_from(getenv("CUDA_PATH")));
   if (self->rocm_path.len == 0) self->rocm_path = rocm_find(arena);
-  Version found = !loader.has_version && self->rocm_path.len ? rocm_version_in(arena, self->rocm_path) : 0;
+  Version found =
+      !loader.has_version && self->rocm_path.len ? rocm_version_in(arena, self->rocm_path) : 0;
   if (found) self->options.rocm = (RocmTarget){found, false};
   self->rocm_is_assumed = !loader.has_version && !found;
   load_mappings(arena, self);

@@ -42,7 +42,8 @@ static bool has_entry(const EntryVec *entries, Str name) {
 }
 
 static bool is_build_output(const EntryVec *entries) {
-  return (has_entry(entries, STR("CMakeCache.txt")) && !has_entry(entries, STR("CMakeLists.txt"))) ||
+  return (has_entry(entries, STR("CMakeCache.txt")) &&
+          !has_entry(entries, STR("CMakeLists.txt"))) ||
          has_entry(entries, STR("CACHEDIR.TAG")) || has_entry(entries, STR("pyvenv.cfg"));
 }
 
@@ -73,11 +74,13 @@ StrVec walk_files(Arena *arena, const Walk *walk, Str folder, ProblemVec *proble
       current.ignored = ignore_enter(arena, current.ignored, current.path);
 
     VEC_EACH (const Entry, entry, &entries) {
-      if (entry->name.ptr[0] == '.' || (entry->type == UV_DIRENT_FILE && !walk->wants(entry->name))) continue;
+      if (entry->name.ptr[0] == '.' || (entry->type == UV_DIRENT_FILE && !walk->wants(entry->name)))
+        continue;
       Str path = path_resolve(arena, current.path, entry->name);
       uv_dirent_type_t type = entry->type == UV_DIRENT_UNKNOWN ? type_of(path) : entry->type;
       bool is_folder = type == UV_DIRENT_DIR;
-      if (is_ignored(&excluded, path, is_folder) || is_ignored(current.ignored, path, is_folder)) continue;
+      if (is_ignored(&excluded, path, is_folder) || is_ignored(current.ignored, path, is_folder))
+        continue;
       if (is_folder && !str_in(entry->name, "CMakeFiles node_modules"))
         VEC_PUSH(arena, &queue, (Folder){path, current.ignored});
       else if (type == UV_DIRENT_FILE && walk->wants(entry->name))

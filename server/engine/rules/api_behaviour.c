@@ -3,7 +3,8 @@
 static void check(Context *cx) {
   VEC_EACH (const CudaName, name, &cx->names) {
     const Mapping *row = name->row;
-    if (row->fit != FIT_BEHAVIOUR || is_claimed(cx, name->token) || is_in_condition(cx, name->token))
+    if (row->fit != FIT_BEHAVIOUR || is_claimed(cx, name->token) ||
+        is_in_condition(cx, name->token))
       continue;
     report_name(cx, name, SEVERITY_WARNING,
                 str_format(cx->arena, "%.*s acts differently on AMD. %.*s", STR_ARG(row->hip),

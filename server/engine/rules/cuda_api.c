@@ -2,7 +2,8 @@
 
 static void drop_unneeded(Context *cx, const CudaName *name) {
   const Directive *directive = source_directive_of(cx->source, name->token);
-  if (directive && (directive->kind != DIRECTIVE_DEFINE || name->token < directive->body.first)) return;
+  if (directive && (directive->kind != DIRECTIVE_DEFINE || name->token < directive->body.first))
+    return;
   Finding *finding = report_name(cx, name, SEVERITY_INFORMATION,
                                  str_format(cx->arena, "HIP needs no %.*s. %.*s",
                                             STR_ARG(name->row->cuda), STR_ARG(name->row->note)));

@@ -50,7 +50,8 @@ static void check_include(Context *cx, size_t include, const Mapping *row) {
   bool has_twin = row->fit != FIT_OTHER_API &&
                   (availability == AVAILABLE || availability == AVAILABILITY_UNCONFIRMED);
   Finding *finding;
-  if (row->fit == FIT_UNNEEDED || (has_twin && row_renames(row) && is_repeat(cx, include, row->hip))) {
+  if (row->fit == FIT_UNNEEDED ||
+      (has_twin && row_renames(row) && is_repeat(cx, include, row->hip))) {
     Str why = row->fit == FIT_UNNEEDED
                   ? row->note
                   : str_format(cx->arena, "%.*s is included above.", STR_ARG(row->hip));
@@ -82,9 +83,11 @@ static void check_probes(Context *cx) {
     const Mapping *row = NULL;
     bool is_own = false;
     for (size_t i = 0; i < cx->outline->includes.len; i++)
-      is_own |= cx->resolved[i] && str_eq(cx->outline->includes.items[i].name, str_range(source->text, inner));
+      is_own |= cx->resolved[i] &&
+                str_eq(cx->outline->includes.items[i].name, str_range(source->text, inner));
     if (!is_own) row = find_row(cx->arena, cx->options, str_range(source->text, inner));
-    if (!row || !row_renames(row) || row->fit == FIT_OTHER_API || why_unavailable(cx, row).len) continue;
+    if (!row || !row_renames(row) || row->fit == FIT_OTHER_API || why_unavailable(cx, row).len)
+      continue;
     if (str_contains(source->text, row->hip)) continue; /* the file chooses between the two */
     Finding *finding = report(cx, SEVERITY_INFORMATION, range, "%.*s is %.*s in HIP",
                               STR_ARG(row->cuda), STR_ARG(row->hip));

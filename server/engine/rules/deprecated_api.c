@@ -4,18 +4,20 @@ static void check(Context *cx) {
   VEC_EACH (const CudaName, name, &cx->names) {
     const Mapping *row = name->row;
     bool in_hip = row->hip_deprecated != 0;
-    if (!(in_hip || row->cuda_deprecated || row->cuda_removed) || is_claimed(cx, name->token)) continue;
-    Str state = in_hip ? str_format(cx->arena, "%.*s is deprecated since ROCm %d.%d", STR_ARG(row->hip),
-                                    VERSION_ARG(row->hip_deprecated))
+    if (!(in_hip || row->cuda_deprecated || row->cuda_removed) || is_claimed(cx, name->token))
+      continue;
+    Str state = in_hip ? str_format(cx->arena, "%.*s is deprecated since ROCm %d.%d",
+                                    STR_ARG(row->hip), VERSION_ARG(row->hip_deprecated))
                 : row->cuda_removed
                     ? str_format(cx->arena, "%.*s is gone from CUDA %d.%d on", STR_ARG(row->cuda),
                                  VERSION_ARG(row->cuda_removed))
-                    : str_format(cx->arena, "%.*s is deprecated since CUDA %d.%d", STR_ARG(row->cuda),
-                                 VERSION_ARG(row->cuda_deprecated));
+                    : str_format(cx->arena, "%.*s is deprecated since CUDA %d.%d",
+                                 STR_ARG(row->cuda), VERSION_ARG(row->cuda_deprecated));
     Str advice = row->note.len ? row->note
                                : str_format(cx->arena, "%.*s serves for now; plan to move off it.",
                                             STR_ARG(row->hip));
-    report_name(cx, name, SEVERITY_HINT, str_format(cx->arena, "%s. %.*s", state.ptr, STR_ARG(advice)))
+    report_name(cx, name, SEVERITY_HINT,
+                str_format(cx->arena, "%s. %.*s", state.ptr, STR_ARG(advice)))
         ->is_deprecated = true;
   }
 }
@@ -23,7 +25,8 @@ static void check(Context *cx) {
 const Rule rule_deprecated_api = {
     .code = "deprecated-api",
     .summary = "CUDA or HIP has deprecated this name.",
-    .explanation = "It still ports, but a later ROCm may drop it. The message names what replaces it.",
+    .explanation =
+        "It still ports, but a later ROCm may drop it. The message names what replaces it.",
     .before = "#include <cuda.h>\n"
               "CUresult activate(CUcontext context) { return cuCtxSetCurrent(context); }\n",
     .after = "#include <hip/hip_runtime.h>\n"

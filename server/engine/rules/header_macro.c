@@ -2,13 +2,14 @@
 #include "engine/rename.h"
 
 static void ask_for(Context *cx, StrVec *asked, Str macro, Range range, Str user) {
-  if (strvec_contains(asked, macro) || placement_has(cx->placement, &(Requirement){REQUIRES_MACRO, macro}))
+  if (strvec_contains(asked, macro) ||
+      placement_has(cx->placement, &(Requirement){REQUIRES_MACRO, macro}))
     return;
   macro = str_copy(cx->arena, macro);
   VEC_PUSH(cx->arena, asked, macro);
-  Finding *finding = report(cx, SEVERITY_INFORMATION, range,
-                            "%.*s needs %s to be defined before the first HIP header", STR_ARG(user),
-                            macro.ptr);
+  Finding *finding =
+      report(cx, SEVERITY_INFORMATION, range,
+             "%.*s needs %s to be defined before the first HIP header", STR_ARG(user), macro.ptr);
   Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Define "), macro));
   fix_require(cx->arena, fix, REQUIRES_MACRO, macro, range.start);
 }
@@ -36,7 +37,8 @@ const Rule rule_header_macro = {
     .code = "header-macro",
     .summary = "HIP declares something only under a macro that must come before its headers.",
     .explanation =
-        "Before ROCm 7, `hipblasGemmEx` takes CUDA's kinds of argument only under `HIPBLAS_V2`, for\n"
+        "Before ROCm 7, `hipblasGemmEx` takes CUDA's kinds of argument only under `HIPBLAS_V2`, "
+        "for\n"
         "one. Such a macro has no effect once the header has been read, so it is defined at the\n"
         "top of each translation unit that reaches the use, and not only in the header that holds\n"
         "it. A `-D` for the macro makes this needless.",

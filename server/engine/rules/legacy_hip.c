@@ -17,7 +17,9 @@ static void rename_uses(Context *cx, Str old, Str now, Severity severity, const 
 static void check_coordinates(Context *cx) {
 #define AXES(Old, now)                                                                             \
   {STR_INIT("hip" Old "_x"), STR_INIT(now ".x")}, {STR_INIT("hip" Old "_y"), STR_INIT(now ".y")},  \
-      {STR_INIT("hip" Old "_z"), STR_INIT(now ".z")}
+  {                                                                                                \
+    STR_INIT("hip" Old "_z"), STR_INIT(now ".z")                                                   \
+  }
   static const Str NAMES[][2] = {AXES("ThreadIdx", "threadIdx"), AXES("BlockIdx", "blockIdx"),
                                  AXES("BlockDim", "blockDim"), AXES("GridDim", "gridDim")};
   for (size_t i = 0; i < COUNT_OF(NAMES); i++)
@@ -26,7 +28,8 @@ static void check_coordinates(Context *cx) {
 
 /* Early HIPIFY also wrote it for the field of the device's properties. */
 static void check_warp_size(Context *cx) {
-  if (!source_first_use(cx->source, STR("hipWarpSize")) || facts_named(cx, STR("hipWarpSize")).len) return;
+  if (!source_first_use(cx->source, STR("hipWarpSize")) || facts_named(cx, STR("hipWarpSize")).len)
+    return;
   EACH_USE (use, cx->source, STR("hipWarpSize")) {
     if (local_declaration_of(cx, use)) continue;
     Finding *finding = report_text(cx, SEVERITY_ERROR, token_range(cx->source, use),
@@ -51,10 +54,12 @@ static void check_platform(Context *cx, Str old, Str now) {
     if (directive_mentions(cx->source, directive, now) ||
         (directive->kind == DIRECTIVE_DEFINE && source_first_use(cx->source, now)))
       continue;
-    Finding *finding = report(cx, SEVERITY_WARNING, token_range(cx->source, use),
-                              "%s is gone since ROCm 6.0, so a test of it fails; write %s", old.ptr, now.ptr);
+    Finding *finding =
+        report(cx, SEVERITY_WARNING, token_range(cx->source, use),
+               "%s is gone since ROCm 6.0, so a test of it fails; write %s", old.ptr, now.ptr);
     finding->subject = old;
-    fix_replace(cx->arena, add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), now)),
+    fix_replace(cx->arena,
+                add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), now)),
                 finding->range, now);
   }
 }
@@ -94,7 +99,8 @@ static bool is_old_launch(Context *cx, const Call *call) {
   TokenKind head = token_kind(cx->source, arguments[0].first);
   return token_kind(cx->source, arguments[3].first) == TOK_NUMBER && head == TOK_NAME &&
          !token_keyword(cx->source, arguments[0].first) &&
-         (call->arguments.len == LAUNCH_ARGUMENTS || token_kind(cx->source, arguments[5].first) != TOK_NUMBER);
+         (call->arguments.len == LAUNCH_ARGUMENTS ||
+          token_kind(cx->source, arguments[5].first) != TOK_NUMBER);
 }
 
 static void check_launches(Context *cx) {
@@ -104,7 +110,8 @@ static void check_launches(Context *cx) {
     Finding *finding = report_text(cx, SEVERITY_ERROR, token_range(cx->source, use),
                                    STR("hipLaunchKernel now takes an array of arguments"));
     finding->subject = STR("hipLaunchKernel");
-    rewrite_as_chevrons(cx->arena, add_safe_fix(cx, finding, STR("Launch with <<<…>>>")), cx->source, &call);
+    rewrite_as_chevrons(cx->arena, add_safe_fix(cx, finding, STR("Launch with <<<…>>>")),
+                        cx->source, &call);
   }
 }
 
@@ -114,11 +121,14 @@ static void check_dynamic_shared(Context *cx) {
     Call call = call_at(cx->arena, source, use);
     if (call.arguments.len != 2 || !is_toolkit_use(cx, use) || is_declaration(cx, use)) continue;
     Span whole = call_span(source, &call);
-    Finding *finding = report_text(cx, SEVERITY_HINT, token_range(source, use),
-                                   STR("HIP_DYNAMIC_SHARED is an old spelling of extern __shared__"));
+    Finding *finding =
+        report_text(cx, SEVERITY_HINT, token_range(source, use),
+                    STR("HIP_DYNAMIC_SHARED is an old spelling of extern __shared__"));
     finding->is_deprecated = true;
-    Range kept[] = {span_range(source, call.arguments.items[0]), span_range(source, call.arguments.items[1])};
-    fix_rewrite(cx->arena, add_safe_fix(cx, finding, STR("Write extern __shared__")), span_range(source, whole),
+    Range kept[] = {span_range(source, call.arguments.items[0]),
+                    span_range(source, call.arguments.items[1])};
+    fix_rewrite(cx->arena, add_safe_fix(cx, finding, STR("Write extern __shared__")),
+                span_range(source, whole),
                 token_kind(source, whole.end) == TOK_SEMICOLON ? STR("extern __shared__ $0 $1[]")
                                                                : STR("extern __shared__ $0 $1[];"),
                 kept, COUNT_OF(kept));
@@ -128,16 +138,19 @@ static void check_dynamic_shared(Context *cx) {
 /* Empty when `name` is no old path. */
 static Str current_header(Context *cx, Str name) {
   Str file = path_name(name), stem = str_slice(file, 0, str_find_last_char(file, '.') + 1);
-  if (str_starts_with(name, STR("hip/hcc_detail/")) || str_starts_with(name, STR("hip/nvcc_detail/")))
+  if (str_starts_with(name, STR("hip/hcc_detail/")) ||
+      str_starts_with(name, STR("hip/nvcc_detail/")))
     return str_in(file, "hip_runtime_api.h hip_fp16.h hip_complex.h hip_vector_types.h "
                         "hip_cooperative_groups.h")
                ? str_concat(cx->arena, STR("hip/"), file)
                : STR(RUNTIME_HEADER);
   if (str_is(name, "hip/hip_hcc.h")) return STR("hip/hip_ext.h");
-  if (str_in(name, "hip_runtime.h hip_runtime_api.h hip_fp16.h")) return str_concat(cx->arena, STR("hip/"), name);
+  if (str_in(name, "hip_runtime.h hip_runtime_api.h hip_fp16.h"))
+    return str_concat(cx->arena, STR("hip/"), name);
   if (str_is(name, "hiprand_kernel.h")) return STR("hiprand/hiprand_kernel.h");
-  if (str_in(name, "hipblas.h hipfft.h hiprand.h hipsparse.h hipsolver.h rocblas.h rocfft.h rocrand.h "
-                   "rocsparse.h rocsolver.h rccl.h"))
+  if (str_in(name,
+             "hipblas.h hipfft.h hiprand.h hipsparse.h hipsolver.h rocblas.h rocfft.h rocrand.h "
+             "rocsparse.h rocsolver.h rccl.h"))
     return str_format(cx->arena, "%.*s/%.*s", (int)stem.len - 1, stem.ptr, STR_ARG(name));
   return STR("");
 }
@@ -147,7 +160,8 @@ static void check_includes(Context *cx) {
     Str name = cx->outline->includes.items[i].name;
     bool may_be_old = str_starts_with(name, STR("hip")) || str_starts_with(name, STR("r"));
     Str now = may_be_old && !cx->resolved[i] ? current_header(cx, name) : STR("");
-    if (now.len == 0 || str_contains(cx->source->text, str_concat(cx->arena, now, STR(">")))) continue;
+    if (now.len == 0 || str_contains(cx->source->text, str_concat(cx->arena, now, STR(">"))))
+      continue;
     Range range = token_range(cx->source, include_directive(cx, i)->operands.first);
     Finding *finding = report(cx, SEVERITY_ERROR, range, "%.*s is an old path; ROCm 6 has %.*s",
                               STR_ARG(name), STR_ARG(now));
@@ -172,7 +186,8 @@ const Rule rule_legacy_hip = {
     .code = "legacy-hip",
     .summary = "A spelling from early HIP.",
     .explanation =
-        "Code that was ported years ago has `hipThreadIdx_x`, a `hipLaunchParm` parameter, the old\n"
+        "Code that was ported years ago has `hipThreadIdx_x`, a `hipLaunchParm` parameter, the "
+        "old\n"
         "`hipLaunchKernel` macro, `__HIP_PLATFORM_HCC__` and flat include paths. Some of these\n"
         "still build, some do not, and the platform macros silently choose the wrong branch.\n"
         "`hipWarpSize` was never part of HIP.",

@@ -24,13 +24,15 @@ static void check_symbol(Context *cx, TokenId literal, Range range) {
     name.len -= 3; /* the driver's symbols carry a version: cuMemAlloc_v2 */
   const Mapping *row = find_row(cx->arena, cx->options, name);
   if (!row || row->kind != MAPPING_FUNCTION || str_eq(row->hip, row->cuda) ||
-      !is_passed_to(cx, literal, "dlsym dlvsym getproc procaddress entrypoint getsym loadsym findsym "
-                                 "lookupsym resolve loadfunc getfunc"))
+      !is_passed_to(cx, literal,
+                    "dlsym dlvsym getproc procaddress entrypoint getsym loadsym findsym "
+                    "lookupsym resolve loadfunc getfunc"))
     return;
   bool has_twin = row->hip.len && row->fit != FIT_OTHER_API && !why_unavailable(cx, row).len;
-  Finding *finding = report(cx, SEVERITY_WARNING, range,
-                            "This looks up %.*s by name at run time, and ROCm's libraries %s%.*s", STR_ARG(name),
-                            has_twin ? "call it " : "lack it. ", STR_ARG(has_twin ? row->hip : row->note));
+  Finding *finding =
+      report(cx, SEVERITY_WARNING, range,
+             "This looks up %.*s by name at run time, and ROCm's libraries %s%.*s", STR_ARG(name),
+             has_twin ? "call it " : "lack it. ", STR_ARG(has_twin ? row->hip : row->note));
   finding->subject = row->cuda;
   if (has_twin)
     fix_replace(cx->arena,
@@ -43,12 +45,15 @@ static void check_library(Context *cx, TokenId literal, Range range) {
   Str file = path_name(str_range(cx->source->text, range)), rest = file;
   Str stem = str_cut(&rest, '.');
   if (!str_starts_with(stem, STR("lib")) && !str_is(stem, "nvcuda")) return;
-  Str link = str_is(stem, "nvcuda") ? STR("-lcuda") : str_concat(cx->arena, STR("-l"), str_skip(stem, 3));
+  Str link =
+      str_is(stem, "nvcuda") ? STR("-lcuda") : str_concat(cx->arena, STR("-l"), str_skip(stem, 3));
   const Mapping *row = find_row(cx->arena, cx->options, link);
   if (!row || !is_passed_to(cx, literal, "dlopen dlmopen loadlib openlib")) return;
-  Str twin = row->hip.len ? str_format(cx->arena, "ROCm's is lib%.*s.so.", STR_ARG(str_skip(row->hip, 2)))
-                          : row->note;
-  report(cx, SEVERITY_WARNING, range, "This loads NVIDIA's library at run time. %.*s", STR_ARG(twin));
+  Str twin = row->hip.len
+                 ? str_format(cx->arena, "ROCm's is lib%.*s.so.", STR_ARG(str_skip(row->hip, 2)))
+                 : row->note;
+  report(cx, SEVERITY_WARNING, range, "This loads NVIDIA's library at run time. %.*s",
+         STR_ARG(twin));
 }
 
 static void check(Context *cx) {

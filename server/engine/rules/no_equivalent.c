@@ -29,9 +29,10 @@ static void check(Context *cx) {
     Str nearest = row->hip.len ? str_format(cx->arena, " The nearest is %.*s, in %.*s.",
                                             STR_ARG(row->hip), STR_ARG(row->hip_library))
                                : STR("");
-    Finding *finding = report_name(cx, name, SEVERITY_ERROR,
-                                   str_format(cx->arena, "%.*s has no HIP equivalent.%.*s %.*s",
-                                              STR_ARG(row->cuda), STR_ARG(nearest), STR_ARG(row->note)));
+    Finding *finding =
+        report_name(cx, name, SEVERITY_ERROR,
+                    str_format(cx->arena, "%.*s has no HIP equivalent.%.*s %.*s",
+                               STR_ARG(row->cuda), STR_ARG(nearest), STR_ARG(row->note)));
     if (!rename_changes(cx, name)) continue;
     Fix *fix = add_review_fix(cx, finding, rename_title(cx, row),
                               STR("this is another API: compare the arguments"));

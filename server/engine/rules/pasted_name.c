@@ -33,7 +33,8 @@ static void add_parts(Context *cx, PartVec *parts, const Source *source, Span sp
   const Directive *macro = source_directive_of(source, span.first);
   for (TokenId at = span.first; at < span.end; at++)
     if (token_kind(source, at) != TOK_PASTE)
-      VEC_PUSH(cx->arena, parts, (Part){token_text(source, at), parameter_index(source, macro, at)});
+      VEC_PUSH(cx->arena, parts,
+               (Part){token_text(source, at), parameter_index(source, macro, at)});
 }
 
 /* This file, and every other that may use the macro. */
@@ -49,14 +50,17 @@ static SourceVec sources_with(Context *cx, Str macro) {
 static bool defines(const Source *source, Str macro) {
   EACH_USE (use, source, macro) {
     const Directive *directive = source_directive_of(source, use);
-    if (directive && directive->kind == DIRECTIVE_DEFINE && directive->operands.first == use) return true;
+    if (directive && directive->kind == DIRECTIVE_DEFINE && directive->operands.first == use)
+      return true;
   }
   return false;
 }
 
-static void expand(Expansions *self, const Source *home, Str macro, const PartVec *parts, int depth);
+static void expand(Expansions *self, const Source *home, Str macro, const PartVec *parts,
+                   int depth);
 
-static void expand_use(Expansions *self, const Source *source, TokenId use, const PartVec *parts, int depth) {
+static void expand_use(Expansions *self, const Source *source, TokenId use, const PartVec *parts,
+                       int depth) {
   Context *cx = self->cx;
   const Directive *outer = source_directive_of(source, use);
   if (outer && (outer->kind != DIRECTIVE_DEFINE || use < outer->body.first)) return;
@@ -72,10 +76,12 @@ static void expand_use(Expansions *self, const Source *source, TokenId use, cons
       return;
     }
   }
-  expand(self, source, outer ? token_text(source, outer->operands.first) : STR(""), &filled, depth + 1);
+  expand(self, source, outer ? token_text(source, outer->operands.first) : STR(""), &filled,
+         depth + 1);
 }
 
-static void expand(Expansions *self, const Source *home, Str macro, const PartVec *parts, int depth) {
+static void expand(Expansions *self, const Source *home, Str macro, const PartVec *parts,
+                   int depth) {
   Context *cx = self->cx;
   StrBuf name = {cx->arena};
   bool is_whole = true;
@@ -114,7 +120,7 @@ static Str prefix_for(Context *cx, Str prefix, const Mapping *row) {
 }
 
 static void report_misfit(Context *cx, Range range, Str name, const Mapping *row) {
-  Str fate = !row            ? STR("is not CUDA's")
+  Str fate = !row           ? STR("is not CUDA's")
              : row->hip.len ? str_concat(cx->arena, STR("is "), row->hip)
                             : STR("has no HIP equivalent");
   report(cx, SEVERITY_ERROR, range,
@@ -130,7 +136,8 @@ static void judge(Context *cx, Span paste, const Expansions *expansions) {
   StrVec macros = {0};
   bool any_is_cuda = false;
   VEC_EACH (const Str, name, &expansions->names) {
-    const Mapping *row = facts_named(cx, *name).len ? NULL : find_row(cx->arena, cx->options, *name);
+    const Mapping *row =
+        facts_named(cx, *name).len ? NULL : find_row(cx->arena, cx->options, *name);
     any_is_cuda |= row && !str_eq(row->hip, row->cuda);
     Str wanted = prefix_for(cx, prefix, row);
     if (ported.len == 0) ported = wanted;
@@ -140,22 +147,24 @@ static void judge(Context *cx, Span paste, const Expansions *expansions) {
   if (any_is_cuda && misfit) {
     report_misfit(cx, range, *misfit, find_row(cx->arena, cx->options, *misfit));
   } else if (any_is_cuda && expansions->is_complete) {
-    Finding *finding = report(cx, SEVERITY_INFORMATION, range, "The names that this pastes begin with %.*s in HIP",
-                              STR_ARG(ported));
+    Finding *finding = report(cx, SEVERITY_INFORMATION, range,
+                              "The names that this pastes begin with %.*s in HIP", STR_ARG(ported));
     Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), ported));
     fix_replace(cx->arena, fix, range, ported);
-    VEC_EACH (const Str, macro, &macros) fix_require(cx->arena, fix, REQUIRES_MACRO, *macro, range.start);
+    VEC_EACH (const Str, macro, &macros)
+      fix_require(cx->arena, fix, REQUIRES_MACRO, *macro, range.start);
   } else if (any_is_cuda || (expansions->names.len == 0 && is_library_prefix(prefix))) {
-    report(cx, SEVERITY_WARNING, range,
-           "This pastes names that begin with %.*s, and hipls cannot see them all. Port the prefix by "
-           "hand if they are CUDA's",
-           STR_ARG(prefix));
+    report(
+        cx, SEVERITY_WARNING, range,
+        "This pastes names that begin with %.*s, and hipls cannot see them all. Port the prefix by "
+        "hand if they are CUDA's",
+        STR_ARG(prefix));
   }
 }
 
 static bool may_begin_cuda_name(Str text) {
-  static const Str STARTS[] = {STR_INIT("cu"), STR_INIT("CU"), STR_INIT("nv"), STR_INIT("NV"),
-                               STR_INIT("__nv"), STR_INIT("make_cu")};
+  static const Str STARTS[] = {STR_INIT("cu"), STR_INIT("CU"),   STR_INIT("nv"),
+                               STR_INIT("NV"), STR_INIT("__nv"), STR_INIT("make_cu")};
   for (size_t i = 0; i < COUNT_OF(STARTS); i++)
     if (str_starts_with(text, STARTS[i])) return true;
   return false;
@@ -165,7 +174,8 @@ static void check_macro(Context *cx, const Directive *macro) {
   const Source *source = cx->source;
   for (TokenId at = macro->body.first; at < macro->body.end; at++) {
     Span paste = {at, at + 1};
-    while (token_kind(source, paste.end) == TOK_PASTE && paste.end + 1 < macro->body.end) paste.end += 2;
+    while (token_kind(source, paste.end) == TOK_PASTE && paste.end + 1 < macro->body.end)
+      paste.end += 2;
     at = paste.end - 1;
     if (paste.end == paste.first + 1 || !may_begin_cuda_name(token_text(source, paste.first)) ||
         is_macro_parameter(source, macro, paste.first) || is_member_access(source, paste.first))
@@ -179,8 +189,10 @@ static void check_macro(Context *cx, const Directive *macro) {
 }
 
 /* How the macro treats one of its parameters. */
-static void find_uses(Context *cx, const Fact *macro, size_t index, bool *is_pasted, bool *is_plain) {
-  Str text = str_format(cx->arena, "#define M%.*s %.*s", STR_ARG(macro->parameters), STR_ARG(macro->value));
+static void find_uses(Context *cx, const Fact *macro, size_t index, bool *is_pasted,
+                      bool *is_plain) {
+  Str text = str_format(cx->arena, "#define M%.*s %.*s", STR_ARG(macro->parameters),
+                        STR_ARG(macro->value));
   const Source *source = source_parse(cx->arena, text);
   const Directive *directive = source->directives.items;
   for (TokenId at = directive->body.first; at < directive->body.end; at++) {
@@ -196,27 +208,32 @@ static void find_uses(Context *cx, const Fact *macro, size_t index, bool *is_pas
 /* In `COUNTER(cudaMalloc)`, the name may be no more than a part of `count_cudaMalloc`. */
 static void check_argument(Context *cx, const CudaName *name) {
   const Source *source = cx->source;
-  TokenKind before = token_kind(source, name->token - 1), after = token_kind(source, name->token + 1);
-  if ((before != TOK_LPAREN && before != TOK_COMMA) || (after != TOK_RPAREN && after != TOK_COMMA)) return;
+  TokenKind before = token_kind(source, name->token - 1),
+            after = token_kind(source, name->token + 1);
+  if ((before != TOK_LPAREN && before != TOK_COMMA) || (after != TOK_RPAREN && after != TOK_COMMA))
+    return;
   TokenId callee = callee_of(source, source->tokens[name->token].parent);
   const Fact *macro = callee ? macro_named(cx, token_text(source, callee)) : NULL;
   if (!macro || !str_contains(macro->value, STR("##"))) return;
   Call call = call_at(cx->arena, source, callee);
   bool is_pasted = false, is_plain = false;
   for (size_t i = 0; i < call.arguments.len; i++)
-    if (call.arguments.items[i].first == name->token) find_uses(cx, macro, i, &is_pasted, &is_plain);
+    if (call.arguments.items[i].first == name->token)
+      find_uses(cx, macro, i, &is_pasted, &is_plain);
   if (!is_pasted) return;
   if (!is_plain) claim(cx, name->token);
-  report_name(cx, name, is_plain ? SEVERITY_WARNING : SEVERITY_HINT,
-              str_format(cx->arena,
-                         is_plain ? "%.*s also pastes %.*s into another name, which the rename changes too"
-                                  : "%.*s only pastes %.*s into another name, so it stays",
-                         STR_ARG(token_text(source, callee)), STR_ARG(name->row->cuda)));
+  report_name(
+      cx, name, is_plain ? SEVERITY_WARNING : SEVERITY_HINT,
+      str_format(cx->arena,
+                 is_plain ? "%.*s also pastes %.*s into another name, which the rename changes too"
+                          : "%.*s only pastes %.*s into another name, so it stays",
+                 STR_ARG(token_text(source, callee)), STR_ARG(name->row->cuda)));
 }
 
 static void check(Context *cx) {
   VEC_EACH (const Directive, directive, &cx->source->directives)
-    if (directive->kind == DIRECTIVE_DEFINE && !reading_is_off_limits(&cx->reading, directive->range.start))
+    if (directive->kind == DIRECTIVE_DEFINE &&
+        !reading_is_off_limits(&cx->reading, directive->range.start))
       check_macro(cx, directive);
   VEC_EACH (const CudaName, name, &cx->names)
     if (row_renames(name->row) && !is_claimed(cx, name->token)) check_argument(cx, name);

@@ -11,15 +11,17 @@ static void check(Context *cx) {
 
     Availability availability = mapping_availability(row, cx->options->rocm);
     bool is_unconfirmed = availability == AVAILABILITY_UNCONFIRMED;
-    const char *advice = availability == AVAILABLE_LATER
-                             ? " Do without it, or name a newer ROCm with --rocm-version or \"rocmVersion\"."
-                             : "";
+    const char *advice =
+        availability == AVAILABLE_LATER
+            ? " Do without it, or name a newer ROCm with --rocm-version or \"rocmVersion\"."
+            : "";
     Finding *finding = report_name(
         cx, name, is_unconfirmed ? SEVERITY_HINT : SEVERITY_ERROR,
         str_format(cx->arena, "%.*s%s %.*s", STR_ARG(reason), advice, STR_ARG(row->note)));
     if (!renames) continue;
-    Fix *fix = add_review_fix(cx, finding, rename_title(cx, row),
-                              str_format(cx->arena, "check that your ROCm has %.*s", STR_ARG(row->hip)));
+    Fix *fix =
+        add_review_fix(cx, finding, rename_title(cx, row),
+                       str_format(cx->arena, "check that your ROCm has %.*s", STR_ARG(row->hip)));
     fix_rename(cx, fix, name);
     fix->bulk = is_unconfirmed;
   }

@@ -26,7 +26,8 @@ static Need find_need(Context *cx) {
     if (!str_starts_with(name->row->header, STR("hip/hip_runtime"))) continue;
     const Side *side = reading_side(&cx->reading, name->token);
     bool in_macro = token_in_directive(source, name->token);
-    if (side->is_disabled || (cx->kind != FILE_DEVICE_UNIT && (in_macro || !row_renames(name->row))))
+    if (side->is_disabled ||
+        (cx->kind != FILE_DEVICE_UNIT && (in_macro || !row_renames(name->row))))
       continue;
     /* A plain header that guards its CUDA parts counts on whoever includes it. */
     if (cx->kind != FILE_HEADER || !side->is_conditional)
@@ -120,11 +121,11 @@ static void check_device_unit(Context *cx, Need need) {
     is_written_as_hip |= str_is(include->name, RUNTIME_HEADER);
   if (is_written_as_hip && cx->names.len == 0) return;
 
-  Fix *fix = report_need(cx, need.range,
-                         provided == UINT32_MAX
-                             ? "nvcc includes its runtime by itself; HIP needs " RUNTIME_HEADER
-                             : "nvcc includes its runtime first by itself; HIP needs " RUNTIME_HEADER
-                               " at the top");
+  Fix *fix = report_need(
+      cx, need.range,
+      provided == UINT32_MAX
+          ? "nvcc includes its runtime by itself; HIP needs " RUNTIME_HEADER
+          : "nvcc includes its runtime first by itself; HIP needs " RUNTIME_HEADER " at the top");
   fix_require(cx->arena, fix, REQUIRES_RUNTIME, STR(RUNTIME_HEADER), 0);
   remove_later_includes(cx, fix);
 }
@@ -136,11 +137,13 @@ static void check(Context *cx) {
     return;
   }
   if (!is_needed(&need)) return;
-  if (cx->kind == FILE_HEADER && reading_side_at(&cx->reading, need.range.start)->is_conditional) return;
+  if (cx->kind == FILE_HEADER && reading_side_at(&cx->reading, need.range.start)->is_conditional)
+    return;
   const Role *roles = find_roles(cx, need.needs_device_part, false);
   for (size_t i = 0; i < cx->outline->includes.len; i++)
     if (roles[i].brings) return;
-  Fix *fix = report_need(cx, need.range, "This needs " RUNTIME_HEADER ", which the file does not include");
+  Fix *fix =
+      report_need(cx, need.range, "This needs " RUNTIME_HEADER ", which the file does not include");
   fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), need.range.start);
   fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), need.last);
 }
@@ -150,8 +153,10 @@ const Rule rule_runtime_include = {
     .summary = "The file needs `hip/hip_runtime.h`, and lacks it or gets it too late.",
     .explanation =
         "nvcc reads its runtime header before the first line of every `.cu` file; Clang does not.\n"
-        "In a `.cu` file the fix puts the include at the top, below any precompiled header and any\n"
-        "macros that configure headers, and removes later ones. Other files get it after their own\n"
+        "In a `.cu` file the fix puts the include at the top, below any precompiled header and "
+        "any\n"
+        "macros that configure headers, and removes later ones. Other files get it after their "
+        "own\n"
         "includes, unless one of those brings it.",
     .before = "#include <stdio.h>\n"
               "__global__ void hello() { printf(\"%d\\n\", threadIdx.x); }\n",

@@ -3,7 +3,8 @@
 static void check(Context *cx) {
   VEC_EACH (const CudaName, name, &cx->names) {
     const Mapping *row = name->row;
-    if (row->fit != FIT_SIGNATURE || row->kind != MAPPING_TYPE || is_claimed(cx, name->token)) continue;
+    if (row->fit != FIT_SIGNATURE || row->kind != MAPPING_TYPE || is_claimed(cx, name->token))
+      continue;
     report_name(cx, name, SEVERITY_HINT,
                 str_format(cx->arena, "%.*s has other fields. %.*s", STR_ARG(row->hip),
                            STR_ARG(row->note)));

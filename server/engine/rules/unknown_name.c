@@ -11,7 +11,8 @@ static bool looks_like_cuda(Str name) {
 /* A header that hipls did not find may well declare the name. */
 static bool sees_all_headers(Context *cx) {
   for (size_t i = 0; i < cx->outline->includes.len; i++)
-    if (cx->outline->includes.items[i].is_quoted && !cx->resolved[i] && !cuda_header(cx, i)) return false;
+    if (cx->outline->includes.items[i].is_quoted && !cx->resolved[i] && !cuda_header(cx, i))
+      return false;
   return cx->kind == FILE_DEVICE_UNIT || cx->kind == FILE_HOST_UNIT;
 }
 
@@ -21,8 +22,10 @@ static void check(Context *cx) {
     const Symbol *symbol = &source->symbols.items[i];
     TokenId use = symbol->first_use;
     if (cx->reading.rows[i] || !looks_like_cuda(symbol->name) || !call_open(source, use) ||
-        facts_named(cx, symbol->name).len || mapping_is_exempt(cx->options->mappings, symbol->name) ||
-        token_kind(source, use - 1) == TOK_NAME || !is_toolkit_use(cx, use) || !sees_all_headers(cx))
+        facts_named(cx, symbol->name).len ||
+        mapping_is_exempt(cx->options->mappings, symbol->name) ||
+        token_kind(source, use - 1) == TOK_NAME || !is_toolkit_use(cx, use) ||
+        !sees_all_headers(cx))
       continue;
     report(cx, SEVERITY_HINT, token_range(source, use),
            "%.*s looks like CUDA's, but no table has it, so it stays", STR_ARG(symbol->name));
@@ -32,9 +35,9 @@ static void check(Context *cx) {
 const Rule rule_unknown_name = {
     .code = "unknown-name",
     .summary = "A call looks like CUDA's, but neither the tables nor the project know it.",
-    .explanation =
-        "It may be newer than the tables, or come from a header that hipls did not find. Add a row\n"
-        "for it in a table of your own, or list it under `exempt` in `.hipls.json`.",
+    .explanation = "It may be newer than the tables, or come from a header that hipls did not "
+                   "find. Add a row\n"
+                   "for it in a table of your own, or list it under `exempt` in `.hipls.json`.",
     .before = "#include <cuda_runtime.h>\n"
               "void prepare() { cudaWarmEverything(); }\n",
     .check = check,
