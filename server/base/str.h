@@ -18,8 +18,7 @@ typedef struct {
 
 #define STR(literal) ((Str){"" literal, sizeof(literal) - 1})
 /* The same, for the initialiser of a static object. */
-#define STR_INIT(literal)                                                                          \
-  { "" literal, sizeof(literal) - 1 }
+#define STR_INIT(literal) {"" literal, sizeof(literal) - 1}
 /* The two arguments of a "%.*s" conversion. */
 #define STR_ARG(s) (int)(s).len, ((s).len ? (s).ptr : "")
 #define STR_NPOS SIZE_MAX

@@ -6,7 +6,7 @@
 /* Ordered as releases are; 0 stands for none. */
 typedef uint16_t Version;
 
-#define VERSION(major, minor) ((Version)((major)*100 + (minor)))
+#define VERSION(major, minor) ((Version)((major) * 100 + (minor)))
 /* The two arguments of "%d.%d". */
 #define VERSION_ARG(version) ((version) / 100), ((version) % 100)
 

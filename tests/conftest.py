@@ -1,0 +1,18 @@
+import os
+
+import pytest
+from support.paths import HIPLS, SYSROOT
+
+pytest.register_assert_rewrite("support.cli", "support.hip", "support.text")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: spends its time in other programs; not run under sanitizers")
+    for needed in (HIPLS, SYSROOT / "versions.txt"):
+        if not needed.exists():
+            raise pytest.UsageError(f"{needed} is missing: run scripts/test")
+    for name in ("ROCM_PATH", "CUDA_PATH", "NO_COLOR", "CPATH"):
+        os.environ.pop(name, None)
+    # A sanitizer's usual status, 1, would pass for "problems found".
+    os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
+    os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
