@@ -26,8 +26,8 @@ endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-foreach(folder server/base server/syntax mappings protocol server/engine server/project
-               server/semantic server/lsp server/cli)
+foreach(folder server/base server/syntax mappings protocol server/engine server/buildfiles
+               server/project server/semantic server/lsp server/cli)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()

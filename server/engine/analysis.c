@@ -93,10 +93,11 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
   cx.placement = placement_make(&cx);
 
   /* A rule that is switched off still claims its names, or a blunter one would take them. */
-  for (size_t i = 0; i < rule_count(); i++) {
+  for (size_t i = 0; i < rule_count() && !input->check; i++) {
     cx.rule = rule_at(i);
     if (cx.rule->check) cx.rule->check(&cx);
   }
+  if (input->check) input->check(&cx, input->argument);
 
   Analysis *self = ARENA_NEW(arena, Analysis);
   *self =

@@ -3,6 +3,7 @@
 
 #include "engine/finding.h"
 #include "engine/outline.h"
+#include "engine/rule.h"
 #include "syntax/source.h"
 
 typedef struct {
@@ -12,6 +13,9 @@ typedef struct {
   const Index *index; /* NULL for a file that stands alone */
   /* From the compiler, in any order: names that are the project's, though they look like CUDA's. */
   RangeVec own_names;
+  /* For a file that is not C++: runs in place of the rules. */
+  void (*check)(Context *cx, const void *argument);
+  const void *argument;
 } AnalysisInput;
 
 /* A name or header that is CUDA's, outside code that is kept for NVIDIA. */

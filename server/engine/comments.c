@@ -3,8 +3,27 @@
 #include "base/lines.h"
 #include "engine/rule.h"
 
+static const char *comment_sign(const Source *source) {
+  return source->comment_style == COMMENTS_C ? "//" : "#";
+}
+
+static const Range *range_at(const RangeVec *ranges, uint32_t offset) {
+  size_t low = 0, high = ranges->len;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    const Range *range = &ranges->items[middle];
+    if (offset < range->start)
+      high = middle;
+    else if (offset >= range->end)
+      low = middle + 1;
+    else
+      return range;
+  }
+  return NULL;
+}
+
 static Str comment_body(const Source *source, Range comment) {
-  Str text = str_skip(str_range(source->text, comment), 2);
+  Str text = str_skip(str_range(source->text, comment), strlen(comment_sign(source)));
   if (str_ends_with(text, STR("*/"))) text.len -= 2;
   while (text.len && (text.ptr[0] == '/' || text.ptr[0] == '*' || is_blank(text.ptr[0])))
     text = str_skip(text, 1);
@@ -25,7 +44,7 @@ MarkVec marks_find(Arena *arena, const Source *source, Str mark) {
 
 static bool holds_only_mark(Str text, uint32_t line) {
   Str rest = str_skip(text, line + line_indent(text, line).len);
-  return str_starts_with(rest, STR("// hipls-"));
+  return str_starts_with(rest, STR("// hipls-")) || str_starts_with(rest, STR("# hipls-"));
 }
 
 static const Directive *directive_at(const Source *source, uint32_t offset) {
@@ -46,6 +65,8 @@ SilenceVec silences_find(Arena *arena, const Source *source) {
     uint32_t end = line_end(text, next);
     const Directive *directive = directive_at(source, end);
     if (directive && directive->range.start >= next) end = directive->range.end;
+    const Range *unbroken = range_at(&source->unbroken, end);
+    if (unbroken) end = unbroken->end;
     VEC_PUSH(arena, &silences, (Silence){{line_start(text, mark->comment.start), end}, mark->rest});
   }
   return silences;
@@ -83,18 +104,7 @@ bool silences_cover(const SilenceVec *self, const Finding *finding) {
 }
 
 const Range *comment_at(const Source *source, uint32_t offset) {
-  size_t low = 0, high = source->comments.len;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    const Range *comment = &source->comments.items[middle];
-    if (offset < comment->start)
-      high = middle;
-    else if (offset >= comment->end)
-      low = middle + 1;
-    else
-      return comment;
-  }
-  return NULL;
+  return range_at(&source->comments, offset);
 }
 
 uint32_t comment_line_for(const Source *source, uint32_t offset) {
@@ -103,6 +113,7 @@ uint32_t comment_line_for(const Source *source, uint32_t offset) {
     uint32_t line = line_start(text, offset);
     const Directive *directive = directive_at(source, line);
     const Range *comment = comment_at(source, line);
+    const Range *unbroken = range_at(&source->unbroken, line);
     TokenId token = source_token_at(source, line);
     uint32_t above = line;
     while (above > 0 && line - above < 2 && is_line_end(text.ptr[above - 1])) above--;
@@ -110,6 +121,8 @@ uint32_t comment_line_for(const Source *source, uint32_t offset) {
       offset = directive->range.start;
     else if (comment && comment->start < line)
       offset = comment->start;
+    else if (unbroken && unbroken->start < line)
+      offset = unbroken->start;
     else if (token && source->tokens[token].start < line)
       offset = source->tokens[token].start;
     else if (above > 0 && above < line && text.ptr[above - 1] == '\\')
@@ -122,5 +135,8 @@ uint32_t comment_line_for(const Source *source, uint32_t offset) {
 Edit comment_above(Arena *arena, const Source *source, uint32_t offset, Str text) {
   uint32_t line = comment_line_for(source, offset);
   Str indent = line_indent(source->text, line);
-  return (Edit){{line, line}, str_format(arena, "%.*s// %.*s\n", STR_ARG(indent), STR_ARG(text))};
+  if (source->comment_style == COMMENTS_MAKE && str_starts_with(indent, STR("\t"))) indent.len = 0;
+  return (Edit){
+      {line, line},
+      str_format(arena, "%.*s%s %.*s\n", STR_ARG(indent), comment_sign(source), STR_ARG(text))};
 }

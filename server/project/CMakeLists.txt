@@ -1,1 +1,1 @@
-hipls_layer(project USES engine LIBRARIES jansson uv)
+hipls_layer(project USES buildfiles LIBRARIES jansson uv)

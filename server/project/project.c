@@ -1,6 +1,7 @@
 #include "project/project.h"
 
 #include "base/path.h"
+#include "buildfiles/buildfiles.h"
 #include "project/encoding.h"
 #include "project/files.h"
 #include "project/locator.h"
@@ -193,8 +194,17 @@ static StrVec files_with(void *project, Arena *arena, Str word, Str except_path)
   return texts;
 }
 
+static StrVec tree_sources(void *project) { return project_files(project); }
+
+static bool tree_read(void *project, Arena *arena, Str path, Str *text) {
+  return project_read(arena, project, path, text) == 0;
+}
+
 Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
                                RangeVec own_names) {
+  if (is_build_file(path))
+    return build_file_analyze(arena, path, text, &self->settings->options,
+                              &(BuildTree){self, self->root, tree_sources, tree_read});
   Index index = {self, resolve, files_with};
   return analyze(arena, &(AnalysisInput){path, source_parse(arena, text), &self->settings->options,
                                          &index, own_names});

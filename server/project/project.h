@@ -26,7 +26,8 @@ bool project_settings_changed(const Project *self);
 
 /*
  * Analyses `text` as the contents of `path`, which need not exist and may be empty. The result
- * borrows `text` and the settings, and outlasts any change to the index.
+ * borrows `text` and the settings, and outlasts any change to the index. A path for which
+ * is_build_file() holds is read as a build file.
  */
 Analysis *project_analyze(Arena *arena, Project *self, Str path, Str text);
 

@@ -105,6 +105,9 @@ typedef struct {
   TokenId arguments;   /* the opening parenthesis, or 0 */
 } Launch;
 
+/* Build files have comments too. In a Makefile, one that starts with a tab goes to the shell. */
+typedef enum { COMMENTS_C, COMMENTS_HASH, COMMENTS_MAKE } CommentStyle;
+
 typedef struct {
   Str text;
   Token *tokens;
@@ -114,6 +117,8 @@ typedef struct {
   uint32_t *symbol_slots;
   uint32_t symbol_mask;
   RangeVec comments;
+  CommentStyle comment_style;
+  RangeVec unbroken; /* of a build file: where no comment line can go; in order */
   VEC(Directive) directives;
   VEC(Branch) branches;
   VEC(Scope) scopes;

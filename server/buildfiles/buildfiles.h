@@ -1,0 +1,44 @@
+/*
+ * CMake files, Makefiles and setup.py. They yield the engine's own findings, so patches, silencing
+ * and review marks work as for sources. Nothing here does I/O, and any thread may call it.
+ */
+#pragma once
+
+#include "engine/patch.h"
+
+typedef enum { BUILD_NONE, BUILD_CMAKE, BUILD_MAKE, BUILD_PYTHON } BuildKind;
+
+/* By the file's name alone. */
+BuildKind build_file_kind(Str path);
+
+static inline bool is_build_file(Str path) { return build_file_kind(path) != BUILD_NONE; }
+
+/* The sources around a build file. Both calls are slow, and made in rare cases only. */
+typedef struct {
+  void *self;
+  Str root;
+  StrVec (*sources)(void *self);
+  bool (*read)(void *self, Arena *arena, Str path, Str *text);
+} BuildTree;
+
+/*
+ * `path` must be a build file's; `tree` may be NULL. The result's Source has the text and its
+ * comments, and no tokens.
+ */
+Analysis *build_file_analyze(Arena *arena, Str path, Str text, const Options *options,
+                             const BuildTree *tree);
+
+/* Markdown on what stands at `offset`, whose bytes go to `range`; empty if it is not CUDA's. */
+Str build_file_hover(Arena *arena, const Analysis *analysis, uint32_t offset, Range *range);
+
+/* Which of the `.cu` files that a build file spells out keep their names. */
+typedef struct {
+  void *self;
+  bool (*stays)(void *self, Str path); /* resolved against the build file; it may not exist */
+} Renaming;
+
+/*
+ * The edits that turn `.cu` into `.hip` in names, globs and pattern rules. Give it the ported text.
+ * `renaming` may be NULL, when every file is renamed.
+ */
+Patch build_file_rename_sources(Arena *arena, Str path, Str text, const Renaming *renaming);
