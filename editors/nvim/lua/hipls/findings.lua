@@ -1,0 +1,47 @@
+--- Goes through what is left to do.
+local client = require('hipls.client')
+
+local M = {}
+
+local NOTHING_LEFT = 'Nothing needs a person.'
+
+--- @param backward boolean
+function M.jump(backward)
+  local params = vim.tbl_extend('force', client.here(), { backward = backward })
+  client.request('hipls/nextFinding', params, function(finding, connection)
+    if not finding then
+      return client.say(NOTHING_LEFT)
+    end
+    vim.lsp.util.show_document(finding, connection.offset_encoding, { focus = true })
+    -- Once the jump's CursorMoved is past, as that closes the window.
+    vim.defer_fn(function()
+      local text = ('%s [%s]'):format(finding.message, finding.code)
+      vim.lsp.util.open_floating_preview(vim.split(text, '\n'), '', { max_width = 90, focusable = false })
+    end, 50)
+  end)
+end
+
+--- @param all boolean Whether to list what a port mends too.
+function M.list(all)
+  client.request('hipls/findings', { all = all }, function(findings, connection)
+    local items = vim.lsp.util.locations_to_items(findings, connection.offset_encoding)
+    local rank = {}
+    for index, finding in ipairs(findings) do
+      rank[finding] = index
+    end
+    table.sort(items, function(a, b)
+      return rank[a.user_data] < rank[b.user_data]
+    end)
+    for _, item in ipairs(items) do
+      item.text = ('%s [%s]'):format(item.user_data.message, item.user_data.code)
+      item.type = ({ 'E', 'W', 'I', 'N' })[item.user_data.severity]
+    end
+    vim.fn.setqflist({}, ' ', { title = 'hipls', items = items })
+    if #items == 0 then
+      return client.say(NOTHING_LEFT)
+    end
+    vim.cmd('botright copen')
+  end)
+end
+
+return M

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Gets a Neovim that is newer than Debian 12's, without touching the system's. Needs setup.sh.
+
+# unpack_neovim SUITE DIR: that suite's Neovim as DIR/bin/nvim, running on that suite's libraries.
+unpack_neovim() {
+  local suite=$1 folder=$2 packages libraries
+  install_packages patchelf
+  rm -rf "$folder"
+  # Told that nothing is installed, apt lists every dependency.
+  mapfile -t packages < <(suite_apt "$suite" install --simulate --no-install-recommends \
+    -o Dir::State::status=/dev/null neovim | awk '$1 == "Inst" { print $2 }')
+  [ ${#packages[@]} -gt 0 ] || die "Debian $suite has no Neovim to offer"
+  debian_unpack "$suite" "$folder" "${packages[@]}"
+  libraries=$(dirname "$folder"/usr/lib/*/libc.so.6)
+  patchelf --set-interpreter "$libraries"/ld-linux*.so.? --force-rpath --set-rpath "$libraries" \
+    "$folder/usr/bin/nvim"
+  mkdir -p "$folder/bin"
+  printf '#!/bin/bash\nVIMRUNTIME=%q LUA_CPATH=%q LUA_PATH=%q exec %q "$@"\n' \
+    "$folder/usr/share/nvim/runtime" "$libraries/lua/5.1/?.so;;" \
+    "$folder/usr/share/lua/5.1/?.lua;;" "$folder/usr/bin/nvim" >"$folder/bin/nvim"
+  chmod +x "$folder/bin/nvim"
+}
+
+# install_neovim DIR CONDA-VERSION DEBIAN-SUITE: leaves DIR/bin/nvim.
+install_neovim() {
+  [ ! -x "$1/bin/nvim" ] || return 0
+  echo "Installing Neovim into $1" >&2
+  if command -v micromamba >/dev/null; then
+    micromamba create -q -y -p "$1" -c conda-forge "nvim=$2" >/dev/null
+  else
+    unpack_neovim "$3" "$1"
+  fi
+}
+
+# shellcheck disable=SC2154 # setup.sh sets tools_dir
+install_current_neovim() { install_neovim "$tools_dir/neovim" 0.12 forky; }
+
+# ensure_neovim: afterwards `nvim` is version 0.11 or later. The user's own serves if it is.
+ensure_neovim() {
+  if ! nvim --version 2>/dev/null | grep -qE '^NVIM v(0\.(1[1-9]|[2-9][0-9])|[1-9])'; then
+    install_current_neovim
+    # A conda environment also holds programs that would hide the system's.
+    mkdir -p "$tools_dir/neovim/path"
+    ln -sf ../bin/nvim "$tools_dir/neovim/path/nvim"
+    PATH=$tools_dir/neovim/path:$PATH
+    hash -r
+  fi
+}
