@@ -27,7 +27,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 foreach(folder server/base server/syntax mappings protocol server/engine server/buildfiles
-               server/project server/semantic server/lsp server/cli)
+               server/project server/tree server/report server/semantic server/lsp server/cli)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()

@@ -1,6 +1,6 @@
-#include "cli/batch.h"
 #include "cli/inputs.h"
-#include "cli/listing.h"
+#include "project/batch.h"
+#include "report/listing.h"
 
 typedef struct {
   Inputs inputs;

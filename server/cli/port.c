@@ -1,11 +1,11 @@
 #include "base/path.h"
-#include "cli/batch.h"
-#include "cli/diff.h"
 #include "cli/inputs.h"
-#include "cli/listing.h"
 #include "engine/rule.h"
 #include "engine/support.h"
+#include "project/batch.h"
 #include "project/files.h"
+#include "report/listing.h"
+#include "tree/diff.h"
 
 #include <uv.h>
 

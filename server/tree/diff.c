@@ -1,4 +1,4 @@
-#include "cli/diff.h"
+#include "tree/diff.h"
 
 enum { CONTEXT = 3 };
 

@@ -1,4 +1,4 @@
-#include "cli/listing.h"
+#include "report/listing.h"
 
 #include "base/utf8.h"
 #include "engine/rule.h"

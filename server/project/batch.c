@@ -1,4 +1,4 @@
-#include "cli/batch.h"
+#include "project/batch.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
   const Batch *batch;
   Slot *slots;
-  size_t count, collected;
+  size_t count, done, collected;
+  bool is_cancelled;
   atomic_size_t next;
   uv_mutex_t lock;
 } Run;
@@ -33,12 +34,17 @@ static void work_until_done(void *argument) {
       batch->collect(batch->self, run->collected, run->slots[run->collected].result);
       arena_release(&run->slots[run->collected].kept);
     }
+    const Progress *progress = &batch->progress;
+    if (progress->report && !progress->report(progress->self, ++run->done, run->count)) {
+      run->is_cancelled = true;
+      atomic_store(&run->next, run->count);
+    }
     uv_mutex_unlock(&run->lock);
   }
   arena_release(&scratch);
 }
 
-void batch_run(const Batch *batch, size_t count, unsigned jobs) {
+bool batch_run(const Batch *batch, size_t count, unsigned jobs) {
   Run run = {batch, heap_alloc(count * sizeof(Slot)), count};
   if (uv_mutex_init(&run.lock) < 0) abort();
   if (jobs == 0) jobs = count > 1 ? uv_available_parallelism() : 1;
@@ -52,4 +58,5 @@ void batch_run(const Batch *batch, size_t count, unsigned jobs) {
   free(threads);
   uv_mutex_destroy(&run.lock);
   free(run.slots);
+  return !run.is_cancelled;
 }

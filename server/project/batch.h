@@ -3,6 +3,12 @@
 
 #include "base/arena.h"
 
+/* Told after each file, on any thread but one at a time. False cancels the rest. May be zeroed. */
+typedef struct {
+  void *self;
+  bool (*report)(void *self, size_t done, size_t total);
+} Progress;
+
 typedef struct {
   void *self;
 
@@ -11,7 +17,9 @@ typedef struct {
 
   /* One at a time, by rising index. `kept` is released after it. */
   void (*collect)(void *self, size_t index, void *result);
+
+  Progress progress;
 } Batch;
 
-/* `jobs` may be 0, for one thread on each core. */
-void batch_run(const Batch *batch, size_t count, unsigned jobs);
+/* `jobs` may be 0, for one thread on each core. False if it was cancelled. */
+bool batch_run(const Batch *batch, size_t count, unsigned jobs);
