@@ -48,6 +48,7 @@ struct Context {
 
   /* Private. */
   struct SymbolInfo **symbol_infos;
+  struct Survey *survey; /* see waves/survey.h */
   Map facts_seen, constants;
   bool *claimed, *compiler_says_own;
   uint32_t group_count;

@@ -8,6 +8,12 @@
   X(legacy_hip)                                                                                    \
   X(pasted_name)                                                                                   \
   X(name_in_string)                                                                                \
+  X(wave_size)                                                                                     \
+  X(warp_function)                                                                                 \
+  X(warp_barrier)                                                                                  \
+  X(wave_constant)                                                                                 \
+  X(spin_lock)                                                                                     \
+  X(half_wave)                                                                                     \
   X(api_signature)                                                                                 \
   X(struct_field)                                                                                  \
   X(header_macro)                                                                                  \

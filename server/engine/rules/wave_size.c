@@ -1,0 +1,145 @@
+#include "base/lines.h"
+#include "engine/waves/lockstep.h"
+#include "engine/waves/remedies.h"
+
+/* The fixes of one family. An edit with no finding of its own rides on the family's last one. */
+typedef struct {
+  uint32_t keep_group, follow_group;
+  Fix *keep, *follow;
+  VEC(const Site *) riders;
+  uint32_t reported_until; /* the end of the last line that has a warning about arithmetic */
+} Offer;
+
+static Str call_message(Context *cx, const Site *site, Severity *severity) {
+  const WarpFunction *function = site->function;
+  const char *name = function->name.ptr;
+  if (!hip_has_function(cx, function) || site->mask == MASK_NARROW) *severity = SEVERITY_ERROR;
+  if (!hip_has_function(cx, function))
+    return str_format(cx->arena, "%s has no %s, and its warps would be wavefronts of 64 lanes",
+                      options_rocm_name(cx->arena, cx->options).ptr, name);
+  if (site->mask == MASK_NARROW)
+    return str_format(cx->arena,
+                      "HIP's %s refuses a 32-bit mask, and a wider one would %s a wavefront of 64 "
+                      "lanes",
+                      name, site->has_width ? "have to name" : "make it span");
+  if (site->mask == MASK_WIDENED)
+    return str_format(cx->arena,
+                      "the mask of %s was meant for 32 lanes; HIP traps unless it names exactly "
+                      "the active lanes of a wavefront of 64",
+                      name);
+  if (needs_sync_macro(cx, function)) *severity = SEVERITY_ERROR;
+  return str_format(cx->arena, "%s %s a wavefront of 64 lanes, where CUDA has 32", name,
+                    function->gives == GIVES_LANE ? "counts through" : "spans");
+}
+
+static Str message_for(Context *cx, const Site *site, const Family *family, Severity *severity) {
+  bool has_32 = (family->traits & (TRAIT_NARROW | TRAIT_ASSUMES)) != 0;
+  bool is_alone = !has_32 && site->kind != SITE_LIBRARY &&
+                  (site->kind != SITE_CALL || site->function->gives == GIVES_SHUFFLED);
+  *severity = is_alone ? SEVERITY_INFORMATION : SEVERITY_WARNING;
+  if (site->kind == SITE_CALL) return call_message(cx, site, severity);
+  if (site->kind != SITE_WARP_SIZE) return site->message;
+  const RocmTarget *rocm = &cx->options->rocm;
+  if (site->cannot_follow && (rocm->and_later || rocm->version >= VERSION(7, 0))) {
+    *severity = SEVERITY_ERROR;
+    return STR("warpSize is no constant from ROCm 7.0, and is 64 on some GPUs");
+  }
+  return has_32 ? STR("warpSize is 64 on some GPUs, while the code around it counts on 32 lanes")
+                : STR("warpSize is 64 on some GPUs; ported code keeps CUDA's warps of 32 lanes");
+}
+
+/* In code that knows of 64 lanes, a 32 is there on purpose. */
+static bool is_in_question(const Site *site, const Family *family) {
+  if (family->verdict != VERDICT_MIXED) return family->verdict != VERDICT_LEAVE;
+  return site->is_wrong_if_wide ||
+         (!(family->traits & TRAIT_WIDE) && site->kind >= SITE_ARITHMETIC);
+}
+
+static void add_edits(Context *cx, const Offer *offer, const Site *site) {
+  if (offer->keep) fix_keep_lanes(cx, offer->keep, site);
+  if (offer->follow) fix_follow_wave(cx, offer->follow, site);
+}
+
+static void add_fixes(Context *cx, Finding *finding, const Family *family, Offer *offer) {
+  if (!offer->keep_group) {
+    offer->keep_group = new_group(cx);
+    offer->follow_group = new_group(cx);
+  }
+  Str keep = STR("Keep warps of 32 lanes");
+  if (family->verdict == VERDICT_KEEP) offer->keep = add_safe_fix(cx, finding, keep);
+  if (family->verdict == VERDICT_DOUBT)
+    offer->keep = add_review_fix(
+        cx, finding, keep, STR("check that callers and launches also count 32 lanes to a warp"));
+  if (offer->keep) offer->keep->group = offer->keep_group;
+  if (family->cannot_follow || !(family->traits & TRAIT_SENSITIVE || !offer->keep)) return;
+  offer->follow = add_review_fix(
+      cx, finding, STR("Work on whole wavefronts, of 32 or 64 lanes"),
+      STR("check that blocks hold whole wavefronts, and that nothing else counts on 32 lanes"));
+  offer->follow->group = offer->follow_group;
+  fix_require(cx->arena, offer->follow, REQUIRES_INCLUDE, STR(RUNTIME_HEADER),
+              finding->range.start);
+}
+
+static void report_site(Context *cx, const Site *site, const Family *family, Offer *offer) {
+  Severity severity;
+  Str message = message_for(cx, site, family, &severity);
+  Range range = span_range(cx->source, site->span);
+  bool is_arithmetic = site->kind >= SITE_ARITHMETIC;
+  bool is_repeat = is_arithmetic && range.start < offer->reported_until &&
+                   offer->reported_until == line_end(cx->source->text, range.start);
+  if (message.len == 0 || is_repeat) {
+    VEC_PUSH(cx->arena, &offer->riders, site);
+    return;
+  }
+  if (is_arithmetic) offer->reported_until = line_end(cx->source->text, range.start);
+  add_fixes(cx, report_text(cx, severity, range, message), family, offer);
+  add_edits(cx, offer, site);
+}
+
+static void check(Context *cx) {
+  Survey *survey = survey_of(cx);
+  if (!options_target_lanes(cx->options, 64)) return;
+  report_lockstep(cx);
+  if (survey->sites.len == 0) return;
+  Offer *offers = ARENA_ARRAY(cx->arena, Offer, survey->units.count);
+  VEC_EACH (const Site, site, &survey->sites) {
+    const Family *family = site_family(survey, site);
+    if (is_in_question(site, family))
+      report_site(cx, site, family, &offers[family - survey->families]);
+  }
+  for (const Offer *offer = offers; offer < offers + survey->units.count; offer++)
+    VEC_EACH (const Site *const, rider, &offer->riders) add_edits(cx, offer, *rider);
+}
+
+const Rule rule_wave_size = {
+    .code = "wave-size",
+    .summary = "The code counts on warps of 32 lanes, but a wavefront can have 64.",
+    .explanation =
+        "On gfx8 and gfx9 a wavefront has 64 lanes. Shuffles, votes, `warpSize` and CUB's warp\n"
+        "primitives follow it; `& 31`, `WARP_SIZE` and 32-bit masks do not. hipls reports such\n"
+        "arithmetic only in functions that reach one of the former, so a tile of 32 is left "
+        "alone.\n\n"
+        "**Keep warps of 32 lanes** is safe. Each half of a wavefront becomes a warp of its own:\n"
+        "the calls go to small support functions, `warpSize` becomes `HIPLS_WARP_SIZE`, and the\n"
+        "arithmetic stays as it is, here and in every other file. In code that is already HIP and\n"
+        "has no 32-bit mask, this fix needs a review.\n\n"
+        "**Work on whole wavefronts** needs a review, and is offered only where hipls can convert\n"
+        "every part. It drops the masks, widens ballots and puts `warpSize` for each 32.\n\n"
+        "Either fix changes a function together with those that call it. When every target GPU "
+        "has\n"
+        "32 lanes, this rule is silent and `warp-function` makes the calls compile.",
+    .before = "__global__ void sum(const int *in, int *total) {\n"
+              "  int value = in[threadIdx.x];\n"
+              "  for (int step = warpSize / 2; step > 0; step /= 2)\n"
+              "    value += __shfl_down_sync(0xffffffff, value, step);\n"
+              "  if ((threadIdx.x & 31) == 0) atomicAdd(total, value);\n"
+              "}\n",
+    .after = "__global__ void sum(const int *in, int *total) {\n"
+             "  int value = in[threadIdx.x];\n"
+             "  for (int step = HIPLS_WARP_SIZE / 2; step > 0; step /= 2)\n"
+             "    value += hipls_shfl_down_sync(0xffffffff, value, step);\n"
+             "  if ((threadIdx.x & 31) == 0) atomicAdd(total, value);\n"
+             "}\n",
+    .check = check,
+    .record_facts = exports_record,
+};

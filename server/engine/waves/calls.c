@@ -1,0 +1,137 @@
+/* The calls of warp functions, and how wide their masks are. */
+#include "engine/waves/flow.h"
+
+static MaskKind literal_mask(Str text) {
+  bool is_inverted = str_starts_with(text, STR("~")) || str_starts_with(text, STR("-"));
+  uint64_t number;
+  if (!integer_value(str_skip(text, is_inverted), &number)) return MASK_NONE;
+  if (number > UINT32_MAX) return MASK_WIDE;
+  if (!name_has(text, "l")) return MASK_NARROW;
+  return !is_inverted && number == UINT32_MAX ? MASK_WIDENED : MASK_WIDE;
+}
+
+static Str without_parentheses(Str text) {
+  while (str_starts_with(text, STR("(")) && str_ends_with(text, STR(")")))
+    text = str_trim(str_slice(text, 1, text.len - 1));
+  return text;
+}
+
+/* MASK_NONE when the text does not show it. */
+static MaskKind named_mask(Context *cx, TokenId name, bool *is_for_amd) {
+  const Source *source = cx->source;
+  TokenId local = local_declaration_of(cx, name);
+  if (local) {
+    MaskKind value = token_kind(source, local + 1) == TOK_ASSIGN &&
+                             token_kind(source, local + 3) == TOK_SEMICOLON
+                         ? literal_mask(token_text(source, local + 2))
+                         : MASK_NONE;
+    unsigned bits = type_bits(source, declared_type(source, local));
+    if (bits == 64 && value &&
+        constant_value(cx, (Span){local + 2, local + 3}).number == UINT32_MAX)
+      return MASK_WIDENED;
+    return bits == 64 ? MASK_WIDE : bits == 32 ? MASK_NARROW : value;
+  }
+  MaskKind widest = MASK_NONE;
+  SeenFactVec facts = facts_named(cx, token_text(source, name));
+  VEC_EACH (const SeenFact, seen, &facts) {
+    MaskKind kind = literal_mask(without_parentheses(seen->fact->value));
+    *is_for_amd |= kind == MASK_WIDE && seen->fact->is_conditional;
+    if (kind > widest) widest = kind;
+  }
+  return widest;
+}
+
+static MaskKind mask_kind(Survey *survey, const Call *call) {
+  Context *cx = survey->cx;
+  const Source *source = cx->source;
+  MaskKind kind = MASK_NONE;
+  bool is_for_amd = survey->is_hip || reading_side(&cx->reading, call->name)->is_for_amd;
+  if (call->arguments.len) {
+    Span mask = strip_parentheses(source, call->arguments.items[0]);
+    kind = mask.end == mask.first + 1 && token_is_identifier(source, mask.first)
+               ? named_mask(cx, mask.first, &is_for_amd)
+               : literal_mask(span_text(source, mask));
+    if (!kind && token_kind(source, mask.first) == TOK_LPAREN)
+      kind = literal_mask(token_text(source, mask.first + 1)) == MASK_NARROW ? MASK_NARROW : kind;
+  }
+  if (kind == MASK_NARROW || kind == MASK_WIDENED) return kind;
+  /* CUDA reads 32 bits of whatever it is given. */
+  return is_for_amd ? MASK_WIDE : kind == MASK_WIDE ? MASK_WIDENED : MASK_NARROW;
+}
+
+/* Every lane, or every lane that is here: a wavefront can do without such a mask. */
+static bool is_whole_warp(Survey *survey, Span mask) {
+  Context *cx = survey->cx;
+  const Source *source = cx->source;
+  Value value = constant_value(cx, mask);
+  if (value.is_known) return (uint32_t)value.number == UINT32_MAX;
+  TokenId first = mask.first;
+  TokenId local = token_is_identifier(source, first) ? local_declaration_of(cx, first) : 0;
+  if (local && mask.end == first + 1 && token_kind(source, local + 1) == TOK_ASSIGN)
+    first = local + 2;
+  return token_is(source, first, "__activemask");
+}
+
+static void note_step(Survey *survey, Site *site) {
+  Context *cx = survey->cx;
+  size_t index = warp_function_width(site->function) - 1;
+  if (index >= site->call.arguments.len) return;
+  Span step = site->call.arguments.items[index];
+  /* An unrolled reduction has no step for the upper half of the wavefront. */
+  site->cannot_follow |= step.end == step.first + 1 && token_is(cx->source, step.first, "16");
+  for (TokenId at = step.first; at < step.end && at < step.first + 8; at++) {
+    TokenId local = token_is_identifier(cx->source, at) ? local_declaration_of(cx, at) : 0;
+    if (local) survey->origins[local] |= FROM_STEP;
+  }
+}
+
+/* `warpSize` for a width says no more than the default does. */
+static bool names_width(const Source *source, const WarpFunction *function, const Call *call) {
+  size_t index = warp_function_width(function);
+  return function->gives == GIVES_SHUFFLED && call->arguments.len > index &&
+         !str_is(span_text(source, call->arguments.items[index]), "warpSize");
+}
+
+static void add_call(Survey *survey, const WarpFunction *function, TokenId name) {
+  Context *cx = survey->cx;
+  Call call = call_at(cx->arena, cx->source, name);
+  bool has_width = names_width(cx->source, function, &call);
+  if (!function->takes_mask && (has_width || !call.open)) return;
+  claim(cx, name);
+  Site *site = survey_add(survey, SITE_CALL, (Span){name, name + 1});
+  site->function = function;
+  site->call = call;
+  site->has_width = has_width;
+  site->mask = function->takes_mask ? mask_kind(survey, &call) : MASK_NONE;
+
+  unsigned traits = has_width ? 0 : TRAIT_SENSITIVE;
+  if (site->mask == MASK_WIDE && !has_width) traits |= TRAIT_WIDE;
+  if (site->mask == MASK_NARROW || site->mask == MASK_WIDENED) {
+    traits |= TRAIT_NARROW;
+    site->is_wrong_if_wide = true;
+    site->cannot_follow = !function->maskless || call.arguments.len < 2 ||
+                          !is_whole_warp(survey, call.arguments.items[0]);
+  }
+  if (function->gives == GIVES_SHUFFLED && !has_width) note_step(survey, site);
+  units_mark(&survey->units, site->unit, traits);
+}
+
+static bool is_shimmed(const Survey *survey, Str name) {
+  VEC_EACH (const Export, export, &survey->exports)
+    if (export->is_shim && str_eq(export->name, name)) return true;
+  return false;
+}
+
+void survey_calls(Survey *self) {
+  Context *cx = self->cx;
+  for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++) {
+    if (!source_first_use(cx->source, function->name)) continue;
+    bool is_own = is_shimmed(self, function->name);
+    EACH_USE (use, cx->source, function->name)
+      if (is_own)
+        claim(cx, use);
+      else if (is_compiled_use(&cx->reading, use) && is_toolkit_use(cx, use) &&
+               !is_declaration(cx, use))
+        add_call(self, function, use);
+  }
+}

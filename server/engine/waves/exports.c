@@ -1,0 +1,153 @@
+/* A quick look that needs no other file. The survey of the analysed file looks closer. */
+#include "engine/waves/exports.h"
+
+#include "base/path.h"
+#include "engine/waves/functions.h"
+#include "engine/waves/units.h"
+
+#define FACT_NAME "wave-size"
+
+/* A fact's value is one character for the traits, one for the kind, and the name. */
+enum { KIND_PLAIN = 'p', KIND_KERNEL = 'k', KIND_SHIM = 's' };
+
+static void record(FactWriter *writer, TokenId name, unsigned traits, char kind) {
+  Str text = token_text(writer->reading->source, name);
+  fact_record(writer, FACT_RULE, STR(FACT_NAME),
+              str_format(writer->arena, "%c%c%.*s", '0' + traits, kind, STR_ARG(text)), name);
+}
+
+ExportVec exports_seen(Context *cx) {
+  ExportVec exports = {0};
+  SeenFactVec facts = facts_named(cx, STR(FACT_NAME));
+  VEC_EACH (const SeenFact, seen, &facts) {
+    Str value = seen->fact->value;
+    VEC_PUSH(cx->arena, &exports,
+             (Export){str_skip(value, 2), (unsigned)(value.ptr[0] - '0'),
+                      value.ptr[1] == KIND_KERNEL, value.ptr[1] == KIND_SHIM, seen->is_here});
+  }
+  return exports;
+}
+
+bool outline_is_hip(const Outline *outline, const Reading *reading) {
+  if (str_is(path_extension(outline->path), "hip")) return true;
+  VEC_EACH (const OutlineInclude, include, &outline->includes)
+    if (is_hip_header(include->name)) return true;
+  VEC_EACH (const Symbol, symbol, &reading->source->symbols)
+    if (symbol->first_use && looks_like_hip(symbol->name)) return true;
+  return false;
+}
+
+static void mark_uses(Units *units, Str name, unsigned traits) {
+  const Source *source = units->reading->source;
+  EACH_USE (use, source, name)
+    if (is_compiled_use(units->reading, use) && !is_member_access(source, use))
+      units_mark(units, unit_of(source, use), traits);
+}
+
+/* `0xffffffff` or `FULL_MASK`; in HIP code, any other mask is taken to have 64 bits. */
+static bool looks_narrow(const Source *source, TokenId mask) {
+  Str text = token_text(source, mask + (token_kind(source, mask) == TOK_TILDE));
+  return text.len && is_digit(text.ptr[0]) && !name_has(text, "l");
+}
+
+static void mark_function(FactWriter *writer, Units *units, const WarpFunction *function) {
+  const Reading *reading = writer->reading;
+  const Source *source = reading->source;
+  EACH_USE (use, source, function->name) {
+    const Directive *macro = source_directive_of(source, use);
+    const Side *side = reading_side(reading, use);
+    if (macro && macro->kind == DIRECTIVE_DEFINE && macro->operands.first == use) {
+      if (function->takes_mask && !side->is_for_nvidia && !side->is_disabled &&
+          (side->is_for_amd || (!side->is_conditional && outline_is_hip(writer->outline, reading))))
+        record(writer, use, TRAIT_WIDE, KIND_SHIM);
+      continue;
+    }
+    if (!is_compiled_use(reading, use) || is_member_access(source, use)) continue;
+    bool has_width =
+        function->gives == GIVES_SHUFFLED &&
+        call_at(writer->arena, source, use).arguments.len > warp_function_width(function);
+    bool is_narrow =
+        function->takes_mask && call_open(source, use) && looks_narrow(source, use + 2);
+    units_mark(units, unit_of(source, use),
+               (has_width ? 0 : TRAIT_SENSITIVE) | (is_narrow && !has_width ? TRAIT_NARROW : 0));
+  }
+}
+
+static bool is_wave_macro(Str name) {
+  return str_in(name, "__AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__ HIPLS_WAVE_SIZE "
+                      "__builtin_amdgcn_wavefrontsize");
+}
+
+static bool may_be_64(const Reading *reading, const Declaration *declaration) {
+  const Source *source = reading->source;
+  bool is_for_amd = reading_side(reading, declaration->name)->is_for_amd;
+  for (TokenId at = declaration->name + 1;; at++) {
+    TokenKind kind = token_kind(source, at);
+    if (kind == TOK_END || kind == TOK_SEMICOLON || kind == TOK_COMMA || kind == TOK_RBRACE)
+      return false;
+    Str text = token_text(source, at);
+    uint64_t number;
+    if ((integer_value(text, &number) && number == 64) || is_wave_macro(text) ||
+        (is_for_amd && str_is(text, "warpSize")))
+      return true;
+  }
+}
+
+static void record_wide_constants(FactWriter *writer, Units *units) {
+  const Reading *reading = writer->reading;
+  VEC_EACH (const Declaration, declaration, &reading->source->declarations) {
+    if (declaration->kind == DECLARES_FUNCTION) continue;
+    Str name = token_text(reading->source, declaration->name);
+    if (!name_has(name, "wa") || !names_warp_size(name) || !may_be_64(reading, declaration))
+      continue;
+    const Side *side = reading_side(reading, declaration->name);
+    if (side->is_for_nvidia || side->is_disabled || side->is_generated) continue;
+    record(writer, declaration->name, TRAIT_WIDE, KIND_PLAIN);
+    units_mark_users(units, name, TRAIT_WIDE);
+  }
+}
+
+/* `warp_size()`, with a 64 in it. */
+static void mark_wide_functions(Units *units) {
+  const Source *source = units->reading->source;
+  enum { LONGEST = 64 };
+  VEC_EACH (const Function, function, &source->functions) {
+    if (!function->body || function->tokens.end - function->body > LONGEST ||
+        !names_warp_size(token_text(source, function->name)))
+      continue;
+    for (TokenId at = function->body; at < function->tokens.end; at++)
+      if (token_is(source, at, "64")) units_mark(units, unit_of(source, at), TRAIT_WIDE);
+  }
+}
+
+void exports_record(FactWriter *writer) {
+  const Reading *reading = writer->reading;
+  const Source *source = reading->source;
+  Units units = units_make(writer->arena, reading);
+  record_wide_constants(writer, &units);
+  mark_wide_functions(&units);
+  mark_uses(&units, STR("__AMDGCN_WAVEFRONT_SIZE"), TRAIT_WIDE);
+  mark_uses(&units, STR("__AMDGCN_WAVEFRONT_SIZE__"), TRAIT_WIDE);
+  mark_uses(&units, STR("__builtin_amdgcn_wavefrontsize"), TRAIT_WIDE);
+  mark_uses(&units, STR("HIPLS_WAVE_SIZE"), TRAIT_WIDE);
+  mark_uses(&units, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW);
+  mark_uses(&units, STR("warpSize"), TRAIT_SENSITIVE);
+  for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)
+    mark_function(writer, &units, function);
+  VEC_EACH (const Symbol, symbol, &source->symbols)
+    if (str_starts_with(symbol->name, STR("hipls_")) &&
+        warp_function_named(str_concat(writer->arena, STR("_"), str_skip(symbol->name, 5))))
+      mark_uses(&units, symbol->name, TRAIT_NARROW);
+  if (!units.traits) return;
+
+  bool is_hip = outline_is_hip(writer->outline, reading);
+  for (uint32_t unit = 0; unit < units.count; unit++) {
+    unsigned traits = units.traits[unit];
+    TokenId name = traits ? unit_name(source, unit) : 0;
+    if (!name) continue;
+    if (is_hip && traits == TRAIT_SENSITIVE) traits |= TRAIT_FOLLOWS;
+    bool is_kernel =
+        unit < source->functions.len && (source->functions.items[unit].flags & FUNCTION_KERNEL);
+    record(writer, name, traits, is_kernel ? KIND_KERNEL : KIND_PLAIN);
+  }
+}

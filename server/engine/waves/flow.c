@@ -1,0 +1,107 @@
+#include "engine/waves/flow.h"
+
+enum { LONGEST_EXPRESSION = 128 };
+
+bool counts_bits(Str name) {
+  return str_starts_with(name, STR("__")) &&
+         str_in(name, "__popc __ffs __clz __brev __fns __popcll __ffsll __clzll __brevll");
+}
+
+Span declared_type(const Source *source, TokenId name) {
+  Span type = {name, name};
+  while (token_keyword(source, type.end - 1) == KW_QUALIFIER) type.first = --type.end;
+  while (token_keyword(source, type.first - 1) == KW_BUILTIN_TYPE) type.first--;
+  if (span_is_empty(type) && token_is_identifier(source, type.end - 1))
+    type.first = qualified_start(source, type.end - 1);
+  return type;
+}
+
+unsigned type_bits(const Source *source, Span type) {
+  if (span_is_empty(type)) return 0;
+  Str text = span_text(source, type), last = token_text(source, type.end - 1);
+  if (name_has(text, "long") || name_has(last, "64") || str_is(last, "size_t")) return 64;
+  return name_has(last, "32") || str_in(last, "int unsigned uint") ? 32 : 0;
+}
+
+/* For a parameter, a member or a function, the name is all there is to go by. */
+static unsigned origin_by_name(Str name) {
+  if (names_warp_size(name)) return 0;
+  if (name_has(name, "lane") && !name_has(name, "plane") && !name_has(name, "mask"))
+    return FROM_THREAD | FROM_LANE;
+  if (name_has(name, "warp") || str_is(name, "wid")) return FROM_WARP;
+  bool is_thread = str_in(name, "tid tx thid thread_rank") || name_has(name, "threadid") ||
+                   name_has(name, "thread_id") || name_has(name, "_tid");
+  return is_thread ? FROM_THREAD : 0;
+}
+
+static unsigned origin_of_name(Survey *survey, TokenId id) {
+  Context *cx = survey->cx;
+  Str name = token_text(cx->source, id);
+  if (str_is(name, "blockDim")) return FROM_BLOCK;
+  const WarpFunction *function = warp_function_named(name);
+  if (function && function->gives == GIVES_LANE) return FROM_THREAD | FROM_LANE | FROM_WAVE_LANE;
+  if (function) return function->gives == GIVES_MASK ? FROM_MASK : 0;
+  TokenId local = local_declaration_of(cx, id);
+  if (local && survey->origins[local] & ~FROM_STEP) return survey->origins[local] & ~FROM_STEP;
+  if (!local && is_all_capitals(name) && macro_mentions(cx, name, "threadIdx"))
+    return FROM_THREAD | origin_by_name(name);
+  return origin_by_name(name);
+}
+
+/* What `% 32`, `/ warpSize` and the like at `operation` make of a thread's index. */
+static unsigned origin_after(Survey *survey, TokenId operation) {
+  const Source *source = survey->cx->source;
+  TokenKind kind = token_kind(source, operation);
+  if (kind != TOK_PERCENT && kind != TOK_AMP && kind != TOK_SLASH && kind != TOK_SHR) return 0;
+  Span operand = {operation + 1, postfix_end(source, operation + 1)};
+  if (operand.end - operand.first > 8) return 0;
+  unsigned made = kind == TOK_PERCENT || kind == TOK_AMP ? FROM_LANE : FROM_WARP;
+  Value value = constant_value(survey->cx, operand);
+  int64_t wanted = kind == TOK_AMP ? 31 : kind == TOK_SHR ? 5 : 32;
+  if (value.is_known) return value.number == wanted ? made : 0;
+  for (TokenId at = operand.first; at < operand.end; at++)
+    if (token_kind(source, at) == TOK_NAME && names_warp_size(token_text(source, at)))
+      return made == FROM_LANE ? FROM_LANE | FROM_WAVE_LANE : made;
+  return 0;
+}
+
+static bool is_cast(const Source *source, TokenId name) {
+  Str text = token_text(source, name);
+  return !token_is_identifier(source, name) || str_ends_with(text, STR("_t")) ||
+         str_in(text, "uint min max");
+}
+
+unsigned origin_of(Survey *survey, Span expression) {
+  const Source *source = survey->cx->source;
+  unsigned origin = 0;
+  bool is_test = false;
+  TokenId at = expression.first;
+  for (int seen = 0; at < expression.end && seen < LONGEST_EXPRESSION; seen++) {
+    TokenKind kind = token_kind(source, at);
+    bool is_name = token_is_identifier(source, at);
+    if (is_name) origin |= origin_of_name(survey, at);
+    if (origin & (FROM_THREAD | FROM_BLOCK)) origin |= origin_after(survey, at);
+    is_test |= kind == TOK_EQ || kind == TOK_NE || kind == TOK_NOT || kind == TOK_AND;
+    /* Neither a subscript nor an argument says where the result comes from. */
+    if (is_name && token_kind(source, at + 1) == TOK_LPAREN && !is_cast(source, at))
+      at = token_skip(source, at + 1);
+    else
+      at = kind == TOK_LBRACKET ? token_skip(source, at) : at + 1;
+  }
+  return is_test ? origin & ~FROM_MASK : origin;
+}
+
+Span flow_assign(Survey *survey, TokenId assign) {
+  const Source *source = survey->cx->source;
+  Span value = {assign + 1, assign + 1};
+  for (int seen = 0; seen < LONGEST_EXPRESSION; seen++) {
+    TokenKind kind = token_kind(source, value.end);
+    if (kind == TOK_END || kind == TOK_SEMICOLON || kind == TOK_COMMA || kind_closes(kind)) break;
+    TokenId after_template = template_skip_operand(source, value.end);
+    value.end = after_template ? after_template : token_skip(source, value.end);
+  }
+  TokenId local =
+      token_is_identifier(source, assign - 1) ? local_declaration_of(survey->cx, assign - 1) : 0;
+  if (local) survey->origins[local] |= (uint8_t)origin_of(survey, value);
+  return value;
+}

@@ -1,0 +1,29 @@
+/* Where the value of an expression comes from, as far as a function's own text shows. */
+#pragma once
+
+#include "engine/waves/survey.h"
+
+typedef enum {
+  FROM_THREAD = 1, /* the thread's index */
+  FROM_BLOCK = 2,  /* the block's size */
+  FROM_LANE = 4,
+  FROM_WARP = 8,       /* the index of the thread's warp, or the number of warps */
+  FROM_WAVE_LANE = 16, /* a lane that may be 63 */
+  FROM_MASK = 32,      /* a set of lanes */
+  FROM_STEP = 64,      /* not an origin: a local that tells a shuffle how far to reach */
+} Origin;
+
+/* Locals count with what flow_assign() has seen. */
+unsigned origin_of(Survey *survey, Span expression);
+
+/* Takes note of the `=` at `assign`, and returns its right side. */
+Span flow_assign(Survey *survey, TokenId assign);
+
+/* __popc, __ffsll and their kin. */
+bool counts_bits(Str name);
+
+/* The type before a local's name, without `const` and the like; empty if it is not plain. */
+Span declared_type(const Source *source, TokenId name);
+
+/* 32 or 64 for the usual spellings of an integer type; else 0. */
+unsigned type_bits(const Source *source, Span type);

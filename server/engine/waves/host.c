@@ -1,0 +1,172 @@
+/* Host code that sizes a launch by the warp. It must agree with the kernel that it launches. */
+#include "engine/waves/survey.h"
+
+typedef struct {
+  Survey *survey;
+  uint32_t *kernels;  /* for each symbol: one more than the unit of a kernel with traits, or 0 */
+  uint32_t *launched; /* for each unit: the same for a kernel that it launches */
+  bool *is_seen;      /* of each token */
+} Host;
+
+/* Follows locals back to what they were given. */
+static void find_sizes(Host *host, Span span, uint32_t kernel, int depth) {
+  enum { DEEPEST = 2, LONGEST = 64 };
+  Context *cx = host->survey->cx;
+  const Source *source = cx->source;
+  for (TokenId id = span.first; id < span.end && id < span.first + LONGEST; id++) {
+    bool is_name = token_is_identifier(source, id) && !is_member_access(source, id);
+    if ((!is_name && token_kind(source, id) != TOK_NUMBER) || host->is_seen[id]) continue;
+    host->is_seen[id] = true;
+    TokenId local = is_name ? local_declaration_of(cx, id) : 0;
+    if (is_name && !local && token_is(source, id - 1, "dim3")) continue;
+    Value value = constant_value(cx, (Span){id, id + 1});
+    if (value.is_known && value.number == 32 &&
+        (!is_name || names_warp_size(token_text(source, id)))) {
+      Site *site = survey_add(host->survey, SITE_ARITHMETIC, (Span){id, id + 1});
+      site->unit = kernel;
+      site->cannot_follow = true;
+      site->message = STR("this sizes a launch for warps of 32 lanes, but a wavefront can have 64");
+      units_mark(&host->survey->units, kernel, TRAIT_ASSUMES);
+    } else if (local && depth < DEEPEST && token_kind(source, local + 1) == TOK_ASSIGN) {
+      find_sizes(host, (Span){local + 2, statement_around(source, local).end}, kernel, depth + 1);
+    } else if (local && depth < DEEPEST && token_kind(source, local + 1) == TOK_LBRACE) {
+      find_sizes(host, span_inside(source, local + 1), kernel, depth + 1);
+    } else if (is_name && !local && depth < DEEPEST) {
+      /* `dim3 block(32, 4)` reads as a call, so it is no local. */
+      TokenId found = 0;
+      Span function = unit_tokens(source, unit_of(source, id));
+      for (TokenId at = id; at > function.first && at + 512 > id && !found; at--)
+        if (source->tokens[at].symbol == source->tokens[id].symbol &&
+            token_kind(source, at) == TOK_NAME && token_is(source, at - 1, "dim3"))
+          found = at;
+      if (found) find_sizes(host, span_inside(source, found + 1), kernel, depth + 1);
+    }
+  }
+}
+
+static void find_kernels(Host *host) {
+  Survey *survey = host->survey;
+  const Source *source = survey->cx->source;
+  for (uint32_t unit = 0; survey->units.traits && unit < source->functions.len; unit++) {
+    TokenId name = unit_name(source, unit);
+    if (name && survey->units.traits[unit]) host->kernels[source->tokens[name].symbol] = unit + 1;
+  }
+}
+
+static void survey_launch(Host *host, const Launch *launch) {
+  Survey *survey = host->survey;
+  const Source *source = survey->cx->source;
+  if (span_is_empty(launch->kernel) || !is_compiled_use(&survey->cx->reading, launch->kernel.first))
+    return;
+  TokenId less = template_start(source, launch->kernel.end - 1);
+  TokenId name = less ? less - 1 : launch->kernel.end - 1;
+  if (token_kind(source, name) != TOK_NAME) return;
+  uint32_t launcher = unit_of(source, name), kernel = host->kernels[source->tokens[name].symbol];
+  if (!kernel)
+    VEC_EACH (const Export, export, &survey->exports)
+      if (export->is_kernel && !export->is_here && str_eq(export->name, token_text(source, name))) {
+        units_mark(&survey->units, launcher, export->traits);
+        kernel = launcher + 1;
+      }
+  if (!kernel) return;
+  if (!host->launched[launcher]) host->launched[launcher] = kernel;
+  if (survey->units.traits[kernel - 1] & TRAIT_SENSITIVE)
+    find_sizes(host, (Span){launch->opener.end, launch->closer.first}, kernel - 1, 0);
+}
+
+static bool is_printed(const Source *source, Span value) {
+  TokenId callee = callee_of(source, source->tokens[value.first].parent);
+  TokenKind before = token_kind(source, value.first - 1), after = token_kind(source, value.end);
+  if (before == TOK_SHL) return after == TOK_SHL || after == TOK_SEMICOLON;
+  return callee && before == TOK_COMMA && (after == TOK_COMMA || after == TOK_RPAREN) &&
+         (name_has(token_text(source, callee), "print") ||
+          name_has(token_text(source, callee), "log"));
+}
+
+static Site *add(Host *host, SiteKind kind, Span span, const char *subject) {
+  Survey *survey = host->survey;
+  Site *site = survey_add(survey, kind, span);
+  site->message =
+      str_format(survey->cx->arena,
+                 "%s is 64 on some GPUs, while ported kernels keep warps of 32 lanes", subject);
+  if (host->launched[site->unit]) {
+    site->unit = host->launched[site->unit] - 1;
+    return site;
+  }
+  /* It may serve any kernel, and some of the project's follow the wavefront. */
+  VEC_EACH (const Export, export, &survey->exports)
+    if (export->traits & TRAIT_WIDE) units_mark(&survey->units, site->unit, TRAIT_WIDE);
+  return site;
+}
+
+static bool is_own_member(Context *cx, TokenId field, TokenId object) {
+  const Source *source = cx->source;
+  TokenId local = token_is_identifier(source, object) ? local_declaration_of(cx, object) : 0;
+  Str head = local ? span_text(source, (Span){local > 4 ? local - 4 : 1, local}) : STR("");
+  if (str_contains(head, STR("DeviceProp"))) return false;
+  SeenFactVec facts = facts_named(cx, token_text(source, field));
+  VEC_EACH (const SeenFact, seen, &facts)
+    if (seen->fact->is_member && seen->fact->declares != DECLARES_FUNCTION) return true;
+  return false;
+}
+
+static void survey_field(Host *host, TokenId field) {
+  Context *cx = host->survey->cx;
+  const Source *source = cx->source;
+  TokenKind after = token_kind(source, field + 1);
+  if (!is_member_access(source, field) || !is_compiled_use(&cx->reading, field) ||
+      after == TOK_LPAREN || after == TOK_ASSIGN || in_device_code(cx, field))
+    return;
+  Span value = {postfix_start(source, field + 1), field + 1};
+  bool is_addressed = token_kind(source, value.first - 1) == TOK_AMP &&
+                      postfix_start(source, value.first - 1) == value.first - 1;
+  bool is_discarded = token_is(source, value.first - 2, "void");
+  if (is_addressed || is_discarded || is_printed(source, value) ||
+      is_own_member(cx, field, value.first))
+    return;
+  add(host, SITE_HOST_FIELD, value, "the device's warpSize")->keep =
+      (Change){span_range(source, value), STR("HIPLS_WARP_SIZE"), "warp_size"};
+}
+
+static bool is_only_printed(Context *cx, Span address) {
+  const Source *source = cx->source;
+  TokenId name = address.first + 1;
+  if (address.end != name + 1 || !token_is_identifier(source, name)) return false;
+  TokenId local = local_declaration_of(cx, name);
+  if (!local) return false;
+  Span scope = local_scope(source, local);
+  for (TokenId use = source->tokens[name].link; span_has(scope, use);
+       use = source->tokens[use].link)
+    if (!is_printed(source, (Span){use, use + 1})) return false;
+  return true;
+}
+
+static void survey_query(Host *host, TokenId attribute) {
+  Context *cx = host->survey->cx;
+  const Source *source = cx->source;
+  TokenId callee = callee_of(source, source->tokens[attribute].parent);
+  if (!callee || !is_compiled_use(&cx->reading, attribute) ||
+      !str_in(token_text(source, callee),
+              "cudaDeviceGetAttribute cuDeviceGetAttribute hipDeviceGetAttribute"))
+    return;
+  Call call = call_at(cx->arena, source, callee);
+  if (call.arguments.len != 3 || is_only_printed(cx, call.arguments.items[0])) return;
+  Site *site = add(host, SITE_HOST_QUERY, (Span){attribute, attribute + 1}, "this attribute");
+  site->call = call;
+}
+
+void survey_host(Survey *self) {
+  static const Str ATTRIBUTES[] = {STR_INIT("cudaDevAttrWarpSize"),
+                                   STR_INIT("CU_DEVICE_ATTRIBUTE_WARP_SIZE"),
+                                   STR_INIT("hipDeviceAttributeWarpSize")};
+  Arena *arena = self->cx->arena;
+  const Source *source = self->cx->source;
+  Host host = {self, ARENA_ARRAY(arena, uint32_t, source->symbols.len),
+               ARENA_ARRAY(arena, uint32_t, self->units.count),
+               ARENA_ARRAY(arena, bool, source->token_count)};
+  find_kernels(&host);
+  VEC_EACH (const Launch, launch, &source->launches) survey_launch(&host, launch);
+  EACH_USE (use, source, STR("warpSize")) survey_field(&host, use);
+  for (size_t i = 0; i < COUNT_OF(ATTRIBUTES); i++)
+    EACH_USE (use, source, ATTRIBUTES[i]) survey_query(&host, use);
+}
