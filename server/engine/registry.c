@@ -6,6 +6,8 @@
 #define RULES(X)                                                                                   \
   X(runtime_include)                                                                               \
   X(legacy_hip)                                                                                    \
+  X(guard_value)                                                                                   \
+  X(header_guard)                                                                                  \
   X(pasted_name)                                                                                   \
   X(name_in_string)                                                                                \
   X(wave_size)                                                                                     \
@@ -24,6 +26,9 @@
   X(deprecated_api)                                                                                \
   X(cuda_api)                                                                                      \
   X(unknown_name)                                                                                  \
+  X(arch_guard)                                                                                    \
+  X(version_guard)                                                                                 \
+  X(compiler_guard)                                                                                \
   X(project_switch)                                                                                \
   X(pending_review)
 

@@ -74,16 +74,17 @@ static Value build_defines(void *self, Str name) {
   if (str_in(name, AMD_PLATFORM)) return value_known(build->is_amd);
   if (str_in(name, NVIDIA_PLATFORM)) return build->is_amd ? value_known(0) : (Value){0};
   if (!build->is_amd && str_in(name, "__AMDGCN__ __AMDGPU__")) return value_known(0);
+  if (build->is_amd && str_in(name, CUDA_COMPILER)) return value_known(0);
   if (build->trust == TRUST_COMPILER) {
     if (str_in(name, HIP_COMPILER)) return value_known(build->is_amd);
-    if (str_in(name, CUDA_COMPILER)) return value_known(!build->is_amd);
+    if (str_in(name, CUDA_COMPILER)) return value_known(1);
   }
   Str value;
   if (is_project_switch(name) && options_define(build->options, name, &value))
     return value_known(build->is_amd && !str_is(value, "0"));
   if (build->trust >= TRUST_SWITCHES && is_project_switch(name)) return value_known(build->is_amd);
   if (build->trust == TRUST_COMPILER && names_hip(name) && name.ptr[0] != '_' &&
-      !str_starts_with(name, STR("HIP_")))
+      !str_starts_with(name, STR("HIP_")) && !has_word(name, "H"))
     return value_known(build->is_amd);
   return (Value){0};
 }
@@ -122,13 +123,32 @@ static bool span_uses_hip(const Source *source, Span span) {
   return false;
 }
 
+static bool is_device_only(const Function *function) {
+  return function && (function->flags & (FUNCTION_KERNEL | FUNCTION_DEVICE)) &&
+         !(function->flags & FUNCTION_HOST);
+}
+
+bool holds_only_device_functions(const Source *source, uint32_t first_arm) {
+  bool holds_any = false;
+  for (uint32_t arm = first_arm; arm; arm = source->branches.items[arm].next_arm) {
+    Span code = branch_code(source, arm);
+    for (TokenId at = code.first; at < code.end; at++) {
+      const Function *function = source_function_of(source, at);
+      if (!function && token_kind(source, at) == TOK_SEMICOLON) continue;
+      if (!is_device_only(function)) return false;
+      holds_any = true;
+      at = function->tokens.end - 1;
+    }
+  }
+  return holds_any;
+}
+
 /* The other arms of a test for the HIP compiler are NVIDIA's, unless they may be host code. */
 static bool separates_vendors(const Source *source, uint32_t first_arm, const Options *options) {
-  const Function *function =
-      source_function_of(source, arm_directive(source, first_arm)->next_code);
-  if (function && function->body && function->body < arm_directive(source, first_arm)->next_code &&
-      (function->flags & (FUNCTION_KERNEL | FUNCTION_DEVICE)) && !(function->flags & FUNCTION_HOST))
-    return true;
+  TokenId first = arm_directive(source, first_arm)->next_code;
+  const Function *function = source_function_of(source, first);
+  if (is_device_only(function) && function->body && function->body < first) return true;
+  if (holds_only_device_functions(source, first_arm)) return true;
   for (uint32_t arm = first_arm; arm; arm = source->branches.items[arm].next_arm)
     if (!value_is_false(taken(source, arm, (Build){options, true, TRUST_COMPILER})) &&
         (span_uses_hip(source, branch_code(source, arm)) ||

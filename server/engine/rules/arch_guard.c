@@ -1,0 +1,24 @@
+#include "engine/guards/steer.h"
+
+const Rule rule_arch_guard = {
+    .code = "arch-guard",
+    .summary = "An `#if` on `__CUDA_ARCH__` goes another way on AMD.",
+    .explanation =
+        "HIP leaves `__CUDA_ARCH__` undefined, so it counts as 0: a kernel's body vanishes,\n"
+        "or a fallback for ancient GPUs comes back. The fix keeps the condition and adds\n"
+        "HIP's own macro to it.\n\n"
+        "A mere `#ifdef` gets `__HIP_DEVICE_COMPILE__`, which is safe. For a comparison, AMD\n"
+        "is sent where an sm_80 GPU goes. If that branch holds something that cannot be\n"
+        "ported, AMD is sent to the best other one, and the findings in the branch that it\n"
+        "avoids become hints. If the only other branch is a stub, there is no fix. An `#if`\n"
+        "that already mentions HIP is left alone.",
+    .before = "__global__ void deposit(double *bins, const double *weights) {\n"
+              "#if __CUDA_ARCH__ >= 600\n"
+              "  atomicAdd(bins, weights[threadIdx.x]);\n"
+              "#endif\n"
+              "}\n",
+    .after = "#if __CUDA_ARCH__ >= 600 || defined(__HIPCC__)\n"
+             "  atomicAdd(bins, weights[threadIdx.x]);\n"
+             "#endif\n",
+    .check = check_guards,
+};
