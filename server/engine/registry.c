@@ -5,6 +5,7 @@
 /* In the order that they run: a rule that knows a construct claims it before the general ones. */
 #define RULES(X)                                                                                   \
   X(runtime_include)                                                                               \
+  X(inline_ptx)                                                                                    \
   X(legacy_hip)                                                                                    \
   X(guard_value)                                                                                   \
   X(header_guard)                                                                                  \

@@ -1,0 +1,25 @@
+/* The text that string literals give once the project's macros are expanded. */
+#pragma once
+
+#include "engine/context.h"
+
+/* One use of a macro: the text of each argument. */
+typedef StrVec MacroArguments;
+typedef VEC(MacroArguments) MacroUses;
+
+/* The uses of a macro in the project, also through other macros. Empty if one is not understood. */
+MacroUses macro_uses(Context *cx, const Directive *macro);
+
+/* -1 for any other token. `macro` may be NULL. */
+int macro_parameter_index(const Source *source, const Directive *macro, TokenId name);
+
+typedef struct {
+  Str text;         /* with escapes resolved; what is unknown is left out */
+  bool is_complete; /* all was known, and no macro has several meanings */
+} Literal;
+
+/* `arguments` are for the macro that `tokens` stand in, and may be NULL. */
+Literal literal_text(Context *cx, Span tokens, const MacroArguments *arguments);
+
+/* `text` as a string literal, as `#` would make it. */
+Str quoted(Arena *arena, Str text);

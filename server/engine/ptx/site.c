@@ -1,0 +1,182 @@
+#include "engine/ptx/site.h"
+
+#include "engine/ptx/dialect.h"
+#include "engine/ptx/rewrite.h"
+
+#define COMPILER_BARRIER "asm volatile(\"\" ::: \"memory\")"
+
+static void add_parameters(Context *cx, StrVec *names, Span tokens) {
+  const Directive *macro = source_directive_of(cx->source, tokens.first);
+  for (TokenId at = tokens.first; macro && at < tokens.end; at++)
+    if (is_macro_parameter(cx->source, macro, at) &&
+        !strvec_contains(names, token_text(cx->source, at)))
+      VEC_PUSH(cx->arena, names, token_text(cx->source, at));
+}
+
+/* Whether a constraint is one that clang rejects for AMD. */
+static bool has_nvidia_constraint(Context *cx, const Site *site) {
+  AsmOperandVec operands = {0};
+  if (!asm_operands(cx, &site->statement, site->uses.items, &operands)) return false;
+  VEC_EACH (const AsmOperand, operand, &operands)
+    if (operand->constraint != 'r' && operand->constraint != 'n') return true;
+  return false;
+}
+
+static bool is_ptx(Context *cx, const Site *site) {
+  TokenId keyword = site->statement.tokens.first;
+  if (ptx_is_certain(&site->program)) return true;
+  if (is_amd_assembly(&site->program) || reading_side(&cx->reading, keyword)->is_for_amd)
+    return false;
+  unsigned flags = flags_around(cx, keyword);
+  bool on_device = flags & (FUNCTION_KERNEL | FUNCTION_DEVICE);
+  bool may_be_on_device =
+      on_device || (token_in_directive(cx->source, keyword) && cx->outline->uses_gpu);
+  if (ptx_is_plausible(&site->program)) return may_be_on_device || cx->outline->uses_gpu;
+  if (site->program.len == 0 && site->is_readable)
+    return on_device && has_nvidia_constraint(cx, site);
+  bool has_only_braces = site->program.len > 0;
+  VEC_EACH (const PtxStatement, statement, &site->program)
+    has_only_braces &= statement->kind == PTX_OPEN || statement->kind == PTX_CLOSE;
+  return (on_device && !(flags & FUNCTION_HOST)) ||
+         (may_be_on_device &&
+          (has_only_braces || (!site->is_readable && has_nvidia_constraint(cx, site))));
+}
+
+static TokenId body_around(const Source *source, TokenId keyword) {
+  const Function *function = source_function_of(source, keyword);
+  if (function && !token_in_directive(source, keyword)) return function->body;
+  /* In a macro, or where no function was recognised: the braces of the innermost definition. */
+  TokenId body = 0;
+  for (TokenId open = source->tokens[keyword].parent; token_kind(source, open) == TOK_LBRACE;
+       open = source->tokens[open].parent) {
+    body = open;
+    if (token_kind(source, open - 1) == TOK_RPAREN &&
+        token_keyword(source, token_skip_back(source, open - 1)) != KW_CONTROL)
+      break;
+  }
+  return body;
+}
+
+bool site_at(Context *cx, TokenId keyword, Site *site) {
+  *site = (Site){0};
+  if (reading_is_off_limits(&cx->reading, cx->source->tokens[keyword].start) ||
+      is_kept_for_nvidia(cx->source, keyword) || !asm_statement_at(cx, keyword, &site->statement))
+    return false;
+  add_parameters(cx, &site->parameters, site->statement.text);
+  if (!site->parameters.len)
+    VEC_EACH (const OperandTokens, operand, &site->statement.operands)
+      add_parameters(cx, &site->parameters, operand->constraint);
+  if (site->parameters.len && (cx->outline->uses_gpu || cx->kind != FILE_HOST_UNIT))
+    site->uses = macro_uses(cx, source_directive_of(cx->source, keyword));
+  Literal literal = literal_text(cx, site->statement.text, site->uses.items);
+  site->program = ptx_parse(cx->arena, literal.text);
+  site->is_readable = literal.is_complete;
+  if (!is_ptx(cx, site)) return false;
+  site->body = body_around(cx->source, keyword);
+  return true;
+}
+
+static Translation unreadable(const Site *site, const char *why) {
+  VEC_EACH (const PtxStatement, statement, &site->program)
+    if (ptx_advice(statement))
+      return (Translation){.culprit = statement->spelling,
+                           .problem = str_from(ptx_advice(statement))};
+  return (Translation){.problem = str_from(why)};
+}
+
+/* An empty statement only hides its operands from the optimiser, which AMD's "v" does too. */
+static Translation opaque_operands(Context *cx, const AsmStatement *statement,
+                                   const AsmOperandVec *operands) {
+  StrBuf lists[2] = {{cx->arena}, {cx->arena}};
+  for (size_t i = 0; i < operands->len; i++) {
+    const AsmOperand *operand = &operands->items[i];
+    StrBuf *list = &lists[!operand->is_written];
+    strbuf_format(list, "%s \"", list->len ? "," : "");
+    if (operand->tied_to >= 0)
+      strbuf_add_number(list, (size_t)operand->tied_to);
+    else
+      strbuf_format(list, "%sv", !operand->is_written ? "" : operand->is_read ? "+" : "=");
+    strbuf_format(list, "\"($%zu)", i);
+  }
+  Translation out = {0};
+  VEC_PUSH(cx->arena, &out.lines,
+           str_format(cx->arena, "asm volatile(\"\" :%s :%s%s)", strbuf_str(&lists[0]).ptr,
+                      strbuf_str(&lists[1]).ptr,
+                      statement->clobbers_memory ? " : \"memory\"" : ""));
+  return out;
+}
+
+static Translation translate_use(Context *cx, const Site *site, const MacroArguments *arguments,
+                                 PtxScope *scope, bool shares_state) {
+  const AsmStatement *statement = &site->statement;
+  Literal literal = literal_text(cx, statement->text, arguments);
+  AsmOperandVec operands = {0};
+  if (!literal.is_complete)
+    return unreadable(site,
+                      "Its text comes from macros that hipls cannot work out: write it in C++");
+  if (source_crosses_branches(cx->source, span_range(cx->source, statement->tokens)))
+    return unreadable(site, "An #if divides the statement: give each branch a whole one");
+  if (!asm_operands(cx, statement, arguments, &operands))
+    return unreadable(site, "hipls cannot read its operands or their constraints: write it in C++");
+  PtxProgram program = arguments ? ptx_parse(cx->arena, literal.text) : site->program;
+  if (program.len == 0) return opaque_operands(cx, statement, &operands);
+  Translation out = ptx_translate(cx->arena, &program, &operands, scope, shares_state);
+  if (out.lines.len == 0)
+    VEC_PUSH(cx->arena, &out.lines,
+             statement->clobbers_memory ? STR(COMPILER_BARRIER) : STR("(void)0"));
+  return out;
+}
+
+/* The test, at compile time, for one use of the macro. */
+static Str condition_for(Context *cx, const Site *site, const MacroArguments *arguments) {
+  const Source *source = cx->source;
+  const Directive *macro = source_directive_of(source, site->statement.tokens.first);
+  StrBuf out = {cx->arena};
+  for (TokenId at = macro->parameters + 1; at < macro->body.first; at++) {
+    int index = macro_parameter_index(source, macro, at);
+    if (index < 0 || (size_t)index >= arguments->len ||
+        !strvec_contains(&site->parameters, token_text(source, at)))
+      continue;
+    Str text = str_replace_all(cx->arena, arguments->items[index], STR("$"), STR("$$"));
+    strbuf_format(&out, "%shipls_same(#%.*s, %s)", out.len ? " && " : "",
+                  STR_ARG(token_text(source, at)), quoted(cx->arena, text).ptr);
+  }
+  return strbuf_str(&out);
+}
+
+static void add_case(Context *cx, Translation *all, Str condition, const Translation *one) {
+  VEC_PUSH(cx->arena, &all->lines, str_format(cx->arena, "if (%s) {", condition.ptr));
+  VEC_EACH (const Str, line, &one->lines) VEC_PUSH(cx->arena, &all->lines, *line);
+  VEC_PUSH(cx->arena, &all->lines, STR("}"));
+  VEC_EACH (const Str, piece, &one->supports) VEC_PUSH(cx->arena, &all->supports, *piece);
+  if (!all->check.len) all->check = one->check;
+}
+
+/* A case for each text that the macro makes; a later use with another one will not compile. */
+static Translation translate_uses(Context *cx, const Site *site) {
+  Translation all = {.needs_block = true};
+  StrVec conditions = {0};
+  StrBuf any = {cx->arena};
+  VEC_PUSH(cx->arena, &all.supports, STR("same_text"));
+  VEC_EACH (const MacroArguments, arguments, &site->uses) {
+    Str condition = condition_for(cx, site, arguments);
+    if (strvec_contains(&conditions, condition)) continue;
+    VEC_PUSH(cx->arena, &conditions, condition);
+    Translation one = translate_use(cx, site, arguments, &(PtxScope){0}, false);
+    if (one.problem.len) return one;
+    if (one.takes_carry || one.leaves_carry || one.uses_scope)
+      return unreadable(site,
+                        "It shares a carry or a register with other statements: write them in C++");
+    add_case(cx, &all, condition, &one);
+    strbuf_format(&any, "%s(%s)", any.len ? " || " : "", condition.ptr);
+  }
+  VEC_PUSH(cx->arena, &all.lines,
+           str_format(cx->arena, "static_assert(%s, \"this use has no translation for AMD\")",
+                      strbuf_str(&any).ptr));
+  return all;
+}
+
+void site_translate(Context *cx, Site *site, PtxScope *scope, bool shares_state) {
+  site->translation = site->uses.len ? translate_uses(cx, site)
+                                     : translate_use(cx, site, NULL, scope, shares_state);
+}

@@ -1,0 +1,20 @@
+/* One statement of inline PTX in a file, and what AMD gets in its place. */
+#pragma once
+
+#include "engine/ptx/asm_statement.h"
+
+typedef struct {
+  AsmStatement statement;
+  PtxProgram program; /* in a macro, as its first use makes it */
+  StrVec parameters;  /* those of its macro that the text depends on */
+  MacroUses uses;     /* of that macro, when the text or a constraint depends on them */
+  bool is_readable;
+  TokenId body; /* the outermost brace around it within its function or macro, or 0 */
+  Translation translation;
+} Site;
+
+/* False for anything but PTX that an AMD build would stumble over. */
+bool site_at(Context *cx, TokenId keyword, Site *site);
+
+/* Sets `translation`; see ptx_translate(). */
+void site_translate(Context *cx, Site *site, PtxScope *scope, bool shares_state);
