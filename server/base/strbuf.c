@@ -58,3 +58,7 @@ Str str_replace_all(Arena *arena, Str text, Str from, Str to) {
   strbuf_add(&out, text);
   return strbuf_str(&out);
 }
+
+Str str_count(Arena *arena, size_t count, const char *one, const char *many) {
+  return str_format(arena, "%zu %s", count, count == 1 ? one : many);
+}

@@ -19,4 +19,7 @@ void strbuf_format(StrBuf *self, const char *format, ...) PRINTF_LIKE(2);
 /* The text so far, with a NUL after it. */
 Str strbuf_str(StrBuf *self);
 
+/* "1 file", "2 files". */
+Str str_count(Arena *arena, size_t count, const char *one, const char *many);
+
 Str str_replace_all(Arena *arena, Str text, Str from, Str to);

@@ -1,12 +1,20 @@
+#include "base/path.h"
 #include "cli/inputs.h"
-#include "project/batch.h"
-#include "report/listing.h"
+#include "cli/terminal.h"
+#include "report/sarif.h"
+
+typedef enum { AS_TEXT, AS_JSON, AS_SARIF } Format;
 
 typedef struct {
+  Arena *arena;
   Inputs inputs;
-  bool as_json;
+  Format format;
   Severity fails_at;
-  bool has_listed, has_failure, has_unreadable;
+  Str root;
+  bool in_colour;
+  ProgressLine progress;
+  ProblemVec skipped;
+  bool has_listed, has_failure;
 } Check;
 
 typedef struct {
@@ -17,25 +25,28 @@ typedef struct {
 
 static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t index) {
   const Check *self = argument;
-  const Input *input = &self->inputs.files.items[index];
+  const TreeFile *file = &self->inputs.tree.files.items[index];
   Checked *result = ARENA_NEW(kept, Checked);
   Str text;
-  if ((result->unreadable = input_read(scratch, input, &text))) return result;
-  const Analysis *analysis = project_analyze(scratch, input->project, input->path, text);
+  if ((result->unreadable = tree_read(scratch, file, &text))) return result;
+  const Analysis *analysis = project_analyze(scratch, file->project, file->path, text);
   if (analysis->findings.len == 0) return result;
 
   Lines lines = lines_index(scratch, text);
+  SarifFile sarif = {self->root, file->path, &lines};
   StrBuf out = {scratch};
   VEC_EACH (Finding *const, each, &analysis->findings) {
     const Finding *finding = *each;
     if (finding->severity == SEVERITY_OFF) continue;
     result->fails |= finding->severity <= self->fails_at;
-    if (self->as_json) {
-      strbuf_add(&out, STR(",\n  "));
-      list_json(&out, finding_json(scratch, input->shown, &lines, finding));
-    } else {
-      list_as_text(&out, input->shown, place_of(&lines, finding->range.start), finding);
+    if (self->format == AS_TEXT) {
+      (self->in_colour ? list_in_colour : list_as_text)(
+          &out, file->shown, place_of(&lines, finding->range.start), finding);
+      continue;
     }
+    strbuf_add(&out, STR(",\n  "));
+    list_json(&out, self->format == AS_JSON ? finding_json(scratch, file->shown, &lines, finding)
+                                            : sarif_result(scratch, &sarif, finding));
   }
   result->listing = str_copy(kept, strbuf_str(&out));
   return result;
@@ -44,38 +55,59 @@ static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t inde
 static void print_file(void *argument, size_t index, void *checked) {
   Check *self = argument;
   const Checked *result = checked;
+  const TreeFile *file = &self->inputs.tree.files.items[index];
   if (result->unreadable)
-    complain("%s: %s", self->inputs.files.items[index].shown.ptr, result->unreadable);
-  self->has_unreadable |= result->unreadable != NULL;
+    VEC_PUSH(self->arena, &self->skipped,
+             (Problem){file->path, .message = str_from(result->unreadable)});
   self->has_failure |= result->fails;
-  bool is_first_element = self->as_json && !self->has_listed;
+  if (result->listing.len == 0) return;
+  progress_line_clear(&self->progress);
+  bool is_first_element = self->format != AS_TEXT && !self->has_listed;
   print_out(str_skip(result->listing, is_first_element)); /* the first needs no comma */
-  self->has_listed |= result->listing.len > 0;
+  self->has_listed = true;
+}
+
+static int check_all(Check *self, unsigned jobs) {
+  Arena *arena = self->arena;
+  self->root = inputs_root(arena, &self->inputs);
+  if (!project_is_marked(arena, self->root) && path_is_within(self->root, self->inputs.cwd))
+    self->root = self->inputs.cwd;
+  if (self->format == AS_JSON) print_out(STR("{\"version\": 1, \"findings\": ["));
+  if (self->format == AS_SARIF) print_out(sarif_opening(arena, self->root));
+  batch_run(&(Batch){self, check_file, print_file, progress_line_start(&self->progress)},
+            self->inputs.tree.files.len, jobs);
+  progress_line_clear(&self->progress);
+  if (self->format == AS_JSON) print_out(STR("\n]}\n"));
+  if (self->format == AS_SARIF) print_out(sarif_closing(arena, self->root, &self->skipped));
+  if (self->has_listed) inputs_tell_assumptions(&self->inputs);
+  inputs_tell_omissions(arena, &self->inputs);
+  if (tell_problems(arena, &self->skipped) || self->inputs.has_gaps) return EXIT_BAD_USE;
+  return self->has_failure ? EXIT_FOUND : EXIT_DONE;
 }
 
 static int run(Invocation *invocation) {
   Str fail_on = flag_value(invocation, "--fail-on", "warning");
-  Check self = {.as_json = str_is(flag_value(invocation, "--format", "text"), "json"),
+  Str format = flag_value(invocation, "--format", "text");
+  Check self = {invocation->arena,
+                .format = str_is(format, "json")    ? AS_JSON
+                          : str_is(format, "sarif") ? AS_SARIF
+                                                    : AS_TEXT,
                 .fails_at = str_is(fail_on, "error") ? SEVERITY_ERROR
                             : str_is(fail_on, "any") ? SEVERITY_HINT
-                                                     : SEVERITY_WARNING};
-  int status = EXIT_BAD_USE;
-  if (inputs_gather(&self.inputs, invocation, is_source_path)) {
-    if (self.as_json) print_out(STR("{\"version\": 1, \"findings\": ["));
-    batch_run(&(Batch){&self, check_file, print_file}, self.inputs.files.len, invocation->jobs);
-    if (self.as_json) print_out(STR("\n]}\n"));
-    if (self.has_listed) inputs_tell_assumptions(&self.inputs);
-    if (!self.has_unreadable && !self.inputs.has_gaps)
-      status = self.has_failure ? EXIT_FOUND : EXIT_DONE;
-  }
+                                                     : SEVERITY_WARNING,
+                .in_colour = wants_colour(invocation, STANDARD_OUTPUT), .progress = {"Checking"}};
+  int status =
+      inputs_gather(&self.inputs, invocation) ? check_all(&self, invocation->jobs) : EXIT_BAD_USE;
   inputs_free(&self.inputs);
   return status;
 }
 
 static const Flag FLAGS[] = {
-    {"--format", FLAG_VALUE, "text|json", "how to print the findings (default: text)"},
+    {"--format", FLAG_VALUE, "text|json|sarif", "how to print the findings (default: text)"},
     {"--fail-on", FLAG_VALUE, "error|warning|any",
      "what makes the exit status 1 (default: warning)"},
+    VENDORED_FLAG,
+    COLOR_FLAG,
     {0},
 };
 

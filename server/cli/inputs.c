@@ -1,26 +1,42 @@
 #include "cli/inputs.h"
 
 #include "base/path.h"
-#include "project/encoding.h"
+#include "cli/terminal.h"
+#include "engine/reading.h"
 #include "project/files.h"
-#include "project/walk.h"
+#include "report/colour.h"
+
+#include <stdio.h>
 
 typedef struct {
   Inputs *inputs;
   Invocation *invocation;
-  Str cwd;
-  Map project_by_root, project_by_folder, listed;
+  Map project_by_root, project_by_folder;
   bool has_failed;
 } Gatherer;
 
-/* False if a port should not go on with these settings. */
-static bool tell_problems(Arena *arena, const Settings *settings) {
-  bool is_usable = true;
-  VEC_EACH (const Problem, problem, &settings->problems) {
-    complain("%s", problem_text(arena, problem).ptr);
-    is_usable &= problem->is_in_table;
+Str shown_path(Arena *arena, Str path) {
+  Str cwd = current_folder(arena);
+  return path_is_within(path, cwd) ? path_relative(arena, cwd, path) : path;
+}
+
+bool tell_problems(Arena *arena, const ProblemVec *problems) {
+  VEC_EACH (const Problem, problem, problems) {
+    Problem shown = *problem;
+    shown.path = shown_path(arena, problem->path);
+    StrBuf line = {arena};
+    add_coloured(&line, PLAIN, problem_text(arena, &shown));
+    complain("%s", strbuf_str(&line).ptr);
   }
-  return is_usable;
+  return problems->len > 0;
+}
+
+/* False if a port should not go on with these settings. */
+static bool check_settings(Arena *arena, const Settings *settings) {
+  tell_problems(arena, &settings->problems);
+  VEC_EACH (const Problem, problem, &settings->problems)
+    if (!problem->is_in_table) return false;
+  return true;
 }
 
 const Settings *settings_here(Invocation *invocation) {
@@ -28,7 +44,7 @@ const Settings *settings_here(Invocation *invocation) {
   Str cwd = current_folder(arena);
   const Settings *settings =
       settings_load(arena, project_find_root(arena, cwd, cwd), invocation->overrides);
-  return tell_problems(arena, settings) ? settings : NULL;
+  return check_settings(arena, settings) ? settings : NULL;
 }
 
 static Project *project_for(Gatherer *self, Str folder, Str fallback) {
@@ -41,62 +57,60 @@ static Project *project_for(Gatherer *self, Str folder, Str fallback) {
     project = project_new(root, self->invocation->overrides);
     map_put(arena, &self->project_by_root, root, project);
     VEC_PUSH(arena, &self->inputs->projects, project);
-    if (!self->has_failed) self->has_failed = !tell_problems(arena, project_settings(project));
+    if (!self->has_failed) self->has_failed = !check_settings(arena, project_settings(project));
   }
   map_put(arena, &self->project_by_folder, folder, project);
   return project;
 }
 
-static void add_file(Gatherer *self, Str path, Str shown, Str fallback_root) {
+/* The innermost folder above `path` that the walk found to have settings; else empty. */
+static Str nested_root(const Tree *tree, Str path) {
+  Str innermost = STR("");
+  VEC_EACH (const Str, folder, &tree->nested_roots)
+    if (folder->len > innermost.len && path_is_within(path, *folder)) innermost = *folder;
+  return innermost;
+}
+
+static void add_operand(Gatherer *self, Str operand) {
   Arena *arena = self->invocation->arena;
-  if (!map_add(arena, &self->listed, path)) return;
-  Project *project = project_for(self, path.len ? path_folder(path) : self->cwd, fallback_root);
-  VEC_PUSH(arena, &self->inputs->files, (Input){path, shown, project});
+  Inputs *inputs = self->inputs;
+  Tree *tree = &inputs->tree;
+  if (str_is(operand, "-")) {
+    tree_add_file(arena, tree, project_for(self, inputs->cwd, inputs->cwd), STR(""),
+                  STR("<stdin>"));
+    return;
+  }
+  Str path = path_resolve(arena, inputs->cwd, operand), folder = path_folder(path);
+  if (file_info(path).type != FILE_FOLDER) {
+    tree_add_file(arena, tree, project_for(self, folder, folder), path, operand);
+    return;
+  }
+  size_t first = tree->files.len, listed = first + tree->vendored.len + tree->problems.len;
+  inputs->is_tree = true;
+  tree_add_folder(arena, tree, project_for(self, path, path), path, operand);
+  if (tree->files.len + tree->vendored.len + tree->problems.len == listed && first == 0)
+    complain("%s holds no source files", operand.ptr);
+  /* A folder below may have settings of its own. */
+  for (size_t i = first; i < tree->files.len; i++) {
+    TreeFile *file = &tree->files.items[i];
+    Str owner = nested_root(tree, file->path);
+    if (owner.len) file->project = project_for(self, owner, owner);
+  }
 }
 
-static void add_folder(Gatherer *self, Str folder, Str shown, bool (*wants)(Str)) {
-  Arena *arena = self->invocation->arena;
-  Project *project = project_for(self, folder, folder);
-  Walk walk = {project_root(project), &project_settings(project)->excludes, wants};
-  ProblemVec problems = {0};
-  StrVec files = walk_files(arena, &walk, folder, &problems);
-  VEC_EACH (const Problem, problem, &problems) complain("%s", problem_text(arena, problem).ptr);
-  self->inputs->has_gaps |= problems.len > 0;
-  if (files.len == 0 && problems.len == 0) complain("%s holds no source files", shown.ptr);
-  VEC_EACH (const Str, path, &files)
-    add_file(self, *path,
-             path_resolve(arena, shown, str_skip(*path, folder.len + (folder.len > 1))), folder);
-}
-
-static void widen_base(Inputs *inputs, Str folder) {
-  if (inputs->base.len == 0) inputs->base = folder;
-  while (!path_is_within(folder, inputs->base) && path_folder(inputs->base).len < inputs->base.len)
-    inputs->base = path_folder(inputs->base);
-}
-
-bool inputs_gather(Inputs *self, Invocation *invocation, bool (*wants)(Str file_name)) {
+bool inputs_gather(Inputs *self, Invocation *invocation) {
   Arena *arena = invocation->arena;
   const char *command = invocation->command->name;
   if (invocation->operands.len == 0) {
     complain("%s needs a file or folder, as in `hipls %s .`", command, command);
     return false;
   }
-  Gatherer gatherer = {self, invocation, current_folder(arena)};
+  self->cwd = current_folder(arena);
   self->is_tree = invocation->operands.len > 1;
-  VEC_EACH (const Str, operand, &invocation->operands) {
-    if (str_is(*operand, "-")) {
-      add_file(&gatherer, STR(""), STR("<stdin>"), gatherer.cwd);
-      continue;
-    }
-    Str path = path_resolve(arena, gatherer.cwd, *operand);
-    bool is_folder = file_info(path).type == FILE_FOLDER;
-    widen_base(self, is_folder ? path : path_folder(path));
-    self->is_tree |= is_folder;
-    if (is_folder)
-      add_folder(&gatherer, path, *operand, wants);
-    else
-      add_file(&gatherer, path, *operand, path_folder(path));
-  }
+  self->tree.with_vendored = flag_given(invocation, "--vendored");
+  Gatherer gatherer = {self, invocation};
+  VEC_EACH (const Str, operand, &invocation->operands) add_operand(&gatherer, *operand);
+  self->has_gaps = tell_problems(arena, &self->tree.problems);
   return !gatherer.has_failed;
 }
 
@@ -104,10 +118,9 @@ void inputs_free(Inputs *self) {
   VEC_EACH (Project *const, project, &self->projects) project_free(*project);
 }
 
-const char *input_read(Arena *arena, const Input *input, Str *text) {
-  int err =
-      input->path.len ? file_read(arena, input->path, text) : file_read_stream(arena, 0, text);
-  return err < 0 ? file_error_text(err) : encoding_refusal(*text);
+Str inputs_root(Arena *arena, const Inputs *self) {
+  Str base = self->tree.base.len ? self->tree.base : self->cwd;
+  return project_find_root(arena, base, base);
 }
 
 void inputs_tell_assumptions(const Inputs *self) {
@@ -116,4 +129,55 @@ void inputs_tell_assumptions(const Inputs *self) {
       complain("no ROCm found, so this is for ROCm 6.2 and later; --rocm-version names one");
       return;
     }
+}
+
+void inputs_tell_omissions(Arena *arena, const Inputs *self) {
+  ProblemVec notes = {0};
+  VEC_EACH (Vendored *const, each, &self->tree.vendored) {
+    const Vendored *library = *each;
+    if (library->is_ported) continue;
+    Str message =
+        str_format(arena, "a copy of %s, left as it is (--vendored takes it); ROCm has %s",
+                   library->name.ptr, library->successor.ptr);
+    VEC_PUSH(arena, &notes, (Problem){library->folder, .message = message});
+  }
+  Str base = self->tree.links.len ? file_real_path(arena, self->tree.base) : STR("");
+  VEC_EACH (const Str, link, &self->tree.links)
+    if (is_source_path(*link) && !path_is_within(file_real_path(arena, *link), base))
+      VEC_PUSH(arena, &notes,
+               (Problem){*link, .message = STR("a symbolic link out of the tree, not followed")});
+  tell_problems(arena, &notes);
+}
+
+bool write_output(Arena *arena, Str name, Str text) {
+  if (str_is(name, "-")) {
+    print_out(text);
+    return true;
+  }
+  Str path = path_resolve(arena, current_folder(arena), name), real = file_real_path(arena, path);
+  if (file_info(path).type == FILE_SPECIAL || str_starts_with(path, STR("/dev/std"))) {
+    FILE *device = fopen(path.ptr, "ab");
+    bool is_written = device && (text.len == 0 || fwrite(text.ptr, text.len, 1, device) == 1);
+    if (device && fclose(device) != 0) is_written = false;
+    if (!is_written) complain("cannot write to %s", name.ptr);
+    return is_written;
+  }
+  int err = file_replace(real.len ? real : path, text, 0666);
+  if (err < 0) complain("%s: %s", name.ptr, file_error_text(err));
+  return err == 0;
+}
+
+bool inputs_hold_output(const Inputs *self) {
+  VEC_EACH (const TreeFile, file, &self->tree.files) {
+    if (!file_is_open_as(file->path, STANDARD_OUTPUT)) continue;
+    if (file_info(file->path).size)
+      complain("%s is both the input and standard output; use -o %s or --write", file->shown.ptr,
+               file->shown.ptr);
+    else
+      complain("the shell emptied %s for `>` before hipls could read it. Get it back from version "
+               "control, your editor or a .prehip file; then use -o %s or --write",
+               file->shown.ptr, file->shown.ptr);
+    return true;
+  }
+  return false;
 }

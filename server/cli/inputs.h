@@ -1,32 +1,44 @@
-/* Turns the operands into files, each with its project. */
+/* Turns the operands into a tree of files, each with its project. */
 #pragma once
 
 #include "cli/invocation.h"
-#include "project/project.h"
+#include "tree/tree.h"
+
+#define VENDORED_FLAG                                                                              \
+  {"--vendored", FLAG_SWITCH, NULL, "also take a copy of CUTLASS, CUB or Thrust in the tree"}
 
 typedef struct {
-  Str path;  /* absolute; empty for standard input */
-  Str shown; /* as the user would write it */
-  Project *project;
-} Input;
-
-typedef struct {
-  VEC(Input) files;
+  Tree tree;
   VEC(Project *) projects;
-  Str base;      /* the nearest folder that holds every operand */
+  Str cwd;
   bool is_tree;  /* a folder or several files were named */
   bool has_gaps; /* something could not be listed; the user has been told */
 } Inputs;
 
-/* `wants` picks the files below a folder. False, after saying why, when no work should be done. */
-bool inputs_gather(Inputs *self, Invocation *invocation, bool (*wants)(Str file_name));
+/* False, after saying why, when no work should be done. */
+bool inputs_gather(Inputs *self, Invocation *invocation);
 void inputs_free(Inputs *self);
 
-/* NULL on success; else why the file cannot be ported, as a phrase. */
-const char *input_read(Arena *arena, const Input *input, Str *text);
+/* The root of the project that holds all the operands. */
+Str inputs_root(Arena *arena, const Inputs *self);
 
 /* The settings for the current folder; NULL, after saying why, if they are faulty. */
 const Settings *settings_here(Invocation *invocation);
 
 /* Says on standard error which ROCm is assumed, if none was set or found. */
 void inputs_tell_assumptions(const Inputs *self);
+
+/* Says on standard error which vendored libraries and linked sources are passed over. */
+void inputs_tell_omissions(Arena *arena, const Inputs *self);
+
+/* Relative to the current folder, if it lies below it. */
+Str shown_path(Arena *arena, Str path);
+
+/* Prints each on standard error. True if there are any. */
+bool tell_problems(Arena *arena, const ProblemVec *problems);
+
+/* Writes the file of `-o`: whole or not at all. False, after saying why, on failure. */
+bool write_output(Arena *arena, Str name, Str text);
+
+/* True, after saying what happened, if standard output is one of the files: `hipls port f > f`. */
+bool inputs_hold_output(const Inputs *self);

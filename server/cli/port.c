@@ -1,245 +1,257 @@
 #include "base/path.h"
 #include "cli/inputs.h"
-#include "engine/rule.h"
-#include "engine/support.h"
-#include "project/batch.h"
+#include "cli/terminal.h"
 #include "project/files.h"
-#include "report/listing.h"
+#include "report/colour.h"
+#include "report/leftovers.h"
 #include "tree/diff.h"
+#include "tree/mirror.h"
+#include "tree/writer.h"
 
-#include <uv.h>
-
-#define BACKUP_SUFFIX ".prehip"
-
-typedef enum { TO_STANDARD_OUTPUT, TO_DIFF, TO_PLACE, TO_FOLDER } Destination;
-
-typedef struct {
-  const Input *input;
-  Str original, ported;
-} Rewrite;
+typedef enum { TO_STANDARD_OUTPUT, TO_FILE, TO_DIFF, TO_PLACE, TO_FOLDER } Destination;
 
 typedef struct {
   Invocation *invocation;
   Inputs inputs;
   Destination destination;
-  Str out_folder, cwd;
-  bool with_review;
-  VEC(Rewrite) rewrites; /* they wait, as every file must be analysed against the originals */
-  StrVec supports;
-  size_t changed, fixed, left;
-  bool has_error;
+  bool renames;
+  Str root;
+  Str diff_folder; /* names in a diff start here */
+  Mirror mirror;
+  bool output_in_colour, messages_in_colour;
+  ProgressLine progress;
+  StrBuf output; /* for -o */
+  ProblemVec failures;
 } Port;
 
 typedef struct {
-  Str error, output, messages;
-  Rewrite rewrite;
-  StrVec supports;
-  size_t fixed, left;
+  Str output, messages;
+  Problem failure;
 } Ported;
 
-static Str support_path(Arena *arena, const Port *self) {
-  return path_resolve(arena, self->inputs.base, STR(SUPPORT_HEADER));
+static Str final_path(const Change *change) {
+  return change->new_path.len ? change->new_path : change->path;
 }
 
-static Str out_path(Arena *arena, const Port *self, Str path) {
-  return path_resolve(arena, self->out_folder, path_relative(arena, self->inputs.base, path));
-}
-
-static Str diff_name(Arena *arena, const Port *self, Str path) {
-  if (path.len == 0) return STR("stdin");
-  return path_relative(
-      arena, path_is_within(self->inputs.base, self->cwd) ? self->cwd : self->inputs.base, path);
-}
-
-/* An unchanged file keeps its time, so that builds stay incremental. */
-static int write_if_changed(Arena *arena, Str path, Str text, int mode) {
-  Str present;
-  if (file_read(arena, path, &present) == 0 && str_eq(present, text)) return 0;
-  int err = file_replace(path, text, mode);
-  if (err == UV_ENOENT && (err = folder_create(path_folder(path))) == 0)
-    err = file_replace(path, text, mode);
-  return err;
-}
-
-/* What is left for a person, and the review fixes. Files on disk get their ported positions. */
-static Str describe(Arena *arena, const Port *self, const Input *input, const Analysis *analysis,
-                    const Patch *patch, Str ported, Ported *result) {
-  FindingVec listed = {0}, remaining = patch_remaining(arena, patch, analysis);
-  VEC_EACH (Finding *const, finding, &remaining) {
-    const Fix *fix = finding_bulk_fix(*finding);
-    if ((*finding)->severity == SEVERITY_ERROR || (*finding)->severity == SEVERITY_WARNING || fix)
-      VEC_PUSH(arena, &listed, *finding);
+static Str diff_of(Arena *arena, const Port *self, const Change *change) {
+  if (change_is_empty(change)) return STR("");
+  Str name = STR("stdin"), new_name = name;
+  if (change->path.len) {
+    name = path_relative(arena, self->diff_folder, change->path);
+    new_name = path_relative(arena, self->diff_folder, final_path(change));
   }
-  result->left = listed.len;
-  VEC_EACH (const Choice, choice, &patch->applied) {
-    if (choice->fix->kind != FIX_REVIEW) continue;
-    Finding *note = ARENA_NEW(arena, Finding);
-    *note = (Finding){choice->finding->range, choice->finding->rule, SEVERITY_HINT,
-                      str_concat(arena, STR("Fixed, for review: "), choice->fix->check)};
-    VEC_PUSH(arena, &listed, note);
-  }
-  if (listed.len == 0) return STR("");
-
-  bool is_on_disk = self->destination >= TO_PLACE;
-  Str name = self->destination == TO_FOLDER
-                 ? path_relative(arena, self->cwd, out_path(arena, self, input->path))
-                 : input->shown;
-  Lines lines = lines_index(arena, is_on_disk ? ported : analysis->source->text);
-  PositionMap map = position_map(arena, patch);
-  StrBuf out = {arena};
-  VEC_EACH (Finding *const, finding, &listed) {
-    uint32_t offset = (*finding)->range.start;
-    list_as_text(&out, name,
-                 place_of(&lines, is_on_disk ? position_to_ported(&map, offset) : offset),
-                 *finding);
-  }
-  return strbuf_str(&out);
+  StrBuf diff = {arena};
+  if (self->renames) diff_write_git_header(&diff, name, new_name, change->is_new);
+  diff_write_renamed(&diff, name, new_name, change->before, &change->patch);
+  return self->output_in_colour ? diff_in_colour(arena, strbuf_str(&diff)) : strbuf_str(&diff);
 }
 
-static void *port_file(void *argument, Arena *scratch, Arena *kept, size_t index) {
-  const Port *self = argument;
-  const Input *input = &self->inputs.files.items[index];
+/* Does all that needs no order. The result is in `kept`. */
+static Ported *deliver(const Port *self, Arena *scratch, Arena *kept, const Change *change) {
   Ported *result = ARENA_NEW(kept, Ported);
-  Str text;
-  const char *unreadable = input_read(scratch, input, &text);
-  if (unreadable) {
-    result->error = str_format(kept, "%s: %s", input->shown.ptr, unreadable);
-    return result;
-  }
-  const Analysis *analysis = project_analyze(scratch, input->project, input->path, text);
-  PortRequest request = {self->with_review, self->with_review};
-  if (self->inputs.is_tree)
-    request.support_header =
-        path_relative(scratch, path_folder(input->path), support_path(scratch, self));
-  Patch patch = patch_port(scratch, analysis, &request);
-  Str ported = patch_apply(scratch, &patch, text);
-  result->fixed = patch.applied.len;
-  result->messages =
-      str_copy(kept, describe(scratch, self, input, analysis, &patch, ported, result));
-  VEC_EACH (const Str, name, &patch.supports)
-    VEC_PUSH(kept, &result->supports, str_copy(kept, *name));
-
-  if (self->destination == TO_STANDARD_OUTPUT) {
-    result->output = str_copy(kept, ported);
+  if (self->destination <= TO_FILE) {
+    result->output = str_copy(kept, change->after);
   } else if (self->destination == TO_DIFF) {
-    StrBuf diff = {scratch};
-    diff_write(&diff, diff_name(scratch, self, input->path), text, &patch);
-    result->output = str_copy(kept, strbuf_str(&diff));
+    result->output = str_copy(kept, diff_of(scratch, self, change));
   } else if (self->destination == TO_FOLDER) {
-    Str path = out_path(scratch, self, input->path);
-    int err = write_if_changed(scratch, path, ported, file_info(input->path).mode);
-    if (err < 0) result->error = str_format(kept, "%s: %s", path.ptr, file_error_text(err));
-  } else if (patch.edits.len) {
-    result->rewrite = (Rewrite){input, str_copy(kept, text), str_copy(kept, ported)};
+    const char *failure =
+        mirror_write(scratch, &self->mirror, final_path(change), change->path, change->after);
+    if (failure)
+      result->failure = (Problem){mirror_path(kept, &self->mirror, final_path(change)),
+                                  .message = str_from(failure)};
   }
   return result;
 }
 
-static void collect(void *argument, size_t index, void *ported) {
-  Port *self = argument;
+/* Files on disk get their ported names and positions. */
+static LeftoverStyle leftover_style(Arena *arena, const Port *self, const PortedFile *ported) {
+  LeftoverStyle style = {ported->file->shown, .in_colour = self->messages_in_colour};
+  Str path = final_path(&ported->change);
+  if (self->destination == TO_FILE)
+    style.name = flag_value(self->invocation, "-o", "");
+  else if (self->destination == TO_FOLDER)
+    style.name = path_resolve(arena, flag_value(self->invocation, "--out", ""),
+                              path_relative(arena, self->mirror.from, path));
+  else if (self->destination == TO_PLACE && ported->change.new_path.len)
+    style.name = path_resolve(arena, path_folder(style.name), path_name(path));
+  style.in_ported_text = self->destination != TO_STANDARD_OUTPUT && self->destination != TO_DIFF;
+  return style;
+}
+
+static void *inspect(void *port, Arena *scratch, Arena *kept, const PortedFile *ported) {
+  const Port *self = port;
+  if (ported->unreadable) return NULL;
+  Ported *result = deliver(self, scratch, kept, &ported->change);
+  if (ported->analysis && ported->analysis->findings.len)
+    result->messages =
+        str_copy(kept, leftovers_text(scratch, ported, leftover_style(scratch, self, ported)));
+  return result;
+}
+
+static void collect(void *port, const TreeFile *file, void *ported) {
+  Port *self = port;
   Arena *arena = self->invocation->arena;
   const Ported *result = ported;
-  (void)index;
-  if (result->error.len) complain("%s", result->error.ptr);
-  self->has_error |= result->error.len > 0;
-  print_out(result->output);
+  (void)file;
+  if (result->failure.message.len)
+    VEC_PUSH(arena, &self->failures,
+             (Problem){str_copy(arena, result->failure.path), .message = result->failure.message});
+  if (result->output.len || result->messages.len) progress_line_clear(&self->progress);
+  if (flag_given(self->invocation, "-o"))
+    strbuf_add(&self->output, result->output);
+  else
+    print_out(result->output);
   print_err(result->messages);
-  self->changed += result->fixed > 0;
-  self->fixed += result->fixed;
-  self->left += result->left;
-  VEC_EACH (const Str, name, &result->supports)
-    if (!strvec_contains(&self->supports, *name))
-      VEC_PUSH(arena, &self->supports, str_copy(arena, *name));
-  if (result->rewrite.input)
-    VEC_PUSH(arena, &self->rewrites,
-             (Rewrite){result->rewrite.input, str_copy(arena, result->rewrite.original),
-                       str_copy(arena, result->rewrite.ported)});
 }
 
-static void note_failure(Port *self, Str path, int err) {
-  if (err < 0) complain("%s: %s", path.ptr, file_error_text(err));
-  self->has_error |= err < 0;
-}
-
-static void write_support_header(Port *self) {
+/* False if the tree is as it was, though it should not be. */
+static bool write_in_place(Port *self, const Plan *plan) {
   Arena *arena = self->invocation->arena;
-  Str path = support_path(arena, self), existing = STR("");
-  int err = file_read(arena, path, &existing);
-  Str text = support_header_text(arena, existing, &self->supports);
-  if (err < 0 && err != UV_ENOENT) {
-    note_failure(self, path, err);
-  } else if (self->destination == TO_DIFF) {
-    uint32_t end = (uint32_t)existing.len;
-    Patch patch = {0};
-    if (text.len > end) VEC_PUSH(arena, &patch.edits, (TextEdit){{end, end}, str_skip(text, end)});
-    StrBuf diff = {arena};
-    diff_write(&diff, diff_name(arena, self, path), existing, &patch);
-    print_out(strbuf_str(&diff));
-  } else {
-    if (self->destination == TO_FOLDER) path = out_path(arena, self, path);
-    note_failure(self, path, write_if_changed(arena, path, text, 0644));
-  }
+  Outcome outcome = changes_write(arena, self->root, &plan->changes,
+                                  !flag_given(self->invocation, "--no-backup"));
+  self->failures = outcome.problems;
+  return outcome.files > 0 || outcome.problems.len == 0;
 }
 
-static void write_in_place(Port *self, const Rewrite *rewrite) {
+static void tell_summary(const Port *self, const Plan *plan, size_t left_out) {
   Arena *arena = self->invocation->arena;
-  Str path = file_real_path(arena, rewrite->input->path);
-  int err = 0;
-  if (!flag_given(self->invocation, "--no-backup"))
-    err = file_create(str_concat(arena, path, STR(BACKUP_SUFFIX)), rewrite->original,
-                      file_info(path).mode);
-  if (err == 0 || err == UV_EEXIST) err = file_replace(path, rewrite->ported, 0644);
-  note_failure(self, rewrite->input->shown, err);
+  size_t files = 0;
+  VEC_EACH (const TreeFile, file, &self->inputs.tree.files) files += !file->is_bystander;
+  complain("%s in %zu of %s; %s left%s", str_count(arena, plan->fixes, "fix", "fixes").ptr,
+           plan->changed,
+           str_count(arena, files > plan->changed ? files : plan->changed, "file", "files").ptr,
+           str_count(arena, plan->left, "finding", "findings").ptr,
+           self->destination == TO_PLACE && plan->changes.len ? "; `hipls undo` takes it back"
+                                                              : "");
+  if (left_out)
+    complain("%s of other kinds not copied; --all-files copies them",
+             str_count(arena, left_out, "file", "files").ptr);
 }
 
-/* False, after saying why, on bad use. */
-static bool choose_destination(Port *self) {
+static int port_all(Port *self) {
   Invocation *invocation = self->invocation;
+  Arena *arena = invocation->arena;
+  const Tree *tree = &self->inputs.tree;
+  Plan plan = plan_port(
+      arena, tree,
+      &(PlanRequest){.with_review = str_is(flag_value(invocation, "--fixes", "safe"), "all"),
+                     .renames = self->renames,
+                     .stands_alone = !self->inputs.is_tree,
+                     .is_streamed = self->destination != TO_PLACE,
+                     .jobs = invocation->jobs,
+                     .progress = progress_line_start(&self->progress),
+                     .watcher = {self, inspect, collect}});
+  progress_line_clear(&self->progress);
+
+  bool is_written = true;
+  size_t left_out = 0;
+  if (self->destination == TO_PLACE) {
+    is_written = write_in_place(self, &plan);
+  } else {
+    VEC_EACH (const Change, header, &plan.changes)
+      collect(self, NULL, deliver(self, arena, arena, header));
+  }
+  if (self->destination == TO_FOLDER)
+    left_out = mirror_copy_rest(arena, &self->mirror, tree, &self->failures);
+  if (flag_given(invocation, "-o") && (self->inputs.is_tree || plan.skipped.len == 0))
+    is_written = write_output(arena, flag_value(invocation, "-o", ""), strbuf_str(&self->output));
+
+  tell_problems(arena, &plan.notes);
+  if (plan.fixes || plan.left) inputs_tell_assumptions(&self->inputs);
+  inputs_tell_omissions(arena, &self->inputs);
+  tell_problems(arena, &plan.skipped);
+  tell_problems(arena, &self->failures);
+  if (self->destination >= TO_PLACE && is_written) tell_summary(self, &plan, left_out);
+  bool is_whole = is_written && !plan.skipped.len && !self->failures.len && !self->inputs.has_gaps;
+  return is_whole ? EXIT_DONE : EXIT_BAD_USE;
+}
+
+/* NULL if the flags go together. */
+static const char *misuse_of(const Port *self) {
+  const Invocation *invocation = self->invocation;
   bool diffs = flag_given(invocation, "--diff"), writes = flag_given(invocation, "--write");
   bool copies = flag_given(invocation, "--out");
-  self->destination = diffs ? TO_DIFF : writes ? TO_PLACE : copies ? TO_FOLDER : TO_STANDARD_OUTPUT;
-  self->out_folder =
-      path_resolve(invocation->arena, self->cwd, flag_value(invocation, "--out", ""));
-  const char *misuse = NULL;
-  if (diffs + writes + copies > 1)
-    misuse = "choose one of --diff, --write and --out";
-  else if (self->destination == TO_STANDARD_OUTPUT && self->inputs.is_tree)
-    misuse = "a port of several files needs --diff, --write or --out DIR";
-  else if (strvec_contains(&invocation->operands, STR("-")) &&
-           (writes || copies || self->inputs.is_tree))
-    misuse = "standard input is ported by itself, to standard output";
-  else if (copies && str_eq(self->out_folder, self->inputs.base))
-    misuse = "--out names the folder of the sources; use --write to port in place";
-  if (misuse) complain("%s", misuse);
-  return !misuse;
+  if (diffs + writes + copies > 1) return "choose one of --diff, --write and --out";
+  if (flag_given(invocation, "-o") && (writes || copies))
+    return "-o names one file, and does not go with --write or --out";
+  if (self->destination <= TO_FILE && self->inputs.is_tree)
+    return "a port of several files needs --diff, --write or --out DIR";
+  if (strvec_contains(&invocation->operands, STR("-")) &&
+      (writes || copies || self->renames || self->inputs.is_tree))
+    return "standard input is ported by itself, to standard output";
+  if (self->renames && self->destination <= TO_FILE)
+    return "--rename needs --diff, --write or --out DIR";
+  if (flag_given(invocation, "--all-files") && !copies) return "--all-files needs --out DIR";
+  return NULL;
 }
 
-static void port_all(Port *self) {
-  batch_run(&(Batch){self, port_file, collect}, self->inputs.files.len, self->invocation->jobs);
-  if (self->inputs.is_tree && self->supports.len) write_support_header(self);
-  VEC_EACH (const Rewrite, rewrite, &self->rewrites) write_in_place(self, rewrite);
-  if (self->fixed || self->left) inputs_tell_assumptions(&self->inputs);
-  if (self->destination >= TO_PLACE)
-    complain("%zu fixes in %zu of %zu files; %zu findings left", self->fixed, self->changed,
-             self->inputs.files.len, self->left);
+/* `git apply` takes the names in git's own form from the top of the checkout. */
+static Str diff_folder(Arena *arena, const Port *self) {
+  Str top = self->renames ? self->root : self->inputs.tree.base;
+  for (Str folder = top; self->renames && folder.len > 1; folder = path_folder(folder))
+    if (link_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING) return folder;
+  return path_is_within(top, self->inputs.cwd) ? self->inputs.cwd : top;
+}
+
+/* False, after saying why, when no work should be done. */
+static bool prepare(Port *self) {
+  Arena *arena = self->invocation->arena;
+  Tree *tree = &self->inputs.tree;
+  Str out = flag_value(self->invocation, "--out", "");
+  if (self->destination == TO_FOLDER)
+    tree->skipped_folder = path_resolve(arena, current_folder(arena), out);
+  if (!inputs_gather(&self->inputs, self->invocation)) return false;
+  const char *misuse = misuse_of(self);
+  if (misuse) {
+    complain("%s", misuse);
+    return false;
+  }
+  if (self->destination <= TO_DIFF && inputs_hold_output(&self->inputs)) return false;
+
+  self->root = inputs_root(arena, &self->inputs);
+  self->diff_folder = diff_folder(arena, self);
+  if (self->renames && self->destination != TO_FOLDER &&
+      !strvec_contains(&tree->folders, self->root))
+    VEC_EACH (Project *const, project, &self->inputs.projects)
+      if (str_eq(project_root(*project), self->root)) tree_add_bystanders(arena, tree, *project);
+  if (self->destination != TO_FOLDER) return true;
+  self->mirror =
+      (Mirror){tree->base, tree->skipped_folder, flag_given(self->invocation, "--all-files")};
+  const char *failure = mirror_prepare(arena, &self->mirror, tree);
+  if (failure) complain("--out %s: %s", out.ptr, failure);
+  return !failure;
 }
 
 static int run(Invocation *invocation) {
-  Port self = {invocation, .cwd = current_folder(invocation->arena),
-               .with_review = str_is(flag_value(invocation, "--fixes", "safe"), "all")};
-  bool is_ready =
-      inputs_gather(&self.inputs, invocation, is_source_path) && choose_destination(&self);
-  if (is_ready) port_all(&self);
+  bool names_file = flag_given(invocation, "-o");
+  Port self = {invocation,
+               .destination = flag_given(invocation, "--diff")    ? TO_DIFF
+                              : flag_given(invocation, "--write") ? TO_PLACE
+                              : flag_given(invocation, "--out")   ? TO_FOLDER
+                              : names_file                        ? TO_FILE
+                                                                  : TO_STANDARD_OUTPUT,
+               .renames = flag_given(invocation, "--rename"),
+               .output_in_colour = !names_file && wants_colour(invocation, STANDARD_OUTPUT),
+               .messages_in_colour = wants_colour(invocation, STANDARD_ERROR),
+               .progress = {"Porting"},
+               .output = {invocation->arena}};
+  int status = prepare(&self) ? port_all(&self) : EXIT_BAD_USE;
   inputs_free(&self.inputs);
-  return is_ready && !self.has_error && !self.inputs.has_gaps ? EXIT_DONE : EXIT_BAD_USE;
+  return status;
 }
 
 static const Flag FLAGS[] = {
+    {"-o", FLAG_VALUE, "FILE", "write the text or the patch there; it may be the input"},
     {"--diff", FLAG_SWITCH, NULL, "print a patch instead of the text"},
     {"--write", FLAG_SWITCH, NULL, "port in place, and keep each original as FILE" BACKUP_SUFFIX},
-    {"--no-backup", FLAG_SWITCH, NULL, "with --write: keep no originals"},
-    {"--out", FLAG_VALUE, "DIR", "write the ported tree there"},
+    {"--no-backup", FLAG_SWITCH, NULL,
+     "with --write: no " BACKUP_SUFFIX " files; undo still works"},
+    {"--out", FLAG_VALUE, "DIR", "write the ported sources and build files there"},
+    {"--all-files", FLAG_SWITCH, NULL, "with --out: copy the tree's other files too"},
+    {"--rename", FLAG_SWITCH, NULL, "rename .cu to .hip, in includes and build files too"},
     {"--fixes", FLAG_VALUE, "safe|all", "`all` adds the fixes that need review (default: safe)"},
+    VENDORED_FLAG,
+    COLOR_FLAG,
     {0},
 };
 

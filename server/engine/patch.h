@@ -42,6 +42,9 @@ Patch patch_fix(Arena *arena, const Analysis *analysis, const Fix *fix);
 /* `text` is what was analysed. */
 Str patch_apply(Arena *arena, const Patch *self, Str text);
 
+/* Takes in the edits of `second`, which apply to `ported`: the text that `self` gives. */
+void patch_append(Arena *arena, Patch *self, Str ported, const Patch *second);
+
 /* The findings that the patch does not mend. */
 FindingVec patch_remaining(Arena *arena, const Patch *self, const Analysis *analysis);
 

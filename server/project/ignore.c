@@ -4,15 +4,27 @@
 #include "base/utf8.h"
 #include "project/files.h"
 
-const IgnoreList *ignore_enter(Arena *arena, const IgnoreList *outer, Str folder) {
+void ignore_add(Arena *arena, IgnoreList *self, Str line) {
+  while (line.len && (line.ptr[line.len - 1] == '\r' || line.ptr[line.len - 1] == ' ') &&
+         !str_ends_with(line, STR("\\ ")))
+    line.len--;
+  if (line.len == 0 || line.ptr[0] == '#') return;
+  IgnorePattern pattern = {.is_exception = line.ptr[0] == '!',
+                           .is_for_folders = str_ends_with(line, STR("/"))};
+  line = str_slice(line, pattern.is_exception, line.len - pattern.is_for_folders);
+  pattern.is_anchored = str_find_char(line, '/') != STR_NPOS;
+  if (str_starts_with(line, STR("./"))) line = str_skip(line, 1);
+  pattern.text = str_skip(line, str_starts_with(line, STR("/")));
+  if (pattern.text.len) VEC_PUSH(arena, &self->patterns, pattern);
+}
+
+const IgnoreList *ignore_add_file(Arena *arena, const IgnoreList *outer, Str folder, Str name) {
   Str text;
-  if (file_read(arena, path_resolve(arena, folder, STR(".gitignore")), &text) < 0) return outer;
+  if (file_read(arena, path_resolve(arena, folder, name), &text) < 0) return outer;
   IgnoreList *self = ARENA_NEW(arena, IgnoreList);
   *self = (IgnoreList){folder, .outer = outer};
-  for (text = str_skip(text, utf8_bom_length(text)); text.len;) {
-    Str line = str_trim(str_cut(&text, '\n'));
-    if (line.len && line.ptr[0] != '#') VEC_PUSH(arena, &self->patterns, line);
-  }
+  for (text = str_skip(text, utf8_bom_length(text)); text.len;)
+    ignore_add(arena, self, str_cut(&text, '\n'));
   return self;
 }
 
@@ -74,24 +86,23 @@ static bool match_path(Str pattern, Str path) {
   return pattern.len == 0;
 }
 
-static bool matches(Str pattern, Str relative, bool is_folder) {
-  if (str_ends_with(pattern, STR("/"))) {
-    if (!is_folder) return false;
-    pattern.len--;
-  }
-  if (str_find_char(pattern, '/') == STR_NPOS) return match_name(pattern, path_name(relative));
-  if (str_starts_with(pattern, STR("./"))) pattern = str_skip(pattern, 1);
-  return match_path(str_skip(pattern, pattern.ptr[0] == '/'), relative);
+/* Most patterns end in a plain character, which rules out most names at once. */
+static bool may_match(const IgnorePattern *pattern, Str name) {
+  char last = pattern->text.ptr[pattern->text.len - 1];
+  return last == name.ptr[name.len - 1] || last == '*' || last == '?' || last == ']';
 }
 
 bool is_ignored(const IgnoreList *self, Str path, bool is_folder) {
-  for (; self; self = self->outer) {
+  Str name = path_name(path);
+  for (; self && name.len; self = self->outer) {
     if (!path_is_within(path, self->folder)) continue;
     Str relative = str_skip(path, self->folder.len + (self->folder.len > 1));
     for (size_t i = self->patterns.len; i-- > 0;) {
-      Str pattern = self->patterns.items[i];
-      bool is_exception = str_starts_with(pattern, STR("!"));
-      if (matches(str_skip(pattern, is_exception), relative, is_folder)) return !is_exception;
+      const IgnorePattern *pattern = &self->patterns.items[i];
+      if ((is_folder || !pattern->is_for_folders) && may_match(pattern, name) &&
+          (pattern->is_anchored ? match_path(pattern->text, relative)
+                                : match_name(pattern->text, name)))
+        return !pattern->is_exception;
     }
   }
   return false;

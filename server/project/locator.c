@@ -3,21 +3,18 @@
 #include "base/path.h"
 #include "engine/reading.h"
 #include "project/files.h"
+#include "project/project.h"
 #include "project/walk.h"
 
 /* A loose file in a home folder must not send hipls through the whole disk. */
 enum { MOST_ENTRIES = 500000, MOST_ENTRIES_OF_A_LOOSE_FOLDER = 20000 };
 
-static bool is_marked_root(Locator *self) {
-  return file_info(path_resolve(&self->arena, self->root, STR(".git"))).type != FILE_MISSING ||
-         file_info(path_resolve(&self->arena, self->root, STR(SETTINGS_FILE))).type != FILE_MISSING;
-}
-
 StrVec locator_files(Locator *self) {
   if (self->has_walked) return self->files;
   self->has_walked = true;
   Walk walk = {self->root, &self->settings->excludes, is_source_path,
-               is_marked_root(self) ? MOST_ENTRIES : MOST_ENTRIES_OF_A_LOOSE_FOLDER};
+               project_is_marked(&self->arena, self->root) ? MOST_ENTRIES
+                                                           : MOST_ENTRIES_OF_A_LOOSE_FOLDER};
   self->files = walk_files(&self->arena, &walk, self->root, NULL);
   VEC_EACH (const Str, path, &self->files) {
     void **slot = map_slot(&self->arena, &self->by_name, path_name(*path));

@@ -53,6 +53,11 @@ Str project_find_root(Arena *arena, Str folder, Str fallback) {
   return str_copy(arena, root.len ? root : fallback);
 }
 
+bool project_is_marked(Arena *arena, Str folder) {
+  return file_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING ||
+         file_info(path_resolve(arena, folder, STR(SETTINGS_FILE))).type != FILE_MISSING;
+}
+
 static uint64_t settings_stamp(const Project *self) {
   Arena scratch = {0};
   uint64_t stamp = file_info(path_resolve(&scratch, self->root, STR(SETTINGS_FILE))).stamp;

@@ -14,6 +14,9 @@ typedef struct Project Project;
 /* The nearest folder at or above `folder` with a .hipls.json, else with a .git, else `fallback`. */
 Str project_find_root(Arena *arena, Str folder, Str fallback);
 
+/* Whether `folder` has a .hipls.json or a .git. */
+bool project_is_marked(Arena *arena, Str folder);
+
 /* Reads the settings; see Settings.problems. Keeps no reference to its arguments. */
 Project *project_new(Str root, const json_t *overrides);
 void project_free(Project *self);

@@ -4,90 +4,93 @@
 #include "project/files.h"
 #include "project/ignore.h"
 
-#include <sys/stat.h>
-#include <uv.h>
-
 typedef struct {
   Str path;
   const IgnoreList *ignored;
 } Folder;
 
 typedef struct {
-  Str name;
-  uv_dirent_type_t type;
-} Entry;
+  Arena *arena;
+  const Walk *walk;
+  IgnoreList excluded;
+  VEC(Folder) queue;
+  StrVec files;
+} Walker;
 
-typedef VEC(Entry) EntryVec;
-
-static uv_dirent_type_t type_of(Str path) {
-  uv_fs_t request;
-  uint64_t mode = uv_fs_lstat(NULL, &request, path.ptr, NULL) == 0 ? request.statbuf.st_mode : 0;
-  uv_fs_req_cleanup(&request);
-  return S_ISDIR(mode) ? UV_DIRENT_DIR : S_ISREG(mode) ? UV_DIRENT_FILE : UV_DIRENT_UNKNOWN;
-}
-
-static int list_folder(Arena *arena, Str path, EntryVec *entries) {
-  uv_fs_t request;
-  int count = uv_fs_scandir(NULL, &request, str_copy(arena, path).ptr, 0, NULL);
-  for (uv_dirent_t entry; count > 0 && uv_fs_scandir_next(&request, &entry) == 0;)
-    VEC_PUSH(arena, entries, (Entry){str_copy(arena, str_from(entry.name)), entry.type});
-  uv_fs_req_cleanup(&request);
-  return count;
-}
-
-static bool has_entry(const EntryVec *entries, Str name) {
-  VEC_EACH (const Entry, entry, entries)
+static bool has_entry(const FolderEntryVec *entries, Str name) {
+  VEC_EACH (const FolderEntry, entry, entries)
     if (str_eq(entry->name, name)) return true;
   return false;
 }
 
-static bool is_build_output(const EntryVec *entries) {
+static bool is_build_output(const FolderEntryVec *entries) {
   return (has_entry(entries, STR("CMakeCache.txt")) &&
           !has_entry(entries, STR("CMakeLists.txt"))) ||
-         has_entry(entries, STR("CACHEDIR.TAG")) || has_entry(entries, STR("pyvenv.cfg"));
+         has_entry(entries, STR("CACHEDIR.TAG")) || has_entry(entries, STR("pyvenv.cfg")) ||
+         has_entry(entries, STR("meson-private")) || has_entry(entries, STR("conda-meta"));
 }
 
-/* The patterns of the folders from `root` down to, and without, `folder`. */
+/*
+ * The patterns of the folders from `root` down to, and without, `folder`. Someone who names an
+ * ignored folder means its files, so the patterns that hide it are dropped.
+ */
 static const IgnoreList *ignored_above(Arena *arena, Str root, Str folder) {
-  if (!path_is_within(folder, root) || folder.len <= root.len) return NULL;
+  if (!path_is_within(folder, root)) return NULL;
+  if (folder.len <= root.len) return ignore_add_file(arena, NULL, root, STR(".git/info/exclude"));
   Str parent = path_folder(folder);
-  return ignore_enter(arena, ignored_above(arena, root, parent), parent);
+  const IgnoreList *list =
+      ignore_add_file(arena, ignored_above(arena, root, parent), parent, STR(".gitignore"));
+  return is_ignored(list, folder, true) ? NULL : list;
+}
+
+static void visit(Walker *self, const Folder *folder, const FolderEntry *entry) {
+  const Walk *walk = self->walk;
+  bool is_folder = entry->type == FILE_FOLDER;
+  bool is_wanted = !is_folder && entry->type != FILE_LINK && walk->wants(entry->name);
+  if (entry->name.ptr[0] == '.' || (!is_folder && !is_wanted && !walk->extras)) return;
+  Str path = path_resolve(self->arena, folder->path, entry->name);
+  if (is_ignored(&self->excluded, path, is_folder) || is_ignored(folder->ignored, path, is_folder))
+    return;
+  if (is_wanted) {
+    VEC_PUSH(self->arena, &self->files, path);
+  } else if (is_folder) {
+    if (!str_in(entry->name, "CMakeFiles node_modules __pycache__") &&
+        !str_eq(path, walk->skipped_folder))
+      VEC_PUSH(self->arena, &self->queue, (Folder){path, folder->ignored});
+  } else if (entry->type == FILE_LINK) {
+    VEC_PUSH(self->arena, &walk->extras->links, path);
+  } else if (entry->type == FILE_REGULAR) {
+    VEC_PUSH(self->arena, &walk->extras->others, path);
+  }
 }
 
 StrVec walk_files(Arena *arena, const Walk *walk, Str folder, ProblemVec *problems) {
-  IgnoreList excluded = {walk->root, *walk->excludes};
-  StrVec files = {0};
-  VEC(Folder) queue = {0};
-  VEC_PUSH(arena, &queue, (Folder){folder, ignored_above(arena, walk->root, folder)});
+  Walker self = {arena, walk, {walk->root}};
+  VEC_EACH (const Str, pattern, walk->excludes) ignore_add(arena, &self.excluded, *pattern);
+  VEC_PUSH(arena, &self.queue, (Folder){folder, ignored_above(arena, walk->root, folder)});
   Arena scratch = {0};
   size_t seen = 0;
-  for (size_t i = 0; i < queue.len && (!walk->most_entries || seen < walk->most_entries); i++) {
+  for (size_t i = 0; i < self.queue.len && (!walk->most_entries || seen < walk->most_entries);
+       i++) {
     arena_reset(&scratch);
-    Folder current = queue.items[i];
-    EntryVec entries = {0};
-    int err = list_folder(&scratch, current.path, &entries);
+    Folder current = self.queue.items[i];
+    FolderEntryVec entries = {0};
+    int err = folder_list(&scratch, current.path, &entries);
     if (err < 0 && problems)
       VEC_PUSH(arena, problems, (Problem){current.path, .message = str_from(file_error_text(err))});
     seen += entries.len;
     if (i > 0 && is_build_output(&entries)) continue;
-    if (has_entry(&entries, STR(".gitignore")))
-      current.ignored = ignore_enter(arena, current.ignored, current.path);
-
-    VEC_EACH (const Entry, entry, &entries) {
-      if (entry->name.ptr[0] == '.' || (entry->type == UV_DIRENT_FILE && !walk->wants(entry->name)))
-        continue;
-      Str path = path_resolve(arena, current.path, entry->name);
-      uv_dirent_type_t type = entry->type == UV_DIRENT_UNKNOWN ? type_of(path) : entry->type;
-      bool is_folder = type == UV_DIRENT_DIR;
-      if (is_ignored(&excluded, path, is_folder) || is_ignored(current.ignored, path, is_folder))
-        continue;
-      if (is_folder && !str_in(entry->name, "CMakeFiles node_modules"))
-        VEC_PUSH(arena, &queue, (Folder){path, current.ignored});
-      else if (type == UV_DIRENT_FILE && walk->wants(entry->name))
-        VEC_PUSH(arena, &files, path);
+    if (i > 0 && has_entry(&entries, STR(".git"))) {
+      current.ignored = NULL; /* as for git, the outer patterns end at another checkout */
+      if (walk->extras) VEC_PUSH(arena, &walk->extras->checkouts, current.path);
     }
+    if (i > 0 && walk->extras && has_entry(&entries, STR(SETTINGS_FILE)))
+      VEC_PUSH(arena, &walk->extras->configured, current.path);
+    if (has_entry(&entries, STR(".gitignore")))
+      current.ignored = ignore_add_file(arena, current.ignored, current.path, STR(".gitignore"));
+    VEC_EACH (const FolderEntry, entry, &entries) visit(&self, &current, entry);
   }
   arena_release(&scratch);
-  VEC_SORT(&files, compare_strs);
-  return files;
+  VEC_SORT(&self.files, compare_strs);
+  return self.files;
 }

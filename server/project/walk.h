@@ -3,11 +3,21 @@
 
 #include "project/settings.h"
 
+/* What a walk met besides the wanted files. */
+typedef struct {
+  StrVec others;     /* regular files */
+  StrVec links;      /* to files or folders */
+  StrVec checkouts;  /* folders with a .git of their own */
+  StrVec configured; /* folders with a .hipls.json of their own */
+} WalkExtras;
+
 typedef struct {
   Str root;               /* the .gitignore files from here down count */
   const StrVec *excludes; /* more such patterns, relative to `root` */
   bool (*wants)(Str file_name);
   size_t most_entries; /* 0 for no limit */
+  Str skipped_folder;  /* may be empty */
+  WalkExtras *extras;  /* may be NULL */
 } Walk;
 
 /*

@@ -1,1 +1,1 @@
-hipls_layer(report USES tree)
+hipls_layer(report USES tree protocol)

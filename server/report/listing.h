@@ -15,6 +15,10 @@ Place place_of(const Lines *lines, uint32_t offset);
 
 /* "file:line:column: severity: message [code]" and a line end. */
 void list_as_text(StrBuf *out, Str file, Place place, const Finding *finding);
+void list_in_colour(StrBuf *out, Str file, Place place, const Finding *finding);
+
+/* "safe" or "review" for the fix that a whole port would take; else NULL. */
+const char *finding_fix_name(const Finding *finding);
 
 /* A new reference to the object that `check --format json` prints. */
 json_t *finding_json(Arena *arena, Str file, const Lines *lines, const Finding *finding);

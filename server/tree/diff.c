@@ -6,9 +6,9 @@ enum { CONTEXT = 3 };
 typedef struct {
   Range range;
   Str text;
-} Change;
+} LineEdit;
 
-typedef VEC(Change) ChangeVec;
+typedef VEC(LineEdit) LineEditVec;
 
 static uint32_t start_of_line(Str text, uint32_t offset) {
   while (offset > 0 && text.ptr[offset - 1] != '\n') offset--;
@@ -26,7 +26,7 @@ static size_t count_lines(Str text) {
   return count;
 }
 
-static void trim_equal_lines(Str text, Change *change) {
+static void trim_equal_lines(Str text, LineEdit *change) {
   for (;;) {
     Str old = str_range(text, change->range), now = change->text;
     if (old.len == 0 || now.len == 0) return;
@@ -44,8 +44,8 @@ static void trim_equal_lines(Str text, Change *change) {
   }
 }
 
-static ChangeVec find_changes(Arena *arena, Str text, const Patch *patch) {
-  ChangeVec changes = {0};
+static LineEditVec find_line_edits(Arena *arena, Str text, const Patch *patch) {
+  LineEditVec changes = {0};
   for (size_t i = 0; i < patch->edits.len;) {
     uint32_t start = start_of_line(text, patch->edits.items[i].range.start), done = start,
              end = start;
@@ -58,7 +58,7 @@ static ChangeVec find_changes(Arena *arena, Str text, const Patch *patch) {
       if (done >= end) end = end_of_line(text, done);
     } while (i < patch->edits.len && (patch->edits.items[i].range.start < end || end == text.len));
     strbuf_add(&now, str_slice(text, done, end));
-    Change change = {{start, end}, strbuf_str(&now)};
+    LineEdit change = {{start, end}, strbuf_str(&now)};
     trim_equal_lines(text, &change);
     if (changes.len && VEC_LAST(&changes)->range.end == change.range.start &&
         VEC_LAST(&changes)->text.len < 4096) {
@@ -87,32 +87,56 @@ static uint32_t lines_after(Str text, uint32_t offset, int count) {
   return offset;
 }
 
-static void add_name(StrBuf *out, const char *lead, const char *side, Str name) {
-  bool needs_quotes = false;
-  for (size_t i = 0; i < name.len; i++)
-    needs_quotes |= (unsigned char)name.ptr[i] < ' ' || name.ptr[i] == '"' || name.ptr[i] == '\\';
-  strbuf_format(out, "%s %s%s", lead, needs_quotes ? "\"" : "", side);
+static bool needs_escape(char c) { return (unsigned char)c < ' ' || c == '"' || c == '\\'; }
+
+/* True if it put the name in quotes. */
+static bool add_name(StrBuf *out, const char *lead, const char *side, Str name) {
+  bool has_quotes = false;
+  for (size_t i = 0; i < name.len; i++) has_quotes |= needs_escape(name.ptr[i]);
+  strbuf_format(out, "%s %s%s", lead, has_quotes ? "\"" : "", side);
   for (size_t i = 0; i < name.len; i++) {
-    unsigned char c = (unsigned char)name.ptr[i];
-    if (c < ' ' || c == '"' || c == '\\')
-      strbuf_format(out, "\\%03o", c);
+    if (needs_escape(name.ptr[i]))
+      strbuf_format(out, "\\%03o", (unsigned char)name.ptr[i]);
     else
       strbuf_add_char(out, name.ptr[i]);
   }
-  strbuf_add(out, needs_quotes                           ? STR("\"\n")
-                  : str_find_char(name, ' ') != STR_NPOS ? STR("\t\n")
-                                                         : STR("\n"));
+  if (has_quotes) strbuf_add_char(out, '"');
+  return has_quotes;
+}
+
+static void add_name_line(StrBuf *out, const char *lead, const char *side, Str name) {
+  if (!add_name(out, lead, side, name) && str_find_char(name, ' ') != STR_NPOS)
+    strbuf_add_char(out, '\t');
+  strbuf_add_char(out, '\n');
+}
+
+void diff_write_git_header(StrBuf *out, Str name, Str new_name, bool is_new) {
+  add_name(out, "diff --git", "a/", name);
+  add_name(out, "", "b/", new_name);
+  if (is_new) strbuf_add(out, STR("\nnew file mode 100644"));
+  if (!str_eq(name, new_name)) {
+    add_name(out, "\nrename from", "", name);
+    add_name(out, "\nrename to", "", new_name);
+  }
+  strbuf_add_char(out, '\n');
+}
+
+void diff_write_renamed(StrBuf *out, Str name, Str new_name, Str text, const Patch *patch) {
+  if (patch->edits.len == 0) return;
+  if (text.len)
+    add_name_line(out, "---", "a/", name);
+  else
+    strbuf_add(out, STR("--- /dev/null\n"));
+  add_name_line(out, "+++", "b/", new_name);
+  diff_write_hunks(out, text, patch);
 }
 
 void diff_write(StrBuf *out, Str name, Str text, const Patch *patch) {
-  if (patch->edits.len == 0) return;
-  if (text.len)
-    add_name(out, "---", "a/", name);
-  else
-    strbuf_add(out, STR("--- /dev/null\n"));
-  add_name(out, "+++", "b/", name);
+  diff_write_renamed(out, name, name, text, patch);
+}
 
-  ChangeVec changes = find_changes(out->arena, text, patch);
+void diff_write_hunks(StrBuf *out, Str text, const Patch *patch) {
+  LineEditVec changes = find_line_edits(out->arena, text, patch);
   size_t old_line = 0, new_line = 0;
   uint32_t counted = 0;
   for (size_t i = 0; i < changes.len;) {
@@ -121,7 +145,7 @@ void diff_write(StrBuf *out, Str name, Str text, const Patch *patch) {
     size_t skipped = count_lines(str_slice(text, counted, done)), kept = 0, removed = 0, added = 0;
     StrBuf hunk = {out->arena};
     do {
-      const Change *change = &changes.items[i++];
+      const LineEdit *change = &changes.items[i++];
       kept += add_lines(&hunk, ' ', str_slice(text, done, change->range.start));
       removed += add_lines(&hunk, '-', str_range(text, change->range));
       added += add_lines(&hunk, '+', change->text);

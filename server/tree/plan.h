@@ -21,9 +21,9 @@ typedef VEC(Change) ChangeVec;
 /* One file, while its analysis is at hand. */
 typedef struct {
   const TreeFile *file;
-  const char *unreadable; /* why it was skipped, as a phrase; nothing below is set then */
-  const Analysis *analysis;
-  Change change; /* with the whole of its patch; it may change nothing */
+  const char *unreadable;   /* why it was skipped, as a phrase; nothing below is set then */
+  const Analysis *analysis; /* NULL for a bystander */
+  Change change;            /* with the whole of its patch; it may change nothing */
 } PortedFile;
 
 /* Sees each file of a port. Either call may be NULL. */
@@ -33,7 +33,7 @@ typedef struct {
   /* On any thread. The result and all that it points to go into `kept`. */
   void *(*inspect)(void *self, Arena *scratch, Arena *kept, const PortedFile *ported);
 
-  /* One at a time, in the order of the files. `kept` is released after it. */
+  /* One at a time, in the order of the files, unless the result is NULL. `kept` is then freed. */
   void (*collect)(void *self, const TreeFile *file, void *result);
 } Watcher;
 
@@ -50,6 +50,8 @@ typedef struct {
 typedef struct {
   ChangeVec changes;           /* in the order of the files; the shared headers come last */
   ProblemVec skipped;          /* files that could not be read or renamed, and why */
+  ProblemVec notes;            /* what a rename leaves for a person to look at */
+  size_t changed;              /* files, without the shared headers */
   size_t fixes, reviews, left; /* fixes made; those of them to review; findings left to a person */
   bool was_cancelled;          /* the rest is incomplete then */
 } Plan;
@@ -63,3 +65,6 @@ static inline bool change_is_empty(const Change *self) {
 
 /* Whether a finding that a port did not mend is worth a person's time. */
 bool is_left_to_do(const Finding *finding);
+
+/* Whether hipls writes this header for a whole tree. */
+bool is_shared_header(Str path);

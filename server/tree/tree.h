@@ -19,16 +19,23 @@ typedef struct {
   Str shown; /* as the user would write it */
   Project *project;
   const Vendored *vendored; /* NULL for the project's own */
+  bool is_bystander;        /* not to be ported, but it may name a file that is renamed */
 } TreeFile;
 
 typedef struct {
-  bool with_vendored;  /* set it before adding folders */
+  bool with_vendored; /* set these two before adding folders */
+  Str skipped_folder;
   Str base;            /* the nearest folder that holds all that was added */
   StrVec folders;      /* those that were added whole */
   VEC(TreeFile) files; /* without the vendored libraries that stay unported */
   VendoredVec vendored;
-  StrVec others;       /* the folders' files that are neither sources nor build files */
+  StrVec others;       /* the rest of the folders: neither sources nor build files, or unported */
+  StrVec links;        /* the folders' symbolic links, which are not followed */
+  StrVec nested_roots; /* folders below with a .hipls.json of their own */
   ProblemVec problems; /* folders that could not be listed */
+
+  /* Private. */
+  Map listed;
 } Tree;
 
 /* All below the project's root, shown relative to it. It walks the disk anew. */
@@ -37,6 +44,9 @@ Tree tree_of_project(Arena *arena, Project *project);
 /* Adds the files below `folder`, which the user wrote as `shown`. */
 void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str shown);
 void tree_add_file(Arena *arena, Tree *self, Project *project, Str path, Str shown);
+
+/* Adds the project's other files, as bystanders. */
+void tree_add_bystanders(Arena *arena, Tree *self, Project *project);
 
 /* Unsaved text counts. NULL on success; else why the file cannot be ported, as a phrase. */
 const char *tree_read(Arena *arena, const TreeFile *file, Str *text);

@@ -14,8 +14,8 @@ typedef struct {
 } Outcome;
 
 /*
- * Records the run in `root`/.hipls, and writes nothing outside `root`. A file that no longer holds
- * its `before` is left alone. On a full disk nothing changes.
+ * Records the run in `root`/.hipls-undo, and writes nothing outside `root`. A file that no longer
+ * holds its `before` is left alone. On a full disk nothing changes.
  */
 Outcome changes_write(Arena *arena, Str root, const ChangeVec *changes, bool with_backups);
 

@@ -1,0 +1,173 @@
+#include "tree/plan.h"
+
+#include "base/path.h"
+#include "engine/support.h"
+#include "project/files.h"
+#include "tree/rename.h"
+
+#include <uv.h>
+
+typedef struct {
+  Arena *arena;
+  const Tree *tree;
+  const PlanRequest *request;
+  Renames renames;
+  Str support_path;
+  StrVec supports;
+  Plan plan;
+} Planner;
+
+/* What outlasts the analysis of one file. */
+typedef struct {
+  const char *unreadable;
+  bool changes;
+  Change change;
+  StrVec supports;
+  ProblemVec notes;
+  size_t fixes, reviews, left;
+  void *watched;
+} Result;
+
+bool is_left_to_do(const Finding *finding) {
+  return finding->severity == SEVERITY_ERROR || finding->severity == SEVERITY_WARNING ||
+         finding_bulk_fix(finding);
+}
+
+bool is_shared_header(Str path) { return str_is(path_name(path), SUPPORT_HEADER); }
+
+static Change copy_change(Arena *arena, const Change *change) {
+  Change copy = {change->path, change->new_path.len ? str_copy(arena, change->new_path) : STR(""),
+                 change->is_new, str_copy(arena, change->before), str_copy(arena, change->after)};
+  VEC_EACH (const TextEdit, edit, &change->patch.edits)
+    VEC_PUSH(arena, &copy.patch.edits, (TextEdit){edit->range, str_copy(arena, edit->text)});
+  size_t size = copy.patch.edits.len * sizeof(bool);
+  if (change->needs_review)
+    copy.needs_review = memcpy(arena_alloc_raw(arena, size), change->needs_review, size);
+  return copy;
+}
+
+static Change port_text(Arena *arena, const Planner *self, const TreeFile *file, Str text,
+                        const Analysis *analysis, bool with_review, ProblemVec *notes) {
+  Change change = {file->path, .before = text};
+  PortRequest request = {with_review, with_review};
+  if (!self->request->stands_alone)
+    request.support_header = path_relative(arena, path_folder(file->path), self->support_path);
+  if (analysis) change.patch = patch_port(arena, analysis, &request);
+  change.after = patch_apply(arena, &change.patch, text);
+  if (self->request->renames) renames_apply(arena, &self->renames, file, &change, notes);
+  return change;
+}
+
+static const bool *edits_beyond(Arena *arena, const Patch *all, const Patch *safe) {
+  bool *is_beyond = ARENA_ARRAY(arena, bool, all->edits.len);
+  for (size_t i = 0, j = 0; i < all->edits.len; i++) {
+    const TextEdit *edit = &all->edits.items[i];
+    while (j < safe->edits.len && safe->edits.items[j].range.start < edit->range.start) j++;
+    const TextEdit *twin = j < safe->edits.len ? &safe->edits.items[j] : NULL;
+    is_beyond[i] = !twin || twin->range.start != edit->range.start ||
+                   twin->range.end != edit->range.end || !str_eq(twin->text, edit->text);
+  }
+  return is_beyond;
+}
+
+static void count(Arena *scratch, const PortedFile *ported, Result *result) {
+  const Patch *patch = &ported->change.patch;
+  result->fixes = patch->applied.len;
+  VEC_EACH (const Choice, choice, &patch->applied)
+    result->reviews += choice->fix->kind == FIX_REVIEW;
+  FindingVec remaining = patch_remaining(scratch, patch, ported->analysis);
+  VEC_EACH (Finding *const, finding, &remaining) result->left += is_left_to_do(*finding);
+}
+
+static void copy_notes(Arena *arena, ProblemVec *to, const ProblemVec *from) {
+  VEC_EACH (const Problem, note, from)
+    VEC_PUSH(arena, to,
+             (Problem){note->path, note->line, note->column, str_copy(arena, note->message)});
+}
+
+static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index) {
+  const Planner *self = planner;
+  const PlanRequest *request = self->request;
+  const TreeFile *file = &self->tree->files.items[index];
+  Result *result = ARENA_NEW(kept, Result);
+  Str text;
+  PortedFile ported = {file, tree_read(scratch, file, &text)};
+  if (ported.unreadable && file->is_bystander) return result;
+  result->unreadable = ported.unreadable;
+  if (!ported.unreadable) {
+    if (!file->is_bystander)
+      ported.analysis = project_analyze(scratch, file->project, file->path, text);
+    ProblemVec notes = {0};
+    Change *change = &ported.change;
+    *change = port_text(scratch, self, file, text, ported.analysis, request->with_review, &notes);
+    copy_notes(kept, &result->notes, &notes);
+    if (ported.analysis) count(scratch, &ported, result);
+    if (result->reviews && !request->is_streamed) {
+      Change safe = port_text(scratch, self, file, text, ported.analysis, false, &notes);
+      change->needs_review = edits_beyond(scratch, &change->patch, &safe.patch);
+    }
+    VEC_EACH (const Str, name, &change->patch.supports)
+      VEC_PUSH(kept, &result->supports, str_copy(kept, *name));
+    result->changes = !change_is_empty(change);
+    if (result->changes && !request->is_streamed) result->change = copy_change(kept, change);
+  }
+  if (request->watcher.inspect)
+    result->watched = request->watcher.inspect(request->watcher.self, scratch, kept, &ported);
+  return result;
+}
+
+static void collect(void *planner, size_t index, void *ported) {
+  Planner *self = planner;
+  Arena *arena = self->arena;
+  Plan *plan = &self->plan;
+  const Result *result = ported;
+  const TreeFile *file = &self->tree->files.items[index];
+  if (result->unreadable)
+    VEC_PUSH(arena, &plan->skipped,
+             (Problem){file->path.len ? file->path : file->shown,
+                       .message = str_from(result->unreadable)});
+  if (result->changes && !self->request->is_streamed)
+    VEC_PUSH(arena, &plan->changes, copy_change(arena, &result->change));
+  copy_notes(arena, &plan->notes, &result->notes);
+  VEC_EACH (const Str, name, &result->supports)
+    if (!strvec_contains(&self->supports, *name))
+      VEC_PUSH(arena, &self->supports, str_copy(arena, *name));
+  plan->changed += result->changes;
+  plan->fixes += result->fixes;
+  plan->reviews += result->reviews;
+  plan->left += result->left;
+  const Watcher *watcher = &self->request->watcher;
+  if (watcher->collect && (result->watched || !watcher->inspect))
+    watcher->collect(watcher->self, file, result->watched);
+}
+
+/* Starts the change of a shared header. False, with the reason in the plan, if it is unreadable. */
+static bool open_header(Planner *self, Str path, Change *change) {
+  *change = (Change){path, .before = STR("")};
+  int err = project_read(self->arena, self->tree->files.items[0].project, path, &change->before);
+  change->is_new = err == UV_ENOENT;
+  if (err < 0 && !change->is_new)
+    VEC_PUSH(self->arena, &self->plan.skipped,
+             (Problem){path, .message = str_from(file_error_text(err))});
+  return err == 0 || change->is_new;
+}
+
+static void add_support_header(Planner *self) {
+  Change change;
+  if (self->supports.len == 0 || !open_header(self, self->support_path, &change)) return;
+  change.after = support_header_text(self->arena, change.before, &self->supports);
+  uint32_t end = (uint32_t)change.before.len;
+  if (change.after.len == end) return;
+  VEC_PUSH(self->arena, &change.patch.edits, (TextEdit){{end, end}, str_skip(change.after, end)});
+  VEC_PUSH(self->arena, &self->plan.changes, change);
+}
+
+Plan plan_port(Arena *arena, const Tree *tree, const PlanRequest *request) {
+  Planner self = {arena, tree, request,
+                  .support_path = path_resolve(arena, tree->base, STR(SUPPORT_HEADER))};
+  if (request->renames) self.renames = renames_choose(arena, tree, &self.plan.skipped);
+  self.plan.was_cancelled = !batch_run(&(Batch){&self, port_file, collect, request->progress},
+                                       tree->files.len, request->jobs);
+  if (!request->stands_alone) add_support_header(&self);
+  return self.plan;
+}

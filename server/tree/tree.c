@@ -1,0 +1,72 @@
+#include "tree/tree.h"
+
+#include "base/path.h"
+#include "buildfiles/buildfiles.h"
+#include "project/encoding.h"
+#include "project/files.h"
+#include "project/walk.h"
+#include "tree/vendored.h"
+
+static bool is_portable(Str name) { return is_source_path(name) || is_build_file(name); }
+
+static void widen_base(Tree *self, Str folder) {
+  if (self->base.len == 0) self->base = folder;
+  while (!path_is_within(folder, self->base) && path_folder(self->base).len < self->base.len)
+    self->base = path_folder(self->base);
+}
+
+static void add(Arena *arena, Tree *self, TreeFile file) {
+  if (map_add(arena, &self->listed, file.path)) VEC_PUSH(arena, &self->files, file);
+}
+
+void tree_add_file(Arena *arena, Tree *self, Project *project, Str path, Str shown) {
+  if (path.len) widen_base(self, path_folder(path));
+  add(arena, self, (TreeFile){path.len ? path : STR(""), shown, project});
+}
+
+static void append(Arena *arena, StrVec *list, const StrVec *more) {
+  VEC_EACH (const Str, item, more) VEC_PUSH(arena, list, *item);
+}
+
+void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str shown) {
+  widen_base(self, folder);
+  VEC_PUSH(arena, &self->folders, folder);
+  WalkExtras extras = {0};
+  Walk walk = {project_root(project), &project_settings(project)->excludes, is_portable,
+               .skipped_folder = self->skipped_folder, .extras = &extras};
+  StrVec files = walk_files(arena, &walk, folder, &self->problems);
+  append(arena, &self->others, &extras.others);
+  append(arena, &self->links, &extras.links);
+  append(arena, &self->nested_roots, &extras.configured);
+
+  VendorFinder vendors = {arena, folder, self->with_vendored, &self->vendored};
+  vendors_survey(&vendors, &files, &extras.checkouts);
+  VEC_EACH (const Str, path, &files) {
+    const Vendored *vendored = vendors_claim(&vendors, *path);
+    Str relative = str_skip(*path, folder.len + (folder.len > 1));
+    if (vendored && !vendored->is_ported)
+      VEC_PUSH(arena, &self->others, *path);
+    else
+      add(arena, self, (TreeFile){*path, path_resolve(arena, shown, relative), project, vendored});
+  }
+}
+
+Tree tree_of_project(Arena *arena, Project *project) {
+  Tree self = {0};
+  tree_add_folder(arena, &self, project, str_copy(arena, project_root(project)), STR(""));
+  return self;
+}
+
+void tree_add_bystanders(Arena *arena, Tree *self, Project *project) {
+  Tree whole = tree_of_project(arena, project);
+  VEC_EACH (TreeFile, file, &whole.files) {
+    file->is_bystander = true;
+    add(arena, self, *file);
+  }
+}
+
+const char *tree_read(Arena *arena, const TreeFile *file, Str *text) {
+  int err = file->path.len ? project_read(arena, file->project, file->path, text)
+                           : file_read_stream(arena, 0, text);
+  return err < 0 ? file_error_text(err) : encoding_refusal(*text);
+}
