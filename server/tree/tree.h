@@ -33,9 +33,7 @@ typedef struct {
   StrVec links;        /* the folders' symbolic links, which are not followed */
   StrVec nested_roots; /* folders below with a .hipls.json of their own */
   ProblemVec problems; /* folders that could not be listed */
-
-  /* Private. */
-  Map listed;
+  Map listed;          /* the paths of `files` */
 } Tree;
 
 /* All below the project's root, shown relative to it. It walks the disk anew. */

@@ -1,0 +1,53 @@
+#include "report/report.h"
+#include "base/path.h"
+#include "cli/inputs.h"
+#include "cli/terminal.h"
+
+static Str render(const Invocation *invocation, const Survey *survey) {
+  Arena *arena = invocation->arena;
+  Str output = flag_value(invocation, "-o", "-");
+  Str format = flag_given(invocation, "--format") ? flag_value(invocation, "--format", "")
+                                                  : path_extension(output);
+  if (str_in(format, "html htm")) return report_html(arena, survey);
+  if (str_is(format, "json")) return report_json(arena, survey);
+  if (str_is(format, "csv")) return report_csv(arena, survey);
+  return report_terminal(arena, survey,
+                         str_is(output, "-") && wants_colour(invocation, STANDARD_OUTPUT));
+}
+
+static int report(Invocation *invocation, const Inputs *inputs) {
+  Arena *arena = invocation->arena;
+  Str output = flag_value(invocation, "-o", "-");
+  if (map_get(&inputs->tree.listed, path_resolve(arena, inputs->cwd, output)))
+    return complain("-o %s names a file of the project, and a report changes none", output.ptr);
+  ProgressLine line = {"Surveying"};
+  const Survey *survey = survey_make(
+      arena, &inputs->tree,
+      &(PlanRequest){.with_review = str_is(flag_value(invocation, "--fixes", "safe"), "all"),
+                     .jobs = invocation->jobs,
+                     .progress = progress_line_start(&line)});
+  progress_line_clear(&line);
+  bool is_written = write_output(arena, output, render(invocation, survey));
+  bool has_gaps = tell_problems(arena, survey_skipped(survey)) || inputs->has_gaps;
+  return is_written && !has_gaps ? EXIT_DONE : EXIT_BAD_USE;
+}
+
+static int run(Invocation *invocation) {
+  if (invocation->operands.len == 0) VEC_PUSH(invocation->arena, &invocation->operands, STR("."));
+  Inputs inputs = {0};
+  int status = inputs_gather(&inputs, invocation) ? report(invocation, &inputs) : EXIT_BAD_USE;
+  inputs_free(&inputs);
+  return status;
+}
+
+static const Flag FLAGS[] = {
+    {"--format", FLAG_VALUE, "text|json|csv|html", "default: by the ending of -o, else text"},
+    {"-o", FLAG_VALUE, "FILE", "write the report there"},
+    {"--fixes", FLAG_VALUE, "safe|all", "which fixes the HTML page's diffs show (default: safe)"},
+    VENDORED_FLAG,
+    COLOR_FLAG,
+    {0},
+};
+
+const Command command_report = {"report", "[PATH]...",
+                                "Survey what a port will take. It changes nothing.", FLAGS, run};

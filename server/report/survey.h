@@ -1,0 +1,89 @@
+/* The figures behind a report, for the files that print them. */
+#pragma once
+
+#include "report/listing.h"
+#include "report/report.h"
+
+/* What it takes to settle a finding, the most pressing first. */
+typedef enum {
+  WORK_BLOCKER,   /* does not compile, and has no fix */
+  WORK_HAZARD,    /* compiles, may behave differently, and has no fix */
+  WORK_REVIEW,    /* has a fix that a person should check */
+  WORK_AUTOMATIC, /* `hipls port` mends it */
+  WORK_NOTE,      /* needs nothing, and counts in no share */
+  WORK_KINDS,
+} Work;
+
+/* The word in JSON and CSV: "blocker". */
+const char *work_name(Work work);
+
+typedef struct {
+  size_t of[WORK_KINDS];
+} Counts;
+
+/* Without the notes. */
+size_t counts_total(const Counts *self);
+
+/* In tenths of a percent, rounded down: 100% means all. */
+unsigned counts_automatic_share(const Counts *self);
+
+typedef struct {
+  Place place;
+  Severity severity;
+  Work work;
+  const char *code;
+  Str message, library, subject;
+  Str line; /* of the source, perhaps cut short; empty for an automatic one */
+} Entry;
+
+typedef struct {
+  Str name; /* relative to the tree's base */
+  const Vendored *vendored;
+  Counts counts;
+  size_t lines;
+  VEC(Entry) entries; /* by position */
+  Str hunks;          /* its diff, from the first "@@" on */
+} FileSurvey;
+
+typedef struct {
+  Str name;
+  Counts counts;
+} Group;
+
+typedef VEC(Group *) GroupVec;
+
+/* Findings with one cause, which a person settles together. */
+typedef struct {
+  const Entry *first;
+  size_t first_file; /* an index into Survey.files */
+  size_t count, files, last_file;
+} Obstacle;
+
+/* A ROCm release, and the names that call for it. */
+typedef struct {
+  Version version;
+  StrVec names;
+} Bound;
+
+struct Survey {
+  const Tree *tree;
+  Str target; /* "ROCm 6.4", "ROCm 6.2 and later" */
+  StrVec gpus;
+  VEC(FileSurvey *) files; /* those with findings, the most pressing first; vendored ones last */
+  ProblemVec skipped;
+  GroupVec vendored; /* one for each of Tree.vendored */
+
+  /* All below is of the project's own files alone. */
+  size_t file_count, files_with_work, lines;
+  Counts counts;
+  GroupVec libraries, rules, folders; /* the most pressing first */
+  VEC(Obstacle *) obstacles;          /* blockers, then hazards */
+  Bound least_rocm;
+  Bound gone_from; /* the first release that drops a name in use; 0 if none does */
+};
+
+/* Relative to the tree's base. */
+Str survey_name(Arena *arena, const Survey *self, Str path);
+
+/* "6.1 (for hipFoo and 2 more)". */
+Str bound_text(Arena *arena, const Bound *self);
