@@ -1,19 +1,11 @@
 # shellcheck shell=bash
 # Gets a Neovim that is newer than Debian 12's, without touching the system's. Needs setup.sh.
 
-# unpack_neovim SUITE DIR: that suite's Neovim as DIR/bin/nvim, running on that suite's libraries.
+# unpack_neovim SUITE DIR: that suite's Neovim as DIR/bin/nvim.
 unpack_neovim() {
-  local suite=$1 folder=$2 packages libraries
-  install_packages patchelf
-  rm -rf "$folder"
-  # Told that nothing is installed, apt lists every dependency.
-  mapfile -t packages < <(suite_apt "$suite" install --simulate --no-install-recommends \
-    -o Dir::State::status=/dev/null neovim | awk '$1 == "Inst" { print $2 }')
-  [ ${#packages[@]} -gt 0 ] || die "Debian $suite has no Neovim to offer"
-  debian_unpack "$suite" "$folder" "${packages[@]}"
+  local folder=$2 libraries
+  debian_unpack_program "$1" "$folder" neovim nvim
   libraries=$(dirname "$folder"/usr/lib/*/libc.so.6)
-  patchelf --set-interpreter "$libraries"/ld-linux*.so.? --force-rpath --set-rpath "$libraries" \
-    "$folder/usr/bin/nvim"
   mkdir -p "$folder/bin"
   printf '#!/bin/bash\nVIMRUNTIME=%q LUA_CPATH=%q LUA_PATH=%q exec %q "$@"\n' \
     "$folder/usr/share/nvim/runtime" "$libraries/lua/5.1/?.so;;" \

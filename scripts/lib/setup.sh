@@ -80,6 +80,24 @@ debian_unpack() {
   rm -r "$downloads"
 }
 
+# debian_unpack_program SUITE DIR PACKAGE PROGRAM...: makes DIR anew, with a package and all that it
+# needs. The programs, in DIR/usr/bin, run on that suite's libraries.
+debian_unpack_program() {
+  local suite=$1 folder=$2 packages libraries program
+  install_packages patchelf
+  rm -rf "$folder"
+  # Told that nothing is installed, apt lists every dependency.
+  mapfile -t packages < <(suite_apt "$suite" install --simulate --no-install-recommends \
+    -o Dir::State::status=/dev/null "$3" | awk '$1 == "Inst" { print $2 }')
+  [ ${#packages[@]} -gt 0 ] || die "Debian $suite has no $3 to offer"
+  debian_unpack "$suite" "$folder" "${packages[@]}"
+  libraries=$(dirname "$folder"/usr/lib/*/libc.so.6)
+  for program in "${@:4}"; do
+    patchelf --set-interpreter "$libraries"/ld-linux*.so.? --force-rpath --set-rpath "$libraries" \
+      "$folder/usr/bin/$program"
+  done
+}
+
 # debian_source SUITE DIR PACKAGE: unpacks a package's upstream source into DIR, unless it is there.
 debian_source() {
   local downloads
