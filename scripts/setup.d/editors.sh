@@ -8,7 +8,7 @@ source "$root_dir/scripts/lib/editors.sh"
 install_packages chromium chromium-driver clangd-19 diffutils fonts-dejavu-core python3-pynvim \
   python3-selenium scrot xterm xvfb
 install_current_neovim
-install_neovim "$tools_dir/neovim-0.10" 0.10.0 trixie
+install_neovim "$tools_dir/neovim-0.10" 0.10.4 trixie
 install_emacs
 install_code_server
 install_extension_packages

@@ -1,0 +1,153 @@
+"""Neovim in a terminal, with the plug-in installed from a git URL."""
+
+import pynvim
+from support.paths import TOOLS
+
+from editors.drivers.base import Editor, wait_for
+
+COMMANDS = {"port-selection": "port", "port-workspace": "workspace"}
+
+INIT = """
+vim.o.swapfile, vim.o.number, vim.o.termguicolors = false, true, true
+vim.opt.shortmess:append('I')
+"""
+
+
+class Neovim(Editor):
+    name = "neovim"
+    installation = TOOLS / "neovim"
+
+    def start(self):
+        self.install_server()
+        self.start_display("1204x594")
+        config = self.home / ".config/nvim"
+        config.mkdir(parents=True)
+        (config / "init.lua").write_text(INIT + self.install(self.publish_repository()))
+        socket = self.folder / "socket"
+        terminal = ("xterm", "-fa", "DejaVu Sans Mono", "-fs", "12", "-geometry", "120x31+0+0")
+        self.spawn(*terminal, "-e", self.installation / "bin/nvim", "--listen", socket, cwd=self.project)
+        wait_for(socket.exists)
+        self.nvim = pynvim.attach("socket", path=str(socket))
+        self.callback(self.nvim.close)
+        self.callback(self.keys, "<C-\\><C-n>:qall!<CR>")
+        wait_for(lambda: self.lua("return vim.v.vim_did_enter == 1"))
+
+    def install(self, url):
+        return f"vim.pack.add({{ '{url}' }}, {{ confirm = false }})\n"
+
+    def lua(self, code, *arguments):
+        if self.nvim.api.get_mode()["mode"] in ("r", "rm"):
+            self.keys("<CR>")  # "Press ENTER"
+        return self.nvim.exec_lua(code, *arguments)
+
+    def keys(self, keys):
+        self.nvim.input(keys)
+
+    def close_all(self):
+        self.keys("<Esc><Esc>")
+        self.lua("""
+            for _, client in ipairs(vim.lsp.get_clients()) do require('hipls.client').call(client, 'stop') end
+            assert(vim.wait(60000, function() return #vim.lsp.get_clients() == 0 end, 10))
+            vim.cmd('silent! only | silent! %bwipeout! | diffoff | messages clear')""")
+
+    def open(self, name):
+        self.lua("vim.cmd('silent edit ' .. vim.fn.fnameescape(...))", name)
+
+    def open_unnamed(self, text):
+        self.lua("vim.cmd.enew() vim.api.nvim_buf_set_lines(0, 0, -1, true, ...)", text.splitlines())
+
+    def save(self):
+        self.lua("vim.cmd('silent write')")
+
+    def text(self):
+        return "\n".join(self.lua("return vim.api.nvim_buf_get_lines(0, 0, -1, true)")) + "\n"
+
+    def cursor(self):
+        return tuple(self.lua("return {vim.fn.expand('%:t'), vim.fn.line('.'), vim.fn.charcol('.')}"))
+
+    def move(self, line, column):
+        self.lua("vim.fn.setcursorcharpos(...)", line, column)
+
+    def select_lines(self, first, last):
+        self.keys(f"{first}GV{last}G")
+
+    def type_line_at_top(self, text):
+        self.lua("vim.api.nvim_buf_set_lines(0, 0, 0, true, {...})", text)
+
+    def undo_once(self):
+        self.keys("u")
+
+    def run(self, command, *arguments):
+        self.keys(f":Hipls {' '.join([COMMANDS.get(command, command), *arguments])}<CR>")
+
+    def diagnostics(self):
+        return self.lua("""
+            return vim.tbl_map(function(each)
+              return {each.lnum + 1, vim.fn.charidx(vim.fn.getline(each.lnum + 1), each.col) + 1, each.message}
+            end, vim.diagnostic.get(0))""")
+
+    def hover(self):
+        self.keys("K")
+        return wait_for(
+            lambda: self.lua("""
+                local window = vim.b.lsp_floating_preview
+                return window and table.concat(vim.fn.getbufline(vim.fn.winbufnr(window), 1, '$'), '\\n')""")
+        )
+
+    def ask_for_fixes(self):
+        self.lua("""
+            _G.menu, _G.builtin_select = nil, _G.builtin_select or vim.ui.select
+            vim.ui.select = function(items, _, choose)
+              _G.menu, vim.ui.select = {items = items, choose = choose}, builtin_select
+            end
+            vim.lsp.buf.code_action()""")
+        wait_for(lambda: self.lua("return _G.menu ~= nil"))
+
+    def choose_fix(self, part):
+        self.lua(
+            """
+            local part = ...
+            menu.choose(assert(vim.iter(menu.items):find(function(item)
+              return item.action.title:find(part, 1, true)
+            end)))""",
+            part,
+        )
+
+    def _buffer_named(self, prefix):
+        return self.lua(
+            """
+            for _, window in ipairs(vim.api.nvim_list_wins()) do
+              local bufnr = vim.api.nvim_win_get_buf(window)
+              if vim.startswith(vim.api.nvim_buf_get_name(bufnr), ...) then
+                return table.concat(vim.api.nvim_buf_get_lines(bufnr, 0, -1, true), '\\n') .. '\\n'
+              end
+            end""",
+            prefix,
+        )
+
+    def preview(self):
+        return self._buffer_named("hipls://ported/")
+
+    def page(self):
+        return self._buffer_named("hipls://")
+
+    def status(self):
+        line = self.lua("return vim.api.nvim_eval_statusline(vim.o.statusline, {maxwidth = 400}).str")
+        return "".join(line.partition("HIP: ")[1:])
+
+    def messages(self):
+        return self.lua("return vim.fn.execute('messages')")
+
+    def choose_target(self, gpu, version):
+        self.run("target", gpu, version)
+
+
+class OldestNeovim(Neovim):
+    """Has neither vim.pack nor vim.lsp.enable."""
+
+    name = "oldest-neovim"
+    installation = TOOLS / "neovim-0.10"
+
+    def install(self, url):
+        self.run_tool("git", "clone", url, self.home / ".config/nvim/pack/any/start/hipls")
+        return ""

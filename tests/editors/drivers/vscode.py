@@ -1,0 +1,287 @@
+"""VS Code, as code-server in Chromium, with the .vsix installed. The workspace is not trusted."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import zipfile
+from pathlib import Path
+from urllib.parse import quote
+
+from selenium import webdriver
+from selenium.common import WebDriverException
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.chrome.service import Service
+from support.cli import write_tree
+from support.paths import BUILD, ROOT, TOOLS
+
+from editors.drivers.base import Editor, wait_for, wait_for_text
+
+INSTALLATION = TOOLS / "code-server"
+COMMANDS = {
+    "port": "portFile",
+    "port-selection": "portSelection",
+    "port-workspace": "portWorkspace",
+    "next": "nextFinding",
+    "previous": "previousFinding",
+}
+SETTINGS = {
+    "chat.disableAIFeatures": True,
+    "editor.cursorBlinking": "solid",
+    "editor.minimap.enabled": False,
+    "extensions.autoCheckUpdates": False,
+    "extensions.ignoreRecommendations": True,
+    "files.autoSave": "off",
+    "git.enabled": False,
+    "security.workspace.trust.banner": "never",
+    "security.workspace.trust.startupPrompt": "never",
+    "telemetry.telemetryLevel": "off",
+    "update.mode": "none",
+    "workbench.colorTheme": "Default Dark Modern",
+    "workbench.reduceMotion": "on",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+    "workbench.welcomePage.walkthroughs.openOnInstall": False,
+}
+BROWSER_FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync --disable-dev-shm-usage""".split()
+
+
+class VSCode(Editor):
+    name = "vscode"
+
+    def start(self):
+        self.package = self.folder / "hipls.vsix"
+        self.run_tool(shutil.which("node"), ROOT / "editors/vscode/package.mjs", BUILD, self.package)
+        data, extensions = self.home / "data", self.home / "extensions"
+        write_tree(data, {"User/settings.json": json.dumps(SETTINGS)})
+        self.environment |= {"EXTENSIONS_GALLERY": "{}", "DRIVER_SOCKET": str(self.folder / "socket")}
+        # bin/code-server would split arguments at spaces.
+        code = (INSTALLATION / "bin/node", INSTALLATION / "share/code-server/out/node/entry.js")
+        code += ("--user-data-dir", data, "--extensions-dir", extensions)
+        code += ("--disable-telemetry", "--disable-update-check")
+        driver = self.pack_extension("tests.driver", Path(__file__).with_name("vscode-driver.cjs").read_text())
+        self.run_tool(*code, "--install-extension", self.package, "--install-extension", driver)
+        self.record_traffic(next(extensions.glob("hipls.hipls-*/server/hipls")))
+
+        self.spawn(*code, "--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-proxy")
+        address = wait_for(lambda: re.search(r"http://127\.0\.0\.1:\d+", (self.folder / "log").read_text()))
+        self.start_browser()
+        self.browser.get(f"{address[0]}/?folder={quote(str(self.project))}")
+        wait_for((self.folder / "socket").exists)
+        connection = self.enter_context(socket.socket(socket.AF_UNIX))
+        connection.connect(str(self.folder / "socket"))
+        self.channel = self.enter_context(connection.makefile("rw", encoding="utf-8"))
+
+    def start_browser(self):
+        options = webdriver.ChromeOptions()
+        options.binary_location = shutil.which("chromium")
+        for flag in BROWSER_FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
+            options.add_argument(flag)
+        options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+        self.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        self.callback(self.browser.quit)
+        size = {"width": 1360, "height": 760, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+
+    def pack_extension(self, identifier, code):
+        publisher, name = identifier.split(".")
+        manifest = {
+            "publisher": publisher,
+            "name": name,
+            "version": "1.0.0",
+            "engines": {"vscode": "^1.0.0"},
+            "main": "main.js",
+            "activationEvents": ["*"],
+            "capabilities": {"untrustedWorkspaces": {"supported": True}},
+        }
+        with zipfile.ZipFile(self.folder / f"{name}.vsix", "w") as package:
+            package.writestr("extension/package.json", json.dumps(manifest))
+            package.writestr("extension/main.js", code)
+        return self.folder / f"{name}.vsix"
+
+    def script(self, code, *arguments):
+        """Runs the body of an async function in the extension host, with `vscode`, `editor` and `args`."""
+        print(json.dumps([code, arguments]), file=self.channel, flush=True)
+        answer = json.loads(self.channel.readline())
+        assert "error" not in answer, answer["error"]
+        return answer.get("value")
+
+    def command(self, *arguments):
+        self.script("await vscode.commands.executeCommand(...args)", *arguments)
+
+    def configure(self, key, value):
+        self.script("await vscode.workspace.getConfiguration().update(args[0], args[1] ?? undefined, true)", key, value)
+
+    def shown(self, selector):
+        """The text on the page of each element that matches."""
+        texts = self.browser.execute_script(
+            "return [...document.querySelectorAll(arguments[0])]"
+            ".filter(each => each.checkVisibility()).map(each => each.innerText)",
+            selector,
+        )
+        return [text.replace("\xa0", " ") for text in texts]
+
+    def click(self, selector, text=""):
+        def find():
+            return self.browser.execute_script(
+                "return [...document.querySelectorAll(arguments[0])]"
+                ".find(each => each.checkVisibility() && each.innerText.includes(arguments[1]))",
+                selector,
+                text,
+            )
+
+        ActionChains(self.browser, duration=0).click(wait_for(find)).perform()
+
+    def keys(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+
+    def answer(self, question, *keys):
+        """Types into the quick input, once that shows `question`."""
+        wait_for_text(lambda: "".join(self.shown(".quick-input-widget")), question)
+        self.keys(*keys)
+
+    def close_all(self):
+        self.keys(Keys.ESCAPE)
+        self.script("""
+            const run = vscode.commands.executeCommand;
+            for (const document of vscode.workspace.textDocuments.filter(each => each.isDirty)) {
+              await vscode.window.showTextDocument(document);
+              await run('workbench.action.revertAndCloseActiveEditor');
+            }
+            await run('workbench.action.closeAllEditors');
+            await run('notifications.clearAll');""")
+
+    def forget_project(self):
+        self.command("hipls.restart")
+
+    def open(self, name):
+        # The editor may still hold the text from before the project was laid out anew.
+        self.script(
+            """await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(args[0]));
+               await vscode.commands.executeCommand('workbench.action.files.revert');""",
+            str(self.project / name),
+        )
+        wait_for(lambda: self.script("return editor?.document.fileName") == str(self.project / name))
+
+    def open_unnamed(self, text):
+        self.script(
+            """await vscode.commands.executeCommand('workbench.action.files.newUntitledFile');
+               await vscode.window.activeTextEditor.edit(edit => edit.insert(new vscode.Position(0, 0), args[0]));""",
+            text,
+        )
+
+    def save(self):
+        self.command("workbench.action.files.save")
+
+    def text(self):
+        return self.script("return editor.document.getText()").replace("\r\n", "\n")
+
+    def cursor(self):
+        name, line, column = self.script("""
+            const { line, character } = editor?.selection.active ?? {};
+            return [editor?.document.fileName ?? '', line + 1, character + 1]""")
+        return Path(name).name, line, column
+
+    def move(self, line, column):
+        self.script(
+            """const character = [...editor.document.lineAt(args[0]).text].slice(0, args[1]).join('').length;
+               editor.selection = new vscode.Selection(args[0], character, args[0], character)""",
+            line - 1,
+            column - 1,
+        )
+
+    def select_lines(self, first, last):
+        self.script("editor.selection = new vscode.Selection(args[0], 0, args[1], 0)", first - 1, last)
+
+    def type_line_at_top(self, text):
+        self.script(
+            """const edit = new vscode.WorkspaceEdit();
+               const { uri } = vscode.window.visibleTextEditors.find(each => each.document.uri.scheme === 'file').document;
+               edit.insert(uri, new vscode.Position(0, 0), args[0] + '\\n');
+               await vscode.workspace.applyEdit(edit)""",
+            text,
+        )
+
+    def undo_once(self):
+        self.command("workbench.action.focusActiveEditorGroup")
+        self.command("undo")
+
+    def run(self, command, *arguments):
+        """Does not wait, as the command may ask something."""
+        self.script("vscode.commands.executeCommand(args[0])", f"hipls.{COMMANDS.get(command, command)}")
+        if command == "lookup":
+            self.answer("A CUDA or HIP name", *arguments, Keys.ENTER)
+
+    def diagnostics(self):
+        return self.script("""
+            return vscode.languages.getDiagnostics(editor.document.uri).map(({ range: { start }, message }) => {
+              const before = editor.document.lineAt(start.line).text.slice(0, start.character);
+              return [start.line + 1, [...before].length + 1, message];
+            })""")
+
+    def hover(self):
+        wait_for(lambda: self.shown(".squiggly-info"))
+        self.command("editor.action.showHover")
+        return wait_for_text(lambda: "".join(self.shown(".monaco-hover")), "hip/hip_runtime")
+
+    def ask_for_fixes(self):
+        self.command("workbench.action.focusActiveEditorGroup")
+        self.command("editor.action.quickFix")
+        wait_for(lambda: self.shown(".action-widget .monaco-list-row"))
+
+    def choose_fix(self, part):
+        def focused():
+            return "".join(self.shown(".action-widget .monaco-list-row.focused"))
+
+        for _ in self.shown(".action-widget .monaco-list-row"):
+            if part in focused():
+                return self.keys(Keys.ENTER)
+            self.keys(Keys.DOWN)
+        raise AssertionError(f"no fix has {part} in its title")
+
+    def preview(self):
+        return self.script("""
+            const { modified } = vscode.window.tabGroups.activeTabGroup.activeTab?.input ?? {};
+            return modified && (await vscode.workspace.openTextDocument(modified)).getText()""")
+
+    def page(self):
+        """The text of the plain page or the rendered one that is showing."""
+        plain = self.script("return editor?.document.uri.scheme === 'hipls-page' && editor.document.getText()")
+        return plain or self.webview_text()
+
+    def webview_text(self):
+        try:
+            for selector in ("iframe.webview.ready", "#active-frame"):
+                frames = [each for each in self.browser.find_elements("css selector", selector) if each.is_displayed()]
+                if not frames:
+                    return ""
+                self.browser.switch_to.frame(frames[-1])
+            return self.browser.execute_script("return document.body?.innerText")
+        except WebDriverException:
+            return ""  # a frame was replaced as it loaded
+        finally:
+            self.browser.switch_to.default_content()
+
+    def status(self):
+        return "".join(self.shown('[id="hipls.hipls.hipls.status"]'))
+
+    def messages(self):
+        return "\n".join(self.shown(".notification-list-item-message, [id='status.extensionMessage']"))
+
+    def choose_target(self, gpu, version):
+        self.run("setTarget")
+        self.answer("which GPUs")
+        for name in ("gfx90a", "gfx1100", gpu):  # the two defaults off, and this one on
+            self.keys(name)
+            wait_for(lambda name=name: name in "".join(self.shown(".quick-input-list .monaco-list-row")[:1]))
+            self.click(".quick-input-list .monaco-list-row", name)
+            self.click(".quick-input-box input")
+            self.keys(Keys.BACKSPACE * len(name))
+        self.keys(Keys.ENTER)
+        self.answer("which ROCm", version)
+        self.click(".quick-input-list .monaco-list-row", version)
+
+    def capture(self, path):
+        self.browser.save_screenshot(str(path))
