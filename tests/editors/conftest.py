@@ -3,7 +3,6 @@ import tempfile
 from pathlib import Path
 
 import pytest
-
 from editors.drivers.emacs import Emacs
 from editors.drivers.neovim import Neovim, OldestNeovim
 from editors.drivers.vscode import VSCode

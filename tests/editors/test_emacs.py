@@ -1,8 +1,7 @@
 """What only Emacs has."""
 
-from support.cli import check, port
-
 from editors.drivers.base import wait_for, wait_for_equal, wait_for_text
+from support.cli import check, port
 
 EDITORS = ["emacs"]
 REDUCE = "src/reduce.cu"
@@ -21,7 +20,9 @@ def start_clangd(editor):
 
 
 def test_the_installation_compiles_the_package_with_no_warning(editor):
-    complaints = [line for line in editor.installation_log.splitlines() if "Warning" in line or "Error" in line]
+    complaints = [
+        line for line in editor.installation_log.splitlines() if "Warning" in line or "Error" in line
+    ]
     # Emacs warns about the two files that it generates.
     assert [line for line in complaints if not line.startswith(("hipls-autoloads.el", "hipls-pkg.el"))] == []
     assert list(editor.home.glob(".emacs.d/elpa/hipls/editors/emacs/hipls.elc"))

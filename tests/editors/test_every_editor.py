@@ -5,9 +5,8 @@ import shutil
 import signal
 
 import pytest
-from support.cli import check, port, run_hipls
-
 from editors.drivers.base import wait_for, wait_for_equal, wait_for_text
+from support.cli import check, port, run_hipls
 
 REDUCE = "src/reduce.cu"
 RUNTIME = "#include <hip/hip_runtime.h>\n"
@@ -154,14 +153,18 @@ def test_a_gpu_of_32_lanes_ends_the_warnings_about_64(editor):
     wait_for(editor.diagnostics, lambda found: found and not any("64" in words for _, _, words in found))
 
 
-@pytest.mark.parametrize(("name", "word"), [("src/device.cpp", "hipGetDeviceCount"), ("CMakeLists.txt", "HIP")])
+@pytest.mark.parametrize(
+    ("name", "word"), [("src/device.cpp", "hipGetDeviceCount"), ("CMakeLists.txt", "HIP")]
+)
 def test_cpp_and_build_files_are_served(editor, name, word):
     editor.begin(name)
     assert editor.wait_for_diagnostic(word)
 
 
 def test_a_hip_file_is_served(editor):
-    editor.begin("old.hip", files={"old.hip": RUNTIME + "__global__ void k(int *v) { v[hipThreadIdx_x] = 0; }\n"})
+    editor.begin(
+        "old.hip", files={"old.hip": RUNTIME + "__global__ void k(int *v) { v[hipThreadIdx_x] = 0; }\n"}
+    )
     assert editor.wait_for_diagnostic("threadIdx.x") == [editor.place("hipThreadIdx_x")]
 
 

@@ -2,9 +2,8 @@
 
 import shutil
 
-from support.cli import check, port
-
 from editors.drivers.base import wait_for, wait_for_equal, wait_for_text
+from support.cli import check, port
 
 EDITORS = ["neovim", "oldest-neovim"]
 REDUCE = "src/reduce.cu"

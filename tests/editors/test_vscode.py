@@ -4,10 +4,9 @@ import json
 import shlex
 import zipfile
 
+from editors.drivers.base import wait_for, wait_for_equal, wait_for_text
 from support.cli import port, run_hipls
 from support.paths import ROOT
-
-from editors.drivers.base import wait_for, wait_for_equal, wait_for_text
 
 EDITORS = ["vscode"]
 REDUCE = "src/reduce.cu"
@@ -40,7 +39,9 @@ def test_the_package_carries_the_server_and_every_file_that_it_names(editor):
 def test_the_porting_view_puts_blockers_first_and_counts_progress(editor):
     editor.begin("src/scale.cu")
     editor.command("hipls.porting.focus")
-    rows = wait_for(lambda: editor.shown(ROWS), lambda rows: "scale.cu" in str(rows) and "L2Cache" in str(rows))
+    rows = wait_for(
+        lambda: editor.shown(ROWS), lambda rows: "scale.cu" in str(rows) and "L2Cache" in str(rows)
+    )
     assert rows[0].startswith("reduce.cu") and "cudaCtxResetPersistingL2Cache" in rows[1]
     editor.click(ROWS, "cudaCtxResetPersistingL2Cache")
     wait_for(editor.cursor, lambda cursor: cursor[:2] == ("reduce.cu", 15))
@@ -75,7 +76,10 @@ def test_the_report_opens_in_a_tab(editor):
 def test_hip_files_are_highlighted(editor):
     editor.begin("k.hip", files={"k.hip": "__global__ void k() { plain = hipSuccess; }\n"})
     assert editor.script("return editor.document.languageId") == "hip"
-    wait_for(lambda: editor.shown(".view-line span span"), lambda tokens: {"void", "hipSuccess"} <= {*map(str.strip, tokens)})
+    wait_for(
+        lambda: editor.shown(".view-line span span"),
+        lambda tokens: {"void", "hipSuccess"} <= {*map(str.strip, tokens)},
+    )
 
 
 def test_the_settings_file_is_checked_against_the_schema(editor):
@@ -85,7 +89,9 @@ def test_the_settings_file_is_checked_against_the_schema(editor):
 
 def test_only_the_user_can_choose_the_server_of_an_untrusted_workspace(editor):
     witness, program = editor.folder / "witness", editor.folder / "other-hipls"
-    program.write_text(f"#!/bin/sh\ntouch {shlex.quote(str(witness))}\nexec {shlex.quote(str(editor.server))}\n")
+    program.write_text(
+        f"#!/bin/sh\ntouch {shlex.quote(str(witness))}\nexec {shlex.quote(str(editor.server))}\n"
+    )
     program.chmod(0o755)
     settings = {"hipls.server.path": str(program), "hipls.renames": "hint"}
     editor.begin(REDUCE, files={".vscode/settings.json": json.dumps(settings)})
@@ -111,8 +117,8 @@ def test_beside_the_clangd_extension_it_is_a_companion(editor):
     wait_for_equal(modes, ["standalone"])
     # Only its name matters, and the real one is in no registry that the tests use.
     clangd = editor.pack_extension("llvm-vs-code-extensions.vscode-clangd", "")
-    install = "await vscode.commands.executeCommand('workbench.extensions.installExtension', vscode.Uri.file(args[0]))"
-    editor.script(install, str(clangd))
+    install = "await vscode.commands.executeCommand(args[0], vscode.Uri.file(args[1]))"
+    editor.script(install, "workbench.extensions.installExtension", str(clangd))
     try:
         wait_for_equal(modes, ["companion"])
         assert editor.wait_for_diagnostic("hipMalloc")

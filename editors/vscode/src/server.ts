@@ -48,7 +48,7 @@ export class Server implements vscode.Disposable {
   readonly onDidChangeStatus = this.statusChanged.event;
 
   private readonly log = vscode.window.createOutputChannel('hipls', { log: true });
-  private readonly subscriptions: vscode.Disposable[];
+  private readonly subscriptions: vscode.Disposable;
   private client: Promise<Client | undefined>;
   private launchedAs = '';
   private missingWasNamed = false;
@@ -58,7 +58,7 @@ export class Server implements vscode.Disposable {
     const restartIfStale = (): void => {
       if (this.launchedAs !== this.launch()) void this.restart();
     };
-    this.subscriptions = [
+    this.subscriptions = vscode.Disposable.from(
       this.log,
       this.statusChanged,
       vscode.workspace.onDidOpenTextDocument(() => void this.nameMissingServerOnce()),
@@ -69,7 +69,7 @@ export class Server implements vscode.Disposable {
         restartIfStale();
         void this.sendSettings();
       }),
-    ];
+    );
     void this.nameMissingServerOnce();
   }
 
@@ -98,7 +98,7 @@ export class Server implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(...this.subscriptions).dispose();
+    this.subscriptions.dispose();
   }
 
   /** All that only a new server can change. */

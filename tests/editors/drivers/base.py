@@ -146,7 +146,9 @@ class Editor(ExitStack):
 
     def wait_for_diagnostic(self, text):
         """The (line, column) of each diagnostic whose message has `text`."""
-        return wait_for(lambda: sorted((line, column) for line, column, words in self.diagnostics() if text in words))
+        return wait_for(
+            lambda: sorted((line, column) for line, column, words in self.diagnostics() if text in words)
+        )
 
     def screenshot(self, name):
         """HIPLS_SCREENSHOTS=docs/images renews the manual's pictures."""

@@ -5,9 +5,8 @@ import json
 import shutil
 from pathlib import Path
 
-from support.paths import TOOLS
-
 from editors.drivers.base import Editor, wait_for, wait_for_text
+from support.paths import TOOLS
 
 PROGRAMS = TOOLS / "emacs/bin"
 COMMANDS = {

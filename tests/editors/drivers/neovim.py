@@ -1,9 +1,8 @@
 """Neovim in a terminal, with the plug-in installed from a git URL."""
 
 import pynvim
-from support.paths import TOOLS
-
 from editors.drivers.base import Editor, wait_for
+from support.paths import TOOLS
 
 COMMANDS = {"port-selection": "port", "port-workspace": "workspace"}
 
@@ -83,7 +82,8 @@ class Neovim(Editor):
     def diagnostics(self):
         return self.lua("""
             return vim.tbl_map(function(each)
-              return {each.lnum + 1, vim.fn.charidx(vim.fn.getline(each.lnum + 1), each.col) + 1, each.message}
+              local line = each.lnum + 1
+              return {line, vim.fn.charidx(vim.fn.getline(line), each.col) + 1, each.message}
             end, vim.diagnostic.get(0))""")
 
     def hover(self):

@@ -9,14 +9,13 @@ import zipfile
 from pathlib import Path
 from urllib.parse import quote
 
+from editors.drivers.base import Editor, wait_for, wait_for_text
 from selenium import webdriver
 from selenium.common import WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
 from support.cli import write_tree
 from support.paths import BUILD, ROOT, TOOLS
-
-from editors.drivers.base import Editor, wait_for, wait_for_text
 
 INSTALLATION = TOOLS / "code-server"
 COMMANDS = {
@@ -44,8 +43,16 @@ SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.welcomePage.walkthroughs.openOnInstall": False,
 }
-BROWSER_FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --disable-dev-shm-usage""".split()
+BROWSER_FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-dev-shm-usage",
+]
 
 
 class VSCode(Editor):
@@ -61,7 +68,9 @@ class VSCode(Editor):
         code = (INSTALLATION / "bin/node", INSTALLATION / "share/code-server/out/node/entry.js")
         code += ("--user-data-dir", data, "--extensions-dir", extensions)
         code += ("--disable-telemetry", "--disable-update-check")
-        driver = self.pack_extension("tests.driver", Path(__file__).with_name("vscode-driver.cjs").read_text())
+        driver = self.pack_extension(
+            "tests.driver", Path(__file__).with_name("vscode-driver.cjs").read_text()
+        )
         self.run_tool(*code, "--install-extension", self.package, "--install-extension", driver)
         self.record_traffic(next(extensions.glob("hipls.hipls-*/server/hipls")))
 
@@ -112,7 +121,11 @@ class VSCode(Editor):
         self.script("await vscode.commands.executeCommand(...args)", *arguments)
 
     def configure(self, key, value):
-        self.script("await vscode.workspace.getConfiguration().update(args[0], args[1] ?? undefined, true)", key, value)
+        self.script(
+            "await vscode.workspace.getConfiguration().update(args[0], args[1] ?? undefined, true)",
+            key,
+            value,
+        )
 
     def shown(self, selector):
         """The text on the page of each element that matches."""
@@ -168,7 +181,8 @@ class VSCode(Editor):
     def open_unnamed(self, text):
         self.script(
             """await vscode.commands.executeCommand('workbench.action.files.newUntitledFile');
-               await vscode.window.activeTextEditor.edit(edit => edit.insert(new vscode.Position(0, 0), args[0]));""",
+               const start = new vscode.Position(0, 0);
+               await vscode.window.activeTextEditor.edit(edit => edit.insert(start, args[0]));""",
             text,
         )
 
@@ -198,7 +212,8 @@ class VSCode(Editor):
     def type_line_at_top(self, text):
         self.script(
             """const edit = new vscode.WorkspaceEdit();
-               const { uri } = vscode.window.visibleTextEditors.find(each => each.document.uri.scheme === 'file').document;
+               const uris = vscode.window.visibleTextEditors.map(each => each.document.uri);
+               const uri = uris.find(each => each.scheme === 'file');
                edit.insert(uri, new vscode.Position(0, 0), args[0] + '\\n');
                await vscode.workspace.applyEdit(edit)""",
             text,
@@ -216,7 +231,8 @@ class VSCode(Editor):
 
     def diagnostics(self):
         return self.script("""
-            return vscode.languages.getDiagnostics(editor.document.uri).map(({ range: { start }, message }) => {
+            const found = vscode.languages.getDiagnostics(editor.document.uri);
+            return found.map(({ range: { start }, message }) => {
               const before = editor.document.lineAt(start.line).text.slice(0, start.character);
               return [start.line + 1, [...before].length + 1, message];
             })""")
@@ -248,13 +264,19 @@ class VSCode(Editor):
 
     def page(self):
         """The text of the plain page or the rendered one that is showing."""
-        plain = self.script("return editor?.document.uri.scheme === 'hipls-page' && editor.document.getText()")
+        plain = self.script(
+            "return editor?.document.uri.scheme === 'hipls-page' && editor.document.getText()"
+        )
         return plain or self.webview_text()
 
     def webview_text(self):
         try:
             for selector in ("iframe.webview.ready", "#active-frame"):
-                frames = [each for each in self.browser.find_elements("css selector", selector) if each.is_displayed()]
+                frames = [
+                    each
+                    for each in self.browser.find_elements("css selector", selector)
+                    if each.is_displayed()
+                ]
                 if not frames:
                     return ""
                 self.browser.switch_to.frame(frames[-1])
