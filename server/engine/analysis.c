@@ -38,7 +38,8 @@ static FindingVec shown_findings(Context *cx) {
     Finding *finding = *each;
     if (is_moot(cx, finding) || !is_enabled(cx->options, finding->rule)) continue;
     if (silences_cover(&silences, finding)) {
-      VEC_EACH (Fix *const, fix, &finding->fixes) is_broken[(*fix)->group] = (*fix)->group != 0;
+      VEC_EACH (Fix *const, fix, &finding->fixes)
+        is_broken[(*fix)->group] |= (*fix)->group && (*fix)->edits.len;
       continue;
     }
     if (finding->severity < SEVERITY_INFORMATION &&

@@ -15,6 +15,7 @@
   X(warp_function)                                                                                 \
   X(warp_barrier)                                                                                  \
   X(wave_constant)                                                                                 \
+  X(divergent_sync)                                                                                \
   X(spin_lock)                                                                                     \
   X(half_wave)                                                                                     \
   X(api_signature)                                                                                 \

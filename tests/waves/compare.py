@@ -34,8 +34,8 @@ def record(programs, scratch):
 
 
 def check(programs, scratch):
-    from cpu_runner import Runner, TrapError
-    from ports import port_safely, rename_only
+    from waves.cpu_runner import Runner, TrapError
+    from waves.ports import port_safely, rename_only
 
     runner = Runner(scratch)
     holding = 0
@@ -45,7 +45,7 @@ def check(programs, scratch):
         results = [agree(runner.hip(ported, lanes), expected) for lanes in (32, 64)]
         try:
             renamed = agree(runner.renamed(rename_only(path), 64), expected)
-        except (TrapError, subprocess.CalledProcessError):
+        except (TrapError, subprocess.CalledProcessError):  # it may write out of bounds
             renamed = False
         words = ["agrees" if result else "DIFFERS" for result in [*results, renamed]]
         print("{}: at 32 {}, at 64 {}; merely renamed, at 64 {}".format(path.stem, *words))

@@ -1,6 +1,5 @@
-#include "engine/waves/units.h"
-
 #include "engine/context.h"
+#include "engine/waves/units.h"
 
 /* `if (threadIdx.x == 0)` and its like let one lane through, which then waits for no other. */
 static bool picks_one_lane(const Source *source, Span condition) {

@@ -1,6 +1,10 @@
 #include "base/lines.h"
+#include "engine/waves/assumptions.h"
+#include "engine/waves/flow.h"
 #include "engine/waves/lockstep.h"
 #include "engine/waves/remedies.h"
+
+#define KEEP_TITLE "Keep warps of 32 lanes"
 
 /* The fixes of one family. An edit with no finding of its own rides on the family's last one. */
 typedef struct {
@@ -33,7 +37,7 @@ static Str call_message(Context *cx, const Site *site, Severity *severity) {
 }
 
 static Str message_for(Context *cx, const Site *site, const Family *family, Severity *severity) {
-  bool has_32 = (family->traits & (TRAIT_NARROW | TRAIT_ASSUMES)) != 0;
+  bool has_32 = family->has_32 || (family->traits & (TRAIT_NARROW | TRAIT_ASSUMES));
   bool is_alone = !has_32 && site->kind != SITE_LIBRARY &&
                   (site->kind != SITE_CALL || site->function->gives == GIVES_SHUFFLED);
   *severity = is_alone ? SEVERITY_INFORMATION : SEVERITY_WARNING;
@@ -44,15 +48,12 @@ static Str message_for(Context *cx, const Site *site, const Family *family, Seve
     *severity = SEVERITY_ERROR;
     return STR("warpSize is no constant from ROCm 7.0, and is 64 on some GPUs");
   }
+  if (site->cannot_follow) {
+    *severity = SEVERITY_WARNING;
+    return STR("warpSize is 64 on some GPUs, and no constant from ROCm 7.0");
+  }
   return has_32 ? STR("warpSize is 64 on some GPUs, while the code around it counts on 32 lanes")
                 : STR("warpSize is 64 on some GPUs; ported code keeps CUDA's warps of 32 lanes");
-}
-
-/* In code that knows of 64 lanes, a 32 is there on purpose. */
-static bool is_in_question(const Site *site, const Family *family) {
-  if (family->verdict != VERDICT_MIXED) return family->verdict != VERDICT_LEAVE;
-  return site->is_wrong_if_wide ||
-         (!(family->traits & TRAIT_WIDE) && site->kind >= SITE_ARITHMETIC);
 }
 
 static void add_edits(Context *cx, const Offer *offer, const Site *site) {
@@ -65,7 +66,7 @@ static void add_fixes(Context *cx, Finding *finding, const Family *family, Offer
     offer->keep_group = new_group(cx);
     offer->follow_group = new_group(cx);
   }
-  Str keep = STR("Keep warps of 32 lanes");
+  Str keep = STR(KEEP_TITLE);
   if (family->verdict == VERDICT_KEEP) offer->keep = add_safe_fix(cx, finding, keep);
   if (family->verdict == VERDICT_DOUBT)
     offer->keep = add_review_fix(
@@ -92,19 +93,47 @@ static void report_site(Context *cx, const Site *site, const Family *family, Off
     return;
   }
   if (is_arithmetic) offer->reported_until = line_end(cx->source->text, range.start);
-  add_fixes(cx, report_text(cx, severity, range, message), family, offer);
+  Finding *finding = report_text(cx, severity, range, message);
+  if (site->stands_alone && family->verdict == VERDICT_MIXED) {
+    fix_keep_lanes(cx, add_safe_fix(cx, finding, STR(KEEP_TITLE)), site);
+    return;
+  }
+  add_fixes(cx, finding, family, offer);
   add_edits(cx, offer, site);
+}
+
+/* No support function can halve such a group. */
+static void report_coalesced_masks(Context *cx) {
+  const Source *source = cx->source;
+  TokenId done = 0;
+  EACH_USE (use, source, STR("coalesced_threads")) {
+    const Function *function = source_function_of(source, use);
+    TokenId group = receiver_of(source, use);
+    if (!function || !group || use < done) continue;
+    done = function->tokens.end;
+    for (TokenId at = source->tokens[group].link; at > use && at < done;
+         at = source->tokens[at].link) {
+      TokenId mask = receiver_of(source, at), local = mask ? local_declaration_of(cx, mask) : 0;
+      if (local && token_kind(source, at + 1) == TOK_DOT &&
+          str_in(token_text(source, at + 2), "ballot match_any match_all") &&
+          type_bits(source, declared_type(source, local)) == 32)
+        report(cx, SEVERITY_WARNING, span_range(source, (Span){at, at + 3}),
+               "a coalesced group can have 64 threads, but this mask is kept in 32 bits; use "
+               "tiled_partition<32>, or 64-bit masks and the group's own ranks");
+    }
+  }
 }
 
 static void check(Context *cx) {
   Survey *survey = survey_of(cx);
   if (!options_target_lanes(cx->options, 64)) return;
   report_lockstep(cx);
+  report_coalesced_masks(cx);
   if (survey->sites.len == 0) return;
   Offer *offers = ARENA_ARRAY(cx->arena, Offer, survey->units.count);
   VEC_EACH (const Site, site, &survey->sites) {
     const Family *family = site_family(survey, site);
-    if (is_in_question(site, family))
+    if (site_is_in_question(survey, site))
       report_site(cx, site, family, &offers[family - survey->families]);
   }
   for (const Offer *offer = offers; offer < offers + survey->units.count; offer++)

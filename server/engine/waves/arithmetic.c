@@ -1,4 +1,5 @@
-/* The 32s, 31s and 32-bit masks in units that depend on the wavefront. Elsewhere they are free. */
+/* The 32s and 31s in units that depend on the wavefront. Elsewhere they are free. */
+#include "engine/waves/assumptions.h"
 #include "engine/waves/flow.h"
 
 typedef struct {
@@ -11,41 +12,9 @@ typedef struct {
   VEC(uint32_t) waiting; /* units */
 } Scan;
 
-static Site *add(Scan *scan, SiteKind kind, Span span, const char *problem) {
-  Site *site = survey_add(scan->survey, kind, span);
-  if (problem) {
-    enum { LONGEST_QUOTE = 48 };
-    Str quote = span_text(scan->source, span);
-    if (quote.len > LONGEST_QUOTE || str_find_char(quote, '\n') != STR_NPOS)
-      quote = token_text(scan->source, span.end - 1);
-    site->message = str_format(scan->cx->arena, "`%.*s` %s", STR_ARG(quote), problem);
-    units_mark(&scan->survey->units, site->unit, TRAIT_ASSUMES);
-  }
-  return site;
-}
-
-static void follow_with(const Scan *scan, Site *site, Span span, Str text) {
-  site->follow = (Change){span_range(scan->source, span), text};
-  site->cannot_follow = needs_constant(scan->source, span.first);
-}
-
 static void add_number(Scan *scan, Span span, TokenId number, Str follows, const char *problem) {
-  follow_with(scan, add(scan, SITE_ARITHMETIC, span, problem), (Span){number, number + 1}, follows);
-}
-
-static void forbid_following(Scan *scan, TokenId id) {
-  add(scan, SITE_ARITHMETIC, (Span){id, id + 1}, NULL)->cannot_follow = true;
-}
-
-/* The name that the statement around `id` gives a value; else 0. */
-static TokenId receiver_of(const Source *source, TokenId id) {
-  enum { FARTHEST = 32 };
-  for (TokenId at = id; at > 1 && at + FARTHEST > id; at--) {
-    TokenKind kind = token_kind(source, at);
-    if (kind == TOK_ASSIGN) return token_is_identifier(source, at - 1) ? at - 1 : 0;
-    if (kind == TOK_SEMICOLON || kind == TOK_LBRACE || kind == TOK_END) break;
-  }
-  return 0;
+  site_follow_with(scan->survey, add_assumption(scan->survey, SITE_ARITHMETIC, span, problem),
+                   (Span){number, number + 1}, follows);
 }
 
 static bool is_for_lanes(Str name) {
@@ -113,10 +82,10 @@ static void check_shared_array(Scan *scan, TokenId bound) {
     if (token_kind(source, use + 1) != TOK_LBRACKET) continue;
     unsigned origin = origin_of(scan->survey, span_inside(source, use + 1));
     if (!(origin & (FROM_WARP | FROM_LANE))) continue;
-    Site *site =
-        add(scan, SITE_ARITHMETIC, (Span){array, bound + 2},
-            "has a place for each of 32 lanes or warps, but a wavefront can have 64 lanes");
-    follow_with(scan, site, (Span){bound, bound + 1}, STR("64"));
+    Site *site = add_assumption(
+        scan->survey, SITE_ARITHMETIC, (Span){array, bound + 2},
+        "has a place for each of 32 lanes or warps, but a wavefront can have 64 lanes");
+    site_follow_with(scan->survey, site, (Span){bound, bound + 1}, STR("64"));
     site->cannot_follow = false;
     return;
   }
@@ -190,9 +159,8 @@ static void check_number(Scan *scan, TokenId id, int64_t number) {
   Span left = has_left ? (Span){postfix_start(source, id - 1), id - 1} : (Span){id, id};
   Span whole = {left.first, id + 1};
   unsigned origin = operation == TOK_ASSIGN ? 0 : origin_of(scan->survey, left);
-  if (origin && places_in_tile(scan, id)) {
-    if (number != 16) forbid_following(scan, id);
-  } else if (number == 16) {
+  if (origin && places_in_tile(scan, id)) return;
+  if (number == 16) {
     if ((operation == TOK_ASSIGN || operation == TOK_LE) && step_of(scan, left))
       add_number(scan, whole, id, STR("warpSize / 2"), "reaches across 32 lanes" NOT_64);
   } else if (number == 5) {
@@ -204,7 +172,7 @@ static void check_number(Scan *scan, TokenId id, int64_t number) {
       add_number(scan, whole, id, STR("(warpSize == 64 ? 6 : 5)"),
                  "stops the shuffles at 32 lanes" NOT_64);
   } else if (!(number == 32 ? check_32 : check_31)(scan, id, left, origin)) {
-    forbid_following(scan, id);
+    forbid_following(scan->survey, id);
   }
 }
 
@@ -227,95 +195,18 @@ static void check_warp_size_name(Scan *scan, TokenId id) {
   const Source *source = scan->source;
   Span name = {qualified_start(source, id), id + 1};
   if (local_declaration_of(scan->cx, id) == id) {
-    add(scan, SITE_ARITHMETIC, name, "is 32 lanes" NOT_64);
+    add_assumption(scan->survey, SITE_ARITHMETIC, name, "is 32 lanes" NOT_64);
     return;
   }
   size_t index;
   const WarpFunction *function = argument_of(scan, id, &index);
   bool is_width = function && index == warp_function_width(function);
   bool is_quiet = is_width || needs_constant(source, id);
-  Site *site = add(scan, SITE_ARITHMETIC, name, is_quiet ? NULL : "is 32 lanes" NOT_64);
-  follow_with(scan, site, name, STR("warpSize"));
+  Site *site =
+      add_assumption(scan->survey, SITE_ARITHMETIC, name, is_quiet ? NULL : "is 32 lanes" NOT_64);
+  site_follow_with(scan->survey, site, name, STR("warpSize"));
   site->cannot_follow |= token_is(source, id, "warpSize");
   if (!is_quiet) report_definition(scan, id);
-}
-
-static void check_assignment(Scan *scan, TokenId assign) {
-  const Source *source = scan->source;
-  Span value = flow_assign(scan->survey, assign);
-  if (!(origin_of(scan->survey, value) & FROM_MASK)) return;
-  TokenId local =
-      token_is_identifier(source, assign - 1) ? local_declaration_of(scan->cx, assign - 1) : 0;
-  if (!local) {
-    forbid_following(scan, assign);
-    return;
-  }
-  Span type = declared_type(source, local);
-  unsigned bits = type_bits(source, type);
-  if (bits == 64 && (scan->survey->is_hip || token_is(source, value.first, "__ballot")) &&
-      !(scan->survey->units.traits[unit_of(source, assign)] & TRAIT_NARROW))
-    units_mark(&scan->survey->units, unit_of(source, assign), TRAIT_WIDE);
-  if (bits != 32) return;
-  Site *site = add(scan, SITE_MASK, (Span){assign - 1, assign},
-                   "keeps a set of lanes in 32 bits, which loses the upper half of a wavefront");
-  follow_with(scan, site, type, STR("unsigned long long"));
-  site->cannot_follow = token_kind(source, source->tokens[local].parent) != TOK_LBRACE ||
-                        (local + 1 == assign && token_kind(source, value.end) == TOK_COMMA);
-  site->is_wrong_if_wide = true;
-  for (TokenId at = value.first; at < value.end; at++)
-    site->is_wrong_if_wide &= token_kind(source, at) != TOK_SHR;
-}
-
-static void check_bit_count(Scan *scan, TokenId id) {
-  const Source *source = scan->source;
-  Str name = token_text(source, id);
-  if (token_kind(source, id + 1) != TOK_LPAREN ||
-      !(origin_of(scan->survey, span_inside(source, id + 1)) & FROM_MASK))
-    return;
-  Units *units = &scan->survey->units;
-  if (str_ends_with(name, STR("ll"))) {
-    if (!(units->traits[unit_of(source, id)] & TRAIT_NARROW))
-      units_mark(units, unit_of(source, id), TRAIT_WIDE);
-    return;
-  }
-  /* HIP refuses that one, so it shows no 32 lanes; the warp-function rule mends it. */
-  bool is_refused = str_is(name, "__ffs") && warp_function_named(token_text(source, id + 2));
-  Site *site =
-      add(scan, SITE_MASK, (Span){id, id + 1},
-          is_refused ? NULL : "sees 32 bits of a set of lanes, but a wavefront can have 64");
-  follow_with(scan, site, site->span, str_concat(scan->cx->arena, name, STR("ll")));
-  site->cannot_follow = str_in(name, "__fns __brev");
-  site->is_wrong_if_wide = !is_refused;
-}
-
-static void check_shift(Scan *scan, TokenId shift) {
-  const Source *source = scan->source;
-  Str one = token_text(source, shift - 1);
-  uint64_t number;
-  if (!integer_value(one, &number) || (number > 2 && number < UINT32_MAX - 1)) return;
-  Span lane = {shift + 1, postfix_end(source, shift + 1)};
-  unsigned origin = origin_of(scan->survey, lane);
-  if (name_has(one, "l") || !(origin & FROM_LANE)) return;
-  Site *site = add(scan, SITE_MASK, (Span){shift - 1, lane.end},
-                   "has no bit for the lanes from 32 to 63 of a wavefront");
-  follow_with(scan, site, (Span){shift - 1, shift},
-              str_format(scan->cx->arena, "%uull", (unsigned)number));
-  TokenId receiver = receiver_of(source, shift);
-  TokenId local = receiver ? local_declaration_of(scan->cx, receiver) : 0;
-  bool is_counted = false;
-  for (TokenId open = source->tokens[shift].parent; token_kind(source, open) == TOK_LPAREN;
-       open = source->tokens[open].parent)
-    is_counted |= counts_bits(token_text(source, open - 1));
-  site->cannot_follow = number > 2 || (receiver && !is_counted && !local);
-  site->is_wrong_if_wide = (origin & FROM_WAVE_LANE) != 0;
-  if (!local || is_counted || (scan->survey->origins[local] & FROM_MASK)) return;
-
-  scan->survey->origins[local] |= FROM_MASK;
-  Span type = declared_type(source, local);
-  if (type_bits(source, type) != 32) return;
-  Site *widened = add(scan, SITE_MASK, (Span){receiver, receiver + 1}, NULL);
-  follow_with(scan, widened, type, STR("unsigned long long"));
-  widened->is_wrong_if_wide = (origin & FROM_WAVE_LANE) != 0;
 }
 
 /* `lane_id()` and `LANE` do their arithmetic for the units that use them. */
@@ -350,7 +241,7 @@ static void check_operand(Scan *scan, TokenId id, RangeVec *bounds) {
   } else if (value.number == 32 && shared_array_of(source, id)) {
     VEC_PUSH(scan->cx->arena, bounds, (Range){id, id});
   } else if (value.number == 32 && is_tile_of_32(source, id)) {
-    forbid_following(scan, id);
+    forbid_following(scan->survey, id);
     units_mark(&scan->survey->units, unit_of(source, id), TRAIT_ASSUMES);
   } else if (value.number == 32 && is_name && names_warp_size(token_text(source, id))) {
     check_warp_size_name(scan, id);
@@ -372,11 +263,11 @@ static void scan_unit(Scan *scan, uint32_t unit) {
         reading_is_off_limits(&scan->cx->reading, source->tokens[id].start))
       continue;
     if (kind == TOK_ASSIGN)
-      check_assignment(scan, id);
+      masks_check_assignment(scan->survey, id);
     else if (kind == TOK_SHL)
-      check_shift(scan, id);
+      masks_check_shift(scan->survey, id);
     else if (is_name && counts_bits(token_text(source, id)))
-      check_bit_count(scan, id);
+      masks_check_count(scan->survey, id);
     else
       check_operand(scan, id, &bounds);
   }

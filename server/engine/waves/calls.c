@@ -107,7 +107,11 @@ static void add_call(Survey *survey, const WarpFunction *function, TokenId name)
   unsigned traits = has_width ? 0 : TRAIT_SENSITIVE;
   if (site->mask == MASK_WIDE && !has_width) traits |= TRAIT_WIDE;
   if (site->mask == MASK_NARROW || site->mask == MASK_WIDENED) {
-    traits |= TRAIT_NARROW;
+    traits |= TRAIT_NARROW | (has_width ? 0 : TRAIT_UNPORTED);
+    Value width = has_width
+                      ? constant_value(cx, call.arguments.items[warp_function_width(function)])
+                      : (Value){0};
+    site->stands_alone = width.is_known && width.number <= 32;
     site->is_wrong_if_wide = true;
     site->cannot_follow = !function->maskless || call.arguments.len < 2 ||
                           !is_whole_warp(survey, call.arguments.items[0]);

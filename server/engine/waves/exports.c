@@ -13,7 +13,8 @@ enum { KIND_PLAIN = 'p', KIND_KERNEL = 'k', KIND_SHIM = 's' };
 static void record(FactWriter *writer, TokenId name, unsigned traits, char kind) {
   Str text = token_text(writer->reading->source, name);
   fact_record(writer, FACT_RULE, STR(FACT_NAME),
-              str_format(writer->arena, "%c%c%.*s", '0' + traits, kind, STR_ARG(text)), name);
+              str_format(writer->arena, "%c%c%.*s", (int)('0' + traits), kind, STR_ARG(text)),
+              name);
 }
 
 ExportVec exports_seen(Context *cx) {
@@ -44,10 +45,21 @@ static void mark_uses(Units *units, Str name, unsigned traits) {
       units_mark(units, unit_of(source, use), traits);
 }
 
-/* `0xffffffff` or `FULL_MASK`; in HIP code, any other mask is taken to have 64 bits. */
-static bool looks_narrow(const Source *source, TokenId mask) {
+/* `0xffffffff` or `FULL_MASK`. In HIP code, any other mask is taken to have 64 bits. */
+static bool looks_narrow(const FactWriter *writer, TokenId mask) {
+  const Source *source = writer->reading->source;
   Str text = token_text(source, mask + (token_kind(source, mask) == TOK_TILDE));
+  const Fact *constant = map_get(&writer->outline->facts, text);
+  if (constant) text = constant->value;
   return text.len && is_digit(text.ptr[0]) && !name_has(text, "l");
+}
+
+static bool counts_to_32(const Source *source, Span tokens) {
+  for (TokenId at = tokens.first; at < tokens.end; at++)
+    if (token_kind(source, at) == TOK_NUMBER &&
+        str_in(token_text(source, at), "16 31 32 0x1f 0x1F"))
+      return true;
+  return false;
 }
 
 static void mark_function(FactWriter *writer, Units *units, const WarpFunction *function) {
@@ -67,7 +79,7 @@ static void mark_function(FactWriter *writer, Units *units, const WarpFunction *
         function->gives == GIVES_SHUFFLED &&
         call_at(writer->arena, source, use).arguments.len > warp_function_width(function);
     bool is_narrow =
-        function->takes_mask && call_open(source, use) && looks_narrow(source, use + 2);
+        function->takes_mask && call_open(source, use) && looks_narrow(writer, use + 2);
     units_mark(units, unit_of(source, use),
                (has_width ? 0 : TRAIT_SENSITIVE) | (is_narrow && !has_width ? TRAIT_NARROW : 0));
   }
@@ -120,6 +132,12 @@ static void mark_wide_functions(Units *units) {
   }
 }
 
+static bool has_cuda_name(const Reading *reading) {
+  VEC_EACH (const uint32_t, symbol, &reading->mapped)
+    if (row_renames(reading->rows[*symbol])) return true;
+  return false;
+}
+
 void exports_record(FactWriter *writer) {
   const Reading *reading = writer->reading;
   const Source *source = reading->source;
@@ -141,11 +159,17 @@ void exports_record(FactWriter *writer) {
   if (!units.traits) return;
 
   bool is_hip = outline_is_hip(writer->outline, reading);
+  bool is_cuda =
+      !is_hip && (str_is(path_extension(writer->outline->path), "cuh") || has_cuda_name(reading));
+  for (uint32_t unit = 0; unit < units.count; unit++)
+    if (units.traits[unit] == TRAIT_SENSITIVE && counts_to_32(source, unit_tokens(source, unit)))
+      units_mark(&units, unit, TRAIT_ASSUMES);
   for (uint32_t unit = 0; unit < units.count; unit++) {
     unsigned traits = units.traits[unit];
     TokenId name = traits ? unit_name(source, unit) : 0;
     if (!name) continue;
     if (is_hip && traits == TRAIT_SENSITIVE) traits |= TRAIT_FOLLOWS;
+    if (is_cuda && !(traits & TRAIT_WIDE)) traits |= TRAIT_FOREIGN;
     bool is_kernel =
         unit < source->functions.len && (source->functions.items[unit].flags & FUNCTION_KERNEL);
     record(writer, name, traits, is_kernel ? KIND_KERNEL : KIND_PLAIN);

@@ -42,7 +42,8 @@ static unsigned origin_of_name(Survey *survey, TokenId id) {
   if (function && function->gives == GIVES_LANE) return FROM_THREAD | FROM_LANE | FROM_WAVE_LANE;
   if (function) return function->gives == GIVES_MASK ? FROM_MASK : 0;
   TokenId local = local_declaration_of(cx, id);
-  if (local && survey->origins[local] & ~FROM_STEP) return survey->origins[local] & ~FROM_STEP;
+  unsigned known = local && survey->origins ? survey->origins[local] & ~FROM_STEP : 0;
+  if (known) return known;
   if (!local && is_all_capitals(name) && macro_mentions(cx, name, "threadIdx"))
     return FROM_THREAD | origin_by_name(name);
   return origin_by_name(name);
@@ -58,7 +59,7 @@ static unsigned origin_after(Survey *survey, TokenId operation) {
   unsigned made = kind == TOK_PERCENT || kind == TOK_AMP ? FROM_LANE : FROM_WARP;
   Value value = constant_value(survey->cx, operand);
   int64_t wanted = kind == TOK_AMP ? 31 : kind == TOK_SHR ? 5 : 32;
-  if (value.is_known) return value.number == wanted ? made : 0;
+  if (value.is_known && value.number == wanted) return made;
   for (TokenId at = operand.first; at < operand.end; at++)
     if (token_kind(source, at) == TOK_NAME && names_warp_size(token_text(source, at)))
       return made == FROM_LANE ? FROM_LANE | FROM_WAVE_LANE : made;

@@ -138,6 +138,15 @@ static Verdict verdict_for(const Survey *self, unsigned traits) {
   return traits & TRAIT_ASSUMES ? VERDICT_DOUBT : VERDICT_LEAVE;
 }
 
+bool site_is_in_question(Survey *self, const Site *site) {
+  const Family *family = site_family(self, site);
+  if (family->verdict != VERDICT_MIXED) return family->verdict != VERDICT_LEAVE;
+  /* In code that knows of 64 lanes, a 32 is there on purpose, unless CUDA's masks stand by it. */
+  bool may_be_mistaken =
+      !(family->traits & TRAIT_WIDE) || (self->units.traits[site->unit] & TRAIT_UNPORTED);
+  return site->is_wrong_if_wide || (may_be_mistaken && site->kind >= SITE_ARITHMETIC);
+}
+
 static void judge(Survey *self) {
   Units *units = &self->units;
   self->families = ARENA_ARRAY(self->cx->arena, Family, units->count);
@@ -148,7 +157,9 @@ static void judge(Survey *self) {
   VEC_EACH (const Site, site, &self->sites) {
     Family *family = site_family(self, site);
     family->verdict = verdict_for(self, family->traits);
-    bool counts = !(family->traits & TRAIT_WIDE) || site->is_wrong_if_wide;
+    family->has_32 |= site->kind == SITE_ARITHMETIC;
+    bool counts = site_is_in_question(self, site) &&
+                  !(family->verdict == VERDICT_MIXED && site->stands_alone);
     family->cannot_follow |= (counts && site->cannot_follow) || (family->traits & TRAIT_FOREIGN);
   }
 }

@@ -46,6 +46,7 @@ typedef struct {
   Call call;
   MaskKind mask;
   bool has_width;
+  bool stands_alone; /* its width is at most 32, so it means the same in any company */
 } Site;
 
 typedef enum {
@@ -58,6 +59,7 @@ typedef enum {
 typedef struct {
   unsigned traits;
   bool cannot_follow;
+  bool has_32; /* somewhere, whatever it counts */
   Verdict verdict;
 } Family;
 
@@ -77,6 +79,9 @@ Survey *survey_of(Context *cx);
 static inline Family *site_family(Survey *self, const Site *site) {
   return &self->families[units_head(&self->units, site->unit)];
 }
+
+/* Whether the site needs a word or an edit where wavefronts have 64 lanes. */
+bool site_is_in_question(Survey *self, const Site *site);
 
 /* Whether a use of warpSize stands where the language wants a constant. */
 bool needs_constant(const Source *source, TokenId id);

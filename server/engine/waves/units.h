@@ -14,6 +14,7 @@ typedef enum {
   TRAIT_FOLLOWS = 8,   /* uses another file's HIP code, which follows the wavefront */
   TRAIT_FOREIGN = 16,  /* uses another file's CUDA code, which a port keeps at 32 lanes */
   TRAIT_ASSUMES = 32,  /* its arithmetic takes a warp for 32 lanes */
+  TRAIT_UNPORTED = 64, /* has a call with a 32-bit mask that would span the wavefront */
 } Trait;
 
 typedef struct {

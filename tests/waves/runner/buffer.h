@@ -10,7 +10,7 @@
 #define GPU_API(name) cuda##name
 #endif
 
-#ifdef __NVCC__ // the forms from before Volta, which later GPUs lack
+#ifdef __NVCC__        // the forms from before Volta, which later GPUs lack
 #include <cuda_fp16.h> // it overloads them
 #define __shfl(...) __shfl_sync(0xffffffff, __VA_ARGS__)
 #define __ballot(yes) __ballot_sync(0xffffffff, yes)

@@ -148,7 +148,8 @@ void before_access(const void *address) {
 
 void run(int lanes, const Shape &shape, void (*body)(void *), void *closure) {
   unsigned count = shape.block.x * shape.block.y * shape.block.z;
-  if (count > MOST_THREADS || shape.shared_bytes > MOST_SHARED_BYTES) trap("the block is too large");
+  if (count > MOST_THREADS || shape.shared_bytes > MOST_SHARED_BYTES)
+    trap("the block is too large");
   kernel = body;
   kernel_closure = closure;
   gridDim = shape.grid;

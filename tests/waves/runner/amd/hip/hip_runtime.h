@@ -21,7 +21,8 @@ INDIVISIBLE unsigned count_below(uint64_t mask, unsigned base) {
 } // namespace simt
 
 #define __builtin_amdgcn_mbcnt_lo(mask, base) simt::count_below(uint32_t(mask), base)
-#define __builtin_amdgcn_mbcnt_hi(mask, base) simt::count_below(uint64_t(uint32_t(mask)) << 32, base)
+#define __builtin_amdgcn_mbcnt_hi(mask, base)                                                      \
+  simt::count_below(uint64_t(uint32_t(mask)) << 32, base)
 #define __builtin_amdgcn_ballot_w64(yes) simt::ballot(yes)
 #define __builtin_amdgcn_readfirstlane(value) int(simt::read_first_lane(uint32_t(value)))
 #define __builtin_amdgcn_ds_bpermute(address, value)                                               \

@@ -1,0 +1,38 @@
+"""Each program's port computes what the original does. NAME.nvidia is its output on an NVIDIA H200."""
+
+from pathlib import Path
+
+import pytest
+from waves.ports import port_safely, rename_only
+from support.cli import WITH_ROCM, check, port
+from support.hip import hip_errors
+
+PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.cu"))
+each_program = pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
+
+
+@pytest.mark.slow
+@each_program
+def test_port_equals_original_at_both_widths_and_a_rename_does_not(runner, path):
+    original = runner.cuda(path.read_text())
+    assert original == path.with_suffix(".nvidia").read_text()
+    ported = port_safely(path)
+    assert runner.hip(ported, 32) == original
+    assert runner.hip(ported, 64) == original
+    assert runner.renamed(rename_only(path), 64) != original
+
+
+@each_program
+def test_port_is_final(path, tmp_path):
+    ported = tmp_path / path.name
+    ported.write_text(port_safely(path))
+    assert check(*WITH_ROCM, ported) == []
+    assert port(ported, *WITH_ROCM, "--fixes", "all") == ported.read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gpu", ["gfx90a", "gfx1100"])
+def test_ports_become_amd_code_in_one_unit(gpu, tmp_path):
+    unit = tmp_path / "all.hip"
+    unit.write_text("".join(port_safely(path).replace("int main", f"int main_{path.stem}") for path in PROGRAMS))
+    assert hip_errors(unit, "-I", Path(__file__).parent / "runner", gpu=gpu) == ""
