@@ -84,6 +84,12 @@ void fix_delete(Arena *arena, Fix *fix, Str text, Range range);
 void fix_delete_argument(Arena *arena, Fix *fix, const Source *source, const SpanVec *arguments,
                          size_t index);
 
+/* Whether `span` can be put under an #if: it is no part of a macro, and splits no other #if. */
+bool can_keep_for_nvidia(const Source *source, Span span);
+
+/* Puts `span` under an #if that AMD does not enter. */
+void fix_keep_for_nvidia(Arena *arena, Fix *fix, const Source *source, Span span);
+
 void fix_require(Arena *arena, Fix *fix, RequirementKind kind, Str name, uint32_t needed_at);
 
 /* Says that a rule has dealt with a name or header name, so that later rules pass over it. */
@@ -133,6 +139,11 @@ unsigned flags_around(Context *cx, TokenId id);
 
 static inline bool in_device_code(Context *cx, TokenId id) {
   return (flags_around(cx, id) & (FUNCTION_KERNEL | FUNCTION_DEVICE)) != 0;
+}
+
+/* Whether the target may be a ROCm before `version`. */
+static inline bool targets_before(const Context *cx, Version version) {
+  return cx->options->rocm.version < version;
 }
 
 /* The row of a header that is CUDA's and not the project's; else NULL. */

@@ -89,6 +89,15 @@ static bool repeats_cuda(const Reading *reading, const Declaration *declaration)
   return false;
 }
 
+static Type type_declared(const Source *source, const Declaration *declaration) {
+  TokenId name = declaration->name;
+  if (declaration->kind == DECLARES_ALIAS && token_keyword(source, name - 1) == KW_USING)
+    return written_type(source, (Span){name + 2, declaration->statement.end - 1});
+  bool has_type = declaration->kind == DECLARES_ALIAS || declaration->kind == DECLARES_VARIABLE ||
+                  declaration->kind == DECLARES_FUNCTION;
+  return has_type ? declarator_type(source, name) : (Type){0};
+}
+
 static void record_declaration(FactWriter *writer, const Declaration *declaration) {
   const Source *source = writer->reading->source;
   TokenId name = declaration->name;
@@ -99,6 +108,8 @@ static void record_declaration(FactWriter *writer, const Declaration *declaratio
   const Scope *scope = &source->scopes.items[declaration->scope];
   fact->declares = declaration->kind;
   fact->scope = scope->name.len ? str_copy(writer->arena, scope->name) : STR("");
+  fact->type = type_declared(source, declaration);
+  if (fact->type.name.len) fact->type.name = str_copy(writer->arena, fact->type.name);
   fact->is_member = scope->kind == SCOPE_RECORD;
   fact->is_redeclaration = repeats_cuda(writer->reading, declaration);
   if (macro && macro->parameters) count_parameters(writer, fact, macro->parameters);

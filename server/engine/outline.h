@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "engine/reading.h"
+#include "syntax/declared_type.h"
 
 typedef struct {
   Str name;
@@ -24,6 +25,7 @@ typedef struct Fact {
   Str scope;      /* the namespace or class; empty at file scope */
   Str value;      /* the body of a macro, the initialiser of a constant, what an alias stands for */
   Str parameters; /* of a function or macro, with their parentheses */
+  Type type;      /* of a variable, of what a function returns, or that an alias stands for */
   uint8_t least_arguments, most_arguments;
   uint8_t function_flags; /* FunctionFlag */
   bool is_member;

@@ -18,6 +18,31 @@
   X(divergent_sync)                                                                                \
   X(spin_lock)                                                                                     \
   X(half_wave)                                                                                     \
+  X(merged_overload)                                                                               \
+  X(case_label)                                                                                    \
+  X(enumerator_number)                                                                             \
+  X(device_intrinsic)                                                                              \
+  X(missing_overload)                                                                              \
+  X(host_min_max)                                                                                  \
+  X(host_math)                                                                                     \
+  X(cooperative_groups)                                                                            \
+  X(kernel_pointer)                                                                                \
+  X(symbol_name)                                                                                   \
+  X(launch_bounds)                                                                                 \
+  X(compute_capability)                                                                            \
+  X(dynamic_parallelism)                                                                           \
+  X(shared_memory)                                                                                 \
+  X(texture_use)                                                                                   \
+  X(nvidia_library)                                                                                \
+  X(elaborated_type)                                                                               \
+  X(vector_operator)                                                                               \
+  X(vector_type)                                                                                   \
+  X(device_pointer)                                                                                \
+  X(last_error)                                                                                    \
+  X(strict_clang)                                                                                  \
+  X(implied_include)                                                                               \
+  X(unchecked_status)                                                                              \
+  X(float_atomic)                                                                                  \
   X(api_signature)                                                                                 \
   X(struct_field)                                                                                  \
   X(header_macro)                                                                                  \

@@ -82,6 +82,25 @@ void fix_delete_argument(Arena *arena, Fix *fix, const Source *source, const Spa
   fix_replace(arena, fix, range, STR(""));
 }
 
+bool can_keep_for_nvidia(const Source *source, Span span) {
+  Range range = span_range(source, span);
+  return !token_in_directive(source, span.first) &&
+         source_branch_at(source, range.start) == source_branch_at(source, range.end - 1);
+}
+
+void fix_keep_for_nvidia(Arena *arena, Fix *fix, const Source *source, Span span) {
+  Str text = source->text;
+  Range range = span_range(source, span);
+  uint32_t start = line_start(text, range.start), end = line_end(text, range.end);
+  Str after = str_trim(str_slice(text, range.end, end));
+  bool begins_line = str_trim(str_slice(text, start, range.start)).len == 0;
+  bool ends_line = after.len == 0 || str_starts_with(after, STR("//"));
+  fix_insert(arena, fix, begins_line ? start : range.start,
+             str_skip(STR("\n#ifndef __HIP_PLATFORM_AMD__\n"), begins_line));
+  fix_insert(arena, fix, ends_line ? end : range.end,
+             ends_line ? STR("\n#endif") : STR("\n#endif\n"));
+}
+
 void fix_require(Arena *arena, Fix *fix, RequirementKind kind, Str name, uint32_t needed_at) {
   VEC_PUSH(arena, &fix->requirements, (Requirement){kind, name, needed_at});
 }

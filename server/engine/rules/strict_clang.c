@@ -1,0 +1,105 @@
+#include "engine/types.h"
+
+static void check_chevrons(Context *cx, Range range, Str joined) {
+  if (range.end - range.start == joined.len) return;
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, range, "Clang takes %s only as one token", joined.ptr);
+  fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Join the chevrons")), range, joined);
+}
+
+/* `dim3 grid{n, 1}` with an int: nvcc only warns. */
+static void check_narrowing(Context *cx, TokenId type) {
+  const Source *source = cx->source;
+  TokenId open = type + 1 + token_is_identifier(source, type + 1);
+  open += token_kind(source, open) == TOK_ASSIGN;
+  if (token_kind(source, open) != TOK_LBRACE || token_kind(source, type - 1) == TOK_ARROW ||
+      token_keyword(source, type - 1) == KW_RECORD)
+    return;
+  SpanVec sizes = split_at_commas(cx->arena, source, span_inside(source, open));
+  VEC_EACH (const Span, size, &sizes) {
+    Type given = type_of(cx, *size);
+    Rank rank = type_rank(given);
+    if (!rank || rank == RANK_UNSIGNED || str_starts_with(given.name, STR("unsigned s")) ||
+        str_starts_with(given.name, STR("unsigned c")) || constant_value(cx, *size).is_known)
+      continue;
+    Finding *finding =
+        report(cx, SEVERITY_ERROR, span_range(source, *size),
+               "Clang does not narrow %.*s to unsigned between braces", STR_ARG(given.name));
+    fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast it")), finding->range,
+             STR("unsigned($0)"));
+  }
+}
+
+static const char *qualifiers(unsigned flags) {
+  return flags & FUNCTION_HOST ? "__host__ __device__ " : "__device__ ";
+}
+
+/* A definition that leaves out the __device__ of its declaration is another function to Clang. */
+static void check_definition(Context *cx, const Function *function) {
+  const Source *source = cx->source;
+  TokenId qualifier = qualifier_of(source, function->name);
+  if (!qualifier || function_flags(cx, function) & ~(unsigned)FUNCTION_TEMPLATE) return;
+  TokenId less = template_start(source, qualifier);
+  Str scope = token_text(source, less ? less - 1 : qualifier);
+  unsigned flags = 0;
+  SeenFactVec facts = facts_named(cx, token_text(source, function->name));
+  VEC_EACH (const SeenFact, seen, &facts) {
+    if (!seen->fact->is_member || !str_eq(seen->fact->scope, scope) ||
+        (seen->is_here && seen->fact->token == function->name))
+      continue;
+    unsigned declared = seen->fact->function_flags & (FUNCTION_DEVICE | FUNCTION_HOST);
+    if (!(declared & FUNCTION_DEVICE) || (flags && flags != declared)) return;
+    flags = declared;
+  }
+  TokenId first = function->tokens.first;
+  while (token_keyword(source, first) == KW_TEMPLATE && template_skip(source, first + 1))
+    first = template_skip(source, first + 1);
+  for (TokenId at = first; at < function->name; at++)
+    if (token_is_identifier(source, at) && is_all_capitals(token_text(source, at)) &&
+        token_text(source, at).len > 2)
+      return; /* a macro may say it */
+  if (!flags) return;
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, token_range(source, function->name),
+             "Clang wants a definition to repeat the %sof its declaration", qualifiers(flags));
+  fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Repeat the qualifiers")),
+             source->tokens[first].start, str_from(qualifiers(flags)));
+}
+
+static void check_shared(Context *cx, TokenId keyword) {
+  const Source *source = cx->source;
+  if (token_is(source, keyword + 1, "dim3") && token_is_identifier(source, keyword + 2))
+    report(cx, SEVERITY_ERROR, token_range(source, keyword + 2),
+           "Clang refuses a __shared__ variable with a constructor, as dim3 has; use uint3");
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  VEC_EACH (const Launch, launch, &source->launches) {
+    check_chevrons(cx, launch->open, STR("<<<"));
+    check_chevrons(cx, launch->close, STR(">>>"));
+  }
+  if (cx->kind == FILE_HOST_UNIT && !cx->outline->uses_gpu) return;
+  EACH_USE (use, source, STR("dim3")) check_narrowing(cx, use);
+  EACH_USE (use, source, STR("__shared__")) check_shared(cx, use);
+  VEC_EACH (const Function, function, &source->functions)
+    if (function->body && function->scope == source_scope_of(source, function->tokens.first))
+      check_definition(cx, function);
+}
+
+const Rule rule_strict_clang = {
+    .code = "strict-clang",
+    .summary = "nvcc lets this pass, and Clang does not.",
+    .explanation =
+        "A launch spelt `<< <` and `>> >`, an `int` between the braces of a `dim3`, a method\n"
+        "whose definition leaves out its `__device__`, a `__shared__` variable with a\n"
+        "constructor. The preview finds the cases that need a compiler's knowledge of types.",
+    .before = "__global__ void work() {}\n"
+              "void run(int blocks) {\n"
+              "  dim3 grid{blocks, 1};\n"
+              "  work << <grid, 64 >> > ();\n"
+              "}\n",
+    .after = "  dim3 grid{unsigned(blocks), 1};\n"
+             "  work <<<grid, 64 >>> ();\n",
+    .check = check,
+};
