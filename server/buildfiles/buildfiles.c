@@ -1,7 +1,8 @@
 #include "buildfiles/buildfiles.h"
 
 #include "base/path.h"
-#include "engine/context.h"
+#include "buildfiles/languages.h"
+#include "engine/registry.h"
 
 BuildKind build_file_kind(Str path) {
   Str name = path_name(path), ending = path_extension(name);
@@ -16,31 +17,49 @@ BuildKind build_file_kind(Str path) {
   return str_in(stem, "Makefile makefile GNUmakefile") && !is_other_kind ? BUILD_MAKE : BUILD_NONE;
 }
 
-static void check(Context *cx, const void *argument) { (void)cx, (void)argument; }
+static const struct {
+  ReadFunction *read;
+  CheckFunction *check;
+} LANGUAGES[] = {
+    [BUILD_CMAKE] = {cmake_read, cmake_check},
+    [BUILD_MAKE] = {make_read, make_check},
+    [BUILD_PYTHON] = {python_read, python_check},
+};
+
+Script *script_read(Arena *arena, BuildKind kind, Str text, Source **source, const void **syntax) {
+  if (text.len > SOURCE_MAX_BYTES) text.len = SOURCE_MAX_BYTES;
+  *source = source_parse(arena, STR(""));
+  (*source)->text = text;
+  (*source)->comment_style = kind == BUILD_MAKE ? COMMENTS_MAKE : COMMENTS_HASH;
+  Script *script = ARENA_NEW(arena, Script);
+  *script = (Script){.arena = arena, .kind = kind, .text = text};
+  *syntax = LANGUAGES[kind].read(script, *source);
+  return script;
+}
+
+typedef struct {
+  Script *script;
+  const void *syntax;
+} ReadScript;
+
+static void check(Context *cx, const void *argument) {
+  const ReadScript *read = argument;
+  Script *script = read->script;
+  script->cx = cx;
+  script->claimed = ARENA_ARRAY(cx->arena, bool, script->text.len + 1);
+  VEC_EACH (const Range, comment, &cx->source->comments) script_claim(script, *comment);
+  script_find_vendors(script);
+  LANGUAGES[script->kind].check(script, read->syntax);
+  script_finish(script);
+  cx->rule = rule_find(STR("pending-review"));
+  cx->rule->check(cx);
+}
 
 Analysis *build_file_analyze(Arena *arena, Str path, Str text, const Options *options,
                              const BuildTree *tree) {
-  Source *source = source_parse(arena, STR(""));
-  source->text = text;
-  source->comment_style = COMMENTS_HASH;
-  return analyze(arena, &(AnalysisInput){path, source, options, .check = check, .argument = tree});
-}
-
-Str build_file_hover(Arena *arena, const Analysis *analysis, uint32_t offset, Range *range) {
-  VEC_EACH (Finding *const, finding, &analysis->findings)
-    if (range_touches((*finding)->range, (Range){offset, offset})) {
-      *range = (*finding)->range;
-      return str_copy(arena, (*finding)->message);
-    }
-  return STR("");
-}
-
-Patch build_file_rename_sources(Arena *arena, Str path, Str text, const Renaming *renaming) {
-  (void)path, (void)renaming;
-  Patch patch = {0};
-  for (uint32_t at = 0; at + 3 <= text.len; at++)
-    if (str_starts_with(str_skip(text, at), STR(".cu")) &&
-        (at + 3 == text.len || !is_word_char(text.ptr[at + 3])))
-      VEC_PUSH(arena, &patch.edits, (TextEdit){{at + 1, at + 3}, STR("hip")});
-  return patch;
+  Source *source;
+  ReadScript read = {0};
+  read.script = script_read(arena, build_file_kind(path), text, &source, &read.syntax);
+  read.script->tree = tree;
+  return analyze(arena, &(AnalysisInput){path, source, options, .check = check, .argument = &read});
 }

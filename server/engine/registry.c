@@ -57,6 +57,14 @@
   X(version_guard)                                                                                 \
   X(compiler_guard)                                                                                \
   X(project_switch)                                                                                \
+  X(build_language)                                                                                \
+  X(build_compiler)                                                                                \
+  X(build_arch)                                                                                    \
+  X(build_arch_macro)                                                                              \
+  X(build_flag)                                                                                    \
+  X(build_library)                                                                                 \
+  X(build_path)                                                                                    \
+  X(build_host_flags)                                                                              \
   X(pending_review)
 
 #define DECLARE(name) extern const Rule rule_##name;
@@ -89,12 +97,13 @@ Str rule_nearest_code(Str code) {
 
 Str rule_page(Arena *arena, const Rule *rule) {
   StrBuf page = {arena};
+  const char *language = rule->example_language ? rule->example_language : "cpp";
   strbuf_format(&page, "# %s\n\n%s\n\n%s\n", rule->code, rule->summary, rule->explanation);
   if (rule->before)
-    strbuf_format(&page, "\n%s:\n\n```cpp\n%s```\n", rule->after ? "Before" : "Reported",
+    strbuf_format(&page, "\n%s:\n\n```%s\n%s```\n", rule->after ? "Before" : "Reported", language,
                   rule->before);
   if (rule->after)
-    strbuf_format(&page, "\nAfter%s:\n\n```cpp\n%s```\n", rule->after_is_manual ? ", by hand" : "",
-                  rule->after);
+    strbuf_format(&page, "\nAfter%s:\n\n```%s\n%s```\n", rule->after_is_manual ? ", by hand" : "",
+                  language, rule->after);
   return strbuf_str(&page);
 }

@@ -17,6 +17,7 @@ typedef struct Rule {
    */
   const char *before, *after;
   bool after_is_manual;
+  const char *example_language; /* of a build file: "cmake", "make" or "python" */
 
   /* NULL for a rule whose findings come from outside the engine. */
   void (*check)(Context *cx);

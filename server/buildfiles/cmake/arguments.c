@@ -1,0 +1,219 @@
+/* The flags, libraries, programs and paths among a command's arguments. */
+#include "buildfiles/cmake/cmake.h"
+#include "buildfiles/nvcc_flags.h"
+
+typedef struct {
+  CMake *cmake;
+  Script *script;
+  WordVec words;
+  size_t expression_depth; /* an unquoted $<…> may span several arguments */
+} Splitter;
+
+static bool is_space(char c) { return is_blank(c) || is_line_end(c); }
+
+/* Past the colon of the $<…: at `at`, or past the whole of one that has none. */
+static uint32_t skip_expression_head(Splitter *self, uint32_t at, uint32_t end) {
+  const char *text = self->script->text.ptr;
+  for (size_t depth = 0; at < end; at++) {
+    depth += text[at] == '<';
+    if (text[at] == '>' && --depth == 0) return at + 1;
+    if (text[at] == ':' && depth == 1) {
+      self->expression_depth++;
+      return at + 1;
+    }
+  }
+  return end;
+}
+
+static uint32_t word_end(const Splitter *self, uint32_t at, uint32_t end) {
+  const char *text = self->script->text.ptr;
+  size_t depth = 0;
+  for (char quote = 0; at < end; at++) {
+    char c = text[at];
+    if (c == '"' || c == '\'') quote = (char)(quote == c ? 0 : quote ? quote : c);
+    if (quote) continue;
+    if (c == '\\' && at + 1 < end && is_line_end(text[at + 1])) break;
+    if (c == '<' && at && text[at - 1] == '$')
+      depth++;
+    else if (c == '>' && depth)
+      depth--;
+    else if (!depth && (is_space(c) || c == ';' || (c == '>' && self->expression_depth)))
+      break;
+  }
+  return at;
+}
+
+static bool is_flag_string(const CMake *cmake, size_t index) {
+  Str variable = written_variable(cmake, NULL);
+  return command_is(cmake, "string") || (variable_traits(cmake, variable) & VARIABLE_IS_STRING) ||
+         (str_starts_with(variable, STR("CMAKE_")) && str_contains(variable, STR("_FLAGS"))) ||
+         (index > 0 && str_in(argument_text(cmake, index - 1), "COMPILE_FLAGS LINK_FLAGS"));
+}
+
+/* As in -Xcompiler "-a -b". */
+static bool is_value_of_flag(const CMake *cmake, size_t index) {
+  Str before = index ? argument_text(cmake, index - 1) : STR("");
+  const NvccFlag *flag = nvcc_flag_named(flag_name(before), false, NULL);
+  return flag && flag->values && !str_contains(before, STR("="));
+}
+
+static void split_argument(Splitter *self, size_t index) {
+  const Argument *argument = &self->cmake->command->arguments.items[index];
+  const char *text = self->script->text.ptr;
+  Str whole = argument_text(self->cmake, index);
+  size_t first = self->words.len, depth = self->expression_depth;
+  bool is_quoted = argument_is_quoted(argument), is_string = is_flag_string(self->cmake, index);
+  bool has_blanks =
+      is_quoted && (is_string || str_contains(whole, STR("SHELL:")) ||
+                    (str_contains(whole, STR(" ")) && !str_contains(whole, STR(";"))));
+  bool is_one_word = is_quoted && whole.len && is_value_of_flag(self->cmake, index);
+  for (uint32_t at = argument->inner.start, end = argument->inner.end; at < end;) {
+    Str rest = script_text(self->script, (Range){at, end});
+    uint32_t next = is_one_word ? end : word_end(self, at, end);
+    if (!is_one_word && str_starts_with(rest, STR("$<"))) {
+      at = skip_expression_head(self, at, end);
+    } else if (!is_one_word && str_starts_with(rest, STR("SHELL:"))) {
+      at += (uint32_t)strlen("SHELL:");
+    } else if (next == at) {
+      self->expression_depth -= text[at++] == '>' && self->expression_depth;
+    } else {
+      Str separator = has_blanks || (!is_quoted && !self->expression_depth) ? STR(" ") : STR(";");
+      VEC_PUSH(
+          self->script->arena, &self->words,
+          (Word){
+              {at, next}, {at, next}, separator, !is_space(text[at - 1]) && text[at - 1] != ';'});
+      at = next;
+    }
+  }
+  if (self->words.len != first + 1 || depth || self->expression_depth) return;
+  Word *word = VEC_LAST(&self->words);
+  bool is_bare = word_text(self->script, word).len == whole.len;
+  /* A property or a cached variable must keep its one value. */
+  bool must_stay = command_is(self->cmake, "set_target_properties set_source_files_properties") ||
+                   str_is(argument_text(self->cmake, index + 1), "CACHE");
+  if (!must_stay) {
+    word->removal = argument->range;
+    word->is_first = index == 0;
+  }
+  if (is_bare && is_quoted && !is_string && !must_stay && text[argument->range.start] == '"')
+    word->separator = STR("\" \"");
+  if (is_bare && !is_quoted && (is_string || must_stay)) {
+    word->needs_quotes = true;
+    word->separator = is_string ? STR(" ") : STR(";");
+  }
+}
+
+static bool is_prose(const CMake *cmake, size_t index) {
+  return (index > 0 && str_in(argument_text(cmake, index - 1), "COMMENT DOC DESCRIPTION")) ||
+         (index > 1 && str_is(argument_text(cmake, index - 2), "CACHE"));
+}
+
+/* These match against their arguments, or print them. */
+static bool holds_no_flags(const CMake *self) {
+  if (command_is(self, "string list"))
+    return written_variable(self, NULL).len == 0 && !str_is(argument_text(self, 0), "INSERT");
+  if (command_is(self, "file")) return written_variable(self, NULL).len == 0;
+  return self->script->current->role != ROLE_PLAIN ||
+         command_is(self, "message option cmake_dependent_option project add_subdirectory include "
+                          "mark_as_advanced "
+                          "check_compiler_flag check_cxx_compiler_flag");
+}
+
+static void mark_sole_value(const CMake *self, WordVec *words) {
+  size_t first = 0;
+  Str variable = written_variable(self, &first);
+  bool appends = first == 2 || command_is(self, "target_compile_options target_link_options") ||
+                 (words->len == 3 && variable.len &&
+                  str_eq(referenced_variable(word_text(self->script, &words->items[1])), variable));
+  if ((appends && words->len == 3) ||
+      (command_is(self, "add_compile_options add_definitions") && words->len == 1))
+    VEC_LAST(words)->is_all = true;
+}
+
+/* FindCUDA's ${CUDA_CUBLAS_LIBRARIES} gives "cublas". */
+static Str library_of_variable(const CMake *self, Str name) {
+  if (!str_starts_with(name, STR("CUDA_")) || (variable_traits(self, name) & VARIABLE_IS_SET))
+    return STR("");
+  if (str_is(name, "CUDA_LIBRARIES")) return STR("cudart");
+  size_t end = str_find(name, STR("_LIBRAR"));
+  if (end == STR_NPOS || !str_in(str_skip(name, end), "_LIBRARY _LIBRARIES")) return STR("");
+  Str library = str_slice(name, strlen("CUDA_"), end);
+  if (library.len && is_lower(library.ptr[0])) return library;
+  StrBuf lower = {self->script->arena};
+  for (size_t i = 0; i < library.len; i++) strbuf_add_char(&lower, to_lower(library.ptr[i]));
+  return strbuf_str(&lower);
+}
+
+static void check_libraries(CMake *self, const WordVec *words) {
+  Script *script = self->script;
+  bool finds = command_is(self, "find_library");
+  bool links = command_is(self, "target_link_libraries link_libraries") ||
+               name_has_part(written_variable(self, NULL), "lib libs libraries");
+  Map linked = {0};
+  for (size_t i = 0; i < words->len; i++) {
+    const Word *word = &words->items[i];
+    Str text = word_text(script, word), name = library_of_variable(self, referenced_variable(text));
+    bool is_target = str_starts_with(text, STR("CUDA::")) && !map_get(&self->own_targets, text);
+    if (str_in(text, "PUBLIC PRIVATE INTERFACE PATHS HINTS PATH_SUFFIXES") || word->is_first)
+      linked = (Map){0};
+    finds &= !str_in(text, "PATHS HINTS PATH_SUFFIXES");
+    if (is_target)
+      name = str_skip(text, strlen("CUDA::"));
+    else if (links && str_starts_with(text, STR("-l")))
+      name = str_skip(text, 2);
+    else if (name.len == 0 && (links || finds) && (i > 0 || command_is(self, "link_libraries")) &&
+             !map_get(&self->own_targets, text))
+      name = text;
+    if (name.len == 0 || script->claimed[word->range.start]) continue;
+    if (str_in(name, "cuda_driver toolkit") && name.ptr != text.ptr) name = STR("cuda");
+    if (str_is(name, "nvml") && is_target) name = STR("nvidia-ml");
+    if (str_is(name, "nvtx3") && is_target) name = STR("nvToolsExt");
+    const Mapping *row = library_row(script, name);
+    if (row)
+      check_library(script, word, row, finds ? "" : NULL, &linked);
+    else if (is_target)
+      script_report(script, &rule_build_library, SEVERITY_ERROR, word->range,
+                    "ROCm has no twin of %.*s", STR_ARG(text));
+  }
+}
+
+static void check_definitions(CMake *self, const WordVec *words) {
+  bool defines = command_is(self, "target_compile_definitions add_compile_definitions") ||
+                 name_has_part(written_variable(self, NULL), "definitions defines defs");
+  for (size_t i = 0; defines && i < words->len; i++)
+    check_definition(self->script, words->items[i].range);
+}
+
+static Str adapt_variable(const void *cmake, Str reference) {
+  return variable_traits(cmake, referenced_variable(reference)) & VARIABLE_IS_JOINED ? STR("")
+                                                                                     : reference;
+}
+
+void cmake_check_words(CMake *self) {
+  Script *script = self->script;
+  if (holds_no_flags(self) || script->claimed[script->current->range.end - 1]) return;
+  Splitter splitter = {self, script};
+  for (size_t i = 0; i < self->command->arguments.len; i++) {
+    Str text = argument_text(self, i);
+    bool is_nvidias = str_contains(text, STR("$<CUDA_COMPILER_ID:NVIDIA>"));
+    if (!is_prose(self, i) && !is_nvidias) split_argument(&splitter, i);
+  }
+  WordVec *words = &splitter.words;
+  mark_sole_value(self, words);
+  check_libraries(self, words);
+  check_flags(script, words, &(FlagContext){command_is_for_nvcc(self), adapt_variable, self});
+  check_definitions(self, words);
+  bool runs = command_is(
+      self, "find_program execute_process add_custom_command add_custom_target add_test");
+  /* A hint for finding CUDA is never read in a HIP build. */
+  Str variable = written_variable(self, NULL);
+  bool is_hint = str_is(variable, "CUDAToolkit_ROOT");
+  for (size_t i = 0; i < words->len && !is_hint; i++) {
+    const Word *word = &words->items[i];
+    if (i > 0 && (runs || str_contains(word_text(script, word), STR("bin/"))))
+      check_program(script, word);
+    FixVec fixes = check_toolkit_paths(script, word->range, STR("/opt/rocm"));
+    if (fixes.len && str_contains(word_text(script, word), STR("/include")))
+      require_platform_macro(self, fixes.items[0]);
+  }
+}

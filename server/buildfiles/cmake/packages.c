@@ -1,0 +1,107 @@
+/* find_package(), and the commands of the old FindCUDA module. */
+#include "buildfiles/cmake/cmake.h"
+
+static const struct {
+  const char *names, *advice;
+} OTHER_PACKAGES[] = {
+    {"Thrust thrust", "use find_package(rocthrust) and roc::rocthrust"},
+    {"CUB cub", "use find_package(hipcub) and hip::hipcub"},
+    {"CCCL cccl", "use the packages rocthrust and hipcub, and libhipcxx for <cuda/std/...>"},
+    {"libcudacxx", "the nearest is libhipcxx"},
+    {"NCCL nccl", "use find_package(rccl) and roc::rccl, which has the same API"},
+    {"CUDNN cuDNN cudnn", "the nearest is find_package(miopen), which is another API"},
+    {"NvidiaCutlass CUTLASS cutlass", "the nearest is Composable Kernel, which is another API"},
+    {"cutensor CUTENSOR cuTENSOR", "use find_package(hiptensor) and hiptensor::hiptensor"},
+    {"TensorRT", "the nearest is MIGraphX, which is another API"},
+    {"OptiX", "the nearest is HIP RT, which is another API"},
+    {"AMGX AmgX amgx", "the nearest is rocALUTION, which is another API"},
+};
+
+static void check_toolkit(CMake *self) {
+  Script *script = self->script;
+  Range range = self->command->arguments.items[0].inner;
+  size_t count = self->command->arguments.len;
+  bool is_old_module = str_is(argument_text(self, 0), "CUDA");
+  Fix *fix = script_rename(script, &rule_build_library, range, STR("hip"));
+  /* CUDA's version and components mean nothing to HIP's package. */
+  for (size_t i = 1; i < count; i++)
+    if (!str_in(argument_text(self, i), "REQUIRED QUIET GLOBAL")) delete_arguments(self, fix, i, 1);
+  if (!command_is(self, "find_package")) return;
+  require_package_path(script, fix);
+  map_put(script->arena, &script->packages, STR("hip"), script->current);
+  if (is_old_module && find_argument(self, 1, "REQUIRED") < count)
+    add_line_after(self, fix, "enable_language(HIP)");
+  else if (is_old_module)
+    add_line_after(self, fix, "if(hip_FOUND)\n  enable_language(HIP)\nendif()");
+}
+
+static void check_package(CMake *self) {
+  Str name = argument_text(self, 0);
+  if (str_in(name, "CUDA CUDAToolkit")) check_toolkit(self);
+  for (size_t i = 0; i < COUNT_OF(OTHER_PACKAGES); i++)
+    if (str_in(name, OTHER_PACKAGES[i].names))
+      script_report(self->script, &rule_build_library, SEVERITY_ERROR,
+                    self->command->arguments.items[0].inner, "%.*s is NVIDIA's: %s", STR_ARG(name),
+                    OTHER_PACKAGES[i].advice);
+}
+
+static Fix *rename_command(CMake *self, Str name) {
+  return script_rename(self->script, &rule_build_language, self->command->name_range, name);
+}
+
+/* FindCUDA linked the runtime, and passed CUDA_NVCC_FLAGS, unasked. */
+static void check_target(CMake *self) {
+  Script *script = self->script;
+  Fix *fix = rename_command(self, str_skip(self->command->name, strlen("cuda_")));
+  Str target = argument_spelling(self, 0);
+  size_t options = find_argument(self, 1, "OPTIONS");
+  if (options < self->command->arguments.len) {
+    Range range = {self->command->arguments.items[options].range.start,
+                   VEC_LAST(&self->command->arguments)->range.end};
+    script_report(
+        script, &rule_build_flag, SEVERITY_ERROR, range,
+        "add_executable and add_library take no OPTIONS: move these to target_compile_options");
+  }
+  add_line_after(self, fix, "target_link_libraries(%.*s %.*s%ship::host)", STR_ARG(target),
+                 STR_ARG(self->link_keyword), self->link_keyword.len ? " " : "");
+  add_line_after(self, fix, "string(REPLACE \";\" \" \" HIP_OPTIONS \"${CUDA_NVCC_FLAGS}\")");
+  add_line_after(
+      self, fix,
+      "target_compile_options(%.*s PRIVATE \"SHELL:$<$<COMPILE_LANGUAGE:HIP>:${HIP_OPTIONS}>\")",
+      STR_ARG(target));
+}
+
+static void check_library_command(CMake *self, Str package, const char *target) {
+  Script *script = self->script;
+  Fix *fix = rename_command(self, STR("target_link_libraries"));
+  Range range = self->command->arguments.items[0].range;
+  fix_insert(script->arena, fix, range.end,
+             str_format(script->arena, " %.*s%s%s", STR_ARG(self->link_keyword),
+                        self->link_keyword.len ? " " : "", target));
+  require_package(script, fix, package);
+}
+
+void cmake_check_packages(CMake *self) {
+  if (self->command->arguments.len == 0) return;
+  if (command_is(self, "find_package find_dependency")) check_package(self);
+  if (!str_starts_with(self->command->name, STR("cuda_"))) return;
+  if (command_is(self, "cuda_add_executable cuda_add_library")) check_target(self);
+  if (command_is(self, "cuda_include_directories"))
+    rename_command(self, STR("include_directories"));
+  if (command_is(self, "cuda_add_cublas_to_target"))
+    check_library_command(self, STR("hipblas"), "roc::hipblas");
+  if (command_is(self, "cuda_add_cufft_to_target"))
+    check_library_command(self, STR("hipfft"), "hip::hipfft");
+  const char *advice = command_is(self, "cuda_compile cuda_wrap_srcs")
+                           ? "add the sources to a target, with LANGUAGE HIP"
+                       : command_is(self, "cuda_compile_ptx cuda_compile_cubin cuda_compile_fatbin")
+                           ? "build a code object in a custom command, with --cuda-device-only"
+                       : command_is(self, "cuda_select_nvcc_arch_flags cuda_detect_installed_gpus")
+                           ? "set CMAKE_HIP_ARCHITECTURES instead"
+                       : command_is(self, "cuda_build_clean_target") ? "remove it"
+                                                                     : NULL;
+  if (advice)
+    script_report(self->script, &rule_build_language, SEVERITY_ERROR, self->command->name_range,
+                  "%s is FindCUDA's, and a HIP build lacks it: %s", self->command->name.ptr,
+                  advice);
+}

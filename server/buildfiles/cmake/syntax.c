@@ -1,0 +1,133 @@
+/* Reads CMake's commands. Broken input gives fewer of them. */
+#include "base/utf8.h"
+#include "buildfiles/cmake/cmake.h"
+#include "buildfiles/languages.h"
+
+typedef struct {
+  Script *script;
+  Source *source;
+  Str text;
+  uint32_t at;
+} Reader;
+
+static char peek(const Reader *self, size_t ahead) {
+  return (char)(self->at + ahead < self->text.len ? self->text.ptr[self->at + ahead] : '\0');
+}
+
+static bool at_end(const Reader *self) { return self->at >= self->text.len; }
+
+/* The length of `[==[` here; 0 if there is none. */
+static uint32_t bracket_length(const Reader *self) {
+  uint32_t length = 1;
+  while (peek(self, 0) == '[' && peek(self, length) == '=') length++;
+  return peek(self, 0) == '[' && peek(self, length) == '[' ? length + 1 : 0;
+}
+
+/* Returns where the contents end. */
+static uint32_t skip_bracket(Reader *self, uint32_t length) {
+  for (self->at += length; !at_end(self); self->at++) {
+    uint32_t next = 1;
+    while (peek(self, 0) == ']' && peek(self, next) == '=') next++;
+    if (peek(self, 0) == ']' && next == length - 1 && peek(self, next) == ']') {
+      self->at += length;
+      return self->at - length;
+    }
+  }
+  return self->at;
+}
+
+static uint32_t skip_quoted(Reader *self) {
+  for (self->at++; !at_end(self); self->at++) {
+    if (peek(self, 0) == '"') return self->at++;
+    if (peek(self, 0) == '\\' && self->at + 1 < self->text.len) self->at++;
+  }
+  return self->at;
+}
+
+static void note_if_unbroken(Reader *self, Range range) {
+  Str text = str_range(self->text, range);
+  if (str_find_char(text, '\n') != STR_NPOS)
+    VEC_PUSH(self->script->arena, &self->source->unbroken, range);
+}
+
+static void skip_comment(Reader *self) {
+  uint32_t start = self->at++, length = bracket_length(self);
+  if (length)
+    skip_bracket(self, length);
+  else
+    self->at = line_end(self->text, self->at);
+  VEC_PUSH(self->script->arena, &self->source->comments, (Range){start, self->at});
+}
+
+static bool is_space(char c) { return is_blank(c) || is_line_end(c); }
+
+static Argument read_argument(Reader *self) {
+  uint32_t start = self->at, length = bracket_length(self);
+  Range inner = {start, start};
+  if (length) {
+    inner = (Range){start + length, skip_bracket(self, length)};
+  } else if (peek(self, 0) == '"') {
+    inner = (Range){start + 1, skip_quoted(self)};
+  } else {
+    for (char c; !at_end(self) && !is_space(c = peek(self, 0)) && c != '(' && c != ')' && c != '#';)
+      if (c == '"')
+        skip_quoted(self);
+      else
+        self->at += c == '\\' && self->at + 1 < self->text.len ? 2 : 1;
+    inner.end = self->at;
+  }
+  note_if_unbroken(self, (Range){start, self->at});
+  return (Argument){{start, self->at}, inner};
+}
+
+static bool read_arguments(Reader *self, CMakeCommand *command) {
+  for (size_t depth = 0; !at_end(self);) {
+    char c = peek(self, 0);
+    if (c == '#') {
+      skip_comment(self);
+    } else if (c == '(' || c == ')' || is_space(c)) {
+      self->at++;
+      depth += c == '(';
+      if (c == ')' && --depth == 0) return true;
+    } else {
+      Argument argument = read_argument(self);
+      VEC_PUSH(self->script->arena, &command->arguments, argument);
+    }
+  }
+  return false;
+}
+
+static Role role_of(Str name) {
+  if (str_in(name, "if foreach while function macro")) return ROLE_OPENS;
+  if (str_in(name, "elseif else")) return ROLE_NEXT_ARM;
+  return str_in(name, "endif endforeach endwhile endfunction endmacro") ? ROLE_CLOSES : ROLE_PLAIN;
+}
+
+static void read_command(Reader *self, CMakeCommandVec *commands) {
+  Arena *arena = self->script->arena;
+  uint32_t start = self->at;
+  StrBuf name = {arena};
+  while (is_word_char(peek(self, 0))) strbuf_add_char(&name, to_lower(self->text.ptr[self->at++]));
+  CMakeCommand command = {{start, self->at}, strbuf_str(&name)};
+  while (is_blank(peek(self, 0))) self->at++;
+  uint32_t opener = self->at;
+  if (peek(self, 0) != '(' || !read_arguments(self, &command)) return;
+  Statement statement = {{start, self->at}, role_of(command.name)};
+  if (str_in(command.name, "if elseif while"))
+    statement.condition = (Range){opener + 1, self->at - 1};
+  VEC_PUSH(arena, commands, command);
+  VEC_PUSH(arena, &self->script->statements, statement);
+}
+
+const void *cmake_read(Script *script, Source *source) {
+  Reader reader = {script, source, script->text, (uint32_t)utf8_bom_length(script->text)};
+  CMakeCommandVec *commands = ARENA_NEW(script->arena, CMakeCommandVec);
+  while (!at_end(&reader))
+    if (peek(&reader, 0) == '#')
+      skip_comment(&reader);
+    else if (is_word_char(peek(&reader, 0)))
+      read_command(&reader, commands);
+    else
+      reader.at++;
+  return commands;
+}

@@ -1,0 +1,17 @@
+/* setup.py, as far as its tokens show. Private. */
+#pragma once
+
+#include "buildfiles/words.h"
+
+typedef enum { PY_NAME, PY_STRING, PY_SIGN } PyTokenKind;
+
+typedef struct {
+  PyTokenKind kind;
+  Range range;
+  Range inner;        /* of a string: without prefix and quotes */
+  uint32_t bracket;   /* the index of the innermost opening bracket around it, plus one; else 0 */
+  uint32_t partner;   /* of an opening bracket: the index of the closing one; else 0 */
+  uint32_t statement; /* of its logical line */
+} PyToken;
+
+typedef VEC(PyToken) PyTokenVec;
