@@ -35,6 +35,7 @@ Capabilities capabilities_read(const json_t *declared) {
   const json_t *pulled = json_at(declared, "textDocument.diagnostic");
   const json_t *actions = json_at(declared, "textDocument.codeAction");
   const json_t *workspace = json_at(declared, "workspace");
+  const json_t *operations = json_at(workspace, "workspaceEdit.resourceOperations");
   return (Capabilities){
       .encoding = first_known_encoding(encodings),
       .negotiates_encoding = json_is_array(encodings),
@@ -52,6 +53,12 @@ Capabilities capabilities_read(const json_t *declared) {
                         json_array_has(json_at(actions, "resolveSupport.properties"), "edit"),
       .apply_edit = has(workspace, "applyEdit"),
       .document_changes = has(workspace, "workspaceEdit.documentChanges"),
+      .change_annotations =
+          json_is_object(json_at(workspace, "workspaceEdit.changeAnnotationSupport")),
+      .creates_and_deletes_files =
+          json_array_has(operations, "create") && json_array_has(operations, "delete"),
+      .work_done_progress = has(declared, "window.workDoneProgress"),
+      .show_document = has(declared, "window.showDocument.support"),
       .inlay_hint_refresh = has(workspace, "inlayHint.refreshSupport"),
       .code_lens_refresh = has(workspace, "codeLens.refreshSupport"),
       .configuration = has(workspace, "configuration"),

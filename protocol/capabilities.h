@@ -15,7 +15,8 @@ typedef struct {
 
   bool hover_markdown;
   bool action_literals, action_is_preferred, action_resolve;
-  bool apply_edit, document_changes;
+  bool apply_edit, document_changes, change_annotations, creates_and_deletes_files;
+  bool work_done_progress, show_document;
   bool inlay_hint_refresh, code_lens_refresh;
   bool configuration, configuration_registration, watcher_registration;
 } Capabilities;

@@ -73,6 +73,16 @@ void markup_code_block(Markup *self, const char *language, Str code) {
   markup_paragraph(self);
 }
 
+void markup_markdown(Markup *self, Str markdown) {
+  if (self->is_markdown) strbuf_add(&self->out, markdown);
+  while (!self->is_markdown && markdown.len) {
+    Str line = str_cut(&markdown, '\n');
+    if (str_starts_with(line, STR("```"))) continue;
+    markup_prose(self, line);
+    strbuf_add_char(&self->out, '\n');
+  }
+}
+
 void put_markup(JsonWriter *out, const char *key, Markup *markup) {
   begin_object(out, key);
   put_string(out, "kind", markup->is_markdown ? STR("markdown") : STR("plaintext"));

@@ -20,5 +20,8 @@ void markup_code(Markup *self, Str code);
 /* A paragraph of its own. */
 void markup_code_block(Markup *self, const char *language, Str code);
 
+/* Markdown of our own making. As plain text it loses its fences and backticks. */
+void markup_markdown(Markup *self, Str markdown);
+
 /* As LSP's MarkupContent. */
 void put_markup(JsonWriter *out, const char *key, Markup *markup);

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from support import traffic
 from support.paths import HIPLS, SYSROOT
 
 pytest.register_assert_rewrite("support.cli", "support.hip", "support.text")
@@ -16,3 +17,10 @@ def pytest_configure(config):
     # A sanitizer's usual status, 1, would pass for "problems found".
     os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
     os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def every_message_fits_the_protocol():
+    yield
+    faults = traffic.faults(sorted(traffic.noted)) if traffic.noted else {}
+    assert not faults, "\n\n".join(f"{statement}\n{fault}" for statement, fault in faults.items())

@@ -9,12 +9,15 @@
 /* A loose file in a home folder must not send hipls through the whole disk. */
 enum { MOST_ENTRIES = 500000, MOST_ENTRIES_OF_A_LOOSE_FOLDER = 20000 };
 
+size_t locator_walk_limit(Arena *arena, Str root) {
+  return project_is_marked(arena, root) ? MOST_ENTRIES : MOST_ENTRIES_OF_A_LOOSE_FOLDER;
+}
+
 StrVec locator_files(Locator *self) {
   if (self->has_walked) return self->files;
   self->has_walked = true;
   Walk walk = {self->root, &self->settings->excludes, is_source_path,
-               project_is_marked(&self->arena, self->root) ? MOST_ENTRIES
-                                                           : MOST_ENTRIES_OF_A_LOOSE_FOLDER};
+               locator_walk_limit(&self->arena, self->root)};
   self->files = walk_files(&self->arena, &walk, self->root, NULL);
   VEC_EACH (const Str, path, &self->files) {
     void **slot = map_slot(&self->arena, &self->by_name, path_name(*path));

@@ -16,6 +16,9 @@ typedef struct {
   Map exists;
 } Locator;
 
+/* How many entries a walk that nobody asked for may visit below `root`. */
+size_t locator_walk_limit(Arena *arena, Str root);
+
 /* Every source file below the root. */
 StrVec locator_files(Locator *self);
 

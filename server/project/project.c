@@ -20,7 +20,7 @@ typedef struct {
 /* A file that some other includes, or that is open in an editor. */
 struct Entry {
   Str path;
-  Str buffer; /* on the heap; `.ptr` is NULL when the disk counts */
+  Str buffer; /* borrowed; `.ptr` is NULL when the disk counts */
   _Atomic(const Outline *) outline;
   Arena arena; /* holds the outline and the links */
   Link *links;
@@ -80,10 +80,7 @@ Project *project_new(Str root, const json_t *overrides) {
 
 void project_free(Project *self) {
   if (!self) return;
-  VEC_EACH (Entry *const, entry, &self->entries) {
-    free((void *)(*entry)->buffer.ptr);
-    arena_release(&(*entry)->arena);
-  }
+  VEC_EACH (Entry *const, entry, &self->entries) arena_release(&(*entry)->arena);
   locator_forget(&self->locator);
   uv_mutex_destroy(&self->lock);
   arena_release(&self->arena);
@@ -248,18 +245,20 @@ static void forget_outline(Entry *entry) {
   arena_release(&entry->arena);
 }
 
-void project_set_buffer(Project *self, Str path, Str text) {
+bool project_has_read(Project *self, Str path) {
+  const Entry *entry = map_get(&self->entry_by_path, path);
+  return entry && atomic_load(&entry->outline);
+}
+
+void project_lend_buffer(Project *self, Str path, Str text) {
   Entry *entry = entry_for(self, path);
-  char *copy = heap_resize((void *)entry->buffer.ptr, text.len);
-  if (text.len) memcpy(copy, text.ptr, text.len);
-  entry->buffer = (Str){copy, text.len};
+  entry->buffer = text.len ? text : STR("");
   forget_outline(entry);
 }
 
 void project_drop_buffer(Project *self, Str path) {
   Entry *entry = map_get(&self->entry_by_path, path);
   if (!entry) return;
-  free((void *)entry->buffer.ptr);
   entry->buffer = (Str){0};
   forget_outline(entry);
 }

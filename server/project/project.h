@@ -50,8 +50,11 @@ StrVec project_files(Project *self);
 /* A file's unsaved text, else what is on disk. Returns 0 or a negative libuv code. */
 int project_read(Arena *arena, Project *self, Str path, Str *text);
 
-/* Changes. An unsaved buffer stands in for its file until it is dropped; `text` is copied. */
-void project_set_buffer(Project *self, Str path, Str text);
+/* Whether the index holds facts from that file, so that an analysis of another may rest on it. */
+bool project_has_read(Project *self, Str path);
+
+/* Changes. An unsaved buffer stands in for its file; `text` must last until the next of these. */
+void project_lend_buffer(Project *self, Str path, Str text);
 void project_drop_buffer(Project *self, Str path);
 
 /* Forgets what it knows of files that changed on disk, at one stat() each. True if any did. */

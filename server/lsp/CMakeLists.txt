@@ -1,0 +1,1 @@
+hipls_layer(lsp USES report protocol)

@@ -1,0 +1,71 @@
+/* One editor: its capabilities, settings and buffers. Nothing here is shared with another. */
+#pragma once
+
+#include "lsp/configuration.h"
+#include "lsp/document.h"
+#include "lsp/scheduler.h"
+#include "lsp/server.h"
+#include "lsp/workspace.h"
+#include "protocol/capabilities.h"
+#include "protocol/connection.h"
+#include "protocol/json_writer.h"
+
+typedef enum { PHASE_STARTING, PHASE_RUNNING, PHASE_SHUT_DOWN, PHASE_CLOSING } Phase;
+
+/* Habits that no capability tells. They are known by the client's name. */
+typedef struct {
+  bool reads_uris_as_text;   /* does not decode escaped UTF-8 */
+  bool holds_crlf_as_lf;     /* and would keep a CR of ours in the buffer */
+  bool lists_source_actions; /* among the quick fixes, so one "port this file" is enough */
+} Quirks;
+
+struct Client {
+  Server *server;
+  Connection *connection;
+  Phase phase;
+  Capabilities can;
+  Quirks quirks;
+  bool wants_status;
+  bool is_standalone; /* as advertised; else clangd or the like runs beside hipls */
+
+  Arena arena; /* for what lasts as long as the client */
+  Configuration configuration;
+  DocumentVec documents; /* the open ones */
+  uint32_t clock;        /* ticks whenever a text changes or an analysis is used */
+  Workspace workspace;
+  Scheduler scheduler;
+  Map told;
+  uint32_t status_hash;
+  struct Delivery *deliveries; /* edits that the client has yet to confirm */
+  struct Undo *undo;
+
+  Arena scratch; /* of the message being handled */
+  uv_timer_t process_watch;
+  int process_id;
+  int holds;
+};
+
+/* Ends the conversation. The client is freed later, on the loop. */
+void client_close(Client *self);
+
+/* Work that outlasts a callback holds the client, and must then look at `phase`. */
+void client_hold(Client *self);
+void client_release(Client *self);
+
+/* Makes a handle whose `data` is the client hold it, until client_close_handle(). */
+void client_adopt_handle(Client *self, void *handle);
+void client_close_handle(void *handle);
+
+typedef enum { MESSAGE_ERROR = 1, MESSAGE_WARNING, MESSAGE_INFO } MessageType;
+
+void client_log(Client *self, MessageType type, Str message);
+
+/* Shows a message, unless this client has seen the same. */
+void client_tell_once(Client *self, MessageType type, Str message);
+
+/* The URI of a file: as the client spelt it, if it is open. */
+Str client_uri(Arena *arena, const Client *self, Str path);
+
+static inline bool client_pulls_diagnostics(const Client *self) {
+  return self->can.pulled_diagnostics && !self->can.pushed_diagnostics;
+}

@@ -1,0 +1,10 @@
+/* A name's row of the tables in words, for hovers and look-ups. */
+#pragma once
+
+#include "engine/options.h"
+#include "protocol/markup.h"
+
+void describe_cuda_name(Markup *out, const Mapping *row, const Options *options);
+
+/* The way back. False, having written nothing, if no row leads to `name`. */
+bool describe_hip_name(Markup *out, Str name, const Options *options);

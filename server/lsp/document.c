@@ -1,0 +1,225 @@
+#include "lsp/document.h"
+
+#include "base/path.h"
+#include "base/strbuf.h"
+#include "base/utf8.h"
+#include "buildfiles/buildfiles.h"
+#include "engine/reading.h"
+#include "lsp/client.h"
+#include "project/encoding.h"
+#include "project/files.h"
+#include "protocol/uri.h"
+
+enum { KEPT_ANALYSES = 4 };
+
+Language language_of(Str path) {
+  if (is_build_file(path)) return LANGUAGE_BUILD;
+  return is_source_path(path) ? LANGUAGE_SOURCE : LANGUAGE_NONE;
+}
+
+static Document *document_new(Client *client, Str text) {
+  Document *self = heap_alloc(sizeof *self);
+  self->client = client;
+  self->text = text_new(text, client->can.encoding);
+  return self;
+}
+
+void document_free(Document *self) {
+  text_free(self->text);
+  arena_release(&self->refinement.arena);
+  arena_release(&self->analyses);
+  arena_release(&self->names);
+  free(self);
+}
+
+Document *document_open(Client *client, Str uri, Str language_id, Str text) {
+  Document *self = document_new(client, text);
+  self->is_open = true;
+  self->uri = client->quirks.reads_uris_as_text ? uri_unescape_non_ascii(&self->names, uri)
+                                                : str_copy(&self->names, uri);
+  self->path = uri_to_path(&self->names, uri);
+  self->language = language_of(self->path);
+  self->is_host_code = str_in(language_id, "c cpp c++");
+  if (!self->language && (self->is_host_code || str_in(language_id, "cuda cuda-cpp hip")))
+    self->language = LANGUAGE_SOURCE;
+  VEC_PUSH(&client->arena, &client->documents, self);
+  return self;
+}
+
+void document_close(Document *self) {
+  DocumentVec *open = &self->client->documents;
+  size_t at = 0;
+  while (open->items[at] != self) at++;
+  memmove(open->items + at, open->items + at + 1, (--open->len - at) * sizeof *open->items);
+  if (self->path.len) configuration_set_buffer(self->client, self->path, NULL);
+  document_free(self);
+}
+
+Document *document_with_path(const Client *client, Str path) {
+  VEC_EACH (Document *const, open, &client->documents)
+    if (path.len && str_eq((*open)->path, path)) return *open;
+  return NULL;
+}
+
+Document *document_with_uri(const Client *client, Str uri) {
+  VEC_EACH (Document *const, open, &client->documents)
+    if (str_eq((*open)->uri, uri)) return *open;
+  Arena arena = {0};
+  Document *found = document_with_path(client, uri_to_path(&arena, uri));
+  arena_release(&arena);
+  return found;
+}
+
+static bool has_mixed_line_ends(Str text) {
+  if (str_find_char(text, '\r') == STR_NPOS) return false;
+  for (size_t at = 0; at < text.len; at++)
+    if ((text.ptr[at] == '\r') != (at + 1 < text.len && text.ptr[at + 1] == '\n')) return true;
+  return text.ptr[0] == '\n';
+}
+
+Document *document_load(Client *client, Str path) {
+  Arena arena = {0};
+  Str text;
+  int err = file_read(&arena, path, &text);
+  const char *refusal = err < 0 ? file_error_text(err) : encoding_refusal(text);
+  if (refusal) text = STR("");
+  bool is_raw = utf8_repair(&arena, text).len != text.len || has_mixed_line_ends(text) ||
+                str_find_char(text, '\0') != STR_NPOS;
+  if (!is_raw) text = str_skip(text, utf8_bom_length(text));
+  if (!is_raw && client->quirks.holds_crlf_as_lf)
+    text = str_replace_all(&arena, text, STR("\r\n"), STR("\n"));
+
+  Document *self = document_new(client, text);
+  self->uri = client_uri(&self->names, client, path);
+  self->path = str_copy(&self->names, path);
+  self->language = language_of(path) ? language_of(path) : LANGUAGE_SOURCE;
+  self->refusal = refusal;
+  self->is_raw = is_raw;
+  arena_release(&arena);
+  return self;
+}
+
+Document *document_copy(const Document *other) {
+  Document *self = document_new(other->client, text_bytes(other->text));
+  self->uri = str_copy(&self->names, other->uri);
+  self->path = str_copy(&self->names, other->path);
+  self->language = other->language;
+  self->is_open = other->is_open;
+  self->version = other->version;
+  self->refusal = other->refusal;
+  self->is_out_of_step = other->is_out_of_step;
+  return self;
+}
+
+static void forget_analyses(Document *self) {
+  self->plain = self->refined = NULL;
+  arena_reset(&self->analyses);
+}
+
+void document_edit(Document *self, Range range, Str text) {
+  text_replace(self->text, range, text);
+  refinement_follow_edit(&self->refinement, range, text.len);
+}
+
+void document_commit(Document *self, int64_t version) {
+  Str text = text_bytes(self->text);
+  self->version = version;
+  self->revision = ++self->client->clock;
+  self->refusal = text.len > SOURCE_MAX_BYTES ? file_error_text(UV_E2BIG) : encoding_refusal(text);
+  forget_analyses(self);
+  if (self->path.len) configuration_set_buffer(self->client, self->path, &text);
+  self->state = NEEDS_PUBLISHING;
+  scheduler_note_edit(self->client);
+}
+
+Project *document_project(const Document *self) {
+  if (self->path.len == 0) return configuration_main_project(self->client);
+  Str folder = path_folder(self->path);
+  return configuration_project(self->client, folder,
+                               self->workspace.len ? self->workspace : folder);
+}
+
+static const Analysis *analyze_with(Document *self, RangeVec own_names) {
+  Arena *arena = &self->analyses;
+  Project *project = document_project(self);
+  Str path = self->path, text = text_bytes(self->text);
+  /* The engine takes a text with no name for device code. */
+  if (path.len == 0 && self->is_host_code)
+    path = path_resolve(arena, project_root(project), STR("untitled.cpp"));
+  if (self->refusal || self->language == LANGUAGE_NONE) text = STR("");
+  return project_analyze_with(arena, project, path, text, own_names);
+}
+
+const Analysis *document_plain_analysis(Document *self) {
+  self->last_used = ++self->client->clock;
+  if (!self->plain) self->plain = analyze_with(self, (RangeVec){0});
+  return self->plain;
+}
+
+const Analysis *document_analysis(Document *self) {
+  self->last_used = ++self->client->clock;
+  if (self->refined) return self->refined;
+  RangeVec own_names = self->refinement.own_names;
+  const Analysis *own =
+      own_names.len ? analyze_with(self, own_names) : document_plain_analysis(self);
+  return self->refined = refinement_merge(&self->analyses, &self->refinement, own);
+}
+
+static void invalidate(Document *self) {
+  forget_analyses(self);
+  if (self->state == SHOWN) self->state = NEEDS_RECHECK;
+}
+
+void document_refine(Document *self, Refinement refinement) {
+  invalidate(self);
+  arena_release(&self->refinement.arena);
+  self->refinement = refinement;
+  scheduler_hurry(self->client);
+}
+
+void documents_invalidate(Client *client) {
+  VEC_EACH (Document *const, open, &client->documents) invalidate(*open);
+  scheduler_wake(client);
+}
+
+void documents_trim(Client *client) {
+  for (;;) {
+    Document *oldest = NULL;
+    size_t count = 0;
+    VEC_EACH (Document *const, open, &client->documents) {
+      if (!(*open)->analyses.blocks) continue;
+      count++;
+      if (!oldest || (*open)->last_used < oldest->last_used) oldest = *open;
+    }
+    if (count <= KEPT_ANALYSES) return;
+    forget_analyses(oldest);
+    arena_release(&oldest->analyses);
+  }
+}
+
+const char *document_obstacle(const Document *self) {
+  if (self->is_out_of_step)
+    return "hipls has lost track of this text; close the file and open it again";
+  return self->refusal;
+}
+
+Standing standing_of(const Analysis *analysis) {
+  Standing self = {analysis_tally(analysis)};
+  VEC_EACH (Finding *const, finding, &analysis->findings)
+    self.blockers += (*finding)->severity == SEVERITY_ERROR && !finding_bulk_fix(*finding);
+  return self;
+}
+
+void standing_add(Standing *self, const Standing *other) {
+  self->tally.findings += other->tally.findings;
+  self->tally.automatic += other->tally.automatic;
+  self->tally.review += other->tally.review;
+  self->tally.manual += other->tally.manual;
+  self->blockers += other->blockers;
+}
+
+bool finding_needs_person(const Finding *finding) {
+  const Fix *fix = finding_bulk_fix(finding);
+  if (fix) return fix->kind == FIX_REVIEW;
+  return finding->severity == SEVERITY_ERROR || finding->severity == SEVERITY_WARNING;
+}

@@ -1,0 +1,130 @@
+#include "lsp/edit_set.h"
+
+#include "base/lines.h"
+#include "protocol/values.h"
+
+#define REVIEW_ID "review"
+
+EditSet edit_set_begin(Arena *arena, Client *client) {
+  EditSet self = {arena, client, {{arena}}};
+  begin_object(&self.out, NULL);
+  if (client->can.document_changes)
+    begin_array(&self.out, "documentChanges");
+  else
+    begin_object(&self.out, "changes");
+  return self;
+}
+
+/* `*next` is where the search left off: both lists are in order. */
+static bool has_edit(const Patch *patch, size_t *next, const TextEdit *edit) {
+  while (*next < patch->edits.len && patch->edits.items[*next].range.start < edit->range.start)
+    ++*next;
+  if (*next == patch->edits.len) return false;
+  const TextEdit *other = &patch->edits.items[*next];
+  return other->range.start == edit->range.start && other->range.end == edit->range.end &&
+         str_eq(other->text, edit->text);
+}
+
+static void begin_file(EditSet *self, Str uri, const Document *open) {
+  JsonWriter *out = &self->out;
+  VEC_PUSH(self->arena, &self->uris, str_copy(self->arena, uri));
+  self->file_count++;
+  if (!self->client->can.document_changes) {
+    put_key(out, uri);
+    begin_array(out, NULL);
+    return;
+  }
+  begin_object(out, NULL);
+  begin_object(out, "textDocument");
+  put_string(out, "uri", uri);
+  if (open)
+    put_int(out, "version", open->version);
+  else
+    put_raw(out, "version", STR("null"));
+  end_object(out);
+  begin_array(out, "edits");
+}
+
+static void end_file(EditSet *self) {
+  end_array(&self->out);
+  if (self->client->can.document_changes) end_object(&self->out);
+}
+
+void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch, const Patch *safe) {
+  if (patch->edits.len == 0) return;
+  JsonWriter *out = &self->out;
+  size_t next_safe = 0;
+  begin_file(self, document->uri, document->is_open ? document : NULL);
+  VEC_EACH (const TextEdit, edit, &patch->edits) {
+    begin_object(out, NULL);
+    put_range(out, "range", document->text, edit->range);
+    put_string_verbatim(out, "newText", edit->text);
+    if (safe && !has_edit(safe, &next_safe, edit)) {
+      put_string(out, "annotationId", STR(REVIEW_ID));
+      self->has_reviews = true;
+    }
+    end_object(out);
+  }
+  end_file(self);
+}
+
+static void add_edits_to(EditSet *self, Str path, const Patch *whole) {
+  Document *open = document_with_path(self->client, path);
+  Document *other = open ? open : document_load(self->client, path);
+  Str text = text_bytes(other->text);
+  Patch patch = {0};
+  VEC_EACH (const Edit, edit, &whole->elsewhere) {
+    if (!str_eq(edit->path, path) || edit->range.end > text.len) continue;
+    Str line_ending = line_ending_at(text, edit->range.start);
+    VEC_PUSH(
+        self->arena, &patch.edits,
+        (TextEdit){edit->range, str_replace_all(self->arena, edit->text, STR("\n"), line_ending)});
+  }
+  edit_set_add_edits(self, other, &patch, NULL);
+  if (!open) document_free(other);
+}
+
+void edit_set_add_patch(EditSet *self, Document *document, const Patch *patch) {
+  edit_set_add_edits(self, document, patch, NULL);
+  Map done = {0};
+  VEC_EACH (const Edit, edit, &patch->elsewhere)
+    if (map_add(self->arena, &done, edit->path)) add_edits_to(self, edit->path, patch);
+}
+
+static Str put_operation(EditSet *self, const char *kind, Str path) {
+  Str uri = client_uri(self->arena, self->client, path);
+  begin_object(&self->out, NULL);
+  put_string(&self->out, "kind", str_from(kind));
+  put_string(&self->out, "uri", uri);
+  end_object(&self->out);
+  return uri;
+}
+
+void edit_set_create_file(EditSet *self, Str path, Str text) {
+  begin_file(self, put_operation(self, "create", path), NULL);
+  begin_object(&self->out, NULL);
+  put_raw(&self->out, "range",
+          STR("{\"start\":{\"line\":0,\"character\":0},\"end\":{\"line\":0,\"character\":0}}"));
+  put_string(&self->out, "newText", text);
+  end_object(&self->out);
+  end_file(self);
+}
+
+void edit_set_delete_file(EditSet *self, Str path) {
+  put_operation(self, "delete", path);
+  self->file_count++;
+}
+
+Str edit_set_end(EditSet *self) {
+  if (self->client->can.document_changes)
+    end_array(&self->out);
+  else
+    end_object(&self->out);
+  if (self->has_reviews)
+    put_raw(&self->out, "changeAnnotations",
+            STR("{\"" REVIEW_ID
+                "\":{\"label\":\"Fixes that need review\",\"needsConfirmation\":true,"
+                "\"description\":\"A hipls-review comment at each says what to check.\"}}"));
+  end_object(&self->out);
+  return json_written(&self->out);
+}

@@ -1,0 +1,36 @@
+/* What the server does for each method and command. dispatch.c and commands.c list them. */
+#pragma once
+
+#include "lsp/call.h"
+
+void dispatch(Client *client, Str method, const json_t *params, Request *request);
+
+/* lifecycle.c */
+Handler on_join, on_initialize, on_initialized, on_shutdown;
+
+/* sync.c */
+Handler on_did_open, on_did_change, on_did_save, on_did_close;
+
+/* `junk` was no message. If it was meant as an edit, that document is out of step. */
+void sync_suspect_loss(Client *client, Str junk);
+
+/* configuration.c, workspace.c */
+Handler on_did_change_configuration, on_did_change_folders, on_did_change_files;
+
+/* The standard features, each in the file of its name. */
+Handler on_document_diagnostic, on_workspace_diagnostic;
+Handler on_hover, on_inlay_hint, on_code_lens;
+Handler on_code_action, on_code_action_resolve, command_apply_action;
+
+/* commands.c */
+Handler on_execute_command;
+void put_command_names(JsonWriter *out, const char *key);
+
+/* port_file.c, port_workspace.c, undo.c */
+Handler on_preview, command_port_file, command_port_workspace, command_undo;
+
+/* findings.c, reference.c, targets.c, status.c */
+Handler on_findings, on_next_finding, on_summary;
+Handler on_explain, on_rules, on_lookup;
+Handler on_targets, command_set_target;
+Handler on_status;

@@ -1,0 +1,57 @@
+/* Ports one file or a selection, or shows what that would give. */
+#include "lsp/handlers.h"
+#include "lsp/porting.h"
+
+static bool may_port(LspCall *call, const Document *document) {
+  const json_t *version = json_at(call->params, "version");
+  Str obstacle = document_obstacle(document)
+                     ? str_from(document_obstacle(document))
+                     : configuration_obstacle(call->arena, document_project(document));
+  if (obstacle.len)
+    call_fail(call, ERROR_REQUEST_FAILED, "%s", obstacle.ptr);
+  else if (document->is_open && json_is_integer(version) &&
+           json_integer_value(version) != document->version)
+    call_fail(call, ERROR_CONTENT_MODIFIED, "the text has changed since the port was asked for");
+  return call->request != NULL;
+}
+
+void command_port_file(LspCall *call) {
+  configuration_check_disk(call->client);
+  Document *document = call_any_document(call, json_at(call->params, "uri"));
+  PortRequest request = {0};
+  if (!document || !porting_read_fixes(call, &request) || !may_port(call, document)) return;
+  Range selection;
+  const json_t *range = json_at(call->params, "range");
+  if (range && !json_is_null(range)) {
+    if (!call_range(call, document, &selection)) return;
+    /* A selection of whole lines ends where the next starts, and must not take a name there. */
+    if (selection.end > selection.start) selection.end--;
+    request.within = &selection;
+  }
+  Delivery *delivery = porting_begin(call, STR("Port to HIP"));
+  if (!delivery) return;
+  const Analysis *analysis = document_plain_analysis(document);
+  Patch patch = patch_port(call->arena, analysis, &request);
+  delivery_edit(delivery, document, &patch, NULL);
+  delivery->fixed = patch.applied.len;
+  delivery->left = porting_count_left(call->arena, &patch, analysis);
+  porting_finish(delivery, call, STR(""));
+}
+
+void on_preview(LspCall *call) {
+  Document *document = call_any_document(call, json_at(call->params, "textDocument.uri"));
+  PortRequest request = {0};
+  if (!document || !porting_read_fixes(call, &request) || !may_port(call, document)) return;
+  const Analysis *analysis = document_plain_analysis(document);
+  Patch patch = patch_port(call->arena, analysis, &request);
+  JsonWriter *out = &call->result;
+  begin_object(out, NULL);
+  put_string(out, "text", patch_apply(call->arena, &patch, text_bytes(document->text)));
+  if (document->is_open)
+    put_int(out, "version", document->version);
+  else
+    put_raw(out, "version", STR("null"));
+  put_int(out, "fixed", (int64_t)patch.applied.len);
+  put_int(out, "left", (int64_t)porting_count_left(call->arena, &patch, analysis));
+  end_object(out);
+}

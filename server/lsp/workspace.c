@@ -1,0 +1,291 @@
+#include "lsp/workspace.h"
+
+#include "base/path.h"
+#include "engine/reading.h"
+#include "lsp/diagnostics.h"
+#include "lsp/file_list.h"
+#include "lsp/handlers.h"
+#include "protocol/uri.h"
+
+/* Not every client reports changes on disk, so the server looks too, for 1% of the time at most. */
+enum { SETTLE_MS = 150, POLL_MS = 2000, POLL_SHARE = 100, WORTH_PROGRESS = 50 };
+
+typedef struct Waiter {
+  Client *client;
+  Handler *handler;
+  json_t *params;
+  Request *request;
+  struct Waiter *next;
+} Waiter;
+
+void workspace_release(Workspace *self) { arena_release(&self->arena); }
+
+static int compare_with_file(const void *path, const void *file) {
+  return str_compare(*(const Str *)path, ((const WorkspaceFile *)file)->path);
+}
+
+static WorkspaceFile *find_file(const WorkspaceFileVec *files, Str path) {
+  if (files->len == 0) return NULL;
+  return bsearch(&path, files->items, files->len, sizeof *files->items, compare_with_file);
+}
+
+WorkspaceFile *workspace_file(const Client *client, Str path) {
+  return find_file(&client->workspace.files, path);
+}
+
+Document *workspace_load(Client *client, const WorkspaceFile *file) {
+  Document *document = document_load(client, file->path);
+  document->workspace = file->folder;
+  return document;
+}
+
+static void mark_stale(Client *client, WorkspaceFile *file) {
+  Workspace *self = &client->workspace;
+  size_t index = (size_t)(file - self->files.items);
+  self->stale_count += !file->is_stale;
+  file->is_stale = true;
+  if (index < self->first_stale) self->first_stale = index;
+  scheduler_wake(client);
+}
+
+void workspace_invalidate(Client *client) {
+  VEC_EACH (WorkspaceFile, file, &client->workspace.files) mark_stale(client, file);
+}
+
+static void activate(Client *client) {
+  if (client->workspace.is_active) return;
+  client->workspace.is_active = true;
+  workspace_invalidate(client);
+  workspace_note_activity(client);
+  if (client->can.watcher_registration && client->workspace.folders.len)
+    connection_request(client->connection, "client/registerCapability",
+                       STR("{\"registrations\":[{\"id\":\"files\","
+                           "\"method\":\"workspace/didChangeWatchedFiles\",\"registerOptions\":{"
+                           "\"watchers\":[{\"globPattern\":\"**/*.{cu,cuh,hip,c,cc,cpp,cxx,h,hh,"
+                           "hpp,hxx,inl,inc,ipp,tpp,cmake,mk,tsv}\"},{\"globPattern\":\"**/{"
+                           ".hipls.json,.gitignore,CMakeLists.txt,Makefile,setup.py}\"}]}}]}"),
+                       NULL, NULL);
+}
+
+static bool is_gpu_file(Str path) { return str_in(path_extension(path), "cu cuh hip"); }
+
+void workspace_note_document(Document *document) {
+  if (document->client->workspace.is_active || document->language == LANGUAGE_NONE) return;
+  if (document->standing.tally.findings || is_gpu_file(document->path) ||
+      str_contains(text_bytes(document->text), STR("<hip/hip_")))
+    activate(document->client);
+}
+
+static void take_listing(Client *client, FileList listing) {
+  Workspace *self = &client->workspace;
+  WorkspaceFileVec earlier = self->files;
+  Arena earlier_arena = self->arena;
+  self->files = listing.files;
+  self->arena = listing.arena;
+  self->first_stale = self->stale_count = 0;
+  bool has_new_files = false, has_lost_files = false, has_gpu_files = false;
+  VEC_EACH (WorkspaceFile, file, &self->files) {
+    const WorkspaceFile *known = find_file(&earlier, file->path);
+    has_new_files |= !known;
+    has_gpu_files |= is_gpu_file(file->path);
+    if (!known || known->is_stale || known->stamp != file->stamp) mark_stale(client, file);
+    if (!known) continue;
+    file->is_refused = known->is_refused;
+    file->standing = known->standing;
+    file->diagnostics_hash = known->diagnostics_hash;
+  }
+  VEC_EACH (const WorkspaceFile, file, &earlier) {
+    if (workspace_file(client, file->path)) continue;
+    has_lost_files = true;
+    if (file->diagnostics_hash && !document_with_path(client, file->path))
+      diagnostics_clear(client, file->path);
+  }
+  arena_release(&earlier_arena);
+  if (self->has_files && (has_new_files || has_lost_files)) configuration_rescan(client);
+  if (has_gpu_files) activate(client);
+  self->has_files = true;
+  self->is_listing = false;
+  self->listing_ms = listing.took_ms;
+  if (self->needs_listing) workspace_look_again(client);
+  scheduler_wake(client);
+}
+
+static void look_now(uv_timer_t *timer) {
+  Client *client = timer->data;
+  Workspace *self = &client->workspace;
+  if (client->phase != PHASE_RUNNING || self->is_listing) return;
+  configuration_check_disk(client);
+  uv_timer_stop(timer);
+  self->needs_listing = false;
+  self->is_listing = true;
+  file_list_start(client, take_listing);
+}
+
+void workspace_look_again(Client *client) {
+  Workspace *self = &client->workspace;
+  if (!self->has_started || client->phase != PHASE_RUNNING) return;
+  self->needs_listing = true;
+  uv_timer_start(&self->timer, look_now, self->waiters ? 0 : SETTLE_MS, 0);
+}
+
+void workspace_start(Client *client) {
+  client->workspace.has_started = true;
+  workspace_look_again(client);
+}
+
+void workspace_note_activity(Client *client) {
+  Workspace *self = &client->workspace;
+  if (self->is_active && client->phase == PHASE_RUNNING &&
+      !uv_is_active((uv_handle_t *)&self->timer))
+    uv_timer_start(&self->timer, look_now, POLL_MS + self->listing_ms * POLL_SHARE, 0);
+}
+
+void workspace_note_change(Client *client, Str path) {
+  if (client->workspace.is_active || is_gpu_file(path)) workspace_look_again(client);
+}
+
+void workspace_note_close(Client *client, Str path) {
+  WorkspaceFile *file = workspace_file(client, path);
+  scheduler_wake(client);
+  if (!file) return;
+  file->diagnostics_hash = 0;
+  mark_stale(client, file);
+}
+
+void workspace_add_folder(Client *client, Str path) {
+  StrVec *folders = &client->workspace.folders;
+  if (!path_is_absolute(path)) return;
+  path = path_resolve(&client->scratch, STR(""), path);
+  if (!strvec_contains(folders, path))
+    VEC_PUSH(&client->arena, folders, str_copy(&client->arena, path));
+}
+
+static Str path_of_item(LspCall *call, const json_t *list, size_t index) {
+  return uri_to_path(call->arena, json_str(json_at(json_array_get(list, index), "uri")));
+}
+
+void on_did_change_folders(LspCall *call) {
+  StrVec *folders = &call->client->workspace.folders;
+  const json_t *removed = json_at(call->params, "event.removed");
+  for (size_t i = 0; i < json_array_size(removed); i++) {
+    Str path = path_of_item(call, removed, i);
+    size_t kept = 0;
+    VEC_EACH (const Str, folder, folders)
+      if (!str_eq(*folder, path)) folders->items[kept++] = *folder;
+    folders->len = kept;
+  }
+  const json_t *added = json_at(call->params, "event.added");
+  for (size_t i = 0; i < json_array_size(added); i++)
+    workspace_add_folder(call->client, path_of_item(call, added, i));
+  workspace_look_again(call->client);
+}
+
+void on_did_change_files(LspCall *call) {
+  const json_t *changes = json_at(call->params, "changes");
+  configuration_glance_at_disk(call->client);
+  for (size_t i = 0; i < json_array_size(changes); i++) {
+    Str path = path_of_item(call, changes, i);
+    bool is_lock_file = str_starts_with(path_name(path), STR(".#"));
+    if (!is_lock_file) workspace_note_change(call->client, path);
+  }
+}
+
+/* Spares a project that has no CUDA the analysis of every file. */
+static bool may_use_gpu(Str text) {
+  static const char *const SIGNS[] = {"cuda", "CUDA", "<cu", "hip/", "__global__", "__device__"};
+  for (size_t i = 0; i < COUNT_OF(SIGNS); i++)
+    if (str_contains(text, str_from(SIGNS[i]))) return true;
+  return false;
+}
+
+static void index_file(Client *client, WorkspaceFile *file) {
+  if (document_with_path(client, file->path)) return;
+  Document *document = workspace_load(client, file);
+  document->diagnostics_hash = file->diagnostics_hash;
+  if (client->workspace.is_active || may_use_gpu(text_bytes(document->text)))
+    diagnostics_publish(document);
+  file->is_refused = document->refusal != NULL;
+  file->standing = document->standing;
+  file->diagnostics_hash = document->diagnostics_hash;
+  document_free(document);
+}
+
+bool workspace_index_one(Client *client) {
+  Workspace *self = &client->workspace;
+  if (self->stale_count == 0) return false;
+  if (self->is_active && (self->progress.total || self->stale_count >= WORTH_PROGRESS))
+    progress_bar_report(client, &self->progress, self->stale_count);
+  while (!self->files.items[self->first_stale].is_stale) self->first_stale++;
+  WorkspaceFile *file = &self->files.items[self->first_stale];
+  file->is_stale = false;
+  self->stale_count--;
+  index_file(client, file);
+  return true;
+}
+
+bool workspace_is_indexing(const Client *client) {
+  return !client->workspace.has_files || client->workspace.stale_count > 0;
+}
+
+static Waiter unlink_waiter(Waiter *waiter) {
+  Waiter **link = &waiter->client->workspace.waiters, copy = *waiter;
+  while (*link != waiter) link = &(*link)->next;
+  *link = waiter->next;
+  free(waiter);
+  return copy;
+}
+
+static void forget_waiter(void *waiter) { json_decref(unlink_waiter(waiter).params); }
+
+bool workspace_defers(LspCall *call, Handler *handler) {
+  if (call->has_waited) return false;
+  Client *client = call->client;
+  Workspace *self = &client->workspace;
+  Waiter *waiter = heap_alloc(sizeof *waiter), **link = &self->waiters;
+  *waiter = (Waiter){client, handler, json_incref((json_t *)call->params), call_keep(call)};
+  request_on_cancel(waiter->request, forget_waiter, waiter);
+  while (*link) link = &(*link)->next;
+  *link = waiter;
+  if (self->needs_listing || !self->has_started) workspace_start(client);
+  scheduler_wake(client);
+  return true;
+}
+
+void workspace_drop_waiters(Client *client) {
+  while (client->workspace.waiters) {
+    Waiter waiter = unlink_waiter(client->workspace.waiters);
+    request_fail(waiter.request, ERROR_REQUEST_CANCELLED, STR("the server is shutting down"));
+    json_decref(waiter.params);
+  }
+}
+
+void workspace_finish(Client *client) {
+  Workspace *self = &client->workspace;
+  progress_bar_end(client, &self->progress);
+  if (!self->waiters || self->is_listing || self->needs_listing) return;
+  Waiter waiter = unlink_waiter(self->waiters);
+  request_on_cancel(waiter.request, NULL, NULL);
+  call_run(client, waiter.handler, waiter.params, waiter.request, true);
+  json_decref(waiter.params);
+  scheduler_wake(client);
+}
+
+static int compare_members(const void *a, const void *b) {
+  return str_compare(((const Member *)a)->name, ((const Member *)b)->name);
+}
+
+MemberVec workspace_members(Arena *arena, Client *client) {
+  MemberVec members = {0};
+  VEC_EACH (Document *const, each, &client->documents) {
+    Document *open = *each;
+    if (open->standing.tally.findings)
+      VEC_PUSH(arena, &members,
+               (Member){open, workspace_file(client, open->path),
+                        open->path.len ? open->path : open->uri, open->standing});
+  }
+  VEC_EACH (const WorkspaceFile, file, &client->workspace.files)
+    if (file->standing.tally.findings && !document_with_path(client, file->path))
+      VEC_PUSH(arena, &members, (Member){NULL, file, file->path, file->standing});
+  VEC_SORT(&members, compare_members);
+  return members;
+}

@@ -1,0 +1,99 @@
+// The type of each message that the server sends: LSP's by method, and hipls's own from docs/lsp.md.
+import type * as lsp from 'vscode-languageserver-protocol';
+
+type Package = typeof lsp;
+type Declarations = {
+  [Name in keyof Package as Package[Name] extends { method: infer Method extends string; type: unknown }
+    ? Method
+    : never]: Package[Name] extends { type: infer Type } ? Type : never;
+};
+type Published<Method> = Method extends keyof Declarations ? Declarations[Method] : never;
+
+interface Tally {
+  findings: number;
+  automatic: number;
+  review: number;
+  manual: number;
+  blockers: number;
+}
+interface Finding {
+  uri: string;
+  range: lsp.Range;
+  code: string;
+  severity: lsp.DiagnosticSeverity;
+  message: string;
+  fix: 'safe' | 'review' | 'none';
+}
+interface Status {
+  active: boolean;
+  indexing: boolean;
+  text: string;
+  tally: Tally;
+  documents: { uri: string; tally: Tally }[];
+  arch: string[];
+  rocmVersion: string;
+  canUndo: boolean;
+}
+interface PortResult {
+  applied: boolean;
+  uris: string[];
+  fixed: number;
+  left: number;
+  message: string;
+}
+interface OwnParams {
+  '$/progress': {
+    token: lsp.ProgressToken;
+    value: lsp.WorkDoneProgressBegin | lsp.WorkDoneProgressReport | lsp.WorkDoneProgressEnd;
+  };
+  'hipls/status': Status;
+}
+interface OwnResults {
+  shutdown: null;
+  'hipls.portFile': PortResult;
+  'hipls.portWorkspace': PortResult;
+  'hipls.undo': PortResult;
+  'hipls.applyAction': PortResult;
+  'hipls.setTarget': Status;
+  'hipls.report': { uri: string; path: string; message: string };
+  'hipls.doctor': { text: string };
+  'hipls/preview': { text: string; version: number | null; fixed: number; left: number };
+  'hipls/nextFinding': Finding | null;
+  'hipls/findings': Finding[];
+  'hipls/summary': { files: { uri: string; path: string; tally: Tally }[]; tally: Tally };
+  'hipls/explain': { code: string; markdown: string } | null;
+  'hipls/rules': { code: string; summary: string }[];
+  'hipls/lookup': { found: boolean; text: string; suggestions: string[] };
+  'hipls/targets': { gpus: { name: string; lanes: number; description: string }[]; rocmVersions: string[] };
+  'hipls/status': Status;
+}
+
+type Id = number | string;
+
+export type Call<Method> = { jsonrpc: '2.0'; method: Method } & (Method extends keyof OwnParams
+  ? { params: OwnParams[Method] }
+  : [Published<Method>] extends [never]
+    ? never
+    : Published<Method> extends lsp.RequestType0<unknown, unknown>
+      ? { id: Id }
+      : Published<Method> extends lsp.RequestType<infer Params, unknown, unknown>
+        ? { id: Id; params: Params }
+        : Published<Method> extends lsp.NotificationType<infer Params>
+          ? { params: Params }
+          : never);
+
+export interface Answer<Method> {
+  jsonrpc: '2.0';
+  id: Id;
+  result: Method extends keyof OwnResults
+    ? OwnResults[Method]
+    : Published<Method> extends lsp.RequestType<unknown, infer Result, unknown>
+      ? Result
+      : never;
+}
+
+export interface Failure {
+  jsonrpc: '2.0';
+  id: Id | null;
+  error: { code: number; message: string };
+}
