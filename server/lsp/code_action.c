@@ -135,7 +135,7 @@ void on_code_action_resolve(LspCall *call) {
   end_object(&call->result);
 }
 
-void command_apply_action(LspCall *call) {
+void execute_apply_action(LspCall *call) {
   Document *document;
   const Action *action = redeem(call, call->params, &document);
   Delivery *delivery = action ? delivery_new(call, action->title) : NULL;

@@ -5,11 +5,11 @@ static const struct {
   const char *name;
   Handler *handler;
 } COMMANDS[] = {
-    {"hipls.portFile", command_port_file},
-    {"hipls.portWorkspace", command_port_workspace},
-    {"hipls.undo", command_undo},
-    {"hipls.setTarget", command_set_target},
-    {"hipls.applyAction", command_apply_action},
+    {"hipls.portFile", execute_port_file},
+    {"hipls.portWorkspace", execute_port_workspace},
+    {"hipls.undo", execute_undo},
+    {"hipls.setTarget", execute_set_target},
+    {"hipls.applyAction", execute_apply_action},
 };
 
 void put_command_names(JsonWriter *out, const char *key) {

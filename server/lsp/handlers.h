@@ -20,17 +20,17 @@ Handler on_did_change_configuration, on_did_change_folders, on_did_change_files;
 /* The standard features, each in the file of its name. */
 Handler on_document_diagnostic, on_workspace_diagnostic;
 Handler on_hover, on_inlay_hint, on_code_lens;
-Handler on_code_action, on_code_action_resolve, command_apply_action;
+Handler on_code_action, on_code_action_resolve, execute_apply_action;
 
 /* commands.c */
 Handler on_execute_command;
 void put_command_names(JsonWriter *out, const char *key);
 
 /* port_file.c, port_workspace.c, undo.c */
-Handler on_preview, command_port_file, command_port_workspace, command_undo;
+Handler on_preview, execute_port_file, execute_port_workspace, execute_undo;
 
 /* findings.c, reference.c, targets.c, status.c */
 Handler on_findings, on_next_finding, on_summary;
 Handler on_explain, on_rules, on_lookup;
-Handler on_targets, command_set_target;
+Handler on_targets, execute_set_target;
 Handler on_status;

@@ -15,7 +15,7 @@ static bool may_port(LspCall *call, const Document *document) {
   return call->request != NULL;
 }
 
-void command_port_file(LspCall *call) {
+void execute_port_file(LspCall *call) {
   configuration_check_disk(call->client);
   Document *document = call_any_document(call, json_at(call->params, "uri"));
   PortRequest request = {0};

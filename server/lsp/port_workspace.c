@@ -122,9 +122,9 @@ static Str remark_on(const Port *self, bool wanted_review) {
   return strbuf_str(&text);
 }
 
-void command_port_workspace(LspCall *call) {
+void execute_port_workspace(LspCall *call) {
   if (!call->has_waited) workspace_look_again(call->client);
-  if (workspace_defers(call, command_port_workspace)) return;
+  if (workspace_defers(call, execute_port_workspace)) return;
   Port self = {call};
   StrVec folders = chosen_folders(call);
   if (folders.len == 0 || !porting_read_fixes(call, &self.request)) return;

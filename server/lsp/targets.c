@@ -30,7 +30,7 @@ void on_targets(LspCall *call) {
   end_object(out);
 }
 
-void command_set_target(LspCall *call) {
+void execute_set_target(LspCall *call) {
   static const char *const KEYS[] = {"arch", "rocmVersion"};
   Client *client = call->client;
   json_t *target = json_object();

@@ -92,7 +92,7 @@ static bool undo_edits(LspCall *call, Delivery *delivery, const Record *record) 
   return is_possible;
 }
 
-void command_undo(LspCall *call) {
+void execute_undo(LspCall *call) {
   const Undo *undo = call->client->undo;
   if (!undo) {
     call_fail(call, ERROR_REQUEST_FAILED, "there is no port to undo");
