@@ -36,3 +36,22 @@ def test_ports_become_amd_code_in_one_unit(gpu, tmp_path):
     unit = tmp_path / "all.hip"
     unit.write_text("".join(port_safely(path).replace("int main", f"int main_{path.stem}") for path in PROGRAMS))
     assert hip_errors(unit, "-I", Path(__file__).parent / "runner", gpu=gpu) == ""
+
+
+@pytest.mark.slow
+def test_a_width_of_64_spans_the_wavefront(runner, tmp_path):
+    """A framework's warp size is 64 on AMD, and reaches the support functions as a width."""
+    path = tmp_path / "wide.cu"
+    path.write_text("""#include <buffer.h>
+__global__ void reach(int *out, int width) {
+  int self = threadIdx.x;
+  out[self] = __shfl_sync(~0u, self, 40, width) + 100 * __shfl_xor_sync(~0u, self, 32, width) +
+      10000 * __shfl_up_sync(~0u, self, 33, width) + 1000000 * __shfl_down_sync(~0u, self, 33, width);
+}
+int main() { Buffer<int> out(64); reach<<<1, 64>>>(out, 64); out.print(); }
+""")
+    expected = [
+        40 + 100 * (i ^ 32) + 10000 * (i - 33 if i >= 33 else i) + 1000000 * (i + 33 if i < 31 else i)
+        for i in range(64)
+    ]
+    assert [int(word) for word in runner.hip(port_safely(path), 64).split()] == expected

@@ -49,9 +49,9 @@ static void check(Context *cx) {
   VEC_EACH (const Site, site, &survey->sites) {
     if (site->kind != SITE_CALL) continue;
     Verdict verdict = site_family(survey, site)->verdict;
-    bool is_cuda = verdict == VERDICT_KEEP || site->is_wrong_if_wide;
-    if (has_64_lanes && (is_cuda || verdict == VERDICT_DOUBT)) continue;
-    if (is_cuda && (site->function->takes_mask || !site->function->maskless)) {
+    bool is_cuda = verdict == VERDICT_KEEP || !survey->is_hip || site->is_wrong_if_wide;
+    if (has_64_lanes && site_is_in_question(survey, site)) continue;
+    if (!has_64_lanes && is_cuda && (site->function->takes_mask || !site->function->maskless)) {
       report_for_32_lanes(cx, site);
     } else {
       report_for_wave(cx, site);

@@ -70,7 +70,8 @@ static void add_fixes(Context *cx, Finding *finding, const Family *family, Offer
   if (family->verdict == VERDICT_KEEP) offer->keep = add_safe_fix(cx, finding, keep);
   if (family->verdict == VERDICT_DOUBT)
     offer->keep = add_review_fix(
-        cx, finding, keep, STR("check that callers and launches also count 32 lanes to a warp"));
+        cx, finding, keep,
+        STR("check that callers, launches and warp-size constants also count 32 lanes"));
   if (offer->keep) offer->keep->group = offer->keep_group;
   if (family->cannot_follow || !(family->traits & TRAIT_SENSITIVE || !offer->keep)) return;
   offer->follow = add_review_fix(
@@ -94,6 +95,8 @@ static void report_site(Context *cx, const Site *site, const Family *family, Off
   }
   if (is_arithmetic) offer->reported_until = line_end(cx->source->text, range.start);
   Finding *finding = report_text(cx, severity, range, message);
+  /* No edit here can tell the unseen function how wide a warp is. */
+  if (is_arithmetic && (survey_of(cx)->units.traits[site->unit] & TRAIT_UNSEEN_CALL)) return;
   if (site->stands_alone && family->verdict == VERDICT_MIXED) {
     fix_keep_lanes(cx, add_safe_fix(cx, finding, STR(KEEP_TITLE)), site);
     return;

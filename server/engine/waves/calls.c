@@ -126,16 +126,49 @@ static bool is_shimmed(const Survey *survey, Str name) {
   return false;
 }
 
+/* Projects overload the shuffles for types of their own. A support function takes any type. */
+static bool is_overloaded(Survey *survey, const WarpFunction *function) {
+  SeenFactVec facts = facts_named(survey->cx, function->name);
+  VEC_EACH (const SeenFact, seen, &facts)
+    if (seen->fact->declares != DECLARES_FUNCTION || seen->fact->is_member ||
+        (seen->is_conditional && survey->is_hip))
+      return false;
+  return facts.len && function->gives == GIVES_SHUFFLED;
+}
+
+bool is_unseen_wrapper(Context *cx, Str name) {
+  return name.len > 3 && (name_has(name, "shfl") || names_ballot(name)) &&
+         !str_starts_with(name, STR("__")) && !str_starts_with(name, STR("hipls_")) &&
+         !facts_named(cx, name).len;
+}
+
+static void mark_unseen_wrappers(Survey *survey) {
+  Context *cx = survey->cx;
+  const Source *source = cx->source;
+  VEC_EACH (const Symbol, symbol, &source->symbols) {
+    if (!is_unseen_wrapper(cx, symbol->name)) continue;
+    EACH_USE (use, source, symbol->name) {
+      Call call = call_at(cx->arena, source, use);
+      /* With a third argument, it may well name its width. */
+      if (call.open && call.arguments.len <= 2 && is_compiled_use(&cx->reading, use) &&
+          !is_own_name(cx, use) && in_device_code(cx, use))
+        units_mark(&survey->units, unit_of(source, use), TRAIT_SENSITIVE | TRAIT_UNSEEN_CALL);
+    }
+  }
+}
+
 void survey_calls(Survey *self) {
   Context *cx = self->cx;
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++) {
     if (!source_first_use(cx->source, function->name)) continue;
-    bool is_own = is_shimmed(self, function->name);
+    bool is_own = is_shimmed(self, function->name), is_shared = is_overloaded(self, function);
     EACH_USE (use, cx->source, function->name)
       if (is_own)
         claim(cx, use);
-      else if (is_compiled_use(&cx->reading, use) && is_toolkit_use(cx, use) &&
-               !is_declaration(cx, use))
+      else if (is_compiled_use(&cx->reading, use) && !is_declaration(cx, use) &&
+               (is_toolkit_use(cx, use) || (is_shared && !is_member_access(cx->source, use) &&
+                                            !qualifier_of(cx->source, use))))
         add_call(self, function, use);
   }
+  mark_unseen_wrappers(self);
 }

@@ -33,6 +33,8 @@ bool outline_is_hip(const Outline *outline, const Reading *reading) {
   if (str_is(path_extension(outline->path), "hip")) return true;
   VEC_EACH (const OutlineInclude, include, &outline->includes)
     if (is_hip_header(include->name)) return true;
+  for (size_t i = 0; i < reading->source->branches.len; i++)
+    if (reading->sides[i].is_for_amd) return true;
   VEC_EACH (const Symbol, symbol, &reading->source->symbols)
     if (symbol->first_use && looks_like_hip(symbol->name)) return true;
   return false;
@@ -82,6 +84,17 @@ static void mark_function(FactWriter *writer, Units *units, const WarpFunction *
         function->takes_mask && call_open(source, use) && looks_narrow(writer, use + 2);
     units_mark(units, unit_of(source, use),
                (has_width ? 0 : TRAIT_SENSITIVE) | (is_narrow && !has_width ? TRAIT_NARROW : 0));
+  }
+}
+
+/* `cub::WarpReduce<float>`, with no width. */
+static void mark_primitive(Units *units, Str name) {
+  const Source *source = units->reading->source;
+  EACH_USE (use, source, name) {
+    TokenId after = qualifier_of(source, use) ? template_skip(source, use + 1) : 0;
+    if (after && is_compiled_use(units->reading, use) &&
+        split_at_commas(units->arena, source, (Span){use + 2, after - 1}).len == 1)
+      units_mark(units, unit_of(source, use), TRAIT_SENSITIVE);
   }
 }
 
@@ -150,6 +163,8 @@ void exports_record(FactWriter *writer) {
   mark_uses(&units, STR("HIPLS_WAVE_SIZE"), TRAIT_WIDE);
   mark_uses(&units, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW);
   mark_uses(&units, STR("warpSize"), TRAIT_SENSITIVE);
+  mark_primitive(&units, STR("WarpReduce"));
+  mark_primitive(&units, STR("WarpScan"));
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)
     mark_function(writer, &units, function);
   VEC_EACH (const Symbol, symbol, &source->symbols)

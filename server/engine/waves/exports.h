@@ -19,5 +19,5 @@ void exports_record(FactWriter *writer);
 /* Those of the analysed file and of the files that it includes. */
 ExportVec exports_seen(Context *cx);
 
-/* By its name, its includes or its own words, the file is written for HIP. */
+/* By its name, its includes, its branches or its words, the file is written for HIP. */
 bool outline_is_hip(const Outline *outline, const Reading *reading);

@@ -53,6 +53,9 @@ bool name_has(Str name, const char *word) {
   return false;
 }
 
+bool names_shuffle(Str name) { return name_has(name, "shfl") || name_has(name, "shuffle"); }
+bool names_ballot(Str name) { return name_has(name, "ballot"); }
+
 bool names_warp_size(Str name) {
   static const Str ENDINGS[] = {
       STR_INIT("warpsize"),    STR_INIT("wavesize"),       STR_INIT("wavefrontsize"),

@@ -30,6 +30,10 @@ Str warp_function_kept(Arena *arena, const WarpFunction *self);
 /* The index of a shuffle's width among its arguments. */
 static inline size_t warp_function_width(const WarpFunction *self) { return 2 + self->takes_mask; }
 
+/* WARP_SHFL, shuffle_down, warpBallot: by its name, a project's wrapper of such a function. */
+bool names_shuffle(Str name);
+bool names_ballot(Str name);
+
 /* WARP_SIZE, kWarpSize, THREADS_PER_WARP: by its name, the number of lanes. */
 bool names_warp_size(Str name);
 

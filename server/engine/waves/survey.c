@@ -134,7 +134,8 @@ static void mark_settled(Survey *self) {
 
 static Verdict verdict_for(const Survey *self, unsigned traits) {
   if (traits & (TRAIT_WIDE | TRAIT_FOLLOWS)) return VERDICT_MIXED;
-  if (!self->is_hip || (traits & TRAIT_NARROW)) return VERDICT_KEEP;
+  if (!self->is_hip || (traits & TRAIT_NARROW))
+    return traits & TRAIT_UNSEEN_SIZE ? VERDICT_DOUBT : VERDICT_KEEP;
   return traits & TRAIT_ASSUMES ? VERDICT_DOUBT : VERDICT_LEAVE;
 }
 
@@ -160,7 +161,8 @@ static void judge(Survey *self) {
     family->has_32 |= site->kind == SITE_ARITHMETIC;
     bool counts = site_is_in_question(self, site) &&
                   !(family->verdict == VERDICT_MIXED && site->stands_alone);
-    family->cannot_follow |= (counts && site->cannot_follow) || (family->traits & TRAIT_FOREIGN);
+    family->cannot_follow |=
+        (counts && site->cannot_follow) || (family->traits & (TRAIT_FOREIGN | TRAIT_UNSEEN_CALL));
   }
 }
 
@@ -185,6 +187,9 @@ static bool has_anything(const Survey *self) {
                               STR_INIT("hipDeviceAttributeWarpSize")};
   for (size_t i = 0; i < COUNT_OF(WORDS); i++)
     if (source_first_use(source, WORDS[i])) return true;
+  if (source_first_use(source, STR("threadIdx")))
+    VEC_EACH (const Symbol, symbol, &source->symbols)
+      if (is_unseen_wrapper(self->cx, symbol->name)) return true;
   return uses_namespace(self->cx, STR("cub"));
 }
 

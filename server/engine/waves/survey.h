@@ -52,7 +52,7 @@ typedef struct {
 typedef enum {
   VERDICT_LEAVE, /* HIP that follows the wavefront */
   VERDICT_KEEP,  /* CUDA: it means warps of 32 */
-  VERDICT_DOUBT, /* HIP that seems to mean warps of 32 */
+  VERDICT_DOUBT, /* seems to mean warps of 32, but is HIP, or has a warp size from elsewhere */
   VERDICT_MIXED, /* written for 64 lanes, with parts that are not */
 } Verdict;
 
@@ -88,6 +88,9 @@ bool needs_constant(const Source *source, TokenId id);
 
 /* For the steps of the survey. The result is valid until the next site is added. */
 Site *survey_add(Survey *self, SiteKind kind, Span span);
+
+/* By its name a shuffle or a ballot, but declared in no header that hipls found. */
+bool is_unseen_wrapper(Context *cx, Str name);
 
 void survey_calls(Survey *self);
 void survey_library(Survey *self);

@@ -45,8 +45,8 @@ bool is_compiled_use(const Reading *reading, TokenId id) {
 static void allocate(Units *self) {
   if (self->traits) return;
   size_t symbols = self->reading->source->symbols.len;
-  self->traits = ARENA_ARRAY(self->arena, uint8_t, self->count);
-  self->name_traits = ARENA_ARRAY(self->arena, uint8_t, symbols);
+  self->traits = ARENA_ARRAY(self->arena, uint16_t, self->count);
+  self->name_traits = ARENA_ARRAY(self->arena, uint16_t, symbols);
   self->name_units = ARENA_ARRAY(self->arena, uint32_t, symbols);
   self->towards_head = ARENA_ARRAY(self->arena, uint32_t, self->count);
   for (uint32_t unit = 0; unit < self->count; unit++) self->towards_head[unit] = unit;
@@ -75,7 +75,7 @@ static void tell_users(Units *self, TokenId name, uint32_t used, unsigned traits
   if (is_first) self->name_units[symbol] = used + 1;
   if (joins) units_join(self, used, self->name_units[symbol] - 1);
   if (!is_first && !(traits & ~self->name_traits[symbol])) return;
-  self->name_traits[symbol] |= (uint8_t)traits;
+  self->name_traits[symbol] |= (uint16_t)traits;
 
   for (TokenId use = source->symbols.items[symbol].first_use; use; use = source->tokens[use].link) {
     uint32_t user = unit_of(source, use);
@@ -85,7 +85,7 @@ static void tell_users(Units *self, TokenId name, uint32_t used, unsigned traits
       continue;
     if (joins) units_join(self, used, user);
     if (!(traits & ~self->traits[user])) continue;
-    self->traits[user] |= (uint8_t)traits;
+    self->traits[user] |= (uint16_t)traits;
     VEC_PUSH(self->arena, told, user);
   }
 }
@@ -104,7 +104,7 @@ static void spread(Units *self, UnitVec *told, unsigned traits) {
 void units_mark(Units *self, uint32_t unit, unsigned traits) {
   allocate(self);
   if (!(traits & ~self->traits[unit])) return;
-  self->traits[unit] |= (uint8_t)traits;
+  self->traits[unit] |= (uint16_t)traits;
   UnitVec told = {0};
   VEC_PUSH(self->arena, &told, unit);
   spread(self, &told, traits);

@@ -8,22 +8,24 @@
 #include "engine/reading.h"
 
 typedef enum {
-  TRAIT_SENSITIVE = 1, /* as it stands, it works on as many lanes as the wavefront has */
-  TRAIT_NARROW = 2,    /* has CUDA's 32-bit masks, or calls what keeps 32 lanes */
-  TRAIT_WIDE = 4,      /* was written with 64 lanes in mind */
-  TRAIT_FOLLOWS = 8,   /* uses another file's HIP code, which follows the wavefront */
-  TRAIT_FOREIGN = 16,  /* uses another file's CUDA code, which a port keeps at 32 lanes */
-  TRAIT_ASSUMES = 32,  /* its arithmetic takes a warp for 32 lanes */
-  TRAIT_UNPORTED = 64, /* has a call with a 32-bit mask that would span the wavefront */
+  TRAIT_SENSITIVE = 1,     /* as it stands, it works on as many lanes as the wavefront has */
+  TRAIT_NARROW = 2,        /* has CUDA's 32-bit masks, or calls what keeps 32 lanes */
+  TRAIT_WIDE = 4,          /* was written with 64 lanes in mind */
+  TRAIT_FOLLOWS = 8,       /* uses another file's HIP code, which follows the wavefront */
+  TRAIT_FOREIGN = 16,      /* uses another file's CUDA code, which a port keeps at 32 lanes */
+  TRAIT_ASSUMES = 32,      /* its arithmetic takes a warp for 32 lanes */
+  TRAIT_UNPORTED = 64,     /* has a call with a 32-bit mask that would span the wavefront */
+  TRAIT_UNSEEN_CALL = 128, /* calls a shuffle or ballot from a header that hipls did not find */
+  TRAIT_UNSEEN_SIZE = 256, /* takes the warp size from such a header */
 } Trait;
 
 typedef struct {
   Arena *arena;
   const Reading *reading;
   uint32_t count;
-  uint8_t *traits;      /* of each unit; NULL until the first is marked */
-  uint8_t *name_traits; /* of each symbol: what its users have been told */
-  uint32_t *name_units; /* of each symbol: one more than a marked unit of that name, or 0 */
+  uint16_t *traits;      /* of each unit; NULL until the first is marked */
+  uint16_t *name_traits; /* of each symbol: what its users have been told */
+  uint32_t *name_units;  /* of each symbol: one more than a marked unit of that name, or 0 */
   uint32_t *towards_head;
 } Units;
 
