@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "cli/inputs.h"
 #include "cli/terminal.h"
+#include "cli/verify.h"
 #include "report/sarif.h"
 
 typedef enum { AS_TEXT, AS_JSON, AS_SARIF } Format;
@@ -29,7 +30,7 @@ static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t inde
   Checked *result = ARENA_NEW(kept, Checked);
   Str text;
   if ((result->unreadable = tree_read(scratch, file, &text))) return result;
-  const Analysis *analysis = project_analyze(scratch, file->project, file->path, text);
+  const Analysis *analysis = tree_analyze(scratch, file, text);
   if (analysis->findings.len == 0) return result;
 
   Lines lines = lines_index(scratch, text);
@@ -96,8 +97,11 @@ static int run(Invocation *invocation) {
                             : str_is(fail_on, "any") ? SEVERITY_HINT
                                                      : SEVERITY_WARNING,
                 .in_colour = wants_colour(invocation, STANDARD_OUTPUT), .progress = {"Checking"}};
-  int status =
-      inputs_gather(&self.inputs, invocation) ? check_all(&self, invocation->jobs) : EXIT_BAD_USE;
+  int status = EXIT_BAD_USE;
+  if (inputs_gather(&self.inputs, invocation)) {
+    Verification verification = verify_tree(invocation, &self.inputs.tree, false);
+    status = verify_conclude(&verification, check_all(&self, invocation->jobs));
+  }
   inputs_free(&self.inputs);
   return status;
 }
@@ -106,6 +110,7 @@ static const Flag FLAGS[] = {
     {"--format", FLAG_VALUE, "text|json|sarif", "how to print the findings (default: text)"},
     {"--fail-on", FLAG_VALUE, "error|warning|any",
      "what makes the exit status 1 (default: warning)"},
+    VERIFY_FLAG,
     VENDORED_FLAG,
     COLOR_FLAG,
     {0},

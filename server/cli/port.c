@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "cli/inputs.h"
 #include "cli/terminal.h"
+#include "cli/verify.h"
 #include "project/files.h"
 #include "report/colour.h"
 #include "report/leftovers.h"
@@ -235,7 +236,12 @@ static int run(Invocation *invocation) {
                .messages_in_colour = wants_colour(invocation, STANDARD_ERROR),
                .progress = {"Porting"},
                .output = {invocation->arena}};
-  int status = prepare(&self) ? port_all(&self) : EXIT_BAD_USE;
+  int status = EXIT_BAD_USE;
+  if (prepare(&self)) {
+    Verification verification =
+        verify_tree(invocation, &self.inputs.tree, self.destination != TO_PLACE);
+    status = verify_conclude(&verification, port_all(&self));
+  }
   inputs_free(&self.inputs);
   return status;
 }
@@ -250,6 +256,7 @@ static const Flag FLAGS[] = {
     {"--all-files", FLAG_SWITCH, NULL, "with --out: copy the tree's other files too"},
     {"--rename", FLAG_SWITCH, NULL, "rename .cu to .hip, in includes and build files too"},
     {"--fixes", FLAG_VALUE, "safe|all", "`all` adds the fixes that need review (default: safe)"},
+    VERIFY_FLAG,
     VENDORED_FLAG,
     COLOR_FLAG,
     {0},

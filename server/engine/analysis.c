@@ -108,6 +108,18 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
   return self;
 }
 
+const Analysis *analysis_with(Arena *arena, const Analysis *self, const FindingVec *more) {
+  if (more->len == 0) return self;
+  FindingVec all = {0};
+  VEC_EACH (Finding *const, finding, &self->findings) VEC_PUSH(arena, &all, *finding);
+  VEC_EACH (Finding *const, finding, more) VEC_PUSH(arena, &all, *finding);
+  VEC_SORT(&all, compare_findings);
+  Analysis *merged = ARENA_NEW(arena, Analysis);
+  *merged = *self;
+  merged->findings = all;
+  return merged;
+}
+
 const NameUse *analysis_name_at(const Analysis *self, uint32_t offset) {
   size_t low = 0, high = self->names.len;
   while (low < high) {

@@ -38,6 +38,9 @@ typedef struct {
 
 Analysis *analyze(Arena *arena, const AnalysisInput *input);
 
+/* `self` with findings from elsewhere among its own. `more` may be in any order. */
+const Analysis *analysis_with(Arena *arena, const Analysis *self, const FindingVec *more);
+
 /* The CUDA name at `offset`, or NULL. */
 const NameUse *analysis_name_at(const Analysis *self, uint32_t offset);
 

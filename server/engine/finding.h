@@ -49,6 +49,8 @@ typedef struct {
 typedef struct {
   Range range;
   Str message;
+  Str path;      /* empty for the analysed file */
+  uint32_t line; /* from 0: in another file, it stands for `range` */
 } Related;
 
 typedef struct {

@@ -65,7 +65,19 @@
   X(build_library)                                                                                 \
   X(build_path)                                                                                    \
   X(build_host_flags)                                                                              \
-  X(pending_review)
+  X(pending_review)                                                                                \
+  X(hip_compile)                                                                                   \
+  X(missing_header)                                                                                \
+  X(missing_define)                                                                                \
+  X(macro_clash)                                                                                   \
+  X(shadowed_header)                                                                               \
+  X(void_pointer)                                                                                  \
+  X(old_template)                                                                                  \
+  X(merged_names)                                                                                  \
+  X(narrowed_mask)                                                                                 \
+  X(own_name)                                                                                      \
+  X(compile_flags)                                                                                 \
+  X(parse_limit)
 
 #define DECLARE(name) extern const Rule rule_##name;
 #define ADDRESS(name) &rule_##name,

@@ -135,17 +135,18 @@ static void read_rocm_path(Loader *loader, const json_t *value) {
     complain(loader, "%s is no ROCm folder: it has no include/hip", folder.ptr);
 }
 
-static void read_memory_budget(Loader *loader, const json_t *value) {
-  json_int_t size = json_integer_value(value);
-  if (size >= 64 && size <= 1 << 20)
-    loader->settings->memory_budget = (uint32_t)size;
+static void read_limit(Loader *loader, const json_t *value, const char *unit, int least,
+                       uint32_t *limit) {
+  json_int_t number = json_integer_value(value);
+  if (number >= least && number <= 1 << 20)
+    *limit = (uint32_t)number;
   else
-    complain(loader, "\"%s\" takes a whole number of MiB, at least 64", loader->key);
+    complain(loader, "\"%s\" takes a whole number of %s, at least %d", loader->key, unit, least);
 }
 
 #define KEYS                                                                                       \
   "rocmVersion rocmPath cudaPath buildPath arch includePaths defines exclude only skip renames "   \
-  "mappings exempt libraries inlayHints codeLens preview mode memoryBudget"
+  "mappings exempt libraries inlayHints codeLens preview mode memoryBudget timeLimit"
 
 static void reject_key(Loader *loader) {
   Str key = str_from(loader->key), nearest = STR("");
@@ -205,7 +206,9 @@ static void read_key(Loader *loader, const json_t *value) {
     if ((choice = read_choice(loader, value, "standalone companion")) >= 0)
       settings->standalone = choice == 0;
   } else if (str_is(key, "memoryBudget")) {
-    read_memory_budget(loader, value);
+    read_limit(loader, value, "MiB", 64, &settings->memory_budget);
+  } else if (str_is(key, "timeLimit")) {
+    read_limit(loader, value, "seconds", 1, &settings->time_limit);
   } else if (!str_is(key, "$schema") && loader->path.len) {
     reject_key(loader); /* an editor's section also holds the client's own keys */
   }
@@ -257,8 +260,9 @@ static void load_mappings(Arena *arena, Settings *self) {
 
 Settings *settings_load(Arena *arena, Str root, const json_t *overrides) {
   Settings *self = ARENA_NEW(arena, Settings);
-  *self = (Settings){options_default(arena), .inlay_hints = true, .code_lens = true,
-                     .preview = true,        .standalone = true,  .memory_budget = 2048};
+  *self =
+      (Settings){options_default(arena), .inlay_hints = true,   .code_lens = true, .preview = true,
+                 .standalone = true,     .memory_budget = 2048, .time_limit = 60};
   Loader loader = {arena, self, root, path_resolve(arena, root, STR(SETTINGS_FILE))};
   read_file(&loader);
   loader.path = loader.text = STR("");

@@ -37,6 +37,7 @@ typedef struct {
   bool preview;           /* "preview": parse the ported text as HIP while editing */
   bool standalone;        /* "mode": "standalone" or "companion" */
   uint32_t memory_budget; /* "memoryBudget": MiB for parsed translation units */
+  uint32_t time_limit;    /* "timeLimit": seconds of CPU for one parse */
   ProblemVec problems;
 } Settings;
 

@@ -95,8 +95,7 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
   if (ported.unreadable && file->is_bystander) return result;
   result->unreadable = ported.unreadable;
   if (!ported.unreadable) {
-    if (!file->is_bystander)
-      ported.analysis = project_analyze(scratch, file->project, file->path, text);
+    if (!file->is_bystander) ported.analysis = tree_analyze(scratch, file, text);
     ProblemVec notes = {0};
     Change *change = &ported.change;
     *change = port_text(scratch, self, file, text, ported.analysis, request->with_review, &notes);

@@ -66,7 +66,17 @@ void tree_add_bystanders(Arena *arena, Tree *self, Project *project) {
 }
 
 const char *tree_read(Arena *arena, const TreeFile *file, Str *text) {
+  if (file->text.ptr) {
+    *text = file->text;
+    return NULL;
+  }
   int err = file->path.len ? project_read(arena, file->project, file->path, text)
                            : file_read_stream(arena, 0, text);
   return err < 0 ? file_error_text(err) : encoding_refusal(*text);
+}
+
+const Analysis *tree_analyze(Arena *arena, const TreeFile *file, Str text) {
+  const Analysis *analysis =
+      project_analyze_with(arena, file->project, file->path, text, file->own_names);
+  return analysis_with(arena, analysis, &file->compiler_findings);
 }

@@ -20,6 +20,11 @@ typedef struct {
   Project *project;
   const Vendored *vendored; /* NULL for the project's own */
   bool is_bystander;        /* not to be ported, but it may name a file that is renamed */
+
+  /* What --verify has learnt. */
+  Str text; /* of standard input, which can be read just once */
+  RangeVec own_names;
+  FindingVec compiler_findings;
 } TreeFile;
 
 typedef struct {
@@ -48,3 +53,5 @@ void tree_add_bystanders(Arena *arena, Tree *self, Project *project);
 
 /* Unsaved text counts. NULL on success; else why the file cannot be ported, as a phrase. */
 const char *tree_read(Arena *arena, const TreeFile *file, Str *text);
+
+const Analysis *tree_analyze(Arena *arena, const TreeFile *file, Str text);

@@ -1,0 +1,66 @@
+#include "semantic/draft.h"
+
+#include "base/utf8.h"
+#include "semantic/digest.h"
+
+static bool uses_gpu(const Analysis *analysis) {
+  const Source *source = analysis->source;
+  if (source->launches.len || source_first_use(source, STR("__global__")) ||
+      source_first_use(source, STR("__device__")))
+    return true;
+  VEC_EACH (const NameUse, name, &analysis->names)
+    if (name->row->kind == MAPPING_HEADER || row_renames(name->row)) return true;
+  VEC_EACH (const Directive, directive, &source->directives)
+    if (directive->kind == DIRECTIVE_INCLUDE && is_hip_header(directive_header(source, directive)))
+      return true;
+  return false;
+}
+
+Draft *draft_new(Project *project, Str path, Str text, RangeVec own_names, bool with_review) {
+  Draft *self = heap_alloc(sizeof *self);
+  Arena *arena = &self->arena;
+  self->references = 1;
+  self->path = str_copy(arena, path);
+  self->text = str_copy(arena, text);
+  VEC_EACH (const Range, name, &own_names) VEC_PUSH(arena, &self->own_names, *name);
+  self->analysis = project_analyze_with(arena, project, self->path, self->text, self->own_names);
+  self->patch = patch_port(arena, self->analysis, &(PortRequest){.with_review = with_review});
+  self->ported = patch_apply(arena, &self->patch, self->text);
+  self->text_digest = digest_text(0, self->text);
+  self->ported_digest = digest_text(0, self->ported);
+  self->map = position_map(arena, &self->patch);
+  self->remaining = patch_remaining(arena, &self->patch, self->analysis);
+  self->lines = lines_index(arena, self->text);
+  self->uses_gpu = uses_gpu(self->analysis);
+  return self;
+}
+
+Draft *draft_retain(Draft *self) {
+  self->references++;
+  return self;
+}
+
+void draft_release(Draft *self) {
+  if (!self || --self->references) return;
+  arena_release(&self->arena);
+  free(self);
+}
+
+Range draft_token_at(const Draft *self, uint32_t ported_offset) {
+  uint32_t offset = position_to_original(&self->map, ported_offset);
+  if (offset > self->text.len) offset = (uint32_t)self->text.len;
+  TokenId token = source_token_at(draft_source(self), offset);
+  if (token) return token_range(draft_source(self), token);
+  Str rest = str_slice(self->text, offset, line_end(self->text, offset));
+  return (Range){offset, offset + (uint32_t)(rest.len ? utf8_decode(rest, NULL) : 0)};
+}
+
+static bool offset_back(const Draft *self, uint32_t ported, uint32_t *original) {
+  *original = position_to_original(&self->map, ported);
+  return *original <= self->text.len && position_to_ported(&self->map, *original) == ported;
+}
+
+bool draft_range_back(const Draft *self, Range ported, Range *original) {
+  return offset_back(self, ported.start, &original->start) &&
+         offset_back(self, ported.end, &original->end) && original->start <= original->end;
+}

@@ -1,0 +1,211 @@
+#include "semantic/preview.h"
+
+#include "engine/registry.h"
+#include "semantic/carry.h"
+#include "semantic/doctor.h"
+#include "semantic/owners.h"
+#include "semantic/views.h"
+
+enum { MOST_RETRIES = 4 };
+
+struct Preview {
+  Arena arena;
+  Pool *pool;
+  PreviewRequest request;
+  Sources *sources;
+  DoubtVec doubts;
+  Carrier carrier;
+  Job *job;
+  size_t pass; /* an index into the GPUs; their count stands for the host */
+  unsigned retries;
+  PreviewResult result;
+};
+
+static const Settings *settings_of(const Preview *self) {
+  return codebase_settings(self->sources->codebase);
+}
+
+static void submit(Preview *self, const UnitInput *input, const char *method, Str question,
+                   void (*on_done)(void *, const JobResult *)) {
+  const Settings *settings = settings_of(self);
+  self->job = pool_submit(self->pool, &(JobRequest){input, method, question, self->request.priority,
+                                                    settings->memory_budget, settings->time_limit,
+                                                    on_done, self});
+}
+
+static void tell_of_flags(Preview *self) {
+  Sources *sources = self->sources;
+  VEC_EACH (const Problem, problem, &sources->problems) {
+    Problem shown = *problem;
+    shown.path = sources_show_path(sources, problem->path);
+    carry_note(&self->carrier, "compile-flags", SEVERITY_WARNING,
+               str_format(&self->arena, "%s; parsing with the flags that remain or can be inferred",
+                          problem_text(&self->arena, &shown).ptr));
+  }
+  VEC_EACH (const Str, macro, &sources->assumed_macros) {
+    Str message = str_format(&self->arena,
+                             "parsed with -D%.*s, which this file needs and the build files pass",
+                             STR_ARG(*macro));
+    offer_setting(sources, carry_note(&self->carrier, "missing-define", SEVERITY_HINT, message),
+                  "defines", *macro);
+  }
+}
+
+static void tell_of_own_names(Preview *self) {
+  VEC_EACH (const Doubt, doubt, &self->doubts) {
+    if (!doubt->declared_in) continue;
+    const Draft *home = doubt->declared_in->draft;
+    Finding *finding = ARENA_NEW(&self->arena, Finding);
+    *finding = (Finding){
+        doubt->range, rule_find(STR("own-name")), SEVERITY_HINT,
+        str_format(
+            &self->arena,
+            "%.*s is the project's own here (%.*s:%u); only a port with --verify knows to leave it",
+            STR_ARG(str_range(doubt->file->draft->text, doubt->range)),
+            STR_ARG(sources_show_path(self->sources, home->path)),
+            lines_find(&home->lines, doubt->declared_at) + 1)};
+    carry_finding(&self->carrier, doubt->file->draft, finding);
+  }
+}
+
+/* The caller may free the preview in its callback. */
+static void finish(Preview *self) {
+  PreviewResult *result = &self->result;
+  if (result->verdict <= VERDICT_ERRORS && !self->request.owners_only) tell_of_flags(self);
+  tell_of_own_names(self);
+  result->draft = self->sources->main->draft;
+  VEC_EACH (SourceFile *const, file, &self->sources->files)
+    VEC_PUSH(&self->arena, &result->drafts, (*file)->draft);
+  result->findings = self->carrier.findings;
+  self->request.on_done(self->request.self, self);
+}
+
+static void give_up(Preview *self, Str why) {
+  self->result.verdict = VERDICT_UNAVAILABLE;
+  self->result.why = why;
+  finish(self);
+}
+
+/* True if the parse must be made again, with more of the project ported or with another macro. */
+static bool learn_from(Preview *self, const Parse *parse) {
+  Sources *sources = self->sources;
+  size_t known = sources->files.len;
+  VEC_EACH (const Inclusion, inclusion, &parse->inclusions)
+    if (!is_made_up_file(inclusion->header)) sources_add(sources, inclusion->header);
+  if (sources->files.len > known) return true;
+
+  MissingMacro missing = missing_macro_find(sources, parse);
+  if (missing.macro.len == 0) return false;
+  Str path = sources->main->draft->path;
+  if (sources_flags_are_unknown(sources) && missing.name.len &&
+      codebase_build_defines(sources->codebase, path, missing.macro)) {
+    codebase_assume_macro(sources->codebase, path, missing.macro);
+    VEC_PUSH(&self->arena, &sources->assumed_macros, missing.macro);
+  } else {
+    carry_missing_macro(&self->carrier, parse, &missing);
+    self->result.verdict = VERDICT_ERRORS;
+  }
+  VEC_PUSH(&self->arena, &sources->flags.macros,
+           str_concat(&self->arena, STR("-D"), missing.macro));
+  return true;
+}
+
+static void note_inactive(Preview *self, const Parse *parse) {
+  const PositionMap *map = &self->sources->main->draft->map;
+  VEC_EACH (const Range, range, &parse->skipped)
+    VEC_PUSH(
+        &self->arena, &self->result.inactive,
+        (Range){position_to_original(map, range->start), position_to_original(map, range->end)});
+}
+
+static void parse_as_hip(Preview *self);
+
+static void on_parsed(void *context, const JobResult *job) {
+  Preview *self = context;
+  const StrVec *gpus = &settings_of(self)->options.gpus;
+  self->job = NULL;
+  if (job->status == JOB_UNAVAILABLE) {
+    give_up(self, advice_without_libclang(&self->arena, job->why));
+    return;
+  }
+  if (job->status == JOB_FAILED) {
+    self->result.verdict = VERDICT_ERRORS;
+    carry_note(&self->carrier, "parse-limit", SEVERITY_WARNING,
+               str_format(&self->arena, "the compiler has not checked this file: %.*s",
+                          STR_ARG(job->why)));
+    finish(self);
+    return;
+  }
+  Parse parse = parse_read(&self->arena, job->answer);
+  if (self->retries < MOST_RETRIES && learn_from(self, &parse)) {
+    self->retries++;
+    parse_as_hip(self);
+    return;
+  }
+  if (self->pass == 0) note_inactive(self, &parse);
+  carry_parse(&self->carrier, &parse,
+              self->pass == 0          ? STR("")
+              : self->pass < gpus->len ? gpus->items[self->pass]
+                                       : STR("the host"));
+  if (parse.has_errors) self->result.verdict = VERDICT_ERRORS;
+  if (self->request.is_thorough && !self->carrier.is_spoilt &&
+      self->sources->dialect == DIALECT_GPU && self->pass++ < gpus->len)
+    parse_as_hip(self);
+  else
+    finish(self);
+}
+
+static void parse_as_hip(Preview *self) {
+  const Settings *settings = settings_of(self);
+  const StrVec *gpus = &settings->options.gpus;
+  bool is_host = self->pass == gpus->len;
+  if (self->request.owners_only)
+    finish(self);
+  else if (settings->rocm_path.len == 0)
+    give_up(self, advice_without_rocm(&self->arena));
+  else
+    submit(self, view_as_hip(self->sources, gpus->items[is_host ? 0 : self->pass], is_host),
+           "diagnostics", STR(""), on_parsed);
+}
+
+static void on_owners(void *context, const JobResult *job) {
+  Preview *self = context;
+  self->job = NULL;
+  if (job->status == JOB_DONE) doubts_settle(self->sources, &self->doubts, job->answer);
+  parse_as_hip(self);
+}
+
+void preview_start(Pool *pool, Codebase *codebase, const PreviewRequest *request,
+                   Preview **result) {
+  Preview *self = *result = heap_alloc(sizeof *self);
+  self->pool = pool;
+  self->request = *request;
+  self->sources = sources_gather(&self->arena, codebase, request->path, request->text);
+  self->carrier = (Carrier){self->sources, request->with_warnings};
+  if (!self->sources->uses_gpu) {
+    self->result.verdict = VERDICT_NO_GPU_CODE;
+    finish(self);
+    return;
+  }
+  self->doubts = doubts_find(self->sources);
+  if (self->doubts.len)
+    submit(self, view_with_stand_ins(self->sources), "declarations",
+           doubts_question(&self->arena, &self->doubts), on_owners);
+  else
+    parse_as_hip(self);
+}
+
+void preview_prioritise(Preview *self, Priority priority) {
+  self->request.priority = priority;
+  if (self->job) pool_prioritise(self->job, priority);
+}
+
+const PreviewResult *preview_result(const Preview *self) { return &self->result; }
+
+void preview_free(Preview *self) {
+  if (!self) return;
+  if (self->job) pool_cancel(self->job);
+  sources_release(self->sources);
+  arena_release(&self->arena);
+  free(self);
+}

@@ -1,0 +1,52 @@
+/* Ports a file and its headers in memory, parses that as HIP, and says what would break. */
+#pragma once
+
+#include "semantic/codebase.h"
+#include "semantic/pool.h"
+
+typedef struct Preview Preview;
+
+/* One fault, as it can be shown in the previewed file and in the file where it lies. */
+typedef struct {
+  const Finding *here; /* on the #include, for a fault in a header; NULL if it has no place here */
+  const Draft *origin;
+  const Finding *there; /* in `origin`; NULL if a rule's own finding there says it already */
+} PreviewFinding;
+
+typedef VEC(PreviewFinding) PreviewFindingVec;
+
+typedef enum {
+  VERDICT_NO_ERRORS, /* which is not to say that it compiles */
+  VERDICT_ERRORS,
+  VERDICT_NO_GPU_CODE, /* so nothing was parsed */
+  VERDICT_UNAVAILABLE,
+} Verdict;
+
+typedef struct {
+  Verdict verdict;
+  Str why;                   /* it is unavailable, and what mends that: sentences for the user */
+  const Draft *draft;        /* with the names that the compiler found to be the project's */
+  VEC(const Draft *) drafts; /* that one, and those of its headers */
+  PreviewFindingVec findings;
+  RangeVec inactive; /* the branches that the parse skipped */
+} PreviewResult;
+
+typedef struct {
+  Str path, text;     /* copied */
+  bool is_thorough;   /* every GPU and the host; else the first GPU */
+  bool owners_only;   /* no HIP parse */
+  bool with_warnings; /* the compiler's, for a file that is HIP already */
+  Priority priority;
+  void (*on_done)(void *self, Preview *preview);
+  void *self;
+} PreviewRequest;
+
+/* `on_done` is called once: at once, if there is nothing to parse. `*result` is set before that. */
+void preview_start(Pool *pool, Codebase *codebase, const PreviewRequest *request, Preview **result);
+void preview_prioritise(Preview *self, Priority priority);
+
+/* Once it is done. Lasts until preview_free(). */
+const PreviewResult *preview_result(const Preview *self);
+
+/* Cancels it if need be. One that is not done must be freed before its pool and its codebase. */
+void preview_free(Preview *self);

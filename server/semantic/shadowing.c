@@ -1,0 +1,51 @@
+/* A header of the project's that stands where a toolkit or the system expects its own. */
+#include "base/path.h"
+#include "engine/registry.h"
+#include "project/files.h"
+#include "semantic/causes.h"
+
+static bool exists_in(Arena *arena, Str folder, Str name) {
+  return file_info(path_resolve(arena, folder, name)).type == FILE_REGULAR;
+}
+
+/* The include folder through which the header hides another; else empty. */
+static Str hiding_folder(const Sources *sources, const Inclusion *inclusion) {
+  Arena *arena = sources->arena;
+  Str rocm = path_resolve(arena, codebase_settings(sources->codebase)->rocm_path, STR("include"));
+  bool is_asked_for_from_outside =
+      inclusion->place.file.len && !sources_find(sources, inclusion->place.file);
+  const StrVec *lists[] = {&sources->flags.folders, &sources->flags.system_folders};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    VEC_EACH (const Str, folder, lists[i]) {
+      if (!path_is_within(inclusion->header, *folder)) continue;
+      Str name = path_relative(arena, *folder, inclusion->header);
+      bool is_standard =
+          path_extension(name).len == 0 || exists_in(arena, STR("/usr/include"), name);
+      if (exists_in(arena, rocm, name) || (is_asked_for_from_outside && is_standard))
+        return *folder;
+    }
+  return STR("");
+}
+
+bool fault_explain_shadowing(Fault *self) {
+  const Sources *sources = self->sources;
+  /* A header that stands in for another on purpose breaks nothing in the toolkit. */
+  bool is_in_toolkit = !self->is_in_place;
+  VEC_EACH (const Inclusion, inclusion, &self->parse->inclusions) {
+    const SourceFile *file = sources_find(sources, inclusion->header);
+    Str folder = file ? hiding_folder(sources, inclusion) : STR("");
+    if (folder.len == 0 || str_contains(file->draft->text, STR("include_next"))) continue;
+    Str name = path_relative(sources->arena, folder, inclusion->header);
+    if (!is_in_toolkit && file->draft != self->draft && !is_hip_header(name)) continue;
+    self->finding->rule = rule_find(STR("shadowed-header"));
+    self->finding->message = str_format(
+        sources->arena,
+        "the project's %.*s shadows the toolkit's <%.*s>, which leads to: %.*s. Rename it, or pass "
+        "its folder with -iquote in place of -I",
+        STR_ARG(sources_show_path(sources, inclusion->header)), STR_ARG(name),
+        STR_ARG(self->finding->message));
+    self->spoils_the_rest = true;
+    return true;
+  }
+  return false;
+}

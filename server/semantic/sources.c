@@ -1,0 +1,224 @@
+#include "semantic/sources.h"
+
+#include "base/path.h"
+#include "project/cuda_toolkit.h"
+#include "project/files.h"
+
+enum { DEEPEST = 200, MOST_FILES = 4000 };
+
+SourceFile *sources_find(const Sources *self, Str path) { return map_get(&self->by_path, path); }
+
+static bool exists(Arena *arena, Str folder, Str name) {
+  return file_info(path_resolve(arena, folder, name)).type == FILE_REGULAR;
+}
+
+/* The toolkits are added for each kind of parse, and NVIDIA's must not stand before ROCm's. */
+static void drop_toolkit_folders(Sources *self, StrVec *folders) {
+  size_t kept = 0;
+  VEC_EACH (const Str, folder, folders)
+    if (!is_cuda_include_folder(self->arena, *folder) && !str_is(*folder, "/usr/include") &&
+        !exists(self->arena, *folder, STR("hip/hip_version.h")))
+      folders->items[kept++] = *folder;
+  folders->len = kept;
+}
+
+static void read_flags(Sources *self, Str unit) {
+  FileFlags found = compile_commands_for(self->arena, self->codebase->commands, unit);
+  self->flags = found.flags;
+  self->origin = found.origin;
+  self->problems = found.problems;
+  const Problem *problem = compile_commands_problem(self->codebase->commands);
+  if (problem) {
+    Problem copy = *problem;
+    copy.path = str_copy(self->arena, copy.path);
+    copy.message = str_copy(self->arena, copy.message);
+    VEC_PUSH(self->arena, &self->problems, copy);
+  }
+  drop_toolkit_folders(self, &self->flags.folders);
+  drop_toolkit_folders(self, &self->flags.system_folders);
+}
+
+bool sources_flags_are_unknown(const Sources *self) {
+  return self->origin == FLAGS_INFERRED &&
+         codebase_settings(self->codebase)->options.defines.len == 0;
+}
+
+static bool is_in_any(Str path, const StrVec *folders) {
+  VEC_EACH (const Str, folder, folders)
+    if (path_is_within(path, *folder)) return true;
+  return false;
+}
+
+static bool is_own_file(const Sources *self, Str path) {
+  Str rocm = codebase_settings(self->codebase)->rocm_path;
+  if ((rocm.len && path_is_within(path, path_resolve(self->arena, rocm, STR("include")))) ||
+      str_starts_with(path, STR("/usr/include/")) || str_starts_with(path, STR("/usr/lib")))
+    return false;
+  return path_is_within(path, project_root(self->codebase->project)) ||
+         is_in_any(path, &self->flags.folders) || is_in_any(path, &self->flags.quote_folders) ||
+         is_in_any(path, &self->flags.last_folders);
+}
+
+static Str search(Sources *self, Str name, bool is_quoted) {
+  const CompileFlags *flags = &self->flags;
+  const StrVec *lists[] = {&flags->quote_folders, &flags->folders, &flags->system_folders,
+                           &flags->last_folders};
+  for (size_t i = is_quoted ? 0 : 1; i < COUNT_OF(lists); i++)
+    VEC_EACH (const Str, folder, lists[i])
+      if (exists(self->arena, *folder, name)) return path_resolve(self->arena, *folder, name);
+  return STR("");
+}
+
+/* A project that nothing marks may be wider than its root: src/ has ../include beside it. */
+static Str find_above_root(Sources *self, Str name) {
+  Str folder = project_root(self->codebase->project);
+  for (int level = 0; level < LEVELS_ABOVE_ROOT && !project_is_marked(self->arena, folder);
+       level++) {
+    folder = path_folder(folder);
+    if (folder.len <= 1 || str_is(folder, "/usr")) break;
+    for (Str names = STR("include inc common Common"); names.len;) {
+      Str include = path_resolve(self->arena, folder, str_cut(&names, ' '));
+      if (exists(self->arena, include, name)) return path_resolve(self->arena, include, name);
+    }
+  }
+  return STR("");
+}
+
+/* The folder is added so that it can hide no header of the system's or a toolkit's. */
+static Str infer_folder(Sources *self, Str from, Str name, bool is_quoted) {
+  if (self->origin > FLAGS_OF_NEIGHBOUR ||
+      (!is_quoted && exists(self->arena, STR("/usr/include"), name)))
+    return STR("");
+  Str path = str_copy(self->arena,
+                      project_resolve_include(self->codebase->project, from, name, is_quoted));
+  if (path.len == 0 && path_extension(name).len && !is_hip_header(name))
+    path = find_above_root(self, name);
+  Str plain_name = path_resolve(self->arena, STR(""), name);
+  if (path.len <= plain_name.len || !str_ends_with(path, plain_name)) return STR("");
+  Str folder = path_resolve(self->arena, str_slice(path, 0, path.len - plain_name.len), STR(""));
+  VEC_PUSH(self->arena, is_quoted ? &self->flags.quote_folders : &self->flags.last_folders, folder);
+  return path;
+}
+
+static Str resolve(Sources *self, const Draft *from, const Directive *include) {
+  const Source *source = draft_source(from);
+  Str name = directive_header(source, include);
+  Range written = token_range(source, include->operands.first);
+  if (name.len == 0 || analysis_name_at(from->analysis, written.start)) return STR("");
+  bool is_quoted = source->text.ptr[written.start] == '"';
+  if (is_quoted && exists(self->arena, path_folder(from->path), name))
+    return path_resolve(self->arena, path_folder(from->path), name);
+  Str path = search(self, name, is_quoted);
+  if (path.len == 0) return infer_folder(self, from->path, name, is_quoted);
+  return is_own_file(self, path) ? path : STR("");
+}
+
+typedef struct {
+  Draft *main; /* from the caller's text */
+  bool has_changed;
+} Walk;
+
+/* Depth first, as the preprocessor goes. */
+static void visit(Sources *self, Walk *walk, Str path, SourceFile origin, int depth) {
+  if (sources_find(self, path) || depth > DEEPEST || self->files.len > MOST_FILES) return;
+  origin.draft = walk->main && str_eq(path, walk->main->path)
+                     ? draft_retain(walk->main)
+                     : codebase_header(self->codebase, path, &walk->has_changed);
+  if (!origin.draft) return;
+  SourceFile *file = ARENA_NEW(self->arena, SourceFile);
+  *file = origin;
+  VEC_PUSH(self->arena, &self->files, file);
+  map_put(self->arena, &self->by_path, str_copy(self->arena, path), file);
+  self->uses_gpu |= file->draft->uses_gpu;
+
+  VEC_EACH (const Directive, directive, &draft_source(file->draft)->directives) {
+    Str header =
+        directive->kind == DIRECTIVE_INCLUDE ? resolve(self, file->draft, directive) : STR("");
+    if (header.len)
+      visit(self, walk, header, (SourceFile){NULL, file, directive->range.start}, depth + 1);
+  }
+}
+
+static bool has_device_code(const Source *source) {
+  VEC_EACH (const Function, function, &source->functions)
+    if (function->body && (function->flags & FUNCTION_KERNEL) &&
+        source_branch_at(source, source->tokens[function->name].start) == 0)
+      return true;
+  VEC_EACH (const Launch, launch, &source->launches)
+    if (source_branch_at(source, launch->open.start) == 0) return true;
+  return false;
+}
+
+static Dialect choose_dialect(const Sources *self, const Draft *unit) {
+  FileKind kind = file_kind(unit->path);
+  if (self->flags.dialect != DIALECT_UNSAID) return self->flags.dialect;
+  if (kind == FILE_DEVICE_UNIT || kind == FILE_DEVICE_HEADER) return DIALECT_GPU;
+  if (kind == FILE_HEADER) return self->uses_gpu ? DIALECT_GPU : DIALECT_CXX;
+  if (has_device_code(draft_source(unit))) return DIALECT_GPU;
+  return str_is(path_extension(unit->path), "c") ? DIALECT_C : DIALECT_CXX;
+}
+
+static void gather_from(Sources *self, Walk *walk, Str unit) {
+  sources_release(self);
+  *self = (Sources){self->arena, self->codebase};
+  read_flags(self, unit);
+  VEC_EACH (const Str, forced, &self->flags.forced_includes) {
+    Str path = path_is_absolute(*forced) ? *forced : search(self, *forced, true);
+    if (path.len && is_own_file(self, path)) visit(self, walk, path, (SourceFile){0}, 0);
+  }
+  visit(self, walk, unit, (SourceFile){0}, 0);
+  visit(self, walk, walk->main->path, (SourceFile){0}, 0);
+  self->main = sources_find(self, walk->main->path);
+}
+
+Sources *sources_gather(Arena *arena, Codebase *codebase, Str path, Str text) {
+  Sources *self = ARENA_NEW(arena, Sources);
+  *self = (Sources){arena, codebase};
+  Walk walk = {draft_new(codebase->project, path, text, (RangeVec){0}, codebase->with_review)};
+  bool is_header = file_kind(path) == FILE_HEADER || file_kind(path) == FILE_DEVICE_HEADER;
+  Str unit = is_header ? codebase_includer(codebase, path) : STR("");
+  if (unit.len == 0) unit = path;
+  gather_from(self, &walk, unit);
+  if (!self->main) gather_from(self, &walk, unit = path);
+  if (walk.has_changed) gather_from(self, &walk, unit);
+  draft_release(walk.main);
+
+  const SourceFile *unit_file = sources_find(self, unit);
+  self->dialect = choose_dialect(self, unit_file ? unit_file->draft : self->main->draft);
+  if (file_kind(path) == FILE_DEVICE_HEADER) self->dialect = DIALECT_GPU;
+  self->uses_gpu |= self->dialect == DIALECT_GPU;
+  if (sources_flags_are_unknown(self)) {
+    StrVec macros = codebase_assumed_macros(codebase, path);
+    VEC_EACH (const Str, macro, &macros) {
+      VEC_PUSH(arena, &self->assumed_macros, str_copy(arena, *macro));
+      VEC_PUSH(arena, &self->flags.macros, str_concat(arena, STR("-D"), *macro));
+    }
+  }
+  return self;
+}
+
+void sources_release(Sources *self) {
+  VEC_EACH (SourceFile *const, file, &self->files) draft_release((*file)->draft);
+  self->files.len = 0;
+}
+
+bool sources_add(Sources *self, Str path) {
+  size_t before = self->files.len;
+  if (!sources_find(self, path) && is_own_file(self, path))
+    visit(self, &(Walk){0}, path, (SourceFile){0}, 0);
+  return self->files.len > before;
+}
+
+bool sources_are_hip(const Sources *self) {
+  VEC_EACH (SourceFile *const, file, &self->files)
+    if ((*file)->draft->patch.edits.len) return false;
+  return true;
+}
+
+Str sources_show_path(const Sources *self, Str path) {
+  Str root = project_root(self->codebase->project),
+      rocm = codebase_settings(self->codebase)->rocm_path;
+  Str include = path_resolve(self->arena, rocm, STR("include"));
+  if (rocm.len && path_is_within(path, include)) return path_relative(self->arena, include, path);
+  return path_is_within(path, root) ? path_relative(self->arena, root, path) : path;
+}
