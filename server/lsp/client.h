@@ -26,7 +26,8 @@ struct Client {
   Capabilities can;
   Quirks quirks;
   bool wants_status;
-  bool is_standalone; /* as advertised; else clangd or the like runs beside hipls */
+  bool leaves_closed_files; /* for the server to write */
+  bool is_standalone;       /* as advertised; else clangd or the like runs beside hipls */
 
   Arena arena; /* for what lasts as long as the client */
   Configuration configuration;

@@ -35,24 +35,30 @@ void delivery_edit(Delivery *self, Document *document, const Patch *patch, const
   if (patch->edits.len == 0) return;
   if (self->undo) undo_note_edits(self->undo, document, patch);
   Str text = text_bytes(document->text);
-  if (document->is_raw)
-    VEC_PUSH(&self->arena, &self->writes,
-             (DiskWrite){keep(self, document->path), keep(self, text),
-                         patch_apply(&self->arena, patch, text)});
+  Arena *arena = &self->arena;
+  bool is_left_to_us = self->edits.client->leaves_closed_files && !document->is_open && !safe;
+  if (document->is_raw || is_left_to_us)
+    VEC_PUSH(arena, &self->writes,
+             (DiskWrite){keep(self, document->path), document_as_file(arena, document, text),
+                         document_as_file(arena, document, patch_apply(arena, patch, text))});
   else
     edit_set_add_edits(&self->edits, document, patch, safe);
 }
 
+static bool client_makes_files(const Delivery *self) {
+  return edit_set_can_create(self->edits.client) && !self->edits.client->leaves_closed_files;
+}
+
 void delivery_create(Delivery *self, Str path, Str text) {
   if (self->undo) undo_note_creation(self->undo, path, text);
-  if (edit_set_can_create(self->edits.client))
+  if (client_makes_files(self))
     edit_set_create_file(&self->edits, path, text);
   else
     VEC_PUSH(&self->arena, &self->writes, (DiskWrite){keep(self, path), .after = keep(self, text)});
 }
 
 void delivery_delete(Delivery *self, Str path, Str present_text) {
-  if (edit_set_can_create(self->edits.client))
+  if (client_makes_files(self))
     edit_set_delete_file(&self->edits, path);
   else
     VEC_PUSH(&self->arena, &self->writes, (DiskWrite){keep(self, path), keep(self, present_text)});

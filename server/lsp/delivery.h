@@ -32,7 +32,7 @@ Delivery *delivery_new(LspCall *call, Str label);
 void delivery_send(Delivery *self, LspCall *call);
 void delivery_free(Delivery *self);
 
-/* As edit_set_add_edits(), but a raw document is written by the server. */
+/* As edit_set_add_edits(), but the server writes a raw document, or one left to it. */
 void delivery_edit(Delivery *self, Document *document, const Patch *patch, const Patch *safe);
 void delivery_create(Delivery *self, Str path, Str text);
 void delivery_delete(Delivery *self, Str path, Str present_text);

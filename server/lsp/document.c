@@ -85,9 +85,11 @@ Document *document_load(Client *client, Str path) {
   if (refusal) text = STR("");
   bool is_raw = utf8_repair(&arena, text).len != text.len || has_mixed_line_ends(text) ||
                 str_find_char(text, '\0') != STR_NPOS;
-  if (!is_raw) text = str_skip(text, utf8_bom_length(text));
-  if (!is_raw && client->quirks.holds_crlf_as_lf)
-    text = str_replace_all(&arena, text, STR("\r\n"), STR("\n"));
+  bool had_mark = !is_raw && utf8_bom_length(text) > 0;
+  bool had_crlf =
+      !is_raw && client->quirks.holds_crlf_as_lf && str_find(text, STR("\r\n")) != STR_NPOS;
+  if (had_mark) text = str_skip(text, utf8_bom_length(text));
+  if (had_crlf) text = str_replace_all(&arena, text, STR("\r\n"), STR("\n"));
 
   Document *self = document_new(client, text);
   self->uri = client_uri(&self->names, client, path);
@@ -95,8 +97,17 @@ Document *document_load(Client *client, Str path) {
   self->language = language_of(path) ? language_of(path) : LANGUAGE_SOURCE;
   self->refusal = refusal;
   self->is_raw = is_raw;
+  self->had_mark = had_mark;
+  self->had_crlf = had_crlf;
   arena_release(&arena);
   return self;
+}
+
+Str document_as_file(Arena *arena, const Document *self, Str text) {
+  StrBuf bytes = {arena};
+  if (self->had_mark) strbuf_add(&bytes, STR("\xEF\xBB\xBF"));
+  strbuf_add(&bytes, self->had_crlf ? str_replace_all(arena, text, STR("\n"), STR("\r\n")) : text);
+  return strbuf_str(&bytes);
 }
 
 Document *document_copy(const Document *other) {

@@ -38,6 +38,7 @@ typedef struct {
   const Analysis *plain, *refined;
   uint32_t last_used;
   bool is_host_code;
+  bool had_mark, had_crlf; /* what document_load() took out of the file's bytes */
 } Document;
 
 typedef VEC(Document *) DocumentVec;
@@ -55,6 +56,9 @@ Document *document_with_path(const Client *client, Str path);
 /* A closed file, as the client would hold it. See `refusal`. Pair with document_free(). */
 Document *document_load(Client *client, Str path);
 void document_free(Document *self);
+
+/* The bytes that a loaded document's file would have with `text` in it. */
+Str document_as_file(Arena *arena, const Document *self, Str text);
 
 /* The same text and version, to be analysed in another project. Pair with document_free(). */
 Document *document_copy(const Document *other);

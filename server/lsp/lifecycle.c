@@ -80,6 +80,8 @@ void on_initialize(LspCall *call) {
   const json_t *declared = json_at(call->params, "capabilities");
   client->can = capabilities_read(declared);
   client->wants_status = json_is_true(json_at(declared, "experimental.hiplsStatus"));
+  client->leaves_closed_files =
+      json_is_true(json_at(declared, "experimental.hiplsWriteClosedFiles"));
   client->quirks = quirks_of(json_str(json_at(call->params, "clientInfo.name")));
   const json_t *options = json_at(call->params, "initializationOptions");
   const json_t *section = json_at(options, SETTINGS_SECTION);
