@@ -1,4 +1,5 @@
 #include "base/lines.h"
+#include "base/path.h"
 #include "engine/waves/assumptions.h"
 #include "engine/waves/flow.h"
 #include "engine/waves/lockstep.h"
@@ -42,6 +43,10 @@ static Str message_for(Context *cx, const Site *site, const Family *family, Seve
                   (site->kind != SITE_CALL || site->function->gives == GIVES_SHUFFLED);
   *severity = is_alone ? SEVERITY_INFORMATION : SEVERITY_WARNING;
   if (site->kind == SITE_CALL) return call_message(cx, site, severity);
+  if (site->kind >= SITE_ARITHMETIC && site->message.len && family->unported.len &&
+      family->verdict == VERDICT_KEEP)
+    return str_format(cx->arena, "%.*s; it stays right if you port %.*s too",
+                      STR_ARG(site->message), STR_ARG(path_name(family->unported)));
   if (site->kind != SITE_WARP_SIZE) return site->message;
   const RocmTarget *rocm = &cx->options->rocm;
   if (site->cannot_follow && (rocm->and_later || rocm->version >= VERSION(7, 0))) {
@@ -78,8 +83,10 @@ static void add_fixes(Context *cx, Finding *finding, const Family *family, Offer
       cx, finding, STR("Work on whole wavefronts, of 32 or 64 lanes"),
       STR("check that blocks hold whole wavefronts, and that nothing else counts on 32 lanes"));
   offer->follow->group = offer->follow_group;
-  fix_require(cx->arena, offer->follow, REQUIRES_INCLUDE, STR(RUNTIME_HEADER),
-              finding->range.start);
+  /* That makes the file HIP, whose warpSize a later port leaves alone. */
+  if (!survey_of(cx)->is_hip)
+    fix_require(cx->arena, offer->follow, REQUIRES_RUNTIME, STR(RUNTIME_HEADER),
+                finding->range.start);
 }
 
 static void report_site(Context *cx, const Site *site, const Family *family, Offer *offer) {

@@ -125,10 +125,12 @@ static void scan_unit(Scan *scan, uint32_t unit) {
   for (TokenId id = scan->tokens.first; id < scan->tokens.end; id++) {
     TokenKind kind = token_kind(source, id);
     bool is_name = token_is_identifier(source, id);
-    if ((!is_name && kind != TOK_NUMBER && kind != TOK_ASSIGN && kind != TOK_SHL) ||
+    bool assigns = kind == TOK_ASSIGN ||
+                   (kind == TOK_COMPOUND_ASSIGN && str_in(token_text(source, id), "&= |= ^="));
+    if ((!is_name && kind != TOK_NUMBER && !assigns && kind != TOK_SHL) ||
         reading_is_off_limits(&scan->cx->reading, source->tokens[id].start))
       continue;
-    if (kind == TOK_ASSIGN)
+    if (assigns)
       masks_check_assignment(scan->survey, id);
     else if (kind == TOK_SHL)
       masks_check_shift(scan->survey, id);

@@ -17,15 +17,20 @@ static void record(FactWriter *writer, TokenId name, unsigned traits, char kind)
               name);
 }
 
+static void add_exports(Context *cx, ExportVec *exports, const Outline *outline) {
+  for (const Fact *fact = map_get(&outline->facts, STR(FACT_NAME)); fact; fact = fact->next) {
+    Str value = fact->value;
+    VEC_PUSH(cx->arena, exports,
+             (Export){str_skip(value, 2), outline->path, (unsigned)(value.ptr[0] - '0'),
+                      value.ptr[1] == KIND_KERNEL, value.ptr[1] == KIND_SHIM,
+                      outline == cx->outline});
+  }
+}
+
 ExportVec exports_seen(Context *cx) {
   ExportVec exports = {0};
-  SeenFactVec facts = facts_named(cx, STR(FACT_NAME));
-  VEC_EACH (const SeenFact, seen, &facts) {
-    Str value = seen->fact->value;
-    VEC_PUSH(cx->arena, &exports,
-             (Export){str_skip(value, 2), (unsigned)(value.ptr[0] - '0'),
-                      value.ptr[1] == KIND_KERNEL, value.ptr[1] == KIND_SHIM, seen->is_here});
-  }
+  add_exports(cx, &exports, cx->outline);
+  VEC_EACH (const Included, file, &cx->included) add_exports(cx, &exports, file->outline);
   return exports;
 }
 
@@ -123,7 +128,8 @@ static void record_wide_constants(FactWriter *writer, Units *units) {
   VEC_EACH (const Declaration, declaration, &reading->source->declarations) {
     if (declaration->kind == DECLARES_FUNCTION) continue;
     Str name = token_text(reading->source, declaration->name);
-    if (!name_has(name, "wa") || !names_warp_size(name) || !may_be_64(reading, declaration))
+    if (!(name_has(name, "wa") || name_has(name, "lane")) || !names_warp_size(name) ||
+        !may_be_64(reading, declaration))
       continue;
     const Side *side = reading_side(reading, declaration->name);
     if (side->is_for_nvidia || side->is_disabled || side->is_generated) continue;

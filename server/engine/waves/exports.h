@@ -4,7 +4,7 @@
 #include "engine/context.h"
 
 typedef struct {
-  Str name;
+  Str name, path;
   unsigned traits; /* Trait */
   bool is_kernel;
   bool is_shim; /* the project's own stand-in on AMD for one of CUDA's warp functions */

@@ -41,8 +41,9 @@ static unsigned origin_of_name(Survey *survey, TokenId id) {
   const WarpFunction *function = warp_function_named(name);
   if (function && function->gives == GIVES_LANE) return FROM_THREAD | FROM_LANE | FROM_WAVE_LANE;
   if (function) return function->gives == GIVES_MASK ? FROM_MASK : 0;
-  if (names_ballot(name) && token_kind(cx->source, id + 1) == TOK_LPAREN &&
-      !is_member_access(cx->source, id) && !str_starts_with(name, STR("hipls_")))
+  if ((names_ballot(name) || name_has(name, "lanemask")) &&
+      token_kind(cx->source, id + 1) == TOK_LPAREN && !is_member_access(cx->source, id) &&
+      !str_starts_with(name, STR("hipls_")))
     return FROM_MASK;
   TokenId local = local_declaration_of(cx, id);
   unsigned known = local && survey->origins ? survey->origins[local] & ~FROM_STEP : 0;

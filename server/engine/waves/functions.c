@@ -61,7 +61,7 @@ bool names_warp_size(Str name) {
       STR_INIT("warpsize"),    STR_INIT("wavesize"),       STR_INIT("wavefrontsize"),
       STR_INIT("warpwidth"),   STR_INIT("threadsperwarp"), STR_INIT("lanesperwarp"),
       STR_INIT("warpthreads"), STR_INIT("warplanes"),      STR_INIT("warpsz"),
-      STR_INIT("warplength"),  STR_INIT("threadsinwarp")};
+      STR_INIT("warplength"),  STR_INIT("threadsinwarp"),  STR_INIT("lanecount")};
   char letters[64];
   Str plain = {letters, 0};
   for (size_t i = 0; i < name.len && plain.len < sizeof letters; i++)

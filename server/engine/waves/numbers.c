@@ -119,7 +119,7 @@ static bool check_31(Scan *scan, TokenId id, Span left, unsigned origin) {
   const char *problem = NULL;
   size_t index;
   const WarpFunction *function = argument_of(scan, id, &index);
-  if (operation == TOK_AMP && (origin & FROM_THREAD)) {
+  if (operation == TOK_AMP && ((origin & FROM_THREAD) || is_for_lanes(token_text(source, id)))) {
     problem = "is the lane in a warp of 32" NOT_64;
   } else if (operation == TOK_TILDE && token_kind(source, id - 2) == TOK_AMP) {
     whole.first = postfix_start(source, id - 2);
@@ -188,7 +188,8 @@ void check_number(Scan *scan, TokenId id, int64_t number) {
           ->cannot_follow = true;
   } else if (number == 5) {
     if ((operation == TOK_SHR && (origin & (FROM_THREAD | FROM_BLOCK))) ||
-        (operation == TOK_SHL && (origin & FROM_WARP)))
+        (operation == TOK_SHL && (origin & FROM_WARP)) ||
+        ((operation == TOK_SHL || operation == TOK_SHR) && is_for_lanes(token_text(source, id))))
       add_number(scan, whole, id, STR("(warpSize == 64 ? 6 : 5)"),
                  "counts warps of 32 lanes" NOT_64);
     else if (operation == TOK_LT && step_of(scan, left))

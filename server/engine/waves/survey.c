@@ -87,8 +87,8 @@ static bool is_host_unit_code(Context *cx, TokenId id) {
 }
 
 static bool is_compared_with_64(const Source *source, TokenId id) {
-  int precedence = binary_precedence(token_kind(source, id + 1));
-  return precedence >= binary_precedence(TOK_EQ) && precedence <= binary_precedence(TOK_LT) &&
+  return binary_precedence(token_kind(source, id + 1)) == binary_precedence(TOK_EQ) &&
+         binary_precedence(token_kind(source, id - 1)) < binary_precedence(TOK_EQ) &&
          token_is(source, id + 2, "64");
 }
 
@@ -166,6 +166,16 @@ static void judge(Survey *self) {
   }
 }
 
+static void find_unported_headers(Survey *self) {
+  const Source *source = self->cx->source;
+  VEC_EACH (const Export, export, &self->exports) {
+    if (export->is_here || !(export->traits & TRAIT_SENSITIVE) || !(export->traits & TRAIT_FOREIGN))
+      continue;
+    EACH_USE (use, source, export->name)
+      self->families[units_head(&self->units, unit_of(source, use))].unported = export->path;
+  }
+}
+
 static int compare_sites(const void *left, const void *right) {
   const Site *a = left, *b = right;
   if (a->span.first != b->span.first) return compare_sizes(a->span.first, b->span.first);
@@ -208,7 +218,9 @@ Survey *survey_of(Context *cx) {
   mark_settled(self);
   survey_arithmetic(self);
   survey_host(self);
-  if (self->sites.len) judge(self);
+  if (!self->sites.len) return self;
+  judge(self);
+  find_unported_headers(self);
   VEC_SORT(&self->sites, compare_sites);
   return self;
 }

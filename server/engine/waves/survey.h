@@ -61,6 +61,8 @@ typedef struct {
   bool cannot_follow;
   bool has_32; /* somewhere, whatever it counts */
   Verdict verdict;
+  Str unported; /* the path of a header whose warp functions it uses, and which a port will change
+                 */
 } Family;
 
 typedef struct Survey {
