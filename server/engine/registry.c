@@ -34,6 +34,9 @@
   X(dynamic_parallelism)                                                                           \
   X(shared_memory)                                                                                 \
   X(texture_use)                                                                                   \
+  X(npp_definitions)                                                                               \
+  X(device_std)                                                                                    \
+  X(char_vector)                                                                                   \
   X(nvidia_library)                                                                                \
   X(elaborated_type)                                                                               \
   X(vector_operator)                                                                               \

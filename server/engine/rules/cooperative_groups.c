@@ -39,6 +39,9 @@ static const struct {
     {STR_INIT("dim_blocks"), "grid_group", "dim3(gridDim.x, gridDim.y, gridDim.z)"},
 };
 
+static const Str SHUFFLES[] = {STR_INIT("shfl"), STR_INIT("shfl_up"), STR_INIT("shfl_down"),
+                               STR_INIT("shfl_xor")};
+
 static const Str VOTES[] = {STR_INIT("ballot"),    STR_INIT("any"),
                             STR_INIT("all"),       STR_INIT("match_any"),
                             STR_INIT("match_all"), STR_INIT("binary_partition")};
@@ -138,6 +141,25 @@ static void check_members(Context *cx) {
     }
 }
 
+static void check_shuffle(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  Call call = call_at(cx->arena, source, use);
+  if (call.arguments.len != 2 || !is_called_on(cx, use, GROUPS)) return;
+  Type type = type_of(cx, call.arguments.items[0]);
+  /* A name that the project does not declare is a template parameter, most often for a number. */
+  bool is_class = vector_length(type.name, NULL) || facts_named(cx, type.name).len ||
+                  str_contains(type.name, STR("half")) || str_contains(type.name, STR("bfloat"));
+  if (!type.name.len || !is_class) return;
+  Str name = token_text(source, use);
+  Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
+                            "The groups of HIP shuffle only numbers, not %.*s", STR_ARG(type.name));
+  Fix *fix = add_safe_fix(cx, finding, STR("Shuffle it word by word"));
+  Range group = span_range(source, object_of(source, use));
+  fix_rewrite(cx->arena, fix, (Range){group.start, source->tokens[call.open].end},
+              str_format(cx->arena, "hipls_cg::%.*s($0, ", STR_ARG(name)), &group, 1);
+  fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("group_shuffles"), group.start);
+}
+
 static void check_partition(Context *cx, TokenId use) {
   const Source *source = cx->source;
   Call call = call_at(cx->arena, source, use);
@@ -207,6 +229,8 @@ static void check(Context *cx) {
           token_keyword(source, qualified_start(source, use) - 1) != KW_USING)
         bring_along(cx, use, BROUGHT[i].support);
   check_members(cx);
+  for (size_t i = 0; i < COUNT_OF(SHUFFLES); i++)
+    EACH_USE (use, source, SHUFFLES[i]) check_shuffle(cx, use);
   EACH_USE (use, source, STR("tiled_partition")) check_partition(cx, use);
   check_votes(cx);
 }

@@ -110,6 +110,7 @@ static void check_launches(Context *cx) {
     Finding *finding = report_text(cx, SEVERITY_ERROR, token_range(cx->source, use),
                                    STR("hipLaunchKernel now takes an array of arguments"));
     finding->subject = STR("hipLaunchKernel");
+    claim(cx, use);
     rewrite_as_chevrons(cx->arena, add_safe_fix(cx, finding, STR("Launch with <<<…>>>")),
                         cx->source, &call);
   }

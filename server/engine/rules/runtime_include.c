@@ -33,6 +33,10 @@ static Need find_need(Context *cx) {
     if (cx->kind != FILE_HEADER || !side->is_conditional)
       add_need(&need, token_range(source, name->token));
   }
+  for (size_t i = 0; i < cx->outline->includes.len; i++)
+    if (!cx->resolved[i] && cx->kind == FILE_DEVICE_UNIT &&
+        str_in(cx->outline->includes.items[i].ported, NEEDS_RUNTIME_FIRST))
+      add_need(&need, token_range(source, include_directive(cx, i)->operands.first));
   return need;
 }
 
