@@ -9,12 +9,13 @@ make_rocm_toolchain() {
   cp -a "$tools_dir/rocm/usr" "$root"
   debian_unpack trixie "$root" rocm-device-libs-17 libhiprand1 librocrand1
   debian_unpack forky "$root" libamdhip64-6 libhiprtc-builtins6 libhipblas2 libamd-comgr-dev \
-    libhsa-runtime-dev libhsa-runtime64-1
+    libhsa-runtime-dev libhsa-runtime64-1 libamd-comgr3
   # hipcc needs a newer C library than the machine's, and gets its own.
   debian_unpack forky "$root/hipcc" hipcc libc6 libstdc++6 libgcc-s1
   for program in hipcc hipconfig; do
     cat >"$root/usr/bin/$program" <<EOF
 #!/bin/sh
+export HIP_PLATFORM=amd ROCM_PATH="$root/usr" HIP_PATH="$root/usr" HIP_CLANG_PATH=/usr/lib/llvm-19/bin
 exec "$root/hipcc/$libraries/ld-linux-x86-64.so.2" --library-path "$root/hipcc/$libraries" \\
   "$root/hipcc/usr/bin/$program" "\$@"
 EOF

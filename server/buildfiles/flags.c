@@ -178,12 +178,13 @@ static void check_use(Script *script, const Use *use, const FlagContext *context
   }
   Respelling hip = respell(script, use, context);
   Str text = spaced(arena, &hip.flags);
-  Finding *finding =
-      text.len ? script_report(script, &rule_build_flag, SEVERITY_ERROR, range,
-                               "%.*s is nvcc's; hipcc takes %s", STR_ARG(use->spelling), text.ptr)
-               : script_report(script, &rule_build_flag, SEVERITY_ERROR, range,
-                               "%.*s is nvcc's; hipcc needs nothing in its place",
-                               STR_ARG(use->spelling));
+  Str advice = hip.check.len ? hip.check
+               : text.len    ? str_concat(arena, STR("hipcc takes "), text)
+                             : STR("hipcc needs nothing in its place");
+  if (hip.check.len && text.len && use->row->action == FLAG_FIXED)
+    advice = str_format(arena, "with hipcc's %s, %.*s", text.ptr, STR_ARG(hip.check));
+  Finding *finding = script_report(script, &rule_build_flag, SEVERITY_ERROR, range,
+                                   "%.*s is nvcc's; %.*s", STR_ARG(use->spelling), STR_ARG(advice));
   finding->subject = use->spelling;
   Str title = text.len ? str_concat(arena, STR("Replace with "), text)
                        : str_concat(arena, STR("Remove "), use->spelling);

@@ -49,8 +49,7 @@ static void delete_element(Script *script, Fix *fix, const Word *word) {
 static void delete_word(Script *script, Fix *fix, const Word *word) {
   if (script->kind == BUILD_PYTHON) {
     delete_element(script, fix, word);
-  } else if (word->is_all && !script_keeps_both(script, script->current)) {
-    fix_delete(script->arena, fix, script->text, script->current->range);
+
   } else {
     Range range = with_gap(script, word);
     fix_replace(script->arena, fix, range, STR(""));
@@ -60,6 +59,11 @@ static void delete_word(Script *script, Fix *fix, const Word *word) {
 
 void words_replace(Script *script, Fix *fix, const Word *words, size_t count,
                    const StrVec *replacement) {
+  if (replacement->len == 0 && count == words->all_count &&
+      !script_keeps_both(script, script->current)) {
+    fix_delete(script->arena, fix, script->text, script->current->range);
+    return;
+  }
   if (replacement->len) {
     StrBuf out = {script->arena};
     VEC_EACH (const Str, text, replacement) {

@@ -10,7 +10,8 @@ typedef struct {
   bool is_first;     /* no separator precedes it */
   bool is_quoted;    /* for the shell, so that several words take the place of the quotes too */
   bool needs_quotes; /* around several words that take its place */
-  bool is_all;       /* the statement is pointless without it */
+  size_t
+      all_count; /* if not 0: without that many words from this one, the statement is pointless */
 } Word;
 
 typedef VEC(Word) WordVec;

@@ -119,15 +119,16 @@ static bool holds_no_flags(const CMake *self) {
                           "check_compiler_flag check_cxx_compiler_flag");
 }
 
-static void mark_sole_value(const CMake *self, WordVec *words) {
+/* A command that only adds flags goes with the last of them. */
+static void mark_added_words(const CMake *self, WordVec *words) {
   size_t first = 0;
   Str variable = written_variable(self, &first);
   bool appends = first == 2 || command_is(self, "target_compile_options target_link_options") ||
-                 (words->len == 3 && variable.len &&
+                 (words->len > 2 && variable.len &&
                   str_eq(referenced_variable(word_text(self->script, &words->items[1])), variable));
-  if ((appends && words->len == 3) ||
-      (command_is(self, "add_compile_options add_definitions") && words->len == 1))
-    VEC_LAST(words)->is_all = true;
+  if (!appends && !command_is(self, "add_compile_options add_definitions")) return;
+  first = appends ? 2 : 0;
+  if (first < words->len) words->items[first].all_count = words->len - first;
 }
 
 /* FindCUDA's ${CUDA_CUBLAS_LIBRARIES} gives "cublas". */
@@ -193,13 +194,16 @@ void cmake_check_words(CMake *self) {
   Script *script = self->script;
   if (holds_no_flags(self) || script->claimed[script->current->range.end - 1]) return;
   Splitter splitter = {self, script};
+  bool is_all_words = true;
   for (size_t i = 0; i < self->command->arguments.len; i++) {
     Str text = argument_text(self, i);
     bool is_nvidias = str_contains(text, STR("$<CUDA_COMPILER_ID:NVIDIA>"));
+    size_t before = splitter.words.len;
     if (!is_prose(self, i) && !is_nvidias) split_argument(&splitter, i);
+    is_all_words &= splitter.words.len > before;
   }
   WordVec *words = &splitter.words;
-  mark_sole_value(self, words);
+  if (is_all_words) mark_added_words(self, words);
   check_libraries(self, words);
   check_flags(script, words, &(FlagContext){command_is_for_nvcc(self), adapt_variable, self});
   check_definitions(self, words);

@@ -2,7 +2,7 @@
 #include "buildfiles/cmake/cmake.h"
 
 #define RDC_ON_COMPILE "$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>"
-#define RDC_ON_LINK "$<$<LINK_LANGUAGE:HIP>:-fgpu-rdc>"
+#define RDC_ON_LINK "\"$<$<LINK_LANGUAGE:HIP>:-fgpu-rdc;--hip-link>\""
 
 /* A name and its values among the arguments of the current command. */
 typedef struct {
