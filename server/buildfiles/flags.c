@@ -63,7 +63,8 @@ static StrVec split_value(Arena *arena, Str value) {
     Str part = str_slice(value, start, at);
     if (c == '(' || c == '{' || c == '<') depth++;
     if ((c == ')' || c == '}' || c == '>') && depth) depth--;
-    bool keeps_commas = part.len >= 3 && str_in(str_slice(part, 0, 3), "-Wl -Wa -Wp");
+    Str head = part;
+    bool keeps_commas = c == ',' && str_in(str_cut(&head, ','), "-Wl -Wa -Wp");
     bool is_break = is_blank(c) || is_line_end(c) || c == ';' ||
                     (c == ',' && !keeps_commas && !str_ends_with(part, STR("\\")));
     if (!is_break || (depth && at < value.len)) continue;

@@ -94,9 +94,8 @@ void check_library(Script *script, const Word *word, const Mapping *row, const c
   Str cuda = word_text(script, word), name = str_skip(row->hip, 2);
   bool is_unneeded = row->fit == FIT_UNNEEDED;
   if (!is_unneeded && (name.len == 0 || row->fit == FIT_OTHER_API)) {
-    Str nearest = name.len
-                      ? str_format(arena, "; the nearest is %.*s", STR_ARG(row->hip))
-                      : STR("");
+    Str nearest =
+        name.len ? str_format(arena, "; the nearest is %.*s", STR_ARG(row->hip)) : STR("");
     script_report(script, &rule_build_library, SEVERITY_ERROR, word->range,
                   "ROCm has no %.*s%.*s. %.*s", STR_ARG(str_skip(row->cuda, 2)), STR_ARG(nearest),
                   STR_ARG(row->note));

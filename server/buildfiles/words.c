@@ -64,7 +64,7 @@ void words_replace(Script *script, Fix *fix, const Word *words, size_t count,
     fix_delete(script->arena, fix, script->text, script->current->range);
     return;
   }
-  if (replacement->len) {
+  if (replacement->len || (words->needs_quotes && count == 1)) {
     StrBuf out = {script->arena};
     VEC_EACH (const Str, text, replacement) {
       if (text != replacement->items) strbuf_add(&out, words->separator);
@@ -72,9 +72,12 @@ void words_replace(Script *script, Fix *fix, const Word *words, size_t count,
     }
     bool is_several = replacement->len > 1;
     Str text = strbuf_str(&out);
-    if (is_several && words->needs_quotes) text = str_format(script->arena, "\"%s\"", text.ptr);
+    if (replacement->len != 1 && words->needs_quotes)
+      text = str_format(script->arena, "\"%s\"", text.ptr);
     fix_replace(script->arena, fix, is_several && words->is_quoted ? words->removal : words->range,
                 text);
+    words++;
+    count--;
   }
-  for (size_t i = replacement->len > 0; i < count; i++) delete_word(script, fix, &words[i]);
+  for (size_t i = 0; i < count; i++) delete_word(script, fix, &words[i]);
 }

@@ -9,7 +9,7 @@ typedef struct {
   Str separator;     /* what goes between two words that take its place */
   bool is_first;     /* no separator precedes it */
   bool is_quoted;    /* for the shell, so that several words take the place of the quotes too */
-  bool needs_quotes; /* around several words that take its place */
+  bool needs_quotes; /* around several words, or none, that take its place */
   size_t
       all_count; /* if not 0: without that many words from this one, the statement is pointless */
 } Word;

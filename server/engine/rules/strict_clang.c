@@ -26,7 +26,7 @@ static void check_narrowing(Context *cx, TokenId type) {
         report(cx, SEVERITY_ERROR, span_range(source, *size),
                "Clang does not narrow %.*s to unsigned between braces", STR_ARG(given.name));
     fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast it")), finding->range,
-             STR("unsigned($0)"));
+             cx->kind == FILE_HEADER ? STR("(unsigned)($0)") : STR("unsigned($0)"));
   }
 }
 
@@ -79,7 +79,9 @@ static void check(Context *cx) {
     check_chevrons(cx, launch->open, STR("<<<"));
     check_chevrons(cx, launch->close, STR(">>>"));
   }
-  if (cx->kind == FILE_HOST_UNIT && !cx->outline->uses_gpu) return;
+  /* C narrows without a word, and has none of the rest. */
+  if (cx->kind == FILE_HOST_UNIT && (!cx->outline->uses_gpu || str_ends_with(cx->path, STR(".c"))))
+    return;
   EACH_USE (use, source, STR("dim3")) check_narrowing(cx, use);
   EACH_USE (use, source, STR("__shared__")) check_shared(cx, use);
   VEC_EACH (const Function, function, &source->functions)

@@ -1,0 +1,119 @@
+"""Ported projects build through their own ported build files, with hipcc, Clang and ROCm's libraries."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+from support.cli import check, run_hipls, write_tree
+from support.paths import DARKNET, ROOT, TOOLS
+
+pytestmark = pytest.mark.slow
+
+ROCM = TOOLS / "rocm-toolchain/usr"
+TARGET = ("--arch", "gfx90a", "--rocm-path", ROCM)
+# ROCm's libraries here were built for a newer C library, and come without those that they load.
+LENIENT_LINK = "-Wl,--allow-shlib-undefined"
+ENVIRONMENT = {
+    **os.environ,
+    "PATH": f"{ROCM}/bin:{os.environ['PATH']}",
+    "ROCM_PATH": str(ROCM),
+    "HIPCXX": "clang++-19",
+    "HIPFLAGS": f"--rocm-path={ROCM} {LENIENT_LINK} -Wno-unused-command-line-argument",
+    "LDFLAGS": LENIENT_LINK,
+}
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-4000:]
+    return done.stdout
+
+
+def port_tree(folder, *flags):
+    run_hipls("port", "--write", "--no-backup", *TARGET, *flags, folder)
+    return folder
+
+
+def copy_example(name, tmp_path):
+    return shutil.copytree(ROOT / "examples" / name, tmp_path / name)
+
+
+def build_with_cmake(folder, *flags):
+    run("cmake", "-S", ".", "-B", "build", "-G", "Ninja", "-Wno-dev", *flags, cwd=folder)
+    run("ninja", "-j1", "-C", "build", cwd=folder)
+    return folder / "build"
+
+
+def assert_is_hip_program(path, kernel):
+    data = path.read_bytes()
+    assert b"amdgcn-amd-amdhsa--gfx90a" in data and b"libamdhip64.so" in data
+    assert any(kernel.encode() in name and name.endswith(b".kd") for name in data.split(b"\0"))
+    assert b"libcudart" not in data
+
+
+def test_cmake_example(tmp_path):
+    folder = port_tree(copy_example("cmake", tmp_path))
+    assert check(*TARGET, folder) == []
+    assert_is_hip_program(build_with_cmake(folder) / "heat", "step")
+
+
+@pytest.mark.parametrize("flags", [(), ("--rename",)], ids=["in place", "renamed"])
+def test_make_example(flags, tmp_path):
+    folder = port_tree(copy_example("make", tmp_path), *flags)
+    assert check(*TARGET, folder) == []
+    run("make", cwd=folder)
+    assert_is_hip_program(folder / "pi", "count_in_block")
+
+
+PROGRAM = {
+    "main.cpp": "#include <cuda_runtime.h>\nvoid launch();\nint main() { launch(); return cudaDeviceSynchronize(); }\n",
+    "kernel.cu": "#ifndef FROM_FLAGS\n#error\n#endif\n__global__ void fill() {}\nvoid launch() { fill<<<1, 1>>>(); }\n",
+}
+
+
+def test_old_find_cuda_module(tmp_path):
+    lists = """
+        cmake_minimum_required(VERSION 3.5)
+        project(old)
+        find_package(CUDA 8.0 REQUIRED)
+        set(CUDA_NVCC_FLAGS "${CUDA_NVCC_FLAGS} -DFROM_FLAGS --use_fast_math" -gencode arch=compute_60,code=sm_60)
+        file(GLOB SOURCES *.cpp *.cu)
+        cuda_add_executable(old ${SOURCES})
+    """
+    folder = port_tree(write_tree(tmp_path, {**PROGRAM, "CMakeLists.txt": lists}))
+    assert_is_hip_program(build_with_cmake(folder, "-DCMAKE_HIP_ARCHITECTURES=gfx90a") / "old", "fill")
+
+
+def test_hipcc_takes_every_flag_that_a_fix_writes(tmp_path):
+    makefile = (
+        "FLAGS = -arch=sm_80 -DFROM_FLAGS --use_fast_math -fmad=false --default-stream per-thread -G -lineinfo \\\n"
+        "  -res-usage -x cu -std c++17 --optimize 1 --include-path .,/usr/include --system-include /tmp \\\n"
+        "  --pre-include stdio.h -Xcompiler -Ofast,-Wall -t 2 --extended-lambda -Werror all-warnings\n"
+        "app: main.o kernel.o\n"
+        "\tnvcc -arch=sm_80 $^ -Xlinker=--allow-shlib-undefined,-O1 --output-file $@\n"
+        "kernel.o: kernel.cu\n"
+        "\tnvcc $(FLAGS) -dc $< -o $@\n"
+        "main.o: main.cpp\n"
+        "\t$(CXX) -c $<\n"
+    )
+    folder = port_tree(write_tree(tmp_path, {**PROGRAM, "Makefile": makefile}))
+    run("make", cwd=folder)
+    assert_is_hip_program(folder / "app", "fill")
+
+
+def test_darknet(tmp_path):
+    """Its whole build takes minutes; HIPLS_WHOLE_DARKNET=1 runs it."""
+    folder = shutil.copytree(DARKNET, tmp_path / "darknet", ignore=shutil.ignore_patterns("cfg", "data"))
+    port_tree(folder)
+    left = [each for each in check(*TARGET, folder) if each["severity"] in ("error", "warning")]
+    assert left and all("cudnn" in each["message"].lower() for each in left), left
+
+    # The hipRAND 5.7 of these headers names __half even in C, where HIP has none.
+    make = ("make", "GPU=1", f"CC=gcc -D__half=short {LENIENT_LINK}")
+    if os.environ.get("HIPLS_WHOLE_DARKNET"):
+        run(*make, cwd=folder)
+        assert_is_hip_program(folder / "darknet", "im2col_gpu_kernel")
+    else:
+        run(*make, "obj", "obj/cuda.o", "obj/gemm.o", "obj/im2col_kernels.o", cwd=folder)
+        assert b"amdhsa--gfx90a" in (folder / "obj/im2col_kernels.o").read_bytes()
