@@ -18,11 +18,22 @@ static TokenId condition_over(const Source *source, TokenId call) {
   return open && token_is(source, open - 1, "if") ? open : 0;
 }
 
+/* Unlike `found_lane` or `source_lane`, which may be the same in all lanes. */
+static bool has_own_index(const Source *source, Span condition) {
+  for (TokenId at = condition.first; at < condition.end; at++) {
+    Str name = token_text(source, at);
+    if (name_has(str_slice(name, 0, name.len < 4 ? name.len : 4), "lane") ||
+        name_has(name, "laneid") || name_has(name, "lane_id") || str_in(name, "threadIdx tid lid"))
+      return true;
+  }
+  return false;
+}
+
 /* `lane < 16` and `threadIdx.x % 2` split a warp; `threadIdx.x < 64` does not. */
 static bool splits_warp(Survey *survey, Span condition) {
   const Source *source = survey->cx->source;
   unsigned origin = origin_of(survey, condition);
-  if (origin & FROM_LANE) return true;
+  if (origin & FROM_LANE) return has_own_index(source, condition);
   if (!(origin & FROM_THREAD) || (origin & FROM_WARP)) return false;
   for (TokenId at = condition.first; at < condition.end; at++) {
     uint64_t number;

@@ -1,6 +1,8 @@
 #include "engine/context.h"
 #include "engine/waves/units.h"
 
+enum { DEEPEST = 16 };
+
 /* `if (threadIdx.x == 0)` and its like let one lane through, which then waits for no other. */
 static bool picks_one_lane(const Source *source, Span condition) {
   for (TokenId at = condition.first; at < condition.end; at++)
@@ -11,7 +13,7 @@ static bool picks_one_lane(const Source *source, Span condition) {
 }
 
 static bool runs_in_one_lane(const Source *source, TokenId statement) {
-  enum { DEEPEST = 16 };
+
   TokenId at = statement;
   for (int depth = 0; at && depth < DEEPEST; depth++, at = source->tokens[at].parent) {
     TokenId open = token_kind(source, at - 1) == TOK_RPAREN ? token_partner(source, at - 1) : 0;
@@ -31,8 +33,9 @@ static bool takes_lock(Context *cx, TokenId atomic) {
 /* The first token of the loop that has `atomic` in its condition, if that is all it waits for. */
 static TokenId waiting_loop(const Source *source, TokenId atomic) {
   TokenId open = source->tokens[atomic].parent;
-  while (token_kind(source, open) == TOK_LPAREN && !token_is(source, open - 1, "while"))
-    open = source->tokens[open].parent;
+  for (int depth = 0;
+       token_kind(source, open) == TOK_LPAREN && !token_is(source, open - 1, "while"); depth++)
+    open = depth < DEEPEST ? source->tokens[open].parent : 0;
   if (token_kind(source, open) != TOK_LPAREN) return 0;
   TokenId loop = open - 1;
   if (token_kind(source, loop - 1) != TOK_RBRACE) return loop;

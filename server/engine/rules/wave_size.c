@@ -12,7 +12,7 @@ typedef struct {
   uint32_t keep_group, follow_group;
   Fix *keep, *follow;
   VEC(const Site *) riders;
-  uint32_t reported_until; /* the end of the last line that has a warning about arithmetic */
+  Range reported; /* the rest of the last line that has a warning about arithmetic */
 } Offer;
 
 static Str call_message(Context *cx, const Site *site, Severity *severity) {
@@ -89,18 +89,24 @@ static void add_fixes(Context *cx, Finding *finding, const Family *family, Offer
                 finding->range.start);
 }
 
+static Range rest_of_line(Str text, uint32_t offset) {
+  enum { LONGEST = 512 };
+  return (Range){
+      offset,
+      line_end(text.len - offset > LONGEST ? str_slice(text, 0, offset + LONGEST) : text, offset)};
+}
+
 static void report_site(Context *cx, const Site *site, const Family *family, Offer *offer) {
   Severity severity;
   Str message = message_for(cx, site, family, &severity);
   Range range = span_range(cx->source, site->span);
   bool is_arithmetic = site->kind >= SITE_ARITHMETIC;
-  bool is_repeat = is_arithmetic && range.start < offer->reported_until &&
-                   offer->reported_until == line_end(cx->source->text, range.start);
+  bool is_repeat = is_arithmetic && range_contains(offer->reported, range);
   if (message.len == 0 || is_repeat) {
     VEC_PUSH(cx->arena, &offer->riders, site);
     return;
   }
-  if (is_arithmetic) offer->reported_until = line_end(cx->source->text, range.start);
+  if (is_arithmetic) offer->reported = rest_of_line(cx->source->text, range.start);
   Finding *finding = report_text(cx, severity, range, message);
   /* No edit here can tell the unseen function how wide a warp is. */
   if (is_arithmetic && (survey_of(cx)->units.traits[site->unit] & TRAIT_UNSEEN_CALL)) return;

@@ -8,16 +8,15 @@ static TokenId shared_array_of(const Source *source, TokenId id) {
   if (token_kind(source, id - 1) != TOK_LBRACKET || token_kind(source, id + 1) != TOK_RBRACKET ||
       token_kind(source, id + 2) == TOK_LBRACKET || !token_is_identifier(source, id - 2))
     return 0;
-  for (TokenId at = statement_around(source, id).first; at < id; at++)
-    if (token_keyword(source, at) == KW_SHARED) return id - 2;
-  return 0;
+  return statement_has_before(source, id, "__shared__") ? id - 2 : 0;
 }
 
 /* Runs when the unit's locals are known. */
 static void check_shared_array(Scan *scan, TokenId bound) {
   const Source *source = scan->source;
   TokenId array = bound - 2;
-  for (TokenId use = source->tokens[array].link; use > array && use < scan->tokens.end;
+  Span scope = local_scope(source, array);
+  for (TokenId use = source->tokens[array].link; span_has(scope, use);
        use = source->tokens[use].link) {
     if (token_kind(source, use + 1) != TOK_LBRACKET) continue;
     unsigned origin = origin_of(scan->survey, span_inside(source, use + 1));
@@ -67,13 +66,19 @@ static void check_warp_size_name(Scan *scan, TokenId id) {
 /* `lane_id()` and `LANE` do their arithmetic for the units that use them. */
 static void visit_helper(Scan *scan, TokenId use) {
   const Source *source = scan->source;
-  if (!is_for_lanes(token_text(source, use))) return;
+  if (!is_for_lanes(token_text(source, use)) || local_declaration_of(scan->cx, use)) return;
+  uint32_t *first_user = &scan->helper_users[source->tokens[use].symbol];
+  if (*first_user) {
+    units_join(&scan->survey->units, *first_user - 1, unit_of(source, use));
+    return;
+  }
   SeenFactVec facts = facts_named(scan->cx, token_text(source, use));
   VEC_EACH (const SeenFact, seen, &facts) {
     if (!seen->is_here) break;
     uint32_t unit = unit_of(source, seen->fact->token);
     if (unit_name(source, unit) != seen->fact->token) continue;
-    units_join(&scan->survey->units, unit, unit_of(source, use));
+    *first_user = unit_of(source, use) + 1;
+    units_join(&scan->survey->units, unit, *first_user - 1);
     if (!scan->is_seen[unit]) VEC_PUSH(scan->cx->arena, &scan->waiting, unit);
     scan->is_seen[unit] = true;
   }
@@ -152,7 +157,11 @@ void survey_arithmetic(Survey *self) {
   Context *cx = self->cx;
   const Source *source = cx->source;
   if (!self->units.traits) return;
-  Scan scan = {self, cx, source, .is_seen = ARENA_ARRAY(cx->arena, bool, self->units.count),
+  Scan scan = {self,
+               cx,
+               source,
+               .is_seen = ARENA_ARRAY(cx->arena, bool, self->units.count),
+               .helper_users = ARENA_ARRAY(cx->arena, uint32_t, source->symbols.len),
                .is_reported = ARENA_ARRAY(cx->arena, bool, source->symbols.len)};
   for (uint32_t unit = self->units.count; unit-- > 0;) {
     if (!(self->units.traits[unit] & TRAIT_SENSITIVE)) continue;

@@ -136,10 +136,21 @@ static bool is_overloaded(Survey *survey, const WarpFunction *function) {
   return facts.len && function->gives == GIVES_SHUFFLED;
 }
 
+/* A library's header, as the standard ones have no folder. */
+static bool lacks_header(Context *cx) {
+  for (size_t i = 0; i < cx->outline->includes.len; i++) {
+    const OutlineInclude *include = &cx->outline->includes.items[i];
+    if (!cx->resolved[i] && !include->ported.len &&
+        (include->is_quoted || str_find_char(include->name, '/') != STR_NPOS))
+      return true;
+  }
+  return false;
+}
+
 bool is_unseen_wrapper(Context *cx, Str name) {
   return name.len > 3 && (name_has(name, "shfl") || names_ballot(name)) &&
          !str_starts_with(name, STR("__")) && !str_starts_with(name, STR("hipls_")) &&
-         !facts_named(cx, name).len;
+         !facts_named(cx, name).len && lacks_header(cx);
 }
 
 static void mark_unseen_wrappers(Survey *survey) {

@@ -52,6 +52,20 @@ static void mark_uses(Units *units, Str name, unsigned traits) {
       units_mark(units, unit_of(source, use), traits);
 }
 
+static void mark_warp_size(const FactWriter *writer, Units *units) {
+  const Source *source = writer->reading->source;
+  const Fact *own = map_get(&writer->outline->facts, STR("warpSize"));
+  if (own && !own->is_member) return;
+  Span hidden = {0};
+  EACH_USE (use, source, STR("warpSize")) {
+    if (span_has(hidden, use)) continue;
+    if (declares_local(source, use))
+      hidden = local_scope(source, use);
+    else if (is_compiled_use(units->reading, use) && !is_member_access(source, use))
+      units_mark(units, unit_of(source, use), TRAIT_SENSITIVE);
+  }
+}
+
 /* `0xffffffff` or `FULL_MASK`. In HIP code, any other mask is taken to have 64 bits. */
 static bool looks_narrow(const FactWriter *writer, TokenId mask) {
   const Source *source = writer->reading->source;
@@ -168,7 +182,7 @@ void exports_record(FactWriter *writer) {
   mark_uses(&units, STR("__builtin_amdgcn_wavefrontsize"), TRAIT_WIDE);
   mark_uses(&units, STR("HIPLS_WAVE_SIZE"), TRAIT_WIDE);
   mark_uses(&units, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW);
-  mark_uses(&units, STR("warpSize"), TRAIT_SENSITIVE);
+  mark_warp_size(writer, &units);
   mark_primitive(&units, STR("WarpReduce"));
   mark_primitive(&units, STR("WarpScan"));
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)

@@ -6,6 +6,8 @@ typedef struct {
   uint32_t *kernels;  /* for each symbol: one more than the unit of a kernel with traits, or 0 */
   uint32_t *launched; /* for each unit: the same for a kernel that it launches */
   bool *is_seen;      /* of each token */
+  Map other_kernels;  /* name to const Export* */
+  bool knows_of_64;
 } Host;
 
 /* Follows locals back to what they were given. */
@@ -47,6 +49,11 @@ static void find_sizes(Host *host, Span span, uint32_t kernel, int depth) {
 static void find_kernels(Host *host) {
   Survey *survey = host->survey;
   const Source *source = survey->cx->source;
+  VEC_EACH (Export, export, &survey->exports) {
+    host->knows_of_64 |= (export->traits & TRAIT_WIDE) != 0;
+    if (export->is_kernel && !export->is_here)
+      map_put(survey->cx->arena, &host->other_kernels, export->name, export);
+  }
   for (uint32_t unit = 0; survey->units.traits && unit < source->functions.len; unit++) {
     TokenId name = unit_name(source, unit);
     if (name && survey->units.traits[unit]) host->kernels[source->tokens[name].symbol] = unit + 1;
@@ -62,12 +69,11 @@ static void survey_launch(Host *host, const Launch *launch) {
   TokenId name = less ? less - 1 : launch->kernel.end - 1;
   if (token_kind(source, name) != TOK_NAME) return;
   uint32_t launcher = unit_of(source, name), kernel = host->kernels[source->tokens[name].symbol];
-  if (!kernel)
-    VEC_EACH (const Export, export, &survey->exports)
-      if (export->is_kernel && !export->is_here && str_eq(export->name, token_text(source, name))) {
-        units_mark(&survey->units, launcher, export->traits);
-        kernel = launcher + 1;
-      }
+  const Export *elsewhere = kernel ? NULL : map_get(&host->other_kernels, token_text(source, name));
+  if (elsewhere) {
+    units_mark(&survey->units, launcher, elsewhere->traits);
+    kernel = launcher + 1;
+  }
   if (!kernel) return;
   if (!host->launched[launcher]) host->launched[launcher] = kernel;
   if (survey->units.traits[kernel - 1] & TRAIT_SENSITIVE)
@@ -94,8 +100,7 @@ static Site *add(Host *host, SiteKind kind, Span span, const char *subject) {
     return site;
   }
   /* It may serve any kernel, and some of the project's follow the wavefront. */
-  VEC_EACH (const Export, export, &survey->exports)
-    if (export->traits & TRAIT_WIDE) units_mark(&survey->units, site->unit, TRAIT_WIDE);
+  if (host->knows_of_64) units_mark(&survey->units, site->unit, TRAIT_WIDE);
   return site;
 }
 
@@ -118,9 +123,10 @@ static void survey_field(Host *host, TokenId field) {
       after == TOK_LPAREN || after == TOK_ASSIGN || in_device_code(cx, field))
     return;
   Span value = {postfix_start(source, field + 1), field + 1};
+  if (value.first == 0 || value.first >= field - 1) return;
   bool is_addressed = token_kind(source, value.first - 1) == TOK_AMP &&
                       postfix_start(source, value.first - 1) == value.first - 1;
-  bool is_discarded = token_is(source, value.first - 2, "void");
+  bool is_discarded = value.first > 1 && token_is(source, value.first - 2, "void");
   if (is_addressed || is_discarded || is_printed(source, value) ||
       is_own_member(cx, field, value.first))
     return;

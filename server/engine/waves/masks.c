@@ -72,8 +72,10 @@ void masks_check_shift(Survey *survey, TokenId shift) {
   TokenId receiver = receiver_of(source, shift);
   TokenId local = receiver ? local_declaration_of(survey->cx, receiver) : 0;
   bool is_counted = false;
-  for (TokenId open = source->tokens[shift].parent; token_kind(source, open) == TOK_LPAREN;
-       open = source->tokens[open].parent)
+  enum { DEEPEST = 8 };
+  TokenId open = source->tokens[shift].parent;
+  for (int depth = 0; depth < DEEPEST && token_kind(source, open) == TOK_LPAREN;
+       depth++, open = source->tokens[open].parent)
     is_counted |= counts_bits(token_text(source, open - 1));
   site->cannot_follow = number > 2 || (receiver && !is_counted && !local);
   site->is_wrong_if_wide = (origin & FROM_WAVE_LANE) != 0;

@@ -180,7 +180,8 @@ void check_number(Scan *scan, TokenId id, int64_t number) {
   unsigned origin = operation == TOK_ASSIGN ? 0 : origin_of(scan->survey, left);
   if (origin && places_in_tile(scan, id)) return;
   if (number == 16) {
-    if ((operation == TOK_ASSIGN || operation == TOK_LE) && step_of(scan, left))
+    bool starts = operation == TOK_ASSIGN && !constant_value(scan->cx, left).is_known;
+    if ((starts || operation == TOK_LE) && step_of(scan, left))
       add_number(scan, whole, id, STR("warpSize / 2"), "reaches across 32 lanes" NOT_64);
     else if (is_wrapped_step(source, id))
       add_assumption(scan->survey, SITE_ARITHMETIC, (Span){source->tokens[id].parent - 1, id + 2},

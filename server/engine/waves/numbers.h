@@ -10,9 +10,10 @@ typedef struct {
   Context *cx;
   const Source *source;
   Span tokens;
-  bool *is_seen;         /* of each unit */
-  bool *is_reported;     /* of each symbol that names a constant */
-  VEC(uint32_t) waiting; /* units */
+  bool *is_seen;          /* of each unit */
+  bool *is_reported;      /* of each symbol that names a constant */
+  uint32_t *helper_users; /* of each symbol: one more than a unit that uses that helper, or 0 */
+  VEC(uint32_t) waiting;  /* units */
 } Scan;
 
 /* Before a unit's numbers: finds the locals that tell the project's own shuffles how far to reach.

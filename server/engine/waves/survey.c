@@ -6,9 +6,13 @@ Site *survey_add(Survey *self, SiteKind kind, Span span) {
   return VEC_LAST(&self->sites);
 }
 
-static bool has_word(const Source *source, Span span, const char *words) {
-  for (TokenId at = span.first; at < span.end; at++)
-    if (token_kind(source, at) == TOK_NAME && str_in(token_text(source, at), words)) return true;
+bool statement_has_before(const Source *source, TokenId id, const char *word) {
+  enum { FARTHEST = 48 };
+  for (TokenId at = id - 1; at + FARTHEST > id; at--) {
+    TokenKind kind = token_kind(source, at);
+    if (kind == TOK_END || kind == TOK_SEMICOLON || kind == TOK_LBRACE || kind == TOK_RBRACE) break;
+    if (token_is(source, at, word) && !token_is(source, at - 1, "if")) return true;
+  }
   return false;
 }
 
@@ -50,8 +54,7 @@ bool needs_constant(const Source *source, TokenId id) {
   }
   const Function *function = source_function_of(source, id);
   if (function && (!function->body || id < function->body)) return false;
-  return token_keyword(source, id - 1) == KW_CASE ||
-         has_word(source, (Span){statement_around(source, id).first, id}, "constexpr");
+  return token_keyword(source, id - 1) == KW_CASE || statement_has_before(source, id, "constexpr");
 }
 
 static bool is_written_for_hip(Context *cx) {

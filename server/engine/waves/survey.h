@@ -88,6 +88,8 @@ bool site_is_in_question(Survey *self, const Site *site);
 /* Whether a use of warpSize stands where the language wants a constant. */
 bool needs_constant(const Source *source, TokenId id);
 
+bool statement_has_before(const Source *source, TokenId id, const char *word);
+
 /* For the steps of the survey. The result is valid until the next site is added. */
 Site *survey_add(Survey *self, SiteKind kind, Span span);
 
