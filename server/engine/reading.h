@@ -4,8 +4,8 @@
 #include "engine/sides.h"
 
 #define RUNTIME_HEADER "hip/hip_runtime.h"
-/* Headers that use the runtime without including it. */
-#define NEEDS_RUNTIME_FIRST "hip/hip_gl_interop.h hip/hip_cooperative_groups.h hip/hip_complex.h"
+/* It uses the runtime without including it. */
+#define GL_INTEROP_HEADER "hip/hip_gl_interop.h"
 
 typedef enum {
   FILE_DEVICE_UNIT,   /* .cu, .hip, or no name at all */

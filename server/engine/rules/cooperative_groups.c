@@ -21,6 +21,7 @@ static const struct {
     {STR_INIT("bit_xor"), "group_algorithms"},
     {STR_INIT("memcpy_async"), "group_copy"},
     {STR_INIT("wait"), "group_copy"},
+    {STR_INIT("labeled_partition"), "group_partition"},
     {STR_INIT("wait_prior"), "group_copy"},
 };
 
@@ -42,9 +43,10 @@ static const struct {
 static const Str SHUFFLES[] = {STR_INIT("shfl"), STR_INIT("shfl_up"), STR_INIT("shfl_down"),
                                STR_INIT("shfl_xor")};
 
-static const Str VOTES[] = {STR_INIT("ballot"),    STR_INIT("any"),
-                            STR_INIT("all"),       STR_INIT("match_any"),
-                            STR_INIT("match_all"), STR_INIT("binary_partition")};
+static const Str VOTES[] = {
+    STR_INIT("ballot"),           STR_INIT("any"),       STR_INIT("all"),
+    STR_INIT("match_any"),        STR_INIT("match_all"), STR_INIT("binary_partition"),
+    STR_INIT("labeled_partition")};
 
 static bool is_qualified_member(Context *cx, TokenId use) {
   TokenId qualifier = qualifier_of(cx->source, use);
@@ -196,7 +198,8 @@ static TokenId first_vote(const Reading *reading) {
     EACH_USE (use, source, VOTES[i]) {
       bool is_method =
           token_kind(source, use - 1) == TOK_DOT && token_kind(source, use + 2) != TOK_RPAREN;
-      if (token_kind(source, use + 1) == TOK_LPAREN && (is_method || i + 1 == COUNT_OF(VOTES)) &&
+      if (token_kind(source, use + 1) == TOK_LPAREN &&
+          (is_method || str_ends_with(VOTES[i], STR("partition"))) &&
           !reading_is_off_limits(reading, source->tokens[use].start))
         return use;
     }

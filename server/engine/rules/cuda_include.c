@@ -26,7 +26,7 @@ static void delete_directive(Context *cx, Fix *fix, size_t include) {
 static void fix_header_name(Context *cx, Fix *fix, size_t include, const Mapping *row) {
   Range range = token_range(cx->source, include_directive(cx, include)->operands.first);
   fix_replace(cx->arena, fix, (Range){range.start + 1, range.end - 1}, row->hip);
-  if (cx->kind != FILE_DEVICE_UNIT && str_in(row->hip, NEEDS_RUNTIME_FIRST))
+  if (cx->kind != FILE_DEVICE_UNIT && str_is(row->hip, GL_INTEROP_HEADER))
     fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), range.start);
   for (size_t i = include + 1; i < cx->outline->includes.len; i++)
     if (str_eq(cx->outline->includes.items[i].name, row->hip) && dominates(cx, include, i))

@@ -35,7 +35,7 @@ static Need find_need(Context *cx) {
   }
   for (size_t i = 0; i < cx->outline->includes.len; i++)
     if (!cx->resolved[i] && cx->kind == FILE_DEVICE_UNIT &&
-        str_in(cx->outline->includes.items[i].ported, NEEDS_RUNTIME_FIRST))
+        str_is(cx->outline->includes.items[i].ported, GL_INTEROP_HEADER))
       add_need(&need, token_range(source, include_directive(cx, i)->operands.first));
   return need;
 }

@@ -11,7 +11,7 @@ template <class T> struct bit_xor { __device__ T operator()(T a, T b) const { re
 
 template <class Group, class T, class Op = plus<T>>
 __device__ T inclusive_scan(const Group &group, T value, Op op = Op()) {
-  unsigned rank = group.thshfl();
+  unsigned rank = group.thread_rank();
   for (unsigned step = 1; step < group.size(); step *= 2) {
     T earlier = hipls_cg::shfl(group, value, rank >= step ? rank - step : rank);
     if (rank >= step) value = op(value, earlier);
@@ -20,7 +20,7 @@ __device__ T inclusive_scan(const Group &group, T value, Op op = Op()) {
 }
 template <class Group, class T, class Op = plus<T>>
 __device__ T exclusive_scan(const Group &group, T value, Op op = Op()) {
-  unsigned rank = group.thshfl();
+  unsigned rank = group.thread_rank();
   value = hipls_cg::shfl(group, hipls_cg::inclusive_scan(group, value, op), rank ? rank - 1 : 0);
   return rank ? value : T();
 }
@@ -28,7 +28,7 @@ template <class Group, class T, class Op> __device__ T reduce(const Group &group
   unsigned size = group.size();
   if (size & (size - 1)) return hipls_cg::shfl(group, hipls_cg::inclusive_scan(group, value, op), size - 1);
   for (unsigned bit = size / 2; bit > 0; bit /= 2)
-    value = op(value, hipls_cg::shfl(group, value, group.thshfl() ^ bit));
+    value = op(value, hipls_cg::shfl(group, value, group.thread_rank() ^ bit));
   return value;
 }
 } // namespace hipls_cg
