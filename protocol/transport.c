@@ -124,6 +124,13 @@ int transport_connect(uv_loop_t *loop, const char *name, Transport **result) {
   return finish_opening(self, status, result);
 }
 
+int transport_accept(uv_stream_t *listener, Transport **result) {
+  Transport *self = transport_new(listener->loop);
+  open_pipe(self, &self->input);
+  self->output.stream = self->input.stream;
+  return finish_opening(self, uv_accept(listener, self->input.stream), result);
+}
+
 static void end_input(Transport *self) {
   if (self->has_ended) return;
   transport_set_reading(self, false);

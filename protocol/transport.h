@@ -23,6 +23,9 @@ typedef struct {
 int transport_open(uv_loop_t *loop, uv_file input, uv_file output, Transport **result);
 int transport_connect(uv_loop_t *loop, const char *name, Transport **result);
 
+/* Takes the connection that waits at `listener`. */
+int transport_accept(uv_stream_t *listener, Transport **result);
+
 /* Starts to fill `reader`, which must last until on_closed. */
 void transport_start(Transport *self, FrameReader *reader, TransportEvents events);
 void transport_set_reading(Transport *self, bool is_reading);

@@ -63,14 +63,6 @@ static Project *project_for(Gatherer *self, Str folder, Str fallback) {
   return project;
 }
 
-/* The innermost folder above `path` that the walk found to have settings; else empty. */
-static Str nested_root(const Tree *tree, Str path) {
-  Str innermost = STR("");
-  VEC_EACH (const Str, folder, &tree->nested_roots)
-    if (folder->len > innermost.len && path_is_within(path, *folder)) innermost = *folder;
-  return innermost;
-}
-
 static void add_operand(Gatherer *self, Str operand) {
   Arena *arena = self->invocation->arena;
   Inputs *inputs = self->inputs;
@@ -93,7 +85,7 @@ static void add_operand(Gatherer *self, Str operand) {
   /* A folder below may have settings of its own. */
   for (size_t i = first; i < tree->files.len; i++) {
     TreeFile *file = &tree->files.items[i];
-    Str owner = nested_root(tree, file->path);
+    Str owner = tree_nested_root(tree, file->path);
     if (owner.len) file->project = project_for(self, owner, owner);
   }
 }

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#define COMMANDS(X) X(check) X(port) X(undo) X(report) X(lookup) X(explain) X(doctor) X(serve)
+#define COMMANDS(X) X(check) X(port) X(undo) X(report) X(lookup) X(explain) X(doctor) X(serve) X(daemon)
 
 #define DECLARE(name) extern const Command command_##name;
 #define ADDRESS(name) &command_##name,

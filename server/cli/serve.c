@@ -1,5 +1,6 @@
 /* Serves one editor, over standard input and output or over its pipe. */
 #include "cli/invocation.h"
+#include "cli/relay.h"
 #include "lsp/server.h"
 
 #include <fcntl.h>
@@ -34,12 +35,18 @@ static int run(Invocation *invocation) {
                     invocation->operands.items[0].ptr);
   (void)signal(SIGPIPE, SIG_IGN);
 
+  Str pipe = flag_value(invocation, "--pipe", "");
+  if (flag_given(invocation, "--shared")) {
+    if (pipe.len) return complain("--shared talks over standard input and output, not --pipe");
+    int status = relay_to_daemon(invocation, process_id);
+    if (status >= 0) return status;
+  }
+
   uv_loop_t loop;
   int err = uv_loop_init(&loop);
   if (err < 0) return complain("cannot start: %s", uv_strerror(err));
-  Server server = {&loop};
+  Server server = {&loop, server_close};
   Transport *transport = NULL;
-  Str pipe = flag_value(invocation, "--pipe", "");
   err = pipe.len ? transport_connect(&loop, pipe.ptr, &transport)
                  : open_standard_streams(&loop, &transport);
   if (err == 0) {
@@ -58,6 +65,7 @@ static const Flag FLAGS[] = {
     {"--stdio", FLAG_SWITCH, NULL, "talk over standard input and output (default)"},
     {"--pipe", FLAG_VALUE, "NAME", "connect to the editor's pipe or socket instead"},
     {"--clientProcessId", FLAG_VALUE, "N", "exit when that process does"},
+    {"--shared", FLAG_SWITCH, NULL, "join the daemon, and start it if need be"},
     {0},
 };
 

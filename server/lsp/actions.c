@@ -122,7 +122,8 @@ ActionVec actions_at(Arena *arena, Document *document, Range range) {
   bool may_port = configuration_obstacle(arena, document_project(document)).len == 0;
   Str whole_file = STR("Port this file to HIP");
 
-  if (may_port && range.start < range.end) offer_part(&menu, STR("Port the selection"), range);
+  if (may_port && range.start < range.end)
+    offer_part(&menu, STR("Port the selection"), selection_reach(range));
   offer_fixes(&menu);
   if (may_port && menu.near.len) {
     offer_every_use(&menu);

@@ -24,6 +24,11 @@ typedef VEC(Action) ActionVec;
 /* The findings that `range` touches; failing that, those of its line. */
 FindingVec findings_near(Arena *arena, const Analysis *analysis, Range range);
 
+/* For PortRequest.within. Whole lines end where the next starts, and take no name there. */
+static inline Range selection_reach(Range selection) {
+  return (Range){selection.start, selection.end - (selection.end > selection.start)};
+}
+
 /* The most useful first. */
 ActionVec actions_at(Arena *arena, Document *document, Range range);
 

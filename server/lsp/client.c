@@ -16,9 +16,11 @@ static void client_free(Client *self) {
   configuration_release(&self->configuration);
   arena_release(&self->scratch);
   arena_release(&self->arena);
+  Client **link = &server->clients;
+  while (*link != self) link = &(*link)->next;
+  *link = self->next;
   free(self);
-  server->client_count--;
-  if (server->on_client_gone) server->on_client_gone(server);
+  if (!server->clients) server->on_last_client_gone(server);
 }
 
 void client_hold(Client *self) { self->holds++; }
@@ -71,8 +73,12 @@ Client *server_add_client(Server *self, Transport *transport, json_t *flags) {
   client_hold(client);
   client->connection = connection_new(
       transport, (ConnectionEvents){client, on_message, on_junk, on_drained, on_end, on_closed});
-  self->client_count++;
-  return client;
+  client->next = self->clients;
+  return self->clients = client;
+}
+
+void server_close(Server *self) {
+  for (Client *client = self->clients; client; client = client->next) client_close(client);
 }
 
 static void check_process(uv_timer_t *timer) {

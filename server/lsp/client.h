@@ -21,6 +21,7 @@ typedef struct {
 
 struct Client {
   Server *server;
+  Client *next;
   Connection *connection;
   Phase phase;
   Capabilities can;

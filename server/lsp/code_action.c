@@ -138,7 +138,7 @@ void on_code_action_resolve(LspCall *call) {
 void execute_apply_action(LspCall *call) {
   Document *document;
   const Action *action = redeem(call, call->params, &document);
-  Delivery *delivery = action ? delivery_new(call, action->title) : NULL;
+  Delivery *delivery = action ? delivery_new(call, DELIVERS_ACTION, action->title) : NULL;
   if (!delivery) return;
   Patch patch = action_patch(call->arena, document, action);
   edit_set_add_patch(&delivery->edits, document, &patch);

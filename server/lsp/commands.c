@@ -5,11 +5,9 @@ static const struct {
   const char *name;
   Handler *handler;
 } COMMANDS[] = {
-    {"hipls.portFile", execute_port_file},
-    {"hipls.portWorkspace", execute_port_workspace},
-    {"hipls.undo", execute_undo},
-    {"hipls.setTarget", execute_set_target},
-    {"hipls.applyAction", execute_apply_action},
+    {"hipls.portFile", execute_port_file}, {"hipls.portWorkspace", execute_port_workspace},
+    {"hipls.undo", execute_undo},          {"hipls.setTarget", execute_set_target},
+    {"hipls.report", execute_report},      {"hipls.applyAction", execute_apply_action},
 };
 
 void put_command_names(JsonWriter *out, const char *key) {

@@ -1,8 +1,6 @@
 #include "lsp/delivery.h"
 
-#include "project/files.h"
-
-Delivery *delivery_new(LspCall *call, Str label) {
+Delivery *delivery_new(LspCall *call, DeliveryKind kind, Str label) {
   Client *client = call->client;
   if (!client->can.apply_edit) {
     call_fail(call, ERROR_REQUEST_FAILED,
@@ -12,6 +10,8 @@ Delivery *delivery_new(LspCall *call, Str label) {
   Delivery *self = heap_alloc(sizeof *self);
   self->edits = edit_set_begin(&self->arena, client);
   self->label = str_copy(&self->arena, label);
+  self->kind = kind;
+  self->undo = kind == DELIVERS_PORT ? undo_new() : NULL;
   self->next = client->deliveries;
   return client->deliveries = self;
 }
@@ -29,79 +29,62 @@ void deliveries_free(Client *client) {
   while (client->deliveries) delivery_free(client->deliveries);
 }
 
-static Str keep(Delivery *self, Str text) { return str_copy(&self->arena, text); }
-
-void delivery_edit(Delivery *self, Document *document, const Patch *patch, const Patch *safe) {
-  if (patch->edits.len == 0) return;
-  if (self->undo) undo_note_edits(self->undo, document, patch);
-  Str text = text_bytes(document->text);
+void delivery_add_write(Delivery *self, const Change *change) {
   Arena *arena = &self->arena;
-  bool is_left_to_us = self->edits.client->leaves_closed_files && !document->is_open && !safe;
-  if (document->is_raw || is_left_to_us)
-    VEC_PUSH(arena, &self->writes,
-             (DiskWrite){keep(self, document->path), document_as_file(arena, document, text),
-                         document_as_file(arena, document, patch_apply(arena, patch, text))});
+  VEC_PUSH(arena, &self->writes,
+           (Change){str_copy(arena, change->path), .is_new = change->is_new,
+                    .before = str_copy(arena, change->before),
+                    .after = change->after.ptr ? str_copy(arena, change->after) : change->after});
+}
+
+static void add_creation(Delivery *self, const Change *change) {
+  const Client *client = self->edits.client;
+  undo_note_creation(self->undo, change);
+  if (edit_set_can_create(client) && !client->leaves_closed_files)
+    edit_set_create_file(&self->edits, change->path, change->after);
   else
-    edit_set_add_edits(&self->edits, document, patch, safe);
+    delivery_add_write(self, change);
 }
 
-static bool client_makes_files(const Delivery *self) {
-  return edit_set_can_create(self->edits.client) && !self->edits.client->leaves_closed_files;
-}
-
-void delivery_create(Delivery *self, Str path, Str text) {
-  if (self->undo) undo_note_creation(self->undo, path, text);
-  if (client_makes_files(self))
-    edit_set_create_file(&self->edits, path, text);
-  else
-    VEC_PUSH(&self->arena, &self->writes, (DiskWrite){keep(self, path), .after = keep(self, text)});
-}
-
-void delivery_delete(Delivery *self, Str path, Str present_text) {
-  if (client_makes_files(self))
-    edit_set_delete_file(&self->edits, path);
-  else
-    VEC_PUSH(&self->arena, &self->writes, (DiskWrite){keep(self, path), keep(self, present_text)});
-}
-
-/* Returns why it failed, or NULL. */
-static const char *write_file(Arena *arena, const DiskWrite *write) {
-  Str present;
-  int err = write->before.ptr ? file_read(arena, write->path, &present) : 0;
-  if (err == 0 && !write->before.ptr) {
-    err = file_create(write->path, write->after, 0644);
-  } else if (err == 0 && !str_eq(present, write->before)) {
-    return "it has changed meanwhile";
-  } else if (err == 0 && write->after.ptr) {
-    err = file_replace(write->path, write->after, 0644);
-  } else if (err == 0) {
-    uv_fs_t request;
-    err = uv_fs_unlink(NULL, &request, write->path.ptr, NULL);
-    uv_fs_req_cleanup(&request);
-  }
-  return err < 0 ? file_error_text(err) : NULL;
-}
-
-static void write_files(Delivery *self) {
-  VEC_EACH (const DiskWrite, write, &self->writes) {
-    const char *failure = write_file(&self->arena, write);
-    if (failure)
-      self->message = str_format(&self->arena, "%s But %s was not written: %s.", self->message.ptr,
-                                 write->path.ptr, failure);
-  }
-}
-
-static void finish(Delivery *self, bool is_applied) {
+void delivery_add(Delivery *self, const Change *change, Document *known) {
   Client *client = self->edits.client;
-  if (is_applied) {
-    write_files(self);
-    workspace_look_again(client);
-  }
-  if (is_applied && self->replaces_undo) {
+  if (change->is_new) add_creation(self, change);
+  if (change->is_new || change->patch.edits.len == 0) return;
+  Document *document = known ? known : document_of_bytes(client, change->path, change->before);
+  Patch patch = document_adopt_patch(&self->arena, document, change->before, &change->patch);
+  bool is_written =
+      document->is_raw || (!known && client->leaves_closed_files && !change->needs_review);
+  undo_note_edits(self->undo, change, document, &patch, is_written);
+  if (is_written)
+    delivery_add_write(self, change);
+  else
+    edit_set_add_edits(&self->edits, document, &patch, change->needs_review);
+  if (!known) document_free(document);
+}
+
+/* Does the server's part. */
+static void complete(Delivery *self) {
+  Client *client = self->edits.client;
+  if (self->kind == DELIVERS_ACTION) return;
+  ProblemVec problems = self->kind == DELIVERS_PORT
+                            ? undo_write_port(&self->arena, self->undo, client, &self->writes)
+                            : undo_write_reversal(&self->arena, client->undo, &self->writes);
+  VEC_EACH (const Problem, problem, &problems)
+    client_log(client, MESSAGE_ERROR, problem_text(&self->arena, problem));
+  if (problems.len)
+    self->message = str_format(&self->arena, "%s But %s%s", self->message.ptr,
+                               problem_text(&self->arena, problems.items).ptr,
+                               problems.len > 1 ? "; the log has more." : ".");
+  if (self->kind == DELIVERS_PORT || problems.len == 0) {
     undo_free(client->undo);
     client->undo = self->undo;
     self->undo = NULL;
   }
+  workspace_look_again(client);
+}
+
+static void finish(Delivery *self, bool is_applied) {
+  if (is_applied) complete(self);
   JsonWriter out = {{&self->arena}};
   begin_object(&out, NULL);
   put_bool(&out, "applied", is_applied);
@@ -133,6 +116,7 @@ static void on_cancel(void *context) { ((Delivery *)context)->request = NULL; }
 void delivery_send(Delivery *self, LspCall *call) {
   self->request = call_keep(call);
   if (self->edits.file_count == 0) {
+    if (self->kind == DELIVERS_UNDO && self->writes.len == 0) complete(self);
     finish(self, self->writes.len > 0);
     return;
   }

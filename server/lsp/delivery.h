@@ -1,6 +1,6 @@
 /*
  * The edits of one command, on their way to the client. Once it has applied them, the server
- * writes the files that the client cannot, and answers the command with a PortResult.
+ * writes the files that are left to it, and answers the command with a PortResult.
  */
 #pragma once
 
@@ -8,34 +8,36 @@
 #include "lsp/edit_set.h"
 #include "lsp/undo.h"
 
-typedef struct {
-  Str path;
-  Str before, after; /* `.ptr` is NULL where there is no file */
-} DiskWrite;
+typedef enum {
+  DELIVERS_ACTION, /* the editor's own undo takes it back */
+  DELIVERS_PORT,
+  DELIVERS_UNDO,
+} DeliveryKind;
 
 typedef struct Delivery {
   Arena arena;
   EditSet edits;
+  ChangeVec writes;   /* `after.ptr` is NULL for a file to delete */
   Str label, message; /* in `arena` */
   size_t fixed, left;
-  bool replaces_undo;
-  Undo *undo; /* how to take it back, or NULL */
 
   /* Private. */
+  DeliveryKind kind;
+  Undo *undo;
   Request *request;
-  VEC(DiskWrite) writes;
   struct Delivery *next;
 } Delivery;
 
 /* NULL, having failed the call, if the client takes no edits. Else end with one of the next two. */
-Delivery *delivery_new(LspCall *call, Str label);
+Delivery *delivery_new(LspCall *call, DeliveryKind kind, Str label);
 void delivery_send(Delivery *self, LspCall *call);
 void delivery_free(Delivery *self);
 
-/* As edit_set_add_edits(), but the server writes a raw document, or one left to it. */
-void delivery_edit(Delivery *self, Document *document, const Patch *patch, const Patch *safe);
-void delivery_create(Delivery *self, Str path, Str text);
-void delivery_delete(Delivery *self, Str path, Str present_text);
+/* Adds a change to a port, for the client or the server to make. `known` is its file, or NULL. */
+void delivery_add(Delivery *self, const Change *change, Document *known);
+
+/* Adds a change for the server to make. */
+void delivery_add_write(Delivery *self, const Change *change);
 
 static inline size_t delivery_file_count(const Delivery *self) {
   return self->edits.file_count + self->writes.len;

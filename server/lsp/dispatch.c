@@ -36,7 +36,7 @@ static const Method METHODS[] = {
     {"hipls/lookup", REQUEST, on_lookup, PHASE_RUNNING},
     {"hipls/targets", REQUEST, on_targets, PHASE_RUNNING},
     {"hipls/status", REQUEST, on_status, PHASE_RUNNING},
-    {METHOD_JOIN, NOTIFICATION, on_join, PHASE_STARTING},
+    {METHOD_JOIN, REQUEST, on_join, PHASE_STARTING},
     {"initialize", REQUEST, on_initialize, PHASE_STARTING},
     {"initialized", NOTIFICATION, on_initialized, PHASE_RUNNING},
     {"shutdown", REQUEST, on_shutdown, PHASE_RUNNING},

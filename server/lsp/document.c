@@ -77,49 +77,55 @@ static bool has_mixed_line_ends(Str text) {
   return text.ptr[0] == '\n';
 }
 
-Document *document_load(Client *client, Str path) {
+bool text_is_raw(Str bytes) {
   Arena arena = {0};
-  Str text;
-  int err = file_read(&arena, path, &text);
-  const char *refusal = err < 0 ? file_error_text(err) : encoding_refusal(text);
-  if (refusal) text = STR("");
-  bool is_raw = utf8_repair(&arena, text).len != text.len || has_mixed_line_ends(text) ||
-                str_find_char(text, '\0') != STR_NPOS;
-  bool had_mark = !is_raw && utf8_bom_length(text) > 0;
-  bool had_crlf =
-      !is_raw && client->quirks.holds_crlf_as_lf && str_find(text, STR("\r\n")) != STR_NPOS;
-  if (had_mark) text = str_skip(text, utf8_bom_length(text));
-  if (had_crlf) text = str_replace_all(&arena, text, STR("\r\n"), STR("\n"));
+  bool is_utf8 = utf8_repair(&arena, bytes).len == bytes.len;
+  arena_release(&arena);
+  return !is_utf8 || has_mixed_line_ends(bytes) || str_find_char(bytes, '\0') != STR_NPOS;
+}
 
+Document *document_of_bytes(Client *client, Str path, Str bytes) {
+  Arena arena = {0};
+  bool is_raw = text_is_raw(bytes);
+  Str text = is_raw ? bytes : str_skip(bytes, utf8_bom_length(bytes));
+  if (!is_raw && client->quirks.holds_crlf_as_lf)
+    text = str_replace_all(&arena, text, STR("\r\n"), STR("\n"));
   Document *self = document_new(client, text);
   self->uri = client_uri(&self->names, client, path);
   self->path = str_copy(&self->names, path);
   self->language = language_of(path) ? language_of(path) : LANGUAGE_SOURCE;
-  self->refusal = refusal;
   self->is_raw = is_raw;
-  self->had_mark = had_mark;
-  self->had_crlf = had_crlf;
   arena_release(&arena);
   return self;
 }
 
-Str document_as_file(Arena *arena, const Document *self, Str text) {
-  StrBuf bytes = {arena};
-  if (self->had_mark) strbuf_add(&bytes, STR("\xEF\xBB\xBF"));
-  strbuf_add(&bytes, self->had_crlf ? str_replace_all(arena, text, STR("\n"), STR("\r\n")) : text);
-  return strbuf_str(&bytes);
+Document *document_load(Client *client, Str path) {
+  Arena arena = {0};
+  Str bytes;
+  int err = file_read(&arena, path, &bytes);
+  const char *refusal = err < 0 ? file_error_text(err) : encoding_refusal(bytes);
+  Document *self = document_of_bytes(client, path, refusal ? STR("") : bytes);
+  self->refusal = refusal;
+  arena_release(&arena);
+  return self;
 }
 
-Document *document_copy(const Document *other) {
-  Document *self = document_new(other->client, text_bytes(other->text));
-  self->uri = str_copy(&self->names, other->uri);
-  self->path = str_copy(&self->names, other->path);
-  self->language = other->language;
-  self->is_open = other->is_open;
-  self->version = other->version;
-  self->refusal = other->refusal;
-  self->is_out_of_step = other->is_out_of_step;
-  return self;
+Patch document_adopt_patch(Arena *arena, const Document *self, Str bytes, const Patch *patch) {
+  size_t len = text_bytes(self->text).len;
+  if (len == bytes.len) return *patch;
+  uint32_t at = (uint32_t)utf8_bom_length(bytes), offset = 0;
+  bool drops_crs = len < bytes.len - at;
+  Patch adopted = {0};
+  VEC_EACH (const TextEdit, edit, &patch->edits) {
+    TextEdit moved = *edit;
+    for (; at < edit->range.start; at++) offset += !drops_crs || bytes.ptr[at] != '\r';
+    moved.range.start = offset;
+    for (; at < edit->range.end; at++) offset += !drops_crs || bytes.ptr[at] != '\r';
+    moved.range.end = offset;
+    if (drops_crs) moved.text = str_replace_all(arena, edit->text, STR("\r"), STR(""));
+    VEC_PUSH(arena, &adopted.edits, moved);
+  }
+  return adopted;
 }
 
 static void forget_analyses(Document *self) {

@@ -1,6 +1,7 @@
 /* A text as the client sees it, open or read from its file, and the findings in it. */
 #pragma once
 
+#include "engine/patch.h"
 #include "lsp/refinement.h"
 #include "lsp/server.h"
 #include "project/project.h"
@@ -25,7 +26,7 @@ typedef struct {
   uint32_t revision;   /* ours: no other text of this client ever has the same */
   const char *refusal; /* why the text is not analysed, or NULL */
   bool is_out_of_step; /* an edit was lost, so no edit of ours can be trusted */
-  bool is_raw;         /* closed, with bytes or line ends that an editor would not keep */
+  bool is_raw;         /* closed, and text_is_raw() */
   Str workspace;       /* where set, the root of its project if nothing marks one */
 
   enum { SHOWN, NEEDS_RECHECK, NEEDS_PUBLISHING } state; /* of its diagnostics */
@@ -38,7 +39,6 @@ typedef struct {
   const Analysis *plain, *refined;
   uint32_t last_used;
   bool is_host_code;
-  bool had_mark, had_crlf; /* what document_load() took out of the file's bytes */
 } Document;
 
 typedef VEC(Document *) DocumentVec;
@@ -57,11 +57,14 @@ Document *document_with_path(const Client *client, Str path);
 Document *document_load(Client *client, Str path);
 void document_free(Document *self);
 
-/* The bytes that a loaded document's file would have with `text` in it. */
-Str document_as_file(Arena *arena, const Document *self, Str text);
+/* The same, from the file's bytes. */
+Document *document_of_bytes(Client *client, Str path, Str bytes);
 
-/* The same text and version, to be analysed in another project. Pair with document_free(). */
-Document *document_copy(const Document *other);
+/* A patch of the bytes that the document was made of, as a patch of its text. */
+Patch document_adopt_patch(Arena *arena, const Document *self, Str bytes, const Patch *patch);
+
+/* Whether it has bytes or line ends that an editor would not keep. */
+bool text_is_raw(Str bytes);
 
 /* Replaces part of an open text. After the last edit of a message, call document_commit(). */
 void document_edit(Document *self, Range range, Str text);

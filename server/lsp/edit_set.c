@@ -15,16 +15,6 @@ EditSet edit_set_begin(Arena *arena, Client *client) {
   return self;
 }
 
-/* `*next` is where the search left off: both lists are in order. */
-static bool has_edit(const Patch *patch, size_t *next, const TextEdit *edit) {
-  while (*next < patch->edits.len && patch->edits.items[*next].range.start < edit->range.start)
-    ++*next;
-  if (*next == patch->edits.len) return false;
-  const TextEdit *other = &patch->edits.items[*next];
-  return other->range.start == edit->range.start && other->range.end == edit->range.end &&
-         str_eq(other->text, edit->text);
-}
-
 static void begin_file(EditSet *self, Str uri, const Document *open) {
   JsonWriter *out = &self->out;
   VEC_PUSH(self->arena, &self->uris, str_copy(self->arena, uri));
@@ -50,16 +40,16 @@ static void end_file(EditSet *self) {
   if (self->client->can.document_changes) end_object(&self->out);
 }
 
-void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch, const Patch *safe) {
+void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch,
+                        const bool *needs_review) {
   if (patch->edits.len == 0) return;
   JsonWriter *out = &self->out;
-  size_t next_safe = 0;
   begin_file(self, document->uri, document->is_open ? document : NULL);
   VEC_EACH (const TextEdit, edit, &patch->edits) {
     begin_object(out, NULL);
     put_range(out, "range", document->text, edit->range);
     put_string_verbatim(out, "newText", edit->text);
-    if (safe && !has_edit(safe, &next_safe, edit)) {
+    if (needs_review && needs_review[edit - patch->edits.items]) {
       put_string(out, "annotationId", STR(REVIEW_ID));
       self->has_reviews = true;
     }

@@ -16,10 +16,11 @@ typedef struct {
 EditSet edit_set_begin(Arena *arena, Client *client);
 
 /*
- * Adds the patch's own edits. Those that `safe` lacks are annotated for confirmation; it may be
- * NULL, and must be unless edit_set_can_confirm(). Each document may be added once.
+ * Adds the patch's own edits; each document may be added once. Those for which `needs_review` is
+ * set are annotated for confirmation. It may be NULL, and must be unless edit_set_can_confirm().
  */
-void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch, const Patch *safe);
+void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch,
+                        const bool *needs_review);
 
 /* The same with no annotations, and with the edits that the patch makes to other files. */
 void edit_set_add_patch(EditSet *self, Document *document, const Patch *patch);

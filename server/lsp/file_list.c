@@ -4,6 +4,7 @@
 #include "project/files.h"
 #include "project/locator.h"
 #include "project/walk.h"
+#include "tree/vendored.h"
 
 typedef struct {
   Str path, root;
@@ -28,20 +29,30 @@ static int compare_files(const void *left, const void *right) {
   return order ? order : compare_sizes(a->folder.len, b->folder.len);
 }
 
-static void list_folders(uv_work_t *work) {
-  Job *self = work->data;
-  Arena *arena = &self->listing.arena, scratch = {0};
-  WorkspaceFileVec *files = &self->listing.files;
-  uint64_t start = uv_hrtime();
-  VEC_EACH (const Folder, folder, &self->folders) {
-    Walk walk = {folder->root, &folder->excludes, is_wanted,
-                 locator_walk_limit(&scratch, folder->root)};
-    StrVec paths = walk_files(&scratch, &walk, folder->path, NULL);
-    VEC_EACH (const Str, path, &paths)
-      VEC_PUSH(arena, files,
+/* The files that a port of the folder would take. */
+static void list_folder(FileList *listing, const Folder *folder) {
+  Arena *arena = &listing->arena, scratch = {0};
+  WalkExtras extras = {0};
+  Walk walk = {folder->root, &folder->excludes, is_wanted,
+               locator_walk_limit(&scratch, folder->root), .extras = &extras};
+  StrVec paths = walk_files(&scratch, &walk, folder->path, NULL);
+  VendoredVec found = {0};
+  VendorFinder vendors = {&scratch, folder->path, false, &found};
+  vendors_survey(&vendors, &paths, &extras.checkouts);
+  VEC_EACH (const Str, path, &paths) {
+    const Vendored *vendored = vendors_claim(&vendors, *path);
+    if (!vendored || vendored->is_ported)
+      VEC_PUSH(arena, &listing->files,
                (WorkspaceFile){str_copy(arena, *path), folder->path, file_info(*path).stamp});
   }
   arena_release(&scratch);
+}
+
+static void list_folders(uv_work_t *work) {
+  Job *self = work->data;
+  WorkspaceFileVec *files = &self->listing.files;
+  uint64_t start = uv_hrtime();
+  VEC_EACH (const Folder, folder, &self->folders) list_folder(&self->listing, folder);
   VEC_SORT(files, compare_files);
   size_t kept = 0;
   VEC_EACH (const WorkspaceFile, file, files)

@@ -26,8 +26,8 @@ Handler on_code_action, on_code_action_resolve, execute_apply_action;
 Handler on_execute_command;
 void put_command_names(JsonWriter *out, const char *key);
 
-/* port_file.c, port_workspace.c, undo.c */
-Handler on_preview, execute_port_file, execute_port_workspace, execute_undo;
+/* port_file.c, port_workspace.c, undo.c, report.c */
+Handler on_preview, execute_port_file, execute_port_workspace, execute_undo, execute_report;
 
 /* findings.c, reference.c, targets.c, status.c */
 Handler on_findings, on_next_finding, on_summary;

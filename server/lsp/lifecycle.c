@@ -69,7 +69,12 @@ static void put_capabilities(JsonWriter *out, const Client *client) {
   end_object(out);
 }
 
-void on_join(LspCall *call) { configuration_set(call->client, LAYER_FLAGS, call->params); }
+void on_join(LspCall *call) {
+  configuration_set(call->client, LAYER_FLAGS, call->params);
+  begin_object(&call->result, NULL);
+  put_int(&call->result, "processId", uv_os_getpid());
+  end_object(&call->result);
+}
 
 void on_initialize(LspCall *call) {
   Client *client = call->client;

@@ -1,4 +1,5 @@
 /* Ports one file or a selection, or shows what that would give. */
+#include "lsp/actions.h"
 #include "lsp/handlers.h"
 #include "lsp/porting.h"
 
@@ -24,15 +25,18 @@ void execute_port_file(LspCall *call) {
   const json_t *range = json_at(call->params, "range");
   if (range && !json_is_null(range)) {
     if (!call_range(call, document, &selection)) return;
-    /* A selection of whole lines ends where the next starts, and must not take a name there. */
-    if (selection.end > selection.start) selection.end--;
+    selection = selection_reach(selection);
     request.within = &selection;
   }
-  Delivery *delivery = porting_begin(call, STR("Port to HIP"));
+  Delivery *delivery = delivery_new(call, DELIVERS_PORT, STR("Port to HIP"));
   if (!delivery) return;
   const Analysis *analysis = document_plain_analysis(document);
   Patch patch = patch_port(call->arena, analysis, &request);
-  delivery_edit(delivery, document, &patch, NULL);
+  Str text = text_bytes(document->text);
+  delivery_add(delivery,
+               &(Change){document->path, .before = text,
+                         .after = patch_apply(call->arena, &patch, text), .patch = patch},
+               document);
   delivery->fixed = patch.applied.len;
   delivery->left = porting_count_left(call->arena, &patch, analysis);
   porting_finish(delivery, call, STR(""));

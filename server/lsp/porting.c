@@ -10,14 +10,6 @@ bool porting_read_fixes(LspCall *call, PortRequest *request) {
   return false;
 }
 
-Delivery *porting_begin(LspCall *call, Str label) {
-  Delivery *delivery = delivery_new(call, label);
-  if (!delivery) return NULL;
-  delivery->undo = undo_new();
-  delivery->replaces_undo = true;
-  return delivery;
-}
-
 size_t porting_count_left(Arena *arena, const Patch *patch, const Analysis *analysis) {
   FindingVec remaining = patch_remaining(arena, patch, analysis);
   size_t count = 0;

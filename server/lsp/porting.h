@@ -6,9 +6,6 @@
 /* Reads "fixes". False, having failed the call, unless it is absent, "safe" or "all". */
 bool porting_read_fixes(LspCall *call, PortRequest *request);
 
-/* A delivery that can be undone. See delivery_new(). */
-Delivery *porting_begin(LspCall *call, Str label);
-
 /* How many findings the patch leaves that need a person. */
 size_t porting_count_left(Arena *arena, const Patch *patch, const Analysis *analysis);
 

@@ -7,20 +7,23 @@
 
 typedef struct Client Client;
 
-/* Start with `Server server = {loop}`. The loop ends once every client has gone. */
+/* Start with `Server server = {loop, on_last_client_gone}`. */
 typedef struct Server {
   uv_loop_t *loop;
-  void (*on_client_gone)(struct Server *self); /* may be NULL */
+  void (*on_last_client_gone)(struct Server *self);
   void *owner;
-  size_t client_count;
+  Client *clients;
   bool last_exit_was_orderly; /* `shutdown` came first */
 } Server;
 
 /* Takes over `transport`. `flags` are settings from the command line, and may be NULL. */
 Client *server_add_client(Server *self, Transport *transport, json_t *flags);
 
+/* Drops every client. The loop ends when they have gone. */
+void server_close(Server *self);
+
 /* The client is dropped once that process has gone. */
 void client_watch_process(Client *self, int process_id);
 
-/* What `hipls --shared` sends before `initialize`; the parameters are its `flags`. */
+/* What `hipls --shared` asks before `initialize`. It gives its `flags`, and gets `processId`. */
 #define METHOD_JOIN "$/hipls/join"

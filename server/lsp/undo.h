@@ -1,14 +1,24 @@
 /* What it takes to undo one port. */
 #pragma once
 
-#include "engine/patch.h"
 #include "lsp/document.h"
+#include "tree/writer.h"
 
 typedef struct Undo Undo;
 
 Undo *undo_new(void);
 void undo_free(Undo *self); /* takes NULL */
 
-/* These copy what they are given. */
-void undo_note_edits(Undo *self, const Document *document, const Patch *patch);
-void undo_note_creation(Undo *self, Str path, Str text);
+/*
+ * These copy what they are given. `document` and `patch` are the change as the client sees it;
+ * `is_written` says that the server makes it.
+ */
+void undo_note_edits(Undo *self, const Change *change, const Document *document, const Patch *patch,
+                     bool is_written);
+void undo_note_creation(Undo *self, const Change *change);
+
+/* Makes the server's changes, on record for `hipls undo` too, as the server may not live on. */
+ProblemVec undo_write_port(Arena *arena, Undo *self, Client *client, const ChangeVec *writes);
+
+/* Makes the server's changes that undo that port, and takes it off the record. */
+ProblemVec undo_write_reversal(Arena *arena, const Undo *self, const ChangeVec *writes);

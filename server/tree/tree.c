@@ -51,6 +51,13 @@ void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str
   }
 }
 
+Str tree_nested_root(const Tree *self, Str path) {
+  Str innermost = STR("");
+  VEC_EACH (const Str, folder, &self->nested_roots)
+    if (folder->len > innermost.len && path_is_within(path, *folder)) innermost = *folder;
+  return innermost;
+}
+
 Tree tree_of_project(Arena *arena, Project *project) {
   Tree self = {0};
   tree_add_folder(arena, &self, project, str_copy(arena, project_root(project)), STR(""));

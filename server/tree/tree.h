@@ -48,6 +48,9 @@ Tree tree_of_project(Arena *arena, Project *project);
 void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str shown);
 void tree_add_file(Arena *arena, Tree *self, Project *project, Str path, Str shown);
 
+/* The innermost folder above `path` that the walk found to have settings; else empty. */
+Str tree_nested_root(const Tree *self, Str path);
+
 /* Adds the project's other files, as bystanders. */
 void tree_add_bystanders(Arena *arena, Tree *self, Project *project);
 
