@@ -21,7 +21,7 @@ from urllib.parse import unquote, urlparse
 from support.paths import HIPLS
 from support.traffic import note_server_message
 
-TIMEOUT = 120
+TIMEOUT = int(os.environ.get("HIPLS_TEST_TIMEOUT", "120"))
 LINE_END = re.compile(r"\r\n|\r|\n")
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
