@@ -7,8 +7,12 @@
 #include "lsp/handlers.h"
 #include "protocol/uri.h"
 
-/* Not every client reports changes on disk, so the server looks too, for 1% of the time at most. */
-enum { SETTLE_MS = 150, POLL_MS = 2000, POLL_SHARE = 100, WORTH_PROGRESS = 50 };
+/*
+ * Not every client reports changes on disk, so the server looks too: for 1% of the time at most,
+ * and only while the editor is in use.
+ */
+enum { POLL_MS = 2000, POLL_SHARE = 100, IN_USE_MS = 5 * 60 * 1000 };
+enum { SETTLE_MS = 150, WORTH_PROGRESS = 50 };
 
 typedef struct Waiter {
   Client *client;
@@ -76,6 +80,16 @@ void workspace_note_document(Document *document) {
     activate(document->client);
 }
 
+static void look_now(uv_timer_t *timer);
+
+static void poll_later(Client *client) {
+  Workspace *self = &client->workspace;
+  if (self->is_active && client->phase == PHASE_RUNNING &&
+      !uv_is_active((uv_handle_t *)&self->timer) &&
+      uv_now(client->server->loop) - self->last_activity < IN_USE_MS)
+    uv_timer_start(&self->timer, look_now, POLL_MS + self->listing_ms * POLL_SHARE, 0);
+}
+
 static void take_listing(Client *client, FileList listing) {
   Workspace *self = &client->workspace;
   WorkspaceFileVec earlier = self->files;
@@ -107,6 +121,7 @@ static void take_listing(Client *client, FileList listing) {
   self->is_listing = false;
   self->listing_ms = listing.took_ms;
   if (self->needs_listing) workspace_look_again(client);
+  poll_later(client);
   scheduler_wake(client);
 }
 
@@ -134,10 +149,8 @@ void workspace_start(Client *client) {
 }
 
 void workspace_note_activity(Client *client) {
-  Workspace *self = &client->workspace;
-  if (self->is_active && client->phase == PHASE_RUNNING &&
-      !uv_is_active((uv_handle_t *)&self->timer))
-    uv_timer_start(&self->timer, look_now, POLL_MS + self->listing_ms * POLL_SHARE, 0);
+  client->workspace.last_activity = uv_now(client->server->loop);
+  poll_later(client);
 }
 
 void workspace_note_change(Client *client, Str path) {

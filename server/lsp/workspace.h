@@ -30,7 +30,7 @@ typedef struct {
   size_t first_stale, stale_count;
   bool has_started, has_files, is_listing, needs_listing;
   uv_timer_t timer;
-  uint64_t listing_ms;
+  uint64_t listing_ms, last_activity;
   ProgressBar progress;
 } Workspace;
 

@@ -44,7 +44,7 @@ def test_settings_on_disk_take_effect_when_they_change(project):
 
 
 def test_faulty_settings_are_named_on_their_line_and_stop_a_whole_port(project):
-    settings = project({".hipls.json": '{\n  "exemt": ["cudaFree"]\n}\n'}) / ".hipls.json"
+    settings = project({".hipls.json": '{\n  "exemt": ["cudaFree"]\n}\n', "a.cu": PLAIN}) / ".hipls.json"
     with Editor(project()) as editor:
         uri = editor.open(project() / "a.cu", PLAIN)
         (problem,) = editor.diagnostics(settings.as_uri())

@@ -87,9 +87,11 @@ export interface Answer<Method> {
   id: Id;
   result: Method extends keyof OwnResults
     ? OwnResults[Method]
-    : Published<Method> extends lsp.RequestType<unknown, infer Result, unknown>
-      ? Result
-      : never;
+    : [Published<Method>] extends [never]
+      ? never
+      : Published<Method> extends lsp.RequestType<unknown, infer Result, unknown>
+        ? Result
+        : never;
 }
 
 export interface Failure {
