@@ -141,7 +141,9 @@ static int port_all(Port *self) {
                      .is_streamed = self->destination != TO_PLACE,
                      .jobs = invocation->jobs,
                      .progress = progress_line_start(&self->progress),
-                     .watcher = {self, inspect, collect}});
+                     .watcher = {self, inspect, collect},
+                     .prints_text = self->destination <= TO_FILE || tree->base.len == 0,
+                     .stays_in_base = self->destination == TO_FOLDER});
   progress_line_clear(&self->progress);
 
   bool is_written = true;
@@ -150,7 +152,8 @@ static int port_all(Port *self) {
     is_written = write_in_place(self, &plan);
   } else {
     VEC_EACH (const Change, header, &plan.changes)
-      collect(self, NULL, deliver(self, arena, arena, header));
+      if (path_is_within(header->path, tree->base) || !change_is_empty(header))
+        collect(self, NULL, deliver(self, arena, arena, header));
   }
   if (self->destination == TO_FOLDER)
     left_out = mirror_copy_rest(arena, &self->mirror, tree, &self->failures);
@@ -189,6 +192,8 @@ static const char *misuse_of(const Port *self) {
 /* `git apply` takes the names in git's own form from the top of the checkout. */
 static Str diff_folder(Arena *arena, const Port *self) {
   Str top = self->renames ? self->root : self->inputs.tree.base;
+  VEC_EACH (Project *const, project, &self->inputs.projects)
+    if (project_settings(*project)->options.header_style) top = self->root;
   for (Str folder = top; self->renames && folder.len > 1; folder = path_folder(folder))
     if (link_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING) return folder;
   return path_is_within(top, self->inputs.cwd) ? self->inputs.cwd : top;

@@ -1,6 +1,7 @@
 /* Runs the rules over one file. */
 #include "engine/comments.h"
 #include "engine/context.h"
+#include "engine/header_style/style.h"
 #include "engine/placement.h"
 #include "engine/registry.h"
 
@@ -99,10 +100,15 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
     if (cx.rule->check) cx.rule->check(&cx);
   }
   if (input->check) input->check(&cx, input->argument);
+  if (input->header_style) header_style_review(&cx, input->header_style);
 
   Analysis *self = ARENA_NEW(arena, Analysis);
-  *self =
-      (Analysis){cx.path, source, input->options, shown_findings(&cx), .placement = cx.placement};
+  *self = (Analysis){cx.path,
+                     source,
+                     input->options,
+                     shown_findings(&cx),
+                     .placement = cx.placement,
+                     .header_style = input->header_style};
   VEC_SORT(&self->findings, compare_findings);
   list_names(&cx, self);
   return self;

@@ -6,6 +6,8 @@
 #include "engine/rule.h"
 #include "syntax/source.h"
 
+typedef struct HeaderStyle HeaderStyle;
+
 typedef struct {
   Str path; /* its ending tells a translation unit from a header; may be empty */
   const Source *source;
@@ -16,6 +18,7 @@ typedef struct {
   /* For a file that is not C++: runs in place of the rules. */
   void (*check)(Context *cx, const void *argument);
   const void *argument;
+  HeaderStyle *header_style; /* for C++ in that style; `source` is then its view's */
 } AnalysisInput;
 
 /* A name or header that is CUDA's, outside code that is kept for NVIDIA. */
@@ -34,6 +37,7 @@ typedef struct {
   FindingVec findings; /* by position; the silenced ones are left out */
   VEC(NameUse) names;  /* by position */
   const Placement *placement;
+  const HeaderStyle *header_style; /* or NULL */
 } Analysis;
 
 Analysis *analyze(Arena *arena, const AnalysisInput *input);

@@ -39,12 +39,13 @@ typedef struct Fact {
 typedef struct Outline {
   Str path;
   VEC(OutlineInclude) includes;
-  Map facts;              /* name to const Fact* */
-  StrVec used_namespaces; /* the last part of each `using namespace` */
-  StrVec needed_macros;   /* see Mapping.macro */
-  bool uses_gpu;          /* has device syntax, or a name or header of CUDA */
-  bool is_toolkit_copy;   /* one of NVIDIA's headers, kept in the project */
-  void *index_entry;      /* for the index's own use */
+  Map facts;                   /* name to const Fact* */
+  StrVec used_namespaces;      /* the last part of each `using namespace` */
+  StrVec needed_macros;        /* see Mapping.macro */
+  bool uses_gpu;               /* has device syntax, or a name or header of CUDA */
+  bool is_toolkit_copy;        /* one of NVIDIA's headers, kept in the project */
+  bool includes_compat_header; /* of the header style; the index sets it */
+  void *index_entry;           /* for the index's own use */
 } Outline;
 
 /* Copies what it needs of `reading`. */

@@ -2,6 +2,7 @@
 #include "base/strbuf.h"
 #include "engine/comments.h"
 #include "engine/compose.h"
+#include "engine/header_style/style.h"
 #include "engine/requirements.h"
 #include "engine/rule.h"
 
@@ -57,13 +58,17 @@ static Patch build(Arena *arena, const Analysis *analysis, const ChoiceVec *chos
   if (chosen->len == 0) return patch;
   drop_conflicts(arena, analysis, chosen, &patch);
   EditVec additions = requirements_write(arena, analysis, &patch, request->support_header);
-  if (request->mark_reviews) add_review_marks(arena, analysis, &patch, &additions);
+  EditVec marks = {0};
+  if (request->mark_reviews)
+    add_review_marks(arena, analysis, &patch, analysis->header_style ? &marks : &additions);
 
   OwnedEditVec edits = edits_of(arena, patch.applied.items, patch.applied.len, additions.len);
-  for (size_t i = 0; i < additions.len; i++)
+  for (size_t i = 0; i < additions.len && !analysis->header_style; i++)
     VEC_PUSH(arena, &edits, (OwnedEdit){&additions.items[i], i});
   edits_sort(&edits);
   edits_compose(arena, &edits, analysis->source->text, &patch);
+  if (analysis->header_style)
+    header_style_guard(arena, analysis, request, &additions, &marks, &patch);
   VEC_EACH (const Choice, choice, &patch.applied)
     VEC_EACH (const Edit, edit, &choice->fix->edits)
       if (edit->path.len) VEC_PUSH(arena, &patch.elsewhere, *edit);

@@ -15,10 +15,11 @@ typedef struct {
 } Choice;
 
 typedef struct {
-  VEC(TextEdit) edits; /* in order; they neither overlap nor share an offset */
-  VEC(Edit) elsewhere; /* edits of other files */
-  VEC(Choice) applied; /* without the groups that a conflict dropped */
-  StrVec supports;     /* the support pieces that the edits rely on */
+  VEC(TextEdit) edits;   /* in order; they neither overlap nor share an offset */
+  VEC(Edit) elsewhere;   /* edits of other files */
+  VEC(Choice) applied;   /* without the groups that a conflict dropped */
+  StrVec supports;       /* the support pieces that the edits rely on */
+  StrVec header_entries; /* in the header style: what they rely on its header for */
 } Patch;
 
 typedef struct {
@@ -31,6 +32,12 @@ typedef struct {
    */
   const Range *within;
   Str subject;
+
+  /*
+   * In the header style, how this file includes the header, which the caller then writes. If empty,
+   * the patch extends a header that exists, or else writes the definitions into the file.
+   */
+  Str compat_header;
 } PortRequest;
 
 /* A whole port: the bulk fix of each finding. With a zeroed request, that of `hipls port FILE`. */
@@ -41,6 +48,9 @@ Patch patch_fix(Arena *arena, const Analysis *analysis, const Fix *fix);
 
 /* `text` is what was analysed. */
 Str patch_apply(Arena *arena, const Patch *self, Str text);
+
+/* Adds an edit at or after the end of the last, and joins the two if they touch. */
+void patch_add_edit(Arena *arena, Patch *self, Range range, Str text);
 
 /* Takes in the edits of `second`, which apply to `ported`: the text that `self` gives. */
 void patch_append(Arena *arena, Patch *self, Str ported, const Patch *second);

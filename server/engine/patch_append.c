@@ -1,6 +1,14 @@
-/* Makes one patch of two that apply one after the other. */
+/* Adds edits to a patch. */
 #include "base/strbuf.h"
 #include "engine/patch.h"
+
+void patch_add_edit(Arena *arena, Patch *self, Range range, Str text) {
+  TextEdit *last = self->edits.len ? VEC_LAST(&self->edits) : NULL;
+  if (last && last->range.end == range.start)
+    *last = (TextEdit){{last->range.start, range.end}, str_concat(arena, last->text, text)};
+  else
+    VEC_PUSH(arena, &self->edits, (TextEdit){range, text});
+}
 
 void patch_append(Arena *arena, Patch *self, Str ported, const Patch *second) {
   if (second->edits.len == 0) return;

@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/strbuf.h"
+#include "engine/header_style/style.h"
 #include "engine/placement.h"
 #include "engine/support.h"
 
@@ -37,7 +38,9 @@ static NeedVec find_needs(Arena *arena, const Analysis *analysis, const Patch *p
   NeedVec needs = {0};
   VEC_EACH (const Choice, choice, &patch->applied)
     VEC_EACH (const Requirement, requirement, &choice->fix->requirements)
-      if (!placement_has(analysis->placement, requirement)) add_need(arena, &needs, requirement);
+      if (!placement_has(analysis->placement, requirement) &&
+          !(analysis->header_style && header_style_provides(analysis->path, requirement)))
+        add_need(arena, &needs, requirement);
   VEC_SORT(&needs, compare_needs);
   return needs;
 }

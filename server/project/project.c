@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "buildfiles/buildfiles.h"
+#include "engine/header_style/style.h"
 #include "project/encoding.h"
 #include "project/files.h"
 #include "project/locator.h"
@@ -49,7 +50,11 @@ static Str find_upwards(Arena *arena, Str folder, Str name) {
 
 Str project_find_root(Arena *arena, Str folder, Str fallback) {
   Str root = find_upwards(arena, folder, STR(SETTINGS_FILE));
-  if (root.len == 0) root = find_upwards(arena, folder, STR(".git"));
+  if (root.len == 0) {
+    Str checkout = find_upwards(arena, folder, STR(".git"));
+    root = find_upwards(arena, folder, STR(COMPAT_HEADER));
+    if (checkout.len > root.len) root = checkout;
+  }
   return str_copy(arena, root.len ? root : fallback);
 }
 
@@ -63,6 +68,7 @@ static uint64_t settings_stamp(const Project *self) {
   uint64_t stamp = file_info(path_resolve(&scratch, self->root, STR(SETTINGS_FILE))).stamp;
   VEC_EACH (const Str, path, &self->settings->mapping_files)
     stamp = stamp * 31 + file_info(*path).stamp;
+  stamp += file_info(self->settings->compat_path).type;
   arena_release(&scratch);
   return stamp;
 }
@@ -123,8 +129,12 @@ static const Outline *outline_of(Project *self, Entry *entry) {
   Str text;
   if (project_read(&scratch, self, entry->path, &text) < 0 || encoding_refusal(text))
     text = STR("");
-  Reading reading = reading_make(&scratch, source_parse(&scratch, text), &self->settings->options);
+  const Options *options = &self->settings->options;
+  const AmdView *view = options->header_style ? amd_view(&scratch, text) : NULL;
+  Reading reading =
+      reading_make(&scratch, view ? view->source : source_parse(&scratch, text), options);
   Outline *outline = outline_make(&kept, entry->path, &reading);
+  outline->includes_compat_header = view && view->include_end != UINT32_MAX;
   outline->index_entry = entry;
   Link *links = ARENA_ARRAY(&kept, Link, outline->includes.len);
   arena_release(&scratch);
@@ -202,14 +212,24 @@ static bool tree_read(void *project, Arena *arena, Str path, Str *text) {
   return project_read(arena, project, path, text) == 0;
 }
 
+static HeaderStyle *header_style_of(Arena *arena, Project *self, Str text) {
+  HeaderStyle *style = ARENA_NEW(arena, HeaderStyle);
+  *style = (HeaderStyle){amd_view(arena, text), self->settings->compat_path, STR("")};
+  project_read(arena, self, style->header_path, &style->header_text);
+  return style;
+}
+
 Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
                                RangeVec own_names) {
   if (is_build_file(path))
     return build_file_analyze(arena, path, text, &self->settings->options,
                               &(BuildTree){self, self->root, tree_sources, tree_read});
   Index index = {self, resolve, files_with};
-  return analyze(arena, &(AnalysisInput){path, source_parse(arena, text), &self->settings->options,
-                                         &index, own_names});
+  HeaderStyle *style =
+      self->settings->options.header_style ? header_style_of(arena, self, text) : NULL;
+  return analyze(
+      arena, &(AnalysisInput){path, style ? style->view->source : source_parse(arena, text),
+                              &self->settings->options, &index, own_names, .header_style = style});
 }
 
 Analysis *project_analyze(Arena *arena, Project *self, Str path, Str text) {

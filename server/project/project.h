@@ -11,7 +11,10 @@
 
 typedef struct Project Project;
 
-/* The nearest folder at or above `folder` with a .hipls.json, else with a .git, else `fallback`. */
+/*
+ * The nearest folder at or above `folder` with a .hipls.json; else with a .git or the header of the
+ * header style; else `fallback`.
+ */
 Str project_find_root(Arena *arena, Str folder, Str fallback);
 
 /* Whether `folder` has a .hipls.json or a .git. */

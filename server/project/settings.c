@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/path.h"
+#include "engine/header_style/compat.h"
 #include "engine/registry.h"
 #include "project/files.h"
 #include "project/json_file.h"
@@ -15,7 +16,7 @@ typedef struct {
   Str root;
   Str path, text; /* of the file being read; empty for overrides */
   const char *key;
-  bool has_version;
+  bool has_version, has_style;
 } Loader;
 
 Str problem_text(Arena *arena, const Problem *problem) {
@@ -146,7 +147,8 @@ static void read_limit(Loader *loader, const json_t *value, const char *unit, in
 
 #define KEYS                                                                                       \
   "rocmVersion rocmPath cudaPath buildPath arch includePaths defines exclude only skip renames "   \
-  "mappings exempt libraries inlayHints codeLens preview mode memoryBudget timeLimit"
+  "mappings exempt libraries inlayHints codeLens preview mode memoryBudget timeLimit style "       \
+  "headerFolder"
 
 static void reject_key(Loader *loader) {
   Str key = str_from(loader->key), nearest = STR("");
@@ -196,6 +198,12 @@ static void read_key(Loader *loader, const json_t *value) {
     extend(loader, &settings->exempt_names, read_list(loader, value, NULL));
   } else if (str_is(key, "libraries")) {
     if ((choice = read_choice(loader, value, "hip roc")) >= 0) settings->prefers_roc = choice == 1;
+  } else if (str_is(key, "style")) {
+    if ((choice = read_choice(loader, value, "rewrite header")) >= 0)
+      options->header_style = choice == 1;
+    loader->has_style = true;
+  } else if (str_is(key, "headerFolder")) {
+    read_path(loader, value, &settings->header_folder);
   } else if (str_is(key, "inlayHints")) {
     read_flag(loader, value, &settings->inlay_hints);
   } else if (str_is(key, "codeLens")) {
@@ -274,6 +282,10 @@ Settings *settings_load(Arena *arena, Str root, const json_t *overrides) {
       !loader.has_version && self->rocm_path.len ? rocm_version_in(arena, self->rocm_path) : 0;
   if (found) self->options.rocm = (RocmTarget){found, false};
   self->rocm_is_assumed = !loader.has_version && !found;
+  if (self->header_folder.len == 0) self->header_folder = str_copy(arena, root);
+  self->compat_path = path_resolve(arena, self->header_folder, STR(COMPAT_HEADER));
+  if (!loader.has_style)
+    self->options.header_style = file_info(self->compat_path).type == FILE_REGULAR;
   load_mappings(arena, self);
   return self;
 }

@@ -38,6 +38,8 @@ typedef struct {
   bool standalone;        /* "mode": "standalone" or "companion" */
   uint32_t memory_budget; /* "memoryBudget": MiB for parsed translation units */
   uint32_t time_limit;    /* "timeLimit": seconds of CPU for one parse */
+  Str header_folder;      /* "headerFolder", else the root */
+  Str compat_path;        /* the header there. If it exists, "style" is "header" unless it is set */
   ProblemVec problems;
 } Settings;
 

@@ -1,6 +1,7 @@
 #include "project/walk.h"
 
 #include "base/path.h"
+#include "engine/header_style/compat.h"
 #include "project/files.h"
 #include "project/ignore.h"
 
@@ -84,7 +85,8 @@ StrVec walk_files(Arena *arena, const Walk *walk, Str folder, ProblemVec *proble
       current.ignored = NULL; /* as for git, the outer patterns end at another checkout */
       if (walk->extras) VEC_PUSH(arena, &walk->extras->checkouts, current.path);
     }
-    if (i > 0 && walk->extras && has_entry(&entries, STR(SETTINGS_FILE)))
+    if (i > 0 && walk->extras &&
+        (has_entry(&entries, STR(SETTINGS_FILE)) || has_entry(&entries, STR(COMPAT_HEADER))))
       VEC_PUSH(arena, &walk->extras->configured, current.path);
     if (has_entry(&entries, STR(".gitignore")))
       current.ignored = ignore_add_file(arena, current.ignored, current.path, STR(".gitignore"));

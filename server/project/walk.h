@@ -8,7 +8,7 @@ typedef struct {
   StrVec others;     /* regular files */
   StrVec links;      /* to files or folders */
   StrVec checkouts;  /* folders with a .git of their own */
-  StrVec configured; /* folders with a .hipls.json of their own */
+  StrVec configured; /* folders that may be the root of another project */
 } WalkExtras;
 
 typedef struct {

@@ -1,19 +1,16 @@
 #include "tree/plan.h"
 
 #include "base/path.h"
-#include "engine/support.h"
-#include "project/files.h"
+#include "engine/header_style/style.h"
+#include "tree/headers.h"
 #include "tree/rename.h"
-
-#include <uv.h>
 
 typedef struct {
   Arena *arena;
   const Tree *tree;
   const PlanRequest *request;
   Renames renames;
-  Str support_path;
-  StrVec supports;
+  SharedHeaders headers;
   Plan plan;
 } Planner;
 
@@ -22,7 +19,7 @@ typedef struct {
   const char *unreadable;
   bool changes;
   Change change;
-  StrVec supports;
+  StrVec supports, entries;
   ProblemVec notes;
   size_t fixes, reviews, left;
   void *watched;
@@ -32,8 +29,6 @@ bool is_left_to_do(const Finding *finding) {
   return finding->severity == SEVERITY_ERROR || finding->severity == SEVERITY_WARNING ||
          finding_bulk_fix(finding);
 }
-
-bool is_shared_header(Str path) { return str_is(path_name(path), SUPPORT_HEADER); }
 
 static Change copy_change(Arena *arena, const Change *change) {
   Change copy = {change->path, change->new_path.len ? str_copy(arena, change->new_path) : STR(""),
@@ -50,8 +45,11 @@ static Change port_text(Arena *arena, const Planner *self, const TreeFile *file,
                         const Analysis *analysis, bool with_review, ProblemVec *notes) {
   Change change = {file->path, .before = text};
   PortRequest request = {with_review, with_review};
+  const HeaderNeeds *needs = headers_for(&self->headers, file->project);
   if (!self->request->stands_alone)
-    request.support_header = path_relative(arena, path_folder(file->path), self->support_path);
+    request.support_header = path_relative(arena, path_folder(file->path), needs->support_path);
+  if (!self->request->prints_text && needs->compat_path.len)
+    request.compat_header = path_relative(arena, path_folder(file->path), needs->compat_path);
   if (analysis) change.patch = patch_port(arena, analysis, &request);
   change.after = patch_apply(arena, &change.patch, text);
   if (self->request->renames) renames_apply(arena, &self->renames, file, &change, notes);
@@ -85,11 +83,16 @@ static void copy_notes(Arena *arena, ProblemVec *to, const ProblemVec *from) {
              (Problem){note->path, note->line, note->column, str_copy(arena, note->message)});
 }
 
+static void copy_texts(Arena *arena, StrVec *to, const StrVec *from) {
+  VEC_EACH (const Str, text, from) VEC_PUSH(arena, to, str_copy(arena, *text));
+}
+
 static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index) {
   const Planner *self = planner;
   const PlanRequest *request = self->request;
   const TreeFile *file = &self->tree->files.items[index];
   Result *result = ARENA_NEW(kept, Result);
+  if (!request->stands_alone && headers_own(&self->headers, file)) return result;
   Str text;
   PortedFile ported = {file, tree_read(scratch, file, &text)};
   if (ported.unreadable && file->is_bystander) return result;
@@ -105,8 +108,14 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
       Change safe = port_text(scratch, self, file, text, ported.analysis, false, &notes);
       change->needs_review = edits_beyond(scratch, &change->patch, &safe.patch);
     }
-    VEC_EACH (const Str, name, &change->patch.supports)
-      VEC_PUSH(kept, &result->supports, str_copy(kept, *name));
+    copy_texts(kept, &result->supports, &change->patch.supports);
+    copy_texts(kept, &result->entries, &change->patch.header_entries);
+    if (ported.analysis && ported.analysis->header_style)
+      copy_texts(kept, &result->entries, &ported.analysis->header_style->settled);
+    if (change->patch.elsewhere.len)
+      VEC_PUSH(kept, &result->notes,
+               (Problem){file->path, .message = STR("it needs more names in " COMPAT_HEADER
+                                                    "; --write or --diff adds them")});
     result->changes = !change_is_empty(change);
     if (result->changes && !request->is_streamed) result->change = copy_change(kept, change);
   }
@@ -128,9 +137,7 @@ static void collect(void *planner, size_t index, void *ported) {
   if (result->changes && !self->request->is_streamed)
     VEC_PUSH(arena, &plan->changes, copy_change(arena, &result->change));
   copy_notes(arena, &plan->notes, &result->notes);
-  VEC_EACH (const Str, name, &result->supports)
-    if (!strvec_contains(&self->supports, *name))
-      VEC_PUSH(arena, &self->supports, str_copy(arena, *name));
+  headers_note(&self->headers, file->project, &result->supports, &result->entries, result->changes);
   plan->changed += result->changes;
   plan->fixes += result->fixes;
   plan->reviews += result->reviews;
@@ -140,33 +147,11 @@ static void collect(void *planner, size_t index, void *ported) {
     watcher->collect(watcher->self, file, result->watched);
 }
 
-/* Starts the change of a shared header. False, with the reason in the plan, if it is unreadable. */
-static bool open_header(Planner *self, Str path, Change *change) {
-  *change = (Change){path, .before = STR("")};
-  int err = project_read(self->arena, self->tree->files.items[0].project, path, &change->before);
-  change->is_new = err == UV_ENOENT;
-  if (err < 0 && !change->is_new)
-    VEC_PUSH(self->arena, &self->plan.skipped,
-             (Problem){path, .message = str_from(file_error_text(err))});
-  return err == 0 || change->is_new;
-}
-
-static void add_support_header(Planner *self) {
-  Change change;
-  if (self->supports.len == 0 || !open_header(self, self->support_path, &change)) return;
-  change.after = support_header_text(self->arena, change.before, &self->supports);
-  uint32_t end = (uint32_t)change.before.len;
-  if (change.after.len == end) return;
-  VEC_PUSH(self->arena, &change.patch.edits, (TextEdit){{end, end}, str_skip(change.after, end)});
-  VEC_PUSH(self->arena, &self->plan.changes, change);
-}
-
 Plan plan_port(Arena *arena, const Tree *tree, const PlanRequest *request) {
-  Planner self = {arena, tree, request,
-                  .support_path = path_resolve(arena, tree->base, STR(SUPPORT_HEADER))};
+  Planner self = {arena, tree, request, .headers = headers_start(arena, tree, request)};
   if (request->renames) self.renames = renames_choose(arena, tree, &self.plan.skipped);
   self.plan.was_cancelled = !batch_run(&(Batch){&self, port_file, collect, request->progress},
                                        tree->files.len, request->jobs);
-  if (!request->stands_alone) add_support_header(&self);
+  if (!request->prints_text) headers_finish(&self.headers, &self.plan);
   return self.plan;
 }

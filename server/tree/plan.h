@@ -40,17 +40,20 @@ typedef struct {
 typedef struct {
   bool with_review;  /* take the review fixes too, and mark each with a comment */
   bool renames;      /* .cu becomes .hip, in includes and build files too */
-  bool stands_alone; /* write what a file needs into it, and no shared header */
-  bool is_streamed;  /* the watcher takes the files, so the plan holds just the shared headers */
+  bool stands_alone; /* write the support code that a file needs into it */
+  bool is_streamed;  /* the watcher takes the files, so the plan holds just the headers, changed or
+                        not */
   unsigned jobs;     /* 0 for one on each core */
   Progress progress;
   Watcher watcher;
+  bool prints_text;   /* no header can be written, not even that of the header style */
+  bool stays_in_base; /* a new header goes into the tree's base, if its own folder is outside */
 } PlanRequest;
 
 typedef struct {
   ChangeVec changes;           /* in the order of the files; the shared headers come last */
   ProblemVec skipped;          /* files that could not be read or renamed, and why */
-  ProblemVec notes;            /* what a rename leaves for a person to look at */
+  ProblemVec notes;            /* for a person to look at */
   size_t changed;              /* files, without the shared headers */
   size_t fixes, reviews, left; /* fixes made; those of them to review; findings left to a person */
   bool was_cancelled;          /* the rest is incomplete then */
@@ -65,6 +68,3 @@ static inline bool change_is_empty(const Change *self) {
 
 /* Whether a finding that a port did not mend is worth a person's time. */
 bool is_left_to_do(const Finding *finding);
-
-/* Whether hipls writes this header for a whole tree. */
-bool is_shared_header(Str path);

@@ -1,6 +1,7 @@
 /* Takes a run back from whatever state it, or an earlier try at undoing it, was left in. */
 #include "base/path.h"
 #include "project/files.h"
+#include "tree/headers.h"
 #include "tree/journal.h"
 #include "tree/writer.h"
 

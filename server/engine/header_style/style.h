@@ -1,0 +1,39 @@
+/*
+ * The header style: one source for both vendors. The rules know nothing of it. What they would
+ * merely rename goes into the header, and every other edit goes under a guard.
+ */
+#pragma once
+
+#include "engine/context.h"
+#include "engine/header_style/compat.h"
+#include "engine/header_style/view.h"
+#include "engine/requirements.h"
+
+struct HeaderStyle {
+  const AmdView *view;
+  Str header_path;
+  Str header_text; /* empty when there is no header yet */
+
+  /* The analysis fills in the rest. */
+  const Side *sides;
+  const Mapping **rows;
+  uint32_t included_at; /* the header, directly or not; UINT32_MAX if it is not */
+  bool is_included_first;
+  StrVec settled; /* the header's entries that the file relies on already */
+};
+
+/* Drops the findings that the header settles; what outgrows it becomes an error. */
+void header_style_review(Context *cx, HeaderStyle *self);
+
+/* Whether the header, and not a line in the file, provides it. */
+bool header_style_provides(Str path, const Requirement *requirement);
+
+/* The entry that can stand in for an edit of a safe fix; else empty. */
+Str header_style_entry(Arena *arena, const HeaderStyle *self, const Edit *edit);
+
+/*
+ * Turns the edits of a plain port into guarded ones. `patch` lacks the lines that its fixes
+ * require and its review marks, which come apart.
+ */
+void header_style_guard(Arena *arena, const Analysis *analysis, const PortRequest *request,
+                        const EditVec *required, const EditVec *marks, Patch *patch);
