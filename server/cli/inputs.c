@@ -67,7 +67,7 @@ static void add_operand(Gatherer *self, Str operand) {
   Arena *arena = self->invocation->arena;
   Inputs *inputs = self->inputs;
   Tree *tree = &inputs->tree;
-  if (str_is(operand, "-")) {
+  if (str_in(operand, "- /dev/stdin")) {
     tree_add_file(arena, tree, project_for(self, inputs->cwd, inputs->cwd), STR(""),
                   STR("<stdin>"));
     return;

@@ -186,7 +186,7 @@ static bool read_flag(Invocation *self, char ***at) {
 bool invocation_parse(Invocation *self, char **arguments) {
   self->flags = json_object();
   self->overrides = json_object();
-  bool takes_flags = true;
+  bool takes_flags = !self->command->reads_own_flags;
   for (char **at = arguments; *at; at++) {
     Str word = str_from(*at);
     if (takes_flags && str_is(word, "--"))

@@ -28,6 +28,7 @@ typedef struct {
   const char *summary;
   const Flag *flags;
   int (*run)(Invocation *invocation);
+  bool reads_own_flags; /* every word is an operand to it */
 } Command;
 
 struct Invocation {

@@ -1,9 +1,12 @@
 /* Picks the subcommand. With none, hipls serves LSP. */
+#include "base/path.h"
 #include "cli/invocation.h"
 
+#include <signal.h>
 #include <stdio.h>
 
-#define COMMANDS(X) X(check) X(port) X(undo) X(report) X(lookup) X(explain) X(doctor) X(serve) X(daemon)
+#define COMMANDS(X)                                                                                \
+  X(check) X(port) X(undo) X(report) X(hipify) X(lookup) X(explain) X(doctor) X(serve) X(daemon)
 
 #define DECLARE(name) extern const Command command_##name;
 #define ADDRESS(name) &command_##name,
@@ -38,6 +41,19 @@ static const Command *find_command(Str name) {
   return NULL;
 }
 
+static int run_command(const Command *command, char **arguments) {
+  Arena arena = {0};
+  Invocation invocation = {&arena, command};
+  int status = invocation_parse(&invocation, arguments) ? EXIT_DONE : EXIT_BAD_USE;
+  if (status == EXIT_DONE && invocation.wants_help)
+    print_command_help(command);
+  else if (status == EXIT_DONE)
+    status = command->run(&invocation);
+  invocation_free(&invocation);
+  arena_release(&arena);
+  return status;
+}
+
 static int run(char **arguments) {
   Str first = str_from(arguments[0]);
   if (str_in(first, "--version -V")) {
@@ -52,20 +68,15 @@ static int run(char **arguments) {
   const Command *command = names_command ? find_command(first) : &command_serve;
   if (!command) return EXIT_BAD_USE;
 
-  Arena arena = {0};
-  Invocation invocation = {&arena, command};
-  int status = invocation_parse(&invocation, arguments + names_command) ? EXIT_DONE : EXIT_BAD_USE;
-  if (status == EXIT_DONE && invocation.wants_help)
-    print_command_help(command);
-  else if (status == EXIT_DONE)
-    status = command->run(&invocation);
-  invocation_free(&invocation);
-  arena_release(&arena);
-  return status;
+  return run_command(command, arguments + names_command);
 }
 
 int main(int argc, char **argv) {
-  int status = run(argv + (argc > 0));
+#ifdef SIGXFSZ
+  (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
+#endif
+  bool stands_in = argc > 0 && str_is(path_name(str_from(argv[0])), "hipify-perl");
+  int status = stands_in ? run_command(&command_hipify, argv + 1) : run(argv + (argc > 0));
   if (fflush(stdout) != 0 || ferror(stdout)) return complain("cannot write to standard output");
   return status;
 }

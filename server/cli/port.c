@@ -180,7 +180,7 @@ static const char *misuse_of(const Port *self) {
     return "-o names one file, and does not go with --write or --out";
   if (self->destination <= TO_FILE && self->inputs.is_tree)
     return "a port of several files needs --diff, --write or --out DIR";
-  if (strvec_contains(&invocation->operands, STR("-")) &&
+  if (map_get(&self->inputs.tree.listed, STR("")) &&
       (writes || copies || self->renames || self->inputs.is_tree))
     return "standard input is ported by itself, to standard output";
   if (self->renames && self->destination <= TO_FILE)

@@ -38,6 +38,7 @@ typedef struct {
    * the patch extends a header that exists, or else writes the definitions into the file.
    */
   Str compat_header;
+  bool is_for_compiler; /* write those that it lacks into the file even then */
 } PortRequest;
 
 /* A whole port: the bulk fix of each finding. With a zeroed request, that of `hipls port FILE`. */

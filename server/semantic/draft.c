@@ -24,7 +24,8 @@ Draft *draft_new(Project *project, Str path, Str text, RangeVec own_names, bool 
   self->text = str_copy(arena, text);
   VEC_EACH (const Range, name, &own_names) VEC_PUSH(arena, &self->own_names, *name);
   self->analysis = project_analyze_with(arena, project, self->path, self->text, self->own_names);
-  self->patch = patch_port(arena, self->analysis, &(PortRequest){.with_review = with_review});
+  self->patch = patch_port(arena, self->analysis,
+                           &(PortRequest){.with_review = with_review, .is_for_compiler = true});
   self->ported = patch_apply(arena, &self->patch, self->text);
   self->text_digest = digest_text(0, self->text);
   self->ported_digest = digest_text(0, self->ported);

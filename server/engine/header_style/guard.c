@@ -233,22 +233,30 @@ static void extend_header(Arena *arena, const HeaderStyle *style, Patch *patch) 
                     .path = style->header_path});
 }
 
+static Str include_line(Arena *arena, const Analysis *analysis, const PortRequest *request) {
+  Str header = request->compat_header;
+  if (header.len == 0)
+    header = analysis->path.len ? path_relative(arena, path_folder(analysis->path),
+                                                analysis->header_style->header_path)
+                                : STR(COMPAT_HEADER);
+  return str_format(arena, "#include \"%.*s\"\n", STR_ARG(header));
+}
+
 /* The lines that bring the header's definitions; empty if the file has them in time. */
 static Str header_lines(Arena *arena, const Analysis *analysis, const PortRequest *request,
                         const Patch *patch) {
   const HeaderStyle *style = analysis->header_style;
   const Finding *first = patch->applied.len ? patch->applied.items[0].finding : NULL;
   if (!first) return STR("");
+  if (request->is_for_compiler)
+    return str_concat(arena,
+                      style->header_text.len ? include_line(arena, analysis, request) : STR(""),
+                      compat_inline(arena, &patch->header_entries));
   bool is_in_time = style->is_included_first && style->included_at <= first->range.start;
   if (is_in_time || style->view->include_end <= placement_top(analysis->placement)) return STR("");
-  Str header = request->compat_header;
-  if (header.len == 0 && style->header_text.len == 0)
+  if (request->compat_header.len == 0 && style->header_text.len == 0)
     return compat_inline(arena, &patch->header_entries);
-  if (header.len == 0)
-    header = analysis->path.len
-                 ? path_relative(arena, path_folder(analysis->path), style->header_path)
-                 : STR(COMPAT_HEADER);
-  return str_format(arena, "#include \"%.*s\"\n", STR_ARG(header));
+  return include_line(arena, analysis, request);
 }
 
 void header_style_guard(Arena *arena, const Analysis *analysis, const PortRequest *request,
