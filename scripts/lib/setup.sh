@@ -43,6 +43,12 @@ install_build_packages() {
   install_packages gcc libc6-dev cmake ninja-build libjansson-dev libuv1-dev libclang-19-dev python3
 }
 
+debian_mirror() {
+  # shellcheck disable=SC2016 # apt expands it
+  apt-get indextargets --no-release-info --format '$(REPO_URI)' |
+    awk '!/security/ && !found { print; found = 1 } END { exit !found }' || die "apt has no Debian source"
+}
+
 # suite_apt SUITE ARGUMENT...: apt-get on another Debian suite, leaving the system's apt state alone.
 suite_apt() {
   local suite=$1 state=$tools_dir/apt/$1 mirror kind
@@ -52,10 +58,7 @@ suite_apt() {
     -o Dir::State::Lists="$state/lists" -o Acquire::Languages=none)
   if [ -z "$(find "$state/updated" -mmin -60 2>/dev/null)" ]; then
     install_packages debian-archive-keyring
-    # shellcheck disable=SC2016 # apt expands it
-    local ask=(apt-get indextargets --no-release-info --format '$(REPO_URI)')
-    mirror=$("${ask[@]}" | awk '!/security/ && !found { print; found = 1 }')
-    [ -n "$mirror" ] || die "apt has no Debian source"
+    mirror=$(debian_mirror)
     mkdir -p "$state/lists/partial" "$state/cache"
     for kind in deb deb-src; do
       echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
