@@ -27,11 +27,13 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 foreach(folder server/base server/syntax mappings protocol server/engine server/buildfiles
-               server/project server/tree server/report server/semantic server/lsp server/cli)
+               server/project server/tree server/report server/semantic server/lsp server/cli
+               server/manual)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()
 endforeach()
+include(cmake/Packaging.cmake)
 
 if(HIPLS_TESTS)
   enable_testing()

@@ -69,6 +69,10 @@ static void print_flag(const Flag *flag) {
   printf("%*s%s\n", width < 30 ? 30 - width : 2, "", flag->help);
 }
 
+const Flag *common_flag_at(size_t index) {
+  return index < COUNT_OF(COMMON) ? &COMMON[index].flag : NULL;
+}
+
 void print_common_flags(void) {
   puts("Flags for every command:");
   for (size_t i = 0; i < COUNT_OF(COMMON); i++) print_flag(&COMMON[i].flag);

@@ -50,6 +50,9 @@ bool flag_given(const Invocation *self, const char *name);
 /* `otherwise` when the flag was not given. */
 Str flag_value(const Invocation *self, const char *name, const char *otherwise);
 
+/* The flags that every subcommand takes; NULL past the last. */
+const Flag *common_flag_at(size_t index);
+
 void print_command_help(const Command *command);
 void print_common_flags(void);
 

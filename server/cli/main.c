@@ -1,23 +1,15 @@
 /* Picks the subcommand. With none, hipls serves LSP. */
 #include "base/path.h"
-#include "cli/invocation.h"
+#include "cli/commands.h"
 
 #include <signal.h>
 #include <stdio.h>
 
-#define COMMANDS(X)                                                                                \
-  X(check) X(port) X(undo) X(report) X(hipify) X(lookup) X(explain) X(doctor) X(serve) X(daemon)
-
-#define DECLARE(name) extern const Command command_##name;
-#define ADDRESS(name) &command_##name,
-COMMANDS(DECLARE)
-static const Command *const ALL_COMMANDS[] = {COMMANDS(ADDRESS)};
-
 static void print_help(void) {
   puts("hipls ports CUDA to HIP, in an editor or from the command line.\n\n"
        "Usage: hipls [COMMAND] [FLAG]... [OPERAND]...\n");
-  for (size_t i = 0; i < COUNT_OF(ALL_COMMANDS); i++)
-    printf("  %-10s%s\n", ALL_COMMANDS[i]->name, ALL_COMMANDS[i]->summary);
+  for (size_t i = 0; command_at(i); i++)
+    printf("  %-10s%s\n", command_at(i)->name, command_at(i)->summary);
   puts("\n`hipls COMMAND --help` lists a command's own flags; `hipls --version` gives the "
        "version.\n");
   print_common_flags();
@@ -25,12 +17,12 @@ static void print_help(void) {
 }
 
 static const Command *find_command(Str name) {
-  const Command *nearest = ALL_COMMANDS[0];
-  for (size_t i = 0; i < COUNT_OF(ALL_COMMANDS); i++) {
-    if (str_is(name, ALL_COMMANDS[i]->name)) return ALL_COMMANDS[i];
-    if (str_distance(name, str_from(ALL_COMMANDS[i]->name)) <
+  const Command *nearest = command_at(0);
+  for (size_t i = 0; command_at(i); i++) {
+    if (str_is(name, command_at(i)->name)) return command_at(i);
+    if (str_distance(name, str_from(command_at(i)->name)) <
         str_distance(name, str_from(nearest->name)))
-      nearest = ALL_COMMANDS[i];
+      nearest = command_at(i);
   }
   if (str_distance(name, str_from(nearest->name)) <= 2)
     complain("there is no command \"%s\"; did you mean \"%s\"?", name.ptr, nearest->name);

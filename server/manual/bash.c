@@ -6,7 +6,8 @@ static void add_offer(StrBuf *out, Offer offer) {
   else if (offer.kind == OFFER_NOTHING)
     strbuf_add(out, STR(":"));
   else
-    strbuf_format(out, "_hipls_offer %s; compopt -o filenames 2>/dev/null", offer.kind == OFFER_FILES ? "-f" : "-d");
+    strbuf_format(out, "_hipls_offer %s; compopt -o filenames 2>/dev/null",
+                  offer.kind == OFFER_FILES ? "-f" : "-d");
   strbuf_add(out, STR(" ;;\n"));
 }
 
@@ -28,16 +29,17 @@ static void add_command(StrBuf *out, const Command *command) {
 
 Str bash_completions(Arena *arena) {
   StrBuf out = {arena};
-  strbuf_add(&out, STR("# Completions of hipls for bash.\n\n"
-                       "_hipls_offer() { mapfile -t COMPREPLY < <(compgen \"$@\" -- \"$current\"); }\n\n"
-                       "_hipls() {\n"
-                       "  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
-                       "  COMPREPLY=()\n"
-                       "  # Bash splits --flag=value into three words.\n"
-                       "  [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
-                       "  [[ $current != = ]] || current=\n"
-                       "  if ((COMP_CWORD == 1)); then\n"
-                       "    _hipls_offer -W '"));
+  strbuf_add(
+      &out, STR("# Completions of hipls for bash.\n\n"
+                "_hipls_offer() { mapfile -t COMPREPLY < <(compgen \"$@\" -- \"$current\"); }\n\n"
+                "_hipls() {\n"
+                "  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
+                "  COMPREPLY=()\n"
+                "  # Bash splits --flag=value into three words.\n"
+                "  [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
+                "  [[ $current != = ]] || current=\n"
+                "  if ((COMP_CWORD == 1)); then\n"
+                "    _hipls_offer -W '"));
   for (size_t i = 0; command_at(i); i++) strbuf_format(&out, "%s ", command_at(i)->name);
   strbuf_add(&out, STR("--help --version'\n"
                        "    return\n"

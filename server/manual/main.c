@@ -18,7 +18,8 @@ int main(int argc, char **argv) {
   Arena arena = {0};
   int err = folder_create(str_from(argv[1]));
   for (size_t i = 0; i < COUNT_OF(FILES) && err == 0; i++)
-    err = file_replace(path_resolve(&arena, str_from(argv[1]), str_from(FILES[i].name)), FILES[i].text(&arena), 0644);
+    err = file_replace(path_resolve(&arena, str_from(argv[1]), str_from(FILES[i].name)),
+                       FILES[i].text(&arena), 0644);
   arena_release(&arena);
   return err < 0 ? complain("%s: %s", argv[1], file_error_text(err)) : EXIT_DONE;
 }

@@ -18,11 +18,13 @@ static void add_command(StrBuf *out, const Command *command) {
   VEC_EACH (const Flag *const, each, &flags) {
     const Flag *flag = *each;
     const char *joint = flag->kind == FLAG_SWITCH ? "" : flag->name[1] == '-' ? "=" : "+";
-    strbuf_format(out, " \\\n      '*%s%s[%s]", flag->name, joint, description(arena, flag->help, "[]\\"));
+    strbuf_format(out, " \\\n      '*%s%s[%s]", flag->name, joint,
+                  description(arena, flag->help, "[]\\"));
     if (flag->kind != FLAG_SWITCH) strbuf_format(out, ":value:%s", action_for(arena, flag->value));
     strbuf_add_char(out, '\'');
   }
-  if (command->operands[0]) strbuf_format(out, " \\\n      '*:operand:%s'", action_for(arena, command->operands));
+  if (command->operands[0])
+    strbuf_format(out, " \\\n      '*:operand:%s'", action_for(arena, command->operands));
   strbuf_add(out, STR("\n    ;;\n"));
 }
 
@@ -30,7 +32,8 @@ Str zsh_completions(Arena *arena) {
   StrBuf out = {arena};
   strbuf_add(&out, STR("#compdef hipls\n\nlocal -a subcommands=(\n"));
   for (size_t i = 0; command_at(i); i++)
-    strbuf_format(&out, "  '%s:%s'\n", command_at(i)->name, description(arena, command_at(i)->summary, "\\"));
+    strbuf_format(&out, "  '%s:%s'\n", command_at(i)->name,
+                  description(arena, command_at(i)->summary, "\\"));
   strbuf_add(&out, STR(")\n\n"
                        "if ((CURRENT == 2)); then\n"
                        "  _describe command subcommands\n"

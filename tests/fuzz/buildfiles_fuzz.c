@@ -11,7 +11,8 @@ static void require(bool holds) {
 static void require_sound(const Patch *patch, Str text) {
   uint32_t done = 0;
   VEC_EACH (const TextEdit, edit, &patch->edits) {
-    require(done <= edit->range.start && edit->range.start <= edit->range.end && edit->range.end <= text.len);
+    require(done <= edit->range.start && edit->range.start <= edit->range.end &&
+            edit->range.end <= text.len);
     done = edit->range.end;
   }
 }
@@ -34,7 +35,8 @@ static void try_file(Arena *arena, Str path, Str text, bool header_style) {
   options.header_style = header_style;
   const Analysis *analysis = build_file_analyze(arena, path, text, &options, NULL);
   try_findings(arena, analysis, text);
-  Patch patch = patch_port(arena, analysis, &(PortRequest){.with_review = true, .mark_reviews = true});
+  Patch patch =
+      patch_port(arena, analysis, &(PortRequest){.with_review = true, .mark_reviews = true});
   require_sound(&patch, text);
   require(patch.edits.len == 0 || analysis->findings.len > 0);
   Str ported = patch_apply(arena, &patch, text);
@@ -43,9 +45,11 @@ static void try_file(Arena *arena, Str path, Str text, bool header_style) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static const Str PATHS[] = {STR_INIT("/CMakeLists.txt"), STR_INIT("/Makefile"), STR_INIT("/setup.py")};
+  static const Str PATHS[] = {STR_INIT("/CMakeLists.txt"), STR_INIT("/Makefile"),
+                              STR_INIT("/setup.py")};
   Arena arena = {0};
-  for (size_t i = 0; i < 2 * COUNT_OF(PATHS); i++) try_file(&arena, PATHS[i / 2], (Str){(const char *)data, size}, i % 2);
+  for (size_t i = 0; i < 2 * COUNT_OF(PATHS); i++)
+    try_file(&arena, PATHS[i / 2], (Str){(const char *)data, size}, i % 2);
   arena_release(&arena);
   return 0;
 }

@@ -1,0 +1,13 @@
+/* The subcommands. The man page and the completions are written from this list too. */
+#pragma once
+
+#include "cli/invocation.h"
+
+#define COMMANDS(X)                                                                                \
+  X(check) X(port) X(undo) X(report) X(hipify) X(lookup) X(explain) X(doctor) X(serve) X(daemon)
+
+#define DECLARE_COMMAND(name) extern const Command command_##name;
+COMMANDS(DECLARE_COMMAND)
+
+/* NULL past the last. */
+const Command *command_at(size_t index);
