@@ -35,9 +35,41 @@ size_t str_find(Str s, Str needle) {
   return STR_NPOS;
 }
 
+static bool has_byte(uint64_t word, unsigned char byte) {
+  const uint64_t ones = 0x0101010101010101U;
+  word ^= ones * byte;
+  return (word - ones) & ~word & ones << 7;
+}
+
+bool str_contains_ignoring_case(Str s, const char *lower_case) {
+  Str needle = str_from(lower_case);
+  if (needle.len == 0) return true;
+  for (size_t at = 0; at + needle.len <= s.len;) {
+    /* Setting the case bit also merges other bytes, which only lets more through. */
+    uint64_t word;
+    if (at + sizeof word <= s.len) {
+      memcpy(&word, s.ptr + at, sizeof word);
+      if (!has_byte(word | 0x2020202020202020U, (unsigned char)lower_case[0] | 0x20)) {
+        at += sizeof word;
+        continue;
+      }
+    }
+    for (size_t end = at + sizeof word; at < end && at + needle.len <= s.len; at++)
+      if (to_lower(s.ptr[at]) == lower_case[0] &&
+          str_eq_ignoring_case(str_slice(s, at, at + needle.len), needle))
+        return true;
+  }
+  return false;
+}
+
 bool str_in(Str s, const char *words) {
-  for (Str rest = str_from(words); rest.len;)
-    if (str_eq(str_cut(&rest, ' '), s)) return true;
+  if (s.len == 0 || s.ptr[0] == '\0') return false;
+  for (const char *word = words; (word = strchr(word, s.ptr[0])); word++) {
+    if (word != words && word[-1] != ' ') continue;
+    size_t same = 1;
+    while (same < s.len && word[same] == s.ptr[same] && word[same] > ' ') same++;
+    if (same == s.len && (word[same] == ' ' || word[same] == '\0')) return true;
+  }
   return false;
 }
 

@@ -101,6 +101,8 @@ size_t str_find_last_char(Str s, char c);
 
 static inline bool str_contains(Str s, Str needle) { return str_find(s, needle) != STR_NPOS; }
 
+bool str_contains_ignoring_case(Str s, const char *lower_case);
+
 /* Whether `s` is one of the space-separated `words`. */
 bool str_in(Str s, const char *words);
 

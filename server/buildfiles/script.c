@@ -69,12 +69,3 @@ bool name_has_part(Str name, const char *words) {
   }
   return false;
 }
-
-bool str_contains_ignoring_case(Str text, const char *lower_case) {
-  Str needle = str_from(lower_case);
-  for (size_t at = 0; at + needle.len <= text.len; at++)
-    if (to_lower(text.ptr[at]) == lower_case[0] &&
-        str_eq_ignoring_case(str_slice(text, at, at + needle.len), needle))
-      return true;
-  return false;
-}

@@ -82,8 +82,6 @@ Range script_next_name(const Script *self, Range *rest);
 /* Whether one of the parts of a name, between underscores, is among the lower-case `words`. */
 bool name_has_part(Str name, const char *words);
 
-bool str_contains_ignoring_case(Str text, const char *lower_case);
-
 /* Sets `vendor` and `block_end` of each statement (vendors.c). */
 void script_find_vendors(Script *self);
 

@@ -59,9 +59,9 @@ static void add_symbol(Context *cx, uint32_t symbol) {
 /* Members of the toolkit's namespaces, also where an alias names the namespace. */
 static void add_qualified(Context *cx) {
   const Source *source = cx->source;
-  for (TokenId id = 2; id < source->token_count; id++) {
-    if (token_kind(source, id) != TOK_SCOPE || !token_is_identifier(source, id - 1)) continue;
-    TokenId first = id - 1;
+  VEC_EACH (const TokenId, scope, &source->scope_operators) {
+    TokenId first = *scope - 1;
+    if (!token_is_identifier(source, first)) continue;
     if (qualifier_of(source, first) || token_is(source, first, "std")) continue;
     Str path = namespace_named(cx, first), rest = path;
     if (!str_in(str_cut(&rest, ':'), "cub thrust cuda nvcuda cooperative_groups nvtx3") &&

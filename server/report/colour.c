@@ -12,8 +12,9 @@ void add_coloured(StrBuf *out, Colour colour, Str text) {
   if (colour != PLAIN) strbuf_add(out, str_from(CODES[colour]));
   size_t start = out->len;
   strbuf_add(out, text);
-  for (size_t i = start; i < out->len; i++)
-    if ((unsigned char)out->ptr[i] < ' ') out->ptr[i] = ' ';
+  char *bytes = out->ptr;
+  for (size_t i = start, end = out->len; i < end; i++)
+    bytes[i] = (char)((unsigned char)bytes[i] < ' ' ? ' ' : bytes[i]);
   if (colour != PLAIN) strbuf_add(out, str_from(CODES[PLAIN]));
 }
 

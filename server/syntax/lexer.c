@@ -2,26 +2,20 @@
 #include "base/strbuf.h"
 #include "base/utf8.h"
 #include "syntax/passes.h"
+#include "syntax/runs.h"
 #include "syntax/scan.h"
+#include "syntax/symbols.h"
 
-typedef VEC(Token) TokenVec;
+typedef VEC(Token) Stream;
 
 typedef struct {
   Arena *arena;
   Source *source;
   Bytes text;
-  TokenVec code, directives;
-  TokenVec *out;
+  Stream code, directives;
+  Stream *out;
   bool at_line_start;
 } Lexer;
-
-static bool is_name_byte(char c) {
-  /* A bit for each of $, the digits, the letters and _; every byte above ASCII counts too. */
-  static const uint64_t bits[4] = {0x03FF001000000000U, 0x07FFFFFE87FFFFFEU, UINT64_MAX,
-                                   UINT64_MAX};
-  unsigned char byte = (unsigned char)c;
-  return bits[byte >> 6] >> (byte & 63) & 1;
-}
 
 static uint32_t offset_of(const Lexer *lexer, const char *at) {
   return (uint32_t)(at - lexer->text.begin);
@@ -90,15 +84,14 @@ static Str join_spliced_name(Lexer *lexer, Str head, const char **end) {
 }
 
 static inline const char *lex_name(Lexer *lexer, const char *start) {
-  const char *end = start + 1, *limit = lexer->text.end;
-  while (end < limit && is_name_byte(*end)) end++;
+  const char *limit = lexer->text.end, *end = name_end(start, limit);
   Str name = {start, (size_t)(end - start)};
   if (end < limit && *end == '\\') name = join_spliced_name(lexer, name, &end);
   if (end < limit && (*end == '"' || *end == '\'')) {
     const char *after = lex_prefixed_literal(lexer, start, name, end);
     if (after) return after;
   }
-  uint32_t symbol = symbols_intern(lexer->arena, lexer->source, name);
+  uint32_t symbol = symbols_intern(lexer->arena, lexer->source, name, name.len);
   Token *token = emit(lexer, TOK_NAME, start, end);
   token->symbol = symbol;
   token->keyword = lexer->source->symbols.items[symbol].keyword;
@@ -264,6 +257,110 @@ static inline const char *lex_other(Lexer *lexer, const char *start) {
   return at;
 }
 
+/* What lex_plain_code() makes of a byte. The values below are the TokenKind of the byte alone. */
+enum {
+  BYTE_OTHER = TOK_END,
+  BYTE_NAME = TOK_NAME,
+  BYTE_DIGIT = TOK_NUMBER,
+  BYTE_BLANK = 64,
+  BYTE_LINE_END
+};
+enum { MAY_JOIN = 128 }; /* the next byte may make it a longer punctuator */
+
+#define NAMES_4(first) [first] = BYTE_NAME, BYTE_NAME, BYTE_NAME, BYTE_NAME
+#define LETTERS(a)                                                                                 \
+  NAMES_4(a), NAMES_4((a) + 4), NAMES_4((a) + 8), NAMES_4((a) + 12), NAMES_4((a) + 16),            \
+      NAMES_4((a) + 20), BYTE_NAME, BYTE_NAME
+
+static const uint8_t BYTE_CLASSES[256] = {
+    LETTERS('a'),
+    LETTERS('A'),
+    ['_'] = BYTE_NAME,
+    ['0'] = BYTE_DIGIT,
+    BYTE_DIGIT,
+    BYTE_DIGIT,
+    BYTE_DIGIT,
+    BYTE_DIGIT,
+    BYTE_DIGIT,
+    BYTE_DIGIT,
+    BYTE_DIGIT,
+    BYTE_DIGIT,
+    BYTE_DIGIT,
+    [' '] = BYTE_BLANK,
+    ['\t'] = BYTE_BLANK,
+    ['\n'] = BYTE_LINE_END,
+    ['\r'] = BYTE_LINE_END,
+    ['('] = TOK_LPAREN,
+    [')'] = TOK_RPAREN,
+    ['['] = TOK_LBRACKET,
+    [']'] = TOK_RBRACKET,
+    ['{'] = TOK_LBRACE,
+    ['}'] = TOK_RBRACE,
+    [','] = TOK_COMMA,
+    [';'] = TOK_SEMICOLON,
+    ['?'] = TOK_QUESTION,
+    ['.'] = TOK_DOT | MAY_JOIN,
+    [':'] = TOK_COLON | MAY_JOIN,
+    ['='] = TOK_ASSIGN | MAY_JOIN,
+    ['!'] = TOK_NOT | MAY_JOIN,
+    ['*'] = TOK_STAR | MAY_JOIN,
+    ['&'] = TOK_AMP | MAY_JOIN,
+    ['+'] = TOK_PLUS | MAY_JOIN,
+    ['-'] = TOK_MINUS | MAY_JOIN,
+    ['<'] = TOK_LT | MAY_JOIN,
+    ['>'] = TOK_GT | MAY_JOIN,
+    ['|'] = TOK_PIPE | MAY_JOIN,
+};
+
+static inline unsigned class_of(char byte) { return BYTE_CLASSES[(unsigned char)byte]; }
+
+/*
+ * The usual tokens outside directives, with all state in registers. It stops at anything else, for
+ * the general code to deal with.
+ */
+static const char *lex_plain_code(Lexer *lexer, const char *at) {
+  enum { MARGIN = 16 };
+  Source *source = lexer->source;
+  const char *begin = lexer->text.begin, *end = lexer->text.end;
+  size_t room = lexer->code.cap - lexer->code.len;
+  if (end - at <= MARGIN) return at;
+  /* No token is shorter than a byte, so one bound covers the text and the vector. */
+  const char *stop = (size_t)(end - MARGIN - at) < room ? end - MARGIN : at + room;
+  Token *out = lexer->code.items + lexer->code.len;
+  const Token *line_first = lexer->at_line_start ? out : NULL;
+  while (at < stop) {
+    unsigned class = class_of(*at);
+    const char *after = at + 1;
+    uint32_t symbol = 0;
+    if (class == BYTE_NAME) {
+      after = name_end(at, end);
+      if (after == end || *after == '\\' || *after == '"' || *after == '\'') break;
+      symbol = symbols_intern(lexer->arena, source, (Str){at, (size_t)(after - at)}, MARGIN);
+    } else if (class & MAY_JOIN) {
+      unsigned next = class_of(*after);
+      class &= ~(unsigned)MAY_JOIN;
+      if (class == TOK_DOT && next == BYTE_DIGIT) break;
+      if (next == BYTE_OTHER || (next & MAY_JOIN)) class = punctuator(lexer, *at, &after);
+    } else if (class >= BYTE_BLANK) {
+      if (class == BYTE_LINE_END) line_first = out;
+      at = spaces_end(after, end);
+      continue;
+    } else if (class == BYTE_DIGIT) {
+      while (after < stop && is_digit(*after)) after++;
+      unsigned next = class_of(*after);
+      if (next <= BYTE_DIGIT || *after == '.') break;
+    } else if (class == BYTE_OTHER) {
+      break;
+    }
+    *out++ = (Token){(uint32_t)(at - begin), (uint32_t)(after - begin), .symbol = symbol,
+                     .kind = (uint8_t)class, .keyword = source->symbols.items[symbol].keyword};
+    at = after + (after < stop && *after == ' ');
+  }
+  lexer->at_line_start = line_first == out;
+  lexer->code.len = (size_t)(out - lexer->code.items);
+  return at;
+}
+
 static void join_streams(Lexer *lexer) {
   Source *source = lexer->source;
   TokenId base = (TokenId)lexer->code.len;
@@ -294,14 +391,14 @@ void pass_lex(Arena *arena, Source *source) {
   emit(&lexer, TOK_END, at, at);
   lexer.at_line_start = true;
   while (at < end) {
+    if (!in_directive(&lexer) && (at = lex_plain_code(&lexer, at)) == end) break;
     unsigned char c = (unsigned char)*at;
     if (c <= ' ') {
       if (is_line_end(*at)) {
         if (in_directive(&lexer)) end_directive(&lexer, at);
         lexer.at_line_start = true;
       }
-      do at++;
-      while (at < end && *at == ' ');
+      at = spaces_end(at + 1, end);
     } else if (is_name_byte(*at) && !is_digit(*at)) {
       at = lex_name(&lexer, at);
       if (in_directive(&lexer) && directive_length(&lexer) == 2)

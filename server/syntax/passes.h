@@ -9,15 +9,10 @@ void pass_lex(Arena *arena, Source *source);
 /* Fills branches, and the parts of each #define. */
 void pass_directives(Arena *arena, Source *source);
 
-/* Fills Token.link and Token.parent. */
-void pass_links(Arena *arena, Source *source);
+/* Fills Token.link, Token.parent and the lists of tokens. False if no launch can be there. */
+bool pass_links(Arena *arena, Source *source);
 
 void pass_launches(Arena *arena, Source *source);
 
 /* Fills scopes, declarations and functions. */
 void pass_declarations(Arena *arena, Source *source);
-
-void symbols_init(Arena *arena, Source *source);
-
-/* Borrows `name`. Returns its index in Source.symbols. */
-uint32_t symbols_intern(Arena *arena, Source *source, Str name);

@@ -52,11 +52,16 @@ const char *scan_line_comment(Bytes text, const char *at) {
 }
 
 const char *scan_block_comment(Bytes text, const char *at) {
-  while ((at = memchr(at, '*', (size_t)(text.end - at)))) {
-    do at++;
-    while (at < text.end && *at == '*');
-    if (at < text.end && *at == '\\') at = scan_splices(text, at);
-    if (at < text.end && *at == '/') return at + 1;
+  /* Slashes are rarer in comments than stars. */
+  for (const char *slash = at; (slash = memchr(slash, '/', (size_t)(text.end - slash))); slash++) {
+    const char *before = slash;
+    while (before > at && is_line_end(before[-1])) {
+      const char *splice = before;
+      while (splice > at && (is_line_end(splice[-1]) || is_blank(splice[-1]))) splice--;
+      if (splice == at || scan_splices((Bytes){text.begin, before}, splice - 1) != before) break;
+      before = splice - 1;
+    }
+    if (before > at && before[-1] == '*') return slash + 1;
   }
   return text.end;
 }

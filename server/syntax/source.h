@@ -13,7 +13,8 @@
 
 /* One distinct name. Its uses are chained through Token.link: the code's, then the directives'. */
 typedef struct {
-  Str name; /* without line splices */
+  Str name;            /* without line splices */
+  uint64_t head, tail; /* of the name, to compare it in two steps */
   uint32_t hash;
   TokenId first_use;
   uint8_t keyword;
@@ -117,6 +118,7 @@ typedef struct {
   uint32_t *symbol_slots;
   uint32_t symbol_mask;
   RangeVec comments;
+  TokenVec strings, scope_operators; /* in the order of the tokens */
   CommentStyle comment_style;
   RangeVec unbroken; /* of a build file: where no comment line can go; in order */
   VEC(Directive) directives;

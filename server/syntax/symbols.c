@@ -1,83 +1,137 @@
 /* The distinct names of a file. Whatever depends on a name alone is then worked out once. */
-#include "syntax/passes.h"
+#include "syntax/symbols.h"
 
 static const struct {
+  Str name;
   Keyword keyword;
-  const char *words;
 } KEYWORDS[] = {
-    {KW_BUILTIN_TYPE, "auto bool char double float int long short signed unsigned void wchar_t"},
-    {KW_QUALIFIER, "const volatile __restrict __restrict__"},
-    {KW_STORAGE, "static inline constexpr virtual explicit friend mutable register thread_local "
-                 "__inline __inline__ __forceinline__ __noinline__ __constant__ __managed__"},
-    {KW_ATTRIBUTE, "__attribute__ __declspec alignas __align__ __launch_bounds__ noexcept throw "
-                   "requires static_assert _Pragma"},
-    {KW_EXPRESSION, "sizeof alignof new delete true false nullptr this static_cast const_cast "
-                    "reinterpret_cast dynamic_cast and or not"},
-    {KW_ACCESS, "public protected private"},
-    {KW_CONTROL, "if for while switch catch"},
-    {KW_JUMP, "break continue goto try default"},
-    {KW_RECORD, "struct class union"},
-    {KW_ASM, "asm __asm __asm__"},
-    {KW_CASE, "case"},
-    {KW_DECLTYPE, "decltype __typeof__"},
-    {KW_DO, "do"},
-    {KW_ELSE, "else"},
-    {KW_ENUM, "enum"},
-    {KW_EXTERN, "extern"},
-    {KW_NAMESPACE, "namespace"},
-    {KW_OPERATOR, "operator"},
-    {KW_RETURN, "return"},
-    {KW_TEMPLATE, "template"},
-    {KW_TYPEDEF, "typedef"},
-    {KW_TYPENAME, "typename"},
-    {KW_USING, "using"},
-    {KW_GLOBAL, "__global__"},
-    {KW_DEVICE, "__device__"},
-    {KW_HOST, "__host__"},
-    {KW_SHARED, "__shared__"},
+    {STR_INIT("auto"), KW_BUILTIN_TYPE},
+    {STR_INIT("bool"), KW_BUILTIN_TYPE},
+    {STR_INIT("char"), KW_BUILTIN_TYPE},
+    {STR_INIT("double"), KW_BUILTIN_TYPE},
+    {STR_INIT("float"), KW_BUILTIN_TYPE},
+    {STR_INIT("int"), KW_BUILTIN_TYPE},
+    {STR_INIT("long"), KW_BUILTIN_TYPE},
+    {STR_INIT("short"), KW_BUILTIN_TYPE},
+    {STR_INIT("signed"), KW_BUILTIN_TYPE},
+    {STR_INIT("unsigned"), KW_BUILTIN_TYPE},
+    {STR_INIT("void"), KW_BUILTIN_TYPE},
+    {STR_INIT("wchar_t"), KW_BUILTIN_TYPE},
+    {STR_INIT("const"), KW_QUALIFIER},
+    {STR_INIT("volatile"), KW_QUALIFIER},
+    {STR_INIT("__restrict"), KW_QUALIFIER},
+    {STR_INIT("__restrict__"), KW_QUALIFIER},
+    {STR_INIT("static"), KW_STORAGE},
+    {STR_INIT("inline"), KW_STORAGE},
+    {STR_INIT("constexpr"), KW_STORAGE},
+    {STR_INIT("virtual"), KW_STORAGE},
+    {STR_INIT("explicit"), KW_STORAGE},
+    {STR_INIT("friend"), KW_STORAGE},
+    {STR_INIT("mutable"), KW_STORAGE},
+    {STR_INIT("register"), KW_STORAGE},
+    {STR_INIT("thread_local"), KW_STORAGE},
+    {STR_INIT("__inline"), KW_STORAGE},
+    {STR_INIT("__inline__"), KW_STORAGE},
+    {STR_INIT("__forceinline__"), KW_STORAGE},
+    {STR_INIT("__noinline__"), KW_STORAGE},
+    {STR_INIT("__constant__"), KW_STORAGE},
+    {STR_INIT("__managed__"), KW_STORAGE},
+    {STR_INIT("__attribute__"), KW_ATTRIBUTE},
+    {STR_INIT("__declspec"), KW_ATTRIBUTE},
+    {STR_INIT("alignas"), KW_ATTRIBUTE},
+    {STR_INIT("__align__"), KW_ATTRIBUTE},
+    {STR_INIT("__launch_bounds__"), KW_ATTRIBUTE},
+    {STR_INIT("noexcept"), KW_ATTRIBUTE},
+    {STR_INIT("throw"), KW_ATTRIBUTE},
+    {STR_INIT("requires"), KW_ATTRIBUTE},
+    {STR_INIT("static_assert"), KW_ATTRIBUTE},
+    {STR_INIT("_Pragma"), KW_ATTRIBUTE},
+    {STR_INIT("sizeof"), KW_EXPRESSION},
+    {STR_INIT("alignof"), KW_EXPRESSION},
+    {STR_INIT("new"), KW_EXPRESSION},
+    {STR_INIT("delete"), KW_EXPRESSION},
+    {STR_INIT("true"), KW_EXPRESSION},
+    {STR_INIT("false"), KW_EXPRESSION},
+    {STR_INIT("nullptr"), KW_EXPRESSION},
+    {STR_INIT("this"), KW_EXPRESSION},
+    {STR_INIT("static_cast"), KW_EXPRESSION},
+    {STR_INIT("const_cast"), KW_EXPRESSION},
+    {STR_INIT("reinterpret_cast"), KW_EXPRESSION},
+    {STR_INIT("dynamic_cast"), KW_EXPRESSION},
+    {STR_INIT("and"), KW_EXPRESSION},
+    {STR_INIT("or"), KW_EXPRESSION},
+    {STR_INIT("not"), KW_EXPRESSION},
+    {STR_INIT("public"), KW_ACCESS},
+    {STR_INIT("protected"), KW_ACCESS},
+    {STR_INIT("private"), KW_ACCESS},
+    {STR_INIT("if"), KW_CONTROL},
+    {STR_INIT("for"), KW_CONTROL},
+    {STR_INIT("while"), KW_CONTROL},
+    {STR_INIT("switch"), KW_CONTROL},
+    {STR_INIT("catch"), KW_CONTROL},
+    {STR_INIT("break"), KW_JUMP},
+    {STR_INIT("continue"), KW_JUMP},
+    {STR_INIT("goto"), KW_JUMP},
+    {STR_INIT("try"), KW_JUMP},
+    {STR_INIT("default"), KW_JUMP},
+    {STR_INIT("struct"), KW_RECORD},
+    {STR_INIT("class"), KW_RECORD},
+    {STR_INIT("union"), KW_RECORD},
+    {STR_INIT("asm"), KW_ASM},
+    {STR_INIT("__asm"), KW_ASM},
+    {STR_INIT("__asm__"), KW_ASM},
+    {STR_INIT("case"), KW_CASE},
+    {STR_INIT("decltype"), KW_DECLTYPE},
+    {STR_INIT("__typeof__"), KW_DECLTYPE},
+    {STR_INIT("do"), KW_DO},
+    {STR_INIT("else"), KW_ELSE},
+    {STR_INIT("enum"), KW_ENUM},
+    {STR_INIT("extern"), KW_EXTERN},
+    {STR_INIT("namespace"), KW_NAMESPACE},
+    {STR_INIT("operator"), KW_OPERATOR},
+    {STR_INIT("return"), KW_RETURN},
+    {STR_INIT("template"), KW_TEMPLATE},
+    {STR_INIT("typedef"), KW_TYPEDEF},
+    {STR_INIT("typename"), KW_TYPENAME},
+    {STR_INIT("using"), KW_USING},
+    {STR_INIT("__global__"), KW_GLOBAL},
+    {STR_INIT("__device__"), KW_DEVICE},
+    {STR_INIT("__host__"), KW_HOST},
+    {STR_INIT("__shared__"), KW_SHARED},
 };
-
-static uint32_t *find_slot(const Source *source, Str name, uint32_t hash) {
-  for (uint32_t at = hash;; at++) {
-    uint32_t *slot = &source->symbol_slots[at & source->symbol_mask];
-    const Symbol *symbol = &source->symbols.items[*slot];
-    if (*slot == 0 || (symbol->hash == hash && str_eq(symbol->name, name))) return slot;
-  }
-}
 
 static void resize(Arena *arena, Source *source, uint32_t slots) {
   source->symbol_slots = ARENA_ARRAY(arena, uint32_t, slots);
   source->symbol_mask = slots - 1;
-  source->symbols.cap = slots / 2;
+  source->symbols.cap = slots / 4;
   source->symbols.items =
       arena_grow(arena, source->symbols.items, source->symbols.len * sizeof(Symbol),
-                 slots / 2 * sizeof(Symbol));
+                 source->symbols.cap * sizeof(Symbol));
   for (uint32_t i = 1; i < source->symbols.len; i++) {
-    const Symbol *symbol = &source->symbols.items[i];
-    *find_slot(source, symbol->name, symbol->hash) = i;
+    uint32_t at = source->symbols.items[i].hash;
+    while (source->symbol_slots[at & source->symbol_mask]) at++;
+    source->symbol_slots[at & source->symbol_mask] = i;
   }
 }
 
-uint32_t symbols_intern(Arena *arena, Source *source, Str name) {
-  uint32_t hash = str_hash(name), *slot = find_slot(source, name, hash);
-  if (*slot) return *slot;
+uint32_t symbols_add(Arena *arena, Source *source, uint32_t *slot, const Symbol *symbol) {
   uint32_t index = *slot = (uint32_t)source->symbols.len++;
-  source->symbols.items[index] = (Symbol){.name = name, .hash = hash};
+  source->symbols.items[index] = *symbol;
   if (source->symbols.len == source->symbols.cap)
-    resize(arena, source, (source->symbol_mask + 1) * 2);
+    resize(arena, source, (source->symbol_mask + 1) * 4);
   return index;
 }
 
 void symbols_init(Arena *arena, Source *source) {
-  resize(arena, source, source->text.len > 16384 ? 2048 : 512);
+  resize(arena, source, source->text.len > 16384 ? 4096 : source->text.len > 256 ? 2048 : 512);
   source->symbols.items[source->symbols.len++] = (Symbol){.name = STR("")};
-  for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
-    for (Str rest = str_from(KEYWORDS[i].words); rest.len;) {
-      uint32_t index = symbols_intern(arena, source, str_cut(&rest, ' '));
-      source->symbols.items[index].keyword = (uint8_t)KEYWORDS[i].keyword;
-    }
+  for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
+    uint32_t index = symbols_intern(arena, source, KEYWORDS[i].name, 0);
+    source->symbols.items[index].keyword = (uint8_t)KEYWORDS[i].keyword;
+  }
 }
 
 TokenId source_first_use(const Source *self, Str name) {
-  return self->symbols.items[*find_slot(self, name, str_hash(name))].first_use;
+  NameKey key = name_key(name, name.len);
+  return self->symbols.items[*symbols_slot(self, name, key, name_hash(name, key))].first_use;
 }

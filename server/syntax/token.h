@@ -1,7 +1,7 @@
 /* Tokens of C, C++ and CUDA, as they stand before preprocessing. */
 #pragma once
 
-#include "base/str.h"
+#include "base/vec.h"
 
 /* An index into Source.tokens. Token 0 is a TOK_END, so 0 also stands for "none". */
 typedef uint32_t TokenId;
@@ -99,6 +99,8 @@ typedef struct {
 
 static inline bool kind_opens(unsigned kind) { return kind >= TOK_LPAREN && kind <= TOK_LBRACE; }
 static inline bool kind_closes(unsigned kind) { return kind >= TOK_RPAREN && kind <= TOK_RBRACE; }
+
+typedef VEC(TokenId) TokenVec;
 
 /* Tokens `first` up to, and without, `end`. */
 typedef struct {

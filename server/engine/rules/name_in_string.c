@@ -58,9 +58,10 @@ static void check_library(Context *cx, TokenId literal, Range range) {
 
 static void check(Context *cx) {
   const Source *source = cx->source;
-  for (TokenId id = 1; id < source->token_count; id++) {
+  VEC_EACH (const TokenId, string, &source->strings) {
+    TokenId id = *string;
     const Token *token = &source->tokens[id];
-    if (token->kind != TOK_STRING || !token->parent || token->end - token->start > 96) continue;
+    if (!token->parent || token->end - token->start > 96) continue;
     Range range = string_contents(source, id);
     Str text = str_range(source->text, range);
     if (text.len < 4 || str_find_char(text, ' ') != STR_NPOS) continue;

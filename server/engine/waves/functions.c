@@ -44,14 +44,7 @@ Str warp_function_kept(Arena *arena, const WarpFunction *self) {
   return str_format(arena, "hipls%s%s", self->name.ptr + 1, gains_mask ? "_sync" : "");
 }
 
-bool name_has(Str name, const char *word) {
-  Str wanted = str_from(word);
-  for (size_t at = 0; at + wanted.len <= name.len; at++)
-    if (to_lower(name.ptr[at]) == word[0] &&
-        str_eq_ignoring_case(str_slice(name, at, at + wanted.len), wanted))
-      return true;
-  return false;
-}
+bool name_has(Str name, const char *word) { return str_contains_ignoring_case(name, word); }
 
 bool names_shuffle(Str name) { return name_has(name, "shfl") || name_has(name, "shuffle"); }
 bool names_ballot(Str name) { return name_has(name, "ballot"); }
