@@ -1,0 +1,17 @@
+# Each NAME_fuzz.c is a libFuzzer target. Without HIPLS_FUZZ it gets the plain driver instead.
+get_property(layers GLOBAL PROPERTY HIPLS_LAYERS)
+add_library(hipls_fuzz_driver OBJECT driver.c)
+target_link_libraries(hipls_fuzz_driver PUBLIC hipls_project)
+
+file(GLOB targets CONFIGURE_DEPENDS *_fuzz.c)
+foreach(file IN LISTS targets)
+  get_filename_component(name "${file}" NAME_WE)
+  add_executable(${name} "${file}")
+  target_link_libraries(${name} PRIVATE ${layers})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  if(HIPLS_FUZZ)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_link_libraries(${name} PRIVATE hipls_fuzz_driver)
+  endif()
+endforeach()
