@@ -3,6 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from support.traffic import note_recordings
 from editors.drivers.emacs import Emacs
 from editors.drivers.neovim import Neovim, OldestNeovim
 from editors.drivers.vscode import VSCode
@@ -19,12 +20,14 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.fixture(scope="session")
-def running_editors():
-    """Each editor starts once, at its first test."""
+def running_editors(every_message_fits_the_protocol):
+    """Each editor starts once, at its first test. Its traffic is checked after it has ended."""
     editors = {}
     yield editors
     for editor in editors.values():
         editor.close()
+    for editor in editors.values():
+        note_recordings(editor.traffic)
         shutil.rmtree(editor.folder, ignore_errors=True)
 
 

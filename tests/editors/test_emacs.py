@@ -1,10 +1,9 @@
 """What only Emacs has."""
 
-from editors.drivers.base import wait_for, wait_for_equal, wait_for_text
-from support.cli import check, port
+from editors.drivers.base import REDUCE, wait_for, wait_for_equal, wait_for_text
+from support.cli import port
 
 EDITORS = ["emacs"]
-REDUCE = "src/reduce.cu"
 
 
 def server_name(editor):
@@ -94,7 +93,7 @@ def test_next_error_goes_through_the_list_of_findings(editor):
     editor.run("list")
     wait_for(lambda: editor.value('(driver-text "*hipls findings*")'))
     editor.keys("M-g n")
-    (blocker,) = [each for each in check(editor.project / REDUCE) if each["severity"] == "error"]
+    blocker = editor.blocker()
     wait_for_equal(editor.cursor, ("reduce.cu", blocker["line"], blocker["column"]))
 
 

@@ -5,10 +5,9 @@ import shutil
 import signal
 
 import pytest
-from editors.drivers.base import wait_for, wait_for_equal, wait_for_text
-from support.cli import check, port, run_hipls
+from editors.drivers.base import REDUCE, wait_for, wait_for_equal, wait_for_text
+from support.cli import port, run_hipls
 
-REDUCE = "src/reduce.cu"
 RUNTIME = "#include <hip/hip_runtime.h>\n"
 
 
@@ -129,7 +128,7 @@ def test_next_goes_to_a_finding_in_another_file_and_explain_explains_it(editor):
     editor.run("next")
     place = wait_for(editor.cursor, lambda cursor: cursor[0] == "reduce.cu" and cursor[1] > 1)
     assert place[1:] == editor.place("cudaCtxResetPersistingL2Cache")
-    (finding,) = [each for each in check(editor.project / REDUCE) if each["severity"] == "error"]
+    finding = editor.blocker()
     editor.run("explain")
     wait_for_text(editor.page, finding["code"])
 

@@ -2,11 +2,10 @@
 
 import shutil
 
-from editors.drivers.base import wait_for, wait_for_equal, wait_for_text
-from support.cli import check, port
+from editors.drivers.base import REDUCE, wait_for, wait_for_equal, wait_for_text
+from support.cli import port
 
 EDITORS = ["neovim", "oldest-neovim"]
-REDUCE = "src/reduce.cu"
 
 
 def complete(editor, line):
@@ -49,7 +48,7 @@ def test_the_quickfix_list_has_what_needs_a_person(editor):
     editor.begin("src/scale.cu")
     editor.run("list")
     first, *_ = wait_for(lambda: editor.lua("return vim.fn.getqflist()"))
-    (blocker,) = [each for each in check(editor.project / REDUCE) if each["severity"] == "error"]
+    blocker = editor.blocker()
     assert (first["type"], first["lnum"], first["col"]) == ("E", blocker["line"], blocker["column"])
     editor.keys("<CR>")
     wait_for_equal(editor.cursor, ("reduce.cu", blocker["line"], blocker["column"]))

@@ -4,12 +4,11 @@ import json
 import shlex
 import zipfile
 
-from editors.drivers.base import wait_for, wait_for_equal, wait_for_text
+from editors.drivers.base import REDUCE, wait_for, wait_for_equal, wait_for_text
 from support.cli import port, run_hipls
 from support.paths import ROOT
 
 EDITORS = ["vscode"]
-REDUCE = "src/reduce.cu"
 MANIFEST = json.loads((ROOT / "editors/vscode/package.json").read_text())
 ROWS = ".customview-tree .monaco-list-row"
 

@@ -50,10 +50,11 @@ def note_server_message(message, methods):
 
 
 def write_recorder(script, folder, program=HIPLS):
-    """Makes `script` a server that copies its traffic to PID.client and PID.server in `folder`."""
-    log = f"{shlex.quote(str(folder))}/$$"
+    """Makes `script` a hipls whose server copies its traffic to PID.client and PID.server in `folder`."""
+    log, real = f"{shlex.quote(str(folder))}/$$", shlex.quote(str(program))
     script.write_text(
-        f'#!/bin/bash\nexec {shlex.quote(str(program))} "$@" < <(tee {log}.client) > >(tee {log}.server)\n'
+        f'#!/bin/bash\n[ $# -eq 0 ] || exec {real} "$@"\n: >{log}.client >{log}.server\n'
+        f"exec {real} < <(exec tee {log}.client 2>&-) > >(exec tee {log}.server 2>&-)\n"
     )
     script.chmod(0o755)
 

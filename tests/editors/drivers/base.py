@@ -2,18 +2,19 @@
 
 import json
 import os
-import shlex
 import shutil
 import signal
 import subprocess
 import time
 from contextlib import ExitStack, suppress
 
-from support.cli import write_tree
+from support.cli import check, write_tree
 from support.paths import BUILD, ROCM_PATH, ROOT
+from support.traffic import write_recorder
 
 PATIENCE = float(os.environ.get("HIPLS_EDITOR_PATIENCE", 180))
 SAMPLE = ROOT / "tests/editors/sample"
+REDUCE = "src/reduce.cu"
 AWKWARD_NAME = "my 100%25 #1 é漢"
 
 
@@ -100,13 +101,7 @@ class Editor(ExitStack):
     def record_traffic(self, program):
         """Puts a script in the server's place that keeps a copy of both directions."""
         self.server = program
-        real = shlex.quote(str(program.rename(program.with_name("hipls-real"))))
-        log = f"{shlex.quote(str(self.traffic))}/$$"
-        program.write_text(
-            f'#!/bin/bash\n[ $# -eq 0 ] || exec {real} "$@"\n: >{log}.client\n'
-            f"exec {real} < <(exec tee {log}.client 2>&-) > >(exec tee {log}.server 2>&-)\n"
-        )
-        program.chmod(0o755)
+        write_recorder(program, self.traffic, program.rename(program.with_name("hipls-real")))
 
     def server_ids(self):
         """The processes that this editor started as servers, and that still run."""
@@ -143,6 +138,12 @@ class Editor(ExitStack):
             if text in content and line in (None, number):
                 return number, content.index(text) + 1
         raise AssertionError(f"{text} is not in the buffer")
+
+    def blocker(self):
+        """The sample's one error that has no fix, as the command line reports it."""
+        errors = [each for each in check(self.project / REDUCE) if each["severity"] == "error"]
+        (finding,) = [each for each in errors if each["fix"] == "none"]
+        return finding
 
     def wait_for_diagnostic(self, text):
         """The (line, column) of each diagnostic whose message has `text`."""

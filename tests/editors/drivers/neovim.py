@@ -9,6 +9,7 @@ COMMANDS = {"port-selection": "port", "port-workspace": "workspace"}
 INIT = """
 vim.o.swapfile, vim.o.number, vim.o.termguicolors = false, true, true
 vim.opt.shortmess:append('I')
+if vim.fn.exists('+winborder') == 1 then vim.o.winborder = 'rounded' end
 """
 
 
@@ -18,12 +19,13 @@ class Neovim(Editor):
 
     def start(self):
         self.install_server()
-        self.start_display("1204x594")
+        self.start_display("1200x520")
         config = self.home / ".config/nvim"
         config.mkdir(parents=True)
         (config / "init.lua").write_text(INIT + self.install(self.publish_repository()))
         socket = self.folder / "socket"
-        terminal = ("xterm", "-fa", "DejaVu Sans Mono", "-fs", "12", "-geometry", "120x31+0+0")
+        terminal = ("xterm", "-fa", "DejaVu Sans Mono", "-fs", "12", "-geometry", "120x26+0+0")
+        terminal += ("-b", "0", "-bw", "0", "-bg", "black", "-fg", "white")
         self.spawn(*terminal, "-e", self.installation / "bin/nvim", "--listen", socket, cwd=self.project)
         wait_for(socket.exists)
         self.nvim = pynvim.attach("socket", path=str(socket))
