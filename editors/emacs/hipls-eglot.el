@@ -140,6 +140,17 @@ build folder of the checkout that this package was installed from."
 
 ;;;; Taking a buffer, and giving it back
 
+(defconst hipls-eglot--uri-characters
+  (let ((allowed (copy-sequence eglot--uri-path-allowed-chars)))
+    (aset allowed ?% nil)
+    allowed)
+  "What a URI holds unescaped.  Eglot would leave a percent sign, too.")
+
+(cl-defmethod eglot-workspace-folders :around ((_server hipls-server))
+  "Escape a percent sign in the name of the project."
+  (let ((eglot--uri-path-allowed-chars hipls-eglot--uri-characters))
+    (cl-call-next-method)))
+
 (defun hipls-eglot--project (directory)
   "Return the project that hipls serves around DIRECTORY, if Eglot is asking."
   (when (bound-and-true-p eglot-lsp-context)
@@ -173,6 +184,7 @@ build folder of the checkout that this package was installed from."
   (unless (hipls-eglot-current-server)
     (hipls-eglot--leave-server))
   (add-hook 'project-find-functions #'hipls-eglot--project -90 t)
+  (setq-local eglot--uri-path-allowed-chars hipls-eglot--uri-characters)
   (setq-local eglot-server-programs
               '((((hipls-cuda-mode :language-id "cuda") (c-mode :language-id "c")
                   (c++-mode :language-id "cpp") (prog-mode :language-id "plaintext")
@@ -184,7 +196,9 @@ build folder of the checkout that this package was installed from."
   "Connect this buffer now that a command has ended in it."
   (remove-hook 'post-command-hook #'hipls-eglot--connect-once t)
   (with-demoted-errors "hipls: %S"
-    (hipls-eglot-connect)))
+    ;; Otherwise Flymake shows nothing until another command has ended.
+    (let ((this-command nil))
+      (hipls-eglot-connect))))
 
 (defun hipls-eglot-release-buffer ()
   "Give this buffer back to the project's other server, if there is one."
@@ -192,6 +206,7 @@ build folder of the checkout that this package was installed from."
     (hipls-eglot--leave-server))
   (remove-hook 'project-find-functions #'hipls-eglot--project t)
   (remove-hook 'post-command-hook #'hipls-eglot--connect-once t)
+  (kill-local-variable 'eglot--uri-path-allowed-chars)
   (kill-local-variable 'eglot-server-programs)
   (eglot--maybe-activate-editing-mode))
 
@@ -232,7 +247,8 @@ A refusal is signalled as a `user-error' in the server's words."
 (defun hipls-eglot--readable-uri (uri)
   "Return URI with its letters beyond ASCII unescaped, which Eglot cannot do."
   (replace-regexp-in-string "\\(?:%[89a-fA-F][[:xdigit:]]\\)+"
-                            (lambda (bytes) (decode-coding-string (url-unhex-string bytes) 'utf-8))
+                            (lambda (bytes)
+                              (save-match-data (decode-coding-string (url-unhex-string bytes) 'utf-8)))
                             uri t t))
 
 (defun hipls-eglot-file-name (uri)

@@ -104,9 +104,10 @@ static void on_answer(void *context, const json_t *result) {
   Delivery *self = context;
   bool is_applied = json_is_true(json_at(result, "applied"));
   Str reason = json_str(json_at(result, "failureReason"));
+  if (reason.len == 0) reason = STR("it was declined, or the text has changed since");
   if (!is_applied)
-    self->message = str_format(&self->arena, "The editor did not apply the edit%s%.*s.",
-                               reason.len ? ": " : "", STR_ARG(reason));
+    self->message =
+        str_format(&self->arena, "The editor did not apply the edit: %.*s.", STR_ARG(reason));
   finish(self, is_applied);
 }
 

@@ -200,7 +200,7 @@ def test_a_port_that_typing_overtakes_lands_nowhere(editor):
         editor.type_line_at_top("// typed meanwhile")
     finally:
         os.kill(server, signal.SIGCONT)
-    wait_for(editor.messages, lambda text: "changed" in text or "declined" in text)
+    wait_for_text(editor.messages, "changed")
     assert editor.text() == typed
 
 

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { documentOf, toPosition, type Subject } from './places';
 import type { Fixes, PortResult } from './protocol';
-import type { Server } from './server';
+import { MESSAGE_MS, type Server } from './server';
 
 /** Not awaited: a message may stay for ever. */
 async function announce(result: PortResult, offersUndo: boolean): Promise<void> {
@@ -17,7 +17,7 @@ async function announce(result: PortResult, offersUndo: boolean): Promise<void> 
 /** A port that leaves nothing to do needs no click to go away. */
 function mention(result: PortResult): void {
   if (result.left > 0 || !result.applied) void announce(result, false);
-  else vscode.window.setStatusBarMessage(result.message, 8000);
+  else vscode.window.setStatusBarMessage(result.message, MESSAGE_MS);
 }
 
 async function save(uris: string[]): Promise<void> {
@@ -53,5 +53,5 @@ export async function undo(server: Server): Promise<void> {
   const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString());
   const result = await server.execute('hipls.undo', {});
   await save(result.uris.filter((uri) => !unsaved.includes(vscode.Uri.parse(uri).toString())));
-  vscode.window.setStatusBarMessage(result.message, 8000);
+  vscode.window.setStatusBarMessage(result.message, MESSAGE_MS);
 }

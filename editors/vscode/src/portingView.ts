@@ -109,6 +109,8 @@ export class PortingView implements vscode.TreeDataProvider<Row>, vscode.Disposa
     const left = automatic + review + manual;
     const peak = Math.max(left, this.memory.get(PEAK_KEY, 0));
     void this.memory.update(PEAK_KEY, peak);
+    const people = review + manual;
+    this.view.badge = { value: people, tooltip: `${people} left for a person` };
     const filled = Math.floor((BAR_CELLS * (peak - left)) / peak);
     this.view.message =
       left > 0 ? `${'■'.repeat(filled)}${'□'.repeat(BAR_CELLS - filled)} ${peak - left} of ${peak} done` : undefined;

@@ -13,6 +13,9 @@ import {
 import type { Commands, Requests, Status } from './protocol';
 import { chosenServer, configuration, findServer, mode, serverSettings } from './settings';
 
+/** How long a message stays in the status bar. */
+export const MESSAGE_MS = 8000;
+
 const GPU_LANGUAGES = ['cuda-cpp', 'hip'];
 
 export const DOCUMENTS = [
@@ -118,7 +121,20 @@ export class Server implements vscode.Disposable {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
       initializationOptions: { mode: mode() },
-      middleware: { workspace: { configuration: ({ items }) => items.map(serverSettings) } },
+      middleware: {
+        workspace: { configuration: ({ items }) => items.map(serverSettings) },
+        // The library drops the server's refusal in silence.
+        resolveCodeAction: async (action, token, next) => {
+          try {
+            return await next(action, token);
+          } catch (error) {
+            if (error instanceof vscode.CancellationError && !token.isCancellationRequested) {
+              vscode.window.setStatusBarMessage('The text has changed since this fix was offered.', MESSAGE_MS);
+            }
+            throw error;
+          }
+        },
+      },
     };
     const client = new Client('hipls', 'hipls', { command, args: this.arguments() }, options);
     client.onNotification('hipls/status', (status: Status) => {

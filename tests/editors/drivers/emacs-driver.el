@@ -14,7 +14,7 @@
 (blink-cursor-mode -1)
 (scroll-bar-mode -1)
 (set-face-attribute 'default nil :family "DejaVu Sans Mono" :height 120)
-(set-frame-size nil 119 27)
+(set-frame-size nil 119 25)
 (set-frame-position nil 0 0)
 
 (defun driver-eval (source)

@@ -26,7 +26,7 @@ class Emacs(Editor):
 
     def start(self):
         self.install_server()
-        self.start_display("1208x560")
+        self.start_display("1206x560")
         config = self.home / ".emacs.d"
         config.mkdir(mode=0o700)  # or Emacs puts no socket there
         early = config / "early-init.el"
@@ -59,7 +59,7 @@ class Emacs(Editor):
         self.do("(driver-close-all)")
 
     def open(self, name):
-        self.keys("M-:", f"(ignore (find-file {quote(self.project / name)}))")
+        self.keys("C-x C-f C-a C-k", str(self.project / name))
         wait_for(lambda: self.value("buffer-file-name") == str(self.project / name))
 
     def open_unnamed(self, text):

@@ -212,9 +212,8 @@ class VSCode(Editor):
     def type_line_at_top(self, text):
         self.script(
             """const edit = new vscode.WorkspaceEdit();
-               const uris = vscode.window.visibleTextEditors.map(each => each.document.uri);
-               const uri = uris.find(each => each.scheme === 'file');
-               edit.insert(uri, new vscode.Position(0, 0), args[0] + '\\n');
+               const { uri, original } = vscode.window.tabGroups.activeTabGroup.activeTab.input;
+               edit.insert(original ?? uri, new vscode.Position(0, 0), args[0] + '\\n');
                await vscode.workspace.applyEdit(edit)""",
             text,
         )
