@@ -73,7 +73,7 @@ __global__ void two(int *out) { out[threadIdx.x / warpSize] = __any_sync(~0u, *o
 def test_arithmetic_around_another_files_shuffle_offers_no_empty_fix(tmp_path):
     files = {
         "first.cuh": "__device__ int first(int value) { return __shfl_sync(~0u, value, 0); }\n",
-        "test.cu": '#include "first.cuh"\n__global__ void run(int *out) { out[threadIdx.x / 32] = first(1); }\n',
+        "test.cu": '#include "first.cuh"\n__global__ void run(int *a) { a[threadIdx.x / 32] = first(1); }\n',
     }
     with Editor(write_tree(tmp_path, files)) as editor:
         uri = editor.open(tmp_path / "test.cu")

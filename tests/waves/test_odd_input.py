@@ -34,7 +34,10 @@ def test_cut_and_spliced_programs(tmp_path):
 
 @pytest.mark.parametrize(
     "line",
-    ["__device__ int f{next}(int v) {{ return f{i}(v) + warpSize; }}\n", "#define f{next}(v) f{i}(warpSize)\n"],
+    [
+        "__device__ int f{next}(int v) {{ return f{i}(v) + warpSize; }}\n",
+        "#define f{next}(v) f{i}(warpSize)\n",
+    ],
 )
 def test_a_long_chain_of_callers_is_ported_whole(line):
     text = "__device__ int f0(int v) { return __shfl_sync(~0u, v, 0); }\n"

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import pytest
-from waves.ports import port_safely, rename_only
 from support.cli import WITH_ROCM, check, port
 from support.hip import hip_errors
+from waves.ports import port_safely, rename_only
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.cu"))
 each_program = pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
@@ -34,7 +34,9 @@ def test_port_is_final(path, tmp_path):
 @pytest.mark.parametrize("gpu", ["gfx90a", "gfx1100"])
 def test_ports_become_amd_code_in_one_unit(gpu, tmp_path):
     unit = tmp_path / "all.hip"
-    unit.write_text("".join(port_safely(path).replace("int main", f"int main_{path.stem}") for path in PROGRAMS))
+    unit.write_text(
+        "".join(port_safely(path).replace("int main", f"int main_{path.stem}") for path in PROGRAMS)
+    )
     assert hip_errors(unit, "-I", Path(__file__).parent / "runner", gpu=gpu) == ""
 
 

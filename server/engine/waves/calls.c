@@ -41,19 +41,25 @@ static MaskKind named_mask(Context *cx, TokenId name, bool *is_for_amd) {
   return widest;
 }
 
+/* Of `(1 << count) - 1` or `(unsigned)all`, the first operand or the cast tells. */
+static MaskKind expression_mask(Context *cx, Span mask, bool *is_for_amd) {
+  const Source *source = cx->source;
+  mask = strip_parentheses(source, mask);
+  MaskKind whole = literal_mask(span_text(source, mask));
+  if (whole) return whole;
+  TokenId first = mask.first;
+  while (token_kind(source, first) == TOK_LPAREN) first++;
+  if (token_kind(source, first + 1) == TOK_RPAREN && type_bits(source, (Span){first, first + 1}) == 32)
+    return MASK_NARROW;
+  if (token_is_identifier(source, first)) return named_mask(cx, first, is_for_amd);
+  return literal_mask(token_text(source, first));
+}
+
 static MaskKind mask_kind(Survey *survey, const Call *call) {
   Context *cx = survey->cx;
-  const Source *source = cx->source;
-  MaskKind kind = MASK_NONE;
   bool is_for_amd = survey->is_hip || reading_side(&cx->reading, call->name)->is_for_amd;
-  if (call->arguments.len) {
-    Span mask = strip_parentheses(source, call->arguments.items[0]);
-    kind = mask.end == mask.first + 1 && token_is_identifier(source, mask.first)
-               ? named_mask(cx, mask.first, &is_for_amd)
-               : literal_mask(span_text(source, mask));
-    if (!kind && token_kind(source, mask.first) == TOK_LPAREN)
-      kind = literal_mask(token_text(source, mask.first + 1)) == MASK_NARROW ? MASK_NARROW : kind;
-  }
+  MaskKind kind = MASK_NONE;
+  if (call->arguments.len) kind = expression_mask(cx, call->arguments.items[0], &is_for_amd);
   if (kind == MASK_NARROW || kind == MASK_WIDENED) return kind;
   /* CUDA reads 32 bits of whatever it is given. */
   return is_for_amd ? MASK_WIDE : kind == MASK_WIDE ? MASK_WIDENED : MASK_NARROW;

@@ -99,7 +99,7 @@ static bool check_32(Scan *scan, TokenId id, Span left, unsigned origin) {
   else if (operation == TOK_ASSIGN && step_of(scan, left))
     problem = "reaches across 32 lanes" NOT_64;
   else if (operation == TOK_STAR && is_added_to_lane(scan, left, id))
-    problem = "strides over 32 lanes" NOT_64;
+    problem = "gives each turn 32 lanes" NOT_64;
   else if (operation == TOK_LPAREN && is_lane_mask(scan, id)) {
     whole = (Span){postfix_start(source, id - 2), id + 4};
     problem = "is the lane in a warp of 32" NOT_64;
