@@ -49,7 +49,8 @@ static MaskKind expression_mask(Context *cx, Span mask, bool *is_for_amd) {
   if (whole) return whole;
   TokenId first = mask.first;
   while (token_kind(source, first) == TOK_LPAREN) first++;
-  if (token_kind(source, first + 1) == TOK_RPAREN && type_bits(source, (Span){first, first + 1}) == 32)
+  if (token_kind(source, first + 1) == TOK_RPAREN &&
+      type_bits(source, (Span){first, first + 1}) == 32)
     return MASK_NARROW;
   if (token_is_identifier(source, first)) return named_mask(cx, first, is_for_amd);
   return literal_mask(token_text(source, first));
