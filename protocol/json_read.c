@@ -3,6 +3,7 @@
 #include "base/strbuf.h"
 #include "base/utf8.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { PARSE_FLAGS = JSON_ALLOW_NUL | JSON_DECODE_ANY, ESCAPE_LEN = 6 };
@@ -64,7 +65,30 @@ static void undisguise(Arena *arena, json_t *value) {
   json_string_setn_nocheck(value, bytes, len);
 }
 
+/* The offset at which the values become too many, or STR_NPOS. */
+static size_t find_excess(Str text) {
+  if (text.len <= JSON_MOST_VALUES) return STR_NPOS;
+  bool is_in_string = false;
+  for (size_t at = 0, values = 0; at < text.len; at++) {
+    char c = text.ptr[at];
+    if (c == '"')
+      is_in_string = !is_in_string;
+    else if (is_in_string)
+      at += c == '\\';
+    else if ((c == ',' || c == '[' || c == '{') && ++values > JSON_MOST_VALUES)
+      return at;
+  }
+  return STR_NPOS;
+}
+
 json_t *json_parse_message(Str text, json_error_t *error) {
+  size_t excess = find_excess(text);
+  if (excess != STR_NPOS) {
+    *error = (json_error_t){.position = (int)excess};
+    (void)snprintf(error->text, sizeof error->text, "over the limit of %d values",
+                   JSON_MOST_VALUES);
+    return NULL;
+  }
   json_t *value = json_loadb(text.len ? text.ptr : "", text.len, PARSE_FLAGS, error);
   if (value) return value;
 

@@ -5,6 +5,9 @@
 
 #include <jansson.h>
 
+/* Each value costs jansson some tens of bytes, however short its text. */
+enum { JSON_MOST_VALUES = 1000000 };
+
 /*
  * Parses as jansson does, but takes all that editors put into strings, so that no position shifts:
  * NUL and bytes that are not UTF-8 stay as they are, and a lone surrogate becomes U+FFFD.

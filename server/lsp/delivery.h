@@ -19,7 +19,7 @@ typedef struct Delivery {
   EditSet edits;
   ChangeVec writes;   /* `after.ptr` is NULL for a file to delete */
   Str label, message; /* in `arena` */
-  size_t fixed, left;
+  size_t fixed, left, ported_files;
 
   /* Private. */
   DeliveryKind kind;

@@ -1,5 +1,6 @@
 /* On a CUDA name, its HIP equivalent; on a HIP name, the way back. */
 #include "buildfiles/buildfiles.h"
+#include "engine/sides.h"
 #include "lsp/describe.h"
 #include "lsp/handlers.h"
 #include "syntax/query.h"
@@ -15,19 +16,19 @@ static bool describe_token(Markup *text, const Analysis *analysis, TokenId token
   if (qualifier)
     name = str_format(text->out.arena, "%.*s::%.*s", STR_ARG(token_text(source, qualifier)),
                       STR_ARG(name));
-  return describe_hip_name(text, name, analysis->options);
+  return looks_like_hip(name) && describe_hip_name(text, name, analysis->options);
 }
 
 /* False if the tables have nothing to say there. */
 static bool describe_name(Markup *text, Document *document, uint32_t offset, Range *range) {
   const Analysis *analysis = document_analysis(document);
-  if (!document->client->workspace.is_active) return false;
   if (document->language == LANGUAGE_BUILD) {
     markup_markdown(text, build_file_hover(text->out.arena, analysis, offset, range));
     return text->out.len > 0;
   }
   const NameUse *use = analysis_name_at(analysis, offset);
-  if (use) {
+  /* Names that HIP keeps, such as float2, are news only where there is CUDA. */
+  if (use && (document->client->workspace.is_active || !str_eq(use->row->cuda, use->row->hip))) {
     *range = use->range;
     describe_cuda_name(text, use->row, analysis->options);
     return true;

@@ -34,7 +34,10 @@ static void add_plan(Port *self, Arena *arena, const Tree *tree) {
   }
   VEC_EACH (const Problem, problem, &plan.skipped)
     client_log(client, MESSAGE_WARNING, problem_text(arena, problem));
+  VEC_EACH (const Problem, note, &plan.notes)
+    client_log(client, MESSAGE_INFO, problem_text(arena, note));
   self->skipped += plan.skipped.len;
+  self->delivery->ported_files += plan.changed;
   self->delivery->fixed += plan.fixes;
   self->delivery->left += plan.left;
 }

@@ -26,7 +26,7 @@ void porting_finish(Delivery *delivery, LspCall *call, Str remark) {
     strbuf_format(&text, "Made %s", counted(arena, delivery->fixed, "fix", "fixes").ptr);
   else
     strbuf_add(&text, STR("Nothing to port automatically"));
-  if (files > 1) strbuf_format(&text, " in %zu files", files);
+  if (delivery->ported_files > 1) strbuf_format(&text, " in %zu files", delivery->ported_files);
   if (delivery->left)
     strbuf_format(&text, "; %s a person",
                   counted(arena, delivery->left, "finding needs", "findings need").ptr);

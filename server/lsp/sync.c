@@ -76,7 +76,7 @@ void on_did_change(LspCall *call) {
 
 void on_did_save(LspCall *call) {
   const Document *document = call_document(call);
-  if (document) workspace_note_change(call->client, document->path);
+  if (document) workspace_note_save(call->client, document->path);
 }
 
 void on_did_close(LspCall *call) {

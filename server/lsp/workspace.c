@@ -12,7 +12,13 @@
  * and only while the editor is in use.
  */
 enum { POLL_MS = 2000, POLL_SHARE = 100, IN_USE_MS = 5 * 60 * 1000 };
-enum { SETTLE_MS = 150, WORTH_PROGRESS = 50 };
+enum { SETTLE_MS = 150 };
+
+/* The first index of so many files shows its progress; a later one must also be slow. */
+enum { WORTH_PROGRESS = 50, SLOW_INDEX_MS = 1500 };
+
+/* How many sources are read in search of CUDA, where no file's name gives it away. */
+enum { MOST_PROBES = 5000 };
 
 typedef struct Waiter {
   Client *client;
@@ -46,6 +52,7 @@ Document *workspace_load(Client *client, const WorkspaceFile *file) {
 static void mark_stale(Client *client, WorkspaceFile *file) {
   Workspace *self = &client->workspace;
   size_t index = (size_t)(file - self->files.items);
+  if (self->stale_count == 0) self->stale_since = uv_now(client->server->loop);
   self->stale_count += !file->is_stale;
   file->is_stale = true;
   if (index < self->first_stale) self->first_stale = index;
@@ -73,10 +80,14 @@ static void activate(Client *client) {
 
 static bool is_gpu_file(Str path) { return str_in(path_extension(path), "cu cuh hip"); }
 
+static bool is_header(Str path) {
+  return is_source_path(path) && file_kind(path) >= FILE_DEVICE_HEADER;
+}
+
 void workspace_note_document(Document *document) {
   if (document->client->workspace.is_active || document->language == LANGUAGE_NONE) return;
   if (document->standing.tally.findings || is_gpu_file(document->path) ||
-      str_contains(text_bytes(document->text), STR("<hip/hip_")))
+      str_contains(text_bytes(document->text), STR("hip/hip_")))
     activate(document->client);
 }
 
@@ -129,6 +140,10 @@ static void look_now(uv_timer_t *timer) {
   Client *client = timer->data;
   Workspace *self = &client->workspace;
   if (client->phase != PHASE_RUNNING || self->is_listing) return;
+  if (client->scheduler.is_typing && !self->needs_listing) {
+    poll_later(client);
+    return;
+  }
   configuration_check_disk(client);
   uv_timer_stop(timer);
   self->needs_listing = false;
@@ -153,8 +168,14 @@ void workspace_note_activity(Client *client) {
   poll_later(client);
 }
 
-void workspace_note_change(Client *client, Str path) {
+static void note_change(Client *client, Str path) {
   if (client->workspace.is_active || is_gpu_file(path)) workspace_look_again(client);
+}
+
+void workspace_note_save(Client *client, Str path) {
+  /* The index read it from the buffer, so no project will find that the file has changed. */
+  if (client->workspace.is_active && is_header(path)) workspace_invalidate(client);
+  note_change(client, path);
 }
 
 void workspace_note_close(Client *client, Str path) {
@@ -199,7 +220,7 @@ void on_did_change_files(LspCall *call) {
   for (size_t i = 0; i < json_array_size(changes); i++) {
     Str path = path_of_item(call, changes, i);
     bool is_lock_file = str_starts_with(path_name(path), STR(".#"));
-    if (!is_lock_file) workspace_note_change(call->client, path);
+    if (!is_lock_file) note_change(call->client, path);
   }
 }
 
@@ -212,7 +233,11 @@ static bool may_use_gpu(Str text) {
 }
 
 static void index_file(Client *client, WorkspaceFile *file) {
-  if (document_with_path(client, file->path)) return;
+  const Workspace *self = &client->workspace;
+  if (document_with_path(client, file->path) ||
+      (!self->is_active && file - self->files.items >= MOST_PROBES &&
+       language_of(file->path) == LANGUAGE_SOURCE))
+    return;
   Document *document = workspace_load(client, file);
   document->diagnostics_hash = file->diagnostics_hash;
   if (client->workspace.is_active || may_use_gpu(text_bytes(document->text)))
@@ -223,11 +248,17 @@ static void index_file(Client *client, WorkspaceFile *file) {
   document_free(document);
 }
 
+static bool is_progress_due(const Client *client) {
+  const Workspace *self = &client->workspace;
+  if (!self->is_active || self->progress.total) return self->is_active;
+  return self->stale_count >= WORTH_PROGRESS &&
+         (!self->was_indexed || uv_now(client->server->loop) - self->stale_since > SLOW_INDEX_MS);
+}
+
 bool workspace_index_one(Client *client) {
   Workspace *self = &client->workspace;
   if (self->stale_count == 0) return false;
-  if (self->is_active && (self->progress.total || self->stale_count >= WORTH_PROGRESS))
-    progress_bar_report(client, &self->progress, self->stale_count);
+  if (is_progress_due(client)) progress_bar_report(client, &self->progress, self->stale_count);
   while (!self->files.items[self->first_stale].is_stale) self->first_stale++;
   WorkspaceFile *file = &self->files.items[self->first_stale];
   file->is_stale = false;
@@ -275,6 +306,7 @@ void workspace_drop_waiters(Client *client) {
 void workspace_finish(Client *client) {
   Workspace *self = &client->workspace;
   progress_bar_end(client, &self->progress);
+  self->was_indexed |= self->is_active && self->has_files;
   if (!self->waiters || self->is_listing || self->needs_listing) return;
   Waiter waiter = unlink_waiter(self->waiters);
   request_on_cancel(waiter.request, NULL, NULL);

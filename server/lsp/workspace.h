@@ -28,9 +28,9 @@ typedef struct {
   /* Private. */
   Arena arena; /* of `files` */
   size_t first_stale, stale_count;
-  bool has_started, has_files, is_listing, needs_listing;
+  bool has_started, has_files, was_indexed, is_listing, needs_listing;
   uv_timer_t timer;
-  uint64_t listing_ms, last_activity;
+  uint64_t listing_ms, last_activity, stale_since;
   ProgressBar progress;
 } Workspace;
 
@@ -72,7 +72,7 @@ void workspace_drop_waiters(Client *client);
 /* What has happened. */
 void workspace_invalidate(Client *client); /* something that every file depends on has changed */
 void workspace_look_again(Client *client); /* files may have come, gone or changed */
-void workspace_note_change(Client *client, Str path);
+void workspace_note_save(Client *client, Str path);
 void workspace_note_close(Client *client, Str path);
 void workspace_note_document(Document *document); /* it has been analysed */
 void workspace_note_activity(Client *client);

@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import tempfile
+from pathlib import Path
 
 import pytest
 from support.cli import run_hipls
@@ -99,6 +100,7 @@ def framed(body):
 BAD_BYTES = {
     "broken JSON": (framed(b'{"jsonrpc": "2.0", "id": 1, '), -32700),
     "deep JSON": (framed(b"[" * 100000), -32700),
+    "too many values": (framed(b"[" + b"0," * 1_000_000 + b"0]"), -32700),
     "no length": (b"Content-Type: x\r\n\r\n{}", -32700),
     "a negative length": (b"Content-Length: -5\r\n\r\n{}", -32700),
     "a huge length": (b"Content-Length: 99999999999999999999999\r\n\r\n{}", -32700),
@@ -182,3 +184,18 @@ def test_it_sends_a_bare_client_nothing_that_it_did_not_declare(project):
         assert hover["kind"] == "plaintext" and "`" not in hover["value"]
         with pytest.raises(ResponseError, match="takes no edits"):
             editor.command("hipls.portFile", {"uri": uri})
+
+
+def test_what_is_over_a_limit_is_refused_in_little_memory(editor, project):
+    def peak_megabytes():
+        status = Path(f"/proc/{editor.process.pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0]) >> 10
+
+    before = peak_megabytes()
+    editor.write(framed(b"[" + b"{}," * 8_000_000 + b"0]"))  # jansson would need gigabytes
+    editor.request("hipls/rules")
+    assert "over the limit" in next(each["error"]["message"] for each in editor.received if "error" in each)
+    assert peak_megabytes() - before < 400
+
+    (refusal,) = editor.diagnostics(editor.open(project() / "huge.cu", PLAIN + " " * (64 << 20)))
+    assert "64 MiB" in refusal["message"]

@@ -207,3 +207,13 @@ def test_the_report_covers_unsaved_text_and_stays_outside_the_workspace(project,
     assert path_of(result["uri"]).is_relative_to(tmp_path / "cache")
     assert "not_yet_saved" in path_of(result["uri"]).read_text()
     assert files_in(project()) == original
+
+
+def test_closed_files_follow_a_header_that_is_saved(editor, project):
+    folder = project({"a.cu": '#include "own.h"\nvoid f() { cudaFree(0); }\n', "own.h": "\n"})
+    header = editor.open(folder / "own.h")
+    assert names(editor.request("hipls/findings", {"all": True}))
+    before = editor.request("hipls/summary")["tally"]["automatic"]
+    editor.set_text(header, "#define cudaFree(x) release(x)\n")
+    editor.save(header)
+    assert editor.request("hipls/summary")["tally"]["automatic"] < before
