@@ -1,4 +1,4 @@
-add_executable(hipls-compile-tables compiler/compile_tables.c sheet.c tsv.c)
+add_executable(hipls-compile-tables compiler/compile_tables.c mismatch.c sheet.c tsv.c)
 target_link_libraries(hipls-compile-tables PRIVATE hipls_base)
 set_target_properties(hipls-compile-tables PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -54,6 +54,7 @@ static SheetRow unpack(const PackedRow *row) {
       .cuda_removed = row->cuda_removed,
       .verified = row->verified,
       .source = text_at(row->source),
+      .mismatch = text_at(row->mismatch),
   };
   RocForm roc = {text_at(library->roc_name), text_at(library->roc_header),
                  text_at(row->roc_signature), (MappingFit)row->roc_fit, row->roc_first_seen};
@@ -140,6 +141,18 @@ MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget targe
     if (!row->is_fallback && !is_overridden(table, text_at(row->cuda)))
       rows.len += mapping_find_for(table, text_at(row->cuda), target, &rows.items[rows.len]);
   return rows;
+}
+
+StrVec mapping_field_names(Arena *arena, const MappingTable *table) {
+  StrVec names = {0};
+  for (size_t i = 0; i < packed_field_name_count; i++)
+    VEC_PUSH(arena, &names, text_at(packed_field_names[i]));
+  for (size_t i = 0; table && i < table->names.len; i++) {
+    const OwnRows *own = map_get(&table->own, table->names.items[i]);
+    Str name = field_name_of(&own->rows->mapping);
+    if (name.len && !strvec_contains(&names, name)) VEC_PUSH(arena, &names, name);
+  }
+  return names;
 }
 
 /* A name that CUDA still has comes first, then the one that is spelled most like its twin. */

@@ -46,6 +46,7 @@ typedef struct {
   Version cuda_deprecated, cuda_removed;
   bool verified; /* against real ROCm headers */
   Str source;    /* how the row is known: compiled, headers, published, hipify or curated */
+  Str mismatch;  /* how declarations differ; read it with mapping_next_mismatch() */
 } Mapping;
 
 /* The ROCm that a port is for. */
@@ -63,6 +64,31 @@ typedef enum {
 } Availability;
 
 Availability mapping_availability(const Mapping *row, RocmTarget target);
+
+typedef enum {
+  MISMATCH_COUNT,    /* the twin takes no call with `count` arguments */
+  MISMATCH_TYPE,     /* in such a call, the argument at `place` has another type */
+  MISMATCH_CONST,    /* or the same type, with `const` elsewhere */
+  MISMATCH_ORDER,    /* such a call has its arguments in another order */
+  MISMATCH_RESULT,   /* the twin returns another type */
+  MISMATCH_OVERLOAD, /* it lacks a form for some types of argument */
+  MISMATCH_FIELDS,   /* some fields are missing or renamed; each has a row */
+  MISMATCH_LAYOUT,   /* only the first `count` fields lie in the same order */
+  MISMATCH_TAG,      /* the twin is a typedef, so `struct` or `enum` may not precede it */
+} MismatchKind;
+
+typedef struct {
+  MismatchKind kind;
+  unsigned place, count; /* `place` counts from 1 */
+  unsigned major;        /* the one major ROCm in which it holds, or 0 */
+} Mismatch;
+
+/* Takes from `rest`, which starts as Mapping.mismatch, the next that holds in `target`. */
+bool mapping_next_mismatch(Str *rest, RocmTarget target, Mismatch *mismatch);
+
+/* The first of a kind. `mismatch` may be NULL. */
+bool mapping_has_mismatch(const Mapping *row, RocmTarget target, MismatchKind kind,
+                          Mismatch *mismatch);
 
 /* A project's view of the rows: its own additions, exemptions and choice of libraries. */
 typedef struct MappingTable MappingTable;
@@ -83,6 +109,9 @@ MappingVec mapping_find_by_hip(Arena *arena, const MappingTable *table, Str hip_
 
 /* Every name's row, as mapping_find_for() gives it: the project's own first, then by library. */
 MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget target);
+
+/* The last parts of the rows of fields, each once: "flags" for "cudaResourceDesc.flags". */
+StrVec mapping_field_names(Arena *arena, const MappingTable *table);
 
 /* The CUDA and HIP names that `name` may be a slip for, the nearest first. */
 StrVec mapping_near_misses(Arena *arena, const MappingTable *table, Str name, size_t most);

@@ -10,7 +10,7 @@
 typedef uint32_t PackedText;
 
 typedef struct {
-  PackedText cuda, hip, roc, header, note, macro, source;
+  PackedText cuda, hip, roc, header, note, macro, source, mismatch;
   PackedText cuda_signature, hip_signature, roc_signature;
   Version macro_until, absent_until, first_seen, last_seen, absent_from;
   Version hip_deprecated, cuda_deprecated, cuda_removed, roc_first_seen;
@@ -32,5 +32,7 @@ extern const char packed_pool[];
 extern const PackedRow packed_rows[];
 extern const PackedLibrary packed_libraries[];
 extern const uint32_t packed_row_count;
+extern const PackedText packed_field_names[];
+extern const uint32_t packed_field_name_count;
 extern const uint32_t packed_slots[];
 extern const uint32_t packed_slot_mask;

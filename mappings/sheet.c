@@ -28,13 +28,14 @@ typedef enum {
   COLUMN_CUDA_SIGNATURE,
   COLUMN_HIP_SIGNATURE,
   COLUMN_ROC_SIGNATURE,
+  COLUMN_MISMATCH,
   COLUMN_COUNT,
 } Column;
 
 #define COLUMN_NAMES                                                                               \
   "cuda kind hip fit note header macro macro_until absent_until first_seen last_seen "             \
   "absent_from hip_deprecated cuda_deprecated cuda_removed source roc roc_fit roc_first_seen "     \
-  "cuda_signature hip_signature roc_signature"
+  "cuda_signature hip_signature roc_signature mismatch"
 #define KIND_NAMES "function type enumerator macro variable namespace field header link"
 #define FIT_NAMES "exact behaviour signature other-api unneeded"
 #define SOURCE_NAMES "compiled headers published hipify curated"
@@ -180,6 +181,17 @@ static Str read_note(Reader *self) {
   return STR("");
 }
 
+static Str read_mismatch(Reader *self) {
+  TsvCell cell = cell_of(self, COLUMN_MISMATCH);
+  for (Str rest = cell.text; rest.len;) {
+    Str word = str_cut(&rest, ' ');
+    if (word.len && !mismatch_parse(word, &(Mismatch){0}))
+      complain(self, cell.range, "\"%.*s\" is not a mismatch such as count:3 or type:2/4",
+               STR_ARG(word));
+  }
+  return cell.text;
+}
+
 static void read_releases(Reader *self, Mapping *row) {
   row->macro_until = read_version(self, COLUMN_MACRO_UNTIL);
   row->absent_until = read_version(self, COLUMN_ABSENT_UNTIL);
@@ -238,6 +250,7 @@ static void read_row(Reader *self) {
   row.roc.signature = read_text(self, COLUMN_ROC_SIGNATURE);
   mapping->cuda_signature = read_text(self, COLUMN_CUDA_SIGNATURE);
   mapping->hip_signature = read_text(self, COLUMN_HIP_SIGNATURE);
+  mapping->mismatch = read_mismatch(self);
   mapping->library = self->library;
   mapping->hip_library = self->hip_library;
 

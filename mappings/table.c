@@ -27,6 +27,7 @@ static void complete(SheetRow *own) {
   if (overrides && str_eq(row->hip, builtin.hip)) {
     if (!row->header.len) row->header = builtin.header;
     if (!row->hip_signature.len) row->hip_signature = builtin.hip_signature;
+    if (!row->mismatch.len && row->fit == builtin.fit) row->mismatch = builtin.mismatch;
     if (!row->macro.len) {
       row->macro = builtin.macro;
       row->macro_until = builtin.macro_until;

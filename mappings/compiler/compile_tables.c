@@ -14,6 +14,7 @@ typedef struct {
   uint32_t pool_size, library_count;
   Map offsets, files;
   StrVec names; /* of each row; empty for a fallback */
+  StrVec field_names;
   bool failed;
 } Compiler;
 
@@ -66,11 +67,10 @@ static void add_number(StrBuf *out, size_t number) {
 /* In the order of PackedRow's fields. */
 static void add_row(Compiler *self, const SheetRow *row) {
   const Mapping *m = &row->mapping;
-  const Str texts[] = {m->cuda,          m->hip,
-                       m->roc,           m->header,
-                       m->note,          m->macro,
-                       m->source,        m->cuda_signature,
-                       m->hip_signature, row->roc.signature};
+  const Str texts[] = {
+      m->cuda,           m->hip,    m->roc,      m->header,         m->note,
+      m->macro,          m->source, m->mismatch, m->cuda_signature, m->hip_signature,
+      row->roc.signature};
   const unsigned numbers[] = {m->macro_until,
                               m->absent_until,
                               m->first_seen,
@@ -91,6 +91,9 @@ static void add_row(Compiler *self, const SheetRow *row) {
   for (size_t i = 0; i < COUNT_OF(numbers); i++) add_number(&self->rows, numbers[i]);
   strbuf_add(&self->rows, STR("},\n"));
   VEC_PUSH(self->arena, &self->names, row->is_fallback ? STR("") : m->cuda);
+  Str field = field_name_of(m);
+  if (field.len && !strvec_contains(&self->field_names, field))
+    VEC_PUSH(self->arena, &self->field_names, field);
 }
 
 static void add_library(Compiler *self, const SheetRow *row) {
@@ -166,7 +169,8 @@ static void add_slots(Compiler *self, StrBuf *out) {
 }
 
 static Str generate(Compiler *self) {
-  StrBuf out = {self->arena};
+  StrBuf out = {self->arena}, fields = {self->arena};
+  VEC_EACH (const Str, name, &self->field_names) add_number(&fields, intern(self, *name));
   strbuf_format(&out,
                 "#include \"mappings/packed.h\"\n"
                 "const char packed_pool[] =\n%s;\n"
@@ -175,6 +179,10 @@ static Str generate(Compiler *self) {
                 "const uint32_t packed_row_count = %zu;\n",
                 strbuf_str(&self->pool).ptr, strbuf_str(&self->rows).ptr,
                 strbuf_str(&self->libraries).ptr, self->names.len);
+  strbuf_format(&out,
+                "const PackedText packed_field_names[] = {%s0};\n"
+                "const uint32_t packed_field_name_count = %zu;\n",
+                strbuf_str(&fields).ptr, self->field_names.len);
   add_slots(self, &out);
   return strbuf_str(&out);
 }

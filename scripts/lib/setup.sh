@@ -50,8 +50,9 @@ debian_mirror() {
 }
 
 # suite_apt SUITE ARGUMENT...: apt-get on another Debian suite, leaving the system's apt state alone.
+# `components=non-free` before the call reads that component instead of main.
 suite_apt() {
-  local suite=$1 state=$tools_dir/apt/$1 mirror kind
+  local suite=$1 state=$tools_dir/apt/$1${components:+-$components} mirror kind
   shift
   local apt=(apt-get -qq -o APT::Sandbox::User="$(id -un)" -o Dir::Cache="$state/cache"
     -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
@@ -61,7 +62,7 @@ suite_apt() {
     mirror=$(debian_mirror)
     mkdir -p "$state/lists/partial" "$state/cache"
     for kind in deb deb-src; do
-      echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
+      echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite ${components:-main}"
     done >"$state/sources.list"
     "${apt[@]}" update
     touch "$state/updated"

@@ -1,16 +1,12 @@
 #include "engine/context.h"
 
-/* Tags in CUDA, and only typedefs in HIP. */
-#define TYPEDEFS                                                                                   \
-  "hipGraphicsResource hipMipmappedArray_t hipArray_t hipStream_t hipEvent_t hipUUID "             \
-  "hipDataType_t"
-
 static void check(Context *cx) {
   const Source *source = cx->source;
   VEC_EACH (const CudaName, name, &cx->names) {
     TokenId keyword = name->token - 1;
     Keyword kind = token_keyword(source, keyword);
-    if ((kind != KW_RECORD && kind != KW_ENUM) || !str_in(name->row->hip, TYPEDEFS) ||
+    if ((kind != KW_RECORD && kind != KW_ENUM) || !row_renames(name->row) ||
+        !mapping_has_mismatch(name->row, cx->options->rocm, MISMATCH_TAG, NULL) ||
         token_kind(source, name->token + 1) == TOK_SEMICOLON)
       continue;
     Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, keyword),
