@@ -294,6 +294,8 @@ bool translate_arithmetic(Emitter *self) {
   if (!row || !expect_operands(self, strlen(row->signature))) return true;
   if (row->piece) emit_support(self, row->piece);
   if (row->check) emit_review(self, row->check);
+  if (operation.flushes && str_in(self->at->opcode, "mul fma mad div rcp"))
+    emit_review(self, FLUSHES_EARLIER);
   Expr value = compute(self, &operation, 0);
   if (type_is(operation.type, "f16x2 bf16x2") && sees_floats(row))
     value = pack_halves(self, value, compute(self, &operation, 1));

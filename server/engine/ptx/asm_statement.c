@@ -145,6 +145,8 @@ static bool read_constraint(AsmOperand *operand, Str text, const AsmOperandVec *
 
 bool asm_operands(Context *cx, const AsmStatement *statement, const MacroArguments *arguments,
                   AsmOperandVec *operands) {
+  enum { MOST_OPERANDS = 512 };
+  if (statement->operands.len > MOST_OPERANDS) return false;
   VEC_EACH (const OperandTokens, tokens, &statement->operands) {
     AsmOperand operand = {.name = tokens->name,
                           .is_read = !tokens->is_output,
@@ -153,8 +155,9 @@ bool asm_operands(Context *cx, const AsmStatement *statement, const MacroArgumen
                           .is_pure = is_pure(cx->source, tokens->expression),
                           .is_primary = is_primary(cx->source, tokens->expression),
                           .declared = declared_type(cx, tokens->expression)};
-    Literal constraint = literal_text(cx, tokens->constraint, arguments);
-    if (!constraint.is_complete || !read_constraint(&operand, constraint.text, operands))
+    Literal constraint = literal_text(cx, tokens->constraint, arguments, 0);
+    if (!constraint.is_complete || constraint.has_more_variants ||
+        !read_constraint(&operand, constraint.text, operands))
       return false;
     const PtxType *held = register_type(&operand);
     if (operand.declared && (held->kind == PTX_FLOAT || held->bits != operand.declared->bits))

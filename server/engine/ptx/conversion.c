@@ -133,6 +133,7 @@ static Expr convert(Emitter *self, const PtxType *to, const PtxType *from) {
   Expr value = read_source(self, 1, from, flushes);
   if (to->kind != PTX_FLOAT) return to_integer(self, to, from, value);
   value = to_float(self, to, from, value);
+  if (flushes && type_is(from, "f64")) emit_review(self, FLUSHES_EARLIER);
   if (flushes && to == F32 && from != F32) value = flush_subnormal(self, value);
   return take_flag(self, "sat") ? clamp_to_unit(self, value) : value;
 }

@@ -100,6 +100,9 @@ Expr half_to_float(Emitter *self, const PtxType *type, Expr bits, unsigned eleme
 Expr float_to_half(Emitter *self, const PtxType *type, Expr value);
 Expr pack_halves(Emitter *self, Expr low, Expr high);
 
+#define FLUSHES_EARLIER                                                                            \
+  "a result that rounds up to the least normal float stays, where NVIDIA flushes it"
+
 /* .ftz, .sat and .relu of a float. */
 Expr flush_subnormal(Emitter *self, Expr value);
 Expr clamp_to_unit(Emitter *self, Expr value);

@@ -5,6 +5,8 @@ enum { DEEPEST_EXPANSION = 8, MOST_EXPANSIONS = 512, LONGEST_TEXT = 1 << 16, MOS
 typedef struct {
   Context *cx;
   bool is_complete;
+  size_t variant;
+  bool has_more_variants, searches_project;
   size_t expansions;
 } Expander;
 
@@ -49,7 +51,6 @@ static Str substitute(Expander *self, const Source *source, Span tokens,
       strbuf_add(&out, before == TOK_HASH ? quoted(arena, argument)
                        : is_pasted        ? argument
                                           : expand(self, argument, depth + 1));
-      continue;
     }
   }
   self->is_complete &= out.len < LONGEST_TEXT;
@@ -58,16 +59,17 @@ static Str substitute(Expander *self, const Source *source, Span tokens,
 
 /* Of the constraints "r" and "l" that one macro has for pointers, AMD needs the wider. */
 static const Fact *find_macro(Expander *self, Str name) {
-  const Fact *agreed = macro_named(self->cx, name), *first = NULL;
-  if (agreed) return agreed;
+  const Fact *taken = macro_named(self->cx, name);
+  if (taken) return taken;
+  size_t count = 0;
   SeenFactVec facts = facts_named(self->cx, name);
   VEC_EACH (const SeenFact, seen, &facts) {
     if (seen->fact->kind != FACT_DECLARED || seen->fact->declares != DECLARES_MACRO) continue;
     if (str_is(seen->fact->value, "\"l\"")) return seen->fact;
-    if (!first) first = seen->fact;
+    if (count++ <= self->variant) taken = seen->fact;
   }
-  self->is_complete &= !first;
-  return first;
+  self->has_more_variants |= count > self->variant + 1;
+  return taken;
 }
 
 static MacroArguments arguments_of(Expander *self, const Source *source, TokenId open,
@@ -134,8 +136,8 @@ static bool holds_only_strings(const Source *source, Span tokens) {
   return true;
 }
 
-Literal literal_text(Context *cx, Span tokens, const MacroArguments *arguments) {
-  Expander expander = {cx, true};
+Literal literal_text(Context *cx, Span tokens, const MacroArguments *arguments, size_t variant) {
+  Expander expander = {cx, true, variant};
   const Source *source = cx->source;
   if (!holds_only_strings(source, tokens)) {
     Str filled = substitute(&expander, source, tokens, arguments, 0);
@@ -145,7 +147,8 @@ Literal literal_text(Context *cx, Span tokens, const MacroArguments *arguments) 
   StrBuf text = {cx->arena};
   for (TokenId at = tokens.first; at < tokens.end; at++)
     if (token_kind(source, at) == TOK_STRING) add_contents(&text, source, at);
-  return (Literal){strbuf_str(&text), expander.is_complete && holds_only_strings(source, tokens)};
+  return (Literal){strbuf_str(&text), expander.is_complete && holds_only_strings(source, tokens),
+                   expander.has_more_variants};
 }
 
 static void add_uses(Expander *self, MacroUses *uses, const Source *home, const Directive *macro,
@@ -194,7 +197,7 @@ static void add_uses(Expander *self, MacroUses *uses, const Source *home, const 
   self->is_complete &= depth < DEEPEST_EXPANSION;
   if (!self->is_complete) return;
   add_uses_in(self, uses, home, name, depth);
-  if (!cx->index || home != cx->source || cx->kind == FILE_DEVICE_UNIT ||
+  if (!self->searches_project || !cx->index || home != cx->source || cx->kind == FILE_DEVICE_UNIT ||
       has_directive_on(home, DIRECTIVE_UNDEF, name))
     return;
   StrVec texts = cx->index->files_with(cx->index->self, cx->arena, name, cx->path);
@@ -205,9 +208,9 @@ static void add_uses(Expander *self, MacroUses *uses, const Source *home, const 
   }
 }
 
-MacroUses macro_uses(Context *cx, const Directive *macro) {
-  Expander expander = {cx, true};
+MacroUses macro_uses(Context *cx, const Directive *macro, bool searches_project) {
+  Expander expander = {cx, true, .searches_project = searches_project};
   MacroUses uses = {0};
   add_uses(&expander, &uses, cx->source, macro, 0);
-  return expander.is_complete ? uses : (MacroUses){0};
+  return expander.is_complete && !expander.has_more_variants ? uses : (MacroUses){0};
 }

@@ -7,19 +7,23 @@
 typedef StrVec MacroArguments;
 typedef VEC(MacroArguments) MacroUses;
 
-/* The uses of a macro in the project, also through other macros. Empty if one is not understood. */
-MacroUses macro_uses(Context *cx, const Directive *macro);
+/* The uses of a macro, also through other macros. Empty if one is not understood. */
+MacroUses macro_uses(Context *cx, const Directive *macro, bool searches_project);
 
 /* -1 for any other token. `macro` may be NULL. */
 int macro_parameter_index(const Source *source, const Directive *macro, TokenId name);
 
 typedef struct {
-  Str text;         /* with escapes resolved; what is unknown is left out */
-  bool is_complete; /* all was known, and no macro has several meanings */
+  Str text;               /* with escapes resolved; what is unknown is left out */
+  bool is_complete;       /* nothing was unknown */
+  bool has_more_variants; /* a macro in it has a later definition than the one taken */
 } Literal;
 
-/* `arguments` are for the macro that `tokens` stand in, and may be NULL. */
-Literal literal_text(Context *cx, Span tokens, const MacroArguments *arguments);
+/*
+ * `arguments` are for the macro that `tokens` stand in, and may be NULL. Of a macro with several
+ * definitions, `variant` numbers the one to take.
+ */
+Literal literal_text(Context *cx, Span tokens, const MacroArguments *arguments, size_t variant);
 
 /* `text` as a string literal, as `#` would make it. */
 Str quoted(Arena *arena, Str text);

@@ -45,6 +45,8 @@ static Access take_access(Emitter *self, bool is_atomic) {
     emit_review(self, "the host and other GPUs see this in time only in fine-grained memory");
   else if (order.len && !str_is(order, "relaxed"))
     emit_review(self, "the lanes of a wave run in lockstep, so none may wait for another here");
+  else if (access.count > 1 && !is_atomic && (is_volatile || order.len))
+    emit_review(self, "the elements are accessed one by one, so another thread may see only some");
   return access;
 }
 
@@ -177,10 +179,11 @@ static void translate_atomic(Emitter *self, const Access *access, bool has_resul
       value = expr_compound(self, "%s, %s", value.text.ptr,
                             read_at(self, 2 + has_result, type).text.ptr);
     const char *address = element_address(self, pointer, i);
-    results[i] = function[0] == '_' ? expr_primary(self, "%s(%s, %s, %s)", function, address,
-                                                   value.text.ptr, ordering(self, access))
-                                    : expr_primary(self, "%s<%s>(%s, %s)", function,
-                                                   ordering(self, access), address, value.text.ptr);
+    results[i] = function[0] == '_'
+                     ? expr_primary(self, "%s(%s, %s, %s)", function, address, value.text.ptr,
+                                    ordering(self, access))
+                     : expr_primary(self, "%s<%s, %s>(%s, %s)", function, ordering(self, access),
+                                    type->cxx, address, value.text.ptr);
     if (!has_result)
       emit_line(self, "%s", results[i].text.ptr);
     else if (access->count > 1)
@@ -217,8 +220,9 @@ static void translate_async_copy(Emitter *self) {
   else if (count == 4)
     filled =
         str_format(self->arena, ", %s", read_argument(self, operand_at(self, 3), U32).text.ptr).ptr;
-  emit_line(self, "hipls_copy<(%s)>(%s, %s%s)", size, read_address(self, 0, true).text.ptr,
-            read_address(self, 1, false).text.ptr, filled);
+  emit_line(self, "hipls_copy<%s>(%s, %s%s)",
+            expr_tight(self, read_argument(self, operand_at(self, 2), U32)),
+            read_address(self, 0, true).text.ptr, read_address(self, 1, false).text.ptr, filled);
 }
 
 /* AMD's pointers are all generic; the low half of one to shared memory is its offset there. */

@@ -24,13 +24,17 @@ static bool ends_line(Str text, uint32_t offset) {
   return rest.len == 0 || (str_starts_with(rest, STR("//")) && !str_ends_with(rest, STR("\\")));
 }
 
+static bool begins_line(Str text, uint32_t offset) {
+  while (offset && is_blank(text.ptr[offset - 1])) offset--;
+  return offset == 0 || is_line_end(text.ptr[offset - 1]);
+}
+
 static bool has_own_lines(const Source *source, Span tokens) {
   Str text = source->text;
   uint32_t start = source->tokens[tokens.first].start;
   return !token_in_directive(source, tokens.first) &&
          !enclosing_parenthesis(source, tokens.first) &&
-         token_kind(source, tokens.end) == TOK_SEMICOLON &&
-         line_start(text, start) + line_indent(text, start).len == start &&
+         token_kind(source, tokens.end) == TOK_SEMICOLON && begins_line(text, start) &&
          ends_line(text, source->tokens[tokens.end].end);
 }
 

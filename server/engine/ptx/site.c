@@ -37,24 +37,38 @@ static bool is_ptx(Context *cx, const Site *site) {
   bool has_only_braces = site->program.len > 0;
   VEC_EACH (const PtxStatement, statement, &site->program)
     has_only_braces &= statement->kind == PTX_OPEN || statement->kind == PTX_CLOSE;
-  return (on_device && !(flags & FUNCTION_HOST)) ||
-         (may_be_on_device &&
-          (has_only_braces || (!site->is_readable && has_nvidia_constraint(cx, site))));
+  return has_only_braces || (on_device && !(flags & FUNCTION_HOST)) ||
+         (may_be_on_device && !site->is_readable && has_nvidia_constraint(cx, site));
+}
+
+/* Whether the brace begins a function or a lambda, and not a statement's block. */
+static bool opens_definition(const Source *source, TokenId open) {
+  TokenId at = open - 1;
+  while (str_in(token_text(source, at), "const noexcept mutable override __device__ __host__"))
+    at--;
+  if (token_kind(source, at) != TOK_RPAREN) return token_kind(source, at) == TOK_RBRACKET;
+  at = token_skip_back(source, at);
+  return token_keyword(source, at) != KW_CONTROL && !token_is(source, at, "constexpr");
 }
 
 static TokenId body_around(const Source *source, TokenId keyword) {
+  enum { DEEPEST_BLOCK = 64 };
   const Function *function = source_function_of(source, keyword);
-  if (function && !token_in_directive(source, keyword)) return function->body;
-  /* In a macro, or where no function was recognised: the braces of the innermost definition. */
-  TokenId body = 0;
-  for (TokenId open = source->tokens[keyword].parent; token_kind(source, open) == TOK_LBRACE;
-       open = source->tokens[open].parent) {
+  TokenId body = 0, open = source->tokens[keyword].parent;
+  for (int depth = 0; depth < DEEPEST_BLOCK && token_kind(source, open) == TOK_LBRACE; depth++) {
     body = open;
-    if (token_kind(source, open - 1) == TOK_RPAREN &&
-        token_keyword(source, token_skip_back(source, open - 1)) != KW_CONTROL)
-      break;
+    if ((function && open == function->body) || opens_definition(source, open)) break;
+    open = source->tokens[open].parent;
   }
   return body;
+}
+
+static void read_text(Context *cx, Site *site, bool searches_project) {
+  const Directive *macro = source_directive_of(cx->source, site->statement.tokens.first);
+  if (site->parameters.len) site->uses = macro_uses(cx, macro, searches_project);
+  Literal literal = literal_text(cx, site->statement.text, site->uses.items, 0);
+  site->program = ptx_parse(cx->arena, literal.text);
+  site->is_readable = literal.is_complete;
 }
 
 bool site_at(Context *cx, TokenId keyword, Site *site) {
@@ -66,11 +80,10 @@ bool site_at(Context *cx, TokenId keyword, Site *site) {
   if (!site->parameters.len)
     VEC_EACH (const OperandTokens, operand, &site->statement.operands)
       add_parameters(cx, &site->parameters, operand->constraint);
-  if (site->parameters.len && (cx->outline->uses_gpu || cx->kind != FILE_HOST_UNIT))
-    site->uses = macro_uses(cx, source_directive_of(cx->source, keyword));
-  Literal literal = literal_text(cx, site->statement.text, site->uses.items);
-  site->program = ptx_parse(cx->arena, literal.text);
-  site->is_readable = literal.is_complete;
+  read_text(cx, site, false);
+  /* A search of the project is slow, so a host's assembly is spared it. */
+  if (site->parameters.len && (cx->outline->uses_gpu || ptx_is_certain(&site->program)))
+    read_text(cx, site, true);
   if (!is_ptx(cx, site)) return false;
   site->body = body_around(cx->source, keyword);
   return true;
@@ -106,10 +119,30 @@ static Translation opaque_operands(Context *cx, const AsmStatement *statement,
   return out;
 }
 
+static Translation translate_text(Context *cx, const AsmStatement *statement, Str text,
+                                  const AsmOperandVec *operands, PtxScope *scope,
+                                  bool shares_state) {
+  PtxProgram program = ptx_parse(cx->arena, text);
+  if (program.len == 0) return opaque_operands(cx, statement, operands);
+  Translation out = ptx_translate(cx->arena, &program, operands, scope, shares_state);
+  if (out.lines.len == 0)
+    VEC_PUSH(cx->arena, &out.lines,
+             statement->clobbers_memory ? STR(COMPILER_BARRIER) : STR("(void)0"));
+  return out;
+}
+
+static bool translations_agree(const Translation *a, const Translation *b) {
+  if (a->lines.len != b->lines.len || b->problem.len || !str_eq(a->check, b->check)) return false;
+  for (size_t i = 0; i < a->lines.len; i++)
+    if (!str_eq(a->lines.items[i], b->lines.items[i])) return false;
+  return true;
+}
+
 static Translation translate_use(Context *cx, const Site *site, const MacroArguments *arguments,
                                  PtxScope *scope, bool shares_state) {
+  enum { MOST_VARIANTS = 8 };
   const AsmStatement *statement = &site->statement;
-  Literal literal = literal_text(cx, statement->text, arguments);
+  Literal literal = literal_text(cx, statement->text, arguments, 0);
   AsmOperandVec operands = {0};
   if (!literal.is_complete)
     return unreadable(site,
@@ -118,12 +151,17 @@ static Translation translate_use(Context *cx, const Site *site, const MacroArgum
     return unreadable(site, "An #if divides the statement: give each branch a whole one");
   if (!asm_operands(cx, statement, arguments, &operands))
     return unreadable(site, "hipls cannot read its operands or their constraints: write it in C++");
-  PtxProgram program = arguments ? ptx_parse(cx->arena, literal.text) : site->program;
-  if (program.len == 0) return opaque_operands(cx, statement, &operands);
-  Translation out = ptx_translate(cx->arena, &program, &operands, scope, shares_state);
-  if (out.lines.len == 0)
-    VEC_PUSH(cx->arena, &out.lines,
-             statement->clobbers_memory ? STR(COMPILER_BARRIER) : STR("(void)0"));
+  PtxScope before = *scope;
+  Translation out = translate_text(cx, statement, literal.text, &operands, scope, shares_state);
+  for (size_t variant = 1; literal.has_more_variants && !out.problem.len; variant++) {
+    literal = literal_text(cx, statement->text, arguments, variant);
+    PtxScope unused = before;
+    Translation other =
+        translate_text(cx, statement, literal.text, &operands, &unused, shares_state);
+    if (!literal.is_complete || variant == MOST_VARIANTS || !translations_agree(&out, &other))
+      return unreadable(
+          site, "A macro in its text has definitions that differ in meaning: write it in C++");
+  }
   return out;
 }
 

@@ -2,7 +2,7 @@
 #include "engine/ptx/emitter.h"
 #include "syntax/query.h"
 
-enum { MOST_REGISTERS = 1024 };
+enum { MOST_REGISTERS = 1024, LONGEST_WITH_BRANCHES = 4096 };
 
 static void add_line(Emitter *self, Str line) { VEC_PUSH(self->arena, &self->out->lines, line); }
 
@@ -28,7 +28,7 @@ static void declare(Emitter *self, PtxRegisterVec *declared, Str name, const Ptx
     emit_fail(self, "It declares too many registers");
     return;
   }
-  if (local.len == 4 || is_digit(local.ptr[4]) || str_is(local, PTX_CARRY) ||
+  if (local.len == 4 || is_digit(local.ptr[4]) || str_starts_with(local, STR(PTX_CARRY)) ||
       has_local(declared, local) || has_local(&scope->outliving, local))
     local = str_format(self->arena, "ptx%zu_%s", count, local.ptr + 4);
   PtxRegister added = {name, local, type, scope->depth};
@@ -60,9 +60,11 @@ static size_t count_labels(const PtxProgram *program, Str label) {
 static void translate_branch(Emitter *self, const PtxProgram *program) {
   Str label = operand_at(self, 0)->text;
   take_flag(self, "uni");
-  if (expect_operands(self, 1) && count_labels(program, label) != 1)
+  if (program->len > LONGEST_WITH_BRANCHES)
+    emit_unsupported(self);
+  else if (expect_operands(self, 1) && count_labels(program, label) != 1)
     emit_fail(self, "It jumps out of the statement: write the control flow in C++");
-  emit_line(self, "goto %s", local_name(self, "ptx_", label).ptr);
+  emit_line(self, "goto %s", local_name(self, "label_", label).ptr);
 }
 
 static void begin_instruction(Emitter *self, const PtxStatement *statement) {
@@ -143,7 +145,7 @@ static void translate_statements(Emitter *self, const PtxProgram *program,
     case PTX_CLOSE: close_brace(self, outer_depth); break;
     case PTX_LABEL:
       add_line(self,
-               str_concat(self->arena, local_name(self, "ptx_", statement->spelling), STR(":")));
+               str_concat(self->arena, local_name(self, "label_", statement->spelling), STR(":")));
       break;
     case PTX_INSTRUCTION: translate_instruction(self, program, declared); break;
     }
@@ -198,7 +200,7 @@ static void frame(Emitter *self, const PtxProgram *program, const PtxRegisterVec
   out->lines = (StrVec){0};
   VEC_EACH (const PtxStatement, label, program)
     if (label->kind == PTX_LABEL)
-      add_line(self, local_name(self, "__label__ ptx_", label->spelling));
+      add_line(self, local_name(self, "__label__ label_", label->spelling));
   for (size_t i = 0; i < self->operands->len && self->copies_operands; i++) copy_in(self, i);
   VEC_EACH (const PtxRegister, local, declared) {
     if (has_local(&self->scope->visible, local->local) && shares_state) {
@@ -234,6 +236,7 @@ static size_t count_instructions(const PtxProgram *program) {
 
 static PtxScope copy_scope(Arena *arena, const PtxScope *scope) {
   PtxScope copy = *scope;
+  copy.outliving.cap = copy.outliving.len; /* a push then moves the items */
   copy.visible = (PtxRegisterVec){0};
   VEC_EACH (const PtxRegister, visible, &scope->visible) VEC_PUSH(arena, &copy.visible, *visible);
   return copy;

@@ -58,12 +58,21 @@ static Expr scalar_result(Emitter *self, Str stem) {
                        count.text.ptr);
 }
 
+/* Since Maxwell the assembler emulates these instructions, and in some forms not as documented. */
+static bool departs_from_manual(const Emitter *self, Str stem, Part result) {
+  bool may_exceed = str_in(stem, "vadd vabsdiff") && self->types[0] == U32;
+  return (result.bits == 16 && result.shift) ||
+         (ptx_has_modifier(self->at, "sat") && (result.bits < 32 || may_exceed));
+}
+
 static void translate_scalar(Emitter *self, Str stem) {
   const PtxType *type = str_is(stem, "vset") ? U32 : self->types[0];
   Expr value = scalar_result(self, stem);
   Part part = selected_part(self, 0);
   bool adds = take_flag(self, "add");
   if (!expect_operands(self, adds || part.bits < 32 ? 4 : 3)) return;
+  if (departs_from_manual(self, stem, part))
+    emit_review(self, "this follows the PTX manual, from which recent NVIDIA GPUs depart here");
   if (!adds && !str_is(stem, "vshl") && take_flag(self, "sat")) {
     emit_support(self, "ptx_clamp");
     value =

@@ -74,6 +74,22 @@ static void translate_reduction(Emitter *self) {
                              read_at(self, 1, self->types[0]).text.ptr));
 }
 
+static void translate_election(Emitter *self) {
+  const char *mask = take_mask(self, 1);
+  const PtxOperand *result = operand_at(self, 0);
+  if (!is_pair(result)) {
+    emit_unsupported(self);
+    return;
+  }
+  emit_support(self, "warp_vote");
+  emit_support(self, "warp_lane");
+  Expr leader = emit_temporary(self, "leader",
+                               expr_compound(self, "__ffs(hipls_ballot_sync(%s, 1)) - 1u", mask));
+  write_operand(self, &result->parts.items[0], U32, leader);
+  write_operand(self, &result->parts.items[1], PREDICATE,
+                expr_compound(self, "hipls_lane_id() == %s", leader.text.ptr));
+}
+
 bool translate_warp(Emitter *self) {
   Str opcode = self->at->opcode;
   if (str_is(opcode, "shfl")) {
@@ -84,6 +100,8 @@ bool translate_warp(Emitter *self) {
     translate_match(self);
   } else if (str_is(opcode, "redux")) {
     translate_reduction(self);
+  } else if (str_is(opcode, "elect")) {
+    translate_election(self);
   } else if (str_is(opcode, "activemask")) {
     emit_support(self, "warp_vote");
     write_operand(self, operand_at(self, 0), U32, expr_primary(self, "hipls_activemask()"));

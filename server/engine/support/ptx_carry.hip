@@ -1,7 +1,7 @@
 // Arithmetic on wide numbers. After a subtraction the carry is 1 unless it borrowed.
 #if defined(__HIP__)
 #include <hip/hip_runtime.h>
-template <class T> __device__ inline T hipls_add_cc(T a, T b, unsigned carry_in, unsigned &carry) {
+template <class T, class Flag> __device__ inline T hipls_add_cc(T a, T b, unsigned carry_in, Flag &carry) {
   T sum = a + b, total = sum + carry_in;
   carry = sum < a || total < sum;
   return total;

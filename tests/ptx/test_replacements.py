@@ -1,0 +1,56 @@
+"""Holds what hipls writes for each probe to an NVIDIA GPU's recorded results, and compiles it for AMD."""
+
+import json
+import subprocess
+
+import pytest
+from check_on_gpu import AS_AMD, HARNESS, HERE, RECORDED_SAMPLES, digest, results_of, write_ported
+from probes import PROBES, source_text
+from support.cli import port
+from support.hip import hip_errors
+from support.paths import HIPLS
+
+ON_CPU = {
+    name: exact for name, probes in PROBES.items() if (exact := [each for each in probes if each.runs_on_cpu])
+}
+
+
+def run_on_cpu(folder, name):
+    ported = write_ported(HIPLS, folder, name, ON_CPU[name])
+    program = folder / name
+    # Undefined behaviour traps, as AMD's compiler would be free to give other results.
+    flags = ["-std=c++17", "-w", "-ffp-contract=off", "-fsanitize=undefined", "-fsanitize-trap=undefined"]
+    subprocess.run(["clang++-19", "-x", "c++", *flags, *AS_AMD, "-o", program, ported], check=True)
+    return results_of(program, RECORDED_SAMPLES)
+
+
+def test_every_probe_is_replaced(tmp_path):
+    for name, probes in PROBES.items():
+        ported = write_ported(HIPLS, tmp_path, name, probes).read_text()
+        for number in range(len(probes)):
+            body = ported.split(f" probe_{number}(")[1].split("\n}\n")[0]
+            assert "__HIP_PLATFORM_AMD__" in body or "hipls_" in body, body
+
+
+def test_no_approximation_is_a_safe_fix(tmp_path):
+    path = tmp_path / "approximate.cu"
+    path.write_text(source_text([probe for probes in PROBES.values() for probe in probes if probe.tolerance]))
+    assert port(path, "--only", "inline-ptx") == path.read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ON_CPU)
+def test_results_are_the_gpus(name, tmp_path):
+    recorded = json.loads((HERE / "recorded.json").read_text())["digests"]
+    results = zip(ON_CPU[name], run_on_cpu(tmp_path, name), strict=True)
+    assert [probe.name for probe, each in results if digest(each) != recorded.get(probe.name)] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("gpu", "turn"), [("gfx90a", 0), ("gfx1100", 1)])
+def test_code_is_generated(gpu, turn, tmp_path):
+    # The GPUs take turns at the long families of plain integer code.
+    halved = ("integers", "conversions", "video")
+    chosen = [probes[turn::2] if name in halved else probes for name, probes in PROBES.items()]
+    ported = write_ported(HIPLS, tmp_path, "all", [probe for probes in chosen for probe in probes])
+    assert hip_errors(ported, "-iquote", HARNESS, gpu=gpu) == ""
