@@ -189,6 +189,11 @@ static bool precedes_statement(const Source *source, TokenId id) {
          (kind == TOK_COLON && ends_label(source, id));
 }
 
+static bool is_function_body(const Source *source, TokenId brace) {
+  const Function *function = source_function_of(source, brace);
+  return function && function->body == brace;
+}
+
 Span statement_around(const Source *source, TokenId id) {
   for (TokenId parent;
        (parent = source->tokens[id].parent) && token_kind(source, parent) != TOK_LBRACE;)
@@ -203,8 +208,10 @@ Span statement_around(const Source *source, TokenId id) {
   for (int seen = 0; seen < LONGEST_STATEMENT; seen++) {
     TokenKind kind = token_kind(source, span.end);
     if (kind == TOK_END || kind == TOK_RBRACE) break;
+    bool is_last =
+        kind == TOK_SEMICOLON || (kind == TOK_LBRACE && is_function_body(source, span.end));
     span.end = token_skip(source, span.end);
-    if (kind == TOK_SEMICOLON) break;
+    if (is_last) break;
   }
   return span;
 }

@@ -157,3 +157,9 @@ TEST(any_text_gives_ordered_tokens_and_sound_links) {
     }
   }
 }
+
+TEST(the_head_of_a_function_does_not_run_into_the_next) {
+  const Source *source = source_parse(arena, STR("void f(int a) { g(); } void h() {} int i;"));
+  Span statement = statement_around(source, source_first_use(source, STR("a")));
+  CHECK(str_is(span_text(source, statement), "void f(int a) { g(); }"));
+}
