@@ -47,6 +47,8 @@ Capabilities capabilities_read(const json_t *declared) {
       .unnecessary_tag = has_tag(pushed, TAG_UNNECESSARY) || has_tag(pulled, TAG_UNNECESSARY),
       .deprecated_tag = has_tag(pushed, TAG_DEPRECATED) || has_tag(pulled, TAG_DEPRECATED),
       .hover_markdown = prefers_markdown(json_at(declared, "textDocument.hover.contentFormat")),
+      .symbol_hierarchy =
+          has(declared, "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"),
       .action_literals = json_is_object(json_at(actions, "codeActionLiteralSupport")),
       .action_is_preferred = has(actions, "isPreferredSupport"),
       .action_resolve = has(actions, "dataSupport") &&

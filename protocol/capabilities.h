@@ -13,7 +13,7 @@ typedef struct {
   bool pushed_diagnostics, pulled_diagnostics, diagnostic_refresh;
   bool diagnostic_version, related_information, unnecessary_tag, deprecated_tag;
 
-  bool hover_markdown;
+  bool hover_markdown, symbol_hierarchy;
   bool action_literals, action_is_preferred, action_resolve;
   bool apply_edit, document_changes, change_annotations, creates_and_deletes_files;
   bool work_done_progress, show_document;

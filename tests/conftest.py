@@ -2,7 +2,7 @@ import os
 
 import pytest
 from support import traffic
-from support.paths import HIPLS, SYSROOT
+from support.paths import HIPLS, SYSROOT, TOOLS
 
 pytest.register_assert_rewrite("support.cli", "support.hip", "support.text")
 
@@ -14,6 +14,7 @@ def pytest_configure(config):
             raise pytest.UsageError(f"{needed} is missing: run scripts/test")
     for name in ("ROCM_PATH", "CUDA_PATH", "NO_COLOR", "CPATH"):
         os.environ.pop(name, None)
+    os.environ["XDG_CACHE_HOME"] = str(TOOLS / "cache")  # for precompiled headers
     # A sanitizer's usual status, 1, would pass for "problems found".
     os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
     os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")

@@ -1,7 +1,8 @@
 #include "semantic/doctor.h"
 #include "base/path.h"
-#include "cli/verify.h"
+#include "cli/invocation.h"
 #include "project/files.h"
+#include "project/rocm.h"
 
 /* A gap is news, not a failure: hipls works without all of them. */
 static void print_report(void *status, Str text) {
@@ -22,7 +23,8 @@ static int run(Invocation *invocation) {
   if (err < 0) return complain("%s", uv_strerror(err));
 
   Project *project = project_new(project_find_root(arena, folder, folder), invocation->overrides);
-  Pool *pool = pool_new(&loop, &(PoolOptions){trusted_rocm_path(invocation)});
+  Pool *pool = pool_new(&loop, &(PoolOptions){rocm_trusted(arena, invocation->overrides,
+                                                           project_settings(project)->rocm_path)});
   doctor_start(pool, project, print_report, &status);
   uv_run(&loop, UV_RUN_DEFAULT);
   pool_close(pool);

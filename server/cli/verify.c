@@ -4,7 +4,6 @@
 #include "cli/terminal.h"
 #include "project/files.h"
 #include "project/rocm.h"
-#include "protocol/json_read.h"
 #include "report/listing.h"
 #include "semantic/preview.h"
 
@@ -35,11 +34,6 @@ struct Verifier {
   Progress progress;
   Verification result;
 };
-
-Str trusted_rocm_path(const Invocation *invocation) {
-  Str named = json_str(json_object_get(invocation->overrides, "rocmPath"));
-  return named.len ? named : rocm_find(invocation->arena);
-}
 
 static Codebase *codebase_of(Verifier *self, Project *project) {
   void **slot = map_slot(self->arena, &self->codebases, project_root(project));
@@ -183,9 +177,12 @@ Verification verify_tree(Invocation *invocation, Tree *tree, bool lists_by_itsel
   uv_loop_t loop;
   int err = uv_loop_init(&loop);
   if (err < 0) return (Verification){true, .unavailable = str_from(uv_strerror(err))};
+  Str rocm = rocm_trusted(
+      invocation->arena, invocation->overrides,
+      tree->files.len ? project_settings(tree->files.items[0].project)->rocm_path : STR(""));
   unsigned jobs = invocation->jobs ? invocation->jobs : uv_available_parallelism();
   Verifier self = {invocation->arena,
-                   pool_new(&loop, &(PoolOptions){trusted_rocm_path(invocation), jobs}),
+                   pool_new(&loop, &(PoolOptions){rocm, jobs}),
                    str_is(flag_value(invocation, "--fixes", "safe"), "all"),
                    .most_at_once = jobs + 1,
                    .line = {"Verifying"},

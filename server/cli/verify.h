@@ -22,6 +22,3 @@ Verification verify_tree(Invocation *invocation, Tree *tree, bool lists_by_itsel
 
 /* Prints the outcome on standard error, and returns the exit status in the light of it. */
 int verify_conclude(const Verification *self, int status);
-
-/* The ROCm whose libclang may be loaded: that of the flag or the machine, never a workspace's. */
-Str trusted_rocm_path(const Invocation *invocation);

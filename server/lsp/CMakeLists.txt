@@ -1,1 +1,1 @@
-hipls_layer(lsp USES report protocol)
+hipls_layer(lsp USES semantic report protocol)

@@ -98,15 +98,11 @@ static void offer_function(Menu *menu) {
              span_range(source, function->tokens));
 }
 
-static bool is_from_engine(const Finding *finding) { return finding->rule->check != NULL; }
-
 static void offer_silence(Menu *menu) {
   StrVec codes = {0};
   VEC_EACH (Finding *const, finding, &menu->near) {
     Str code = str_from((*finding)->rule->code);
-    if ((*finding)->severity == SEVERITY_OFF || !is_from_engine(*finding) ||
-        strvec_contains(&codes, code))
-      continue;
+    if ((*finding)->severity == SEVERITY_OFF || strvec_contains(&codes, code)) continue;
     VEC_PUSH(menu->arena, &codes, code);
     const Fix *fix = action_silence(menu->arena, menu->shown, *finding);
     VEC_PUSH(menu->arena, &menu->actions,

@@ -36,6 +36,7 @@ struct Client {
   uint32_t clock;        /* ticks whenever a text changes or an analysis is used */
   Workspace workspace;
   Scheduler scheduler;
+  Semantics semantics;
   Map told;
   uint32_t status_hash;
   struct Delivery *deliveries; /* edits that the client has yet to confirm */

@@ -8,6 +8,7 @@ static const struct {
     {"hipls.portFile", execute_port_file}, {"hipls.portWorkspace", execute_port_workspace},
     {"hipls.undo", execute_undo},          {"hipls.setTarget", execute_set_target},
     {"hipls.report", execute_report},      {"hipls.applyAction", execute_apply_action},
+    {"hipls.doctor", execute_doctor},
 };
 
 void put_command_names(JsonWriter *out, const char *key) {

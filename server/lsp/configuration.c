@@ -24,6 +24,7 @@ void configuration_release(Configuration *self) {
 static void reload(Client *client) {
   VEC_EACH (const Str, path, &client->configuration.faulty_files) diagnostics_clear(client, *path);
   documents_invalidate(client);
+  semantics_forget_projects(client);
   free_projects(&client->configuration);
   workspace_invalidate(client);
   workspace_look_again(client);
@@ -152,6 +153,7 @@ void configuration_check_disk(Client *client) {
     documents_invalidate(client);
     workspace_invalidate(client);
   }
+  semantics_check_disk(client);
   self->next_disk_check = start + (uv_hrtime() - start) * GLANCE_SHARE;
 }
 

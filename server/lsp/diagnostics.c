@@ -24,8 +24,17 @@ static void put_related(JsonWriter *out, Document *document, const Finding *find
   VEC_EACH (const Related, related, &finding->related) {
     begin_object(out, NULL);
     begin_object(out, "location");
-    put_string(out, "uri", document->uri);
-    put_range(out, "range", document->text, related->range);
+    if (related->path.len) {
+      put_string(out, "uri", client_uri(out->text.arena, document->client, related->path));
+      put_raw(out, "range",
+              str_format(
+                  out->text.arena,
+                  "{\"start\":{\"line\":%u,\"character\":0},\"end\":{\"line\":%u,\"character\":0}}",
+                  related->line, related->line));
+    } else {
+      put_string(out, "uri", document->uri);
+      put_range(out, "range", document->text, related->range);
+    }
     end_object(out);
     put_string(out, "message", related->message);
     end_object(out);

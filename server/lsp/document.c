@@ -47,6 +47,7 @@ Document *document_open(Client *client, Str uri, Str language_id, Str text) {
 }
 
 void document_close(Document *self) {
+  semantics_note_close(self);
   DocumentVec *open = &self->client->documents;
   size_t at = 0;
   while (open->items[at] != self) at++;
@@ -147,6 +148,7 @@ void document_commit(Document *self, int64_t version) {
   if (self->path.len) configuration_set_buffer(self->client, self->path, &text);
   self->state = NEEDS_PUBLISHING;
   scheduler_note_edit(self->client);
+  semantics_note_edit(self);
 }
 
 Project *document_project(const Document *self) {
@@ -196,6 +198,7 @@ void document_refine(Document *self, Refinement refinement) {
 
 void documents_invalidate(Client *client) {
   VEC_EACH (Document *const, open, &client->documents) invalidate(*open);
+  semantics_invalidate(client);
   scheduler_wake(client);
 }
 

@@ -3,6 +3,7 @@
 
 #include "engine/patch.h"
 #include "lsp/refinement.h"
+#include "lsp/semantic/semantics.h"
 #include "lsp/server.h"
 #include "project/project.h"
 #include "protocol/text.h"
@@ -15,7 +16,7 @@ typedef struct {
   size_t blockers;
 } Standing;
 
-typedef struct {
+typedef struct Document {
   Client *client;
   Str uri;  /* as the client spelt it */
   Str path; /* empty for a buffer that has no file */
@@ -33,6 +34,7 @@ typedef struct {
   uint32_t diagnostics_hash;
   Standing standing; /* when they were last made */
   Refinement refinement;
+  Parsing parsing;
 
   /* Private. */
   Arena names, analyses;

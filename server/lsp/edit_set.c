@@ -1,6 +1,7 @@
 #include "lsp/edit_set.h"
 
 #include "base/lines.h"
+#include "project/files.h"
 #include "protocol/values.h"
 
 #define REVIEW_ID "review"
@@ -60,6 +61,12 @@ void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch,
 
 static void add_edits_to(EditSet *self, Str path, const Patch *whole) {
   Document *open = document_with_path(self->client, path);
+  if (!open && file_info(path).type == FILE_MISSING) {
+    VEC_EACH (const Edit, edit, &whole->elsewhere)
+      if (str_eq(edit->path, path) && edit_set_can_create(self->client))
+        edit_set_create_file(self, path, edit->text);
+    return;
+  }
   Document *other = open ? open : document_load(self->client, path);
   Str text = text_bytes(other->text);
   Patch patch = {0};

@@ -34,3 +34,8 @@ Handler on_findings, on_next_finding, on_summary;
 Handler on_explain, on_rules, on_lookup;
 Handler on_targets, execute_set_target;
 Handler on_status;
+
+/* semantic/ */
+Handler on_definition, on_declaration, on_references, on_document_symbol;
+Handler on_completion, on_signature_help, hover_symbol;
+Handler on_parse, execute_doctor;

@@ -44,7 +44,10 @@ void on_hover(LspCall *call) {
   if (!document || !call_position(call, document, &offset)) return;
   Markup text = {{call->arena}, call->client->can.hover_markdown};
   Range range;
-  if (!describe_name(&text, document, offset, &range)) return;
+  if (!describe_name(&text, document, offset, &range)) {
+    hover_symbol(call);
+    return;
+  }
   begin_object(&call->result, NULL);
   put_markup(&call->result, "contents", &text);
   put_range(&call->result, "range", document->text, range);

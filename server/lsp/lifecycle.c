@@ -44,6 +44,15 @@ static void put_code_action_options(JsonWriter *out, const Capabilities *can) {
   end_object(out);
 }
 
+static void put_standalone_features(JsonWriter *out) {
+  put_bool(out, "definitionProvider", true);
+  put_bool(out, "declarationProvider", true);
+  put_bool(out, "referencesProvider", true);
+  put_bool(out, "documentSymbolProvider", true);
+  put_raw(out, "completionProvider", STR("{\"triggerCharacters\":[\".\",\">\",\":\"]}"));
+  put_raw(out, "signatureHelpProvider", STR("{\"triggerCharacters\":[\"(\",\",\"]}"));
+}
+
 static void put_capabilities(JsonWriter *out, const Client *client) {
   begin_object(out, "capabilities");
   if (client->can.negotiates_encoding)
@@ -54,6 +63,7 @@ static void put_capabilities(JsonWriter *out, const Client *client) {
   put_bool(out, "save", true);
   end_object(out);
   put_bool(out, "hoverProvider", true);
+  if (client->is_standalone) put_standalone_features(out);
   put_code_action_options(out, &client->can);
   put_bool(out, "inlayHintProvider", true);
   put_raw(out, "codeLensProvider", STR("{}"));
@@ -110,5 +120,6 @@ void on_initialized(LspCall *call) {
 
 void on_shutdown(LspCall *call) {
   workspace_drop_waiters(call->client);
+  semantics_stop(call->client);
   call->client->phase = PHASE_SHUT_DOWN;
 }

@@ -2,6 +2,7 @@
 #include "lsp/actions.h"
 #include "lsp/handlers.h"
 #include "lsp/porting.h"
+#include "lsp/semantic/pending.h"
 
 static bool may_port(LspCall *call, const Document *document) {
   const json_t *version = json_at(call->params, "version");
@@ -21,6 +22,8 @@ void execute_port_file(LspCall *call) {
   Document *document = call_any_document(call, json_at(call->params, "uri"));
   PortRequest request = {0};
   if (!document || !porting_read_fixes(call, &request) || !may_port(call, document)) return;
+  bool verifies = json_is_true(json_at(call->params, "verify"));
+  if (verifies && pending_defers(call, document, execute_port_file)) return;
   Range selection;
   const json_t *range = json_at(call->params, "range");
   if (range && !json_is_null(range)) {
@@ -30,7 +33,8 @@ void execute_port_file(LspCall *call) {
   }
   Delivery *delivery = delivery_new(call, DELIVERS_PORT, STR("Port to HIP"));
   if (!delivery) return;
-  const Analysis *analysis = document_plain_analysis(document);
+  const Analysis *analysis =
+      verifies ? document_analysis(document) : document_plain_analysis(document);
   Patch patch = patch_port(call->arena, analysis, &request);
   Str text = text_bytes(document->text);
   delivery_add(delivery,

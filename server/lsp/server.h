@@ -14,12 +14,13 @@ typedef struct Server {
   void *owner;
   Client *clients;
   bool last_exit_was_orderly; /* `shutdown` came first */
+  struct Pool *pool;          /* the parsed units of all clients */
 } Server;
 
 /* Takes over `transport`. `flags` are settings from the command line, and may be NULL. */
 Client *server_add_client(Server *self, Transport *transport, json_t *flags);
 
-/* Drops every client. The loop ends when they have gone. */
+/* Drops every client and every parsed unit. The loop ends when they have gone. */
 void server_close(Server *self);
 
 /* The client is dropped once that process has gone. */

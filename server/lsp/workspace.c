@@ -74,7 +74,8 @@ static void activate(Client *client) {
                            "\"method\":\"workspace/didChangeWatchedFiles\",\"registerOptions\":{"
                            "\"watchers\":[{\"globPattern\":\"**/*.{cu,cuh,hip,c,cc,cpp,cxx,h,hh,"
                            "hpp,hxx,inl,inc,ipp,tpp,cmake,mk,tsv}\"},{\"globPattern\":\"**/{"
-                           ".hipls.json,.gitignore,CMakeLists.txt,Makefile,setup.py}\"}]}}]}"),
+                           ".hipls.json,compile_commands.json,compile_flags.txt,.gitignore,"
+                           "CMakeLists.txt,Makefile,setup.py}\"}]}}]}"),
                        NULL, NULL);
 }
 

@@ -25,6 +25,7 @@ struct CompileCommands {
   VEC(Command *) commands;
   Map by_path;
   Problem problem;
+  Map flag_files; /* each that was looked for, to its stamp */
 };
 
 static bool is_build_folder(Str name) {
@@ -120,6 +121,10 @@ bool compile_commands_refresh(CompileCommands *self) {
   Str path = find_database(&scratch, self);
   uint64_t stamp = path.len ? file_info(path).stamp : 0;
   bool has_changed = !str_eq(path, self->path) || stamp != self->stamp;
+  for (size_t i = 0; i < self->flag_files.cap; i++) {
+    const MapEntry *file = &self->flag_files.entries[i];
+    has_changed |= file->key.ptr && file_info(file->key).stamp != *(uint64_t *)file->value;
+  }
   if (has_changed) {
     unload(self);
     self->path = str_copy(&self->arena, path);
@@ -174,9 +179,14 @@ static void read_command(Arena *arena, const Command *command, FileFlags *result
   compile_flags_read(arena, &result->flags, &words, command->folder, &result->problems);
 }
 
-static bool read_flag_file(Arena *arena, Str folder, FileFlags *result) {
-  Str text;
-  if (file_read(arena, path_resolve(arena, folder, STR(FLAG_FILE)), &text) < 0) return false;
+static bool read_flag_file(Arena *arena, CompileCommands *self, Str folder, FileFlags *result) {
+  Str path = path_resolve(arena, folder, STR(FLAG_FILE)), text;
+  if (!map_get(&self->flag_files, path)) {
+    uint64_t *stamp = ARENA_NEW(&self->arena, uint64_t);
+    *stamp = file_info(path).stamp;
+    map_put(&self->arena, &self->flag_files, str_copy(&self->arena, path), stamp);
+  }
+  if (file_read(arena, path, &text) < 0) return false;
   StrVec words = {0};
   for (text = str_skip(text, utf8_bom_length(text)); text.len;) {
     Str line = str_trim(str_cut(&text, '\n'));
@@ -188,15 +198,15 @@ static bool read_flag_file(Arena *arena, Str folder, FileFlags *result) {
   return true;
 }
 
-static bool read_nearest_flag_file(Arena *arena, const CompileCommands *self, Str path,
+static bool read_nearest_flag_file(Arena *arena, CompileCommands *self, Str path,
                                    FileFlags *result) {
   for (Str folder = path_folder(path);
        folder.len > self->root.len && path_is_within(folder, self->root);
        folder = path_folder(folder))
-    if (read_flag_file(arena, folder, result)) return true;
+    if (read_flag_file(arena, self, folder, result)) return true;
   Str named = self->settings->build_path;
-  return (named.len && read_flag_file(arena, named, result)) ||
-         read_flag_file(arena, self->root, result);
+  return (named.len && read_flag_file(arena, self, named, result)) ||
+         read_flag_file(arena, self, self->root, result);
 }
 
 static void add_settings(Arena *arena, const Settings *settings, const char *flag,
@@ -207,7 +217,7 @@ static void add_settings(Arena *arena, const Settings *settings, const char *fla
   compile_flags_read(arena, &result->flags, &words, settings->build_path, &result->problems);
 }
 
-FileFlags compile_commands_for(Arena *arena, const CompileCommands *self, Str path) {
+FileFlags compile_commands_for(Arena *arena, CompileCommands *self, Str path) {
   const Settings *settings = self->settings;
   FileFlags result = {.origin = settings->include_paths.len ? FLAGS_OF_SETTINGS : FLAGS_INFERRED};
   add_settings(arena, settings, "-I", &settings->include_paths, &result);

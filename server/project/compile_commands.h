@@ -9,7 +9,7 @@ typedef struct CompileCommands CompileCommands;
 CompileCommands *compile_commands_new(Str root, const Settings *settings);
 void compile_commands_free(CompileCommands *self);
 
-/* Loads the database anew if it came, went or changed. True if so. */
+/* Starts anew if the database or a file of flags came, went or changed. True if so. */
 bool compile_commands_refresh(CompileCommands *self);
 
 /* Empty when there is none. These three last until the next refresh. */
@@ -32,4 +32,4 @@ typedef struct {
 } FileFlags;
 
 /* A file that has no command of its own borrows that of the nearest file of its kind. */
-FileFlags compile_commands_for(Arena *arena, const CompileCommands *self, Str path);
+FileFlags compile_commands_for(Arena *arena, CompileCommands *self, Str path);

@@ -32,3 +32,9 @@ Version rocm_version_in(Arena *arena, Str folder) {
   long minor = defined_number(header, STR("define HIP_VERSION_MINOR"));
   return major > 0 && major < 100 && minor >= 0 && minor < 100 ? VERSION(major, minor) : 0;
 }
+
+Str rocm_trusted(Arena *arena, const json_t *flags, Str configured) {
+  Str named = str_from(json_string_value(json_object_get(flags, "rocmPath")));
+  if (named.len) return named;
+  return str_starts_with(configured, STR("/opt/rocm")) ? configured : rocm_find(arena);
+}

@@ -160,6 +160,19 @@ static const Finding *rule_finding_at(const Draft *draft, uint32_t offset, Sever
   return NULL;
 }
 
+/* Clang forgets which macros it expanded in a preamble, so the name itself has to lead back. */
+static const Finding *rule_finding_about(const Carrier *self, Fault *fault) {
+  Str name = undeclared_name(fault->diagnostic->remark.text);
+  if (name.len == 0 || str_eq(name, fault->diagnostic->remark.word)) return NULL;
+  VEC_EACH (SourceFile *const, file, &self->sources->files)
+    VEC_EACH (Finding *const, finding, &(*file)->draft->remaining)
+      if ((*finding)->severity == SEVERITY_ERROR && str_eq((*finding)->subject, name)) {
+        fault->draft = (*file)->draft;
+        return *finding;
+      }
+  return NULL;
+}
+
 /* The finding by which a rule has said the same: here, or in a macro that is expanded here. */
 static const Finding *find_forerunner(const Carrier *self, Fault *fault) {
   const Finding *found =
@@ -171,7 +184,7 @@ static const Finding *find_forerunner(const Carrier *self, Fault *fault) {
                             fault->finding->severity);
     if (found) fault->draft = draft;
   }
-  return found;
+  return found ? found : rule_finding_about(self, fault);
 }
 
 static void add_notes(const Carrier *self, const Fault *fault, const Draft *home,

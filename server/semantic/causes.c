@@ -110,11 +110,8 @@ static bool explain_macro_clash(Fault *self) {
   Str name = self->diagnostic->remark.word;
   if (name.len == 0 || (self->is_in_place && !is_template_parameter(source, fault_token(self))))
     return false;
-  bool is_flag = compile_flags_define(&sources->flags, name), was_expanded = false;
-  VEC_EACH (const Remark, note, &self->diagnostic->notes)
-    was_expanded |= str_starts_with(note->text, STR("expanded from")) &&
-                    sources_find(sources, note->place.file);
-  const Draft *definer = is_flag || !was_expanded ? NULL : macro_definer(sources, name);
+  bool is_flag = compile_flags_define(&sources->flags, name);
+  const Draft *definer = is_flag ? NULL : macro_definer(sources, name);
   if (!is_flag && !definer) return false;
 
   TokenId token = source_token_at(source, self->finding->range.start);

@@ -7,6 +7,10 @@
 
 enum { MOST_DRAFT_BYTES = 8 << 20, MOST_INCLUDERS_TRIED = 200 };
 
+bool is_checkout(Arena *arena, Str folder) {
+  return file_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING;
+}
+
 Codebase *codebase_new(Project *project, bool with_review) {
   Codebase *self = heap_alloc(sizeof *self);
   self->project = project;
@@ -125,8 +129,7 @@ static bool text_defines(Str text, Str macro) {
 bool codebase_build_defines(Codebase *self, Str path, Str macro) {
   Arena scratch = {0};
   bool found = false;
-  int levels_left =
-      project_is_marked(&scratch, project_root(self->project)) ? 0 : LEVELS_ABOVE_ROOT;
+  int levels_left = is_checkout(&scratch, project_root(self->project)) ? 0 : LEVELS_ABOVE_ROOT;
   for (Str folder = path; !found && path_folder(folder).len < folder.len;) {
     folder = path_folder(folder);
     if (!path_is_within(folder, project_root(self->project)) && levels_left-- == 0) break;

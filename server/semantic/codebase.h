@@ -5,8 +5,10 @@
 #include "project/compile_commands.h"
 #include "semantic/draft.h"
 
-/* How far to look for include folders and build files above a root that nothing marks. */
+/* How far to look for include folders and build files above a root that is no checkout. */
 enum { LEVELS_ABOVE_ROOT = 3 };
+
+bool is_checkout(Arena *arena, Str folder);
 
 typedef struct {
   Project *project;

@@ -19,10 +19,12 @@
 
 struct Doctor {
   Arena arena;
-  StrBuf rest; /* all that needs no worker */
+  Pool *pool;
+  StrBuf head, rest; /* the rest needs no worker */
+  JobRequest cuda_trial;
   bool has_rocm, is_sound;
   Str gpu;
-  Job *job;
+  PoolJob *job;
   DoctorHandler *on_done;
   void *self;
 };
@@ -74,11 +76,21 @@ static void describe_rocm(Doctor *self, const Settings *settings) {
   if (missing.len) add_row(out, "  more libraries", "apt-get install%s", strbuf_str(&missing).ptr);
 }
 
+static void on_cuda_tried(void *context, const JobResult *job);
+
 static void describe_cuda(Doctor *self, const Settings *settings) {
   Str folder = cuda_toolkit_find(&self->arena, settings);
   if (folder.len) {
     Version version = cuda_toolkit_version(&self->arena, folder);
     add_row(&self->rest, "CUDA", "%d.%d in %s", VERSION_ARG(version), folder.ptr);
+    self->cuda_trial = (JobRequest){view_of_cuda_runtime(&self->arena, folder),
+                                    "diagnostics",
+                                    STR(""),
+                                    PRIORITY_AWAITED,
+                                    settings->memory_budget,
+                                    settings->time_limit,
+                                    on_cuda_tried,
+                                    self};
   } else if (settings->cuda_path.len) {
     add_row(&self->rest, "CUDA", "not found: %s has no include/cuda_runtime.h",
             settings->cuda_path.ptr);
@@ -146,11 +158,41 @@ static void describe_gpus(Doctor *self, const StrVec *targets) {
   }
 }
 
-static void describe_trial(Doctor *self, StrBuf *out, const JobResult *job) {
+static Str first_error(Doctor *self, const JobResult *job) {
   Parse parse = parse_read(&self->arena, job->answer);
-  Str fault = job->why;
   VEC_EACH (const Diagnostic, diagnostic, &parse.diagnostics)
-    if (diagnostic->is_error && fault.len == 0) fault = diagnostic->remark.text;
+    if (diagnostic->is_error) return diagnostic->remark.text;
+  return job->why;
+}
+
+static void finish(Doctor *self) {
+  strbuf_format(
+      &self->head, "%s\n%s\n", strbuf_str(&self->rest).ptr,
+      self->is_sound
+          ? "Porting, the HIP preview and --verify all work."
+          : "Porting works. The HIP preview and --verify need what is marked \"to mend\".");
+  self->job = NULL;
+  self->on_done(self->self, strbuf_str(&self->head));
+  doctor_cancel(self);
+}
+
+static void on_cuda_tried(void *context, const JobResult *job) {
+  Doctor *self = context;
+  Str fault = first_error(self, job);
+  if (fault.len) {
+    add_row(&self->head, "  does not fit",
+            "it cannot read CUDA's headers, so hover and completion may lack some: %.*s",
+            STR_ARG(fault));
+    add_row(&self->head, "  for those",
+            "install a later libclang, or set \"cudaPath\" to an earlier toolkit");
+  } else {
+    add_row(&self->head, "  fits CUDA", "it reads CUDA's headers with no error");
+  }
+  finish(self);
+}
+
+static void describe_hip_trial(Doctor *self, Str fault) {
+  StrBuf *out = &self->head;
   if (fault.len == 0) {
     add_row(out, "  fits ROCm", "it reads HIP's headers for %s with no error", self->gpu.ptr);
     return;
@@ -164,36 +206,35 @@ static void describe_trial(Doctor *self, StrBuf *out, const JobResult *job) {
               : GET_LIBCLANG " or a later one; HIPLS_LIBCLANG picks a libclang");
 }
 
-static void on_tried(void *context, const JobResult *job) {
+static void on_hip_tried(void *context, const JobResult *job) {
   Doctor *self = context;
-  StrBuf out = {&self->arena};
-  add_row(&out, "hipls", HIPLS_VERSION);
+  StrBuf *out = &self->head;
+  add_row(out, "hipls", HIPLS_VERSION);
   if (job->status == JOB_UNAVAILABLE) {
     self->is_sound = false;
-    add_row(&out, "libclang", "not found: %.*s", STR_ARG(job->why));
-    add_row(&out, "  to mend", GET_LIBCLANG "%s",
+    add_row(out, "libclang", "not found: %.*s", STR_ARG(job->why));
+    add_row(out, "  to mend", GET_LIBCLANG "%s",
             str_contains(job->why, STR("hipls-clang")) ? ", then build hipls again" : "");
-  } else {
-    add_row(&out, "libclang", "%.*s (%.*s)",
-            STR_ARG(job->answer ? json_str(json_at(job->answer, "version")) : STR("failed")),
-            STR_ARG(job->answer ? json_str(json_at(job->answer, "libclang")) : job->why));
-    if (self->has_rocm) describe_trial(self, &out, job);
+    finish(self);
+    return;
   }
-  strbuf_format(
-      &out, "%s\n%s\n", strbuf_str(&self->rest).ptr,
-      self->is_sound
-          ? "Porting, the HIP preview and --verify all work."
-          : "Porting works. The HIP preview and --verify need what is marked \"to mend\".");
-  self->job = NULL;
-  self->on_done(self->self, strbuf_str(&out));
-  doctor_cancel(self);
+  Str version = json_str(json_at(job->answer, "version")),
+      path = json_str(json_at(job->answer, "libclang"));
+  add_row(out, "libclang", "%.*s in %.*s", STR_ARG(version), STR_ARG(path));
+  if (self->has_rocm) describe_hip_trial(self, first_error(self, job));
+  if (self->cuda_trial.input)
+    self->job = pool_submit(self->pool, &self->cuda_trial);
+  else
+    finish(self);
 }
 
 Doctor *doctor_start(Pool *pool, const Project *project, DoctorHandler *on_done, void *context) {
   const Settings *settings = project_settings(project);
   Doctor *self = heap_alloc(sizeof *self);
   Arena *arena = &self->arena;
-  *self = (Doctor){.rest = {arena},
+  *self = (Doctor){.pool = pool,
+                   .head = {arena},
+                   .rest = {arena},
                    .has_rocm = settings->rocm_path.len > 0,
                    .on_done = on_done,
                    .self = context};
@@ -209,7 +250,7 @@ Doctor *doctor_start(Pool *pool, const Project *project, DoctorHandler *on_done,
   self->job = pool_submit(pool, &(JobRequest){view_of_hip_runtime(arena, settings, self->gpu),
                                               self->has_rocm ? "diagnostics" : "version", STR(""),
                                               PRIORITY_AWAITED, settings->memory_budget,
-                                              settings->time_limit, on_tried, self});
+                                              settings->time_limit, on_hip_tried, self});
   return self;
 }
 

@@ -25,7 +25,7 @@ typedef struct Unit {
   size_t memory;
 
   bool is_busy, is_cold;
-  Job *job;                 /* NULL if it was cancelled */
+  PoolJob *job;             /* NULL if it was cancelled */
   uint64_t parsed_contents; /* of the diagnostics that are being made; else 0 */
   uint64_t cpu_at_start, cpu_seen, progress_at;
   unsigned failures, abandonments;
@@ -37,12 +37,12 @@ typedef struct Unit {
   struct Unit *next;
 } Unit;
 
-struct Job {
+struct PoolJob {
   JobRequest request;
   Unit *unit;
   uint64_t contents;
   unsigned attempts;
-  Job *next;
+  PoolJob *next;
 };
 
 struct Pool {
@@ -50,11 +50,11 @@ struct Pool {
   PoolOptions options;
   uv_timer_t timer;
   Unit *units;
-  Job *waiting; /* the oldest first */
+  PoolJob *waiting; /* the oldest first */
   uint64_t uses;
   size_t budget;
   Str unavailable;
-  bool has_told, is_closed;
+  bool is_closed;
 };
 
 static size_t from_mib(size_t count) { return count << 20; }
@@ -115,41 +115,42 @@ static Unit *unit_for(Pool *self, uint64_t key) {
   return self->units = unit;
 }
 
-static void enqueue(Pool *self, Job *job) {
-  Job **link = &self->waiting;
+static void enqueue(Pool *self, PoolJob *job) {
+  PoolJob **link = &self->waiting;
   while (*link) link = &(*link)->next;
   job->next = NULL;
   *link = job;
   wake(self);
 }
 
-static void dequeue(Job *job) {
-  Job **link = job->unit->job == job ? &job->unit->job : &job->unit->pool->waiting;
+static void dequeue(PoolJob *job) {
+  PoolJob **link = job->unit->job == job ? &job->unit->job : &job->unit->pool->waiting;
   while (*link != job) link = &(*link)->next;
   *link = job->next;
   job->next = NULL;
 }
 
-Job *pool_submit(Pool *self, const JobRequest *request) {
-  Job *job = heap_alloc(sizeof *job);
-  *job = (Job){*request, unit_for(self, input_key(request->input)), input_contents(request->input)};
+PoolJob *pool_submit(Pool *self, const JobRequest *request) {
+  PoolJob *job = heap_alloc(sizeof *job);
+  *job = (PoolJob){*request, unit_for(self, input_key(request->input)),
+                   input_contents(request->input)};
   job->unit->used_at = ++self->uses;
   self->budget = from_mib(request->memory_budget);
   enqueue(self, job);
   return job;
 }
 
-void pool_cancel(Job *job) {
+void pool_cancel(PoolJob *job) {
   dequeue(job);
   free(job);
 }
 
-void pool_prioritise(Job *job, Priority priority) {
+void pool_prioritise(PoolJob *job, Priority priority) {
   job->request.priority = priority;
   wake(job->unit->pool);
 }
 
-static void finish(Job *job, JobResult result) {
+static void finish(PoolJob *job, JobResult result) {
   JobRequest request = job->request;
   pool_cancel(job);
   request.on_done(request.self, &result);
@@ -164,20 +165,13 @@ static void give_up(Unit *unit, const char *format, unsigned limit) {
   finish(unit->job, (JobResult){JOB_FAILED, .why = str_from(unit->failure)});
 }
 
-static void restart(Unit *unit, const char *what_happened) {
+static void restart(Unit *unit) {
   Pool *pool = unit->pool;
-  Job *job = unit->job;
+  PoolJob *job = unit->job;
   stop_worker(unit);
   unsigned doublings = unit->failures < MOST_DOUBLINGS ? unit->failures++ : MOST_DOUBLINGS;
   unit->may_start_at = now(pool) + ((uint64_t)FIRST_BACK_OFF_MS << doublings);
-  if (!pool->has_told && pool->options.on_trouble) {
-    pool->has_told = true;
-    pool->options.on_trouble(pool->options.self,
-                             str_format(&pool->arena,
-                                        "hipls-clang %s, and is being restarted. Porting works "
-                                        "meanwhile; the compiler's findings will come back.",
-                                        what_happened));
-  }
+  if (job && job->request.on_trouble) job->request.on_trouble(job->request.self);
   if (job && ++job->attempts == MOST_ATTEMPTS) {
     give_up(unit, "the compiler crashed or hung on it %u times", MOST_ATTEMPTS);
   } else if (job) {
@@ -189,7 +183,7 @@ static void restart(Unit *unit, const char *what_happened) {
 static void on_death(void *context) {
   Unit *unit = context;
   wake(unit->pool);
-  restart(unit, "stopped unexpectedly");
+  restart(unit);
 }
 
 static Str why_unusable(Arena *arena, const json_t *answer) {
@@ -214,7 +208,11 @@ static void on_answer(void *context, const json_t *answer) {
   if (pool->unavailable.len) {
     if (unit->job) finish(unit->job, (JobResult){JOB_UNAVAILABLE, .why = pool->unavailable});
   } else if (json_object_get(answer, "refused")) {
-    give_up(unit, "libclang refuses its flags or its GPU", 0);
+    stop_worker(unit);
+    if (unit->job)
+      finish(unit->job,
+             (JobResult){JOB_FAILED, answer,
+                         STR("this libclang does not know the GPU, or one of the flags")});
   } else {
     if (unit->parsed_contents && pool->options.keeps_units) {
       json_decref(unit->answer);
@@ -226,7 +224,7 @@ static void on_answer(void *context, const json_t *answer) {
 }
 
 static bool is_wanted(const Unit *unit) {
-  for (const Job *job = unit->pool->waiting; job; job = job->next)
+  for (const PoolJob *job = unit->pool->waiting; job; job = job->next)
     if (job->unit == unit) return true;
   return false;
 }
@@ -252,7 +250,7 @@ static void watch(Unit *unit) {
     unit->abandonments += unit->abandonments < MOST_DOUBLINGS;
     stop_worker(unit);
   } else if (now(pool) - unit->progress_at > STALL_MS) {
-    restart(unit, "stopped answering");
+    restart(unit);
   }
 }
 
@@ -288,12 +286,12 @@ static void forget_old_units(Pool *self) {
   }
 }
 
-static bool asks_for_diagnostics(const Job *job) {
+static bool asks_for_diagnostics(const PoolJob *job) {
   return strcmp(job->request.method, "diagnostics") == 0;
 }
 
 /* False if the job needs a worker. */
-static bool finish_from_memory(Pool *self, Job *job) {
+static bool finish_from_memory(Pool *self, PoolJob *job) {
   Unit *unit = job->unit;
   if (self->unavailable.len)
     finish(job, (JobResult){JOB_UNAVAILABLE, .why = self->unavailable});
@@ -306,16 +304,16 @@ static bool finish_from_memory(Pool *self, Job *job) {
   return true;
 }
 
-static Job *next_job(const Pool *self) {
-  Job *best = NULL;
-  for (Job *job = self->waiting; job; job = job->next)
+static PoolJob *next_job(const Pool *self) {
+  PoolJob *best = NULL;
+  for (PoolJob *job = self->waiting; job; job = job->next)
     if (!job->unit->is_busy && job->unit->may_start_at <= now(self) &&
         (!best || job->request.priority > best->request.priority))
       best = job;
   return best;
 }
 
-static bool has_room_for(Pool *self, const Job *job) {
+static bool has_room_for(Pool *self, const PoolJob *job) {
   unsigned busy = 0;
   for (const Unit *unit = self->units; unit; unit = unit->next) busy += unit->is_busy;
   if (busy >= self->options.workers + job->request.priority) return false;
@@ -323,12 +321,13 @@ static bool has_room_for(Pool *self, const Job *job) {
   return !needs_memory || make_room(self, from_mib(USUAL_UNIT_MIB)) || busy == 0;
 }
 
-static void start(Pool *self, Job *job) {
+static void start(Pool *self, PoolJob *job) {
   Unit *unit = job->unit;
   Arena scratch = {0};
   int err = 0;
   if (!unit->process) {
     unit->is_cold = true;
+    if (unit->failures && job->request.on_trouble) job->request.on_trouble(job->request.self);
     err = process_start(self->timer.loop, self->options.rocm_path,
                         (ProcessEvents){unit, on_answer, on_death}, &unit->process);
   }
@@ -359,9 +358,9 @@ static void on_timer(uv_timer_t *timer) {
   for (Unit *unit = self->units; unit; unit = unit->next)
     if (unit->is_busy) watch(unit);
   /* A job's callback may change the queue. */
-  for (Job *job = self->waiting; job;)
+  for (PoolJob *job = self->waiting; job;)
     job = finish_from_memory(self, job) ? self->waiting : job->next;
-  for (Job *job; (job = next_job(self)) && has_room_for(self, job);) start(self, job);
+  for (PoolJob *job; (job = next_job(self)) && has_room_for(self, job);) start(self, job);
   make_room(self, 0);
   forget_old_units(self);
 

@@ -11,16 +11,13 @@
 #include <uv.h>
 
 typedef struct Pool Pool;
-typedef struct Job Job;
+typedef struct PoolJob PoolJob;
 
 typedef struct {
   Str rocm_path;    /* whose libclang to prefer: never a folder that a workspace named */
   unsigned workers; /* how many may parse at once; 0 for one on each core */
   bool keeps_units; /* false for a batch, in which each is parsed once */
 
-  /* Optional. Called once, at the first crash or hang. */
-  void (*on_trouble)(void *self, Str message);
-  void *self;
 } PoolOptions;
 
 /* Starts nothing yet. */
@@ -57,9 +54,10 @@ typedef struct {
   uint32_t time_limit;    /* seconds of CPU */
   void (*on_done)(void *self, const JobResult *result);
   void *self;
+  void (*on_trouble)(void *self); /* may be NULL; its worker had to be restarted */
 } JobRequest;
 
 /* `on_done` is called once, and never from inside a pool_ function. That frees the job. */
-Job *pool_submit(Pool *self, const JobRequest *request);
-void pool_cancel(Job *job);
-void pool_prioritise(Job *job, Priority priority);
+PoolJob *pool_submit(Pool *self, const JobRequest *request);
+void pool_cancel(PoolJob *job);
+void pool_prioritise(PoolJob *job, Priority priority);

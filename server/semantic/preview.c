@@ -15,7 +15,7 @@ struct Preview {
   Sources *sources;
   DoubtVec doubts;
   Carrier carrier;
-  Job *job;
+  PoolJob *job;
   size_t pass; /* an index into the GPUs; their count stands for the host */
   unsigned retries;
   PreviewResult result;
@@ -25,12 +25,17 @@ static const Settings *settings_of(const Preview *self) {
   return codebase_settings(self->sources->codebase);
 }
 
+static void on_trouble(void *context) {
+  const Preview *self = context;
+  if (self->request.on_trouble) self->request.on_trouble(self->request.self);
+}
+
 static void submit(Preview *self, const UnitInput *input, const char *method, Str question,
                    void (*on_done)(void *, const JobResult *)) {
   const Settings *settings = settings_of(self);
   self->job = pool_submit(self->pool, &(JobRequest){input, method, question, self->request.priority,
                                                     settings->memory_budget, settings->time_limit,
-                                                    on_done, self});
+                                                    on_done, self, on_trouble});
 }
 
 static void tell_of_flags(Preview *self) {

@@ -38,6 +38,7 @@ typedef struct {
   bool with_warnings; /* the compiler's, for a file that is HIP already */
   Priority priority;
   void (*on_done)(void *self, Preview *preview);
+  void (*on_trouble)(void *self); /* may be NULL; see JobRequest */
   void *self;
 } PreviewRequest;
 

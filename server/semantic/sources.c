@@ -69,11 +69,10 @@ static Str search(Sources *self, Str name, bool is_quoted) {
   return STR("");
 }
 
-/* A project that nothing marks may be wider than its root: src/ has ../include beside it. */
+/* Outside a checkout, a project may be wider than its root: src/ has ../include beside it. */
 static Str find_above_root(Sources *self, Str name) {
   Str folder = project_root(self->codebase->project);
-  for (int level = 0; level < LEVELS_ABOVE_ROOT && !project_is_marked(self->arena, folder);
-       level++) {
+  for (int level = 0; level < LEVELS_ABOVE_ROOT && !is_checkout(self->arena, folder); level++) {
     folder = path_folder(folder);
     if (folder.len <= 1 || str_is(folder, "/usr")) break;
     for (Str names = STR("include inc common Common"); names.len;) {

@@ -20,6 +20,12 @@ bool is_made_up_file(Str path) {
   return str_starts_with(path, STR(MADE_UP_FOLDER "/")) || str_ends_with(path, STR(CONTEXT_SUFFIX));
 }
 
+Str made_up_file_origin(Str path) {
+  return str_ends_with(path, STR(CONTEXT_SUFFIX))
+             ? str_slice(path, 0, path.len - strlen(CONTEXT_SUFFIX))
+             : STR("");
+}
+
 static void add_words(Arena *arena, StrVec *list, const char *words) {
   for (Str rest = str_from(words); rest.len;) VEC_PUSH(arena, list, str_cut(&rest, ' '));
 }
@@ -86,11 +92,12 @@ static Str text_before(Arena *arena, Str text, uint32_t offset) {
   for (TokenId id = 1; id < source->code_end; id++)
     open_brackets += kind_opens(token_kind(source, id)) - kind_closes(token_kind(source, id));
   StrBuf out = {arena};
-  if (open_brackets == 0) strbuf_add(&out, source->text);
-  VEC_EACH (const Directive, directive, &source->directives) {
+  strbuf_add(&out, source->text);
+  for (TokenId id = 1; open_brackets && id < source->code_end; id++)
+    memset(out.ptr + source->tokens[id].start, ' ',
+           source->tokens[id].end - source->tokens[id].start);
+  VEC_EACH (const Directive, directive, &source->directives)
     open_conditions += (directive->kind == DIRECTIVE_IF) - (directive->kind == DIRECTIVE_ENDIF);
-    if (open_brackets) strbuf_format(&out, "%.*s\n", STR_ARG(str_range(text, directive->range)));
-  }
   for (; open_conditions > 0; open_conditions--) strbuf_add(&out, STR("\n#endif\n"));
   return strbuf_str(&out);
 }
@@ -203,41 +210,56 @@ UnitInput *view_of_hip_runtime(Arena *arena, const Settings *settings, Str gpu) 
   return input;
 }
 
-static UnitInput *begin_cuda_input(const Sources *sources) {
-  UnitInput *input = begin_input(sources->arena, sources->main->draft->path, &sources->flags,
-                                 sources->dialect, "cuda");
+static UnitInput *begin_cuda_input(Arena *arena, Str path, const CompileFlags *flags,
+                                   Dialect dialect) {
+  UnitInput *input = begin_input(arena, path, flags, dialect, "cuda");
   input->skips_bodies = true;
-  add_words(sources->arena, &input->arguments, "-w -ferror-limit=0");
-  if (sources->dialect == DIALECT_GPU)
-    add_words(sources->arena, &input->arguments, "--cuda-host-only -nocudalib");
+  add_words(arena, &input->arguments, "-w -ferror-limit=0");
+  if (dialect == DIALECT_GPU)
+    add_words(arena, &input->arguments, "--cuda-host-only -nocudalib -nocudainc");
   return input;
+}
+
+/* By hand, as the driver would refuse a toolkit that has only its headers. */
+static void add_cuda_runtime(Arena *arena, UnitInput *input) {
+  input->is_cuda = true;
+  add_words(arena, &input->arguments,
+            "--cuda-gpu-arch=sm_80 --no-cuda-version-check -Xclang -target-sdk-version=11.0");
+  force_include(arena, input, STR("__clang_cuda_runtime_wrapper.h"));
+}
+
+static void add_cuda_headers(Arena *arena, UnitInput *input, Str toolkit) {
+  add_toolkit(arena, &input->arguments, toolkit, "include");
+  add_toolkit(arena, &input->arguments, toolkit, "include/cccl");
+  /* Clang's wrapper asks for these, which a toolkit may lack. */
+  add_words(arena, &input->arguments, "-idirafter" MADE_UP_FOLDER);
+  add_file(arena, input, STR(MADE_UP_FOLDER "/texture_fetch_functions.h"), STR("\n"));
+  add_file(arena, input, STR(MADE_UP_FOLDER "/curand_mtgp32_kernel.h"), STR("\n"));
 }
 
 UnitInput *view_as_cuda(const Sources *sources) {
   Arena *arena = sources->arena;
-  Str toolkit = sources->codebase->cuda_path;
-  UnitInput *input = begin_cuda_input(sources);
-  if (sources->dialect == DIALECT_GPU) {
-    VEC_PUSH(arena, &input->arguments, str_concat(arena, STR("--cuda-path="), toolkit));
-    add_words(arena, &input->arguments,
-              "--cuda-gpu-arch=sm_80 -nocudainc --no-cuda-version-check -Xclang "
-              "-target-sdk-version=11.0");
-    input->is_cuda = true;
-    force_include(arena, input, STR("__clang_cuda_runtime_wrapper.h"));
-  }
+  UnitInput *input =
+      begin_cuda_input(arena, sources->main->draft->path, &sources->flags, sources->dialect);
+  if (sources->dialect == DIALECT_GPU) add_cuda_runtime(arena, input);
   add_sources(input, sources, false);
-  add_toolkit(arena, &input->arguments, toolkit, "include");
-  add_toolkit(arena, &input->arguments, toolkit, "include/cccl");
-  /* Clang's wrapper asks for this, which CUDA 13 dropped. */
-  add_words(arena, &input->arguments, "-idirafter" MADE_UP_FOLDER);
-  add_file(arena, input, STR(MADE_UP_FOLDER "/texture_fetch_functions.h"), STR("\n"));
+  add_cuda_headers(arena, input, sources->codebase->cuda_path);
+  return input;
+}
+
+UnitInput *view_of_cuda_runtime(Arena *arena, Str toolkit) {
+  Str path = STR(MADE_UP_FOLDER "/runtime.cu");
+  UnitInput *input = begin_cuda_input(arena, path, &(CompileFlags){0}, DIALECT_GPU);
+  add_cuda_runtime(arena, input);
+  add_cuda_headers(arena, input, toolkit);
+  add_file(arena, input, path, STR("#include <cuda_runtime.h>\n"));
   return input;
 }
 
 UnitInput *view_with_stand_ins(const Sources *sources) {
   Arena *arena = sources->arena;
-  UnitInput *input = begin_cuda_input(sources);
-  if (sources->dialect == DIALECT_GPU) add_words(arena, &input->arguments, "-nocudainc");
+  UnitInput *input =
+      begin_cuda_input(arena, sources->main->draft->path, &sources->flags, sources->dialect);
   StandIns stand_ins = stand_ins_for(sources);
   add_file(arena, input, STR(MADE_UP_FOLDER "/stand_ins.h"), stand_ins.declarations);
   force_include(arena, input, STR(MADE_UP_FOLDER "/stand_ins.h"));

@@ -16,5 +16,9 @@ UnitInput *view_with_stand_ins(const Sources *sources);
 /* Whether `path` is one of the files that a view makes up. */
 bool is_made_up_file(Str path);
 
-/* A unit that only includes HIP's runtime header, to see whether libclang can read that. */
+/* The file with whose beginning a made-up one gives a header its context; else empty. */
+Str made_up_file_origin(Str path);
+
+/* Units that only include a runtime header, to see whether libclang can read that. */
 UnitInput *view_of_hip_runtime(Arena *arena, const Settings *settings, Str gpu);
+UnitInput *view_of_cuda_runtime(Arena *arena, Str toolkit);

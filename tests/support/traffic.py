@@ -18,7 +18,7 @@ PACKAGES = TOOLS / "protocol_types/node_modules"
 TYPES = Path(__file__).with_name("protocol_types") / "messages.ts"
 
 # The only members whose types, and not just their kinds of value, depend on the value.
-ENUMERATED = {"jsonrpc", "method", "kind", "severity", "tags", "type", "change", "fix", "insertTextFormat"}
+ENUMERATED = {"jsonrpc", "method", "kind", "severity", "tags", "type", "change", "fix", "state", "insertTextFormat"}
 
 noted = set()
 

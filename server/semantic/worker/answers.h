@@ -14,7 +14,8 @@ Answer answer_diagnostics;
 /* {names: [{file, start}]} gives {declarations}: a place for each, which is empty if unknown. */
 Answer answer_declarations;
 
-/* {offset} gives {name, text, type, value, comment, declaration, definition, isGlobal}. */
+/* {offset} gives {name, text, type, canonicalType, value, comment, declaration, definition,
+ * isGlobal, isExternal}. */
 Answer answer_symbol;
 
 /* The same, and {references}. */
@@ -23,5 +24,5 @@ Answer answer_references;
 /* {offset, prefix} gives {items, isIncomplete}. */
 Answer answer_completion;
 
-/* {offset} gives {signatures: [{label, parameters, active, comment}]}. */
+/* {offset} gives {signatures: [{label, parameters, comment}]}. */
 Answer answer_signatures;

@@ -28,9 +28,8 @@ static int item_kind(enum CXCursorKind kind) {
 
 typedef struct {
   StrBuf label;
-  Str name, result;
+  Str result;
   StrVec parameters;
-  size_t active;
 } Spelling;
 
 static void spell(Arena *arena, CXCompletionString string, Spelling *self) {
@@ -41,8 +40,7 @@ static void spell(Arena *arena, CXCompletionString string, Spelling *self) {
       continue;
     }
     Str text = take_string(arena, clang.getCompletionChunkText(string, i));
-    if (kind == CXCompletionChunk_TypedText) self->name = text;
-    if (kind == CXCompletionChunk_CurrentParameter) self->active = self->parameters.len;
+
     if (kind == CXCompletionChunk_CurrentParameter || kind == CXCompletionChunk_Placeholder)
       VEC_PUSH(arena, &self->parameters, text);
     if (kind == CXCompletionChunk_ResultType)
@@ -131,7 +129,7 @@ void answer_signatures(Arena *arena, Unit *unit, const json_t *question, JsonWri
       continue;
     begin_object(out, NULL);
     Spelling spelling = put_spelling(arena, out, results->Results[i].CompletionString);
-    put_int(out, "active", (int64_t)spelling.active);
+
     begin_array(out, "parameters");
     VEC_EACH (const Str, parameter, &spelling.parameters) put_string(out, NULL, *parameter);
     end_array(out);

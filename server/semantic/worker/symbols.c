@@ -84,8 +84,10 @@ static void put_type(Arena *arena, JsonWriter *out, CXCursor cursor) {
   if (clang.isInvalidDeclaration(cursor)) return;
   put_string(out, "value", constant_text(arena, cursor));
   if (kind != CXCursor_VarDecl && kind != CXCursor_ParmDecl && kind != CXCursor_FieldDecl) return;
-  CXType type = clang.getCanonicalType(clang.getCursorType(cursor));
+  CXType type = clang.getCursorType(cursor);
   put_string(out, "type", take_string(arena, clang.getTypeSpelling(type)));
+  put_string(out, "canonicalType",
+             take_string(arena, clang.getTypeSpelling(clang.getCanonicalType(type))));
 }
 
 static bool is_global(CXCursor cursor) {

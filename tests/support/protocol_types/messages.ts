@@ -62,6 +62,7 @@ interface OwnResults {
   'hipls/findings': Finding[];
   'hipls/summary': { files: { uri: string; path: string; tally: Tally }[]; tally: Tally };
   'hipls/explain': { code: string; markdown: string } | null;
+  'hipls/parse': { version: number; state: 'clean' | 'errors' | 'unchecked'; inactive: lsp.Range[] };
   'hipls/rules': { code: string; summary: string }[];
   'hipls/lookup': { found: boolean; text: string; suggestions: string[] };
   'hipls/targets': { gpus: { name: string; lanes: number; description: string }[]; rocmVersions: string[] };

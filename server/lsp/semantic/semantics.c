@@ -1,0 +1,180 @@
+#include "base/path.h"
+#include "lsp/client.h"
+#include "lsp/semantic/pending.h"
+#include "lsp/semantic/results.h"
+#include "project/rocm.h"
+
+/* A parse that is under way holds the next one back, so the first pause can be short. */
+enum { EDIT_PAUSE_MS = 25, OTHERS_PAUSE_MS = 400 };
+
+void semantics_open(Client *client) {
+  uv_timer_init(client->server->loop, &client->semantics.timer);
+  client_adopt_handle(client, &client->semantics.timer);
+}
+
+Pool *semantics_pool(Client *client) {
+  Server *server = client->server;
+  if (server->pool) return server->pool;
+  Arena scratch = {0};
+  Str rocm = rocm_trusted(&scratch, client->configuration.layers[LAYER_FLAGS],
+                          project_settings(configuration_main_project(client))->rocm_path);
+  /* Half of the cores, as the user works meanwhile. */
+  server->pool =
+      pool_new(server->loop, &(PoolOptions){rocm, (uv_available_parallelism() + 1) / 2, true});
+  arena_release(&scratch);
+  return server->pool;
+}
+
+Codebase *semantics_codebase(const Document *document) {
+  Semantics *self = &document->client->semantics;
+  Project *project = document_project(document);
+  VEC_EACH (Codebase *const, codebase, &self->codebases)
+    if ((*codebase)->project == project) return *codebase;
+  VEC_PUSH(&self->arena, &self->codebases, codebase_new(project, false));
+  return *VEC_LAST(&self->codebases);
+}
+
+Str semantics_path(Arena *arena, const Document *document) {
+  if (document->path.len) return document->path;
+  return path_resolve(arena, project_root(document_project(document)),
+                      document->is_host_code ? STR("untitled.cpp") : STR("untitled.cu"));
+}
+
+void semantics_tell_trouble(Client *client) {
+  client_tell_once(
+      client, MESSAGE_WARNING,
+      STR("hipls-clang crashed or hung, and is being restarted. Porting works meanwhile, "
+          "and the compiler's findings will come back."));
+}
+
+static bool is_parsed(const Document *document) {
+  return document->is_open && document->language == LANGUAGE_SOURCE && !document->refusal;
+}
+
+bool semantics_is_settled(const Document *document) {
+  return !is_parsed(document) || (!document->parsing.is_due && !document->parsing.running);
+}
+
+static void drop_parse(Document *document) {
+  if (!document->parsing.running) return;
+  preview_free(document->parsing.running);
+  document->parsing.running = NULL;
+  document->parsing.is_due = true;
+}
+
+static void on_timer(uv_timer_t *timer);
+
+static void wake(Client *client, uint64_t delay) {
+  if (client->phase == PHASE_RUNNING) uv_timer_start(&client->semantics.timer, on_timer, delay, 0);
+}
+
+static void on_previewed(void *context, Preview *preview) {
+  Document *document = context;
+  Client *client = document->client;
+  results_show(document, preview_result(preview));
+  document->parsing.running = NULL;
+  preview_free(preview);
+  if (!uv_is_active((uv_handle_t *)&client->semantics.timer)) wake(client, 0);
+}
+
+static void on_trouble(void *document) { semantics_tell_trouble(((Document *)document)->client); }
+
+static void start_parse(Document *document) {
+  Client *client = document->client;
+  const Settings *settings = document_settings(document);
+  Codebase *codebase = semantics_codebase(document);
+  if (compile_commands_refresh(codebase->commands)) semantics_invalidate(client);
+  document->parsing.is_due = false;
+  preview_start(
+      semantics_pool(client), codebase,
+      &(PreviewRequest){semantics_path(&client->scratch, document), text_bytes(document->text),
+                        .owners_only = !settings->preview, .with_warnings = client->is_standalone,
+                        .priority = document == client->semantics.focus ? PRIORITY_VISIBLE
+                                                                        : PRIORITY_BACKGROUND,
+                        .on_done = on_previewed, .on_trouble = on_trouble, .self = document},
+      &document->parsing.running);
+}
+
+static bool may_start(const Document *document) {
+  return document && is_parsed(document) && document->parsing.is_due && !document->parsing.running;
+}
+
+/* One document at a time, so that messages are read in between. */
+static void on_timer(uv_timer_t *timer) {
+  Client *client = timer->data;
+  Semantics *self = &client->semantics;
+  if (client->phase != PHASE_RUNNING) return;
+  Document *next = may_start(self->focus) ? self->focus : NULL;
+  for (size_t i = client->documents.len; !next && i > 0; i--)
+    if (may_start(client->documents.items[i - 1])) next = client->documents.items[i - 1];
+
+  uint64_t now = uv_now(timer->loop);
+  if (next && next != self->focus && now < self->quiet_at) {
+    wake(client, self->quiet_at - now);
+  } else if (next) {
+    start_parse(next);
+    wake(client, 1);
+  }
+  pending_resume(client);
+  scheduler_tidy(client);
+}
+
+static void set_focus(Document *document) {
+  Semantics *self = &document->client->semantics;
+  if (self->focus && self->focus->parsing.running)
+    preview_prioritise(self->focus->parsing.running, PRIORITY_BACKGROUND);
+  self->focus = document;
+  if (document->parsing.running) preview_prioritise(document->parsing.running, PRIORITY_VISIBLE);
+}
+
+void semantics_hurry(Document *document) {
+  set_focus(document);
+  wake(document->client, 1);
+}
+
+void semantics_note_edit(Document *document) {
+  Client *client = document->client;
+  bool is_new =
+      !document->parsing.is_due && !document->parsing.running && !document->parsing.revision;
+  drop_parse(document);
+  document->parsing.is_due = true;
+  set_focus(document);
+  client->semantics.quiet_at = uv_now(client->server->loop) + OTHERS_PAUSE_MS;
+  wake(client, is_new ? 1 : EDIT_PAUSE_MS);
+}
+
+void semantics_note_close(Document *document) {
+  Client *client = document->client;
+  drop_parse(document);
+  arena_release(&document->parsing.arena);
+  if (client->semantics.focus == document) client->semantics.focus = NULL;
+  wake(client, 1);
+}
+
+void semantics_invalidate(Client *client) {
+  VEC_EACH (Document *const, open, &client->documents) (*open)->parsing.is_due = true;
+  if (!uv_is_active((uv_handle_t *)&client->semantics.timer)) wake(client, 1);
+}
+
+void semantics_check_disk(Client *client) {
+  VEC_EACH (Codebase *const, codebase, &client->semantics.codebases)
+    if (compile_commands_refresh((*codebase)->commands)) semantics_invalidate(client);
+}
+
+void semantics_forget_projects(Client *client) {
+  Semantics *self = &client->semantics;
+  VEC_EACH (Document *const, open, &client->documents) drop_parse(*open);
+  VEC_EACH (Codebase *const, codebase, &self->codebases) codebase_free(*codebase);
+  arena_release(&self->arena);
+  memset(&self->codebases, 0, sizeof self->codebases);
+}
+
+void semantics_stop(Client *client) {
+  pending_drop_all(client);
+  semantics_forget_projects(client);
+}
+
+void semantics_close(Client *client) {
+  semantics_stop(client);
+  client_close_handle(&client->semantics.timer);
+}

@@ -1,0 +1,164 @@
+"""--verify on the command line."""
+
+import shutil
+import subprocess
+
+import pytest
+from support.cli import WITH_ROCM, run_hipls, write_tree
+from support.compiler import KERNEL, NO_TOOLKIT, OWN_NAME, Verified, libclangs
+from support.paths import DARKNET, HIPLS
+
+BROKEN = "#include <cuda_runtime.h>\nvoid f() {\n  cudaDeviceSynchronize(); nothing_declares_this();\n}\n"
+
+
+def test_counts_units_and_carries_errors_to_the_cuda_text(tmp_path):
+    write_tree(
+        tmp_path,
+        {
+            "good.cu": KERNEL,
+            "bad.cu": KERNEL + BROKEN,
+            "host.c": "#include <cuda_runtime.h>\nint f(void *p) { int *q = p; return cudaFree(q); }\n",
+            "plain.cpp": "int f() { return not_about_the_gpu; }\n",
+        },
+    )
+    run = Verified(tmp_path)
+    assert (run.score, run.status, run.places) == ((2, 3), 1, [("bad.cu", 4, "hip-compile")])
+    assert run.findings[0]["column"] == BROKEN.splitlines()[2].index("nothing") + 1
+    assert run.findings[0]["message"].startswith("after porting: use of undeclared identifier")
+
+
+def test_every_gpu_and_the_host_are_parsed(tmp_path):
+    text = (
+        KERNEL + "#ifdef __gfx1100__\nint a = only_there;\n#endif\n"
+        "#ifndef __HIP_DEVICE_COMPILE__\nint b = only_on_the_host;\n#endif\nint c = everywhere;\n"
+    )
+    run = Verified(write_tree(tmp_path, {"a.cu": text}), gpus=("gfx90a", "gfx1100"))
+    assert [(each["line"], each["message"].partition("(for ")[2]) for each in run.findings] == [
+        (3, "gfx1100)"),
+        (6, "the host)"),
+        (8, ""),
+    ]
+
+
+def test_an_error_in_a_header_stands_once_on_its_line_or_on_the_include(tmp_path):
+    unit = '#include "outer.cuh"\n' + KERNEL
+    write_tree(
+        tmp_path, {"a.cu": unit, "b.cu": unit, "outer.cuh": '\n#include "inner.cuh"\n', "inner.cuh": BROKEN}
+    )
+    assert Verified(tmp_path).places == [("inner.cuh", 3, "hip-compile")]
+    alone = Verified(tmp_path, "a.cu")
+    assert alone.places == [("a.cu", 1, "hip-compile")]
+    assert "in inner.cuh:3, included from outer.cuh:2: use of undeclared" in alone.findings[0]["message"]
+
+
+def test_an_error_in_a_toolkit_template_stands_where_it_is_asked_for(tmp_path):
+    text = "#include <algorithm>\nstruct Odd {};\n__global__ void k(Odd *p) {\n  p[0] = std::max(p[1], p[2]);\n}\n"
+    run = Verified(write_tree(tmp_path, {"a.cu": text}))
+    assert run.places == [("a.cu", 4, "hip-compile")]
+
+
+def test_what_a_rule_has_said_is_not_repeated(tmp_path):
+    text = "#define PROFILE cudaProfilerInitialize(0, 0, 0)\n" + KERNEL + "void f() {\n  PROFILE;\n}\n"
+    run = Verified(
+        write_tree(tmp_path, {"a.cu": text, "b.cu": "#include <mma.h>\nusing namespace nvcuda;\n" + KERNEL})
+    )
+    assert (run.score, run.findings) == ((0, 2), [])
+    assert {each["file"] for each in run.all if each["severity"] == "error"} == {"a.cu", "b.cu"}
+
+
+def test_a_missing_include_of_the_runtime_is_not_hidden_by_the_precompiled_header(tmp_path):
+    run = Verified(write_tree(tmp_path, {"a.cu": KERNEL}), "--skip", "runtime-include", "a.cu")
+    assert run.score == (0, 1)
+
+
+def test_a_finding_can_be_silenced_but_the_unit_still_fails(tmp_path):
+    text = KERNEL + "int a = unknown; // hipls-ignore: hip-compile\n"
+    run = Verified(write_tree(tmp_path, {"a.cu": text}))
+    assert (run.findings, run.score, run.status) == ([], (0, 1), 1)
+
+
+def test_a_header_that_a_macro_names_is_ported_too(tmp_path):
+    files = {"a.cu": KERNEL + '#define NAME "b.h"\n#include NAME\n', "b.h": "cudaStream_t stream;\n"}
+    assert Verified(write_tree(tmp_path, files), "a.cu").score == (1, 1)
+
+
+def test_a_header_is_parsed_after_what_its_includer_has_before_it(tmp_path):
+    files = {
+        "a.cu": 'typedef float real;\n#define SIZE 4\n#include "b.cuh"\nint later = not_the_headers_fault;\n',
+        "b.cuh": "#pragma once\n__global__ void k(real *p) { p[threadIdx.x] = SIZE; }\nint x = wrong;\n",
+    }
+    assert Verified(write_tree(tmp_path, files), "b.cuh").places == [("b.cuh", 3, "hip-compile")]
+
+
+def test_port_writes_its_result_and_fails_if_that_does_not_parse(tmp_path):
+    flags = ("port", "--verify", *WITH_ROCM, "--arch", "gfx90a")
+    done = run_hipls(*flags, "-", stdin=BROKEN, cwd=tmp_path, status=1)
+    assert b"hipDeviceSynchronize" in done.stdout
+    assert done.stderr.decode().startswith("<stdin>:3:28: error: after porting: ")
+    assert done.stderr.decode().endswith("0 of 1 translation units parse as HIP\n")
+
+    write_tree(tmp_path, {"a.cu": KERNEL + "int a = unknown;\n"})
+    done = run_hipls(*flags, "--write", "a.cu", cwd=tmp_path, status=1)
+    line = (tmp_path / "a.cu").read_text().splitlines().index("int a = unknown;") + 1
+    assert f"a.cu:{line}:9: error: after porting" in done.stderr.decode()
+
+
+def test_the_compiler_decides_whose_name_it_is(tmp_path):
+    write_tree(tmp_path, {"a.cu": OWN_NAME})
+    done = run_hipls("port", "--verify", *WITH_ROCM, "--arch", "gfx90a", "a.cu", cwd=tmp_path)
+    assert b"{ cudaFree(1); }" in done.stdout and b"{ hipFree(p); }" in done.stdout
+
+
+@pytest.mark.slow
+def test_darknet_needs_no_settings_and_no_toolkit(tmp_path):
+    for name in ("src", "include"):
+        shutil.copytree(DARKNET / name, tmp_path / name)
+    shutil.copy(DARKNET / "Makefile", tmp_path)
+    flags = ("port", "--verify", *WITH_ROCM, "src/activation_kernels.cu")
+    done = run_hipls(*flags, cwd=tmp_path, env={"CUDA_PATH": NO_TOOLKIT})
+    assert b'#include "cuda.h"' in done.stdout and b"hipPeekAtLastError" in done.stdout
+    assert b"cudaPeek" not in done.stdout and b"curand" not in done.stdout and b"cublas" not in done.stdout
+    assert b": error:" not in done.stderr and done.stderr.endswith(b"1 of 1 translation units parse as HIP\n")
+
+
+@pytest.mark.slow
+def test_two_releases_of_libclang_agree(tmp_path):
+    write_tree(tmp_path, {"good.cu": KERNEL, "bad.cu": BROKEN, "own.cu": OWN_NAME})
+    assert len(libclangs()) >= 2
+    for major, library in libclangs().items():
+        env = {"HIPLS_LIBCLANG": str(library)}
+        assert f"version {major}." in run_hipls("doctor", cwd=tmp_path, env=env).stdout.decode()
+        run = Verified(tmp_path, env=env, gpus=("gfx90a", "gfx1100"))
+        assert (run.score, run.places) == ((2, 3), [("bad.cu", 3, "hip-compile"), ("own.cu", 4, "own-name")])
+
+
+@pytest.mark.parametrize(
+    ("flags", "env", "words"),
+    [
+        ((), {}, "apt-get install libamdhip64-dev"),
+        (WITH_ROCM, {"HIPLS_LIBCLANG": "/nonexistent/libclang.so"}, "apt-get install libclang"),
+        (WITH_ROCM, {"HIPLS_LIBCLANG": "libm.so.6"}, "is no libclang"),
+    ],
+)
+def test_says_why_it_cannot_verify_and_still_ports(tmp_path, flags, env, words):
+    done = run_hipls("port", "--verify", *flags, "-", stdin=BROKEN, cwd=tmp_path, env=env, status=2)
+    assert b"hipDeviceSynchronize" in done.stdout and words in done.stderr.decode()
+
+
+def test_hipls_works_without_its_worker(tmp_path):
+    alone = shutil.copy(HIPLS, tmp_path)
+    assert b"hipls-clang is missing" in subprocess.check_output([alone, "doctor", tmp_path])
+    assert b"hipDeviceSynchronize" in subprocess.check_output([alone, "port", "-"], input=BROKEN.encode())
+
+
+def test_a_stale_or_damaged_precompiled_header_is_rebuilt(tmp_path):
+    source, env = (
+        write_tree(tmp_path / "source", {"a.cu": KERNEL}),
+        {"XDG_CACHE_HOME": str(tmp_path / "cache")},
+    )
+    assert Verified(source, env=env).score == (1, 1)
+    headers = list(tmp_path.glob("cache/**/*.pch"))
+    assert len(headers) == 2
+    headers[0].write_bytes(b"junk")
+    assert Verified(source, env=env).score == (1, 1)
+    assert headers[0].stat().st_size > 1 << 20
