@@ -167,6 +167,7 @@ static bool follows_at_once(const Script *self, const Statement *first, const St
 }
 
 void script_finish(Script *self) {
+  enum { MOST_UNDER_ONE_GUARD = 32 }; /* every fix carries them all */
   size_t next_finding = 0;
   for (size_t i = 0; i < self->statements.len; i++) {
     Statement *statement = &self->statements.items[i], *last = statement;
@@ -175,8 +176,8 @@ void script_finish(Script *self) {
     } else if (self->kind == BUILD_PYTHON) {
       guard_list(self, statement);
     } else if (statement->role == ROLE_PLAIN) {
-      for (; i + 1 < self->statements.len && follows_at_once(self, last, last + 1) &&
-             needs_guard(self, last + 1);
+      for (; i + 1 < self->statements.len && last - statement < MOST_UNDER_ONE_GUARD &&
+             follows_at_once(self, last, last + 1) && needs_guard(self, last + 1);
            i++)
         last++;
       guard_statements(self, statement, last);

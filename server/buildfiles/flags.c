@@ -8,6 +8,7 @@ typedef struct {
   const Word *words;
   size_t count;
   Str spelling, value;
+  Str quoted_value; /* with the quotes that the shell needs; else empty */
 } Use;
 
 static bool names_nvidia_gpu(Str value) {
@@ -41,6 +42,7 @@ static Use read_use(const Script *script, const WordVec *words, size_t at, bool 
   bool is_joined = spelling.len < text.len;
   Str next = at + 1 < words->len ? word_text(script, word + 1) : STR("");
   Str value = unquoted(is_joined ? rest : next);
+  Str written = is_joined || next.len == 0 ? rest : script_text(script, word[1].removal);
   if (is_for_nvcc && text.len > 2 && text.ptr[1] == 't' && is_digit(text.ptr[2]))
     return (Use){nvcc_flag_named(STR("t"), true, NULL), word, 1, text, str_skip(text, 2)};
   is_for_nvcc |= (str_in(name, "arch code") && names_nvidia_gpu(value)) ||
@@ -49,7 +51,12 @@ static Use read_use(const Script *script, const WordVec *words, size_t at, bool 
   for (const NvccFlag *row = NULL; (row = nvcc_flag_named(name, is_for_nvcc, row));) {
     if (!row->values) return (Use){is_joined ? NULL : row, word, 1, spelling};
     if (row->values[0] == '*' || str_in(value, row->values))
-      return (Use){row, word, is_joined || next.len == 0 ? 1 : 2, spelling, value};
+      return (Use){row,
+                   word,
+                   is_joined || next.len == 0 ? 1 : 2,
+                   spelling,
+                   value,
+                   written.len > value.len && script->kind == BUILD_MAKE ? written : STR("")};
   }
   return (Use){0};
 }
@@ -114,12 +121,18 @@ static Respelling respell(Script *script, const Use *use, const FlagContext *con
   if (row->action == FLAG_FOR_HOST) return respell_for_host(script, use, context);
   Respelling result = {.check = str_from(row->check)};
   StrVec parts = split_value(arena, use->value);
+  if (use->quoted_value.len && !str_contains(use->value, STR(","))) {
+    parts.len = 0;
+    VEC_PUSH(arena, &parts, use->quoted_value);
+  }
   if (row->action == FLAG_FIXED) add_words(arena, &result.flags, row->hip);
   if (row->action == FLAG_JOINS_VALUE)
     VEC_EACH (const Str, part, &parts)
       VEC_PUSH(arena, &result.flags, str_concat(arena, str_from(row->hip), *part));
   if (row->action == FLAG_FOR_LINKER)
-    VEC_PUSH(arena, &result.flags, str_concat(arena, STR("-Wl,"), use->value));
+    VEC_PUSH(
+        arena, &result.flags,
+        str_concat(arena, STR("-Wl,"), use->quoted_value.len ? use->quoted_value : use->value));
   if (str_contains(use->value, STR("dlcm")) || str_contains(use->value, STR("load-cache")))
     result.check = STR(
         "loads no longer bypass the cache: make those that must see other blocks' stores atomic");
@@ -228,8 +241,12 @@ static size_t check_architectures(Script *script, const WordVec *words, size_t a
   return count;
 }
 
-static void check_other_word(Script *script, const Word *word, Map *linked) {
+static void check_other_word(Script *script, const Word *word, bool may_take_value, Map *linked) {
   Str text = word_text(script, word);
+  if (str_in(text, "-l --library") && may_take_value) {
+    const Mapping *named = library_row(script, word_text(script, word + 1));
+    if (named && named->fit != FIT_UNNEEDED) check_library(script, word + 1, named, "", &(Map){0});
+  }
   if (text.len < 3 || text.ptr[0] != '-' || script->claimed[word->range.start]) return;
   const Mapping *row = text.ptr[1] == 'l' ? library_row(script, str_skip(text, 2)) : NULL;
   if (row) check_library(script, word, row, "-l", linked);
@@ -243,7 +260,9 @@ void check_flags(Script *script, const WordVec *words, const FlagContext *contex
   for (size_t at = 0; at < words->len;) {
     Use use = read_use(script, words, at, context->is_for_nvcc);
     if (!use.row) {
-      check_other_word(script, &words->items[at++], &linked);
+      check_other_word(script, &words->items[at], context->is_for_nvcc && at + 1 < words->len,
+                       &linked);
+      at++;
     } else if (use.row->action == FLAG_ARCHITECTURE) {
       at += check_architectures(script, words, at, use, context, &has_gpus);
     } else {

@@ -118,3 +118,20 @@ void check_library(Script *script, const Word *word, const Mapping *row, const c
   words_replace(script, fix, word, 1, &replacement);
   if (package) require_package(script, fix, str_from(package->package));
 }
+
+void check_library_file(Script *script, const Word *word) {
+  Str text = word_text(script, word);
+  size_t slash = str_find_last_char(text, '/');
+  Str ending = slash == STR_NPOS ? STR("") : str_skip(text, slash + 1),
+      name = str_cut(&ending, '.');
+  if (!str_starts_with(name, STR("lib")) || !str_in(str_cut(&ending, '.'), "a so")) return;
+  const Mapping *row = library_row(script, str_skip(name, 3));
+  Word file = *word;
+  file.range.start += (uint32_t)slash + 1;
+  if (!row || script->claimed[file.range.start]) return;
+  if (row->fit == FIT_EXACT && row->hip.len)
+    script_rename(script, &rule_build_library, file.range,
+                  str_format(script->arena, "lib%.*s.so", STR_ARG(str_skip(row->hip, 2))));
+  else
+    check_library(script, row->fit == FIT_UNNEEDED ? word : &file, row, "", &(Map){0});
+}

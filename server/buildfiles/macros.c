@@ -58,8 +58,10 @@ void check_definition(Script *script, Range range) {
   Range rest = range, name_range = script_next_name(script, &rest);
   Str name = script_text(script, name_range);
   if (name.len == 0 || name_range.start != range.start || script->claimed[range.start]) return;
+  /* There they do no harm, and renaming them would change a build that works. */
+  bool is_tuned_for_rocm = script->kind == BUILD_PYTHON && script->current->vendor == VENDOR_AMD;
   for (size_t i = 0; i < COUNT_OF(RENAMED); i++)
-    if (str_is(name, RENAMED[i].cuda))
+    if (str_is(name, RENAMED[i].cuda) && !is_tuned_for_rocm)
       script_rename(script, &rule_build_flag, name_range, str_from(RENAMED[i].hip));
   if (str_in(name, "__HIP_PLATFORM_HCC__ __HIP_PLATFORM_NVCC__") &&
       !str_contains(script_text(script, script->current->range), STR("__HIP_PLATFORM_AMD__")))

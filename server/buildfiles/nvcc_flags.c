@@ -46,6 +46,8 @@ static const NvccFlag FLAGS[] = {
     {"optix-ir", "", NULL, NULL, "Writes code for OptiX.", "AMD's ray tracing library is HIP RT"},
     {"", "lib", NULL, "--emit-static-lib", "Archives the objects into a static library."},
     {"", "run", NULL, NULL, "Runs the program that it builds.", "run it in a step of its own"},
+    {"odir output-directory", "", "*", NULL, "Names the folder of the output.",
+     "name the output with -o"},
     {"options-file optf", "", "*", NULL, "Reads more flags from a file.",
      "port that file's flags, and pass it as @FILE"},
 

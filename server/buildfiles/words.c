@@ -21,7 +21,8 @@ static Range with_gap(const Script *script, const Word *word) {
   Range range = word->removal, within = script->current->range;
   uint32_t floor = script->deleted_until > within.start ? script->deleted_until : within.start;
   while (!word->is_first && range.start > floor && is_gap(script, range.start - 1)) range.start--;
-  bool joins_lines = line_end(script->text, range.start) < word->removal.start;
+  bool joins_lines =
+      line_end(str_slice(script->text, 0, word->removal.start), range.start) < word->removal.start;
   if (joins_lines &&
       (precedes_comment(script, range.end) || comment_at(script->cx->source, range.start - 1)))
     range.start = word->removal.start;

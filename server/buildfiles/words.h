@@ -51,6 +51,9 @@ const Mapping *library_row(Script *script, Str name);
 void check_library(Script *script, const Word *word, const Mapping *row, const char *prefix,
                    Map *linked);
 
+/* Reports a path that ends in a file such as libcudart.so. */
+void check_library_file(Script *script, const Word *word);
+
 /* Has `fix` bring a find_package() before the current statement, unless one is in force. */
 void require_package(Script *script, Fix *fix, Str package);
 void require_package_path(Script *script, Fix *fix);

@@ -28,7 +28,8 @@ static bool is_repeat(const OwnedEditVec *edits, size_t index) {
   if (index == 0) return false;
   const Edit *a = edits->items[index - 1].edit, *b = edits->items[index].edit;
   return a->range.start == b->range.start && a->range.end == b->range.end &&
-         a->kept.len == b->kept.len && str_eq(a->text, b->text);
+         a->kept.len == b->kept.len && a->text.len == b->text.len &&
+         (a->text.ptr == b->text.ptr || str_eq(a->text, b->text));
 }
 
 /* An inner edit either lies in kept text, or goes with the text that the outer one drops. */

@@ -68,7 +68,7 @@ def test_make_example(flags, tmp_path):
 
 PROGRAM = {
     "main.cpp": "#include <cuda_runtime.h>\nvoid launch();\nint main() { launch(); return cudaDeviceSynchronize(); }\n",
-    "kernel.cu": "#ifndef FROM_FLAGS\n#error\n#endif\n__global__ void fill() {}\nvoid launch() { fill<<<1, 1>>>(); }\n",
+    "kernel.cu": "#if !defined FROM_FLAGS || !defined FROM_OPTIONS\n#error\n#endif\n__global__ void fill() {}\nvoid launch() { fill<<<1, 1>>>(); }\n",
 }
 
 
@@ -79,7 +79,7 @@ def test_old_find_cuda_module(tmp_path):
         find_package(CUDA 8.0 REQUIRED)
         set(CUDA_NVCC_FLAGS "${CUDA_NVCC_FLAGS} -DFROM_FLAGS --use_fast_math" -gencode arch=compute_60,code=sm_60)
         file(GLOB SOURCES *.cpp *.cu)
-        cuda_add_executable(old ${SOURCES})
+        cuda_add_executable(old ${SOURCES} OPTIONS -lineinfo -DFROM_OPTIONS)
     """
     folder = port_tree(write_tree(tmp_path, {**PROGRAM, "CMakeLists.txt": lists}))
     assert_is_hip_program(build_with_cmake(folder, "-DCMAKE_HIP_ARCHITECTURES=gfx90a") / "old", "fill")
@@ -87,7 +87,8 @@ def test_old_find_cuda_module(tmp_path):
 
 def test_hipcc_takes_every_flag_that_a_fix_writes(tmp_path):
     makefile = (
-        "FLAGS = -arch=sm_80 -DFROM_FLAGS --use_fast_math -fmad=false --default-stream per-thread -G -lineinfo \\\n"
+        "FLAGS = -arch=sm_80 --use_fast_math -fmad=false --default-stream per-thread -G -lineinfo \\\n"
+        "  -DFROM_FLAGS -DFROM_OPTIONS \\\n"
         "  -res-usage -x cu -std c++17 --optimize 1 --include-path .,/usr/include --system-include /tmp \\\n"
         "  --pre-include stdio.h -Xcompiler -Ofast,-Wall -t 2 --extended-lambda -Werror all-warnings\n"
         "app: main.o kernel.o\n"
@@ -117,3 +118,13 @@ def test_darknet(tmp_path):
     else:
         run(*make, "obj", "obj/cuda.o", "obj/gemm.o", "obj/im2col_kernels.o", cwd=folder)
         assert b"amdhsa--gfx90a" in (folder / "obj/im2col_kernels.o").read_bytes()
+
+
+def test_header_style_builds_for_amd_on_request(tmp_path):
+    make = port_tree(copy_example("make", tmp_path), "--style", "header")
+    assert run("make", "--dry-run", cwd=make) == run("make", "--dry-run", cwd=ROOT / "examples/make")
+    run("make", "USE_HIP=1", cwd=make)
+    assert_is_hip_program(make / "pi", "count_in_block")
+
+    cmake = port_tree(copy_example("cmake", tmp_path), "--style", "header")
+    assert_is_hip_program(build_with_cmake(cmake, "-DUSE_HIP=ON") / "heat", "step")

@@ -27,7 +27,9 @@ def flags_of(command):
 def in_bash(prefix, line, cwd):
     script = 'source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _hipls; printf "%s\\n" "${COMPREPLY[@]}"'
     file = prefix / "share/bash-completion/completions/hipls"
-    return subprocess.check_output(["bash", "-c", script, "-", file, *line.split(" ")], cwd=cwd, text=True).split()
+    return subprocess.check_output(
+        ["bash", "-c", script, "-", file, *line.split(" ")], cwd=cwd, text=True
+    ).split()
 
 
 def in_fish(prefix, line, cwd):
@@ -51,7 +53,9 @@ def in_zsh(prefix, line, cwd):
     terminal, other_end = pty.openpty()
     environment = {**os.environ, "ZDOTDIR": str(cwd.parent), "TERM": "vt100"}
     streams = {"stdin": other_end, "stdout": other_end, "stderr": other_end}
-    with subprocess.Popen(["zsh", "-d", "-i"], cwd=cwd, env=environment, start_new_session=True, **streams) as shell:
+    with subprocess.Popen(
+        ["zsh", "-d", "-i"], cwd=cwd, env=environment, start_new_session=True, **streams
+    ) as shell:
         os.write(terminal, f"{line}\t".encode())
         for _ in range(6000):
             if shell.poll() is not None:
@@ -82,7 +86,9 @@ def test_completions(shell, prefix, tmp_path):
 
 def test_man_page(prefix):
     command = ["man", "--warnings", "-l", prefix / "share/man/man1/hipls.1"]
-    done = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "MANWIDTH": "100", "LC_ALL": "C.UTF-8"})
+    done = subprocess.run(
+        command, capture_output=True, text=True, env={**os.environ, "MANWIDTH": "100", "LC_ALL": "C.UTF-8"}
+    )
     assert (done.returncode, done.stderr) == (0, "")
     words = set(done.stdout.split())
     for name in commands():

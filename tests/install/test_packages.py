@@ -39,7 +39,7 @@ def pack(generator, folder):
 
 def test_moved_installation(prefix, tmp_path):
     write_tree(tmp_path, {"a.cu": KERNEL})
-    assert str(prefix / "bin/hipls-clang") not in run(prefix / "bin/hipls", "doctor", cwd=tmp_path)
+    assert "hipDeviceSynchronize()" in run(prefix / "bin/hipls", "port", "a.cu", cwd=tmp_path)
     assert "hipDeviceSynchronize()" in run(prefix / "libexec/hipls/hipify-perl", "a.cu", cwd=tmp_path)
     assert (prefix / "share/doc/hipls/docs/install.md").exists()
 
@@ -55,13 +55,16 @@ def test_deb_in_a_bare_debian(tmp_path):
     root = TOOLS / "bare-debian"
     inside = (*AS_ROOT, "chroot", root, "env", "-i", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", "sh", "-ec")
     run(*AS_ROOT, "cp", pack("DEB", tmp_path), root / "tmp/hipls.deb")
-    run(*inside, "test ! -e /usr/local/cuda; ! command -v cc clang python3")
+    run(*inside, "test ! -e /usr/local/cuda; test ! -e /usr/bin/cc; test ! -e /usr/lib/llvm-19")
     try:
         run(*inside, "dpkg --install /tmp/hipls.deb; cp -r /usr/share/doc/hipls/examples/make /tmp/project")
         run(*inside, "cd /tmp/project; hipls check .", status=1)
-        ported = run(*inside, "cd /tmp/project; hipls port --write .; hipls check --fail-on any .; cat Makefile src/*.cu")
+        ported = run(
+            *inside,
+            "cd /tmp/project; hipls port --write .; hipls check --fail-on any .; cat Makefile src/*.cu",
+        )
         assert "hipcc" in ported and "hipGetLastError" in ported
-        assert "libclang" in run(*inside, "hipls port --verify /tmp/project/src/count.cu", status=2)
+        assert "ROCm" in run(*inside, "hipls port --verify /tmp/project/src/count.cu", status=2)
         run(*inside, "cd /tmp/project; hipls undo; diff -r . /usr/share/doc/hipls/examples/make")
     finally:
         run(*inside, "dpkg --purge hipls; rm -rf /tmp/project /tmp/hipls.deb")
@@ -77,7 +80,11 @@ def git_repository(folder):
 
 def test_pre_commit_builds_and_installs_from_a_git_url(prefix, tmp_path):
     ignored = shutil.ignore_patterns(".git", "build", "build-*", ".tools", "node_modules", "tests")
-    origin = shutil.copytree(ROOT, tmp_path / "origin", ignore=lambda at, names: ignored(at, names) if at == str(ROOT) else {"node_modules"})
+    origin = shutil.copytree(
+        ROOT,
+        tmp_path / "origin",
+        ignore=lambda at, names: ignored(at, names) if at == str(ROOT) else {"node_modules"},
+    )
     hooks = [{"id": "hipls"}, {"id": "hipls-system"}]
     config = {"repos": [{"repo": origin.as_uri(), "rev": git_repository(origin), "hooks": hooks}]}
     files = {".pre-commit-config.yaml": json.dumps(config), "a b.cu": HAZARD, "notes.txt": HAZARD}
@@ -90,7 +97,7 @@ def test_pre_commit_builds_and_installs_from_a_git_url(prefix, tmp_path):
         "CMAKE_BUILD_TYPE": "None",  # unoptimised, for the time's sake
     }
     output = run("pre-commit", "run", "--all-files", cwd=project, env=environment, status=1)
-    assert output.count("a b.cu:1:") == 2 and "notes.txt" not in output
+    assert output.count("[inline-ptx]") == 2 and "a b.cu:1:" in output and "notes.txt" not in output
     (project / "a b.cu").write_text("#include <hip/hip_runtime.h>\n")
     assert run("pre-commit", "run", "--all-files", cwd=project, env=environment).count("Passed") == 2
 
@@ -107,4 +114,6 @@ def test_ci_example_writes_the_file_that_it_uploads(prefix, tmp_path):
     environment = {**os.environ, "PATH": f"{prefix}/bin:{os.environ['PATH']}"}
     run("bash", "-ec", check["run"], cwd=tmp_path, env=environment, status=1)
     results = json.loads((tmp_path / upload["with"]["sarif_file"]).read_text())["runs"][0]["results"]
-    assert {each["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for each in results} == {"src/a.cu"}
+    assert {each["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for each in results} == {
+        "src/a.cu"
+    }

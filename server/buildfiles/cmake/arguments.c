@@ -216,6 +216,7 @@ void cmake_check_words(CMake *self) {
     const Word *word = &words->items[i];
     if (i > 0 && (runs || str_contains(word_text(script, word), STR("bin/"))))
       check_program(script, word);
+    check_library_file(script, word);
     FixVec fixes = check_toolkit_paths(script, word->range, STR("/opt/rocm"));
     if (fixes.len && str_contains(word_text(script, word), STR("/include")))
       require_platform_macro(self, fixes.items[0]);

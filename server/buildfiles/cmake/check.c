@@ -52,10 +52,11 @@ void add_line_after(CMake *self, Fix *fix, const char *format, ...) {
 void require_platform_macro(CMake *self, Fix *fix) {
   if (self->defines_platform) return;
   if (command_is(self, "target_include_directories")) {
-    Str scope = argument_text(self, find_argument(self, 1, "PUBLIC INTERFACE"));
-    if (scope.len == 0) scope = STR("PRIVATE");
+    if (self->header_scope.len == 0)
+      self->header_scope = argument_text(self, find_argument(self, 1, "PUBLIC INTERFACE"));
+    if (self->header_scope.len == 0) self->header_scope = STR("PRIVATE");
     add_line_after(self, fix, "target_compile_definitions(%.*s %.*s __HIP_PLATFORM_AMD__)",
-                   STR_ARG(argument_spelling(self, 0)), STR_ARG(scope));
+                   STR_ARG(argument_spelling(self, 0)), STR_ARG(self->header_scope));
   } else if (command_is(self, "include_directories cuda_include_directories") ||
              (!command_is(self, "foreach") && written_variable(self, NULL).len)) {
     add_line_after(self, fix, "add_compile_definitions(__HIP_PLATFORM_AMD__)");
@@ -87,6 +88,7 @@ void cmake_check(Script *script, const void *syntax) {
   for (size_t i = 0; i < commands->len; i++) {
     self.command = &commands->items[i];
     script->current = &script->statements.items[i];
+    self.header_scope = STR("");
     check_hip_platform(script);
     bool is_guarded =
         str_contains(script_text(script, script->current->condition), STR(VENDOR_SWITCH " AND"));

@@ -33,6 +33,8 @@ typedef struct {
   Map traits;                  /* name to unsigned* of VariableTrait */
   Map with_language;           /* the arguments of commands that set LANGUAGE */
   Map own_targets;
+  Str header_scope; /* of the current command, once asked for */
+
   Str link_keyword; /* CUDA_LINK_LIBRARIES_KEYWORD */
   bool enables_cuda, has_host_language, defines_platform;
 } CMake;

@@ -49,22 +49,36 @@ static Fix *rename_command(CMake *self, Str name) {
   return script_rename(self->script, &rule_build_language, self->command->name_range, name);
 }
 
+/* Ends the command at OPTIONS, so that the flags after it fill a variable and get their own fixes.
+ */
+static bool split_off_options(CMake *self, Fix *fix) {
+  Script *script = self->script;
+  size_t count = self->command->arguments.len, options = find_argument(self, 1, "OPTIONS");
+  if (options == count) return false;
+  const Argument *arguments = self->command->arguments.items;
+  size_t configuration = find_argument(self, options, "DEBUG RELEASE MINSIZEREL RELWITHDEBINFO");
+  if (configuration < count)
+    script_report(script, &rule_build_flag, SEVERITY_ERROR, arguments[configuration].inner,
+                  "Only FindCUDA reads this: move the flags after it to CMAKE_HIP_FLAGS_%.*s",
+                  STR_ARG(argument_text(self, configuration)));
+  Range range = arguments[options].range;
+  Range gap = {arguments[options - 1].range.end, range.start};
+  if (str_trim(script_text(script, gap)).len == 0) range.start = gap.start;
+  Str indent = line_indent(script->text, script->current->range.start);
+  fix_replace(script->arena, fix, range,
+              str_format(script->arena, ")\n%.*sset(HIP_OPTIONS", STR_ARG(indent)));
+  return true;
+}
+
 /* FindCUDA linked the runtime, and passed CUDA_NVCC_FLAGS, unasked. */
 static void check_target(CMake *self) {
-  Script *script = self->script;
   Fix *fix = rename_command(self, str_skip(self->command->name, strlen("cuda_")));
   Str target = argument_spelling(self, 0);
-  size_t options = find_argument(self, 1, "OPTIONS");
-  if (options < self->command->arguments.len) {
-    Range range = {self->command->arguments.items[options].range.start,
-                   VEC_LAST(&self->command->arguments)->range.end};
-    script_report(
-        script, &rule_build_flag, SEVERITY_ERROR, range,
-        "add_executable and add_library take no OPTIONS: move these to target_compile_options");
-  }
+  bool has_options = split_off_options(self, fix);
   add_line_after(self, fix, "target_link_libraries(%.*s %.*s%ship::host)", STR_ARG(target),
                  STR_ARG(self->link_keyword), self->link_keyword.len ? " " : "");
-  add_line_after(self, fix, "string(REPLACE \";\" \" \" HIP_OPTIONS \"${CUDA_NVCC_FLAGS}\")");
+  add_line_after(self, fix, "string(REPLACE \";\" \" \" HIP_OPTIONS \"${CUDA_NVCC_FLAGS}%s\")",
+                 has_options ? ";${HIP_OPTIONS}" : "");
   add_line_after(
       self, fix,
       "target_compile_options(%.*s PRIVATE \"SHELL:$<$<COMPILE_LANGUAGE:HIP>:${HIP_OPTIONS}>\")",

@@ -89,6 +89,7 @@ static void survey_forwards(CMake *self) {
     add_traits(self, argument_text(self, 0), VARIABLE_IS_SET | VARIABLE_HAS_OTHER_ITEMS);
   if (command_is(self, "add_library cuda_add_library") && count)
     map_add(arena, &self->own_targets, argument_text(self, 0));
+  if (self->script->current->vendor == VENDOR_NVIDIA) return;
   if (command_is(self, "project enable_language")) {
     size_t first = command_is(self, "project");
     self->enables_cuda |= find_argument(self, first, "CUDA") < count;
@@ -96,9 +97,8 @@ static void survey_forwards(CMake *self) {
   }
   if (command_is(self, "find_package"))
     self->enables_cuda |= str_is(argument_text(self, 0), "CUDA");
-  if (self->script->current->vendor != VENDOR_NVIDIA)
-    self->defines_platform |=
-        find_argument(self, 0, "__HIP_PLATFORM_AMD__ -D__HIP_PLATFORM_AMD__") < count;
+  self->defines_platform |=
+      find_argument(self, 0, "__HIP_PLATFORM_AMD__ -D__HIP_PLATFORM_AMD__") < count;
 }
 
 /* A use follows its assignments, so one pass from the end carries traits back to all of them. */

@@ -122,12 +122,15 @@ static void read_command(Reader *self, CMakeCommandVec *commands) {
 const void *cmake_read(Script *script, Source *source) {
   Reader reader = {script, source, script->text, (uint32_t)utf8_bom_length(script->text)};
   CMakeCommandVec *commands = ARENA_NEW(script->arena, CMakeCommandVec);
-  while (!at_end(&reader))
-    if (peek(&reader, 0) == '#')
+  /* CMake takes one command on a line. */
+  for (bool has_command = false; !at_end(&reader);)
+    if (peek(&reader, 0) == '#') {
       skip_comment(&reader);
-    else if (is_word_char(peek(&reader, 0)))
+    } else if (is_word_char(peek(&reader, 0)) && !has_command) {
       read_command(&reader, commands);
-    else
-      reader.at++;
+      has_command = true;
+    } else {
+      has_command &= !is_line_end(reader.text.ptr[reader.at++]);
+    }
   return commands;
 }

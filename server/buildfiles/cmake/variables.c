@@ -39,15 +39,20 @@ static void check_result(CMake *self, Range range, Str hip, uint32_t limit) {
     require_platform_macro(self, fix);
 }
 
+static bool is_comparison(Str word) {
+  if (str_starts_with(word, STR("VERSION_"))) word = str_skip(word, strlen("VERSION_"));
+  return str_in(word, "LESS GREATER EQUAL LESS_EQUAL GREATER_EQUAL IN_LIST");
+}
+
 /* Whether the command takes the list apart, or compares its items, as it would with numbers. */
-static bool computes_with_items(const CMake *self) {
+static bool computes_with_items(const CMake *self, size_t index, bool is_bare) {
   if (command_is(self, "list")) return !str_in(argument_text(self, 0), "REMOVE_DUPLICATES LENGTH");
   if (self->script->current->condition.end)
-    return find_argument(self, 0,
-                         "LESS GREATER EQUAL LESS_EQUAL GREATER_EQUAL VERSION_LESS VERSION_GREATER "
-                         "VERSION_LESS_EQUAL VERSION_GREATER_EQUAL IN_LIST") <
-           self->command->arguments.len;
-  return command_is(self, "foreach math");
+    return is_comparison(argument_text(self, index - 1)) ||
+           is_comparison(argument_text(self, index + 1));
+  /* A function of the project's that takes the name fills it. */
+  return command_is(self, "foreach math") ||
+         (is_bare && !command_is(self, "set unset mark_as_advanced set_property get_property"));
 }
 
 static void check_language_variable(CMake *self, Range range, size_t index) {
@@ -56,10 +61,10 @@ static void check_language_variable(CMake *self, Range range, size_t index) {
   Str hip = str_concat(script->arena, STR("CMAKE_HIP_"), str_skip(name, strlen("CMAKE_CUDA_")));
   if (str_is(name, "CMAKE_CUDA_HOST_COMPILER")) return;
   bool is_gpus = str_starts_with(name, STR("CMAKE_CUDA_ARCHITECTURES"));
-  if (is_gpus && computes_with_items(self)) {
+  if (is_gpus && computes_with_items(self, index, str_eq(argument_text(self, index), name))) {
     Finding *finding =
         script_report(script, &rule_build_arch, SEVERITY_WARNING, range,
-                      "This reads compute capabilities; %s holds names such as gfx90a", hip.ptr);
+                      "This works on compute capabilities; %s holds names such as gfx90a", hip.ptr);
     fix_replace(script->arena,
                 script_fix(script, finding, str_concat(script->arena, STR("Replace with "), hip),
                            STR("the items are now names such as gfx90a, and no longer numbers")),

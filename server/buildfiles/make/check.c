@@ -52,6 +52,24 @@ static bool check_prefixing(Makefile *self, Range call, Range prefix, Range list
   return true;
 }
 
+static void check_version_query(Makefile *self, Range shell_command) {
+  Script *script = self->script;
+  Str text = script_text(script, shell_command);
+  size_t at = str_find(text, STR("release"));
+  if (at == STR_NPOS || !(str_contains(text, STR(" --version")) || str_contains(text, STR(" -V"))))
+    return;
+  WordVec words = make_split(script, shell_command);
+  VEC_EACH (const Word, word, &words)
+    if (make_word_content(self, word) & HOLDS_COMPILER) {
+      uint32_t start = shell_command.start + (uint32_t)at;
+      script_report(script, &rule_build_compiler, SEVERITY_WARNING,
+                    (Range){start, start + (uint32_t)strlen("release")},
+                    "This reads CUDA's version, which hipcc does not print; hipconfig --version "
+                    "counts ROCm's releases, on another scale");
+      return;
+    }
+}
+
 static void check_call(Makefile *self, Range call, Place place) {
   Script *script = self->script;
   Range rest = {call.start + 2, call.end - 1};
@@ -64,6 +82,7 @@ static void check_call(Makefile *self, Range call, Place place) {
     script_claim(script, call);
     return;
   }
+  if (str_is(name, "shell")) check_version_query(self, rest);
   uint32_t comma = next_comma(script->text, rest.start, rest.end);
   if (str_is(name, "addprefix") && comma < rest.end &&
       check_prefixing(self, call, (Range){rest.start, comma}, (Range){comma + 1, rest.end}))
@@ -124,6 +143,24 @@ static void check_link(Makefile *self, const WordVec *command, unsigned content)
            compiler->removal, STR("$0 -fgpu-rdc --hip-link"));
 }
 
+/* LIBRARIES = cudart cublas, to which -l is added later. */
+static void check_bare_libraries(Makefile *self, const MakeLine *line) {
+  Script *script = self->script;
+  Str name = script_text(script, line->name);
+  if (!str_contains_ignoring_case(name, "lib") ||
+      name_has_part(name, "dir dirs path paths src srcs obj objs name"))
+    return;
+  Map linked = {0};
+  WordVec words = make_split(script, line->value);
+  VEC_EACH (const Word, word, &words) {
+    Str text = word_text(script, word);
+    bool may_be_own = str_is(text, "cuda") && !name_has_part(name, "libs libraries");
+    const Mapping *row =
+        script->claimed[word->range.start] || may_be_own ? NULL : library_row(script, text);
+    if (row) check_library(script, word, row, "", &linked);
+  }
+}
+
 static void check_command(Makefile *self, const WordVec *command, Place place) {
   Script *script = self->script;
   Str program = word_text(script, command->items);
@@ -141,6 +178,7 @@ static void check_command(Makefile *self, const WordVec *command, Place place) {
   for (size_t i = 0; i < command->len; i++) {
     make_check_header_flag(self, command, i);
     check_program(script, &command->items[i]);
+    check_library_file(script, &command->items[i]);
     check_calls_in(self, command->items[i].range, place);
   }
 }
@@ -172,6 +210,7 @@ void make_check(Script *script, const void *syntax) {
     else
       check_text(&self, line->value,
                  (Place){make_is_for_nvcc(&self, script_text(script, line->name)), is_command});
+    check_bare_libraries(&self, line);
     make_check_toolkit(&self, line);
   }
   make_check_host_compiles(&self);

@@ -38,6 +38,9 @@ uint32_t make_skip_reference(Str text, uint32_t at, uint32_t end);
 /* NAME of a word that is just $(NAME) or ${NAME}; else empty. */
 Str make_referenced_variable(Str word);
 
+/* Without the `@`, or the variable such as $(Q) that may hold one, before a program's own. */
+Str make_without_echo_switch(Str word);
+
 /* Splits at blanks, as make and then the shell do. */
 WordVec make_split(const Script *script, Range range);
 

@@ -28,6 +28,13 @@ Str make_referenced_variable(Str word) {
   return str_slice(word, 2, word.len - 1);
 }
 
+Str make_without_echo_switch(Str word) {
+  while (str_starts_with(word, STR("@"))) word = str_skip(word, 1);
+  if (!str_starts_with(word, STR("$"))) return word;
+  Str rest = str_skip(word, make_skip_reference(word, 0, (uint32_t)word.len));
+  return make_referenced_variable(rest).len ? rest : word;
+}
+
 static bool is_gap(Str text, uint32_t at, uint32_t end) {
   return is_blank(text.ptr[at]) || is_line_end(text.ptr[at]) ||
          (text.ptr[at] == '\\' && at + 1 < end && is_line_end(text.ptr[at + 1]));

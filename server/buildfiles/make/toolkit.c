@@ -82,10 +82,9 @@ static void check_reference(Makefile *self, const MakeLine *line, Range name_ran
   Str rest = script_text(script, after);
   size_t slashes = str_starts_with(rest, STR("/"));
   if (!str_starts_with(str_skip(rest, slashes), STR("lib64")) &&
-      !str_starts_with(rest, STR("/targets/")))
+      !str_starts_with(rest, STR("/targets/")) && !str_starts_with(rest, STR("/lib/stubs")))
     return;
-  Range range = {after.start + (uint32_t)slashes,
-                 after.start + (uint32_t)slashes + (rest.ptr[slashes] == 'l' ? 5 : 7)};
+  Range below = after, range = script_next_name(script, &below);
   script->cx->rule = &rule_build_path;
   Finding *finding = report(script->cx, SEVERITY_INFORMATION, range,
                             "ROCm keeps its libraries in lib, and its headers in include");
@@ -143,8 +142,7 @@ static bool host_files_use_gpu(Script *script) {
 static const Word *host_compiler_in(Makefile *self, const MakeLine *line) {
   WordVec words = make_split(self->script, line->value);
   if (line->kind != LINE_RECIPE || words.len == 0) return NULL;
-  Str first = word_text(self->script, words.items);
-  if (str_starts_with(first, STR("@"))) first = str_skip(first, 1);
+  Str first = make_without_echo_switch(word_text(self->script, words.items));
   unsigned content = 0;
   bool has_source = false;
   VEC_EACH (const Word, word, &words) {

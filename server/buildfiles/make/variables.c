@@ -52,7 +52,7 @@ static unsigned path_content(Makefile *self, Str text, unsigned depth) {
 static unsigned word_content(Makefile *self, const Word *word, unsigned depth) {
   Str text = word_text(self->script, word), flag = flag_name(text);
   if (names_gpu_compiler(text)) return HOLDS_COMPILER;
-  while (text.len && text.ptr[0] == '@') text = str_skip(text, 1);
+  text = make_without_echo_switch(text);
   if (str_starts_with(text, STR("$(shell ")) && str_contains(text, STR(" nvcc")) &&
       !str_contains(text, STR("-")))
     return str_contains(text, STR("dirname")) ? HOLDS_TOOLKIT : HOLDS_COMPILER;

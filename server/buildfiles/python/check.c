@@ -62,10 +62,10 @@ static Vendor vendor_in_expression(const SetupPy *self, size_t first, size_t las
 }
 
 static Vendor vendor_of(const SetupPy *self, size_t opener) {
-  enum { DEEPEST = 16 };
+
   const PyToken *tokens = self->tokens->items;
   Vendor vendor = self->lines[tokens[opener].statement].vendor;
-  for (size_t depth = 0, bracket = opener + 1; bracket && !vendor && depth < DEEPEST; depth++) {
+  for (size_t bracket = opener + 1; bracket && !vendor;) {
     vendor = vendor_in_expression(self, bracket - 1, tokens[bracket - 1].partner);
     bracket = tokens[bracket - 1].bracket;
   }
@@ -147,8 +147,9 @@ static void check_list(SetupPy *self, size_t opener, Statement *list) {
 }
 
 static bool opens_list(const SetupPy *self, size_t index) {
+  enum { DEEPEST = 8 }; /* each level of a twin holds all those inside it again */
   const PyToken *tokens = self->tokens->items;
-  if (!tokens[index].partner) return false;
+  if (!tokens[index].partner || tokens[index].depth > DEEPEST) return false;
   if (is_at(self, index, "("))
     return is_at(self, index - 1, "append") && is_string(self, index + 1);
   bool is_subscript =

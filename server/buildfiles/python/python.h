@@ -11,6 +11,7 @@ typedef struct {
   Range inner;        /* of a string: without prefix and quotes */
   uint32_t bracket;   /* the index of the innermost opening bracket around it, plus one; else 0 */
   uint32_t partner;   /* of an opening bracket: the index of the closing one; else 0 */
+  uint32_t depth;     /* how many brackets are open around it */
   uint32_t statement; /* of its logical line */
 } PyToken;
 

@@ -53,6 +53,7 @@ static void read_token(Reader *self) {
     }
   }
   token.range.end = self->at;
+  token.depth = token.bracket ? self->tokens->items[token.bracket - 1].depth + 1 : 0;
   VEC_PUSH(self->script->arena, self->tokens, token);
 }
 
