@@ -7,13 +7,13 @@ static int compare_sites(const void *a, const void *b) {
                        ((const Site *)b)->statement.tokens.first);
 }
 
-static SiteVec find_sites(Context *cx) {
+static SiteVec find_sites(Context *cx, bool in_gpu_file) {
   static const Str KEYWORDS[] = {STR_INIT("asm"), STR_INIT("__asm"), STR_INIT("__asm__")};
   SiteVec sites = {0};
   Site site;
   for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
     EACH_USE (keyword, cx->source, KEYWORDS[i])
-      if (site_at(cx, keyword, &site)) VEC_PUSH(cx->arena, &sites, site);
+      if (site_at(cx, keyword, in_gpu_file, &site)) VEC_PUSH(cx->arena, &sites, site);
   VEC_SORT(&sites, compare_sites);
   return sites;
 }
@@ -95,7 +95,9 @@ static void share_state(Context *cx, Run *run) {
 }
 
 RunVec runs_find(Context *cx) {
-  SiteVec sites = find_sites(cx);
+  SiteVec sites = find_sites(cx, cx->outline->uses_gpu);
+  /* PTX may be the only sign that a file is for the GPU. */
+  if (sites.len && !cx->outline->uses_gpu) sites = find_sites(cx, true);
   RunVec runs = {0};
   VEC_EACH (Site, site, &sites) {
     site_translate(cx, site, &(PtxScope){0}, false);

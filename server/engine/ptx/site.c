@@ -22,16 +22,15 @@ static bool has_nvidia_constraint(Context *cx, const Site *site) {
   return false;
 }
 
-static bool is_ptx(Context *cx, const Site *site) {
+static bool is_ptx(Context *cx, const Site *site, bool in_gpu_file) {
   TokenId keyword = site->statement.tokens.first;
   if (ptx_is_certain(&site->program)) return true;
   if (is_amd_assembly(&site->program) || reading_side(&cx->reading, keyword)->is_for_amd)
     return false;
   unsigned flags = flags_around(cx, keyword);
   bool on_device = flags & (FUNCTION_KERNEL | FUNCTION_DEVICE);
-  bool may_be_on_device =
-      on_device || (token_in_directive(cx->source, keyword) && cx->outline->uses_gpu);
-  if (ptx_is_plausible(&site->program)) return may_be_on_device || cx->outline->uses_gpu;
+  bool may_be_on_device = on_device || (token_in_directive(cx->source, keyword) && in_gpu_file);
+  if (ptx_is_plausible(&site->program)) return on_device || in_gpu_file;
   if (site->program.len == 0 && site->is_readable)
     return on_device && has_nvidia_constraint(cx, site);
   bool has_only_braces = site->program.len > 0;
@@ -71,7 +70,7 @@ static void read_text(Context *cx, Site *site, bool searches_project) {
   site->is_readable = literal.is_complete;
 }
 
-bool site_at(Context *cx, TokenId keyword, Site *site) {
+bool site_at(Context *cx, TokenId keyword, bool in_gpu_file, Site *site) {
   *site = (Site){0};
   if (reading_is_off_limits(&cx->reading, cx->source->tokens[keyword].start) ||
       is_kept_for_nvidia(cx->source, keyword) || !asm_statement_at(cx, keyword, &site->statement))
@@ -82,9 +81,9 @@ bool site_at(Context *cx, TokenId keyword, Site *site) {
       add_parameters(cx, &site->parameters, operand->constraint);
   read_text(cx, site, false);
   /* A search of the project is slow, so a host's assembly is spared it. */
-  if (site->parameters.len && (cx->outline->uses_gpu || ptx_is_certain(&site->program)))
+  if (site->parameters.len && (in_gpu_file || ptx_is_certain(&site->program)))
     read_text(cx, site, true);
-  if (!is_ptx(cx, site)) return false;
+  if (!is_ptx(cx, site, in_gpu_file)) return false;
   site->body = body_around(cx->source, keyword);
   return true;
 }

@@ -14,7 +14,7 @@ typedef struct {
 } Site;
 
 /* False for anything but PTX that an AMD build would stumble over. */
-bool site_at(Context *cx, TokenId keyword, Site *site);
+bool site_at(Context *cx, TokenId keyword, bool in_gpu_file, Site *site);
 
 /* Sets `translation`; see ptx_translate(). */
 void site_translate(Context *cx, Site *site, PtxScope *scope, bool shares_state);
