@@ -1,7 +1,6 @@
 #include "lsp/edit_set.h"
 
-#include "base/lines.h"
-#include "project/files.h"
+#include "lsp/elsewhere.h"
 #include "protocol/values.h"
 
 #define REVIEW_ID "review"
@@ -59,33 +58,22 @@ void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch,
   end_file(self);
 }
 
-static void add_edits_to(EditSet *self, Str path, const Patch *whole) {
-  Document *open = document_with_path(self->client, path);
-  if (!open && file_info(path).type == FILE_MISSING) {
-    VEC_EACH (const Edit, edit, &whole->elsewhere)
-      if (str_eq(edit->path, path) && edit_set_can_create(self->client))
-        edit_set_create_file(self, path, edit->text);
+static void add_change(EditSet *self, const Change *change) {
+  if (change->is_new) {
+    if (edit_set_can_create(self->client)) edit_set_create_file(self, change->path, change->after);
     return;
   }
-  Document *other = open ? open : document_load(self->client, path);
-  Str text = text_bytes(other->text);
-  Patch patch = {0};
-  VEC_EACH (const Edit, edit, &whole->elsewhere) {
-    if (!str_eq(edit->path, path) || edit->range.end > text.len) continue;
-    Str line_ending = line_ending_at(text, edit->range.start);
-    VEC_PUSH(
-        self->arena, &patch.edits,
-        (TextEdit){edit->range, str_replace_all(self->arena, edit->text, STR("\n"), line_ending)});
-  }
-  edit_set_add_edits(self, other, &patch, NULL);
+  Document *open = document_with_path(self->client, change->path);
+  Document *other = open ? open : document_of_bytes(self->client, change->path, change->before);
+  Patch patch = document_adopt_patch(self->arena, other, change->before, &change->patch);
+  if (!other->is_raw) edit_set_add_edits(self, other, &patch, NULL);
   if (!open) document_free(other);
 }
 
 void edit_set_add_patch(EditSet *self, Document *document, const Patch *patch) {
   edit_set_add_edits(self, document, patch, NULL);
-  Map done = {0};
-  VEC_EACH (const Edit, edit, &patch->elsewhere)
-    if (map_add(self->arena, &done, edit->path)) add_edits_to(self, edit->path, patch);
+  ChangeVec others = changes_elsewhere(self->arena, self->client, patch);
+  VEC_EACH (const Change, change, &others) add_change(self, change);
 }
 
 static Str put_operation(EditSet *self, const char *kind, Str path) {

@@ -1,5 +1,6 @@
 /* Ports one file or a selection, or shows what that would give. */
 #include "lsp/actions.h"
+#include "lsp/elsewhere.h"
 #include "lsp/handlers.h"
 #include "lsp/porting.h"
 #include "lsp/semantic/pending.h"
@@ -41,6 +42,9 @@ void execute_port_file(LspCall *call) {
                &(Change){document->path, .before = text,
                          .after = patch_apply(call->arena, &patch, text), .patch = patch},
                document);
+  ChangeVec others = changes_elsewhere(call->arena, call->client, &patch);
+  VEC_EACH (const Change, change, &others)
+    delivery_add(delivery, change, document_with_path(call->client, change->path));
   delivery->fixed = patch.applied.len;
   delivery->left = porting_count_left(call->arena, &patch, analysis);
   porting_finish(delivery, call, STR(""));

@@ -1,8 +1,9 @@
+import shutil
 import subprocess
 import sys
 
 import pytest
-from support.cli import port
+from support.cli import port, run_hipls
 from support.lsp_client import Editor, ResponseError, capabilities
 from support.lsp_samples import NEEDS_PERSON, NEEDS_REVIEW, NEEDS_SUPPORT, PLAIN, codes, titled, titles
 from support.paths import DARKNET, ROOT
@@ -57,7 +58,7 @@ def test_a_selection_is_ported_without_the_name_that_follows_it(editor, project)
 
 def test_the_safe_fix_is_preferred_and_names_its_diagnostic(editor, project):
     uri = editor.open(project() / "a.cu", PLAIN)
-    (preferred,) = [each for each in editor.actions(uri, "256") if each.get("isPreferred")]
+    preferred = next(each for each in editor.actions(uri, "256") if each.get("isPreferred"))
     assert preferred["title"] == "Replace with hipMalloc"
     assert preferred["diagnostics"][0] in editor.diagnostics(uri)
 
@@ -129,6 +130,21 @@ def test_fix_all_stands_alone_and_a_second_pass_changes_nothing(editor, project)
     uri = editor.open(path)
     assert editor.fix_all(uri) == port(path)
     assert editor.actions(uri, only=["source.fixAll"]) == []
+
+
+@pytest.mark.parametrize("by_command", [True, False])
+def test_in_the_header_style_a_port_extends_the_header(editor, project, by_command):
+    run_hipls("port", "--write", "--no-backup", "--style", "header", project({"a.cu": PLAIN}))
+    header = project() / "hipls_compat.h"
+    header.write_bytes(b"\xef\xbb\xbf" + header.read_bytes().replace(b"\n", b"\r\n"))
+    path = project({"b.cu": "#include <cuda_runtime.h>\ncudaEvent_t event;\n"}) / "b.cu"
+    copy = shutil.copytree(project(), project().with_name("copy"))
+    run_hipls("port", "--write", copy / "b.cu")
+    uri = editor.open(path)
+    editor.command("hipls.portFile", {"uri": uri}) if by_command else editor.fix_all(uri)
+    assert editor.texts[uri] == (copy / "b.cu").read_text()
+    assert header.read_bytes() == (copy / header.name).read_bytes()
+    assert b"cudaEvent_t hipEvent_t" in header.read_bytes()
 
 
 def test_fix_all_equals_the_command_line_on_a_real_project():
