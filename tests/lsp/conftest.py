@@ -3,6 +3,12 @@ from support.cli import write_tree
 from support.lsp_client import Editor
 
 
+@pytest.fixture(autouse=True)
+def without_libclang(monkeypatch, tmp_path):
+    """These tests are of what needs no compiler, whose findings would arrive at any time."""
+    monkeypatch.setenv("HIPLS_CLANG", str(tmp_path / "missing"))
+
+
 @pytest.fixture
 def project(tmp_path):
     """Writes files into a fresh project, and returns its folder."""

@@ -177,7 +177,8 @@ def test_it_sends_a_bare_client_nothing_that_it_did_not_declare(project):
         editor.notify("workspace/didChangeConfiguration", {"settings": {"hipls": {"renames": "hint"}}})
         editor.request("hipls/summary")
         assert "positionEncoding" not in editor.offered
-        assert {each.get("method") for each in editor.received} == {None, "textDocument/publishDiagnostics"}
+        need_no_capability = {None, "textDocument/publishDiagnostics", "window/showMessage"}
+        assert {each.get("method") for each in editor.received} <= need_no_capability
         assert "version" not in editor.published[uri]
         assert all(isinstance(action["command"], str) for action in editor.actions(uri, "cudaMalloc"))
         hover = editor.request("textDocument/hover", editor.at(uri, "cudaMalloc"))["contents"]

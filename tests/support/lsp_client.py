@@ -14,6 +14,7 @@ import os
 import queue
 import re
 import subprocess
+import sys
 import threading
 from pathlib import Path
 from urllib.parse import unquote, urlparse
@@ -22,6 +23,7 @@ from support.paths import HIPLS
 from support.traffic import note_server_message
 
 TIMEOUT = int(os.environ.get("HIPLS_TEST_TIMEOUT", "120"))
+UNDER_PYTEST = "pytest" in sys.modules  # a tool that runs by itself checks no types
 LINE_END = re.compile(r"\r\n|\r|\n")
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -195,7 +197,8 @@ class Peer:
         if isinstance(message, Exception):
             raise message
         self.received.append(message)
-        note_server_message(message, self._methods)
+        if UNDER_PYTEST:
+            note_server_message(message, self._methods)
         if "method" in message:
             self.handle(message)
         return message
