@@ -67,8 +67,10 @@ def test_make_example(flags, tmp_path):
 
 
 PROGRAM = {
-    "main.cpp": "#include <cuda_runtime.h>\nvoid launch();\nint main() { launch(); return cudaDeviceSynchronize(); }\n",
-    "kernel.cu": "#if !defined FROM_FLAGS || !defined FROM_OPTIONS\n#error\n#endif\n__global__ void fill() {}\nvoid launch() { fill<<<1, 1>>>(); }\n",
+    "main.cpp": "#include <cuda_runtime.h>\nvoid launch();\n"
+    "int main() { launch(); return cudaDeviceSynchronize(); }\n",
+    "kernel.cu": "#if !defined FROM_FLAGS || !defined FROM_OPTIONS\n#error\n#endif\n"
+    "__global__ void fill() {}\nvoid launch() { fill<<<1, 1>>>(); }\n",
 }
 
 
@@ -77,7 +79,7 @@ def test_old_find_cuda_module(tmp_path):
         cmake_minimum_required(VERSION 3.5)
         project(old)
         find_package(CUDA 8.0 REQUIRED)
-        set(CUDA_NVCC_FLAGS "${CUDA_NVCC_FLAGS} -DFROM_FLAGS --use_fast_math" -gencode arch=compute_60,code=sm_60)
+        set(CUDA_NVCC_FLAGS "${CUDA_NVCC_FLAGS} -DFROM_FLAGS --use_fast_math" -arch=sm_60)
         file(GLOB SOURCES *.cpp *.cu)
         cuda_add_executable(old ${SOURCES} OPTIONS -lineinfo -DFROM_OPTIONS)
     """

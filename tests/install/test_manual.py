@@ -25,7 +25,7 @@ def flags_of(command):
 
 
 def in_bash(prefix, line, cwd):
-    script = 'source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _hipls; printf "%s\\n" "${COMPREPLY[@]}"'
+    script = 'source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _hipls; echo "${COMPREPLY[@]}"'
     file = prefix / "share/bash-completion/completions/hipls"
     return subprocess.check_output(
         ["bash", "-c", script, "-", file, *line.split(" ")], cwd=cwd, text=True
@@ -44,7 +44,9 @@ def in_zsh(prefix, line, cwd):
         fpath=('{prefix}/share/zsh/site-functions' $fpath); autoload compinit; compinit -D -u
         compadd() {{
           local -a hits
-          if [[ ${{@[1,(i)(-|--)]}} != *-[OAD]\\ * ]]; then builtin compadd -A hits "$@"; print -l -- $hits >>../hits; fi
+          if [[ ${{@[1,(i)(-|--)]}} != *-[OAD]\\ * ]]; then
+            builtin compadd -A hits "$@"; print -l -- $hits >>../hits
+          fi
           builtin compadd "$@"
         }}
         finish() {{ zle complete-word; exit }}; zle -N finish; bindkey '^I' finish
