@@ -204,8 +204,6 @@ static bool prepare(Port *self) {
   Arena *arena = self->invocation->arena;
   Tree *tree = &self->inputs.tree;
   Str out = flag_value(self->invocation, "--out", "");
-  if (self->destination == TO_FOLDER)
-    tree->skipped_folder = path_resolve(arena, current_folder(arena), out);
   if (!inputs_gather(&self->inputs, self->invocation)) return false;
   const char *misuse = misuse_of(self);
   if (misuse) {
@@ -221,9 +219,9 @@ static bool prepare(Port *self) {
     VEC_EACH (Project *const, project, &self->inputs.projects)
       if (str_eq(project_root(*project), self->root)) tree_add_bystanders(arena, tree, *project);
   if (self->destination != TO_FOLDER) return true;
-  self->mirror =
-      (Mirror){tree->base, tree->skipped_folder, flag_given(self->invocation, "--all-files")};
-  const char *failure = mirror_prepare(arena, &self->mirror, tree);
+  self->mirror = (Mirror){tree->base, path_resolve(arena, self->inputs.cwd, out),
+                          flag_given(self->invocation, "--all-files")};
+  const char *failure = mirror_prepare(arena, &self->mirror, tree, self->root);
   if (failure) complain("--out %s: %s", out.ptr, failure);
   return !failure;
 }

@@ -152,9 +152,13 @@ int file_touch(Str path) {
   return set_time(path, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
 }
 
+#define TEMPORARY_PREFIX ".hipls-"
+#define TEMPORARY_SUFFIX ".tmp"
+
 /* The address of a local sets threads apart. */
 static Str temporary_beside(Arena *arena, Str path) {
-  Str name = str_format(arena, ".hipls-%d-%p.tmp", (int)uv_os_getpid(), (void *)arena);
+  Str name = str_format(arena, TEMPORARY_PREFIX "%d-%p" TEMPORARY_SUFFIX, (int)uv_os_getpid(),
+                        (void *)arena);
   return path_resolve(arena, path_folder(path), name);
 }
 
@@ -265,6 +269,21 @@ int folder_list(Arena *arena, Str path, FolderEntryVec *entries) {
     VEC_PUSH(arena, entries,
              (FolderEntry){str_copy(arena, str_from(entry.name)), entry_type(arena, path, &entry)});
   return finish(&request, count < 0 ? count : 0);
+}
+
+void folder_sweep(Str path) {
+  Arena scratch = {0};
+  FolderEntryVec entries = {0};
+  folder_list(&scratch, path, &entries);
+  VEC_EACH (const FolderEntry, entry, &entries) {
+    if (!str_starts_with(entry->name, STR(TEMPORARY_PREFIX)) ||
+        !str_ends_with(entry->name, STR(TEMPORARY_SUFFIX)))
+      continue;
+    long owner = strtol(entry->name.ptr + strlen(TEMPORARY_PREFIX), NULL, 10);
+    if (owner > 0 && owner <= INT32_MAX && uv_kill((int)owner, 0) == UV_ESRCH)
+      file_remove(path_resolve(&scratch, path, entry->name));
+  }
+  arena_release(&scratch);
 }
 
 static FileInfo info_of(Str path, bool follows_links) {

@@ -67,6 +67,9 @@ FileInfo link_info(Str path); /* of the link itself, if it is one */
 /* Whether `descriptor` is open on the regular file `path`. */
 bool file_is_open_as(Str path, int descriptor);
 
+/* Removes what file_replace() and its kin left there in a process that was killed. */
+void folder_sweep(Str path);
+
 /* Without links; empty on failure. */
 Str file_real_path(Arena *arena, Str path);
 

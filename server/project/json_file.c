@@ -25,6 +25,9 @@ json_t *json_parse_lenient(Arena *arena, Str text, Problem *problem) {
       blank_out(bytes, token_range(source, id));
   if (str_trim(text).len == 0) return json_object();
 
+  for (size_t i = 0; i < text.len; i++) /* jansson counts lines by LF alone */
+    if (bytes[i] == '\r' && bytes[i + 1] != '\n') bytes[i] = '\n';
+
   json_error_t error;
   json_t *value = json_loadb(bytes, text.len, JSON_REJECT_DUPLICATES, &error);
   if (!value) {

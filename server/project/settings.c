@@ -7,6 +7,7 @@
 #include "project/files.h"
 #include "project/json_file.h"
 #include "project/rocm.h"
+#include "syntax/source.h"
 
 #include <uv.h>
 
@@ -27,13 +28,22 @@ Str problem_text(Arena *arena, const Problem *problem) {
                     STR_ARG(problem->message));
 }
 
+/* jansson keeps no positions, so the key is looked up in the text. */
+static size_t find_key(const Loader *loader) {
+  const Source *source = source_parse(loader->arena, loader->text);
+  Str quoted = str_format(loader->arena, "\"%s\"", loader->key);
+  for (TokenId id = 1; id < source->code_end; id++)
+    if (token_kind(source, id + 1) == TOK_COLON && str_eq(token_text(source, id), quoted))
+      return source->tokens[id].start;
+  return STR_NPOS;
+}
+
 PRINTF_LIKE(2) static void complain(Loader *loader, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   Problem problem = {loader->path, .message = str_vformat(loader->arena, format, arguments)};
   va_end(arguments);
-  /* jansson keeps no positions, so the key is looked up in the text. */
-  size_t at = str_find(loader->text, str_format(loader->arena, "\"%s\"", loader->key));
+  size_t at = find_key(loader);
   if (at != STR_NPOS) {
     Lines lines = lines_index(loader->arena, loader->text);
     problem.line = lines_find(&lines, (uint32_t)at) + 1;
@@ -145,6 +155,16 @@ static void read_limit(Loader *loader, const json_t *value, const char *unit, in
     complain(loader, "\"%s\" takes a whole number of %s, at least %d", loader->key, unit, least);
 }
 
+static void read_header_folder(Loader *loader, const json_t *value) {
+  Str folder = STR("");
+  read_path(loader, value, &folder);
+  if (folder.len && path_is_within(folder, loader->root) && file_info(folder).type == FILE_FOLDER)
+    loader->settings->header_folder = folder;
+  else if (folder.len)
+    complain(loader, "\"%s\" must name a folder of the project, and %s is none", loader->key,
+             folder.ptr);
+}
+
 #define KEYS                                                                                       \
   "rocmVersion rocmPath cudaPath buildPath arch includePaths defines exclude only skip renames "   \
   "mappings exempt libraries inlayHints codeLens preview mode memoryBudget timeLimit style "       \
@@ -203,7 +223,7 @@ static void read_key(Loader *loader, const json_t *value) {
       options->header_style = choice == 1;
     loader->has_style = true;
   } else if (str_is(key, "headerFolder")) {
-    read_path(loader, value, &settings->header_folder);
+    read_header_folder(loader, value);
   } else if (str_is(key, "inlayHints")) {
     read_flag(loader, value, &settings->inlay_hints);
   } else if (str_is(key, "codeLens")) {

@@ -28,7 +28,8 @@ static bool is_build_output(const FolderEntryVec *entries) {
   return (has_entry(entries, STR("CMakeCache.txt")) &&
           !has_entry(entries, STR("CMakeLists.txt"))) ||
          has_entry(entries, STR("CACHEDIR.TAG")) || has_entry(entries, STR("pyvenv.cfg")) ||
-         has_entry(entries, STR("meson-private")) || has_entry(entries, STR("conda-meta"));
+         has_entry(entries, STR("meson-private")) || has_entry(entries, STR("conda-meta")) ||
+         has_entry(entries, STR(OUTPUT_MARK));
 }
 
 /*
@@ -55,8 +56,7 @@ static void visit(Walker *self, const Folder *folder, const FolderEntry *entry) 
   if (is_wanted) {
     VEC_PUSH(self->arena, &self->files, path);
   } else if (is_folder) {
-    if (!str_in(entry->name, "CMakeFiles node_modules __pycache__") &&
-        !str_eq(path, walk->skipped_folder))
+    if (!str_in(entry->name, "CMakeFiles node_modules __pycache__"))
       VEC_PUSH(self->arena, &self->queue, (Folder){path, folder->ignored});
   } else if (entry->type == FILE_LINK) {
     VEC_PUSH(self->arena, &walk->extras->links, path);

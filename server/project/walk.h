@@ -3,6 +3,9 @@
 
 #include "project/settings.h"
 
+/* A file by which `hipls port --out` marks its tree as build output. */
+#define OUTPUT_MARK ".hipls-out"
+
 /* What a walk met besides the wanted files. */
 typedef struct {
   StrVec others;     /* regular files */
@@ -16,7 +19,6 @@ typedef struct {
   const StrVec *excludes; /* more such patterns, relative to `root` */
   bool (*wants)(Str file_name);
   size_t most_entries; /* 0 for no limit */
-  Str skipped_folder;  /* may be empty */
   WalkExtras *extras;  /* may be NULL */
 } Walk;
 

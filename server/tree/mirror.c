@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "engine/reading.h"
 #include "project/files.h"
+#include "project/walk.h"
 #include "tree/writer.h"
 
 #include <uv.h>
@@ -31,6 +32,7 @@ static const Folder *prepare_folder(Arena *arena, Mirror *self, Str source) {
   folder->is_new = type == FILE_MISSING;
   int err = folder->is_new ? folder_create(path) : type == FILE_FOLDER ? 0 : UV_ENOTDIR;
   if (err < 0) folder->failure = file_error_text(err);
+  if (type == FILE_FOLDER) folder_sweep(path);
   if (type == FILE_LINK) folder->failure = "not written: a symbolic link stands on the way";
   return folder;
 }
@@ -39,24 +41,33 @@ static bool would_overwrite_sources(Arena *arena, const Mirror *self, const Tree
   Mirror real = {file_real_path(arena, self->from), file_real_path(arena, self->to)};
   if (real.to.len == 0) return false;
   if (str_eq(real.from, real.to)) return true;
+  if (!path_is_within(real.to, real.from) && !path_is_within(real.from, real.to)) return false;
   Str to = path_resolve(arena, self->from, path_relative(arena, real.from, real.to));
-  bool is_inside = path_is_within(real.to, real.from);
-  if (!is_inside && !path_is_within(real.from, real.to)) return false;
   VEC_EACH (const TreeFile, file, &tree->files) {
     Str target = path_resolve(arena, to, path_relative(arena, self->from, file->path));
-    if (is_inside ? map_get(&tree->listed, target) != NULL : path_is_within(target, self->from))
+    if (path_is_within(to, self->from) ? path_is_within(file->path, to)
+                                       : path_is_within(target, self->from))
       return true;
   }
   return false;
 }
 
-const char *mirror_prepare(Arena *arena, Mirror *self, const Tree *tree) {
+const char *mirror_prepare(Arena *arena, Mirror *self, const Tree *tree, Str root) {
   if (would_overwrite_sources(arena, self, tree))
-    return "the sources are there; use --write to port in place";
-  const char *failure = prepare_folder(arena, self, self->from)->failure;
+    return "there are sources in it; name another folder, or use --write to port in place";
+  const Folder *top = prepare_folder(arena, self, self->from);
+  if (top->failure) return top->failure;
+  FolderEntryVec entries = {0};
+  Str real = file_real_path(arena, self->to);
+  if (path_is_within(real, file_real_path(arena, root)) &&
+      folder_list(arena, real, &entries) == 0 &&
+      (entries.len == 0 || path_is_within(real, file_real_path(arena, self->from))))
+    file_create(path_resolve(arena, real, STR(OUTPUT_MARK)),
+                STR("hipls port --out wrote this folder, and passes over it in the tree around.\n"),
+                0666);
   VEC_EACH (const TreeFile, file, &tree->files)
     prepare_folder(arena, self, path_folder(file->path));
-  return failure;
+  return NULL;
 }
 
 const char *mirror_write(Arena *scratch, const Mirror *self, Str path, Str model, Str text) {

@@ -12,10 +12,10 @@ typedef struct {
 } Mirror;
 
 /*
- * Creates the folders for the tree's files. NULL on success; else why `to` will not do, as a
- * phrase.
+ * Creates the folders for the tree's files. If `to` lies in the project at `root`, later walks pass
+ * over it. NULL on success; else why `to` will not do, as a phrase.
  */
-const char *mirror_prepare(Arena *arena, Mirror *self, const Tree *tree);
+const char *mirror_prepare(Arena *arena, Mirror *self, const Tree *tree, Str root);
 
 /* Where `path`, a file below `from`, goes. */
 Str mirror_path(Arena *arena, const Mirror *self, Str path);

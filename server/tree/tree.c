@@ -33,7 +33,7 @@ void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str
   VEC_PUSH(arena, &self->folders, folder);
   WalkExtras extras = {0};
   Walk walk = {project_root(project), &project_settings(project)->excludes, is_portable,
-               .skipped_folder = self->skipped_folder, .extras = &extras};
+               .extras = &extras};
   StrVec files = walk_files(arena, &walk, folder, &self->problems);
   append(arena, &self->others, &extras.others);
   append(arena, &self->links, &extras.links);

@@ -28,8 +28,7 @@ typedef struct {
 } TreeFile;
 
 typedef struct {
-  bool with_vendored; /* set these two before adding folders */
-  Str skipped_folder;
+  bool with_vendored;  /* set it before adding folders */
   Str base;            /* the nearest folder that holds all that was added */
   StrVec folders;      /* those that were added whole */
   VEC(TreeFile) files; /* without the vendored libraries that stay unported */

@@ -34,10 +34,7 @@ static void add_record(Writer *self, const Change *change, bool with_backups) {
   Record record = {real_target(arena, change->path), .is_new = change->is_new,
                    .before = change->before, .after = fingerprint_of(change->after)};
   if (!journal_may_write(arena, &self->journal, record.path)) {
-    refuse(self, change->path,
-           file_info(path_folder(change->path)).type == FILE_MISSING
-               ? "not written: there is no such folder"
-               : "not written: it lies outside the tree, or a symbolic link leads there");
+    refuse(self, change->path, "not written: a symbolic link leads out of the tree");
     return;
   }
   if (!map_add(arena, &self->taken, record.path)) return;
