@@ -93,6 +93,7 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
   context_find_included(&cx);
   context_find_names(&cx);
   cx.placement = placement_make(&cx);
+  if ((cx.header_style = input->header_style)) header_style_start(&cx);
 
   /* A rule that is switched off still claims its names, or a blunter one would take them. */
   for (size_t i = 0; i < rule_count() && !input->check; i++) {
@@ -100,7 +101,7 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
     if (cx.rule->check) cx.rule->check(&cx);
   }
   if (input->check) input->check(&cx, input->argument);
-  if (input->header_style) header_style_review(&cx, input->header_style);
+  if (cx.header_style) header_style_review(&cx);
 
   Analysis *self = ARENA_NEW(arena, Analysis);
   *self = (Analysis){cx.path,

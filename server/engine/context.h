@@ -43,8 +43,9 @@ struct Context {
   IncludedVec included;
   VEC(CudaName) names; /* the code's in order, then the directives' */
   const Placement *placement;
-  const Rule *rule;    /* the one that is running */
-  FindingVec findings; /* so far */
+  HeaderStyle *header_style; /* or NULL */
+  const Rule *rule;          /* the one that is running */
+  FindingVec findings;       /* so far */
 
   /* Private. */
   struct SymbolInfo **symbol_infos;

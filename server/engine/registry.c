@@ -69,6 +69,7 @@
   X(build_library)                                                                                 \
   X(build_path)                                                                                    \
   X(build_host_flags)                                                                              \
+  X(header_clash)                                                                                  \
   X(pending_review)                                                                                \
   X(hip_compile)                                                                                   \
   X(missing_header)                                                                                \

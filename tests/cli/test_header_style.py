@@ -24,8 +24,8 @@ def mapped(tree):
     return dict(re.findall(r"#define (cu\w+) (\w+)", (tree / HEADER).read_text()))
 
 
-def errors(tree, *arguments):
-    return [each["message"] for each in check(*(arguments or ["."]), cwd=tree) if each["severity"] == "error"]
+def to_do(tree, operand="."):
+    return [each for each in check(operand, cwd=tree) if each["severity"] != "hint"]
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def tree(tmp_path):
 def test_names_stay_and_the_header_maps_exactly_those_in_use(tree):
     assert (tree / "src/b.cu").read_text() == f'#include "../{HEADER}"\nvoid settle() {{ cudaDeviceSynchronize(); }}\n'
     assert mapped(tree) == {"cudaFree": "hipFree", "cudaDeviceSynchronize": "hipDeviceSynchronize"}
-    assert check("--fail-on", "any", ".", cwd=tree) == []
+    assert to_do(tree) == []
 
 
 def test_an_include_goes_under_a_guard(tree):
@@ -61,13 +61,22 @@ def test_check_fails_when_new_code_outgrows_the_header(name, text, message, tree
     write_tree(tree, {name: text})
     assert message in run_hipls("check", ".", cwd=tree, status=1).stdout.decode()
     run_hipls("port", "--write", ".", cwd=tree)  # the header says which style is meant
-    assert check("--fail-on", "any", ".", cwd=tree) == []
+    assert to_do(tree) == []
     assert "hipFree" not in (tree / name).read_text()
+
+
+def test_a_name_of_the_projects_own_that_the_header_would_rename_is_reported(tree):
+    write_tree(tree, {"own.h": "extern int (*cudaFree)(void *);\n", "own.c": '#include "own.h"\nint f(void) { return cudaFree(0); }\n'})
+    assert to_do(tree) == []
+    write_tree(tree, {"own.c": INCLUDE + (tree / "own.c").read_text()})
+    assert [(each["file"], each["line"], each["code"]) for each in to_do(tree)] == [("own.c", 3, "header-clash")]
+    write_tree(tree, {"own.c": (tree / "own.c").read_text().replace(INCLUDE, INCLUDE + "#undef cudaFree\n")})
+    assert to_do(tree) == []
 
 
 def test_new_code_that_the_header_covers_passes(tree):
     write_tree(tree, {"common.h": INCLUDE, "src/new.cu": '#include "../common.h"\nvoid f() { cudaFree(0); }\n'})
-    assert check(".", cwd=tree) == check("new.cu", cwd=tree / "src") == []
+    assert to_do(tree) == to_do(tree / "src", "new.cu") == []
 
 
 def test_a_name_leaves_the_header_only_after_a_port_of_the_whole_tree(tree):
@@ -90,7 +99,7 @@ def test_a_deleted_header_comes_back(tree):
 def test_a_header_in_the_first_format_is_read_and_its_own_lines_are_kept(tmp_path):
     header = "#define MINE 1\r\n/* hipls: begin 1 */\r\n#  define cudaFree   hipFree\r\n/* hipls: end */\r\n// mine\r\n"
     write_tree(tmp_path, {HEADER: header, "a.cu": INCLUDE + "void f() { cudaFree(0); cudaDeviceReset(); }\n"})
-    assert [message.split()[3] for message in errors(tmp_path)] == ["cudaDeviceReset"]
+    assert [each["message"].split()[3] for each in to_do(tmp_path)] == ["cudaDeviceReset"]
     port(tmp_path)
     text = (tmp_path / HEADER).read_bytes()
     assert text.startswith(b"#define MINE 1\r\n") and text.endswith(b"hipFree\r\n/* hipls: end */\r\n// mine\r\n")
@@ -101,7 +110,7 @@ def test_the_header_goes_to_the_root_or_where_the_settings_say(tmp_path):
         tree = write_tree(tmp_path / str(len(folder)), {".hipls.json": settings, "src/a.cu": CUDA, "include/a.h": ""})
         port(tree, "src")
         assert [path.parent for path in tree.rglob(HEADER)] == [tree / folder]
-        assert check(".", cwd=tree) == []
+        assert to_do(tree) == []
 
 
 def test_a_printed_port_says_when_the_header_must_grow(tree):
@@ -124,14 +133,15 @@ AWKWARD = {
     "qualified name": "#include <cub/cub.cuh>\n#include <thrust/execution_policy.h>\nusing R = cub::BlockReduce<int, 64>;\nauto p = thrust::cuda::par;\n",
     "silenced neighbour": f"__device__ int f(int n) {{\n  // hipls-ignore: no-equivalent\n  return {SHUFFLE} + cudaVDPAUGetDevice;\n}}\n",
     "guards of its own": "#ifdef __HIP_PLATFORM_AMD__\n#include <cublas_v2.h>\n#else\n#include <cudnn.h>\n#endif\nvoid f() { cudaFree(0); }\n",
+    "steered past": '__global__ void k(int *n) {\n#if __CUDA_ARCH__ >= 800\n  asm("wgmma.fence.sync.aligned;");\n  *n = cudaErrorNotReady;\n#else\n  *n = 2;\n#endif\n}\n',
     "disabled": f"#if 0\nvoid f() {{ cudaFree(0); }}\n#endif\n{NEEDS_SUPPORT}",
 }
 
 
 def test_awkward_places_for_a_guard(tmp_path):
     files = {f"{index}.cu": text for index, text in enumerate(AWKWARD.values())}
-    assert_serves_both(write_tree(tmp_path / "original", files), tmp_path)
-    assert errors(tmp_path / "header") == []
+    assert_serves_both(write_tree(tmp_path / "original", files), tmp_path, "--fixes", "all")
+    assert to_do(tmp_path / "header") == []
 
 
 def rule_examples():
@@ -167,5 +177,6 @@ def test_darknet_compiles_as_hip_and_is_unchanged_for_nvidia(tmp_path):
     flags = ["-DGPU", "-I", tree / "include", "-I", tree / "src"]
     everything = "".join(f'#include "src/{path.name}"\n' for path in sorted(tree.glob("src/*_kernels.cu")))
     assert not hip_errors(write_tree(tree, {"all.cu": everything}) / "all.cu", *flags)
+    flags.append("-D__half=short")  # hiprand.h names it, and C has no such type
     host = ["cc", "-fsyntax-only", "-D__HIP_PLATFORM_AMD__", "-isystem", WITH_ROCM[1] / "include", *flags]
     subprocess.run([*host, "-Werror=implicit-function-declaration", tree / "src/cuda.c", tree / "src/gemm.c"], check=True)

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-from collections import Counter
 
 from support.cli import run_hipls
 
@@ -57,9 +56,8 @@ def assert_serves_both(original, scratch, *flags):
     definitions = (header / "hipls_compat.h").read_text()
     wanted = dict(preprocess(rewrite, names, AMD_BUILD))
     for name, text in preprocess(header, names, AMD_BUILD, definitions):
-        if code_of(text) != code_of(wanted[name]):  # a name of the file's own is mapped throughout
-            differences = Counter(code_of(wanted[name])) - Counter(code_of(text))
-            assert len(code_of(text)) == len(code_of(wanted[name])), name
-            assert all(f"#define {word} " in definitions for word in differences), name
+        for word, wanted_word in zip(code_of(text), code_of(wanted[name]), strict=True):
+            # The header also renames what a file has of its own under one of CUDA's names.
+            assert word == wanted_word or f"#define {wanted_word} {word}\n" in definitions, name
 
     assert run_hipls("port", "--diff", *flags, header).stdout.decode(errors="replace") == ""

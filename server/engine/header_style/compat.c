@@ -31,6 +31,10 @@ static Str take_word(Str *rest) {
   return word;
 }
 
+Str compat_entry(Arena *arena, const Mapping *row) {
+  return str_concat(arena, str_concat(arena, row->cuda, STR(" ")), row->hip);
+}
+
 StrVec compat_entries(Arena *arena, Str text) {
   StrVec entries = {0};
   Range block;

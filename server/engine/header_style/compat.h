@@ -10,6 +10,7 @@
 
 /* An entry is a line's "cudaFree hipFree", or the name of a macro that configures HIP's headers. */
 StrVec compat_entries(Arena *arena, Str text);
+Str compat_entry(Arena *arena, const Mapping *row);
 
 /* The edits that make `text`, which may be empty, hold just `entries`. Of two, the later counts. */
 Patch compat_update(Arena *arena, Str text, const StrVec *entries);

@@ -119,14 +119,23 @@ static Range stretch_of(const Guarder *self, const Step *step) {
 }
 
 static RangeVec find_stretches(const Guarder *self) {
+  const Source *source = self->source;
   RangeVec stretches = {0};
+  Nesting nesting = {0};
   VEC_EACH (const Step, step, &self->steps) {
     Range *last = stretches.len ? VEC_LAST(&stretches) : NULL;
     bool starts_in_last = last && step->range.start < last->end;
-    if ((step->kind != STEP_GUARDED && !starts_in_last) ||
-        (starts_in_last && step->range.end < last->end))
-      continue;
-    Range stretch = stretch_of(self, step);
+    if (step->kind != STEP_GUARDED && (!starts_in_last || step->range.end < last->end)) continue;
+    /* A fix may open an #if with one edit, and close it with another. */
+    Step widened = *step;
+    if (last && nesting.depth) widened.range.start = last->start;
+    nesting = nesting_after((Nesting){nesting.depth}, step->text);
+    uint32_t branch = source_branch_at(source, step->range.start);
+    if (nesting.adds_arm && branch)
+      widened.range.start =
+          source->directives.items[source->branches.items[branch].directive].range.start;
+    if (last && widened.range.start >= last->start && widened.range.end < last->end) continue;
+    Range stretch = stretch_of(self, &widened);
     for (; stretches.len && VEC_LAST(&stretches)->end >= stretch.start; stretches.len--) {
       last = VEC_LAST(&stretches);
       if (last->start < stretch.start) stretch.start = last->start;
@@ -222,6 +231,31 @@ static void take_all(Guarder *self) {
   }
 }
 
+/* A fix may keep code for NVIDIA, and the header needs none of its names. */
+static StrVec entries_in_reach(const Guarder *self, const Options *options) {
+  bool steers = false;
+  VEC_EACH (const Step, step, &self->steps)
+    steers |= step->kind == STEP_CONDITION || str_contains(step->text, STR(AMD_MACRO));
+  if (!steers) return self->result.header_entries;
+  Arena scratch = {0};
+  const Source *ported =
+      amd_view(&scratch, patch_apply(&scratch, &self->result, self->source->text))->source;
+  const Side *sides = sides_find(&scratch, ported, options);
+  StrVec entries = {0};
+  Map seen = {0};
+  VEC_EACH (const Str, entry, &self->result.header_entries) {
+    Str rest = *entry;
+    if (!map_add(&scratch, &seen, *entry)) continue;
+    EACH_USE (use, ported, str_cut(&rest, ' ')) {
+      if (sides[source_branch_at(ported, ported->tokens[use].start)].is_for_nvidia) continue;
+      VEC_PUSH(self->arena, &entries, *entry);
+      break;
+    }
+  }
+  arena_release(&scratch);
+  return entries;
+}
+
 /* An editor adds the entries that the header lacks along with the fix. */
 static void extend_header(Arena *arena, const HeaderStyle *style, Patch *patch) {
   StrVec entries = compat_entries(arena, style->header_text);
@@ -264,7 +298,7 @@ void header_style_guard(Arena *arena, const Analysis *analysis, const PortReques
   Guarder self = {arena, analysis->header_style, analysis->source};
   list_steps(&self, required, marks, patch);
   take_all(&self);
-  patch->header_entries = self.result.header_entries;
+  patch->header_entries = entries_in_reach(&self, analysis->options);
   VEC_EACH (const Choice, choice, &patch->applied)
     VEC_EACH (const Requirement, requirement, &choice->fix->requirements)
       if (requirement->kind == REQUIRES_MACRO && !placement_has(analysis->placement, requirement))

@@ -24,7 +24,7 @@ Str header_style_entry(Arena *arena, const HeaderStyle *self, const Edit *edit) 
       (directive->kind != DIRECTIVE_DEFINE || name < directive->body.first ||
        token_kind(source, name - 1) == TOK_PASTE || token_kind(source, name + 1) == TOK_PASTE))
     return STR("");
-  return str_concat(arena, str_concat(arena, row->cuda, STR(" ")), row->hip);
+  return compat_entry(arena, row);
 }
 
 static void find_inclusion(const Context *cx, HeaderStyle *self) {
@@ -47,8 +47,8 @@ static void find_inclusion(const Context *cx, HeaderStyle *self) {
 typedef enum { SETTLED, LACKS_INCLUDE, LACKS_ENTRY, NEEDS_EDIT } Standing;
 
 /* Adds what the fix would take from the header to `entries`. */
-static Standing standing_of(const Context *cx, const HeaderStyle *self, const Map *in_header,
-                            const Finding *finding, StrVec *entries) {
+static Standing standing_of(const Context *cx, const HeaderStyle *self, const Finding *finding,
+                            StrVec *entries) {
   const Fix *fix = finding_bulk_fix(finding);
   bool is_in_time = self->included_at <= finding->range.start;
   VEC_EACH (const Edit, edit, &fix->edits) {
@@ -63,7 +63,7 @@ static Standing standing_of(const Context *cx, const HeaderStyle *self, const Ma
     is_in_time &= self->is_included_first;
   }
   VEC_EACH (const Str, entry, entries)
-    if (!map_get(in_header, *entry)) return LACKS_ENTRY;
+    if (!map_get(&self->entries, *entry)) return LACKS_ENTRY;
   return is_in_time && self->header_text.len ? SETTLED : LACKS_INCLUDE;
 }
 
@@ -82,14 +82,13 @@ static void reword(Context *cx, const HeaderStyle *self, Finding *finding, Stand
 }
 
 /* False if nothing is left to say. */
-static bool review(Context *cx, HeaderStyle *self, const Map *in_header, Map *settled,
-                   Finding *finding) {
+static bool review(Context *cx, HeaderStyle *self, Map *settled, Finding *finding) {
   const Side *side = reading_side_at(&cx->reading, finding->range.start);
   const Fix *fix = finding_bulk_fix(finding);
   if (side->is_disabled || side->is_for_nvidia || side->is_generated) return false;
   if (!fix || fix->kind != FIX_SAFE) return true;
   StrVec entries = {0};
-  Standing standing = standing_of(cx, self, in_header, finding, &entries);
+  Standing standing = standing_of(cx, self, finding, &entries);
   if (standing != SETTLED) {
     reword(cx, self, finding, standing);
     return true;
@@ -103,17 +102,20 @@ static bool review(Context *cx, HeaderStyle *self, const Map *in_header, Map *se
   return true;
 }
 
-void header_style_review(Context *cx, HeaderStyle *self) {
+void header_style_start(Context *cx) {
+  HeaderStyle *self = cx->header_style;
   self->sides = cx->reading.sides;
   self->rows = cx->reading.rows;
   find_inclusion(cx, self);
-  if (str_is(path_name(cx->path), COMPAT_HEADER)) cx->findings.len = 0;
-  if (cx->findings.len == 0) return;
-  Map in_header = {0}, settled = {0};
   StrVec entries = compat_entries(cx->arena, self->header_text);
-  VEC_EACH (const Str, entry, &entries) map_add(cx->arena, &in_header, *entry);
+  VEC_EACH (const Str, entry, &entries) map_add(cx->arena, &self->entries, *entry);
+}
+
+void header_style_review(Context *cx) {
+  if (str_is(path_name(cx->path), COMPAT_HEADER)) cx->findings.len = 0;
+  Map settled = {0};
   size_t kept = 0;
   VEC_EACH (Finding *const, finding, &cx->findings)
-    if (review(cx, self, &in_header, &settled, *finding)) cx->findings.items[kept++] = *finding;
+    if (review(cx, cx->header_style, &settled, *finding)) cx->findings.items[kept++] = *finding;
   cx->findings.len = kept;
 }

@@ -86,13 +86,25 @@ Range stretch_around(const AmdView *view, Range range) {
   return range;
 }
 
+Nesting nesting_after(Nesting before, Str text) {
+  for (uint32_t at = 0; at < text.len; at = next_line_start(text, at)) {
+    Str line = str_trim(str_slice(text, at, line_end(text, at)));
+    if (!str_starts_with(line, STR("#"))) continue;
+    Str keyword = str_trim(str_skip(line, 1));
+    before.depth += str_starts_with(keyword, STR("if"));
+    before.adds_arm |= before.depth == 0 && str_starts_with(keyword, STR("el"));
+    before.depth -= before.depth > 0 && str_starts_with(keyword, STR("endif"));
+  }
+  return before;
+}
+
 static void add_visible(StrBuf *out, Str text) {
   for (size_t i = 0; i < text.len; i++)
     if (!is_blank(text.ptr[i]) && !is_line_end(text.ptr[i])) strbuf_add_char(out, text.ptr[i]);
 }
 
 bool keeps_code_for_nvidia(Arena *arena, Str original, Str ported) {
-  if (!str_contains(ported, STR(IF_AMD))) return false;
+  if (!str_contains(ported, STR(AMD_MACRO))) return false;
   enum { OUTSIDE, FOR_AMD, FOR_NVIDIA } side = OUTSIDE;
   StrBuf before = {arena}, after = {arena};
   add_visible(&before, original);
@@ -100,8 +112,10 @@ bool keeps_code_for_nvidia(Arena *arena, Str original, Str ported) {
     Str line = str_trim(str_slice(ported, at, line_end(ported, at)));
     if (side == OUTSIDE && str_is(line, IF_AMD))
       side = FOR_AMD;
-    else if (side == FOR_AMD && str_is(line, "#else"))
+    else if (side == OUTSIDE && str_is(line, IF_NOT_AMD))
       side = FOR_NVIDIA;
+    else if (side != OUTSIDE && str_is(line, "#else"))
+      side = side == FOR_AMD ? FOR_NVIDIA : FOR_AMD;
     else if (side != OUTSIDE && str_is(line, "#endif"))
       side = OUTSIDE;
     else if (side != FOR_AMD)

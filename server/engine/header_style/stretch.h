@@ -6,6 +6,14 @@
 /* The whole lines around `range` that can be written twice, once for each vendor. */
 Range stretch_around(const AmdView *view, Range range);
 
+/* Of the conditionals that edits bring. */
+typedef struct {
+  size_t depth;
+  bool adds_arm; /* to an #if that was there */
+} Nesting;
+
+Nesting nesting_after(Nesting before, Str text);
+
 /* Whether `ported` has guards of its own, under which NVIDIA still gets `original`. */
 bool keeps_code_for_nvidia(Arena *arena, Str original, Str ported);
 

@@ -17,13 +17,17 @@ struct HeaderStyle {
   /* The analysis fills in the rest. */
   const Side *sides;
   const Mapping **rows;
+  Map entries;          /* that the header has */
   uint32_t included_at; /* the header, directly or not; UINT32_MAX if it is not */
   bool is_included_first;
   StrVec settled; /* the header's entries that the file relies on already */
 };
 
+/* Before the rules run. */
+void header_style_start(Context *cx);
+
 /* Drops the findings that the header settles; what outgrows it becomes an error. */
-void header_style_review(Context *cx, HeaderStyle *self);
+void header_style_review(Context *cx);
 
 /* Whether the header, and not a line in the file, provides it. */
 bool header_style_provides(Str path, const Requirement *requirement);
