@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "engine/reading.h"
+#include "project/cuda_toolkit.h"
 #include "project/files.h"
 #include "project/project.h"
 #include "project/walk.h"
@@ -73,6 +74,30 @@ static bool is_toolkit_folder(Locator *self, Arena *scratch, Str folder) {
          find_in(self, scratch, folder, STR("hip/hip_version.h")).len;
 }
 
+static size_t namesakes(Locator *self, Str name) {
+  const StrVec *paths = map_get(&self->by_name, path_name(name));
+  return paths ? paths->len : 0;
+}
+
+/* In the include folders of the command that `from` has or borrows. */
+static bool find_by_command(Locator *self, Arena *scratch, Str from, Str name, bool is_quoted,
+                            Str *found) {
+  if (!self->commands) self->commands = compile_commands_new(self->root, self->settings);
+  FileFlags *command = map_get(&self->flags_by_file, from);
+  if (!command) {
+    command = ARENA_NEW(&self->arena, FileFlags);
+    *command = compile_commands_for(&self->arena, self->commands, from);
+    map_put(&self->arena, &self->flags_by_file, str_copy(&self->arena, from), command);
+  }
+  const StrVec *lists[] = {&command->flags.quote_folders, &command->flags.folders};
+  for (size_t i = is_quoted ? 0 : 1; i < COUNT_OF(lists); i++)
+    VEC_EACH (const Str, folder, lists[i])
+      if (found->len == 0 && !is_toolkit_folder(self, scratch, *folder) &&
+          !is_cuda_include_folder(scratch, *folder))
+        *found = find_in(self, scratch, *folder, name);
+  return found->len > 0;
+}
+
 static Str find(Locator *self, Arena *scratch, Str from, Str name, bool is_quoted) {
   Str found =
       is_quoted ? find_in(self, scratch, from.len ? path_folder(from) : self->root, name) : STR("");
@@ -83,12 +108,21 @@ static Str find(Locator *self, Arena *scratch, Str from, Str name, bool is_quote
       found = find_in(self, scratch, *folder, name);
   if (found.len || is_standard_header(name) || (!is_quoted && is_hip_header(name))) return found;
 
+  /* A compile database can be large, so it is read only when named, or to settle a doubt. */
+  Mapping row;
+  bool is_toolkit_name = mapping_find(NULL, name, &row);
+  if (is_quoted || !is_toolkit_name) locator_files(self);
+  bool is_in_doubt =
+      is_toolkit_name ? is_quoted && namesakes(self, name) > 0 : namesakes(self, name) > 1;
+  if (from.len && (is_in_doubt || self->settings->build_path.len) &&
+      find_by_command(self, scratch, from, name, is_quoted, &found))
+    return found;
+
   /*
    * What remains is a guess. A name of the toolkit's is the project's only where a quoted include
    * has it nearby: a tree may well hold some backend's cuda.h and still mean NVIDIA's elsewhere.
    */
-  Mapping row;
-  if (!mapping_find(NULL, name, &row)) return find_in_tree(self, from, name);
+  if (!is_toolkit_name) return find_in_tree(self, from, name);
   found = is_quoted ? find_in_tree(self, from, name) : STR("");
   Str folder = path_folder(str_slice(found, 0, found.len ? found.len - name.len : 0));
   bool is_on_likely_path =
@@ -104,6 +138,7 @@ Str locator_find(Locator *self, Str from, Str name, bool is_quoted) {
 }
 
 void locator_forget(Locator *self) {
+  compile_commands_free(self->commands);
   arena_release(&self->arena);
   *self = (Locator){self->root, self->settings};
 }

@@ -1,8 +1,9 @@
-/* Finds the file that an #include names, with no compile database. Not for two threads at once. */
+/* Finds the file that an #include names. It needs no compile database. Not for two threads at once.
+ */
 #pragma once
 
 #include "base/map.h"
-#include "project/settings.h"
+#include "project/compile_commands.h"
 
 typedef struct {
   Str root;
@@ -14,6 +15,8 @@ typedef struct {
   StrVec files;
   Map by_name; /* file name to StrVec* of paths */
   Map exists;
+  CompileCommands *commands; /* NULL until needed */
+  Map flags_by_file;
 } Locator;
 
 /* How many entries a walk that nobody asked for may visit below `root`. */

@@ -211,7 +211,7 @@ static void on_answer(void *context, const json_t *answer) {
     stop_worker(unit);
     if (unit->job)
       finish(unit->job,
-             (JobResult){JOB_FAILED, answer,
+             (JobResult){JOB_REFUSED, answer,
                          STR("this libclang does not know the GPU, or one of the flags")});
   } else {
     if (unit->parsed_contents && pool->options.keeps_units) {

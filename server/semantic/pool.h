@@ -29,7 +29,9 @@ void pool_close(Pool *self);
 typedef enum {
   JOB_DONE,
   JOB_UNAVAILABLE, /* no worker or no libclang */
-  JOB_FAILED,      /* this input crashes the compiler, or passes a limit */
+  JOB_REFUSED, /* this libclang does not know the GPU or a flag; there is an answer with its version
+                */
+  JOB_FAILED,  /* this input crashes the compiler, or passes a limit */
 } JobStatus;
 
 /* Borrowed for the call. */

@@ -123,14 +123,29 @@ static void note_inactive(Preview *self, const Parse *parse) {
         (Range){position_to_original(map, range->start), position_to_original(map, range->end)});
 }
 
+/* HIP's headers use the builtins of a recent Clang, and an old one's errors are not the user's. */
+static Str why_unfit(Preview *self, const Parse *parse, const json_t *answer) {
+  json_int_t major = json_integer_value(json_object_get(answer, "major"));
+  VEC_EACH (const Diagnostic, diagnostic, &parse->diagnostics) {
+    const Remark *error = &diagnostic->remark;
+    if (diagnostic->is_error && str_contains(error->place.file, STR("/hip/amd_detail/")) &&
+        str_starts_with(undeclared_name(error->text), STR("__builtin_")))
+      return str_format(&self->arena, "libclang %d is too old for the headers of this ROCm",
+                        (int)major);
+  }
+  return STR("");
+}
+
 static void parse_as_hip(Preview *self);
 
 static void on_parsed(void *context, const JobResult *job) {
   Preview *self = context;
   const StrVec *gpus = &settings_of(self)->options.gpus;
   self->job = NULL;
-  if (job->status == JOB_UNAVAILABLE) {
-    give_up(self, advice_without_libclang(&self->arena, job->why));
+  Parse parse = parse_read(&self->arena, job->answer);
+  Str why = job->status == JOB_DONE ? why_unfit(self, &parse, job->answer) : job->why;
+  if (why.len && job->status != JOB_FAILED) {
+    give_up(self, advice_without_libclang(&self->arena, why));
     return;
   }
   if (job->status == JOB_FAILED) {
@@ -141,7 +156,6 @@ static void on_parsed(void *context, const JobResult *job) {
     finish(self);
     return;
   }
-  Parse parse = parse_read(&self->arena, job->answer);
   if (self->retries < MOST_RETRIES && learn_from(self, &parse)) {
     self->retries++;
     parse_as_hip(self);

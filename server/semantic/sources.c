@@ -6,6 +6,11 @@
 
 enum { DEEPEST = 200, MOST_FILES = 4000 };
 
+typedef struct {
+  Str path;
+  size_t folders; /* one more than had been inferred at the time */
+} Search;
+
 SourceFile *sources_find(const Sources *self, Str path) { return map_get(&self->by_path, path); }
 
 static bool exists(Arena *arena, Str folder, Str name) {
@@ -59,7 +64,7 @@ static bool is_own_file(const Sources *self, Str path) {
          is_in_any(path, &self->flags.last_folders);
 }
 
-static Str search(Sources *self, Str name, bool is_quoted) {
+static Str search_folders(Sources *self, Str name, bool is_quoted) {
   const CompileFlags *flags = &self->flags;
   const StrVec *lists[] = {&flags->quote_folders, &flags->folders, &flags->system_folders,
                            &flags->last_folders};
@@ -67,6 +72,18 @@ static Str search(Sources *self, Str name, bool is_quoted) {
     VEC_EACH (const Str, folder, lists[i])
       if (exists(self->arena, *folder, name)) return path_resolve(self->arena, *folder, name);
   return STR("");
+}
+
+/* Most files of a unit ask for the same few headers. A miss may become a hit, as folders are
+ * inferred. */
+static Str search(Sources *self, Str name, bool is_quoted) {
+  void **slot = map_slot(self->arena, &self->searched[is_quoted], str_copy(self->arena, name));
+  Search *known = *slot;
+  size_t folders = self->flags.quote_folders.len + self->flags.last_folders.len;
+  if (!known) *slot = known = ARENA_NEW(self->arena, Search);
+  if (!known->path.len && known->folders != folders + 1)
+    *known = (Search){search_folders(self, name, is_quoted), folders + 1};
+  return known->path;
 }
 
 /* Outside a checkout, a project may be wider than its root: src/ has ../include beside it. */

@@ -21,6 +21,7 @@ typedef struct {
   StrVec assumed_macros; /* among `flags`, though no setting or command has them */
   Dialect dialect;
   bool uses_gpu;
+  Map searched[2]; /* private */
 } Sources;
 
 /* `text` is copied. The result lives in `arena`, and holds drafts until it is released. */

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.cli import run_hipls, write_tree
+from support.cli import port, run_hipls, write_tree
 from support.compiler import KERNEL, Verified, libclangs
 from support.paths import BUILD
 
@@ -102,3 +102,17 @@ def test_rocms_libclang_is_preferred_unless_a_workspace_names_it(tmp_path):
     own.symlink_to(library)
     assert str(own) not in run_hipls("doctor", cwd=tmp_path).stdout.decode()
     assert str(own) in run_hipls("doctor", cwd=tmp_path, env={"ROCM_PATH": "rocm"}).stdout.decode()
+
+
+def test_the_rules_too_follow_the_compile_commands(tmp_path):
+    files = {
+        ".git": "",
+        "src/a.cu": '#include "config.h"\nvoid f() { cudaFree(1); }\n',
+        "src/near/config.h": "",
+        "right one/config.h": "void cudaFree(int slot);\n",
+    }
+    assert "hipFree" in port(write_tree(tmp_path, files) / "src/a.cu")
+    write_tree(
+        tmp_path, {"build/compile_commands.json": database(file="src/a.cu", command="nvcc '-Iright one'")}
+    )
+    assert "hipFree" not in port(tmp_path / "src/a.cu")

@@ -77,13 +77,13 @@ def test_hip_files_get_the_compilers_own_words(tmp_path):
 
 
 def test_flags_are_reloaded(tmp_path):
-    write_tree(tmp_path, {"a.cpp": "#include <cuda_runtime.h>\nint a = level;\n"})
-    command = [{"directory": str(tmp_path), "file": "a.cpp", "command": "c++ -Dlevel=1"}]
+    write_tree(tmp_path, {"a.cpp": "#include <cuda_runtime.h>\nint a = depth_of_field;\n"})
+    command = [{"directory": str(tmp_path), "file": "a.cpp", "command": "c++ -Ddepth_of_field=1"}]
     with compiling_editor(tmp_path) as editor:
         uri = editor.open(tmp_path / "a.cpp", language="cpp")
         editor.diagnostics(uri, lines_of)
         for name, text in (
-            ("compile_flags.txt", "-Dlevel=1\n"),
+            ("compile_flags.txt", "-Ddepth_of_field=1\n"),
             ("compile_flags.txt", ""),
             ("compile_commands.json", json.dumps(command)),
         ):

@@ -58,7 +58,7 @@ def test_an_error_in_a_toolkit_template_stands_where_it_is_asked_for(tmp_path):
 
 
 def test_what_a_rule_has_said_is_not_repeated(tmp_path):
-    text = "#define PROFILE cudaProfilerInitialize(0, 0, 0)\n" + KERNEL + "void f() {\n  PROFILE;\n}\n"
+    text = "#define PROFILE cudaVDPAUGetDevice(0, 0, 0)\n" + KERNEL + "void f() {\n  PROFILE;\n}\n"
     run = Verified(
         write_tree(tmp_path, {"a.cu": text, "b.cu": "#include <mma.h>\nusing namespace nvcuda;\n" + KERNEL})
     )
@@ -162,3 +162,26 @@ def test_a_stale_or_damaged_precompiled_header_is_rebuilt(tmp_path):
     headers[0].write_bytes(b"junk")
     assert Verified(source, env=env).score == (1, 1)
     assert headers[0].stat().st_size > 1 << 20
+
+
+def test_the_header_style_is_verified_as_it_would_be_written(tmp_path):
+    files = {
+        "a.cu": '#include "b.h"\n' + KERNEL + "void f() { cudaFree(p); wrong(); }\n",
+        "b.h": "cudaStream_t s; int *p;\n",
+    }
+    run = Verified(write_tree(tmp_path, files), "--style", "header", ".")
+    assert (run.places, run.findings[0]["column"]) == ([("a.cu", 3, "hip-compile")], 25)
+
+
+def test_a_libclang_that_is_too_old_is_not_the_codes_fault(tmp_path):
+    files = {
+        "rocm/include/hip/hip_runtime.h": "#include <hip/amd_detail/lanes.h>\n",
+        "rocm/include/hip/amd_detail/lanes.h": "int lanes = __builtin_of_a_later_clang();\n",
+        "a.cu": KERNEL,
+    }
+    for flags, words in (
+        (("--rocm-path", "rocm"), b"too old"),
+        ((*WITH_ROCM, "--arch", "gfx1299"), b"know the GPU"),
+    ):
+        done = run_hipls("check", "--verify", *flags, "a.cu", cwd=write_tree(tmp_path, files), status=2)
+        assert words in done.stderr and b"hip-compile" not in done.stdout

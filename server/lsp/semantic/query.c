@@ -6,7 +6,8 @@
 bool query_place(LspCall *call, Document **document, uint32_t *offset) {
   *document = call_document(call);
   return *document && call_position(call, *document, offset) && call->client->is_standalone &&
-         (*document)->language == LANGUAGE_SOURCE && !(*document)->refusal;
+         (*document)->language == LANGUAGE_SOURCE && !(*document)->refusal &&
+         text_bytes((*document)->text).len <= MOST_PARSED_BYTES;
 }
 
 static void release(Pending *pending) {

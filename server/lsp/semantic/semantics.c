@@ -48,7 +48,8 @@ void semantics_tell_trouble(Client *client) {
 }
 
 static bool is_parsed(const Document *document) {
-  return document->is_open && document->language == LANGUAGE_SOURCE && !document->refusal;
+  return document->is_open && document->language == LANGUAGE_SOURCE && !document->refusal &&
+         text_bytes(document->text).len <= MOST_PARSED_BYTES;
 }
 
 bool semantics_is_settled(const Document *document) {
@@ -83,7 +84,7 @@ static void start_parse(Document *document) {
   Client *client = document->client;
   const Settings *settings = document_settings(document);
   Codebase *codebase = semantics_codebase(document);
-  if (compile_commands_refresh(codebase->commands)) semantics_invalidate(client);
+  if (compile_commands_refresh(codebase->commands)) configuration_rescan(client);
   document->parsing.is_due = false;
   preview_start(
       semantics_pool(client), codebase,
@@ -158,7 +159,7 @@ void semantics_invalidate(Client *client) {
 
 void semantics_check_disk(Client *client) {
   VEC_EACH (Codebase *const, codebase, &client->semantics.codebases)
-    if (compile_commands_refresh((*codebase)->commands)) semantics_invalidate(client);
+    if (compile_commands_refresh((*codebase)->commands)) configuration_rescan(client);
 }
 
 void semantics_forget_projects(Client *client) {

@@ -7,7 +7,8 @@
 #include "lsp/server.h"
 #include "semantic/preview.h"
 
-struct LspCall;
+/* The port of a longer text would hold up the first tier. */
+enum { MOST_PARSED_BYTES = 4 << 20 };
 struct Document;
 
 /* Of one document. */
