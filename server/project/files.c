@@ -194,6 +194,10 @@ int file_create(Str path, Str text, int mode) {
   return write_through_temporary(path, text, (NewFile){mode}, false);
 }
 
+int file_put(Str path, Str text, int mode) {
+  return write_through_temporary(path, text, (NewFile){mode}, true);
+}
+
 int file_copy(Str from, Str to) {
   Arena scratch = {0};
   Str temporary = temporary_beside(&scratch, to);

@@ -14,13 +14,16 @@ int file_replace(Str path, Str text, int mode_if_new);
 /* The same, but UV_EEXIST if `path` is there. */
 int file_create(Str path, Str text, int mode);
 
+/* The same, for a caller who knows that it is not. */
+int file_put(Str path, Str text, int mode);
+
 typedef struct {
   int mode;
   Str owned_like; /* a file whose owner to take, as far as allowed; may be empty */
   bool is_synced; /* on the disk itself before the call returns */
 } NewFile;
 
-/* The step below those two: a kill can leave a part of the file. UV_EEXIST even for a link. */
+/* The step below those: a kill can leave a part of the file. UV_EEXIST even for a link. */
 int file_write_new(Str path, Str text, NewFile how);
 
 /* Of any size, with its mode and time. Like file_replace(), it is whole or not there. */

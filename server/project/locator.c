@@ -14,17 +14,27 @@ size_t locator_walk_limit(Arena *arena, Str root) {
   return project_is_marked(arena, root) ? MOST_ENTRIES : MOST_ENTRIES_OF_A_LOOSE_FOLDER;
 }
 
+void locator_adopt(Locator *self, const StrVec *paths) {
+  if (self->has_walked) return;
+  self->has_walked = true;
+  VEC_EACH (const Str, each, paths) {
+    if (!is_source_path(*each)) continue;
+    Str path = str_copy(&self->arena, *each);
+    VEC_PUSH(&self->arena, &self->files, path);
+    void **slot = map_slot(&self->arena, &self->by_name, path_name(path));
+    if (!*slot) *slot = ARENA_NEW(&self->arena, StrVec);
+    VEC_PUSH(&self->arena, (StrVec *)*slot, path);
+  }
+}
+
 StrVec locator_files(Locator *self) {
   if (self->has_walked) return self->files;
-  self->has_walked = true;
+  Arena scratch = {0};
   Walk walk = {self->root, &self->settings->excludes, is_source_path,
-               locator_walk_limit(&self->arena, self->root)};
-  self->files = walk_files(&self->arena, &walk, self->root, NULL);
-  VEC_EACH (const Str, path, &self->files) {
-    void **slot = map_slot(&self->arena, &self->by_name, path_name(*path));
-    if (!*slot) *slot = ARENA_NEW(&self->arena, StrVec);
-    VEC_PUSH(&self->arena, (StrVec *)*slot, *path);
-  }
+               locator_walk_limit(&scratch, self->root)};
+  StrVec files = walk_files(&scratch, &walk, self->root, NULL);
+  locator_adopt(self, &files);
+  arena_release(&scratch);
   return self->files;
 }
 

@@ -25,6 +25,9 @@ size_t locator_walk_limit(Arena *arena, Str root);
 /* Every source file below the root. */
 StrVec locator_files(Locator *self);
 
+/* Spares it the walk, unless it has made one: `paths` are what a walk of the root gave. */
+void locator_adopt(Locator *self, const StrVec *paths);
+
 /* Empty for a header of the system or a toolkit. The result lasts until locator_forget(). */
 Str locator_find(Locator *self, Str from, Str name, bool is_quoted);
 

@@ -173,6 +173,12 @@ static const Outline *resolve(void *project, const Outline *from, size_t index) 
   return target ? outline_of(self, target) : NULL;
 }
 
+void project_adopt_files(Project *self, const StrVec *paths) {
+  uv_mutex_lock(&self->lock);
+  locator_adopt(&self->locator, paths);
+  uv_mutex_unlock(&self->lock);
+}
+
 StrVec project_files(Project *self) {
   uv_mutex_lock(&self->lock);
   StrVec files = locator_files(&self->locator);

@@ -50,6 +50,9 @@ Str project_resolve_include(Project *self, Str from, Str name, bool is_quoted);
 /* Every source file below the root, in order. Valid until project_rescan(). */
 StrVec project_files(Project *self);
 
+/* Spares the index a walk of its own: `paths` are what a walk of the root gave. */
+void project_adopt_files(Project *self, const StrVec *paths);
+
 /* A file's unsaved text, else what is on disk. Returns 0 or a negative libuv code. */
 int project_read(Arena *arena, Project *self, Str path, Str *text);
 

@@ -79,7 +79,8 @@ const char *mirror_write(Arena *scratch, const Mirror *self, Str path, Str model
       file_read(scratch, target, &present) == 0 && str_eq(present, text))
     return NULL;
   FileInfo info = file_info(model);
-  int err = file_replace(target, text, info.type == FILE_REGULAR ? info.mode : 0666);
+  int err = (folder->is_new ? file_put : file_replace)(
+      target, text, info.type == FILE_REGULAR ? info.mode : 0666);
   return err < 0 ? file_error_text(err) : NULL;
 }
 

@@ -35,6 +35,7 @@ void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str
   Walk walk = {project_root(project), &project_settings(project)->excludes, is_portable,
                .extras = &extras};
   StrVec files = walk_files(arena, &walk, folder, &self->problems);
+  if (str_eq(folder, project_root(project))) project_adopt_files(project, &files);
   append(arena, &self->others, &extras.others);
   append(arena, &self->links, &extras.links);
   append(arena, &self->nested_roots, &extras.configured);
