@@ -54,3 +54,11 @@ def test_code_is_generated(gpu, turn, tmp_path):
     chosen = [probes[turn::2] if name in halved else probes for name, probes in PROBES.items()]
     ported = write_ported(HIPLS, tmp_path, "all", [probe for probes in chosen for probe in probes])
     assert hip_errors(ported, "-iquote", HARNESS, gpu=gpu) == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gpu", ["gfx900", "gfx942", "gfx1200"])
+def test_dot_products_suit_each_gpu(gpu, tmp_path):
+    chosen = [probe for probe in PROBES["integers"] if probe.code.startswith("dp4a")]
+    ported = write_ported(HIPLS, tmp_path, "dot", chosen)
+    assert chosen and hip_errors(ported, "-iquote", HARNESS, gpu=gpu) == ""

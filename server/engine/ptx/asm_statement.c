@@ -139,7 +139,7 @@ static bool read_constraint(AsmOperand *operand, Str text, const AsmOperandVec *
     return true;
   }
   if (text.len != 1) return false;
-  operand->constraint = text.ptr[0] == 'i' ? 'n' : text.ptr[0];
+  operand->constraint = (char)(text.ptr[0] == 'i' ? 'n' : text.ptr[0]);
   return str_in(text, operand->is_written ? "h r l f d" : "h r l f d n i");
 }
 

@@ -170,7 +170,7 @@ static Expr convert(Emitter *self, Place place, const PtxType *type, bool is_arg
 
 static Expr read_constant(Emitter *self, Str text, const PtxType *type, bool is_argument) {
   uint64_t number;
-  char radix = text.len > 2 && text.ptr[0] == '0' ? to_lower(text.ptr[1]) : '\0';
+  int radix = text.len > 2 && text.ptr[0] == '0' ? to_lower(text.ptr[1]) : 0;
   if (radix == 'f' || radix == 'd') {
     const PtxType *spelt = ptx_type_of(PTX_FLOAT, radix == 'f' ? 32 : 64);
     Expr bits = expr_primary(self, "0x%.*s", STR_ARG(str_skip(text, 2)));

@@ -62,7 +62,7 @@ static void move_carry_to_memory(Context *cx, Translation *translation) {
     *line = str_replace_all(cx->arena, *line, STR(PTX_CARRY), STR("hipls_carry_flag()"));
   VEC_PUSH(cx->arena, &translation->supports, STR("ptx_carry_flag"));
   translation->check =
-      STR("the carry goes through shared memory, which is slow; whatever sets or reads "
+      STR("the carry goes through shared memory, which can be slow; whatever sets or reads "
           "it must use hipls_carry_flag()");
 }
 

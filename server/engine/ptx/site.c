@@ -118,6 +118,15 @@ static Translation opaque_operands(Context *cx, const AsmStatement *statement,
   return out;
 }
 
+/* A statement that does nothing, and leaves no variable unused. */
+static Str discarded(Context *cx, const AsmOperandVec *operands) {
+  StrBuf out = {cx->arena};
+  for (size_t i = 0; i < operands->len; i++)
+    strbuf_format(&out, operands->items[i].is_primary ? "%s(void)$%zu" : "%s(void)($%zu)",
+                  i ? ", " : "", i);
+  return out.len ? strbuf_str(&out) : STR("(void)0");
+}
+
 static Translation translate_text(Context *cx, const AsmStatement *statement, Str text,
                                   const AsmOperandVec *operands, PtxScope *scope,
                                   bool shares_state) {
@@ -126,7 +135,7 @@ static Translation translate_text(Context *cx, const AsmStatement *statement, St
   Translation out = ptx_translate(cx->arena, &program, operands, scope, shares_state);
   if (out.lines.len == 0)
     VEC_PUSH(cx->arena, &out.lines,
-             statement->clobbers_memory ? STR(COMPILER_BARRIER) : STR("(void)0"));
+             statement->clobbers_memory ? STR(COMPILER_BARRIER) : discarded(cx, operands));
   return out;
 }
 
