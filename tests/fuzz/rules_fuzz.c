@@ -1,0 +1,170 @@
+/*
+ * Reads any bytes as CUDA, under every rule, and checks what always holds. Text after a form feed
+ * is a header of the project, which every quoted #include leads to. A last byte from 0xC0 on, with
+ * which no UTF-8 text ends, chooses the settings.
+ */
+#include "fuzz.h"
+
+#include "base/strbuf.h"
+#include "base/utf8.h"
+#include "engine/actions.h"
+#include "engine/header_style/style.h"
+
+enum { MOST_SINGLE_FIXES = 3 };
+
+typedef struct {
+  Arena *arena;
+  Str path;
+  Options options;
+  Str header_text;
+  const Outline *header;
+} Setup;
+
+static void choose_settings(Setup *self, unsigned bits) {
+  static const Str PATHS[] = {STR_INIT("/a.cu"), STR_INIT("/a.cuh"), STR_INIT("/a.cpp"),
+                              STR_INIT("/a.c")};
+  static const RocmTarget TARGETS[] = {
+      {VERSION(6, 2), true}, {VERSION(5, 7)}, {VERSION(6, 4)}, {VERSION(7, 0)}};
+  self->path = PATHS[bits & 3];
+  self->options.rocm = TARGETS[bits >> 2 & 3];
+  self->options.header_style = bits & 16;
+  if (bits & 32) self->options.gpus = (StrVec){self->options.gpus.items + 1, 1, 1};
+}
+
+static const Outline *resolve(void *setup, const Outline *from, size_t include) {
+  const Setup *self = setup;
+  const OutlineInclude *named = &from->includes.items[include];
+  return named->is_quoted && !named->ported.len && from != self->header ? self->header : NULL;
+}
+
+static StrVec files_with(void *setup, Arena *arena, Str word, Str except_path) {
+  const Setup *self = setup;
+  (void)except_path;
+  StrVec texts = {0};
+  if (str_contains(self->header_text, word)) VEC_PUSH(arena, &texts, self->header_text);
+  return texts;
+}
+
+static const Analysis *analyze_checked(Setup *self, Str text) {
+  Index index = {self, resolve, files_with};
+  AnalysisInput input = {self->path, NULL, &self->options, &index};
+  if (self->options.header_style) {
+    input.header_style = ARENA_NEW(self->arena, HeaderStyle);
+    *input.header_style =
+        (HeaderStyle){amd_view(self->arena, text), STR("/" COMPAT_HEADER), STR("")};
+  }
+  input.source =
+      input.header_style ? input.header_style->view->source : source_parse(self->arena, text);
+  const Analysis *analysis = analyze(self->arena, &input);
+  VEC_EACH (Finding *const, finding, &analysis->findings) require_sound_finding(*finding, text);
+  return analysis;
+}
+
+static bool is_utf8(Arena *arena, Str text) { return str_eq(utf8_repair(arena, text), text); }
+
+static size_t open_conditionals(const Source *source) {
+  size_t depth = 0;
+  VEC_EACH (const Directive, directive, &source->directives) {
+    if (directive->kind > DIRECTIVE_IF && depth == 0) return SIZE_MAX;
+    depth += directive->kind == DIRECTIVE_IF;
+    depth -= directive->kind == DIRECTIVE_ENDIF;
+  }
+  return depth;
+}
+
+static bool is_closed(Str literal, const char *closers) {
+  return literal.len >= 2 && literal.ptr[literal.len - 1] &&
+         strchr(closers, literal.ptr[literal.len - 1]) && literal.ptr[literal.len - 2] != '\\';
+}
+
+/* Every bracket, quote, comment and #if is closed, and no character is foreign to C++. */
+static bool is_whole(const Source *source) {
+  for (TokenId id = 1; id < source->token_count; id++) {
+    TokenKind kind = token_kind(source, id);
+    if (kind == TOK_OTHER || (kind == TOK_HASH && !token_in_directive(source, id))) return false;
+    if ((kind_opens(kind) || kind_closes(kind)) && !token_partner(source, id)) return false;
+    if (kind >= TOK_STRING && kind <= TOK_HEADER_NAME && !is_closed(token_text(source, id), "\"'>"))
+      return false;
+  }
+  Str last = source->comments.len ? str_range(source->text, *VEC_LAST(&source->comments)) : STR("");
+  bool ends_in_comment =
+      str_starts_with(last, STR("/*")) && !str_ends_with(str_skip(last, 2), STR("*/"));
+  return !ends_in_comment && open_conditionals(source) == 0;
+}
+
+static Str apply_and_compare(Setup *self, const Analysis *analysis, const Patch *patch) {
+  Str text = analysis->source->text, ported = apply_checked(self->arena, patch, text);
+  if (patch->edits.len == 0) return ported;
+  REQUIRE(utf8_bom_length(text) <= utf8_bom_length(ported));
+  REQUIRE(is_utf8(self->arena, ported) || !is_utf8(self->arena, text) ||
+          !is_utf8(self->arena, self->header_text));
+  /* The header style writes a line twice, and it may be one that opens a bracket. */
+  if (!self->options.header_style && is_whole(analysis->source))
+    REQUIRE(is_whole(source_parse(self->arena, ported)));
+  return ported;
+}
+
+static Str port(Setup *self, const Analysis *analysis, bool with_review) {
+  Patch patch = patch_port(self->arena, analysis, &(PortRequest){with_review, with_review});
+  return apply_and_compare(self, analysis, &patch);
+}
+
+static Str port_twice(Setup *self, const Analysis *analysis, bool with_review) {
+  Str once = port(self, analysis, with_review);
+  if (str_eq(once, analysis->source->text)) return once;
+  Str twice = port(self, analyze_checked(self, once), with_review);
+  /* What a port adds to a half-typed construct may end up inside it. */
+  if (is_whole(analysis->source)) require_same("porting twice equals porting once", once, twice);
+  return once;
+}
+
+static void try_fix(Setup *self, const Analysis *analysis, const Fix *fix) {
+  if (!fix) return;
+  Patch patch = patch_fix(self->arena, analysis, fix);
+  apply_and_compare(self, analysis, &patch);
+}
+
+static void try_single_fixes(Setup *self, const Analysis *analysis) {
+  size_t count = analysis->findings.len, step = count / MOST_SINGLE_FIXES + 1;
+  for (size_t i = analysis->source->text.len % step; i < count; i += step) {
+    const Finding *finding = analysis->findings.items[i];
+    VEC_EACH (Fix *const, fix, &finding->fixes) try_fix(self, analysis, *fix);
+    try_fix(self, analysis, action_silence(self->arena, analysis, finding));
+  }
+  if (analysis->source->launches.len)
+    try_fix(self, analysis,
+            action_convert_launch(self->arena, analysis,
+                                  VEC_LAST(&analysis->source->launches)->open.start));
+  TokenId launch = source_first_use(analysis->source, STR("hipLaunchKernelGGL"));
+  if (launch)
+    try_fix(self, analysis,
+            action_convert_launch(self->arena, analysis, analysis->source->tokens[launch].start));
+}
+
+static void try_with_crlf(Setup *self, Str text, Str ported) {
+  if (!str_contains(text, STR("\n")) || str_contains(text, STR("\r"))) return;
+  Str crlf = str_replace_all(self->arena, text, STR("\n"), STR("\r\n"));
+  require_same("line ends make no difference",
+               str_replace_all(self->arena, ported, STR("\n"), STR("\r\n")),
+               port(self, analyze_checked(self, crlf), true));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  Arena arena = {0};
+  Setup self = {&arena, .options = options_default(&arena)};
+  choose_settings(&self, size && data[size - 1] >= 0xC0 ? data[--size] : 0);
+  self.header_text = (Str){(const char *)data, size};
+  Str text = str_cut(&self.header_text, '\f');
+  if (self.header_text.len) {
+    Reading reading = reading_make(&arena, source_parse(&arena, self.header_text), &self.options);
+    self.header = outline_make(&arena, STR("/b.h"), &reading);
+  }
+
+  const Analysis *analysis = analyze_checked(&self, text);
+  try_single_fixes(&self, analysis);
+  Str ported = port_twice(&self, analysis, true);
+  if (analysis_tally(analysis).review) port_twice(&self, analysis, false);
+  if (size % 4 == 0 && is_whole(analysis->source)) try_with_crlf(&self, text, ported);
+  arena_release(&arena);
+  return 0;
+}

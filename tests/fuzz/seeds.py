@@ -1,0 +1,82 @@
+"""Seeds and dictionaries for the fuzz targets, made from the project's own fixtures and sources.
+
+seeds.py NAME FOLDER    writes FOLDER/seeds/* and FOLDER/dictionary
+"""
+
+import re
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+EXPECTATIONS = (b"says", b"ported", b"lacks", b"unchanged")
+SETTINGS_BYTES = (b"", b"\xc8", b"\xd8", b"\xcd", b"\xe6")  # see rules_fuzz.c
+
+# The code whose string literals a target's inputs should be made of.
+VOCABULARY = {
+    "buildfiles": ["server/buildfiles/**/*.c"],
+    "compile_commands": ["server/project/compile_*.c"],
+    "ptx": ["server/engine/ptx/*.c"],
+    "rules": ["server/engine/**/*.c", "server/syntax/*.c"],
+    "settings": ["server/project/settings.c", "mappings/sheet.c"],
+    "worker": ["server/semantic/*.c"],
+}
+
+
+def fixtures(pattern):
+    """The files of each case in tests/rules/PATTERN.cases."""
+    for path in sorted(ROOT.glob(f"tests/rules/{pattern}.cases")):
+        text = re.sub("[«»]", "", path.read_text()).encode()
+        for case in re.split(rb"(?m)^## ", text)[1:]:
+            sections = [section.partition(b"\n") for section in re.split(rb"(?m)^--- ", case)[1:]]
+            yield {name: body for name, _, body in sections if name not in EXPECTATIONS}
+
+
+def is_build_file(name):
+    return re.search(rb"CMakeLists|Makefile|\.(cmake|mk|py)$", name)
+
+
+def sources():
+    for files in fixtures("*"):
+        if texts := [text for name, text in files.items() if not is_build_file(name)]:
+            yield b"\f".join(texts[:2])
+    yield from (path.read_bytes() for path in sorted(ROOT.glob("tests/cases/*.cu")))
+
+
+def made_seeds(name):
+    if name == "rules":
+        return [text + settings for text in sources() for settings in SETTINGS_BYTES]
+    if name == "buildfiles":
+        return [text for files in fixtures("build-*") for path, text in files.items() if is_build_file(path)]
+    if name == "ptx":
+        texts = [text for files in fixtures("inline-ptx") for text in files.values()]
+        return texts + re.findall(rb'asm[ a-z]*\("([^"]+)"', b"".join(texts))
+    return []
+
+
+def seeds(name):
+    """What earlier runs found, then what the fixtures give."""
+    return [path.read_bytes() for path in sorted(HERE.glob(f"seeds/{name}/*"))] + made_seeds(name)
+
+
+def words(name):
+    paths = [path for pattern in VOCABULARY.get(name, []) for path in ROOT.glob(pattern)]
+    found = set()
+    for path in paths:
+        code = re.sub(r"(?m)^#include.*", "", path.read_text())
+        for literal in re.findall(r'"((?:[^"\\\n]|\\.)*)"', code):
+            if not re.search(r"\b(the|a|is|of|to)\b", literal):  # prose
+                found.update(re.findall(r"[-\w.:/$]{2,60}", literal, re.ASCII))
+    return sorted(found)
+
+
+def main(name, folder):
+    (folder / "seeds").mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds(name)):
+        (folder / "seeds" / str(number)).write_bytes(seed)
+    entries = [*words(name), "\\x0a", "\\x0d\\x0a", "\\\\\\x0a", "\\xef\\xbb\\xbf"]
+    (folder / "dictionary").write_text("".join(f'"{entry}"\n' for entry in entries))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]))
