@@ -1,32 +1,19 @@
 /* Reads any bytes as each kind of build file, in both styles, and checks what always holds. */
+#include "fuzz.h"
+
 #include "buildfiles/buildfiles.h"
 #include "engine/actions.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool holds) {
-  if (!holds) abort();
-}
-
-static void require_sound(const Patch *patch, Str text) {
-  uint32_t done = 0;
-  VEC_EACH (const TextEdit, edit, &patch->edits) {
-    require(done <= edit->range.start && edit->range.start <= edit->range.end &&
-            edit->range.end <= text.len);
-    done = edit->range.end;
-  }
-}
 
 static void try_findings(Arena *arena, const Analysis *analysis, Str text) {
   enum { MOST_TRIED = 4 };
   for (size_t i = 0; i < analysis->findings.len; i++) {
     const Finding *finding = analysis->findings.items[i];
-    require(finding->range.start <= finding->range.end && finding->range.end <= text.len);
+    require_sound_finding(finding, text);
     if (i >= MOST_TRIED) continue;
     Range range;
-    require(build_file_hover(arena, analysis, finding->range.start, &range).len > 0);
+    REQUIRE(build_file_hover(arena, analysis, finding->range.start, &range).len > 0);
     Patch patch = patch_fix(arena, analysis, action_silence(arena, analysis, finding));
-    require_sound(&patch, text);
+    apply_checked(arena, &patch, text);
   }
 }
 
@@ -37,11 +24,10 @@ static void try_file(Arena *arena, Str path, Str text, bool header_style) {
   try_findings(arena, analysis, text);
   Patch patch =
       patch_port(arena, analysis, &(PortRequest){.with_review = true, .mark_reviews = true});
-  require_sound(&patch, text);
-  require(patch.edits.len == 0 || analysis->findings.len > 0);
-  Str ported = patch_apply(arena, &patch, text);
+  REQUIRE(patch.edits.len == 0 || analysis->findings.len > 0);
+  Str ported = apply_checked(arena, &patch, text);
   Patch renames = build_file_rename_sources(arena, path, ported, NULL);
-  require_sound(&renames, ported);
+  apply_checked(arena, &renames, ported);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

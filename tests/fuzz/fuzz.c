@@ -55,7 +55,8 @@ void require_sound_finding(const Finding *finding, Str text) {
 
 static void require_kept(const PositionMap *map, Range kept, Str text, Str ported) {
   if (kept.start == kept.end) return;
-  uint32_t first = position_to_ported(map, kept.start), last = position_to_ported(map, kept.end - 1);
+  uint32_t first = position_to_ported(map, kept.start),
+           last = position_to_ported(map, kept.end - 1);
   REQUIRE(first <= last && last < ported.len);
   REQUIRE(str_eq(str_range(text, kept), str_slice(ported, first, last + 1)));
   REQUIRE(position_to_original(map, first) == kept.start);
@@ -80,31 +81,43 @@ Str apply_checked(Arena *arena, const Patch *patch, Str text) {
   return ported;
 }
 
-static char folder[] = "/tmp/hipls-fuzz-XXXXXX";
+static char folder[1024];
 
-static void remove_tree(Arena *arena, Str path) {
+static void empty_folder(Arena *arena, Str path) {
   FolderEntryVec entries = {0};
   folder_list(arena, path, &entries);
   VEC_EACH (const FolderEntry, entry, &entries) {
     Str inner = path_resolve(arena, path, entry->name);
-    if (entry->type == FILE_FOLDER)
-      remove_tree(arena, inner);
-    else
-      file_remove(inner);
+    if (entry->type == FILE_FOLDER) empty_folder(arena, inner);
+    (entry->type == FILE_FOLDER ? folder_remove : file_remove)(inner);
   }
-  folder_remove(path);
 }
 
-static void remove_folder(void) {
+void fuzz_empty_folder(void) {
   Arena arena = {0};
-  remove_tree(&arena, str_from(folder));
+  empty_folder(&arena, fuzz_folder());
   arena_release(&arena);
 }
 
+static void remove_folder(void) {
+  fuzz_empty_folder();
+  folder_remove(fuzz_folder());
+}
+
 Str fuzz_folder(void) {
-  if (str_ends_with(str_from(folder), STR("XXXXXX")))
+  if (!folder[0]) {
+    const char *parent = getenv("TMPDIR");
+    (void)snprintf(folder, sizeof folder, "%s/hipls-fuzz-XXXXXX", parent ? parent : "/tmp");
     REQUIRE(mkdtemp(folder) && atexit(remove_folder) == 0);
+  }
   return str_from(folder);
+}
+
+bool stays_in_folder(const json_t *value) {
+  char *text = json_dumps(value, JSON_ENCODE_ANY);
+  bool stays = !text || (!strchr(text, '/') && !strstr(text, ".."));
+  free(text);
+  return stays;
 }
 
 Str fuzz_write(Arena *arena, const char *name, Str text) {

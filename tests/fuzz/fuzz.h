@@ -3,6 +3,8 @@
 
 #include "engine/patch.h"
 
+#include <jansson.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Names the broken invariant, and aborts. */
@@ -21,6 +23,10 @@ Str apply_checked(Arena *arena, const Patch *patch, Str text);
 
 /* A folder of this process's own, which goes when it exits. */
 Str fuzz_folder(void);
+void fuzz_empty_folder(void);
+
+/* Whether no text in `value`, which may be NULL, could be a path that leads out of that folder. */
+bool stays_in_folder(const json_t *value);
 
 /* Makes `name` in that folder hold `text`, and returns its path. */
 Str fuzz_write(Arena *arena, const char *name, Str text);

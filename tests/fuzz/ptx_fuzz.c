@@ -1,28 +1,16 @@
 /* Reads any bytes as a CUDA file, and as the PTX of one statement, and checks what always holds. */
-#include "engine/patch.h"
+#include "fuzz.h"
+
 #include "engine/ptx/macro_text.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool holds) {
-  if (!holds) abort();
-}
 
 static Str port(Arena *arena, Str text) {
   Options options = options_default(arena);
   VEC_PUSH(arena, &options.only_rules, STR("inline-ptx"));
   const Analysis *analysis =
       analyze(arena, &(AnalysisInput){STR("/fuzz.cu"), source_parse(arena, text), &options});
-  VEC_EACH (Finding *const, finding, &analysis->findings)
-    require((*finding)->range.start <= (*finding)->range.end && (*finding)->range.end <= text.len);
+  VEC_EACH (Finding *const, finding, &analysis->findings) require_sound_finding(*finding, text);
   Patch patch = patch_port(arena, analysis, &(PortRequest){.with_review = true});
-  uint32_t done = 0;
-  VEC_EACH (const TextEdit, edit, &patch.edits) {
-    require(done <= edit->range.start && edit->range.start <= edit->range.end &&
-            edit->range.end <= text.len);
-    done = edit->range.end;
-  }
-  return patch_apply(arena, &patch, text);
+  return apply_checked(arena, &patch, text);
 }
 
 static void try_as_ptx(Arena *arena, Str text) {
@@ -35,7 +23,7 @@ static void try_as_ptx(Arena *arena, Str text) {
                  literal.ptr);
   Str once = port(arena, str_format(arena, "__device__ void f(int a, int b) {\n%s  a++;%s}\n",
                                     statement.ptr, statement.ptr));
-  require(str_eq(port(arena, once), once));
+  require_same("porting twice equals porting once", once, port(arena, once));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,10 +1,11 @@
-"""A short seeded run of each fuzz target: its seeds/NAME files, random bytes, and splices of both."""
+"""A short seeded run of each fuzz target: its seeds, random bytes, and splices of both."""
 
 import random
 import subprocess
 from pathlib import Path
 
 import pytest
+from fuzz_seeds import seeds_of
 from support.paths import BUILD
 
 HERE = Path(__file__).parent
@@ -21,7 +22,7 @@ def mutant(chance, seeds):
 
 @pytest.mark.parametrize("name", sorted(path.stem.removesuffix("_fuzz") for path in HERE.glob("*_fuzz.c")))
 def test_target(name, tmp_path):
-    seeds = [path.read_bytes() for path in sorted(HERE.glob(f"seeds/{name}/*"))]
+    seeds = seeds_of(name)
     chance = random.Random(name)
     for number, data in enumerate(seeds + [mutant(chance, seeds) for _ in range(300)]):
         (tmp_path / str(number)).write_bytes(data)

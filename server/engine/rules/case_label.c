@@ -74,9 +74,28 @@ static bool are_rivals(const Source *source, TokenId earlier, TokenId later) {
   return a == b || source->branches.items[a].first_arm != source->branches.items[b].first_arm;
 }
 
+static Str key_of(Context *cx, TokenId name, Str hip) {
+  return str_format(cx->arena, "%u %.*s", cx->source->tokens[name].parent,
+                    STR_ARG(value_name(hip)));
+}
+
+/* The labels that an earlier port has renamed, by switch and value. */
+static Map ported_labels(Context *cx) {
+  const Source *source = cx->source;
+  Map labels = {0};
+  EACH_USE (label, source, STR("case")) {
+    Str name = token_text(source, label + 1);
+    if (!token_in_directive(source, label) && looks_like_hip(name) &&
+        !reading_is_off_limits(&cx->reading, source->tokens[label].start))
+      map_put(cx->arena, &labels, key_of(cx, label + 1, name), &source->tokens[label + 1]);
+  }
+  return labels;
+}
+
 static void check(Context *cx) {
   const Source *source = cx->source;
-  Map seen = {0};
+  if (cx->names.len == 0) return;
+  Map seen = ported_labels(cx);
   Run run = {0};
   VEC_EACH (const CudaName, name, &cx->names) {
     TokenId label = name->token - 1;
@@ -94,17 +113,16 @@ static void check(Context *cx) {
                 may_come ? "a later ROCm can give this value" : NULL);
       continue;
     }
-    Str key = str_format(cx->arena, "%u %.*s", source->tokens[label].parent,
-                         STR_ARG(value_name(row->hip)));
-    const CudaName *earlier = map_get(&seen, key);
-    if (!earlier) map_put(cx->arena, &seen, key, (void *)name);
-    if (!earlier || !are_rivals(source, earlier->token, name->token)) continue;
+    void **slot = map_slot(cx->arena, &seen, key_of(cx, name->token, row->hip));
+    if (!*slot) *slot = &source->tokens[name->token];
+    TokenId earlier = (TokenId)((const Token *)*slot - source->tokens);
+    if (earlier == name->token || !are_rivals(source, earlier, name->token)) continue;
     Finding *finding = report_name(
         cx, name, SEVERITY_ERROR,
         str_format(cx->arena,
                    "%.*s and %.*s have one value in HIP, so this case repeats an earlier one",
-                   STR_ARG(row->cuda), STR_ARG(earlier->row->cuda)));
-    add_related(cx, finding, token_range(source, earlier->token), STR("The earlier case"));
+                   STR_ARG(row->cuda), STR_ARG(token_text(source, earlier))));
+    add_related(cx, finding, token_range(source, earlier), STR("The earlier case"));
     set_aside(cx, &run, finding, reach_of(source, label), "the earlier case now handles both");
   }
   finish(cx, &run);

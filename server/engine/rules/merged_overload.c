@@ -24,7 +24,9 @@ static Str ported_signature(Context *cx, const Function *function, bool *has_ren
 static bool mentions_toolkit(const Context *cx, const Function *function) {
   TokenId end = token_skip(cx->source, function->parameters);
   for (TokenId id = function->name + 1; id < end; id++)
-    if (token_kind(cx->source, id) == TOK_NAME && reading_row(&cx->reading, id)) return true;
+    if (token_kind(cx->source, id) == TOK_NAME &&
+        (reading_row(&cx->reading, id) || looks_like_hip(token_text(cx->source, id))))
+      return true;
   return false;
 }
 
@@ -51,7 +53,7 @@ static bool are_alternatives(const Source *source, const Function *a, const Func
 static void check(Context *cx) {
   const Source *source = cx->source;
   Map seen = {0};
-  if (cx->names.len < 2) return;
+  if (cx->names.len == 0) return;
   VEC_EACH (const Function, function, &source->functions) {
     if (!function->body || !mentions_toolkit(cx, function) ||
         reading_is_off_limits(&cx->reading, source->tokens[function->name].start))

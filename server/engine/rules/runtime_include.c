@@ -14,14 +14,25 @@ static void add_need(Need *need, Range range) {
   if (range.start > need->last) need->last = range.start;
 }
 
+static void add_device_need(const Context *cx, Need *need, TokenId token) {
+  const Side *side = reading_side(&cx->reading, token);
+  if (side->is_disabled || side->is_for_nvidia || side->is_generated) return;
+  add_need(need, token_range(cx->source, token));
+  need->needs_device_part = true;
+}
+
 static Need find_need(Context *cx) {
   const Source *source = cx->source;
   Need need = {0};
   TokenId syntax = reading_first_device_syntax(&cx->reading);
-  if (syntax && !reading_side(&cx->reading, syntax)->is_disabled) {
-    add_need(&need, token_range(source, syntax));
-    need.needs_device_part = true;
-  }
+  if (syntax) add_device_need(cx, &need, syntax);
+  /* The first may stand under an #if that the others do not. */
+  VEC_EACH (const Function, function, &source->functions)
+    if (function->flags & (FUNCTION_KERNEL | FUNCTION_DEVICE) && function->name > syntax)
+      add_device_need(cx, &need, function->name);
+  VEC_EACH (const Launch, launch, &source->launches)
+    if (!token_in_directive(source, launch->opener.first))
+      add_device_need(cx, &need, launch->opener.first);
   VEC_EACH (const CudaName, name, &cx->names) {
     if (!str_starts_with(name->row->header, STR("hip/hip_runtime"))) continue;
     const Side *side = reading_side(&cx->reading, name->token);

@@ -1,6 +1,6 @@
 """Seeds and dictionaries for the fuzz targets, made from the project's own fixtures and sources.
 
-seeds.py NAME FOLDER    writes FOLDER/seeds/* and FOLDER/dictionary
+fuzz_seeds.py NAME FOLDER    writes FOLDER/seeds/* and FOLDER/dictionary
 """
 
 import re
@@ -54,7 +54,7 @@ def made_seeds(name):
     return []
 
 
-def seeds(name):
+def seeds_of(name):
     """What earlier runs found, then what the fixtures give."""
     return [path.read_bytes() for path in sorted(HERE.glob(f"seeds/{name}/*"))] + made_seeds(name)
 
@@ -72,7 +72,7 @@ def words(name):
 
 def main(name, folder):
     (folder / "seeds").mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate(seeds(name)):
+    for number, seed in enumerate(seeds_of(name)):
         (folder / "seeds" / str(number)).write_bytes(seed)
     entries = [*words(name), "\\x0a", "\\x0d\\x0a", "\\\\\\x0a", "\\xef\\xbb\\xbf"]
     (folder / "dictionary").write_text("".join(f'"{entry}"\n' for entry in entries))

@@ -1,0 +1,102 @@
+/*
+ * Plays a worker that says anything about a unit. The input is a source, a header and the answer,
+ * with form feeds between them. Each line of the answer is `KIND FILE START LENGTH WORD TEXT`; see
+ * add_line(). The bytes on the pipe are framing_fuzz.c's to try.
+ */
+#include "fuzz.h"
+
+#include "base/path.h"
+#include "base/utf8.h"
+#include "semantic/carry.h"
+#include "semantic/owners.h"
+#include "semantic/views.h"
+
+typedef struct {
+  Arena *arena;
+  Str paths[4];
+  json_t *answer;
+  json_t *diagnostic, *remark; /* the latest */
+} Worker;
+
+static void set_text(Worker *self, json_t *object, const char *key, Str text) {
+  text = utf8_repair(self->arena, text);
+  json_object_set_new(object, key, json_stringn(text.len ? text.ptr : "", text.len));
+}
+
+static uint32_t take_number(Worker *self, Str *line) {
+  return (uint32_t)strtoul(str_copy(self->arena, str_cut(line, ' ')).ptr, NULL, 10);
+}
+
+static void append(json_t *object, const char *key, json_t *item) {
+  if (!json_object_get(object, key)) json_object_set_new(object, key, json_array());
+  json_array_append(json_object_get(object, key), item);
+}
+
+static void add_line(Worker *self, Str line) {
+  Str kind = str_cut(&line, ' ');
+  json_t *item = json_object();
+  uint32_t file = take_number(self, &line), start = take_number(self, &line);
+  set_text(self, item, "file", self->paths[file % COUNT_OF(self->paths)]);
+  json_object_set_new(item, "start", json_integer(start));
+  json_object_set_new(item, "end", json_integer(start + take_number(self, &line)));
+  json_object_set_new(item, "line", json_integer(start % 8));
+  set_text(self, item, "word", str_cut(&line, ' '));
+  set_text(self, item, str_is(kind, "edits") ? "text" : "message", line);
+  set_text(self, item, "header", self->paths[(file + 1) % COUNT_OF(self->paths)]);
+  if (str_is(kind, "error") || str_starts_with(kind, STR("-W"))) {
+    json_object_set_new(item, "isError", json_boolean(str_is(kind, "error")));
+    set_text(self, item, "option", kind);
+    append(self->answer, "diagnostics", self->diagnostic = self->remark = item);
+  } else if (str_is(kind, "notes") && self->diagnostic) {
+    append(self->diagnostic, "notes", self->remark = item);
+  } else if (str_is(kind, "ranges") && self->diagnostic) {
+    append(self->diagnostic, "ranges", item);
+  } else if (str_is(kind, "edits") && self->remark) {
+    append(self->remark, "edits", item);
+  } else if (str_in(kind, "includes skipped declarations")) {
+    append(self->answer, str_copy(self->arena, kind).ptr, item);
+  }
+  json_decref(item);
+}
+
+static void carry_answer(Arena *arena, Sources *sources, const json_t *answer) {
+  DoubtVec doubts = doubts_find(sources);
+  if (doubts.len) view_with_stand_ins(sources);
+  doubts_settle(sources, &doubts, answer);
+  view_as_hip(sources, STR("gfx90a"), false);
+  Parse parse = parse_read(arena, answer);
+  Carrier carrier = {sources, true};
+  MissingMacro missing = missing_macro_find(sources, &parse);
+  if (missing.macro.len) carry_missing_macro(&carrier, &parse, &missing);
+  carry_parse(&carrier, &parse, STR(""));
+  VEC_EACH (const PreviewFinding, found, &carrier.findings) {
+    if (found->here) require_sound_finding(found->here, sources->main->draft->text);
+    if (found->there) require_sound_finding(found->there, found->origin->text);
+  }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  Str lines = {(const char *)data, size};
+  if (str_contains(lines, STR("\"/")) || str_contains(lines, STR("</")) ||
+      str_contains(lines, STR("'/")) || str_contains(lines, STR("../")))
+    return 0; /* an include stays in the folder */
+  Arena arena = {0};
+  Str text = str_cut(&lines, '\f'), header = str_cut(&lines, '\f');
+  Worker self = {&arena,
+                 {fuzz_write(&arena, "a.cu", text), fuzz_write(&arena, "b.h", header),
+                  STR("/no/rocm/include/hip/amd_detail/a.h"), STR("")},
+                 json_object()};
+  while (lines.len) add_line(&self, str_cut(&lines, '\n'));
+
+  fuzz_write(&arena, SETTINGS_FILE, STR("{}"));
+  Project *project = project_new(fuzz_folder(), NULL);
+  Codebase *codebase = codebase_new(project, false);
+  Sources *sources = sources_gather(&arena, codebase, self.paths[0], text);
+  carry_answer(&arena, sources, self.answer);
+  sources_release(sources);
+  codebase_free(codebase);
+  project_free(project);
+  json_decref(self.answer);
+  arena_release(&arena);
+  return 0;
+}
