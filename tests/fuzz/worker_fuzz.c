@@ -41,7 +41,8 @@ static void add_line(Worker *self, Str line) {
   json_object_set_new(item, "end", json_integer(start + take_number(self, &line)));
   json_object_set_new(item, "line", json_integer(start % 8));
   set_text(self, item, "word", str_cut(&line, ' '));
-  set_text(self, item, str_is(kind, "edits") ? "text" : "message", line);
+  set_text(self, item, "text", line);
+  set_text(self, item, "message", line.len ? line : kind);
   set_text(self, item, "header", self->paths[(file + 1) % COUNT_OF(self->paths)]);
   if (str_is(kind, "error") || str_starts_with(kind, STR("-W"))) {
     json_object_set_new(item, "isError", json_boolean(str_is(kind, "error")));
