@@ -37,7 +37,10 @@ def editor(request, running_editors):
         # pytest's own folders are too long a path for a socket.
         folder = Path(tempfile.mkdtemp(prefix="hipls-")).resolve()
         running_editors[request.param] = started = DRIVERS[request.param](folder)
-        started.start()
+        try:
+            started.start()
+        finally:
+            print(*(log.read_text() for log in folder.glob("log")))  # pytest shows it after a failure
         started.is_running = True
     assert running_editors[request.param].is_running, "the editor did not start; see its first test"
     return running_editors[request.param]

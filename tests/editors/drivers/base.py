@@ -77,7 +77,8 @@ class Editor(ExitStack):
         return process
 
     def start_display(self, size):
-        server = self.spawn("Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", stdout=subprocess.PIPE)
+        command = ("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", f"{size}x24")
+        server = self.spawn(*command, stdout=subprocess.PIPE)
         self.callback(server.wait)
         self.callback(server.terminate)
         self.environment["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
