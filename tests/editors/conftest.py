@@ -3,7 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support.traffic import note_recordings
+from support.traffic import client_statements, faults, note_recordings
 from editors.drivers.emacs import Emacs
 from editors.drivers.neovim import Neovim, OldestNeovim
 from editors.drivers.vscode import VSCode
@@ -26,9 +26,13 @@ def running_editors(every_message_fits_the_protocol):
     yield editors
     for editor in editors.values():
         editor.close()
+    statements = []
     for editor in editors.values():
         note_recordings(editor.traffic)
+        statements += client_statements(editor.traffic)
         shutil.rmtree(editor.folder, ignore_errors=True)
+    found = faults(statements) if statements else {}
+    assert not found, "\n\n".join(f"{statement[:300]}\n{fault}" for statement, fault in found.items())
 
 
 @pytest.fixture

@@ -53,7 +53,8 @@ def test_hipls_mode_hands_a_buffer_to_clangd_and_back(editor):
     editor.open("k.cpp")
     editor.wait_for_diagnostic("hipFree")
     editor.run("mode")
-    editor.wait_for_diagnostic("undeclared identifier")
+    wait_for_equal(lambda: server_name(editor), "clangd")
+    wait_for(editor.diagnostics, lambda found: "hipFree" not in str(found))
     editor.run("mode")
     editor.wait_for_diagnostic("hipFree")
     assert server_name(editor) == "hipls"

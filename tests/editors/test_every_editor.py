@@ -192,14 +192,10 @@ def test_a_port_that_typing_overtakes_lands_nowhere(editor):
     editor.begin(REDUCE)
     editor.wait_for_diagnostic("hipMalloc")
     typed = "// typed meanwhile\n" + editor.text()
-    (server,) = wait_for(editor.server_ids, lambda ids: len(ids) == 1)
-    os.kill(server, signal.SIGSTOP)
-    try:
+    with editor.answers_held_back() as sent:
         editor.run("port")
-        wait_for(lambda: b'"hipls.portFile"' in (editor.traffic / f"{server}.client").read_bytes())
+        wait_for(lambda: b'"hipls.portFile"' in sent.read_bytes())
         editor.type_line_at_top("// typed meanwhile")
-    finally:
-        os.kill(server, signal.SIGCONT)
     wait_for_text(editor.messages, "changed")
     assert editor.text() == typed
 

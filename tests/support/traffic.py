@@ -45,6 +45,18 @@ def statement(message, methods):
     return f"check<{kind}>({json.dumps(_shape(message))});"
 
 
+def client_statement(message, methods):
+    """The same for the other direction. `methods` maps the server's ids to what it asked."""
+    if "method" in message:
+        is_command = message["method"] == "workspace/executeCommand"
+        kind = f"Ask<{json.dumps(message['params']['command'] if is_command else message['method'])}>"
+    elif "error" in message:
+        kind = "Failure"
+    else:
+        kind = f"Answer<{json.dumps(methods.get(message.get('id')))}>"
+    return f"check<{kind}>({json.dumps(message)});"
+
+
 def note_server_message(message, methods):
     noted.add(statement(message, methods))
 
@@ -85,10 +97,22 @@ def note_recordings(folder):
     return count
 
 
+def client_statements(folder):
+    """One for each shape of message that the clients sent, in the recordings in `folder`."""
+    statements = {}
+    for sent in folder.glob("*.client"):
+        received = messages_in(sent.with_suffix(".server"))
+        methods = {each["id"]: each["method"] for each in received if "method" in each and "id" in each}
+        for message in messages_in(sent):
+            whole = client_statement(message, methods)
+            statements[whole.partition("(")[0], json.dumps(_shape(message))] = whole
+    return sorted(statements.values())
+
+
 def faults(statements):
     """{statement: what tsc says} for those that it rejects."""
     lines = [
-        "import type { Answer, Call, Failure } from './messages';",
+        "import type { Answer, Ask, Call, Failure } from './messages';",
         "declare function check<Type>(message: Type): void;",
         *statements,
     ]

@@ -6,7 +6,8 @@ import shutil
 import signal
 import subprocess
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from support.cli import check, write_tree
 from support.paths import BUILD, ROCM_PATH, ROOT
@@ -112,6 +113,18 @@ class Editor(ExitStack):
                 if os.readlink(f"/proc/{log.stem}/exe") == str(self.server.with_name("hipls-real")):
                     ids.add(int(log.stem))
         return ids
+
+    @contextmanager
+    def answers_held_back(self):
+        """Pauses the recorder that passes the server's output on. Yields the record of its input."""
+        (server,) = wait_for(self.server_ids, lambda ids: len(ids) == 1)
+        children = Path(f"/proc/{server}/task/{server}/children").read_text().split()
+        (recorder,) = [int(each) for each in children if ".server" in Path(f"/proc/{each}/cmdline").read_text()]
+        os.kill(recorder, signal.SIGSTOP)
+        try:
+            yield self.traffic / f"{server}.client"
+        finally:
+            os.kill(recorder, signal.SIGCONT)
 
     def lay_out_project(self, files=None, settings=None, sample=True):
         for path in self.project.iterdir():

@@ -9,6 +9,7 @@
 (setq inhibit-startup-screen t
       make-backup-files nil
       auto-save-default nil
+      eglot-autoreconnect t             ; by default, only after three seconds of life
       server-name (expand-file-name "socket" user-emacs-directory))
 (tool-bar-mode -1)
 (blink-cursor-mode -1)

@@ -1,4 +1,4 @@
-// The type of each message that the server sends: LSP's by method, and hipls's own from docs/lsp.md.
+// The type of each message: LSP's by method, and hipls's own from docs/lsp.md.
 import type * as lsp from 'vscode-languageserver-protocol';
 
 type Package = typeof lsp;
@@ -83,6 +83,41 @@ export type Call<Method> = { jsonrpc: '2.0'; method: Method } & (Method extends 
         : Published<Method> extends lsp.NotificationType<infer Params>
           ? { params: Params }
           : never);
+
+type Fixes = { fixes?: 'safe' | 'all' };
+type Place = { textDocument?: lsp.TextDocumentIdentifier; position?: lsp.Position };
+type Nothing = Record<string, never>;
+interface OwnArguments {
+  'hipls.portFile': Fixes & { uri: string; version?: number; range?: lsp.Range };
+  'hipls.portWorkspace': Fixes & { uri?: string };
+  'hipls.undo': Nothing;
+  'hipls.applyAction': object;
+  'hipls.setTarget': { arch?: string[] | null; rocmVersion?: string | null };
+  'hipls.report': { uri?: string; show?: boolean };
+  'hipls.doctor': { uri?: string };
+}
+interface OwnRequests {
+  'hipls/preview': Fixes & { textDocument: lsp.TextDocumentIdentifier };
+  'hipls/nextFinding': Place & { backward?: boolean };
+  'hipls/findings': { textDocument?: lsp.TextDocumentIdentifier; all?: boolean };
+  'hipls/summary': Nothing;
+  'hipls/explain': { code: string } | Required<Place>;
+  'hipls/rules': Nothing;
+  'hipls/lookup': { name: string; format?: lsp.MarkupKind };
+  'hipls/targets': { textDocument?: lsp.TextDocumentIdentifier };
+  'hipls/status': { textDocument?: lsp.TextDocumentIdentifier };
+}
+
+/** What a client sends, by its method or its command. */
+export type Ask<Name> = Name extends keyof OwnArguments
+  ? Call<'workspace/executeCommand'> & { params: { arguments: [OwnArguments[Name]] } }
+  : Name extends keyof OwnRequests
+    ? { jsonrpc: '2.0'; id: Id; method: Name; params: OwnRequests[Name] }
+    : Name extends '$/cancelRequest' | '$/setTrace'
+      ? { jsonrpc: '2.0'; method: Name; params: { id: Id } | lsp.SetTraceParams }
+      : Published<Name> extends lsp.NotificationType0
+        ? { jsonrpc: '2.0'; method: Name }
+        : Call<Name>;
 
 export interface Answer<Method> {
   jsonrpc: '2.0';
