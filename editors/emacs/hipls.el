@@ -18,8 +18,7 @@
 (require 'hipls-cuda-mode)
 (require 'hipls-eglot)
 
-(defvar ediff-split-window-function)
-(defvar ediff-window-setup-function)
+(autoload 'hipls-ediff "hipls-ediff")
 
 ;;;; Which buffers hipls takes
 
@@ -199,39 +198,19 @@ SAVE-P is called with each edited buffer, and says whether to save it."
 
 ;;;###autoload
 (defun hipls-preview (&optional all)
-  "Compare this buffer with its port in Ediff, side by side.
+  "Compare this buffer with its port in Ediff, side by side, from point on.
 Type \"b\" there to take one change.  With ALL, the prefix argument,
 include the fixes that need a review."
   (interactive "P")
-  (require 'ediff)
   (let ((text (if buffer-file-name
                   (plist-get (hipls-eglot-request (hipls--own-server) :hipls/preview
                                                   (list :textDocument (hipls-eglot-document)
                                                         :fixes (hipls--fixes all)))
                              :text)
-                (hipls--ported-text all (point-min) (point-max))))
-        (mode major-mode)
-        (windows (current-window-configuration))
-        (ediff-split-window-function #'split-window-horizontally)
-        (ediff-window-setup-function 'ediff-setup-windows-plain))
+                (hipls--ported-text all (point-min) (point-max)))))
     (when (equal text (buffer-string))
       (user-error "A port would change nothing here"))
-    (let ((ported (generate-new-buffer (format "*HIP %s*" (buffer-name)))))
-      (with-current-buffer ported
-        (insert text)
-        (if (eq mode 'hipls-cuda-mode) (hipls-hip-mode) (funcall mode))
-        (set-buffer-modified-p nil)
-        (setq buffer-read-only t))
-      (ediff-buffers (current-buffer) ported
-                     (list (lambda ()
-                             (setq-local ediff-split-window-function #'split-window-horizontally)
-                             (setq-local ediff-window-setup-function 'ediff-setup-windows-plain)
-                             (add-hook 'ediff-quit-hook
-                                       (lambda ()
-                                         (run-at-time 0 nil (lambda ()
-                                                              (kill-buffer ported)
-                                                              (set-window-configuration windows))))
-                                       nil t)))))))
+    (hipls-ediff text (if (eq major-mode 'hipls-cuda-mode) #'hipls-hip-mode major-mode))))
 
 ;;;; What is left
 

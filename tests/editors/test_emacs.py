@@ -82,7 +82,7 @@ def test_ediff_takes_one_change_and_gives_the_windows_back(editor):
     original = editor.text()
     editor.run("preview")
     wait_for(editor.preview)
-    editor.keys("n b")
+    editor.keys("b")
     wait_for_equal(editor.text, original.replace("cuda_runtime.h", "hip/hip_runtime.h"))
     editor.keys("q y")
     wait_for_equal(lambda: editor.value("(length (window-list))"), 1)

@@ -116,7 +116,7 @@ def test_the_workspace_is_ported_to_the_bytes_of_the_command_line_and_back(edito
 def test_the_preview_shows_the_port_and_changes_nothing(editor):
     editor.begin(REDUCE)
     original = editor.text()
-    editor.wait_for_diagnostic("hipMalloc")
+    editor.move(*editor.wait_for_diagnostic("hipMemset")[0])
     editor.run("preview")
     wait_for_equal(editor.preview, port(editor.project / REDUCE))
     editor.screenshot("preview")

@@ -40,6 +40,27 @@ def test_planted_wrong_messages_fail_and_their_right_twins_pass():
     assert set(traffic.faults(statements)) == set(statements[len(right) :])
 
 
+def test_planted_wrong_messages_of_a_client_fail_too():
+    def ask(method, **params):
+        return {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+
+    def start(**capabilities):
+        return ask("initialize", processId=1, rootUri=None, capabilities=capabilities)
+
+    def port(**argument):
+        return ask("workspace/executeCommand", command="hipls.portFile", arguments=[argument])
+
+    right = [port(uri="file:///a.cu"), start(workspace={}, newer=True), answer(1, {"applied": False})]
+    wrong = [
+        port(url="file:///a.cu"),
+        start(workspace={"applyEdit": "yes"}),
+        ask("hipls/lookup"),
+        answer(1, {"applied": []}),
+    ]
+    statements = [traffic.client_statement(each, {1: "workspace/applyEdit"}) for each in right + wrong]
+    assert set(traffic.faults(statements)) == set(statements[len(right) :])
+
+
 def test_a_recording_holds_all_that_the_client_got(project, tmp_path):
     traffic.write_recorder(tmp_path / "hipls", tmp_path)
     with Editor(project(), program=tmp_path / "hipls") as editor:

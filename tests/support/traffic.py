@@ -18,7 +18,18 @@ PACKAGES = TOOLS / "protocol_types/node_modules"
 TYPES = Path(__file__).with_name("protocol_types") / "messages.ts"
 
 # The only members whose types, and not just their kinds of value, depend on the value.
-ENUMERATED = {"jsonrpc", "method", "kind", "severity", "tags", "type", "change", "fix", "state", "insertTextFormat"}
+ENUMERATED = {
+    "jsonrpc",
+    "method",
+    "kind",
+    "severity",
+    "tags",
+    "type",
+    "change",
+    "fix",
+    "state",
+    "insertTextFormat",
+}
 
 noted = set()
 
@@ -54,6 +65,8 @@ def client_statement(message, methods):
         kind = "Failure"
     else:
         kind = f"Answer<{json.dumps(methods.get(message.get('id')))}>"
+    if message.get("method") == "initialize":  # may declare capabilities that are newer than the types
+        return f"extended<{kind}>()({json.dumps(message)});"
     return f"check<{kind}>({json.dumps(message)});"
 
 
@@ -114,6 +127,7 @@ def faults(statements):
     lines = [
         "import type { Answer, Ask, Call, Failure } from './messages';",
         "declare function check<Type>(message: Type): void;",
+        "declare function extended<Type>(): <More extends Type>(message: More) => void;",
         *statements,
     ]
     with tempfile.TemporaryDirectory() as name:

@@ -24,11 +24,18 @@ export class Preview implements vscode.TextDocumentContentProvider, vscode.Dispo
   }
 
   async show(subject: Subject): Promise<void> {
-    const { uri } = await documentOf(subject);
+    const document = await documentOf(subject);
+    const { uri } = document;
     const ported = vscode.Uri.from({ scheme: PREVIEW_SCHEME, path: posix.join('/', uri.path), query: uri.toString() });
     // Opened here first, so that a failure is a message and not a broken editor.
-    await vscode.workspace.openTextDocument(ported);
-    await vscode.commands.executeCommand('vscode.diff', uri, ported, `${posix.basename(uri.path)} ↔ HIP`);
+    const { lineCount } = await vscode.workspace.openTextDocument(ported);
+    // A port adds its lines at the top, so the cursor's line is counted from the end.
+    const editor = vscode.window.activeTextEditor;
+    const cursorLine = editor?.document === document ? editor.selection.active.line : 0;
+    const line = Math.max(0, cursorLine + lineCount - document.lineCount);
+    const selection = cursorLine > 0 ? new vscode.Range(line, 0, line, 0) : undefined;
+    const title = `${posix.basename(uri.path)} ↔ HIP`;
+    await vscode.commands.executeCommand('vscode.diff', uri, ported, title, { selection });
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {

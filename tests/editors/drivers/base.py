@@ -119,7 +119,9 @@ class Editor(ExitStack):
         """Pauses the recorder that passes the server's output on. Yields the record of its input."""
         (server,) = wait_for(self.server_ids, lambda ids: len(ids) == 1)
         children = Path(f"/proc/{server}/task/{server}/children").read_text().split()
-        (recorder,) = [int(each) for each in children if ".server" in Path(f"/proc/{each}/cmdline").read_text()]
+        (recorder,) = [
+            int(each) for each in children if ".server" in Path(f"/proc/{each}/cmdline").read_text()
+        ]
         os.kill(recorder, signal.SIGSTOP)
         try:
             yield self.traffic / f"{server}.client"
@@ -156,7 +158,7 @@ class Editor(ExitStack):
     def blocker(self):
         """The sample's one error that has no fix, as the command line reports it."""
         errors = [each for each in check(self.project / REDUCE) if each["severity"] == "error"]
-        (finding,) = [each for each in errors if each["fix"] == "none"]
+        (finding,) = [each for each in errors if each["fix"] is None]
         return finding
 
     def wait_for_diagnostic(self, text):

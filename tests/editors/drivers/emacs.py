@@ -26,7 +26,7 @@ class Emacs(Editor):
 
     def start(self):
         self.install_server()
-        self.start_display("1206x560")
+        self.start_display("1206x550")
         config = self.home / ".emacs.d"
         config.mkdir(mode=0o700)  # or Emacs puts no socket there
         early = config / "early-init.el"

@@ -49,7 +49,7 @@ class Neovim(Editor):
         self.lua("""
             for _, client in ipairs(vim.lsp.get_clients()) do require('hipls.client').call(client, 'stop') end
             assert(vim.wait(60000, function() return #vim.lsp.get_clients() == 0 end, 10))
-            vim.cmd('silent! only | silent! %bwipeout! | diffoff | messages clear')""")
+            vim.cmd('silent! only | silent! %bwipeout! | diffoff | messages clear | echo')""")
 
     def open(self, name):
         self.lua("vim.cmd('silent edit ' .. vim.fn.fnameescape(...))", name)

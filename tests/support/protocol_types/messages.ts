@@ -115,9 +115,11 @@ export type Ask<Name> = Name extends keyof OwnArguments
     ? { jsonrpc: '2.0'; id: Id; method: Name; params: OwnRequests[Name] }
     : Name extends '$/cancelRequest' | '$/setTrace'
       ? { jsonrpc: '2.0'; method: Name; params: { id: Id } | lsp.SetTraceParams }
-      : Published<Name> extends lsp.NotificationType0
-        ? { jsonrpc: '2.0'; method: Name }
+      : Name extends 'shutdown' | 'exit'
+        ? { jsonrpc: '2.0'; id?: Id; method: Name; params?: null } // Eglot sends that null
         : Call<Name>;
+
+type OnTheWire<Result> = Result extends void ? null : Result;
 
 export interface Answer<Method> {
   jsonrpc: '2.0';
@@ -126,9 +128,11 @@ export interface Answer<Method> {
     ? OwnResults[Method]
     : [Published<Method>] extends [never]
       ? never
-      : Published<Method> extends lsp.RequestType<unknown, infer Result, unknown>
-        ? Result
-        : never;
+      : Published<Method> extends lsp.RequestType0<infer Result, unknown>
+        ? OnTheWire<Result>
+        : Published<Method> extends lsp.RequestType<unknown, infer Result, unknown>
+          ? OnTheWire<Result>
+          : never;
 }
 
 export interface Failure {

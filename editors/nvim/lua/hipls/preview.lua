@@ -78,7 +78,7 @@ function M.toggle(fixes)
     vim.bo[preview].bufhidden = 'wipe'
     vim.keymap.set('n', 'q', M.toggle, { buffer = preview, desc = 'Close the preview' })
     vim.fn.win_execute(vim.api.nvim_open_win(preview, false, { split = 'right', win = window }), 'diffthis')
-    vim.fn.win_execute(window, 'diffthis')
+    vim.fn.win_execute(window, 'diffthis | normal! zz')
     follow(source, preview, fixes)
   end)
 end

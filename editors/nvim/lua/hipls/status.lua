@@ -1,7 +1,8 @@
 --- Keeps each server's last status, for the status line.
 local M = {}
 
-local ITEM = "%( %{v:lua.require'hipls'.status()}  %)"
+-- A narrow window would cut the first number short.
+local ITEM = "%( %{winwidth(0) < 80 ? '' : v:lua.require'hipls'.status()}  %)"
 
 local statuses = {} --- @type table<integer, table> by client
 
