@@ -1,6 +1,6 @@
 /* Runs the rules over one file. */
 #include "engine/comments.h"
-#include "engine/context.h"
+#include "engine/file_limits.h"
 #include "engine/header_style/style.h"
 #include "engine/placement.h"
 #include "engine/registry.h"
@@ -32,6 +32,7 @@ static void drop_broken_groups(const FindingVec *findings, const bool *is_broken
 }
 
 static FindingVec shown_findings(Context *cx) {
+  if (is_refused(cx)) return cx->findings; /* whichever rules were asked for */
   SilenceVec silences = silences_find(cx->arena, cx->source);
   bool *is_broken = ARENA_ARRAY(cx->arena, bool, cx->group_count + 1);
   FindingVec shown = {0};
@@ -75,6 +76,19 @@ static void list_names(Context *cx, Analysis *self) {
   VEC_SORT(&self->names, compare_uses);
 }
 
+static void run_rules(Context *cx, const AnalysisInput *input) {
+  context_find_names(cx);
+  if ((cx->header_style = input->header_style)) header_style_start(cx);
+
+  /* A rule that is switched off still claims its names, or a blunter one would take them. */
+  for (size_t i = 0; i < rule_count() && !input->check; i++) {
+    cx->rule = rule_at(i);
+    if (cx->rule->check) cx->rule->check(cx);
+  }
+  if (input->check) input->check(cx, input->argument);
+  if (cx->header_style) header_style_review(cx);
+}
+
 Analysis *analyze(Arena *arena, const AnalysisInput *input) {
   const Source *source = input->source;
   Context cx = {arena,
@@ -91,17 +105,8 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
   VEC_EACH (const Range, name, &input->own_names)
     cx.compiler_says_own[source_token_at(source, name->start)] = true;
   context_find_included(&cx);
-  context_find_names(&cx);
   cx.placement = placement_make(&cx);
-  if ((cx.header_style = input->header_style)) header_style_start(&cx);
-
-  /* A rule that is switched off still claims its names, or a blunter one would take them. */
-  for (size_t i = 0; i < rule_count() && !input->check; i++) {
-    cx.rule = rule_at(i);
-    if (cx.rule->check) cx.rule->check(&cx);
-  }
-  if (input->check) input->check(&cx, input->argument);
-  if (cx.header_style) header_style_review(&cx);
+  check_within_limits(&cx, run_rules, input);
 
   Analysis *self = ARENA_NEW(arena, Analysis);
   *self = (Analysis){cx.path,

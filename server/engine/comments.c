@@ -58,7 +58,14 @@ SilenceVec silences_find(Arena *arena, const Source *source) {
   SilenceVec silences = {0};
   Str text = source->text;
   MarkVec marks = marks_find(arena, source, STR(IGNORE_MARK));
+  Range line = {0}; /* on which the latest comment starts */
   VEC_EACH (const Mark, mark, &marks) {
+    if (range_contains(line, mark->comment)) {
+      Range shared = VEC_LAST(&silences)->range;
+      VEC_PUSH(arena, &silences, (Silence){shared, mark->rest});
+      continue;
+    }
+    line = (Range){line_start(text, mark->comment.start), line_end(text, mark->comment.start)};
     uint32_t next = next_line_start(text, mark->comment.end);
     for (int i = 0; i < MOST_STACKED && holds_only_mark(text, next); i++)
       next = next_line_start(text, next);
@@ -67,7 +74,7 @@ SilenceVec silences_find(Arena *arena, const Source *source) {
     if (directive && directive->range.start >= next) end = directive->range.end;
     const Range *unbroken = range_at(&source->unbroken, end);
     if (unbroken) end = unbroken->end;
-    VEC_PUSH(arena, &silences, (Silence){{line_start(text, mark->comment.start), end}, mark->rest});
+    VEC_PUSH(arena, &silences, (Silence){{line.start, end}, mark->rest});
   }
   return silences;
 }

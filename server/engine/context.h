@@ -53,6 +53,7 @@ struct Context {
   Map facts_seen, constants;
   bool *claimed, *compiler_says_own;
   uint32_t group_count;
+  struct Exit *exit; /* see file_limits.h */
 };
 
 /* Reporting. Findings in code that is kept for NVIDIA, or silenced, are dropped afterwards. */

@@ -82,6 +82,7 @@
   X(narrowed_mask)                                                                                 \
   X(own_name)                                                                                      \
   X(compile_flags)                                                                                 \
+  X(file_limit)                                                                                    \
   X(parse_limit)
 
 #define DECLARE(name) extern const Rule rule_##name;

@@ -1,6 +1,6 @@
 /* Builds findings and fixes. */
 #include "base/lines.h"
-#include "engine/context.h"
+#include "engine/file_limits.h"
 
 const Fix *finding_bulk_fix(const Finding *self) {
   VEC_EACH (Fix *const, fix, &self->fixes)
@@ -9,6 +9,7 @@ const Fix *finding_bulk_fix(const Finding *self) {
 }
 
 Finding *report_text(Context *cx, Severity severity, Range range, Str message) {
+  if (cx->findings.len == MOST_FINDINGS_OF_A_FILE) refuse_findings(cx);
   Finding *finding = ARENA_NEW(cx->arena, Finding);
   *finding = (Finding){range, cx->rule, severity, message};
   VEC_PUSH(cx->arena, &cx->findings, finding);
