@@ -165,7 +165,8 @@ static void check_shuffle(Context *cx, TokenId use) {
 static void check_partition(Context *cx, TokenId use) {
   const Source *source = cx->source;
   Call call = call_at(cx->arena, source, use);
-  if (call.arguments.len != 1 || token_kind(source, use + 1) != TOK_LT || is_own_name(cx, use))
+  if (call.arguments.len != 1 || token_kind(source, use + 1) != TOK_LT ||
+      (!is_qualified_member(cx, use) && is_own_name(cx, use)))
     return;
   Value size = constant_value(cx, (Span){use + 2, call.open - 1});
   int most = options_target_lanes(cx->options, 32) ? 32 : 64;

@@ -9,7 +9,7 @@ static bool needs_own_library(Str member) {
   return str_starts_with(member, STR("atomic")) || str_starts_with(member, STR("memory_order")) ||
          str_in(member,
                 "barrier latch counting_semaphore binary_semaphore complex chrono span mdspan "
-                "extents identity bit_cast popcount bitset variant");
+                "extents bit_cast popcount bitset variant");
 }
 
 static Fix *report_use(Context *cx, Span span, uint32_t group) {
@@ -56,8 +56,13 @@ static void check(Context *cx) {
         token_kind(source, use + 3) != TOK_SCOPE || qualifier_of(source, use) ||
         needs_own_library(token_text(source, use + 4)) || !token_is_identifier(source, use + 4))
       continue;
-    fix_replace(cx->arena, report_use(cx, (Span){use, use + 5}, group),
-                span_range(source, (Span){use, use + 2}), STR(""));
+    Fix *fix = report_use(cx, (Span){use, use + 5}, group);
+    if (token_is(source, use + 4, "identity")) { /* which the standard has only from C++20 */
+      fix_replace(cx->arena, fix, span_range(source, (Span){use, use + 5}), STR("hipls_identity"));
+      fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("identity"), source->tokens[use].start);
+      continue;
+    }
+    fix_replace(cx->arena, fix, span_range(source, (Span){use, use + 2}), STR(""));
   }
   check_macro(cx, STR("_LIBCUDACXX_BEGIN_NAMESPACE_STD"), STR("namespace std {"), group);
   check_macro(cx, STR("_LIBCUDACXX_END_NAMESPACE_STD"), STR("}"), group);

@@ -41,6 +41,15 @@ static bool is_method_call(Context *cx, TokenId use) {
   return false;
 }
 
+static bool is_no_number(const Source *source, Type type) {
+  if (!type.name.len || type_rank(type)) return false;
+  TokenId first = source_first_use(source, type.name);
+  TokenKind before = first > 2 ? token_kind(source, first - 2) : TOK_END;
+  bool is_template_parameter = (before == TOK_LT || before == TOK_COMMA) &&
+                               str_in(token_text(source, first - 1), "class typename");
+  return !is_template_parameter;
+}
+
 static void check_call(Context *cx, TokenId use, Rivals rivals) {
   const Source *source = cx->source;
   const Function *function = source_function_of(source, use);
@@ -54,7 +63,7 @@ static void check_call(Context *cx, TokenId use, Rivals rivals) {
   Type left = type_of(cx, call.arguments.items[0]), right = type_of(cx, call.arguments.items[1]);
   Rank a = type_rank(left), b = type_rank(right), widest = a > b ? a : b;
   if (a == RANK_INT && b == RANK_INT) return;
-  if (!runs_on_host(cx, use) || (left.name.len && !a) || (right.name.len && !b) ||
+  if (!runs_on_host(cx, use) || is_no_number(source, left) || is_no_number(source, right) ||
       (widest == RANK_NONE && rivals.takes_vectors))
     return;
 

@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "engine/launch_forms.h"
+#include "engine/types.h"
 
 static void rename_uses(Context *cx, Str old, Str now, Severity severity, const char *why) {
   EACH_USE (use, cx->source, old) {
@@ -89,17 +90,15 @@ static bool names_kernel(Context *cx, Span kernel) {
 }
 
 /* Today's takes six arguments: kernel, grid, block, an array of arguments, bytes and stream. */
+/* Today's has six arguments, with an array where the old one has a number of bytes. */
 static bool is_old_launch(Context *cx, const Call *call) {
   const Span *arguments = call->arguments.items;
   if (call->arguments.len < LAUNCH_ARGUMENTS) return false;
-  if (call->arguments.len > 6 || token_is(cx->source, arguments[0].first, "HIP_KERNEL_NAME") ||
-      names_kernel(cx, arguments[0]))
+  if (call->arguments.len > 6 || token_is(cx->source, arguments[0].first, "HIP_KERNEL_NAME"))
     return true;
-  /* A number of bytes stands where the array would, and the kernel is not cast to a pointer. */
-  TokenKind head = token_kind(cx->source, arguments[0].first);
-  return token_kind(cx->source, arguments[3].first) == TOK_NUMBER && head == TOK_NAME &&
-         !token_keyword(cx->source, arguments[0].first) &&
-         (call->arguments.len == LAUNCH_ARGUMENTS ||
+  bool is_cast = type_of(cx, arguments[0]).pointers > 0;
+  return !is_cast && type_rank(type_of(cx, arguments[3])) &&
+         (names_kernel(cx, arguments[0]) || call->arguments.len == LAUNCH_ARGUMENTS ||
           token_kind(cx->source, arguments[5].first) != TOK_NUMBER);
 }
 

@@ -41,6 +41,12 @@ static void check_symbol(Context *cx, TokenId literal, Range range) {
                 range, row->hip);
 }
 
+/* The file's name may reach the loader through a variable. */
+static bool loads_libraries(const Source *source) {
+  return source_first_use(source, STR("dlopen")) || source_first_use(source, STR("LoadLibrary")) ||
+         source_first_use(source, STR("LoadLibraryA"));
+}
+
 static void check_library(Context *cx, TokenId literal, Range range) {
   Str file = path_name(str_range(cx->source->text, range)), rest = file;
   Str stem = str_cut(&rest, '.');
@@ -48,7 +54,9 @@ static void check_library(Context *cx, TokenId literal, Range range) {
   Str link =
       str_is(stem, "nvcuda") ? STR("-lcuda") : str_concat(cx->arena, STR("-l"), str_skip(stem, 3));
   const Mapping *row = find_row(cx->arena, cx->options, link);
-  if (!row || !is_passed_to(cx, literal, "dlopen dlmopen loadlib openlib")) return;
+  if (!row ||
+      !(loads_libraries(cx->source) || is_passed_to(cx, literal, "dlopen dlmopen loadlib openlib")))
+    return;
   Str twin = row->hip.len
                  ? str_format(cx->arena, "ROCm's is lib%.*s.so.", STR_ARG(str_skip(row->hip, 2)))
                  : row->note;
@@ -61,7 +69,7 @@ static void check(Context *cx) {
   VEC_EACH (const TokenId, string, &source->strings) {
     TokenId id = *string;
     const Token *token = &source->tokens[id];
-    if (!token->parent || token->end - token->start > 96) continue;
+    if (token->end - token->start > 96) continue;
     Range range = string_contents(source, id);
     Str text = str_range(source->text, range);
     if (text.len < 4 || str_find_char(text, ' ') != STR_NPOS) continue;

@@ -23,6 +23,25 @@ static bool is_for_both_sides(Context *cx, const Function *function) {
   return (flags & FUNCTION_HOST) && (flags & FUNCTION_DEVICE) && !(flags & FUNCTION_TEMPLATE);
 }
 
+/* `a.x += b.x; a.y += b.y;`, with or without a `return a;`. */
+static bool is_element_wise(Context *cx, const Function *function) {
+  const Source *source = cx->source;
+  SpanVec parameters =
+      split_at_commas(cx->arena, source, span_inside(source, function->parameters));
+  Str left = token_text(source, parameters.items[0].end - 1),
+      right = token_text(source, parameters.items[1].end - 1);
+  int length = vector_length(type_of_name(cx, parameters.items[0].end - 1).name, NULL);
+  StrBuf body = {cx->arena}, expected = {cx->arena};
+  for (TokenId id = function->body + 1;
+       function->body && id < token_partner(source, function->body); id++)
+    strbuf_add(&body, token_text(source, id));
+  for (int i = 0; i < length; i++)
+    strbuf_format(&expected, "%.*s.%c%.*s%.*s.%c;", STR_ARG(left), "xyzw"[i],
+                  STR_ARG(token_text(source, function->name + 1)), STR_ARG(right), "xyzw"[i]);
+  if (body.len > expected.len) strbuf_format(&expected, "return%.*s;", STR_ARG(left));
+  return length && str_eq(strbuf_str(&body), strbuf_str(&expected));
+}
+
 static void check_operator(Context *cx, const Function *function) {
   const Source *source = cx->source;
   TokenId end = token_skip(source, function->parameters);
@@ -35,7 +54,19 @@ static void check_operator(Context *cx, const Function *function) {
       report(cx, SEVERITY_ERROR, span_range(source, (Span){function->name, function->name + 2}),
              "HIP's vectors have a %.*s of their own, so each use of this one is ambiguous",
              STR_ARG(token_text(source, function->name + 1)));
-  Fix *fix = add_safe_fix(cx, finding, STR("Make this operator the preferred one"));
+  /* HIP's `vector *= number` spreads the number, and then calls whichever of the two is preferred.
+   */
+  bool assigns = token_kind(source, function->name + 1) == TOK_COMPOUND_ASSIGN;
+  if (assigns && is_element_wise(cx, function) && can_keep_for_nvidia(source, function->tokens)) {
+    fix_keep_for_nvidia(cx->arena, add_safe_fix(cx, finding, STR("Leave this operator to HIP")),
+                        source, function->tokens);
+    return;
+  }
+  Str title = STR("Make this operator the preferred one");
+  Fix *fix = assigns ? add_review_fix(cx, finding, title,
+                                      STR("with a number on the right that no overload of yours "
+                                          "takes as it is, HIP calls this too"))
+                     : add_safe_fix(cx, finding, title);
   fix_insert(cx->arena, fix, source->tokens[end - 1].end, STR(" HIPLS_PREFERRED"));
   fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("preferred_overload"),
               source->tokens[function->tokens.first].start);
@@ -58,7 +89,7 @@ const Rule rule_vector_operator = {
         "CUDA's vector types have no operators, so projects write them. HIP's have them all,\n"
         "and `*`, `/`, `+=` and the other assignments between two vectors become ambiguous.\n"
         "The fix marks the project's operator as the one to take, so a complex product stays\n"
-        "one.",
+        "one. An assignment that works element by element is left to HIP.",
     .before = "__host__ __device__ float2 operator*(float2 a, float2 b) {\n"
               "  return make_float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);\n"
               "}\n"
