@@ -113,3 +113,12 @@ def test_beside_clangd_it_leaves_navigation_to_clangd(editor):
     editor.begin("k.cpp", files={"k.cpp": 'void f(void *p) { (void)"🚀"; cudaFree(p); }\n'})
     wait_for_equal(navigators, {"hipls": False, "clangd": True})
     assert editor.wait_for_diagnostic("hipFree") == editor.wait_for_diagnostic("undeclared identifier")
+
+
+def test_a_long_message_does_not_stop_at_a_prompt(editor):
+    editor.begin(REDUCE)
+    prompts = editor.lua("return prompts")
+    editor.run("x" * 100)
+    wait_for_text(editor.messages, "x" * 100, "workspace")
+    wait_for(lambda: editor.lua("return vim.b.lsp_floating_preview"))
+    assert editor.lua("return prompts") == prompts

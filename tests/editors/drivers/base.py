@@ -58,8 +58,8 @@ class Editor(ExitStack):
         }
         self.lay_out_project()
 
-    def run_tool(self, *command, **options):
-        done = subprocess.run(command, env=self.environment, capture_output=True, text=True, **options)
+    def run_tool(self, *command):
+        done = subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=600)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout + done.stderr
 

@@ -9,6 +9,14 @@ COMMANDS = {"port-selection": "port", "port-workspace": "workspace"}
 INIT = """
 vim.o.swapfile, vim.o.number, vim.o.termguicolors = false, true, true
 vim.opt.shortmess:append('I')
+-- "Press ENTER" would block every request of the tests.
+_G.prompts = 0
+vim.uv.new_timer():start(200, 200, function()
+  if vim.api.nvim_get_mode().mode:match('^rm?$') then
+    _G.prompts = _G.prompts + 1
+    vim.api.nvim_input('<Esc>')
+  end
+end)
 if vim.fn.exists('+winborder') == 1 then vim.o.winborder = 'rounded' end
 """
 
@@ -37,8 +45,6 @@ class Neovim(Editor):
         return f"vim.pack.add({{ '{url}' }}, {{ confirm = false }})\n"
 
     def lua(self, code, *arguments):
-        if self.nvim.api.get_mode()["mode"] in ("r", "rm"):
-            self.keys("<CR>")  # "Press ENTER"
         return self.nvim.exec_lua(code, *arguments)
 
     def keys(self, keys):

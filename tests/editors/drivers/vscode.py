@@ -80,6 +80,7 @@ class VSCode(Editor):
         self.browser.get(f"{address[0]}/?folder={quote(str(self.project))}")
         wait_for((self.folder / "socket").exists)
         connection = self.enter_context(socket.socket(socket.AF_UNIX))
+        connection.settimeout(600)
         connection.connect(str(self.folder / "socket"))
         self.channel = self.enter_context(connection.makefile("rw", encoding="utf-8"))
 
@@ -160,6 +161,7 @@ class VSCode(Editor):
         self.script("""
             const run = vscode.commands.executeCommand;
             for (const document of vscode.workspace.textDocuments.filter(each => each.isDirty)) {
+              if (document.fileName.endsWith('/settings.json')) continue; // VS Code's own edit
               await vscode.window.showTextDocument(document);
               await run('workbench.action.revertAndCloseActiveEditor');
             }

@@ -6,6 +6,7 @@ local M = {}
 
 local MOST_RESTARTS, RESTART_WINDOW_MS = 4, 3 * 60 * 1000
 
+local missing_server_was_named = false
 local crash_times = {} --- @type integer[]
 local stopped_on_purpose = {} --- @type table<integer, boolean>
 
@@ -60,8 +61,9 @@ function M.enable()
     group = group,
     pattern = { 'cuda', 'hip' },
     callback = vim.schedule_wrap(function()
-      if not server.exists() then
-        vim.notify_once('hipls: ' .. server.how_to_get(), vim.log.levels.WARN)
+      if not missing_server_was_named and not server.exists() then
+        missing_server_was_named = true
+        require('hipls.client').complain(server.how_to_get())
       end
     end),
   })

@@ -5,14 +5,34 @@ local M = {}
 
 local START_TIMEOUT_MS = 10000
 
+--- Shows text at the cursor until that moves.
 --- @param text string
-function M.say(text)
-  vim.notify('hipls: ' .. text)
+function M.float(text)
+  -- Once the CursorMoved of a jump or an edit is past, as that closes the window.
+  vim.defer_fn(function()
+    vim.lsp.util.open_floating_preview(vim.split(text, '\n'), '', { max_width = 90, focusable = false })
+  end, 50)
+end
+
+--- Neovim's own vim.notify() stops at "Press ENTER" after more than a line.
+--- @param text string
+--- @param level? integer
+function M.say(text, level)
+  text = 'hipls: ' .. text
+  local is_builtin = debug.getinfo(vim.notify, 'S').source == debug.getinfo(vim.notify_once, 'S').source
+  if is_builtin and vim.fn.strdisplaywidth(text) >= vim.v.echospace then
+    M.float(text)
+    -- :echomsg is cut short to fit, and :messages keeps all of it.
+    vim.cmd('redraw')
+    vim.cmd.echomsg(vim.fn.string((text:gsub('\n', ' '))))
+  else
+    vim.notify(text, level)
+  end
 end
 
 --- @param text string
 function M.complain(text)
-  vim.notify('hipls: ' .. text, vim.log.levels.WARN)
+  M.say(text, vim.log.levels.WARN)
 end
 
 --- Calls a client's method. Those of Neovim 0.10 take no `self`.

@@ -73,6 +73,9 @@ function M.lsp()
       ['hipls/status'] = function(_, status, context)
         require('hipls.status').receive(context.client_id, status)
       end,
+      ['window/showMessage'] = function(_, params)
+        require('hipls.client').say(params.message, params.type <= 2 and vim.log.levels.WARN or nil)
+      end,
       ['workspace/applyEdit'] = function(_, params, context)
         return require('hipls.edits').apply(params.edit, vim.lsp.get_client_by_id(context.client_id))
       end,

@@ -13,11 +13,7 @@ function M.jump(backward)
       return client.say(NOTHING_LEFT)
     end
     vim.lsp.util.show_document(finding, connection.offset_encoding, { focus = true })
-    -- Once the jump's CursorMoved is past, as that closes the window.
-    vim.defer_fn(function()
-      local text = ('%s [%s]'):format(finding.message, finding.code)
-      vim.lsp.util.open_floating_preview(vim.split(text, '\n'), '', { max_width = 90, focusable = false })
-    end, 50)
+    client.float(('%s [%s]'):format(finding.message, finding.code))
   end)
 end
 
