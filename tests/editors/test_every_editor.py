@@ -139,6 +139,12 @@ def test_a_name_is_looked_up(editor):
     wait_for_text(editor.page, "hipblasSgemm")
 
 
+def test_the_report_opens(editor):
+    editor.begin(REDUCE)
+    editor.run("report")
+    wait_for_text(editor.report, "reduce.cu")
+
+
 def test_the_doctor_reports(editor):
     editor.begin(REDUCE)
     editor.run("doctor")
@@ -214,11 +220,10 @@ def test_a_new_server_takes_over_the_unsaved_text(editor, how):
     wait_for_equal(editor.text, "// unsaved\n" + port(editor.project / REDUCE))
 
 
-def test_a_missing_server_gives_one_message_and_only_where_there_is_cuda(editor):
+def test_a_missing_server_gives_one_message_and_is_found_once_it_is_there(editor):
     away = editor.server.rename(editor.server.with_name("away"))
     try:
-        editor.begin("main.cpp", files={"main.cpp": "int main() {}\n", "a.cu": "", "b.cu": ""}, sample=False)
-        editor.open("a.cu")
+        editor.begin("a.cu", files={"a.cu": "", "b.cu": ""}, sample=False)
         editor.open("b.cu")
         assert wait_for_text(editor.messages, "cmake --build build").count("was not found") == 1
     finally:

@@ -66,12 +66,6 @@ def test_the_preview_follows_typing(editor):
     wait_for_equal(editor.preview, "// typed meanwhile\n" + port(editor.project / "src/device.cpp"))
 
 
-def test_the_report_opens_in_a_tab(editor):
-    editor.begin(REDUCE)
-    editor.run("report")
-    wait_for_text(editor.webview_text, "reduce.cu")
-
-
 def test_hip_files_are_highlighted(editor):
     editor.begin("k.hip", files={"k.hip": "__global__ void k() { plain = hipSuccess; }\n"})
     assert editor.script("return editor.document.languageId") == "hip"

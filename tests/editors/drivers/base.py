@@ -57,6 +57,9 @@ class Editor(ExitStack):
             "TMPDIR": str(folder),
         }
         self.lay_out_project()
+        browser = self.programs / "xdg-open"
+        browser.write_text('#!/bin/sh\ncp "${1#file://}" "$HOME/opened"\n')
+        browser.chmod(0o755)
 
     def run_tool(self, *command):
         done = subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=600)
@@ -154,6 +157,11 @@ class Editor(ExitStack):
             if text in content and line in (None, number):
                 return number, content.index(text) + 1
         raise AssertionError(f"{text} is not in the buffer")
+
+    def report(self):
+        """The page that was handed to the desktop's browser."""
+        opened = self.home / "opened"
+        return opened.read_text(errors="replace") if opened.exists() else ""
 
     def blocker(self):
         """The sample's one error that has no fix, as the command line reports it."""

@@ -270,6 +270,9 @@ class VSCode(Editor):
         )
         return plain or self.webview_text()
 
+    def report(self):
+        return self.webview_text()
+
     def webview_text(self):
         try:
             for selector in ("iframe.webview.ready", "#active-frame"):
