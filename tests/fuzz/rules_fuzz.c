@@ -18,6 +18,7 @@ typedef struct {
   Options options;
   Str header_text;
   const Outline *header;
+  Str compat_text; /* in the header style: as the latest port left it */
 } Setup;
 
 static void choose_settings(Setup *self, unsigned bits) {
@@ -51,7 +52,7 @@ static const Analysis *analyze_checked(Setup *self, Str text) {
   if (self->options.header_style) {
     input.header_style = ARENA_NEW(self->arena, HeaderStyle);
     *input.header_style =
-        (HeaderStyle){amd_view(self->arena, text), STR("/" COMPAT_HEADER), STR("")};
+        (HeaderStyle){amd_view(self->arena, text), STR("/" COMPAT_HEADER), self->compat_text};
   }
   input.source =
       input.header_style ? input.header_style->view->source : source_parse(self->arena, text);
@@ -105,11 +106,19 @@ static Str apply_and_compare(Setup *self, const Analysis *analysis, const Patch 
 }
 
 static Str port(Setup *self, const Analysis *analysis, bool with_review) {
-  Patch patch = patch_port(self->arena, analysis, &(PortRequest){with_review, with_review});
+  PortRequest request = {with_review, with_review, .compat_header = STR(COMPAT_HEADER)};
+  Patch patch = patch_port(self->arena, analysis, &request);
+  if (analysis->header_style) {
+    StrVec entries = compat_entries(self->arena, self->compat_text);
+    VEC_EACH (const Str, entry, &patch.header_entries) VEC_PUSH(self->arena, &entries, *entry);
+    Patch update = compat_update(self->arena, self->compat_text, &entries);
+    self->compat_text = apply_checked(self->arena, &update, self->compat_text);
+  }
   return apply_and_compare(self, analysis, &patch);
 }
 
 static Str port_twice(Setup *self, const Analysis *analysis, bool with_review) {
+  self->compat_text = STR("");
   Str once = port(self, analysis, with_review);
   if (str_eq(once, analysis->source->text)) return once;
   Str twice = port(self, analyze_checked(self, once), with_review);
@@ -143,6 +152,7 @@ static void try_single_fixes(Setup *self, const Analysis *analysis) {
 
 static void try_with_crlf(Setup *self, Str text, Str ported) {
   if (!str_contains(text, STR("\n")) || str_contains(text, STR("\r"))) return;
+  self->compat_text = STR("");
   Str crlf = str_replace_all(self->arena, text, STR("\n"), STR("\r\n"));
   require_same("line ends make no difference",
                str_replace_all(self->arena, ported, STR("\n"), STR("\r\n")),
@@ -151,7 +161,7 @@ static void try_with_crlf(Setup *self, Str text, Str ported) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Arena arena = {0};
-  Setup self = {&arena, .options = options_default(&arena)};
+  Setup self = {&arena, .options = options_default(&arena), .compat_text = STR("")};
   choose_settings(&self, size && data[size - 1] >= 0xC0 ? data[--size] : 0);
   self.header_text = (Str){(const char *)data, size};
   Str text = str_cut(&self.header_text, '\f');

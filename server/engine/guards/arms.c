@@ -4,8 +4,22 @@ static int compare_starts(const void *a, const void *b) {
   return compare_sizes((*(Finding *const *)a)->range.start, (*(Finding *const *)b)->range.start);
 }
 
+/* The device functions that an earlier port has left to NVIDIA, and that nothing stands in for. */
+static void note_nvidia_functions(Obstacles *self) {
+  Context *cx = self->cx;
+  VEC_EACH (const Function, function, &cx->source->functions) {
+    Str name = token_text(cx->source, function->name);
+    if (function->flags & FUNCTION_DEVICE && token_is_identifier(cx->source, function->name) &&
+        reading_side(&cx->reading, function->name)->is_for_nvidia &&
+        !reading_row(&cx->reading, function->name) && !str_starts_with(name, STR("atomic")) &&
+        facts_named(cx, name).len == 0)
+      map_add(cx->arena, &self->absent_names, name);
+  }
+}
+
 Obstacles obstacles_find(Context *cx) {
   Obstacles self = {cx};
+  if (cx->reading.has_vendor_sides) note_nvidia_functions(&self);
   VEC_EACH (Finding *const, finding, &cx->findings) {
     const Side *side = reading_side_at(&cx->reading, (*finding)->range.start);
     if ((*finding)->severity <= SEVERITY_WARNING && !side->is_for_nvidia && !side->is_disabled)

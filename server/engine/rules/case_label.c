@@ -22,10 +22,9 @@ static bool is_label(const Source *source, TokenId id) {
 static bool leaves_before(const Source *source, TokenId label) {
   TokenId last = label - 1;
   if (token_kind(source, last) == TOK_LBRACE) return true;
-  if (token_kind(source, last) == TOK_RBRACE) return false;
+  if (token_kind(source, last) != TOK_SEMICOLON || last == 1) return false;
   Span statement = statement_around(source, last - 1);
-  return token_kind(source, last) == TOK_SEMICOLON &&
-         str_in(token_text(source, statement.first), "break return continue throw") &&
+  return str_in(token_text(source, statement.first), "break return continue throw") &&
          token_kind(source, statement.first - 1) != TOK_RPAREN &&
          token_keyword(source, statement.first - 1) != KW_ELSE;
 }

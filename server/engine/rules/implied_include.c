@@ -36,19 +36,26 @@ static void ask_for(Context *cx, TokenId use, Str header, const char *why) {
               REQUIRES_INCLUDE, header, range.start);
 }
 
+/* Another rule respells these with the functions that HIP has. */
+static Str header_of(const Mapping *row) {
+  bool is_respelt = row->hip.len == 0 && str_ends_with(row->cuda, STR("2bfloat16_rn"));
+  return is_respelt ? STR("hip/hip_bf16.h") : row->header;
+}
+
 static void check_toolkit(Context *cx) {
   StrVec settled = {0};
   VEC_EACH (const CudaName, name, &cx->names) {
     const Mapping *row = name->row;
+    Str header = header_of(row);
     /* `half` is also an ordinary word, and a plain header may count on whoever includes it. */
-    if (!str_starts_with(row->header, STR("hip/")) || !str_in(row->header, IMPLIED) ||
-        strvec_contains(&settled, row->header) || token_in_directive(cx->source, name->token) ||
+    if (!str_starts_with(header, STR("hip/")) || !str_in(header, IMPLIED) ||
+        strvec_contains(&settled, header) || token_in_directive(cx->source, name->token) ||
         (!row_renames(row) && !str_starts_with(row->cuda, STR("__"))) ||
         (cx->kind == FILE_HEADER && !cx->outline->includes.len))
       continue;
-    VEC_PUSH(cx->arena, &settled, row->header);
-    if (!is_included(cx, row->header, STR("")))
-      ask_for(cx, name->token, row->header, "HIP's other headers do not bring along");
+    VEC_PUSH(cx->arena, &settled, header);
+    if (!is_included(cx, header, STR("")))
+      ask_for(cx, name->token, header, "HIP's other headers do not bring along");
   }
 }
 

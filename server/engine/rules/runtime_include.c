@@ -15,6 +15,7 @@ static void add_need(Need *need, Range range) {
 }
 
 static void add_device_need(const Context *cx, Need *need, TokenId token) {
+  if (token_in_directive(cx->source, token)) return;
   const Side *side = reading_side(&cx->reading, token);
   if (side->is_disabled || side->is_for_nvidia || side->is_generated) return;
   add_need(need, token_range(cx->source, token));
@@ -27,12 +28,10 @@ static Need find_need(Context *cx) {
   TokenId syntax = reading_first_device_syntax(&cx->reading);
   if (syntax) add_device_need(cx, &need, syntax);
   /* The first may stand under an #if that the others do not. */
-  VEC_EACH (const Function, function, &source->functions)
-    if (function->flags & (FUNCTION_KERNEL | FUNCTION_DEVICE) && function->name > syntax)
-      add_device_need(cx, &need, function->name);
+  EACH_USE (use, source, STR("__global__")) add_device_need(cx, &need, use);
+  EACH_USE (use, source, STR("__device__")) add_device_need(cx, &need, use);
   VEC_EACH (const Launch, launch, &source->launches)
-    if (!token_in_directive(source, launch->opener.first))
-      add_device_need(cx, &need, launch->opener.first);
+    add_device_need(cx, &need, launch->opener.first);
   VEC_EACH (const CudaName, name, &cx->names) {
     if (!str_starts_with(name->row->header, STR("hip/hip_runtime"))) continue;
     const Side *side = reading_side(&cx->reading, name->token);
