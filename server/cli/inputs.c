@@ -47,11 +47,13 @@ const Settings *settings_here(Invocation *invocation) {
   return check_settings(arena, settings) ? settings : NULL;
 }
 
+/* `fallback` is empty for a single file. */
 static Project *project_for(Gatherer *self, Str folder, Str fallback) {
   Arena *arena = self->invocation->arena;
   Project *project = map_get(&self->project_by_folder, folder);
   if (project) return project;
   Str root = project_find_root(arena, folder, fallback);
+  if (root.len == 0) root = project_guess_root(arena, folder);
   project = map_get(&self->project_by_root, root);
   if (!project) {
     project = project_new(root, self->invocation->overrides);
@@ -74,7 +76,7 @@ static void add_operand(Gatherer *self, Str operand) {
   }
   Str path = path_resolve(arena, inputs->cwd, operand), folder = path_folder(path);
   if (file_info(path).type != FILE_FOLDER) {
-    tree_add_file(arena, tree, project_for(self, folder, folder), path, operand);
+    tree_add_file(arena, tree, project_for(self, folder, STR("")), path, operand);
     return;
   }
   size_t first = tree->files.len, listed = first + tree->vendored.len + tree->problems.len;

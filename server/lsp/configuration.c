@@ -11,7 +11,7 @@ static void free_projects(Configuration *self) {
   VEC_EACH (Project *const, project, &self->projects) project_free(*project);
   arena_release(&self->arena);
   memset(&self->projects, 0, sizeof self->projects);
-  self->root_by_folder = (Map){0};
+  self->roots_by_folder = (Map){0};
   self->faulty_files = (StrVec){0};
 }
 
@@ -79,19 +79,24 @@ void on_did_change_configuration(LspCall *call) {
     configuration_set(call->client, LAYER_SECTION, section);
 }
 
-static Str marked_root(Configuration *self, Str folder) {
-  Str *root = map_get(&self->root_by_folder, folder);
-  if (root) return *root;
-  root = ARENA_NEW(&self->arena, Str);
-  *root = project_find_root(&self->arena, folder, STR(""));
-  map_put(&self->arena, &self->root_by_folder, str_copy(&self->arena, folder), root);
-  return *root;
+typedef struct {
+  Str marked, guessed; /* the first is empty where nothing marks a root */
+} Roots;
+
+static const Roots *roots_of(Configuration *self, Str folder) {
+  Roots *roots = map_get(&self->roots_by_folder, folder);
+  if (roots) return roots;
+  roots = ARENA_NEW(&self->arena, Roots);
+  roots->marked = project_find_root(&self->arena, folder, STR(""));
+  if (roots->marked.len == 0) roots->guessed = project_guess_root(&self->arena, folder);
+  map_put(&self->arena, &self->roots_by_folder, str_copy(&self->arena, folder), roots);
+  return roots;
 }
 
 Project *configuration_project(Client *client, Str folder, Str fallback) {
   Configuration *self = &client->configuration;
-  Str root = marked_root(self, folder);
-  if (root.len == 0) root = fallback;
+  const Roots *roots = roots_of(self, folder);
+  Str root = roots->marked.len ? roots->marked : fallback.len ? fallback : roots->guessed;
   VEC_EACH (Project *const, project, &self->projects)
     if (str_eq(project_root(*project), root)) return *project;
 
@@ -132,8 +137,8 @@ static bool has_any_root_moved(Client *client) {
   bool has_moved = false;
   VEC_EACH (Document *const, open, &client->documents) {
     Str folder = path_folder((*open)->path);
-    const Str *root = map_get(&client->configuration.root_by_folder, folder);
-    has_moved |= root && !str_eq(*root, project_find_root(&arena, folder, STR("")));
+    const Roots *roots = map_get(&client->configuration.roots_by_folder, folder);
+    has_moved |= roots && !str_eq(roots->marked, project_find_root(&arena, folder, STR("")));
   }
   arena_release(&arena);
   return has_moved;

@@ -14,7 +14,7 @@ typedef struct {
   json_t *overrides; /* the layers, merged */
   Arena arena;
   VEC(Project *) projects;
-  Map root_by_folder; /* to Str*, empty where nothing marks a root */
+  Map roots_by_folder;
   StrVec faulty_files;
   bool has_untold_problems;
   uint64_t next_disk_check;
@@ -29,8 +29,8 @@ void configuration_set(Client *client, Layer layer, const json_t *settings);
 void configuration_subscribe(Client *client);
 
 /*
- * The project of the files in `folder`; `fallback` is its root if nothing marks one. Do not keep
- * it past the present callback: any change to the settings frees it.
+ * The project of the files in `folder`. If nothing marks its root, that is `fallback`, or a guess
+ * if that is empty. Do not keep it past the present callback: a change of settings frees it.
  */
 Project *configuration_project(Client *client, Str folder, Str fallback);
 

@@ -1,5 +1,7 @@
 #include "lsp/describe.h"
 
+#include "engine/outline.h"
+
 enum { MOST_ORIGINS = 6 };
 
 static void add_fact(Markup *out, bool *is_first, Str text) {
@@ -12,16 +14,14 @@ static void add_whereabouts(Markup *out, const Mapping *row) {
   Arena *arena = out->out.arena;
   bool is_first = true;
   markup_paragraph(out);
-  if (row->hip_library.len) add_fact(out, &is_first, row->hip_library);
+  if (row->hip_library.len && !str_is(row->hip_library, "HIP"))
+    add_fact(out, &is_first, row->hip_library);
   if (row->header.len && row->kind != MAPPING_HEADER) {
     add_fact(out, &is_first, STR(""));
     markup_code(out, str_format(arena, "<%.*s>", STR_ARG(row->header)));
   }
   if (row->first_seen)
-    add_fact(out, &is_first,
-             str_format(arena,
-                        row->absent_until ? "since ROCm %d.%d" : "since ROCm %d.%d or earlier",
-                        VERSION_ARG(row->first_seen)));
+    add_fact(out, &is_first, str_format(arena, "since ROCm %d.%d", VERSION_ARG(row->first_seen)));
   if (row->hip_deprecated)
     add_fact(out, &is_first,
              str_format(arena, "deprecated in ROCm %d.%d", VERSION_ARG(row->hip_deprecated)));
@@ -46,6 +46,11 @@ static void add_hip_side(Markup *out, const Mapping *row, const Options *options
   if (row->hip_signature.len) markup_code_block(out, "cpp", row->hip_signature);
   add_whereabouts(out, row);
   add_availability(out, row, options);
+  Str macro = row->macro.len ? row_needed_macro(row, options) : STR("");
+  if (macro.len == 0) return;
+  markup_paragraph(out);
+  markup_prose(out, str_format(out->out.arena, "Define `%.*s` before HIP's headers; the fix does.",
+                               STR_ARG(macro)));
 }
 
 static void add_note(Markup *out, const Mapping *row) {
@@ -73,10 +78,11 @@ void describe_cuda_name(Markup *out, const Mapping *row, const Options *options)
   }
   if (row->hip.len) add_hip_side(out, row, options);
   add_note(out, row);
-  if (row->cuda_deprecated == 0) return;
+  if (!row->cuda_deprecated && !row->cuda_removed) return;
   markup_paragraph(out);
-  markup_text(out, str_format(out->out.arena, "Deprecated in CUDA %d.%d.",
-                              VERSION_ARG(row->cuda_deprecated)));
+  Version version = row->cuda_removed ? row->cuda_removed : row->cuda_deprecated;
+  markup_text(out, str_format(out->out.arena, "%s in CUDA %d.%d.",
+                              row->cuda_removed ? "Removed" : "Deprecated", VERSION_ARG(version)));
 }
 
 bool describe_hip_name(Markup *out, Str name, const Options *options) {

@@ -153,9 +153,7 @@ void document_commit(Document *self, int64_t version) {
 
 Project *document_project(const Document *self) {
   if (self->path.len == 0) return configuration_main_project(self->client);
-  Str folder = path_folder(self->path);
-  return configuration_project(self->client, folder,
-                               self->workspace.len ? self->workspace : folder);
+  return configuration_project(self->client, path_folder(self->path), self->workspace);
 }
 
 static const Analysis *analyze_with(Document *self, RangeVec own_names) {

@@ -299,7 +299,7 @@ bool workspace_defers(LspCall *call, Handler *handler) {
 void workspace_drop_waiters(Client *client) {
   while (client->workspace.waiters) {
     Waiter waiter = unlink_waiter(client->workspace.waiters);
-    request_fail(waiter.request, ERROR_REQUEST_CANCELLED, STR("the server is shutting down"));
+    request_fail(waiter.request, ERROR_REQUEST_FAILED, STR("the server is shutting down"));
     json_decref(waiter.params);
   }
 }

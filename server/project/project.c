@@ -58,6 +58,17 @@ Str project_find_root(Arena *arena, Str folder, Str fallback) {
   return str_copy(arena, root.len ? root : fallback);
 }
 
+Str project_guess_root(Arena *arena, Str folder) {
+  static const char *const LICENCES[] = {"LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"};
+  Str nearest = STR(""), home = str_from(getenv("HOME"));
+  for (size_t i = 0; i < COUNT_OF(LICENCES); i++) {
+    Str holder = find_upwards(arena, folder, str_from(LICENCES[i]));
+    if (holder.len > nearest.len) nearest = holder;
+  }
+  bool is_project = nearest.len > 1 && !(home.len && path_is_within(home, nearest));
+  return str_copy(arena, is_project ? nearest : folder);
+}
+
 bool project_is_marked(Arena *arena, Str folder) {
   return file_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING ||
          file_info(path_resolve(arena, folder, STR(SETTINGS_FILE))).type != FILE_MISSING;

@@ -17,6 +17,9 @@ typedef struct Project Project;
  */
 Str project_find_root(Arena *arena, Str folder, Str fallback);
 
+/* The fallback for one file in `folder`: the top of an unpacked release, known by its licence. */
+Str project_guess_root(Arena *arena, Str folder);
+
 /* Whether `folder` has a .hipls.json or a .git. */
 bool project_is_marked(Arena *arena, Str folder);
 

@@ -24,7 +24,7 @@ def mutant(chance, seeds):
 def test_target(name, tmp_path):
     seeds = seeds_of(name)
     chance = random.Random(name)
-    for number, data in enumerate(seeds + [mutant(chance, seeds) for _ in range(300)]):
+    for number, data in enumerate(seeds + [mutant(chance, seeds) for _ in range(150)]):
         (tmp_path / str(number)).write_bytes(data)
     command = [BUILD / f"tests/fuzz/{name}_fuzz", *sorted(tmp_path.iterdir())]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=600)

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from support.cli import port, run_hipls
+from support.cli import port, run_hipls, write_tree
 from support.lsp_client import Editor, ResponseError, capabilities
 from support.lsp_samples import NEEDS_PERSON, NEEDS_REVIEW, NEEDS_SUPPORT, PLAIN, codes, titled, titles
 from support.paths import DARKNET, ROOT
@@ -147,8 +147,21 @@ def test_in_the_header_style_a_port_extends_the_header(editor, project, by_comma
     assert b"cudaEvent_t hipEvent_t" in header.read_bytes()
 
 
+@pytest.mark.slow
 def test_fix_all_equals_the_command_line_on_a_real_project():
     tool = [sys.executable, ROOT / "tests/lsp/compare_with_port.py", DARKNET / "src"]
     done = subprocess.run(tool, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert int(done.stdout.split(" ported")[0].split()[-1]) >= 10
+
+
+def test_a_file_of_an_unpacked_release_knows_the_headers_of_the_whole(tmp_path):
+    files = {
+        "LICENSE": "",
+        "include/own.h": "#define cudaFree(x) release(x)\n",
+        "src/gpu/a.cu": '#include "own.h"\n' + PLAIN,
+    }
+    path = write_tree(tmp_path, files) / "src/gpu/a.cu"
+    with Editor(tmp_path) as editor:
+        ported = editor.fix_all(editor.open(path))
+    assert ported == port(path) and "cudaFree(a)" in ported and "hipMalloc" in ported
