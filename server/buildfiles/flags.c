@@ -66,7 +66,7 @@ static StrVec split_value(Arena *arena, Str value) {
   StrVec parts = {0};
   size_t start = 0, depth = 0;
   for (size_t at = 0; at <= value.len; at++) {
-    char c = at < value.len ? value.ptr[at] : ' ';
+    char c = (char)(at < value.len ? value.ptr[at] : ' ');
     Str part = str_slice(value, start, at);
     if (c == '(' || c == '{' || c == '<') depth++;
     if ((c == ')' || c == '}' || c == '>') && depth) depth--;

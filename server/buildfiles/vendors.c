@@ -14,7 +14,7 @@ static bool is_amd_switch(Str name) {
 }
 
 static Vendor vendor_named(const Script *self, Str name, Str condition, Range range) {
-  char before = range.start ? self->text.ptr[range.start - 1] : ' ';
+  char before = (char)(range.start ? self->text.ptr[range.start - 1] : ' ');
   if (before == '/' || before == ':') return VENDOR_ANY;
   if (is_amd_switch(name)) return VENDOR_AMD;
   if (self->kind == BUILD_PYTHON && str_is(name, "cuda") &&

@@ -106,7 +106,7 @@ def test_hipcc_takes_every_flag_that_a_fix_writes(tmp_path):
 
 
 def test_darknet(tmp_path):
-    """Its whole build takes minutes; HIPLS_WHOLE_DARKNET=1 runs it."""
+    """Its whole build takes a minute; HIPLS_WHOLE_DARKNET=1 runs it."""
     folder = shutil.copytree(DARKNET, tmp_path / "darknet", ignore=shutil.ignore_patterns("cfg", "data"))
     port_tree(folder)
     left = [each for each in check(*TARGET, folder) if each["severity"] in ("error", "warning")]
