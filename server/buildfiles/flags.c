@@ -166,8 +166,11 @@ static bool lacks_value(const Use *use) {
 /* A value that names the toolkit is kept in place, so that its own fix applies too. */
 static bool respell_around_value(Script *script, Fix *fix, const Use *use, const StrVec *flags) {
   Str text = spaced(script->arena, flags);
+  bool crosses_quotes =
+      str_contains(script_text(script, range_of(use->words, use->count)), STR("\""));
   if (!str_contains_ignoring_case(use->value, "cuda") || !str_ends_with(text, use->value) ||
-      (use->count > 1 && script->kind != BUILD_MAKE) || script->kind == BUILD_PYTHON)
+      (crosses_quotes && script->kind != BUILD_MAKE) || script->kind == BUILD_PYTHON ||
+      (flags->len > 1 && script->kind != BUILD_MAKE))
     return false;
   uint32_t start = (uint32_t)(use->value.ptr - script->text.ptr);
   Range value = {start, start + (uint32_t)use->value.len};

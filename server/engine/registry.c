@@ -50,6 +50,7 @@
   X(api_signature)                                                                                 \
   X(struct_field)                                                                                  \
   X(header_macro)                                                                                  \
+  X(hiprand_in_c)                                                                                  \
   X(cuda_include)                                                                                  \
   X(no_equivalent)                                                                                 \
   X(rocm_version)                                                                                  \

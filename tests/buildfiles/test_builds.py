@@ -112,8 +112,7 @@ def test_darknet(tmp_path):
     left = [each for each in check(*TARGET, folder) if each["severity"] in ("error", "warning")]
     assert left and all("cudnn" in each["message"].lower() for each in left), left
 
-    # The hipRAND 5.7 of these headers names __half even in C, where HIP has none.
-    make = ("make", "GPU=1", f"CC=gcc -D__half=short {LENIENT_LINK}")
+    make = ("make", "GPU=1", f"CC=gcc {LENIENT_LINK}")
     if os.environ.get("HIPLS_WHOLE_DARKNET"):
         run(*make, cwd=folder)
         assert_is_hip_program(folder / "darknet", "im2col_gpu_kernel")

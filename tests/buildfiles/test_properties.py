@@ -13,8 +13,10 @@ FLAGS = [
     "-I/usr/local/cuda/include", "-L/usr/local/cuda/lib64", "-Xlinker -rpath,/opt/cuda/lib64",
 ]  # fmt: skip
 CMAKE = [
-    "enable_language(CUDA)", "find_package(CUDAToolkit 11 REQUIRED)", "find_package(CUDA)", "set(S a.cu b.cpp)",
-    "add_library(a ${S} c.cu)", "cuda_add_library(b ${S} OPTIONS FLAGS)", "list(APPEND CUDA_NVCC_FLAGS FLAGS)",
+    "enable_language(CUDA)", "find_package(CUDAToolkit 11 REQUIRED)", "find_package(CUDA)",
+    "set(S a.cu b.cpp)",
+    "add_library(a ${S} c.cu)", "cuda_add_library(b ${S} OPTIONS FLAGS)",
+    "list(APPEND CUDA_NVCC_FLAGS FLAGS)",
     'set(CMAKE_CUDA_FLAGS "${CMAKE_CUDA_FLAGS} FLAGS") # why', "set(CMAKE_CUDA_ARCHITECTURES 70 80)",
     "target_compile_options(a PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:FLAGS>)",
     "target_link_libraries(a CUDA::cudart\n  CUDA::cufft # why\n  cuda)",
@@ -22,7 +24,8 @@ CMAKE = [
     "include_directories(${CUDA_INCLUDE_DIRS})", "if(CUDA_FOUND)\nBLOCK\nelse()\nBLOCK\nendif()",
 ]  # fmt: skip
 MAKE = [
-    "NVCC = nvcc", "NVCC := $(CUDA_HOME)/bin/nvcc", "CUDA_HOME = /usr/local/cuda", "F += FLAGS", "F += FLAGS # why",
+    "NVCC = nvcc", "NVCC := $(CUDA_HOME)/bin/nvcc", "CUDA_HOME = /usr/local/cuda",
+    "F += FLAGS", "F += FLAGS # why",
     "F += FLAGS \\\n  FLAGS", "F += $(if 1,$(strip FLAGS))", "ifeq (a,a)\nBLOCK\nelse\nBLOCK\nendif",
     "all::\n\t$(NVCC) $(F) FLAGS a.o\n\tcc -c a.c FLAGS",
 ]  # fmt: skip
