@@ -148,8 +148,8 @@ static void read_rocm_path(Loader *loader, const json_t *value) {
 
 static void read_limit(Loader *loader, const json_t *value, const char *unit, int least,
                        uint32_t *limit) {
-  json_int_t number = json_integer_value(value);
-  if (number >= least && number <= 1 << 20)
+  double number = json_number_value(value);
+  if (number >= least && number <= 1 << 20 && number == (uint32_t)number)
     *limit = (uint32_t)number;
   else
     complain(loader, "\"%s\" takes a whole number of %s, at least %d", loader->key, unit, least);

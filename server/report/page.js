@@ -1,4 +1,5 @@
 // The filters of the HTML report. The page can be read without them.
+/* global document, location */
 "use strict";
 
 const files = [...document.querySelectorAll("#files details")];

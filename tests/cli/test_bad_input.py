@@ -4,12 +4,12 @@ import os
 import subprocess
 
 import pytest
+from cli.trees import CUDA, HIP, NEEDS_SUPPORT, without_privileges
 from support.cli import check, run_hipls, write_tree
 from support.paths import HIPLS
-from cli.trees import CUDA, HIP, NEEDS_SUPPORT, without_privileges
 
 # The port has to add lines, which must take the file's line ends.
-SOURCE = "// NOTE\nconst char *text = \"NOTE\";\n" + NEEDS_SUPPORT + "void release(void *p) { cudaFree(p); }\n"
+SOURCE = '// NOTE\nconst char *text = "NOTE";\n' + NEEDS_SUPPORT + "void release(void *p) { cudaFree(p); }\n"
 FORMS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
@@ -80,7 +80,10 @@ def spoilt_tree(tmp_path):
     (tree / "closed").chmod(0o700)
 
 
-@pytest.mark.parametrize("command", ["port --write", "port --write --rename", "port --out ../out", "port --diff", "check", "report"])
+@pytest.mark.parametrize(
+    "command",
+    ["port --write", "port --write --rename", "port --out ../out", "port --diff", "check", "report"],
+)
 def test_each_bad_file_is_named_and_the_rest_is_done(command, spoilt_tree):
     arguments = [*without_privileges(), HIPLS, *command.split(), "."]
     done = subprocess.run(arguments, cwd=spoilt_tree, capture_output=True, text=True, timeout=600)

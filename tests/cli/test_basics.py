@@ -5,9 +5,9 @@ import random
 import subprocess
 
 import pytest
+from cli.trees import BLOCKED, CUDA, HIP, JOURNAL, NEEDS_SUPPORT, git, snapshot
 from support.cli import check, run_hipls, write_tree
 from support.paths import HIPLS
-from cli.trees import BLOCKED, CUDA, HIP, JOURNAL, NEEDS_SUPPORT, git, snapshot
 
 
 def test_port_prints_the_text_and_leaves_the_file(tmp_path):
@@ -94,7 +94,9 @@ def test_output_may_be_a_device(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["port", "hipify"])
-@pytest.mark.parametrize("redirection, message, left", [(">", "the shell emptied a.cu", ""), (">>", "both", CUDA)])
+@pytest.mark.parametrize(
+    "redirection, message, left", [(">", "the shell emptied a.cu", ""), (">>", "both", CUDA)]
+)
 def test_redirecting_onto_the_input_is_explained(command, redirection, message, left, tmp_path):
     write_tree(tmp_path, {"a.cu": CUDA})
     script = f'"$0" {command} a.cu {redirection} a.cu'
@@ -105,7 +107,9 @@ def test_redirecting_onto_the_input_is_explained(command, redirection, message, 
 
 def test_a_failed_write_to_standard_output_is_an_error(tmp_path):
     with open("/dev/full", "wb") as full:
-        done = subprocess.run([HIPLS, "port", "-"], input=CUDA.encode(), stdout=full, stderr=subprocess.PIPE, cwd=tmp_path)
+        done = subprocess.run(
+            [HIPLS, "port", "-"], input=CUDA.encode(), stdout=full, stderr=subprocess.PIPE, cwd=tmp_path
+        )
     assert done.returncode == 2 and b"cannot write" in done.stderr
 
 
@@ -126,7 +130,9 @@ AWKWARD_TREE = {
 }
 
 
-@pytest.mark.parametrize("flags", ["", "--rename", "--fixes all", "--style header", "--style header --rename"])
+@pytest.mark.parametrize(
+    "flags", ["", "--rename", "--fixes all", "--style header", "--style header --rename"]
+)
 @pytest.mark.parametrize("tool", ["git apply", "patch -p1 --binary --silent"])
 def test_a_patch_gives_what_writing_gives(flags, tool, tmp_path):
     written, patched = (write_tree(tmp_path / name, AWKWARD_TREE) for name in ("written", "patched"))
@@ -145,13 +151,23 @@ def test_a_patch_gives_what_writing_gives(flags, tool, tmp_path):
 def test_a_patch_applies_in_the_folder_where_it_was_made(flags, name, tmp_path):
     write_tree(tmp_path, {"sub/a.cu": CUDA})
     git(tmp_path, "init", "-q")
-    git(tmp_path / "sub", "apply", stdin=run_hipls("port", "--diff", *flags, ".", cwd=tmp_path / "sub").stdout)
+    git(
+        tmp_path / "sub", "apply", stdin=run_hipls("port", "--diff", *flags, ".", cwd=tmp_path / "sub").stdout
+    )
     assert (tmp_path / "sub" / name).read_text() == HIP
 
 
 def test_patches_of_random_files_apply(tmp_path):
     dice = random.Random(6)
-    lines = ["int n;", "", "cudaError_t e;", "#include <cuda.h>", '#include "0.cu"', "// cudaFree", NEEDS_SUPPORT.strip()]
+    lines = [
+        "int n;",
+        "",
+        "cudaError_t e;",
+        "#include <cuda.h>",
+        '#include "0.cu"',
+        "// cudaFree",
+        NEEDS_SUPPORT.strip(),
+    ]
     files = {
         f"{index}.cu": "".join(
             line + dice.choice(["\n"] * 6 + ["\r\n", "\r"])

@@ -11,14 +11,17 @@ import sys
 from pathlib import Path
 
 import pytest
+from cli.trees import CUDA, JOURNAL, NEEDS_SUPPORT, snapshot
 from support.cli import run_hipls, write_tree
 from support.paths import HIPLS, ROOT
-from cli.trees import CUDA, JOURNAL, NEEDS_SUPPORT, snapshot
 
 FILES = {
     "Makefile": "app: part0/0.cu\n\tnvcc -o app part0/0.cu\n",
     "part0/0.cu.prehip": "from an older port",
-    **{f"part{n % 3}/{n}.{'cu' if n % 4 < 3 else 'h'}": (CUDA, NEEDS_SUPPORT)[n % 2] + "//\n" * 200 * n for n in range(24)},
+    **{
+        f"part{n % 3}/{n}.{'cu' if n % 4 < 3 else 'h'}": (CUDA, NEEDS_SUPPORT)[n % 2] + "//\n" * 200 * n
+        for n in range(24)
+    },
 }
 WAYS = ["", "--no-backup", "--rename", "--rename --no-backup --style header"]
 
@@ -27,8 +30,13 @@ WAYS = ["", "--no-backup", "--rename", "--rename --no-backup --style header"]
 def faulty(tmp_path_factory):
     """The environment that preloads faults.c."""
     library = tmp_path_factory.mktemp("faults") / "faults.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, Path(__file__).with_name("faults.c")], check=True)
-    return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"}
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", "-o", library, Path(__file__).with_name("faults.c")], check=True
+    )
+    return {
+        "LD_PRELOAD": str(library),
+        "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
+    }
 
 
 def count_calls(done):
@@ -160,7 +168,9 @@ def fill_a_real_disk(disk):
     assert statuses == {0, 2}
 
 
-MAY_MOUNT = subprocess.run("unshare -rm mount -t tmpfs tmpfs /mnt", shell=True, capture_output=True).returncode == 0
+MAY_MOUNT = (
+    subprocess.run("unshare -rm mount -t tmpfs tmpfs /mnt", shell=True, capture_output=True).returncode == 0
+)
 
 # Most containers forbid mounts. There, the tests above stand for this one.
 if MAY_MOUNT:

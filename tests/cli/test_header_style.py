@@ -36,7 +36,9 @@ def tree(tmp_path):
 
 
 def test_names_stay_and_the_header_maps_exactly_those_in_use(tree):
-    assert (tree / "src/b.cu").read_text() == f'#include "../{HEADER}"\nvoid settle() {{ cudaDeviceSynchronize(); }}\n'
+    assert (
+        tree / "src/b.cu"
+    ).read_text() == f'#include "../{HEADER}"\nvoid settle() {{ cudaDeviceSynchronize(); }}\n'
     assert mapped(tree) == {"cudaFree": "hipFree", "cudaDeviceSynchronize": "hipDeviceSynchronize"}
     assert to_do(tree) == []
 
@@ -66,16 +68,26 @@ def test_check_fails_when_new_code_outgrows_the_header(name, text, message, tree
 
 
 def test_a_name_of_the_projects_own_that_the_header_would_rename_is_reported(tree):
-    write_tree(tree, {"own.h": "extern int (*cudaFree)(void *);\n", "own.c": '#include "own.h"\nint f(void) { return cudaFree(0); }\n'})
+    write_tree(
+        tree,
+        {
+            "own.h": "extern int (*cudaFree)(void *);\n",
+            "own.c": '#include "own.h"\nint f(void) { return cudaFree(0); }\n',
+        },
+    )
     assert to_do(tree) == []
     write_tree(tree, {"own.c": INCLUDE + (tree / "own.c").read_text()})
-    assert [(each["file"], each["line"], each["code"]) for each in to_do(tree)] == [("own.c", 3, "header-clash")]
+    assert [(each["file"], each["line"], each["code"]) for each in to_do(tree)] == [
+        ("own.c", 3, "header-clash")
+    ]
     write_tree(tree, {"own.c": (tree / "own.c").read_text().replace(INCLUDE, INCLUDE + "#undef cudaFree\n")})
     assert to_do(tree) == []
 
 
 def test_new_code_that_the_header_covers_passes(tree):
-    write_tree(tree, {"common.h": INCLUDE, "src/new.cu": '#include "../common.h"\nvoid f() { cudaFree(0); }\n'})
+    write_tree(
+        tree, {"common.h": INCLUDE, "src/new.cu": '#include "../common.h"\nvoid f() { cudaFree(0); }\n'}
+    )
     assert to_do(tree) == to_do(tree / "src", "new.cu") == []
 
 
@@ -102,12 +114,16 @@ def test_a_header_in_the_first_format_is_read_and_its_own_lines_are_kept(tmp_pat
     assert [each["message"].split()[3] for each in to_do(tmp_path)] == ["cudaDeviceReset"]
     port(tmp_path)
     text = (tmp_path / HEADER).read_bytes()
-    assert text.startswith(b"#define MINE 1\r\n") and text.endswith(b"hipFree\r\n/* hipls: end */\r\n// mine\r\n")
+    assert text.startswith(b"#define MINE 1\r\n") and text.endswith(
+        b"hipFree\r\n/* hipls: end */\r\n// mine\r\n"
+    )
 
 
 def test_the_header_goes_to_the_root_or_where_the_settings_say(tmp_path):
     for settings, folder in (("{}", "."), ('{"headerFolder": "include"}', "include")):
-        tree = write_tree(tmp_path / str(len(folder)), {".hipls.json": settings, "src/a.cu": CUDA, "include/a.h": ""})
+        tree = write_tree(
+            tmp_path / str(len(folder)), {".hipls.json": settings, "src/a.cu": CUDA, "include/a.h": ""}
+        )
         port(tree, "src")
         assert [path.parent for path in tree.rglob(HEADER)] == [tree / folder]
         assert to_do(tree) == []
@@ -162,7 +178,9 @@ def test_the_fixes_of_every_rule_go_under_guards(tmp_path):
 
 @pytest.mark.slow
 def test_a_printed_port_stands_alone(tmp_path):
-    ported = run_hipls("port", "--style", "header", *WITH_ROCM, "-", stdin=CUDA + NEEDS_SUPPORT, cwd=tmp_path).stdout
+    ported = run_hipls(
+        "port", "--style", "header", *WITH_ROCM, "-", stdin=CUDA + NEEDS_SUPPORT, cwd=tmp_path
+    ).stdout
     assert b"cudaFree(block)" in ported
     assert_compiles(write_tree(tmp_path, {"a.cu": ported}) / "a.cu", gpus=["gfx90a"])
 
@@ -179,4 +197,6 @@ def test_darknet_compiles_as_hip_and_is_unchanged_for_nvidia(tmp_path):
     assert not hip_errors(write_tree(tree, {"all.cu": everything}) / "all.cu", *flags)
     flags.append("-D__half=short")  # hiprand.h names it, and C has no such type
     host = ["cc", "-fsyntax-only", "-D__HIP_PLATFORM_AMD__", "-isystem", WITH_ROCM[1] / "include", *flags]
-    subprocess.run([*host, "-Werror=implicit-function-declaration", tree / "src/cuda.c", tree / "src/gemm.c"], check=True)
+    subprocess.run(
+        [*host, "-Werror=implicit-function-declaration", tree / "src/cuda.c", tree / "src/gemm.c"], check=True
+    )

@@ -39,7 +39,9 @@ def both(tmp_path):
         return Outcome(done.returncode, done.stdout, done.stderr.replace(str(tree), "TREE"), contents)
 
     def run(arguments, files=FILES):
-        return [run_one(each, arguments, files) for each in ([tmp_path / "hipify-perl"], ["perl", HIPIFY_PERL])]
+        return [
+            run_one(each, arguments, files) for each in ([tmp_path / "hipify-perl"], ["perl", HIPIFY_PERL])
+        ]
 
     return run
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 from cli.journals import journal, record
-from support.cli import check, run_hipls, write_tree
 from cli.trees import CUDA, HIP, JOURNAL, NEEDS_SUPPORT, snapshot
+from support.cli import check, run_hipls, write_tree
 
 
 @pytest.fixture
@@ -23,7 +23,13 @@ def tree(tmp_path):
 
 
 def test_the_walk_follows_no_link(tree, outside):
-    for name, target in {"file.cu": outside / "victim.cu", "out": outside, "sub/loop": tree, "self": "self", "gone.cu": "nowhere"}.items():
+    for name, target in {
+        "file.cu": outside / "victim.cu",
+        "out": outside,
+        "sub/loop": tree,
+        "self": "self",
+        "gone.cu": "nowhere",
+    }.items():
         (tree / name).symlink_to(target)
     done = run_hipls("port", "--write", "--rename", ".", cwd=tree)
     assert b"file.cu: a symbolic link out of the tree, not followed" in done.stderr
@@ -52,7 +58,17 @@ def test_a_tree_may_itself_be_reached_through_a_link(tree, tmp_path):
 
 
 @pytest.mark.parametrize("target", ["", "a.cu", "new"])
-@pytest.mark.parametrize("name", ["hipls_support.h", "hipls_compat.h", "a.cu.prehip", JOURNAL, f"{JOURNAL}/unfinished.tmp", f"{JOURNAL}/.gitignore"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "hipls_support.h",
+        "hipls_compat.h",
+        "a.cu.prehip",
+        JOURNAL,
+        f"{JOURNAL}/unfinished.tmp",
+        f"{JOURNAL}/.gitignore",
+    ],
+)
 def test_no_file_that_hipls_creates_is_written_through_a_link(name, target, tree, outside):
     (tree / name).parent.mkdir(exist_ok=True)
     (tree / name).symlink_to(outside / target)
@@ -76,7 +92,9 @@ def test_links_in_the_other_tree_are_not_written_through(tree, outside, tmp_path
     assert (out / "a.cu").read_text() == HIP
 
 
-@pytest.mark.parametrize("path", ["../outside/new", "out/new", "out/deeper/new", ".git/hooks/pre-commit", "{outside}/new"])
+@pytest.mark.parametrize(
+    "path", ["../outside/new", "out/new", "out/deeper/new", ".git/hooks/pre-commit", "{outside}/new"]
+)
 def test_a_record_that_came_with_the_tree_reaches_nothing_else(path, tree, outside):
     (tree / "out").symlink_to(outside)
     path = path.format(outside=outside)
@@ -95,7 +113,19 @@ def test_includes_of_devices_pipes_and_cycles_do_not_hang(tree):
     assert run_hipls("port", "b.cu", cwd=tree).stdout.decode() == HIP + includes
 
 
-@pytest.mark.parametrize("name", [".gitignore", ".hipls.json", "hipls_support.h", "hipls_compat.h", "table.tsv", "Makefile", "a.cu.prehip", f"{JOURNAL}/1.run"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        ".gitignore",
+        ".hipls.json",
+        "hipls_support.h",
+        "hipls_compat.h",
+        "table.tsv",
+        "Makefile",
+        "a.cu.prehip",
+        f"{JOURNAL}/1.run",
+    ],
+)
 @pytest.mark.parametrize("kind", ["pipe", "device"])
 def test_no_file_that_hipls_reads_can_make_it_wait(name, kind, tree):
     write_tree(tree, {".hipls.json": '{"mappings": ["table.tsv"], "style": "header"}'})
@@ -111,13 +141,18 @@ def test_no_file_that_hipls_reads_can_make_it_wait(name, kind, tree):
 
 
 def test_patterns_take_no_exponential_time(tree):
-    write_tree(tree, {".gitignore": "*a" * 60 + "b*\n" + "**/a/" * 40 + "b*\n", "a/" * 60 + "a" * 200 + ".cu": CUDA})
+    write_tree(
+        tree, {".gitignore": "*a" * 60 + "b*\n" + "**/a/" * 40 + "b*\n", "a/" * 60 + "a" * 200 + ".cu": CUDA}
+    )
     assert len({each["file"] for each in check(".", cwd=tree)}) == 3
 
 
 @pytest.mark.parametrize("command", ["check", "report", "port --write"])
 def test_a_name_cannot_steer_the_terminal(command, tree):
-    write_tree(tree, {"\x1b[2Jx\nforged.cu": CUDA + "void f() { cudaVDPAUGetDevice(0, 0, 0); }", "\x1b]0;.cu": bytes(99)})
+    write_tree(
+        tree,
+        {"\x1b[2Jx\nforged.cu": CUDA + "void f() { cudaVDPAUGetDevice(0, 0, 0); }", "\x1b]0;.cu": bytes(99)},
+    )
     done = run_hipls(*command.split(), ".", cwd=tree, status=2)
     assert b"forged" in done.stdout + done.stderr
     assert b"\x1b" not in done.stdout + done.stderr and b"\nforged" not in done.stdout + done.stderr

@@ -3,8 +3,8 @@
 import os
 
 import pytest
-from support.cli import run_hipls, write_tree
 from cli.trees import CUDA, HIP, JOURNAL, NEEDS_SUPPORT, snapshot
+from support.cli import run_hipls, write_tree
 
 FILES = {
     "src/a.cu": CUDA,
@@ -21,7 +21,11 @@ def tree(tmp_path):
 
 
 def times(folder):
-    return {path: (path.lstat().st_ino, path.lstat().st_mtime_ns) for path in folder.rglob("*") if not path.is_dir()}
+    return {
+        path: (path.lstat().st_ino, path.lstat().st_mtime_ns)
+        for path in folder.rglob("*")
+        if not path.is_dir()
+    }
 
 
 def test_the_other_tree_is_what_writing_in_place_gives(tree, tmp_path):
@@ -60,7 +64,9 @@ def test_a_tree_inside_the_source_is_not_ported_into_itself(tree):
     assert snapshot(tree) == once
 
 
-@pytest.mark.parametrize("out, operands", [("../link", ["."]), ("..", ["."]), ("src", ["a.cu", "src/b.cu"]), ("src", ["."])])
+@pytest.mark.parametrize(
+    "out, operands", [("../link", ["."]), ("..", ["."]), ("src", ["a.cu", "src/b.cu"]), ("src", ["."])]
+)
 def test_sources_are_never_the_target(out, operands, tree, tmp_path):
     (tmp_path / "link").symlink_to(tree)
     write_tree(tree, {"a.cu": CUDA + "// top\n", "tree/src/a.cu": CUDA + "// inner\n"})
@@ -87,7 +93,11 @@ def test_rename_mends_includes(tree):
     write_tree(tree, {"all.cu": '#include "src/a.cu"\n#include <b.cu>\n#include "elsewhere.cu" // a.cu\n'})
     run_hipls("port", "--write", "--rename", "--no-backup", ".", cwd=tree)
     assert not list(tree.rglob("*.cu")) and (tree / "src/a.hip").read_text() == HIP
-    assert (tree / "all.hip").read_text().endswith('#include "src/a.hip"\n#include <b.hip>\n#include "elsewhere.cu" // a.cu\n')
+    assert (
+        (tree / "all.hip")
+        .read_text()
+        .endswith('#include "src/a.hip"\n#include <b.hip>\n#include "elsewhere.cu" // a.cu\n')
+    )
 
 
 def test_rename_mends_build_files(tree):

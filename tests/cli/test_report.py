@@ -58,10 +58,14 @@ def test_the_figures_add_up(tree):
     assert survey["automaticShare"] == 0.666
     own_files = [each for each in survey["files"] if "vendored" not in each]
     for groups in (survey["libraries"], survey["rules"], survey["folders"], own_files):
-        assert {work: sum(each["counts"][work] for each in groups) for work in survey["counts"]} == survey["counts"]
+        assert {work: sum(each["counts"][work] for each in groups) for work in survey["counts"]} == survey[
+            "counts"
+        ]
         assert groups[0]["counts"]["blocker"] == 2
     assert {each["name"]: each["counts"]["automatic"] for each in survey["libraries"]}["cuBLAS"] == 2
-    assert [(each["count"], each["file"], each["line"]) for each in survey["blockers"]] == [(2, "src/blocked.cu", 2)]
+    assert [(each["count"], each["file"], each["line"]) for each in survey["blockers"]] == [
+        (2, "src/blocked.cu", 2)
+    ]
     assert [(each["name"], each["ported"]) for each in survey["vendored"]] == [("CUB", False), ("rng", True)]
 
 
@@ -75,13 +79,26 @@ def test_what_is_not_automatic_is_what_a_port_leaves(tree):
 def test_the_least_rocm_is_that_of_the_newest_name(tree):
     assert json.loads(report(tree, "json"))["leastRocm"]["version"] < "7.0"
     write_tree(tree, {"new.cu": "void f() { cudaLaunchKernelExC(0, 0, 0); }\n"})
-    assert json.loads(report(tree, "json"))["leastRocm"] == {"version": "7.0", "names": ["hipLaunchKernelExC"]}
+    assert json.loads(report(tree, "json"))["leastRocm"] == {
+        "version": "7.0",
+        "names": ["hipLaunchKernelExC"],
+    }
     assert "Least ROCm: 7.0 (for hipLaunchKernelExC)" in report(tree, "text")
 
 
 def test_the_summary_puts_blockers_first(tree):
     text = report(tree, "text")
-    parts = ["4 of 5 files", "66.6% of 9", "Blockers", "src/blocked.cu:2", "by library", "by rule", "by folder", "by file", "CUB stays"]
+    parts = [
+        "4 of 5 files",
+        "66.6% of 9",
+        "Blockers",
+        "src/blocked.cu:2",
+        "by library",
+        "by rule",
+        "by folder",
+        "by file",
+        "CUB stays",
+    ]
     assert re.search(".*".join(map(re.escape, parts)), text, flags=re.S)
 
 
@@ -90,7 +107,9 @@ def test_an_empty_tree_gives_a_report_too(form, tmp_path):
     assert report(tmp_path, form)
 
 
-@pytest.mark.parametrize("name, start", [("r.html", "<!DOCTYPE"), ("r.json", "{"), ("r.csv", "file,"), ("r", "tree:")])
+@pytest.mark.parametrize(
+    "name, start", [("r.html", "<!DOCTYPE"), ("r.json", "{"), ("r.csv", "file,"), ("r", "tree:")]
+)
 def test_the_ending_of_the_output_picks_the_form(name, start, tree, tmp_path):
     run_hipls("report", "-o", tmp_path / name, tree)
     assert (tmp_path / name).read_text().startswith(start)
@@ -106,7 +125,9 @@ def test_the_csv_has_a_row_for_each_finding(tree):
 
 def test_no_cell_of_the_csv_is_a_formula(tmp_path):
     rows = rows_of(write_tree(tmp_path, {**ODD_FILES, " \t=1.cu": CUDA}))
-    assert not [cell for row in rows for cell in row.values() if cell.lstrip().startswith(("=", "+", "-", "@"))]
+    assert not [
+        cell for row in rows for cell in row.values() if cell.lstrip().startswith(("=", "+", "-", "@"))
+    ]
     assert {row["file"].removeprefix("'") for row in rows} >= set(ODD_NAMES)
     assert "'=1+1.cu" in {row["file"] for row in rows}
 
@@ -117,7 +138,9 @@ def test_odd_names_stay_text_in_json(tmp_path):
 
 
 def sarif_run(folder, *arguments, stdin=b""):
-    log = json.loads(run_hipls("check", "--format", "sarif", *arguments, cwd=folder, stdin=stdin, status=(0, 1, 2)).stdout)
+    log = json.loads(
+        run_hipls("check", "--format", "sarif", *arguments, cwd=folder, stdin=stdin, status=(0, 1, 2)).stdout
+    )
     jsonschema.validate(log, json.loads((TOOLS / "sarif-schema.json").read_text("utf-8-sig")))
     return log["runs"][0]
 
@@ -134,13 +157,17 @@ def test_sarif_validates_and_has_what_check_finds(tree):
         assert unquote_to_bytes(uri).decode(errors="replace") == finding["file"]
         assert (result["ruleId"], location["region"]["startLine"]) == (finding["code"], finding["line"])
         assert result["ruleId"] in rules
-        assert result["level"] == {"information": "note", "hint": "note"}.get(finding["severity"], finding["severity"])
+        assert result["level"] == {"information": "note", "hint": "note"}.get(
+            finding["severity"], finding["severity"]
+        )
     assert run["originalUriBaseIds"]["SRCROOT"]["uri"] == tree.as_uri() + "/"
 
 
 def test_sarif_counts_columns_in_utf16(tmp_path):
     text = "\ufeff/* é😀 */ cudaError_t e = cudaSuccess;\n"
-    results = [each for each in sarif_run(tmp_path, "-", stdin=text)["results"] if each["ruleId"] == "cuda-api"]
+    results = [
+        each for each in sarif_run(tmp_path, "-", stdin=text)["results"] if each["ruleId"] == "cuda-api"
+    ]
     regions = [each["locations"][0]["physicalLocation"]["region"] for each in results]
     assert [(each["startColumn"], each["endColumn"]) for each in regions] == [(11, 22), (27, 38)]
 
@@ -155,7 +182,13 @@ def test_sarif_tells_of_skipped_files(tmp_path):
 def browser():
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"):
+    for flag in (
+        "--headless=new",
+        "--no-sandbox",
+        "--disable-dev-shm-usage",
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+    ):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
@@ -186,7 +219,9 @@ def test_the_page_draws_the_figures(page, tree):
     assert every(page, "#share")[0].text == f"{survey['automaticShare']:.1%}"
     for chart, groups in (("library", "libraries"), ("rule", "rules"), ("folder", "folders")):
         rows = every(page, f"#by-{chart} tbody tr")
-        totals = {each["name"]: sum(each["counts"].values()) - each["counts"]["note"] for each in survey[groups]}
+        totals = {
+            each["name"]: sum(each["counts"].values()) - each["counts"]["note"] for each in survey[groups]
+        }
         totals = {name: total for name, total in totals.items() if total}
         assert [every(row, "th")[0].text for row in rows] == list(totals)
         widths = [sum(part.rect["width"] for part in every(row, ".bar i")) for row in rows]
@@ -203,7 +238,9 @@ def test_a_blocker_leads_to_its_findings_beside_the_diff(page):
     findings, diff = every(opened, ".findings")[0], every(opened, ".diff")[0]
     assert "cudaVDPAUGetDevice" in findings.text
     assert every(diff, "ins")[0].text == "#include <hip/hip_runtime.h>"
-    assert findings.rect["y"] == diff.rect["y"] and findings.rect["x"] + findings.rect["width"] <= diff.rect["x"]
+    assert (
+        findings.rect["y"] == diff.rect["y"] and findings.rect["x"] + findings.rect["width"] <= diff.rect["x"]
+    )
 
     page.set_window_size(500, 800)
     assert page.execute_script("return document.documentElement.scrollWidth <= innerWidth")
@@ -225,4 +262,8 @@ def test_source_text_and_names_stay_text_in_the_page(page):
     texts = "return [...document.querySelectorAll(arguments[0])].map((each) => each.textContent)"
     for selector in ("del", "ins", ".findings pre"):
         assert any(ATTACK in text for text in page.execute_script(texts, selector))
-    assert page.execute_script("return [window.ran, document.images.length, document.scripts.length]") == [None, 0, 1]
+    assert page.execute_script("return [window.ran, document.images.length, document.scripts.length]") == [
+        None,
+        0,
+        1,
+    ]

@@ -4,8 +4,8 @@ import json
 import random
 
 import pytest
-from support.cli import check, run_hipls, write_tree
 from cli.trees import CUDA, HIP, git
+from support.cli import check, run_hipls, write_tree
 
 
 def checked_files(folder, *arguments):
@@ -17,14 +17,33 @@ def tree_of(folder, *names):
 
 
 def test_every_kind_of_source_is_found(tmp_path):
-    endings = "cu cuh hip c cc cpp cxx h hh hpp hxx inl inc ipp tpp tcc".split()
+    endings = [
+        "cu",
+        "cuh",
+        "hip",
+        "c",
+        "cc",
+        "cpp",
+        "cxx",
+        "h",
+        "hh",
+        "hpp",
+        "hxx",
+        "inl",
+        "inc",
+        "ipp",
+        "tpp",
+        "tcc",
+    ]
     sources = {f"deep/er/a.{ending}" for ending in endings}
     tree_of(tmp_path, *sources, "a.txt", "a.cu.prehip", "a.cu~", "a.cu.orig", ".#a.cu")
     assert checked_files(tmp_path) == sources
 
 
 def test_build_output_and_hidden_folders_are_passed_over(tmp_path):
-    tree_of(tmp_path, "a.cu", "out/made.cu", "CMakeFiles/id.cu", ".cache/a.cu", "env/lib/a.cu", "build/kept.cu")
+    tree_of(
+        tmp_path, "a.cu", "out/made.cu", "CMakeFiles/id.cu", ".cache/a.cu", "env/lib/a.cu", "build/kept.cu"
+    )
     write_tree(tmp_path, {"out/CMakeCache.txt": "", "env/pyvenv.cfg": ""})
     assert checked_files(tmp_path) == {"a.cu", "build/kept.cu"}
 

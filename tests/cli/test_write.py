@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 from cli.journals import journal, record
+from cli.trees import CUDA, HIP, JOURNAL, NEEDS_SUPPORT, git, snapshot, without_privileges
 from support.cli import run_hipls, write_tree
 from support.paths import HIPLS
-from cli.trees import CUDA, HIP, JOURNAL, NEEDS_SUPPORT, git, snapshot, without_privileges
 
 FILES = {"a.cu": CUDA, "src/b.cu": NEEDS_SUPPORT, "src/c.cuh": CUDA, "src/plain.c": "int n;\n"}
 EDIT = "void later() { cudaDeviceSynchronize(); }\n"
@@ -153,7 +153,10 @@ def test_a_folder_that_cannot_be_written_is_named_and_the_rest_is_done(tree):
 
 def test_runs_at_the_same_time_lose_nothing(tree):
     before = snapshot(tree)
-    runs = [subprocess.Popen([HIPLS, "port", "--write", "."], cwd=tree, stderr=subprocess.DEVNULL) for _ in range(6)]
+    runs = [
+        subprocess.Popen([HIPLS, "port", "--write", "."], cwd=tree, stderr=subprocess.DEVNULL)
+        for _ in range(6)
+    ]
     assert {run.wait() for run in runs} <= {0, 2}
     assert (tree / "a.cu").read_text() == HIP
     while (tree / JOURNAL).exists():
@@ -179,7 +182,9 @@ def test_a_record_that_cannot_be_read_changes_nothing(spoil, message, tree):
 
 
 def test_a_record_in_the_first_format_can_be_undone(tmp_path):
-    records = journal(record("a.cu", CUDA, HIP, "a.hip", has_backup=True), record("new.h", "", "x", is_new=True))
+    records = journal(
+        record("a.cu", CUDA, HIP, "a.hip", has_backup=True), record("new.h", "", "x", is_new=True)
+    )
     write_tree(tmp_path, {"a.hip": HIP, "a.cu.prehip": CUDA, "new.h": "x", f"{JOURNAL}/1.run": records})
     run_hipls("undo", cwd=tmp_path)
     assert {name: entry[0] for name, entry in snapshot(tmp_path).items()} == {"a.cu": CUDA.encode()}

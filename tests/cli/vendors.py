@@ -6,7 +6,10 @@ import subprocess
 from support.cli import run_hipls
 
 SOURCE = re.compile(r"\.(cu|cuh|h|hpp|c|cpp|inl)$")
-NVIDIA_BUILDS = [[], ["-D__CUDACC__", "-D__NVCC__", "-D__CUDA_ARCH__=800", "-DCUDART_VERSION=12000", "-DGPU", "-DA"]]
+NVIDIA_BUILDS = [
+    [],
+    ["-D__CUDACC__", "-D__NVCC__", "-D__CUDA_ARCH__=800", "-DCUDART_VERSION=12000", "-DGPU", "-DA"],
+]
 AMD_BUILD = ["-D__HIP__", "-D__HIPCC__", "-D__HIP_PLATFORM_AMD__", "-D__HIP_DEVICE_COMPILE__", "-DGPU"]
 INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*[<"](.*?)[>"]')
 
@@ -25,7 +28,9 @@ def preprocess(tree, names, flags, prelude=""):
         whole += [f'#pragma pop_macro("{macro}")' for macro in macros]
     steady = ["-D__LINE__=0", "-D__FILE__=0", "-D__COUNTER__=0", "-D__TIME__=0"]
     command = ["clang-19", "-E", "-P", "-w", "-nostdinc", "-ferror-limit=0", "-xc++", *steady, *flags, "-"]
-    output = subprocess.run(command, input="\n".join(whole), cwd=folder, capture_output=True, text=True).stdout
+    output = subprocess.run(
+        command, input="\n".join(whole), cwd=folder, capture_output=True, text=True
+    ).stdout
     for name, text in zip(names, output.split("@start_of_file")[1:], strict=True):
         yield name, re.sub(r'@include "(.*/)?hipls_compat.h"', "", text)
 
@@ -45,7 +50,11 @@ def assert_serves_both(original, scratch, *flags):
         run_hipls("port", "--style", style, "--out", scratch / style, *flags, original)
     header, rewrite = scratch / "header", scratch / "rewrite"
     names = sorted(str(path.relative_to(header)) for path in header.rglob("*") if SOURCE.search(path.name))
-    names = [name for name in names if (original / name).exists() and (header / name).read_bytes() != (original / name).read_bytes()]
+    names = [
+        name
+        for name in names
+        if (original / name).exists() and (header / name).read_bytes() != (original / name).read_bytes()
+    ]
     assert names
 
     for build in NVIDIA_BUILDS:
