@@ -39,7 +39,10 @@ def test_each_form_ports_like_the_clean_file(form, style, tmp_path):
 
 @pytest.mark.parametrize("encoding, word", [("shift_jis", "機能"), ("gbk", "加乗")])
 def test_a_backslash_byte_at_the_end_of_a_comment_or_string_hides_no_code(encoding, word, tmp_path):
-    text = f'#include <cuda_runtime.h>\nvoid f() {{\n  // {word}\n  cudaFree(0);\n  puts("{word}"); cudaFree(0);\n}}\n'
+    text = (
+        f"#include <cuda_runtime.h>\nvoid f() {{\n  // {word}\n"
+        f'  cudaFree(0);\n  puts("{word}"); cudaFree(0);\n}}\n'
+    )
     assert word.encode(encoding).endswith(b"\\")
     ported = run_hipls("port", "-", stdin=text.encode(encoding), cwd=tmp_path).stdout
     assert ported.count(b"hipFree") == 2

@@ -45,7 +45,8 @@ def test_names_stay_and_the_header_maps_exactly_those_in_use(tree):
 
 def test_an_include_goes_under_a_guard(tree):
     assert (tree / "a.cu").read_text() == INCLUDE + (
-        "#ifdef __HIP_PLATFORM_AMD__\n#include <hip/hip_runtime.h>\n#else\n#include <cuda_runtime.h>\n#endif\n"
+        "#ifdef __HIP_PLATFORM_AMD__\n#include <hip/hip_runtime.h>\n"
+        "#else\n#include <cuda_runtime.h>\n#endif\n"
         "void release(void *block) { cudaFree(block); }\n"
     )
 
@@ -109,7 +110,10 @@ def test_a_deleted_header_comes_back(tree):
 
 
 def test_a_header_in_the_first_format_is_read_and_its_own_lines_are_kept(tmp_path):
-    header = "#define MINE 1\r\n/* hipls: begin 1 */\r\n#  define cudaFree   hipFree\r\n/* hipls: end */\r\n// mine\r\n"
+    header = (
+        "#define MINE 1\r\n/* hipls: begin 1 */\r\n"
+        "#  define cudaFree   hipFree\r\n/* hipls: end */\r\n// mine\r\n"
+    )
     write_tree(tmp_path, {HEADER: header, "a.cu": INCLUDE + "void f() { cudaFree(0); cudaDeviceReset(); }\n"})
     assert [each["message"].split()[3] for each in to_do(tmp_path)] == ["cudaDeviceReset"]
     port(tmp_path)
@@ -137,19 +141,42 @@ def test_a_printed_port_says_when_the_header_must_grow(tree):
 
 AWKWARD = {
     "macro": f"#define SUM(n) \\\n  do {{ cudaFree(0); \\\n    n += {SHUFFLE}; \\\n  }} while (0)\n",
-    "arguments over lines": f"#define ID(x) x\n__device__ int f(int n) {{\n  return ID(1 +\n    {SHUFFLE} +\n    2);\n}}\n",
+    "arguments over lines": (
+        f"#define ID(x) x\n__device__ int f(int n) {{\n  return ID(1 +\n    {SHUFFLE} +\n    2);\n}}\n"
+    ),
     "comments over lines": f"__device__ int f(int n) {{ /* a\n  b */ return {SHUFFLE}; /* c\n  d */\n}}\n",
     "raw string": f'__device__ int f(int n) {{ auto s = R"(\n#endif\n)"; return {SHUFFLE}; }}\n',
-    "opening brace": f"__device__ int f(int n) {{\n  if ({SHUFFLE}) {{\n    n++;\n  }} else {{\n    n = {SHUFFLE}; }}\n  return n;\n}}\n",
-    "#if among arguments": "__device__ int f(int n) {\n  return __shfl_down_sync(0xffffffff,\n#if A\n  n,\n#else\n  -n,\n#endif\n  16);\n}\n",
+    "opening brace": (
+        f"__device__ int f(int n) {{\n  if ({SHUFFLE}) {{\n    n++;\n"
+        f"  }} else {{\n    n = {SHUFFLE}; }}\n  return n;\n}}\n"
+    ),
+    "#if among arguments": (
+        "__device__ int f(int n) {\n  return __shfl_down_sync(0xffffffff,\n"
+        "#if A\n  n,\n#else\n  -n,\n#endif\n  16);\n}\n"
+    ),
     "no last newline": f"__device__ int f(int n) {{ return {SHUFFLE}; }} // end",
-    "name in a condition": "#include <cuda_runtime.h>\n#ifdef cudaStreamPerThread // why\nint a;\n#elif defined(cudaEventDefault)\nint b;\n#endif\n",
+    "name in a condition": (
+        "#include <cuda_runtime.h>\n#ifdef cudaStreamPerThread // why\n"
+        "int a;\n#elif defined(cudaEventDefault)\nint b;\n#endif\n"
+    ),
     "probe": "#if __has_include(<cuda_fp16.h>)\n#include <cuda_fp16.h>\n#endif\n",
     "pasted name": "#define CALL(name) cuda##name\nvoid f() { CALL(Free)(0); cudaFree(0); }\n",
-    "qualified name": "#include <cub/cub.cuh>\n#include <thrust/execution_policy.h>\nusing R = cub::BlockReduce<int, 64>;\nauto p = thrust::cuda::par;\n",
-    "silenced neighbour": f"__device__ int f(int n) {{\n  // hipls-ignore: no-equivalent\n  return {SHUFFLE} + cudaVDPAUGetDevice;\n}}\n",
-    "guards of its own": "#ifdef __HIP_PLATFORM_AMD__\n#include <cublas_v2.h>\n#else\n#include <cudnn.h>\n#endif\nvoid f() { cudaFree(0); }\n",
-    "steered past": '__global__ void k(int *n) {\n#if __CUDA_ARCH__ >= 800\n  asm("wgmma.fence.sync.aligned;");\n  *n = cudaErrorNotReady;\n#else\n  *n = 2;\n#endif\n}\n',
+    "qualified name": (
+        "#include <cub/cub.cuh>\n#include <thrust/execution_policy.h>\n"
+        "using R = cub::BlockReduce<int, 64>;\nauto p = thrust::cuda::par;\n"
+    ),
+    "silenced neighbour": (
+        f"__device__ int f(int n) {{\n  // hipls-ignore: no-equivalent\n"
+        f"  return {SHUFFLE} + cudaVDPAUGetDevice;\n}}\n"
+    ),
+    "guards of its own": (
+        "#ifdef __HIP_PLATFORM_AMD__\n#include <cublas_v2.h>\n#else\n"
+        "#include <cudnn.h>\n#endif\nvoid f() { cudaFree(0); }\n"
+    ),
+    "steered past": (
+        '__global__ void k(int *n) {\n#if __CUDA_ARCH__ >= 800\n  asm("wgmma.fence.sync.aligned;");\n'
+        "  *n = cudaErrorNotReady;\n#else\n  *n = 2;\n#endif\n}\n"
+    ),
     "disabled": f"#if 0\nvoid f() {{ cudaFree(0); }}\n#endif\n{NEEDS_SUPPORT}",
 }
 

@@ -24,7 +24,10 @@ FILES = {
     "src/plain.cu": CUDA,
     "src/blocked.cu": BLOCKED + "void again() { cudaVDPAUGetDevice(0, 0, 0); }\n",
     "math/blas.cu": "#include <cuda_runtime.h>\n#include <cublas_v2.h>\ncublasHandle_t handle;\n",
-    "math/arch.cu": "#include <hip/hip_runtime.h>\n__global__ void k(int *n) {\n#if __CUDA_ARCH__ >= 900\n  *n = 1;\n#endif\n}\n",
+    "math/arch.cu": (
+        "#include <hip/hip_runtime.h>\n__global__ void k(int *n) {\n"
+        "#if __CUDA_ARCH__ >= 900\n  *n = 1;\n#endif\n}\n"
+    ),
     "host.c": "int n;\n",
     "third_party/cub/cub.cuh": CUDA,
     "third_party/rng/rng.cu": BLOCKED,
