@@ -95,9 +95,24 @@ static const Arm *first_of(const Chain *self, uint32_t arms) {
   return &self->arms[__builtin_ctz(arms)];
 }
 
+static TokenId first_guard_macro(const Chain *self) {
+  for (size_t i = 0; i < self->count; i++) {
+    Span condition = self->arms[i].directive->operands;
+    for (TokenId id = condition.first; id < condition.end; id++)
+      if (guard_kinds_in(self->cx, (Span){id, id + 1})) return id;
+  }
+  return 0;
+}
+
+/* Arms above the one that the finding stands on are decided by other macros, and go unmentioned. */
 static const char *describe_arms(const Chain *self, uint32_t arms) {
-  if (arms == 0) return self->count == 1 ? "skips this block" : "skips every branch";
-  if (arms & 1) return "takes this branch";
+  size_t here = 0;
+  for (TokenId macro = first_guard_macro(self);
+       !span_has(self->arms[here].directive->operands, macro);)
+    here++;
+  arms = arms >> here << here;
+  if (arms == 0) return here + 1 == self->count ? "skips this block" : "skips every branch";
+  if (arms >> here & 1) return "takes this branch";
   const Directive *directive = first_of(self, arms)->directive;
   if (directive->kind == DIRECTIVE_ELSE) return "takes the #else";
   Str condition = span_text(self->cx->source, directive->operands);
@@ -108,15 +123,6 @@ static Str describe_model(const Chain *self, Model model) {
   if (!self->compares || !(self->kinds & (GUARD_ARCH | GUARD_VERSION))) return STR("nvcc");
   if (self->kinds & GUARD_ARCH) return str_format(self->cx->arena, "an sm_%d GPU", model.arch / 10);
   return str_format(self->cx->arena, "CUDA %d.%d", model.version / 1000, model.version % 1000 / 10);
-}
-
-static TokenId first_guard_macro(const Chain *self) {
-  for (size_t i = 0; i < self->count; i++) {
-    Span condition = self->arms[i].directive->operands;
-    for (TokenId id = condition.first; id < condition.end; id++)
-      if (guard_kinds_in(self->cx, (Span){id, id + 1})) return id;
-  }
-  return 0;
 }
 
 static Finding *report_chain(const Chain *self, Severity severity, Str sequel) {
@@ -173,10 +179,12 @@ static void steer(const Chain *self, Obstacles *obstacles, Model model) {
     return;
   }
   const char *choice = describe_arms(self, wanted);
-  Str sequel = shunned         ? str_format(cx->arena, ". The branch for newer NVIDIA set-ups %s",
-                                            first_of(self, shunned)->obstacle.ptr)
-               : now != wanted ? str_format(cx->arena, ", where %s %s", like.ptr, choice)
-                               : str_format(cx->arena, " in more passes than %s does", like.ptr);
+  bool reads_alike = strcmp(choice, describe_arms(self, now)) == 0;
+  Str sequel = shunned ? str_format(cx->arena, ". The branch for newer NVIDIA set-ups %s",
+                                    first_of(self, shunned)->obstacle.ptr)
+               : reads_alike
+                   ? str_format(cx->arena, ", but not in just the builds where %s does", like.ptr)
+                   : str_format(cx->arena, ", where %s %s", like.ptr, choice);
   bool is_redefinition = !wanted && defines_only_atomic_add(self, now);
   bool fails = is_redefinition || (now & self->blocked & ~wanted);
   Finding *finding = report_chain(self, fails ? SEVERITY_ERROR : SEVERITY_WARNING, sequel);

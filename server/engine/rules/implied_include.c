@@ -14,6 +14,34 @@ static const struct {
     {STR_INIT("time"), STR_INIT("time.h")},     {STR_INIT("clock"), STR_INIT("time.h")},
 };
 
+/* Thrust's headers include each other, and rocThrust's in another way. */
+static const struct {
+  const char *header, *names;
+} THRUST[] = {
+    {"sequence", "sequence"},
+    {"sort", "sort sort_by_key stable_sort stable_sort_by_key is_sorted"},
+    {"scan", "inclusive_scan exclusive_scan inclusive_scan_by_key exclusive_scan_by_key"},
+    {"reduce", "reduce reduce_by_key"},
+    {"transform_reduce", "transform_reduce"},
+    {"extrema", "min_element max_element minmax_element"},
+    {"count", "count count_if"},
+    {"unique", "unique unique_by_key unique_copy"},
+    {"remove", "remove remove_if remove_copy remove_copy_if"},
+    {"binary_search", "lower_bound upper_bound binary_search"},
+    {"gather", "gather gather_if"},
+    {"scatter", "scatter scatter_if"},
+    {"inner_product", "inner_product"},
+    {"generate", "generate generate_n"},
+    {"partition", "partition stable_partition"},
+    {"adjacent_difference", "adjacent_difference"},
+    {"host_vector", "host_vector"},
+    {"execution_policy", "device host"},
+    {"iterator/counting_iterator", "counting_iterator make_counting_iterator"},
+    {"iterator/constant_iterator", "constant_iterator make_constant_iterator"},
+    {"iterator/transform_iterator", "transform_iterator make_transform_iterator"},
+    {"iterator/zip_iterator", "zip_iterator make_zip_iterator"},
+};
+
 static bool includes(const Outline *outline, Str header, Str other_name) {
   VEC_EACH (const OutlineInclude, include, &outline->includes)
     if (str_eq(include->ported, header) || str_eq(include->name, header) ||
@@ -59,6 +87,28 @@ static void check_toolkit(Context *cx) {
   }
 }
 
+static bool includes_thrust(const Outline *outline) {
+  VEC_EACH (const OutlineInclude, include, &outline->includes)
+    if (str_starts_with(include->name, STR("thrust/"))) return true;
+  return false;
+}
+
+static void check_thrust(Context *cx) {
+  const Source *source = cx->source;
+  bool is_settled[COUNT_OF(THRUST)] = {0};
+  if (!includes_thrust(cx->outline)) return;
+  EACH_USE (use, source, STR("thrust")) {
+    if (token_kind(source, use + 1) != TOK_SCOPE || token_in_directive(source, use)) continue;
+    for (size_t i = 0; i < COUNT_OF(THRUST); i++) {
+      if (is_settled[i] || !str_in(token_text(source, use + 2), THRUST[i].names)) continue;
+      is_settled[i] = true;
+      Str header = str_format(cx->arena, "thrust/%s.h", THRUST[i].header);
+      if (!is_included(cx, header, STR("")))
+        ask_for(cx, use + 2, header, "rocThrust's other headers may not bring along");
+    }
+  }
+}
+
 /* ROCm 6 happens to bring these; ROCm 7 trimmed its includes. */
 static void check_standard(Context *cx) {
   const Source *source = cx->source;
@@ -80,6 +130,7 @@ static void check_standard(Context *cx) {
 
 static void check(Context *cx) {
   check_toolkit(cx);
+  check_thrust(cx);
   if (cx->kind == FILE_DEVICE_UNIT && cx->names.len &&
       (cx->options->rocm.and_later || !targets_before(cx, VERSION(7, 0))))
     check_standard(cx);

@@ -1,12 +1,13 @@
 #include "engine/context.h"
 
-static bool is_runtime_call(const Source *source, TokenId id) {
-  Str name = token_text(source, id);
-  size_t prefix = str_starts_with(name, STR("cuda"))  ? 4
-                  : str_starts_with(name, STR("hip")) ? 3
-                                                      : 0;
-  return prefix && name.len > prefix && is_upper(name.ptr[prefix]) &&
-         token_kind(source, id + 1) == TOK_LPAREN;
+static bool is_runtime_call(Context *cx, TokenId id) {
+  Str name = token_text(cx->source, id);
+  const Mapping *row = reading_row(&cx->reading, id);
+  bool is_hip = name.len > 3 && str_starts_with(name, STR("hip")) && is_upper(name.ptr[3]) &&
+                !facts_named(cx, name).len;
+  bool is_cuda = row && row->kind == MAPPING_FUNCTION && str_starts_with(name, STR("cuda"));
+  return (is_hip || is_cuda) && token_kind(cx->source, id + 1) == TOK_LPAREN &&
+         !str_contains(name, STR("GetError"));
 }
 
 static bool reads_last_error(Str name) {
@@ -24,7 +25,7 @@ static void check_launch(Context *cx, const Launch *launch, TokenId next_launch)
     if (token_kind(source, id) != TOK_NAME || !token_is_identifier(source, id)) continue;
     bool is_check = str_contains(token_text(source, id), STR("Last")) &&
                     token_kind(source, id + 1) == TOK_LPAREN;
-    if (!is_runtime_call(source, id)) {
+    if (!is_runtime_call(cx, id)) {
       if (is_check) return; /* the project's own macro */
       continue;
     }

@@ -7,6 +7,23 @@ static void check_chevrons(Context *cx, Range range, Str joined) {
   fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Join the chevrons")), range, joined);
 }
 
+/* A constant that fits is no narrowing, and a template's parameters are constants. */
+static bool may_be_constant(Context *cx, Span value) {
+  const Source *source = cx->source;
+  const Function *function = source_function_of(source, value.first);
+  for (TokenId id = value.first; id < value.end; id++) {
+    if (!token_is_identifier(source, id) || constant_value(cx, (Span){id, id + 1}).is_known)
+      continue;
+    TokenId declaration = local_declaration_of(cx, id);
+    if (!declaration || !function) return false;
+    Span head = {statement_around(source, declaration).first, declaration};
+    if (declaration > function->parameters &&
+        (declaration < function->body || !str_contains(span_text(source, head), STR("constexpr"))))
+      return false;
+  }
+  return true;
+}
+
 /* `dim3 grid{n, 1}` with an int: nvcc only warns. */
 static void check_narrowing(Context *cx, TokenId type) {
   const Source *source = cx->source;
@@ -20,7 +37,7 @@ static void check_narrowing(Context *cx, TokenId type) {
     Type given = type_of(cx, *size);
     Rank rank = type_rank(given);
     if (!rank || rank == RANK_UNSIGNED || str_starts_with(given.name, STR("unsigned s")) ||
-        str_starts_with(given.name, STR("unsigned c")) || constant_value(cx, *size).is_known)
+        str_starts_with(given.name, STR("unsigned c")) || may_be_constant(cx, *size))
       continue;
     Finding *finding =
         report(cx, SEVERITY_ERROR, span_range(source, *size),

@@ -42,9 +42,14 @@ static void check_surface_call(Context *cx, TokenId use, size_t count) {
                        token_kind(source, call.arguments.items[0].first) != TOK_AMP &&
                        type_of(cx, call.arguments.items[0]).pointers == 0;
   if (returns_value) {
-    report(cx, SEVERITY_ERROR, token_range(source, use),
-           "HIP's %.*s returns nothing: pass the address of a variable first",
-           STR_ARG(token_text(source, use)));
+    Str name = token_text(source, use);
+    Finding *finding =
+        report(cx, SEVERITY_ERROR, token_range(source, use),
+               "HIP's %.*s returns nothing, and takes the address of a variable", STR_ARG(name));
+    if (call.arguments.len != count - 1) return;
+    Fix *fix = add_safe_fix(cx, finding, STR("Read through a function that returns the value"));
+    fix_replace(cx->arena, fix, finding->range, str_concat(cx->arena, STR("hipls_"), name));
+    fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("surface_reads"), finding->range.start);
     return;
   }
   if (call.arguments.len != count + 1) return;
