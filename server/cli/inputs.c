@@ -99,6 +99,11 @@ bool inputs_gather(Inputs *self, Invocation *invocation) {
     complain("%s needs a file or folder, as in `hipls %s .`", command, command);
     return false;
   }
+  if (strvec_contains(&invocation->operands,
+                      STR(""))) { /* most likely a variable that is not set */
+    complain("an empty operand names no file");
+    return false;
+  }
   self->cwd = current_folder(arena);
   self->is_tree = invocation->operands.len > 1;
   self->tree.with_vendored = flag_given(invocation, "--vendored");
@@ -149,7 +154,15 @@ bool write_output(Arena *arena, Str name, Str text) {
     return true;
   }
   Str path = path_resolve(arena, current_folder(arena), name), real = file_real_path(arena, path);
-  if (file_info(path).type == FILE_SPECIAL || str_starts_with(path, STR("/dev/std"))) {
+  bool is_device =
+      path_is_within(path_folder(path), STR("/dev/fd")) || str_is(path_folder(path), "/dev");
+  if (!is_device && link_info(path).type == FILE_LINK &&
+      !path_is_within(real, file_real_path(arena, project_find_root(arena, path_folder(path),
+                                                                    path_folder(path))))) {
+    complain("%s: not written: a symbolic link leads out of the tree", name.ptr);
+    return false;
+  }
+  if (file_info(path).type == FILE_SPECIAL || is_device) {
     FILE *device = fopen(path.ptr, "ab");
     bool is_written = device && (text.len == 0 || fwrite(text.ptr, text.len, 1, device) == 1);
     if (device && fclose(device) != 0) is_written = false;

@@ -108,7 +108,9 @@ static void collect(void *port, const TreeFile *file, void *ported) {
 /* False if the tree is as it was, though it should not be. */
 static bool write_in_place(Port *self, const Plan *plan) {
   Arena *arena = self->invocation->arena;
-  Outcome outcome = changes_write(arena, self->root, &plan->changes,
+  /* Outside a project, runs on a folder and on its parts are one history. */
+  Str root = project_is_marked(arena, self->root) ? self->root : undo_root_above(arena, self->root);
+  Outcome outcome = changes_write(arena, root.len ? root : self->root, &plan->changes,
                                   !flag_given(self->invocation, "--no-backup"));
   self->failures = outcome.problems;
   return outcome.files > 0 || outcome.problems.len == 0;
@@ -160,6 +162,9 @@ static int port_all(Port *self) {
   if (flag_given(invocation, "-o") && (self->inputs.is_tree || plan.skipped.len == 0))
     is_written = write_output(arena, flag_value(invocation, "-o", ""), strbuf_str(&self->output));
 
+  if (self->destination == TO_DIFF && plan.changed && tree->base.len &&
+      !str_eq(self->diff_folder, self->inputs.cwd))
+    complain("the patch applies in %s", self->diff_folder.ptr);
   tell_problems(arena, &plan.notes);
   if (plan.fixes || plan.left) inputs_tell_assumptions(&self->inputs);
   inputs_tell_omissions(arena, &self->inputs);
@@ -168,6 +173,12 @@ static int port_all(Port *self) {
   if (self->destination >= TO_PLACE && is_written) tell_summary(self, &plan, left_out);
   bool is_whole = is_written && !plan.skipped.len && !self->failures.len && !self->inputs.has_gaps;
   return is_whole ? EXIT_DONE : EXIT_BAD_USE;
+}
+
+static bool has_header_style(const Inputs *inputs) {
+  VEC_EACH (Project *const, project, &inputs->projects)
+    if (project_settings(*project)->options.header_style) return true;
+  return false;
 }
 
 /* NULL if the flags go together. */
@@ -185,15 +196,15 @@ static const char *misuse_of(const Port *self) {
     return "standard input is ported by itself, to standard output";
   if (self->renames && self->destination <= TO_FILE)
     return "--rename needs --diff, --write or --out DIR";
+  if (self->renames && has_header_style(&self->inputs))
+    return "--rename does not go with the header style: nvcc takes no .hip files";
   if (flag_given(invocation, "--all-files") && !copies) return "--all-files needs --out DIR";
   return NULL;
 }
 
 /* `git apply` takes the names in git's own form from the top of the checkout. */
 static Str diff_folder(Arena *arena, const Port *self) {
-  Str top = self->renames ? self->root : self->inputs.tree.base;
-  VEC_EACH (Project *const, project, &self->inputs.projects)
-    if (project_settings(*project)->options.header_style) top = self->root;
+  Str top = self->renames || has_header_style(&self->inputs) ? self->root : self->inputs.tree.base;
   for (Str folder = top; self->renames && folder.len > 1; folder = path_folder(folder))
     if (link_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING) return folder;
   return path_is_within(top, self->inputs.cwd) ? self->inputs.cwd : top;

@@ -4,14 +4,6 @@
 #include "project/files.h"
 #include "tree/writer.h"
 
-static Str root_above(Arena *arena, Str folder) {
-  for (; !can_undo(arena, folder); folder = path_folder(folder))
-    if (folder.len <= path_folder(folder).len ||
-        link_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING)
-      return STR("");
-  return folder;
-}
-
 /* `hipls port --write sub`, outside any project, leaves its record in sub. */
 static StrVec roots_below(Arena *arena, Str top) {
   enum { MOST_FOLDERS = 5000 };
@@ -32,7 +24,7 @@ static StrVec roots_below(Arena *arena, Str top) {
 /* Empty, after saying why, when it is not clear which run is meant. */
 static Str find_root(Arena *arena, Str path) {
   Str folder = file_info(path).type == FILE_FOLDER ? path : path_folder(path);
-  Str root = root_above(arena, folder);
+  Str root = undo_root_above(arena, folder);
   if (root.len) return root;
   StrVec roots = roots_below(arena, folder);
   if (roots.len == 1) return roots.items[0];

@@ -86,6 +86,14 @@ bool can_undo(Arena *arena, Str root) {
   return link_info(path_resolve(arena, root, STR(JOURNAL_FOLDER))).type == FILE_FOLDER;
 }
 
+Str undo_root_above(Arena *arena, Str folder) {
+  for (; !can_undo(arena, folder); folder = path_folder(folder))
+    if (folder.len <= path_folder(folder).len ||
+        link_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING)
+      return STR("");
+  return folder;
+}
+
 Outcome undo_last_run(Arena *arena, Str root) {
   Outcome outcome = {0};
   Journal journal;

@@ -26,24 +26,31 @@ static bool is_vendor_folder(Str name) {
   return false;
 }
 
-/* "cub", "CUB-1.8.0" and "nvidia_cub", but not "cubic". */
-static bool is_named_after(Str folder, const char *word) {
+/* "cub", "CUB-1.8.0" and "nvidia_cub", but neither "cubic" nor "cub_kernels". */
+static bool is_named_after(Arena *arena, Str folder, const char *word) {
   Str name = path_name(folder);
-  for (size_t start = 0, end = 0; start < name.len; start = ++end) {
-    while (end < name.len && (is_lower(name.ptr[end]) || is_upper(name.ptr[end]))) end++;
-    Str part = str_slice(name, start, end);
-    if (str_eq_ignoring_case(part, str_from(word)) || str_eq_ignoring_case(part, STR("cccl")))
-      return true;
+  char *letters = (char *)str_copy(arena, name).ptr;
+  for (size_t i = 0; i < name.len; i++)
+    letters[i] = (char)(is_lower(to_lower(letters[i])) ? to_lower(letters[i]) : ' ');
+  bool has_word = false;
+  for (Str rest = {letters, name.len}; rest.len;) {
+    Str part = str_cut(&rest, ' ');
+    if (str_is(part, word) || str_is(part, "cccl"))
+      has_word = true;
+    else if (part.len && !str_in(part, "nvidia main master release src v rc"))
+      return false;
   }
-  return false;
+  return has_word;
 }
 
 /* From the folder of a library's headers to its whole checkout, with the tests and examples. */
-static Str checkout_of(Str headers, const char *word) {
+static Str checkout_of(Arena *arena, Str headers, const char *word) {
   Str folder = path_folder(headers);
   if (str_is(path_name(folder), "include")) folder = path_folder(folder);
   if (str_is(path_name(folder), "c")) folder = path_folder(folder);
-  return is_named_after(folder, word) ? folder : headers;
+  if (!is_named_after(arena, folder, word)) return headers;
+  /* CUB, Thrust and libcu++ now share one. */
+  return is_named_after(arena, path_folder(folder), "cccl") ? path_folder(folder) : folder;
 }
 
 static Vendored *add(VendorFinder *self, Str folder, Str name, Str successor) {
@@ -61,7 +68,7 @@ static void look_for_library(VendorFinder *self, Str path) {
         path.ptr[path.len - marker.len - 1] != '/')
       continue;
     Str headers = str_slice(path, 0, path.len - marker.len + str_find_char(marker, '/'));
-    Str folder = checkout_of(headers, LIBRARIES[i].word);
+    Str folder = checkout_of(self->arena, headers, LIBRARIES[i].word);
     if (folder.len <= self->top.len) continue;
     const Vendored *known = map_get(&self->by_folder, folder);
     if (!known || str_is(known->name, "CuTe"))

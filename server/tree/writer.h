@@ -22,5 +22,8 @@ Outcome changes_write(Arena *arena, Str root, const ChangeVec *changes, bool wit
 /* Whether `root` has a run to take back. */
 bool can_undo(Arena *arena, Str root);
 
+/* The nearest such folder at or above `folder`, within its checkout; else empty. */
+Str undo_root_above(Arena *arena, Str folder);
+
 /* Takes back the last run. It stays on record until each of its files is restored. */
 Outcome undo_last_run(Arena *arena, Str root);

@@ -2,6 +2,7 @@
 
 import os
 import random
+import shlex
 import subprocess
 
 import pytest
@@ -60,6 +61,8 @@ def test_check_fails_at_the_chosen_severity(text, fail_on, status, tmp_path):
         ("port --write -o b.cu a.cu", "-o names one file"),
         ("port --write -", "standard input"),
         ("port --rename a.cu", "--rename needs"),
+        ("port --write --rename --style header a.cu", "nvcc takes no .hip"),
+        ("port --write ''", "empty operand"),
         ("port --out . .", "use --write"),
         ("port --out a.cu/out .", "not a directory"),
         ("port --wirte a.cu", "did you mean --write"),
@@ -71,7 +74,7 @@ def test_check_fails_at_the_chosen_severity(text, fail_on, status, tmp_path):
 )
 def test_bad_use_is_explained_and_changes_nothing(arguments, message, tmp_path):
     before = snapshot(write_tree(tmp_path, {"a.cu": CUDA}))
-    done = run_hipls(*arguments.split(), cwd=tmp_path, status=2)
+    done = run_hipls(*shlex.split(arguments), cwd=tmp_path, status=2)
     assert message in done.stderr.decode() and not done.stdout
     assert snapshot(tmp_path) == before
 
@@ -130,9 +133,7 @@ AWKWARD_TREE = {
 }
 
 
-@pytest.mark.parametrize(
-    "flags", ["", "--rename", "--fixes all", "--style header", "--style header --rename"]
-)
+@pytest.mark.parametrize("flags", ["", "--rename", "--fixes all", "--style header"])
 @pytest.mark.parametrize("tool", ["git apply", "patch -p1 --binary --silent"])
 def test_a_patch_gives_what_writing_gives(flags, tool, tmp_path):
     written, patched = (write_tree(tmp_path / name, AWKWARD_TREE) for name in ("written", "patched"))

@@ -23,7 +23,7 @@ FILES = {
         for n in range(24)
     },
 }
-WAYS = ["", "--no-backup", "--rename", "--rename --no-backup --style header"]
+WAYS = ["", "--rename --no-backup", "--rename", "--style header"]
 
 
 @pytest.fixture(scope="module")

@@ -105,6 +105,7 @@ def test_a_name_leaves_the_header_only_after_a_port_of_the_whole_tree(tree):
 def test_a_deleted_header_comes_back(tree):
     before = snapshot(tree, without=[JOURNAL])
     (tree / HEADER).unlink()
+    run_hipls("check", "--style", "header", ".", cwd=tree, status=1)
     port(tree)
     assert snapshot(tree, without=[JOURNAL]) == before
 

@@ -156,3 +156,9 @@ def test_a_name_cannot_steer_the_terminal(command, tree):
     done = run_hipls(*command.split(), ".", cwd=tree, status=2)
     assert b"forged" in done.stdout + done.stderr
     assert b"\x1b" not in done.stdout + done.stderr and b"\nforged" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("command", ["report", "port a.cu", "hipify a.cu"])
+def test_an_output_file_is_not_written_through_a_link_out_of_the_tree(command, tree, outside):
+    (tree / "result").symlink_to(outside / "a.cu")
+    assert b"symbolic link" in run_hipls(*command.split(), "-o", "result", cwd=tree, status=2).stderr

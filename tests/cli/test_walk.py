@@ -99,11 +99,13 @@ def test_a_file_that_is_named_twice_is_done_once(tmp_path):
         ("deps/cutlass/include/cutlass/cutlass.h", "deps/cutlass", "CUTLASS"),
         ("lib/cub-1.8.0/cub/cub.cuh", "lib/cub-1.8.0", "CUB"),
         ("include/cub/cub.cuh", "include/cub", "CUB"),
+        ("ext/cccl/cub/cub/cub.cuh", "ext/cccl", "CUB"),
+        ("cutlass_kernels/cutlass/cutlass.h", "cutlass_kernels/cutlass", "CUTLASS"),
         ("thrust/version.h", "thrust", "Thrust"),
     ],
 )
 def test_nvidias_libraries_stay_unported_unless_asked_for(marker, folder, name, tmp_path):
-    tree = tree_of(tmp_path / "tree", marker, f"{folder}/more/a.cu", "include/cubic.h")
+    tree = tree_of(tmp_path / "my-thrust-app", marker, f"{folder}/more/a.cu", "include/cubic.h")
     done = run_hipls("port", "--write", ".", cwd=tree)
     assert f"{folder}: a copy of {name}" in done.stderr.decode()
     assert (tree / folder / "more/a.cu").read_text() == (tree / marker).read_text() == CUDA

@@ -188,3 +188,12 @@ def test_a_record_in_the_first_format_can_be_undone(tmp_path):
     write_tree(tmp_path, {"a.hip": HIP, "a.cu.prehip": CUDA, "new.h": "x", f"{JOURNAL}/1.run": records})
     run_hipls("undo", cwd=tmp_path)
     assert {name: entry[0] for name, entry in snapshot(tmp_path).items()} == {"a.cu": CUDA.encode()}
+
+
+def test_the_last_run_is_undone_first_though_it_was_of_a_part(tree):
+    write(tree)
+    append(tree / "src/c.cuh", EDIT)
+    between = snapshot(tree)
+    run_hipls("port", "--write", "src", cwd=tree)
+    run_hipls("undo", cwd=tree)
+    assert snapshot(tree) == between

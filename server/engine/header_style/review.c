@@ -72,7 +72,8 @@ static void reword(Context *cx, const HeaderStyle *self, Finding *finding, Stand
   if (standing != NEEDS_EDIT)
     fix->title =
         standing == LACKS_ENTRY ? STR("Map it in " COMPAT_HEADER) : STR("Include " COMPAT_HEADER);
-  if (self->header_text.len == 0 || finding->severity != SEVERITY_INFORMATION) return;
+  bool is_ported = self->header_text.len || self->included_at != UINT32_MAX;
+  if (!is_ported || finding->severity != SEVERITY_INFORMATION) return;
   /* The tree builds as HIP by now, and this would break that. */
   finding->severity = SEVERITY_ERROR;
   Str lead = standing == LACKS_ENTRY     ? STR(COMPAT_HEADER " lacks this: ")
