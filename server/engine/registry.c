@@ -33,6 +33,7 @@
   X(compute_capability)                                                                            \
   X(dynamic_parallelism)                                                                           \
   X(shared_memory)                                                                                 \
+  X(texture_handle)                                                                                \
   X(texture_use)                                                                                   \
   X(npp_definitions)                                                                               \
   X(device_std)                                                                                    \

@@ -83,6 +83,44 @@ static void check_definition(Context *cx, const Function *function) {
              source->tokens[first].start, str_from(qualifiers(flags)));
 }
 
+/* It names a parameter, or a local that is not const. */
+static bool surely_varies(Context *cx, Span value) {
+  const Source *source = cx->source;
+  const Function *function = source_function_of(source, value.first);
+  for (TokenId id = value.first; function && id < value.end; id++) {
+    if (token_is(source, id, "sizeof")) return false;
+    TokenId declaration = token_is_identifier(source, id) ? local_declaration_of(cx, id) : 0;
+    if (declaration <= function->parameters) continue;
+    Span head = {statement_around(source, declaration).first, declaration};
+    if (declaration < function->body || !str_contains(span_text(source, head), STR("const")))
+      return true;
+  }
+  return false;
+}
+
+/* `int counts[n] = {0};`, which GCC allows. */
+static void check_array(Context *cx, TokenId assign) {
+  const Source *source = cx->source;
+  TokenId open = token_partner(source, assign - 1), name = open - 1,
+          end = token_skip(source, assign + 1);
+  if (!open || !token_is_identifier(source, name) || !declares_local(source, name) ||
+      !surely_varies(cx, span_inside(source, open)))
+    return;
+  Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, (Span){assign + 1, end}),
+                            "Clang does not initialise an array whose size is not a constant");
+  Span values = span_inside(source, assign + 1);
+  Type type = type_of_name(cx, name);
+  bool is_plain = type.pointers > 1 || type_rank((Type){type.name});
+  if (!is_plain || token_kind(source, end) != TOK_SEMICOLON ||
+      !(span_is_empty(values) || str_in(span_text(source, values), "0 0.0 0.0f NULL nullptr")))
+    return;
+  Str text = token_text(source, name);
+  fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Clear it afterwards")),
+              (Range){source->tokens[assign - 1].end, finding->range.end},
+              str_format(cx->arena, "; __builtin_memset(%.*s, 0, sizeof %.*s)", STR_ARG(text),
+                         STR_ARG(text)));
+}
+
 static void check_shared(Context *cx, TokenId keyword) {
   const Source *source = cx->source;
   if (token_is(source, keyword + 1, "dim3") && token_is_identifier(source, keyword + 2))
@@ -99,6 +137,10 @@ static void check(Context *cx) {
   /* C narrows without a word, and has none of the rest. */
   if (cx->kind == FILE_HOST_UNIT && (!cx->outline->uses_gpu || str_ends_with(cx->path, STR(".c"))))
     return;
+  for (TokenId id = 2; cx->kind == FILE_DEVICE_UNIT && id < source->code_end; id++)
+    if (token_kind(source, id) == TOK_ASSIGN && token_kind(source, id + 1) == TOK_LBRACE &&
+        token_kind(source, id - 1) == TOK_RBRACKET)
+      check_array(cx, id);
   EACH_USE (use, source, STR("dim3")) check_narrowing(cx, use);
   EACH_USE (use, source, STR("__shared__")) check_shared(cx, use);
   VEC_EACH (const Function, function, &source->functions)

@@ -64,20 +64,7 @@ static void check_surface_call(Context *cx, TokenId use, size_t count) {
   fix_delete_argument(cx->arena, fix, source, &call.arguments, count);
 }
 
-static void check_handle(Context *cx, TokenId create) {
-  Call call = call_at(cx->arena, cx->source, create);
-  if (!call.arguments.len) return;
-  Type type = type_of(cx, call.arguments.items[0]);
-  if (type.pointers == 1 && type_rank((Type){type.name}))
-    report(cx, SEVERITY_ERROR, span_range(cx->source, call.arguments.items[0]),
-           "A texture or surface object is a pointer in HIP, not an integer; declare it with its "
-           "own type");
-}
-
 static void check(Context *cx) {
-  static const Str CREATORS[] = {
-      STR_INIT("cudaCreateTextureObject"), STR_INIT("cudaCreateSurfaceObject"),
-      STR_INIT("hipCreateTextureObject"), STR_INIT("hipCreateSurfaceObject")};
   if (!cx->outline->uses_gpu) return;
   Str gpu = gpu_without_images(cx->options);
   for (size_t i = 0; gpu.len && i < COUNT_OF(READS); i++) check_hardware(cx, READS[i], gpu);
@@ -86,8 +73,6 @@ static void check(Context *cx) {
     EACH_USE (use, cx->source, SURFACE_CALLS[i].name)
       check_surface_call(cx, use, SURFACE_CALLS[i].arguments);
   }
-  for (size_t i = 0; i < COUNT_OF(CREATORS); i++)
-    EACH_USE (use, cx->source, CREATORS[i]) check_handle(cx, use);
 }
 
 const Rule rule_texture_use = {
@@ -95,8 +80,8 @@ const Rule rule_texture_use = {
     .summary = "A texture or surface is used in a way that HIP, or the target GPU, does not have.",
     .explanation =
         "gfx942 and gfx950 have no texture hardware, so every read is an error there.\n"
-        "Elsewhere textures work, but surface calls take no boundary mode, `surf2Dread` has\n"
-        "only the form with a pointer, and an object cannot be kept in an integer.",
+        "Elsewhere textures work, but surface calls take no boundary mode, and `surf2Dread`\n"
+        "has only the form with a pointer.",
     .before = "__global__ void paint(cudaSurfaceObject_t image) {\n"
               "  surf2Dwrite(1.0f, image, threadIdx.x * 4, blockIdx.x, cudaBoundaryModeTrap);\n"
               "}\n",
