@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "engine/constness.h"
+#include "engine/spellings.h"
 #include "engine/types.h"
 
 /* Places count from 1, as in the tables. */
@@ -312,10 +313,31 @@ static bool repair_order(const CudaCall *self) {
   return true;
 }
 
+static const Spelling UPDATE = {STR_INIT("cudaGraphExecUpdate"), "hipls_graph_update",
+                                "graph_update"};
+
+static bool repair_graph_update(const CudaCall *self) {
+  if (self->call.arguments.len != 3 || !is_call_of(self, BOTH("GraphExecUpdate"))) return false;
+  respell(self->cx, self->name->token, &UPDATE, "takes no struct for its result in HIP");
+  return true;
+}
+
+void repair_argument_types(Context *cx) {
+  static const Spelling TYPES[] = {
+      {STR_INIT("cudaGraphExecUpdateResultInfo"), "hipls_graph_update_info", "graph_update"},
+      {STR_INIT("CUgraphExecUpdateResultInfo"), "hipls_graph_update_info", "graph_update"},
+  };
+  for (size_t i = 0; i < COUNT_OF(TYPES); i++)
+    EACH_USE (use, cx->source, TYPES[i].name)
+      if (reading_row(&cx->reading, use) && is_toolkit_use(cx, use) && !is_declaration(cx, use))
+        respell(cx, use, &TYPES[i], "is not in HIP");
+}
+
 bool repair_call(const CudaCall *self) {
   if (repair_context_parameters(self) || repair_typed_pointer(self) ||
       repair_host_allocation(self) || repair_symbol(self) || repair_location(self) ||
-      repair_compute_type(self) || repair_capture_update(self) || repair_order(self))
+      repair_compute_type(self) || repair_capture_update(self) || repair_order(self) ||
+      repair_graph_update(self))
     return true;
   for (const Recipe *recipe = RECIPES; recipe < RECIPES + COUNT_OF(RECIPES); recipe++)
     if (recipe->count == self->call.arguments.len && is_call_of(self, recipe->names))

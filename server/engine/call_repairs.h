@@ -12,6 +12,9 @@ typedef struct {
 /* Reports the call and offers its fix, if it is one of those. */
 bool repair_call(const CudaCall *self);
 
+/* Reports the types that only such calls take, and that their fixes bring along. */
+void repair_argument_types(Context *cx);
+
 /* An error on the callee's name that gives the row's note. */
 Finding *report_misfit(const CudaCall *self);
 

@@ -30,10 +30,18 @@ def parse_arguments() -> argparse.Namespace:
 def stale_entries(library: Library, rows: list[Row], rocm: RocmSide) -> list[str]:
     """What the curated file says in vain, which is most often a slip."""
     names = [row.cuda for row in rows]
-    globs = [glob for entry in [*library.rows, *library.families] for glob in entry.names.split()]
+    listed = [each.names for each in library.rows] + [
+        each.names for each in library.families + library.successors
+    ]
+    globs = " ".join(listed).split()
     unmatched = [glob for glob in globs if not any(matches(name, glob) for name in names)]
     unknown = [name for name in library.pairs if name not in names and not name.startswith(".")]
-    undeclared = [twin for twins in library.pairs.values() for twin in twins.split() if not (rocm.newest(twin) or is_builtin(twin))]
+    undeclared = [
+        twin
+        for twins in library.pairs.values()
+        for twin in twins.split()
+        if not (rocm.newest(twin) or is_builtin(twin))
+    ]
     fields = [twin for name, twin in library.pairs.items() if name.startswith(".")]
     return unmatched + unknown + [twin for twin in undeclared if twin not in fields]
 
@@ -44,7 +52,9 @@ def main() -> None:
     cache, libraries = Cache(kits / "cache"), read_libraries()
     cuda_kits = [*downloaded_kits(kits / "cuda"), installed_cuda(arguments.cuda)]
     cuda = CudaSide(cache, cuda_kits, libraries, kits / "published/docs/reference/tables")
-    rocm = RocmSide(cache, downloaded_kits(kits / "rocm") + list(map(installed_rocm, arguments.rocm)), libraries)
+    rocm = RocmSide(
+        cache, downloaded_kits(kits / "rocm") + list(map(installed_rocm, arguments.rocm)), libraries
+    )
     peers = [folder / "bin/hipify-perl" for folder in (arguments.sysroot, kits / "newest-hipify/usr")]
     pairing = Pairing(cuda, rocm, [rewrites(peer, cuda.names, "-experimental") for peer in peers])
     present = [] if arguments.afresh else [row for path in TABLES.glob("*.tsv") for row in read_rows(path)]
@@ -57,7 +67,9 @@ def main() -> None:
     for library in libraries:
         write_table(TABLES / f"{library.key}.tsv", library, tables[library.key])
         if stale := stale_entries(library, rows[library.key], rocm):
-            print(f"curated/{library.key}.toml: warning: nothing is called {', '.join(stale)}", file=sys.stderr)
+            print(
+                f"curated/{library.key}.toml: warning: nothing is called {', '.join(stale)}", file=sys.stderr
+            )
 
 
 if __name__ == "__main__":

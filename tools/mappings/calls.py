@@ -39,7 +39,9 @@ def show_signature(name: str, signature: Signature) -> str:
         f"[{declare(each.type, each.name)}]" if each.is_optional else declare(each.type, each.name)
         for each in signature.parameters
     ]
-    text = f"{declare(signature.result, name.rpartition('::')[2])}({', '.join(parameters + ['...'] * signature.is_variadic)})"
+    if signature.is_variadic and not any("..." in each for each in parameters):
+        parameters.append("...")
+    text = f"{declare(signature.result, name)}({', '.join(parameters)})"
     return without_layout_suffix(text)
 
 
@@ -99,7 +101,9 @@ class Comparison:
             for count, signatures in sorted(newest_by_count(name).items()):
                 fitting = [each for each in declared.signatures if count in each.counts]
                 if not fitting:
-                    self.differences[name.name, twin].append(self.count_difference(count, declared.signatures))
+                    self.differences[name.name, twin].append(
+                        self.count_difference(count, declared.signatures)
+                    )
                     continue
                 is_alone = len(signatures) == 1 and len(fitting) == 1 and not fitting[0].is_template
                 for signature in signatures:
@@ -107,19 +111,30 @@ class Comparison:
                         self.differences[name.name, twin] += order_difference(signature, fitting[0], count)
                     if not signature.is_template:
                         probe = self.call_probe(twin, signature, count)
-                        suspects.append(((name.name, twin), probe, signature, fitting[0] if is_alone else None, count))
+                        suspects.append(
+                            ((name.name, twin), probe, signature, fitting[0] if is_alone else None, count)
+                        )
         failing = self.failing([suspect[1] for suspect in suspects])
         suspects = [suspect for suspect in suspects if suspect[1] in failing]
         details = self.failing(
-            [probe for _, _, ours, theirs, count in suspects if theirs for probe in self.detail_probes(ours, theirs, count)]
+            [
+                probe
+                for _, _, ours, theirs, count in suspects
+                if theirs
+                for probe in self.detail_probes(ours, theirs, count)
+            ]
         )
         for key, _, ours, theirs, count in suspects:
             found = list(self.parameter_differences(ours, theirs, count, details)) if theirs else []
             self.differences[key] += found or [self.overload_difference(ours, count)]
 
     def count_difference(self, count: int, signatures: list[Signature]) -> Difference:
-        counts = sorted({each for signature in signatures for each in signature.counts if each < MOST_ARGUMENTS})
-        taken = " or ".join([*map(str, counts[:-1]), arguments(counts[-1])])
+        counts = sorted(
+            {each for signature in signatures for each in signature.counts if each < MOST_ARGUMENTS}
+        )
+        taken = arguments(counts[-1])
+        if len(counts) > 1:
+            taken = f"{counts[0]} {'or' if len(counts) == 2 else 'to'} {taken}"
         return Difference(f"count:{count}", f"It takes {taken}.")
 
     def overload_difference(self, signature: Signature, count: int) -> Difference:
@@ -133,12 +148,18 @@ class Comparison:
         if ours.result != "void":
             yield converts(theirs.result, self.port(ours.result))
 
-    def parameter_differences(self, ours: Signature, theirs: Signature, count: int, failing: set[str]) -> Iterator[Difference]:
+    def parameter_differences(
+        self, ours: Signature, theirs: Signature, count: int, failing: set[str]
+    ) -> Iterator[Difference]:
         pairs = zip(ours.parameters[:count], theirs.parameters, strict=False)
         for place, (given, wanted) in enumerate(pairs, 1):
             ported = self.port(given.type)
             if converts(ported, wanted.type) in failing:
-                code = "type" if converts(without_const(ported), without_const(wanted.type)) in failing else "const"
+                code = (
+                    "type"
+                    if converts(without_const(ported), without_const(wanted.type)) in failing
+                    else "const"
+                )
                 sentence = f"Argument {place} is {without_layout_suffix(wanted.type)}, not {ported}."
                 yield Difference(f"{code}:{place}/{count}", sentence)
         if ours.result != "void" and converts(theirs.result, self.port(ours.result)) in failing:
@@ -163,7 +184,9 @@ def merge(by_major: dict[int, list[Difference]]) -> tuple[str, str]:
     codes, sentences = [], []
     for major, differences in by_major.items():
         for difference in differences:
-            is_everywhere = all(difference.code in [each.code for each in other] for other in by_major.values())
+            is_everywhere = all(
+                difference.code in [each.code for each in other] for other in by_major.values()
+            )
             if is_everywhere and major != max(by_major):
                 continue
             codes.append(difference.code if is_everywhere else f"{difference.code}@{major}")

@@ -128,13 +128,16 @@ class CudaSide:
             return
         told = name.published.cuda if name.published else None
         deprecated = [release for release, each in name.declarations.items() if each.is_deprecated]
-        name.deprecated = (told and told.deprecated) or min(deprecated, default=None)
+        is_still_deprecated = name.newest and name.newest.is_deprecated  # else only an overload was
+        name.deprecated = (told and told.deprecated) or (min(deprecated) if is_still_deprecated else None)
         if not name.declarations:
             name.removed = told.removed if told else None
             return
         last = max(name.declarations)
         # Only a kit that has the library can show that a name has left it.
         witnesses = name.library.cuda_includes.split()[:1]
-        later = [kit.release for kit in self.kits if kit.release > last and any(map(kit.part_with, witnesses))]
+        later = [
+            kit.release for kit in self.kits if kit.release > last and any(map(kit.part_with, witnesses))
+        ]
         if later:
             name.removed = told.removed if told and told.removed and told.removed > last else later[0]

@@ -20,7 +20,8 @@ RUNTIME_HEADER = "hip/hip_runtime.h"
 
 def show(declaration: Declaration | None) -> str:
     if declaration and declaration.signatures and "::" not in declaration.name:
-        return show_signature(declaration.name, plain_first(declaration.signatures)[0])
+        text = show_signature(declaration.name, plain_first(declaration.signatures)[0])
+        return "" if "typename" in text else text  # it would show the header's own machinery
     if declaration and declaration.kind == "enumerator":
         return f"{declaration.name} = {declaration.value}"
     return ""
@@ -38,7 +39,9 @@ def remember(seen: Sightings, earlier: Row | None) -> Sightings:
 
 
 class Derivation:
-    def __init__(self, cuda: CudaSide, rocm: RocmSide, pairing: Pairing, earlier: dict[tuple[str, str], Row]) -> None:
+    def __init__(
+        self, cuda: CudaSide, rocm: RocmSide, pairing: Pairing, earlier: dict[tuple[str, str], Row]
+    ) -> None:
         self.cuda, self.rocm, self.pairing, self.earlier = cuda, rocm, pairing, earlier
         self.named = {name: self.choices(each) for name, each in cuda.names.items()}
         self.compare_functions()
@@ -97,7 +100,10 @@ class Derivation:
         def compare(reading: Reading) -> Comparison:
             def port_name(word: str) -> str:
                 options = spellings(self.named.get(word, []))
-                return next((option for option in options if option in reading.declarations or is_builtin(option)), word)
+                return next(
+                    (option for option in options if option in reading.declarations or is_builtin(option)),
+                    word,
+                )
 
             comparison = Comparison(reading, port_name)
             comparison.compare(pairs)
@@ -116,7 +122,9 @@ class Derivation:
 
     def compare_functions(self) -> None:
         paired = [(name, row) for name, row in self.function_rows() if row.hip]
-        found = self.differences([(name, row.hip) for name, row in paired], lambda rows: [row.hip for row in rows])
+        found = self.differences(
+            [(name, row.hip) for name, row in paired], lambda rows: [row.hip for row in rows]
+        )
         for name, row in paired:
             row.mismatch, row.note = found[name.name, row.hip]
             row.fit = "signature" if row.mismatch else ""
@@ -125,17 +133,18 @@ class Derivation:
                 row.hip_signature = show(oldest.declarations[row.hip])
 
     def add_roc_forms(self) -> None:
-        for name, choices in self.named.items():
-            each = self.cuda.names[name]
-            twin = self.pairing.roc_twin(each)
-            for row in choices if twin and each.library.roc else ():
-                assert each.library.roc
-                seen = self.rocm.sightings(twin, each.library.roc.include)
+        for name in self.cuda.names.values():
+            twin = self.pairing.roc_twin(name)
+            if not twin or not name.library.roc:
+                continue
+            seen = self.rocm.sightings(twin, name.library.roc.include)
+            for row in self.named[name.name]:
                 row.roc, row.roc_signature = twin, show(self.rocm.newest(twin))
                 row.roc_first_seen = show_release(date(seen, self.pairing.published.get(twin), []).first_seen)
         paired = [(name, row) for name, row in self.function_rows() if row.roc]
         found = self.differences(
-            [(name, row.roc) for name, row in paired], lambda rows: [each for row in rows for each in (row.roc, row.hip)]
+            [(name, row.roc) for name, row in paired],
+            lambda rows: [each for row in rows for each in (row.roc, row.hip)],
         )
         for name, row in paired:
             row.roc_fit = "signature" if found[name.name, row.roc][0] else ""
@@ -145,13 +154,17 @@ class Derivation:
         for first in [choices[0] for choices in table]:
             if first.kind == "type" and first.hip and not library.other_api and "::" not in first.cuda:
                 table += [[row] for row in compare_record(self.cuda.names[first.cuda], first, self.rocm)]
-        table += [[row] for row in file_rows(library, self.cuda, self.rocm, [choices[0] for choices in table])]
+        table += [
+            [row] for row in file_rows(library, self.cuda, self.rocm, [choices[0] for choices in table])
+        ]
         table += [[row] for row in curated_fields(library)]
         for row in (row for choices in table for row in choices):
             if library.other_api and row.hip:
                 row.fit, row.note = "other-api", library.other_api
                 row.absent_until = row.first_seen = row.last_seen = row.absent_from = ""
                 row.roc = row.hip if row.hip.lower().startswith("miopen") else ""
+            if row.hip_deprecated and not row.note:
+                row.note = library.successor_of(row.cuda)
             for override in library.rows:
                 if matches(row.cuda, override.names):
                     vars(row).update(override.cells)
@@ -164,18 +177,32 @@ def use_of(row: Row) -> str:
     return f"using ::{row.hip};"
 
 
+def is_reached(declaration: Declaration, header: str) -> bool:
+    """An older library may keep the name in another of its headers."""
+    return header in (declaration.through or RUNTIME_HEADER, declaration.file) or header.startswith("thrust/")
+
+
 def mark_compiled(sysroot: Reading, rows: list[Row]) -> None:
     """A row is verified if its twin compiles against the headers that the tests use."""
     headers, declared = sysroot.headers, sysroot.declarations
-    rows = [row for row in rows if row.hip and row.source == "headers" and row.kind != "field"]
-    names = [row for row in rows if row.hip in declared and row.header in headers]
+    twins = {row.cuda: row.hip for row in rows}
+    rows = [row for row in rows if row.hip and row.source == "headers"]
+    for row in (row for row in rows if row.kind == "field"):
+        record = declared.get(twins[row.cuda.partition(".")[0]])
+        if record and row.hip.partition(".")[0] in record.fields:
+            row.source = "compiled"
+    rows = [row for row in rows if row.kind != "field"]
+    names = [row for row in rows if row.hip in declared and is_reached(declared[row.hip], row.header)]
     failing: set[str] = set()
     for unit, is_templates in ((sysroot.plain, False), (sysroot.templates, True)):
         probes = [
             use_of(row)
             for row in names
-            if row.header.startswith(("thrust/", "hipcub/")) == is_templates and declared[row.hip].kind != "macro"
+            if row.header.startswith(("thrust/", "hipcub/")) == is_templates
+            and declared[row.hip].kind != "macro"
         ]
         failing |= failing_probes(sysroot.cache, sysroot.kit, unit, sysroot.switches, probes)
-    for row in [row for row in names if use_of(row) not in failing] + [row for row in rows if row.hip in headers]:
+    for row in [row for row in names if use_of(row) not in failing] + [
+        row for row in rows if row.hip in headers
+    ]:
         row.source = "compiled"

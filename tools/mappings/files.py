@@ -8,7 +8,9 @@ from tools.mappings.libraries import Library, matches, plain_names, respellings
 from tools.mappings.rocm_side import RocmSide, date
 from tools.mappings.rows import Row
 
-PRIVATE_HEADER = re.compile(r".*/(detail|__\w+|specializations|kernels|tuning|dispatch|experimental)/.*|.*/__.*|cuda/.*\..*")
+PRIVATE_HEADER = re.compile(
+    r".*/(detail|__\w+|specializations|kernels|tuning|dispatch|experimental)/.*|.*/__.*|cuda/.*\..*"
+)
 
 
 def expand(globs: str, known: set[str]) -> list[str]:
@@ -20,7 +22,9 @@ def header_row(name: str, twin: str, library: Library, rocm: RocmSide, names: li
     dates = date(seen, None, [])
     # A header is as old as the oldest name in it, unless a release at hand shows otherwise.
     ages = [age for row in names if row.header == twin and (age := parse_release(row.first_seen))]
-    dates.first_seen = min((age for age in ages if age > (dates.absent_until or (0, 0))), default=dates.first_seen)
+    dates.first_seen = min(
+        (age for age in ages if age > (dates.absent_until or (0, 0))), default=dates.first_seen
+    )
     if seen.present and dates.first_seen:
         dates.first_seen = min(dates.first_seen, *seen.present)
     row = Row(name, "header", twin, "headers" if seen.present else "curated")
@@ -49,9 +53,13 @@ def file_rows(library: Library, cuda: CudaSide, rocm: RocmSide, names: list[Row]
     for override in library.rows:
         if override.cells.get("kind") in ("header", "link"):
             for name in plain_names(override.names):
-                rows.setdefault(name, Row(name, override.cells["kind"], source="curated", note=library.advice_for(name)))
+                rows.setdefault(
+                    name, Row(name, override.cells["kind"], source="curated", note=library.advice_for(name))
+                )
     for row in rows.values():
         having = [release for release, headers in cuda.headers.items() if row.cuda in headers]
         if having and not library.has_own_releases and library.cuda_headers:
-            row.cuda_removed = show_release(min((each for each in cuda.headers if each > max(having)), default=None))
+            row.cuda_removed = show_release(
+                min((each for each in cuda.headers if each > max(having)), default=None)
+            )
     return list(rows.values())

@@ -34,7 +34,7 @@ class Override:
 
 @dataclass(frozen=True)
 class Family:
-    """Advice for names that have no twin."""
+    """Advice that many names share."""
 
     names: str
     note: str
@@ -71,6 +71,7 @@ class Library:
     links: dict[str, str] = field(default_factory=dict)
     rows: list[Override] = field(default_factory=list)
     families: list[Family] = field(default_factory=list)
+    successors: list[Family] = field(default_factory=list)  # for twins that ROCm deprecates
     roc: RocLibrary | None = None
 
     @property
@@ -80,6 +81,9 @@ class Library:
 
     def family_note(self, name: str) -> str:
         return next((family.note for family in self.families if matches(name, family.names)), "")
+
+    def successor_of(self, name: str) -> str:
+        return next((family.note for family in self.successors if matches(name, family.names)), "")
 
     def advice_for(self, name: str) -> str:
         return self.family_note(name) or self.advice
@@ -99,7 +103,8 @@ def read_library(path: Path) -> Library:
         Override(row.pop("names"), {column: one_line(cell) for column, cell in row.items()})
         for row in data.get("rows", [])
     ]
-    data["families"] = [Family(each["names"], one_line(each["note"])) for each in data.get("families", [])]
+    for key in ("families", "successors"):
+        data[key] = [Family(each["names"], one_line(each["note"])) for each in data.get(key, [])]
     for key in ("advice", "other_api"):
         data[key] = one_line(data.get(key, ""))
     if "roc" in data:

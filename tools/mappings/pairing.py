@@ -26,15 +26,16 @@ def is_builtin(twin: str) -> bool:
 
 def is_named_type(identity: str) -> bool:
     """As opposed to `unsigned long long`, which many unrelated typedefs share."""
-    first = identity.removeprefix("const ").partition(" ")[0]
-    return bool(first) and first not in "void char short int long signed unsigned float double bool".split()
+    return not re.match(r"(const )?(void|char|short|int|long|(un)?signed|float|double|bool)\b|$", identity)
 
 
 class Pairing:
     def __init__(self, cuda: CudaSide, rocm: RocmSide, opinions: list[dict[str, str]]) -> None:
         self.cuda, self.rocm, self.opinions = cuda, rocm, opinions
         told = [each.published for each in cuda.names.values() if each.published]
-        self.published = {entry.name: entry for row in told for entry in (row.hip, row.roc) if entry and entry.added}
+        self.published = {
+            entry.name: entry for row in told for entry in (row.hip, row.roc) if entry and entry.added
+        }
         self.twins = {name: self.find(each) for name, each in cuda.names.items()}
         self.share_among_aliases()
 
@@ -56,7 +57,9 @@ class Pairing:
 
     def find(self, name: CudaName) -> list[Twin]:
         candidates = self.candidates(name)
-        declared = [twin for twin in candidates if self.rocm.newest(twin.name) and self.is_same_sort(name, twin)]
+        declared = [
+            twin for twin in candidates if self.rocm.newest(twin.name) and self.is_same_sort(name, twin)
+        ]
         if declared:
             chosen = declared if declared[0].source == "curated" else declared[:1]
             return [Twin(twin.name, "headers") for twin in chosen]
@@ -65,9 +68,12 @@ class Pairing:
         return [twin for twin in candidates if twin.source][:1]
 
     def roc_twin(self, name: CudaName) -> str:
+        newest = self.rocm.readings[-1].declarations
         alias = self.cuda.names.get(name.newest.alias_of) if name.newest else None
-        told = [each.published.roc for each in (name, alias) if each and each.published and each.published.roc]
-        return next((entry.name for entry in told if entry and self.rocm.newest(entry.name)), "")
+        told = [
+            each.published.roc for each in (name, alias) if each and each.published and each.published.roc
+        ]
+        return next((entry.name for entry in told if entry and entry.name in newest), "")
 
     def alias_groups(self) -> list[list[CudaName]]:
         groups: dict[tuple[str, str], list[CudaName]] = defaultdict(list)
@@ -76,7 +82,11 @@ class Pairing:
             for declaration in name.declarations.values():
                 if declaration.alias_of:
                     keys.add(("name", declaration.alias_of))
-                if name.kind == "type" and "(*)" not in declaration.identity and is_named_type(declaration.identity):
+                if (
+                    name.kind == "type"
+                    and "(*)" not in declaration.identity
+                    and is_named_type(declaration.identity)
+                ):
                     keys.add(("type", declaration.identity))
             for key in sorted(keys):
                 groups[key].append(name)
@@ -85,7 +95,7 @@ class Pairing:
     def share_among_aliases(self) -> None:
         """Names for one thing share a twin, and the struct behind a handle gets the one behind HIP's."""
         for group in self.alias_groups():
-            twins = next((self.twins[name.name] for name in group if self.twins[name.name]), [])
+            twins: list[Twin] = next((self.twins[name.name] for name in group if self.twins[name.name]), [])
             for name in group:
                 if name.name not in name.library.pairs and "::" not in name.name:
                     self.twins[name.name] = self.twins[name.name] or twins

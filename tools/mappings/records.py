@@ -22,7 +22,9 @@ def field_rows(name: CudaName, twin: str, rocm: RocmSide) -> list[Row]:
     rows: list[Row] = []
     for field in fields_in_any_release(name):
         full = f"{name.name}.{field}"
-        if all(field in form.fields for form in forms) or any(full.startswith(f"{row.cuda}.") for row in rows):
+        if all(field in form.fields for form in forms) or any(
+            full.startswith(f"{row.cuda}.") for row in rows
+        ):
             continue
         spelled = name.library.pairs.get(f".{field}", field)
         wanted = field if spelled == field else spelled.partition(".")[0]
@@ -78,7 +80,9 @@ def compare_record(name: CudaName, row: Row, rocm: RocmSide) -> list[Row]:
         shown = [field.cuda.partition(".")[2] for field in fields]
         more = f" and {len(shown) - 6} more" if len(shown) > 7 else ""
         codes.append("fields")
-        sentences.append(f"These fields are missing or differ: {', '.join(shown[:6] if more else shown)}{more}.")
+        sentences.append(
+            f"These fields are missing or differ: {', '.join(shown[:6] if more else shown)}{more}."
+        )
     forms = [each for reading in rocm.compared if (each := reading.declarations.get(row.hip)) and each.fields]
     agreeing = [count for form in forms if (count := agreeing_fields(ours, form)) is not None]
     if agreeing:

@@ -71,7 +71,8 @@ def table_lines(library: Library, table: list[Choices]) -> Iterator[list[str]]:
     rows = [row for choices in table for row in choices]
     columns = [column for column in COLUMNS if column == "hip" or any(getattr(row, column) for row in rows)]
     notes = name_notes(rows)
-    yield [f"# Written by scripts/refresh-mappings. To change it, edit tools/mappings/curated/{library.key}.toml."]
+    curated = f"tools/mappings/curated/{library.key}.toml"
+    yield [f"# Written by scripts/refresh-mappings. To change it, edit {curated}."]
     yield ["#library", library.name, library.hip_name]
     if library.roc:
         yield ["#roc", library.roc.name, library.roc.include]

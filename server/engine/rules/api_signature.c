@@ -120,9 +120,10 @@ static bool lacks_handle(const CudaCall *self) {
 }
 
 static void check(Context *cx) {
+  repair_argument_types(cx);
   VEC_EACH (const CudaName, name, &cx->names) {
     const Mapping *row = name->row;
-    bool may_differ = row->fit == FIT_SIGNATURE || row->mismatch.len;
+    bool may_differ = row->fit == FIT_SIGNATURE || (row->mismatch.len && row->fit != FIT_OTHER_API);
     bool is_blas = str_starts_with(row->cuda, STR("cublas"));
     if (row->kind != MAPPING_FUNCTION || !(may_differ || is_blas) || is_claimed(cx, name->token) ||
         mapping_availability(row, cx->options->rocm) != AVAILABLE ||

@@ -4,8 +4,9 @@ static void check(Context *cx) {
   VEC_EACH (const CudaName, name, &cx->names) {
     const Mapping *row = name->row;
     bool in_hip = row->hip_deprecated != 0;
-    if (!(in_hip || row->cuda_deprecated || row->cuda_removed) || is_claimed(cx, name->token))
-      continue;
+    /* A name that stays, such as __shfl, is HIP's own from here on. */
+    bool in_cuda = (row->cuda_deprecated || row->cuda_removed) && row_renames(row);
+    if (!(in_hip || in_cuda) || is_claimed(cx, name->token)) continue;
     Str state = in_hip ? str_format(cx->arena, "%.*s is deprecated since ROCm %d.%d",
                                     STR_ARG(row->hip), VERSION_ARG(row->hip_deprecated))
                 : row->cuda_removed
@@ -13,9 +14,12 @@ static void check(Context *cx) {
                                  VERSION_ARG(row->cuda_removed))
                     : str_format(cx->arena, "%.*s is deprecated since CUDA %d.%d",
                                  STR_ARG(row->cuda), VERSION_ARG(row->cuda_deprecated));
-    Str advice = row->note.len ? row->note
-                               : str_format(cx->arena, "%.*s serves for now; plan to move off it.",
-                                            STR_ARG(row->hip));
+    Str advice = in_hip && row->note.len
+                     ? row->note
+                     : str_format(cx->arena,
+                                  in_hip ? "%.*s serves for now; plan to move off it."
+                                         : "%.*s is not deprecated.",
+                                  STR_ARG(row->hip));
     report_name(cx, name, SEVERITY_HINT,
                 str_format(cx->arena, "%s. %.*s", state.ptr, STR_ARG(advice)))
         ->is_deprecated = true;

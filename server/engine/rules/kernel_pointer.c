@@ -16,7 +16,8 @@ static const struct {
 static bool is_plain_pointer(Context *cx, Span argument) {
   const Source *source = cx->source;
   TokenId last = argument.end - 1;
-  return type_is(type_of(cx, argument), "void", 1) ||
+  Type type = type_of(cx, argument);
+  return type_is(type, "void", 1) || type_is(type, "cudaFunction_t CUfunction hipFunction_t", 0) ||
          (token_is(source, last, "func") && is_member_access(source, last));
 }
 
