@@ -21,7 +21,8 @@
     (current-buffer)))
 
 (defun hipls-ediff (text mode)
-  "Compare this buffer with TEXT, shown in MODE.  Start at the change nearest point."
+  "Compare this buffer with TEXT, shown in MODE.
+Start at the change nearest point."
   (let* ((source (current-buffer))
          (position (point))
          (was-truncated truncate-lines)

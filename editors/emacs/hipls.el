@@ -186,9 +186,12 @@ SAVE-P is called with each edited buffer, and says whether to save it."
 
 ;;;###autoload
 (defun hipls-port-workspace ()
-  "Port and save every source and build file of the project."
+  "Port and save every source and build file of the project.
+Ask first: around a stray file, the project may be the home folder."
   (interactive)
-  (hipls--change-files #'always "hipls.portWorkspace"))
+  (when (y-or-n-p (format "Port and save every file in %s? "
+                          (abbreviate-file-name (hipls-eglot-root (hipls--server)))))
+    (hipls--change-files #'always "hipls.portWorkspace")))
 
 (defun hipls-undo ()
   "Take back the last port, of a file or of the workspace."

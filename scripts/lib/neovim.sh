@@ -1,5 +1,5 @@
-# shellcheck shell=bash
-# Gets a Neovim that is newer than Debian 12's, without touching the system's. Needs setup.sh.
+# shellcheck shell=bash disable=SC2154 # sourced after setup.sh
+# Gets a Neovim that is newer than Debian 12's, without touching the system's.
 
 # unpack_neovim SUITE DIR: that suite's Neovim as DIR/bin/nvim.
 unpack_neovim() {
@@ -13,19 +13,17 @@ unpack_neovim() {
   chmod +x "$folder/bin/nvim"
 }
 
-# install_neovim DIR CONDA-VERSION DEBIAN-SUITE: leaves DIR/bin/nvim.
-install_neovim() {
-  [ ! -x "$1/bin/nvim" ] || return 0
-  echo "Installing Neovim into $1" >&2
+# install_current_neovim: leaves $tools_dir/neovim/bin/nvim.
+install_current_neovim() {
+  local folder=$tools_dir/neovim
+  [ ! -x "$folder/bin/nvim" ] || return 0
+  echo "Installing Neovim into $folder" >&2
   if command -v micromamba >/dev/null; then
-    micromamba create -q -y -p "$1" -c conda-forge "nvim=$2" >/dev/null
+    micromamba create -q -y -p "$folder" -c conda-forge nvim=0.12 >/dev/null
   else
-    unpack_neovim "$3" "$1"
+    unpack_neovim forky "$folder"
   fi
 }
-
-# shellcheck disable=SC2154 # setup.sh sets tools_dir
-install_current_neovim() { install_neovim "$tools_dir/neovim" 0.12 forky; }
 
 # ensure_neovim: afterwards `nvim` is version 0.11 or later. The user's own serves if it is.
 ensure_neovim() {

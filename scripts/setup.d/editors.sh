@@ -8,7 +8,8 @@ source "$root_dir/scripts/lib/editors.sh"
 install_packages chromium chromium-driver clangd-19 diffutils fonts-dejavu-core python3-pynvim \
   python3-selenium scrot xterm xvfb
 install_current_neovim
-install_neovim "$tools_dir/neovim-0.10" 0.10.4 trixie
+# The oldest that the plug-in supports. conda-forge's builds of it cannot show a hover.
+[ -x "$tools_dir/neovim-0.10/bin/nvim" ] || unpack_neovim trixie "$tools_dir/neovim-0.10"
 install_emacs
 install_code_server
 install_extension_packages

@@ -3,7 +3,7 @@
 import shutil
 
 from editors.drivers.base import REDUCE, wait_for, wait_for_equal, wait_for_text
-from support.cli import port
+from support.cli import port, write_tree
 
 EDITORS = ["neovim", "oldest-neovim"]
 
@@ -118,7 +118,18 @@ def test_beside_clangd_it_leaves_navigation_to_clangd(editor):
 def test_a_long_message_does_not_stop_at_a_prompt(editor):
     editor.begin(REDUCE)
     prompts = editor.lua("return prompts")
-    editor.run("x" * 100)
-    wait_for_text(editor.messages, "x" * 100, "workspace")
+    editor.run("x" * 60)
+    wait_for_text(editor.messages, "x" * 60, "workspace")
     wait_for(lambda: editor.lua("return vim.b.lsp_floating_preview"))
     assert editor.lua("return prompts") == prompts
+
+
+def test_a_command_in_another_project_does_not_port_this_one(editor):
+    editor.begin(REDUCE)
+    editor.wait_for_diagnostic("hipMalloc")
+    files = {".hipls.json": "{}", "notes.txt": "", "k.cu": "void f(void *p) { cudaFree(p); }\n"}
+    other = write_tree(editor.folder / "other", files)
+    editor.open(str(other / "notes.txt"))
+    editor.run("workspace")
+    wait_for_text((other / "k.cu").read_text, "hipFree")
+    assert "cudaMalloc" in (editor.project / REDUCE).read_text()

@@ -58,9 +58,9 @@ def test_the_code_lens_ports_the_file(editor):
     wait_for_equal(editor.text, port(editor.project / REDUCE))
 
 
-def test_the_preview_follows_typing(editor):
+def test_the_button_above_a_file_opens_a_preview_that_follows_typing(editor):
     editor.begin("src/device.cpp")
-    editor.run("preview")
+    editor.click('.editor-actions [aria-label^="Preview the Port"]')
     wait_for(editor.preview)
     editor.type_line_at_top("// typed meanwhile")
     wait_for_equal(editor.preview, "// typed meanwhile\n" + port(editor.project / "src/device.cpp"))

@@ -17,6 +17,11 @@ function icon(severity: Finding['severity']): vscode.ThemeIcon {
   return new vscode.ThemeIcon(SEVERITY_ICONS[severity], new vscode.ThemeColor(`${colour[severity]}.foreground`));
 }
 
+/** What needs a person comes first, and hints last. */
+function urgency({ fix, severity }: Finding): number {
+  return severity + (fix === 'safe' || severity > 2 ? 2 : 0);
+}
+
 function describe({ automatic, review, manual }: Tally): string {
   const parts = [
     [manual, 'by hand'],
@@ -86,7 +91,6 @@ export class PortingView implements vscode.TreeDataProvider<Row>, vscode.Disposa
     if (!this.server.status?.active) return [];
     if (!row) return (await this.server.request('hipls/summary', {})).files;
     const findings = await this.server.request('hipls/findings', { textDocument: { uri: row.uri }, all: true });
-    const urgency = ({ fix, severity }: Finding): number => severity + (fix === 'safe' ? 4 : 0);
     return findings.sort((a, b) => urgency(a) - urgency(b));
   }
 

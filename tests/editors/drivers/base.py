@@ -41,6 +41,7 @@ class Editor(ExitStack):
     """A real editor with an empty home, the client installed in it, and one project."""
 
     name = ""
+    is_in_manual = True
     is_running = False
 
     def __init__(self, folder):
@@ -177,9 +178,10 @@ class Editor(ExitStack):
 
     def screenshot(self, name):
         """HIPLS_SCREENSHOTS=docs/images renews the manual's pictures."""
-        path = ROOT / os.environ.get("HIPLS_SCREENSHOTS", self.folder) / f"{self.name}-{name}.png"
+        kept_in = self.is_in_manual and os.environ.get("HIPLS_SCREENSHOTS")
+        path = ROOT / (kept_in or self.folder) / f"{self.name}-{name}.png"
         path.unlink(missing_ok=True)
-        if "HIPLS_SCREENSHOTS" in os.environ:
+        if kept_in:
             time.sleep(2)  # for animations; no check depends on it
         self.capture(path)
         assert path.read_bytes().startswith(b"\x89PNG")

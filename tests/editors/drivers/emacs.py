@@ -90,6 +90,9 @@ class Emacs(Editor):
 
     def run(self, command, *arguments):
         self.keys("M-x", "\r".join([f"hipls-{COMMANDS.get(command, command)}", *arguments]))
+        if command == "port-workspace":
+            wait_for_text(lambda: self.value("(minibuffer-prompt)"), "every file in")
+            self.keys("y")
 
     def diagnostics(self):
         return self.value("""

@@ -144,7 +144,7 @@ class Neovim(Editor):
         return "".join(line.partition("HIP: ")[1:])
 
     def messages(self):
-        return self.lua("return vim.fn.execute('messages')")
+        return self.lua("return vim.fn.execute('messages')").replace("\n", " ")
 
     def choose_target(self, gpu, version):
         self.run("target", gpu, version)
@@ -154,6 +154,7 @@ class OldestNeovim(Neovim):
     """Has neither vim.pack nor vim.lsp.enable."""
 
     name = "oldest-neovim"
+    is_in_manual = False
     installation = TOOLS / "neovim-0.10"
 
     def install(self, url):

@@ -8,7 +8,7 @@ local MOST_RESTARTS, RESTART_WINDOW_MS = 4, 3 * 60 * 1000
 
 local missing_server_was_named = false
 local crash_times = {} --- @type integer[]
-local stopped_on_purpose = {} --- @type table<integer, boolean>
+local retired = {} --- @type table<integer, boolean>
 
 --- @param bufnr integer
 --- @return boolean
@@ -28,7 +28,7 @@ function M.buffer(bufnr)
     vim.lsp.start(lsp, {
       bufnr = bufnr,
       reuse_client = function(client)
-        return client.name == 'hipls' and client.config.root_dir == root and not stopped_on_purpose[client.id]
+        return client.name == 'hipls' and client.config.root_dir == root and not retired[client.id]
       end,
     })
   end
@@ -90,7 +90,7 @@ function M.restart()
   crash_times = {}
   local running = vim.lsp.get_clients({ name = 'hipls' })
   for _, client in ipairs(running) do
-    stopped_on_purpose[client.id] = true
+    retired[client.id] = true
     for bufnr in pairs(client.attached_buffers) do
       vim.lsp.buf_detach_client(bufnr, client.id)
     end
@@ -100,14 +100,13 @@ function M.restart()
 end
 
 --- After the server's exit: starts it again if it died, unless it keeps dying.
---- @param code integer
---- @param signal integer
 --- @param client_id integer
-function M.recover(code, signal, client_id)
+--- @param was_asked boolean Whether Neovim asked it to stop.
+function M.recover(client_id, was_asked)
   require('hipls.status').receive(client_id, nil)
-  local was_asked_to_stop = stopped_on_purpose[client_id] or signal == vim.uv.constants.SIGTERM
-  stopped_on_purpose[client_id] = true
-  if was_asked_to_stop or (code == 0 and signal == 0) or vim.v.exiting ~= vim.NIL then
+  was_asked = was_asked or retired[client_id]
+  retired[client_id] = true
+  if was_asked or vim.v.exiting ~= vim.NIL then
     return
   end
   local now = vim.uv.now()

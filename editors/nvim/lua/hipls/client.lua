@@ -14,6 +14,22 @@ function M.float(text)
   end, 50)
 end
 
+--- For :messages, in pieces that each fit the command line.
+--- @param text string
+local function add_to_history(text)
+  local pieces = {}
+  for word in text:gmatch('%S+') do
+    local last = pieces[#pieces]
+    local fits = last and vim.fn.strdisplaywidth(last .. ' ' .. word) < vim.v.echospace
+    pieces[#pieces + (fits and 0 or 1)] = fits and last .. ' ' .. word or word
+  end
+  for _, piece in ipairs(pieces) do
+    vim.cmd('redraw')
+    vim.api.nvim_echo({ { piece } }, true, {})
+  end
+  vim.cmd('redraw | echo ""')
+end
+
 --- Neovim's own vim.notify() stops at "Press ENTER" after more than a line.
 --- @param text string
 --- @param level? integer
@@ -22,9 +38,7 @@ function M.say(text, level)
   local is_builtin = debug.getinfo(vim.notify, 'S').source == debug.getinfo(vim.notify_once, 'S').source
   if is_builtin and vim.fn.strdisplaywidth(text) >= vim.v.echospace then
     M.float(text)
-    -- :echomsg is cut short to fit, and :messages keeps all of it.
-    vim.cmd('redraw')
-    vim.cmd.echomsg(vim.fn.string((text:gsub('\n', ' '))))
+    add_to_history(text)
   else
     vim.notify(text, level)
   end
@@ -45,10 +59,21 @@ function M.call(client, method, ...)
   return client[method](...)
 end
 
---- The client of the current buffer, or else any.
+--- The project of the current file; of the working directory in a buffer that has none.
+--- @return string?
+local function current_root()
+  local name = vim.bo.buftype == '' and vim.api.nvim_buf_get_name(0) or ''
+  return require('hipls.config').root(name ~= '' and not name:find('://') and name or vim.fn.getcwd() .. '/any')
+end
+
+--- The client of the current buffer, or else of its project.
 --- @return vim.lsp.Client?
 function M.running()
-  return vim.lsp.get_clients({ name = 'hipls', bufnr = 0 })[1] or vim.lsp.get_clients({ name = 'hipls' })[1]
+  local root = current_root()
+  return vim.lsp.get_clients({ name = 'hipls', bufnr = 0 })[1]
+    or vim.iter(vim.lsp.get_clients({ name = 'hipls' })):find(function(client)
+      return client.config.root_dir == root
+    end)
 end
 
 --- @return boolean
@@ -68,7 +93,7 @@ function M.get()
     vim.wait(START_TIMEOUT_MS, M.is_attached, 10)
   elseif not M.running() then
     local lsp = vim.deepcopy(vim.lsp.config and vim.lsp.config.hipls or config.lsp())
-    lsp.root_dir = config.root(vim.fn.getcwd() .. '/any')
+    lsp.root_dir = current_root()
     vim.lsp.start(lsp, { attach = false })
     vim.wait(START_TIMEOUT_MS, M.running, 10)
   end

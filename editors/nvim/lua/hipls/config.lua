@@ -85,9 +85,16 @@ function M.lsp()
         require('hipls.port').run('hipls.portFile', command.arguments[1])
       end,
     },
-    on_exit = vim.schedule_wrap(function(code, signal, client_id)
-      require('hipls.attach').recover(code, signal, client_id)
-    end),
+    on_exit = function(code, signal, client_id)
+      -- Neovim 0.10 does not note that it asked, and asks by `exit` or SIGTERM.
+      local was_asked = (vim.lsp.get_client_by_id(client_id) or {})._is_stopping
+      if was_asked == nil then
+        was_asked = signal == vim.uv.constants.SIGTERM or (code == 0 and signal == 0)
+      end
+      vim.schedule(function()
+        require('hipls.attach').recover(client_id, was_asked)
+      end)
+    end,
   }
 end
 
