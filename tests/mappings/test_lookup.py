@@ -129,6 +129,7 @@ def test_no_twin_is_itself_renamed(rows):
         "MAJOR_VERSION",
         "all",
         "surface",
+        "cuda",
         "sinf",
     ],
 )
