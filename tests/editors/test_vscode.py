@@ -67,7 +67,8 @@ def test_the_button_above_a_file_opens_a_preview_that_follows_typing(editor):
 
 
 def test_hip_files_are_highlighted(editor):
-    editor.begin("k.hip", files={"k.hip": "__global__ void k() { plain = hipSuccess; }\n"})
+    # VS Code gives up on a line that takes long, as the first ones can while the grammar is compiled.
+    editor.begin("k.hip", files={"k.hip": "__global__ void k() { plain = hipSuccess; }\n" * 8})
     assert editor.script("return editor.document.languageId") == "hip"
     wait_for(
         lambda: editor.shown(".view-line span span"),

@@ -20,6 +20,9 @@ function mention(result: PortResult): void {
   else vscode.window.setStatusBarMessage(result.message, MESSAGE_MS);
 }
 
+/** A document is on the disk a moment before it stops being dirty. */
+let saving: Promise<unknown> = Promise.resolve();
+
 async function save(uris: string[]): Promise<void> {
   for (const uri of uris) {
     const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
@@ -44,12 +47,15 @@ export async function portSelection(server: Server): Promise<void> {
 
 export async function portWorkspace(server: Server, fixes: Fixes): Promise<void> {
   const result = await server.execute('hipls.portWorkspace', { fixes });
-  await save(result.uris);
+  const saved = save(result.uris);
+  saving = saved.catch(() => undefined);
+  await saved;
   void announce(result, true);
 }
 
 /** A document that was in step with its file stays so. */
 export async function undo(server: Server): Promise<void> {
+  await saving;
   const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString());
   const result = await server.execute('hipls.undo', {});
   await save(result.uris.filter((uri) => !unsaved.includes(vscode.Uri.parse(uri).toString())));

@@ -6,12 +6,13 @@ import re
 import shutil
 import socket
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from editors.drivers.base import Editor, wait_for, wait_for_text
 from selenium import webdriver
-from selenium.common import WebDriverException
+from selenium.common import StaleElementReferenceException, WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
 from support.cli import write_tree
@@ -146,7 +147,12 @@ class VSCode(Editor):
                 text,
             )
 
-        ActionChains(self.browser, duration=0).click(wait_for(find)).perform()
+        def is_clicked():
+            with suppress(StaleElementReferenceException):  # it was drawn anew
+                ActionChains(self.browser, duration=0).click(wait_for(find)).perform()
+                return True
+
+        wait_for(is_clicked)
 
     def keys(self, *keys):
         ActionChains(self.browser).send_keys(*keys).perform()
@@ -190,6 +196,7 @@ class VSCode(Editor):
 
     def save(self):
         self.command("workbench.action.files.save")
+        wait_for(lambda: not self.script("return editor.document.isDirty"))
 
     def text(self):
         return self.script("return editor.document.getText()").replace("\r\n", "\n")
