@@ -17,6 +17,7 @@ def pytest_configure(config):
     os.environ["XDG_CACHE_HOME"] = str(TOOLS / "cache")  # for precompiled headers
     # A sanitizer's usual status, 1, would pass for "problems found".
     os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
+    os.environ.setdefault("TSAN_OPTIONS", "exitcode=99:halt_on_error=1")
     os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")
 
 

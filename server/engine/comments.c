@@ -114,6 +114,13 @@ const Range *comment_at(const Source *source, uint32_t offset) {
   return range_at(&source->comments, offset);
 }
 
+uint32_t splice_before(Str text, uint32_t line) {
+  Str before = str_slice(text, 0, line);
+  if (str_ends_with(before, STR("\\\r\n"))) return line - 3;
+  bool is_spliced = str_ends_with(before, STR("\\\n")) || str_ends_with(before, STR("\\\r"));
+  return is_spliced ? line - 2 : line;
+}
+
 uint32_t comment_line_for(const Source *source, uint32_t offset) {
   Str text = source->text;
   for (;;) {
@@ -122,8 +129,7 @@ uint32_t comment_line_for(const Source *source, uint32_t offset) {
     const Range *comment = comment_at(source, line);
     const Range *unbroken = range_at(&source->unbroken, line);
     TokenId token = source_token_at(source, line);
-    uint32_t above = line;
-    while (above > 0 && line - above < 2 && is_line_end(text.ptr[above - 1])) above--;
+    uint32_t splice = splice_before(text, line);
     if (directive && directive->range.start < line)
       offset = directive->range.start;
     else if (comment && comment->start < line)
@@ -132,8 +138,8 @@ uint32_t comment_line_for(const Source *source, uint32_t offset) {
       offset = unbroken->start;
     else if (token && source->tokens[token].start < line)
       offset = source->tokens[token].start;
-    else if (above > 0 && above < line && text.ptr[above - 1] == '\\')
-      offset = above - 1;
+    else if (splice < line)
+      offset = splice;
     else
       return line;
   }

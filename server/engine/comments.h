@@ -28,6 +28,9 @@ typedef VEC(Silence) SilenceVec;
 SilenceVec silences_find(Arena *arena, const Source *source);
 bool silences_cover(const SilenceVec *self, const Finding *finding);
 
+/* The backslash that joins the line starting at `line` to the one above; else `line`. */
+uint32_t splice_before(Str text, uint32_t line);
+
 /* The start of the nearest line at or above `offset` before which a comment line can go. */
 uint32_t comment_line_for(const Source *source, uint32_t offset);
 

@@ -1,5 +1,6 @@
 /* Builds findings and fixes. */
 #include "base/lines.h"
+#include "engine/comments.h"
 #include "engine/file_limits.h"
 
 const Fix *finding_bulk_fix(const Finding *self) {
@@ -66,8 +67,7 @@ void fix_delete(Arena *arena, Fix *fix, Str text, Range range) {
     uint32_t start = line_start(text, range.start);
     while (range.start > start && is_blank(text.ptr[range.start - 1])) range.start--;
     /* After a splice, the line end closes a macro and must stay. */
-    Str before = str_trim(str_slice(text, start > 4 ? start - 4 : 0, start));
-    if (range.start == start && !str_ends_with(before, STR("\\")))
+    if (range.start == start && splice_before(text, start) == start)
       range.end = next_line_start(text, range.end);
   }
   fix_replace(arena, fix, range, STR(""));

@@ -76,7 +76,8 @@ static void check_toolkit(Context *cx) {
     const Mapping *row = name->row;
     Str header = header_of(row);
     /* `half` is also an ordinary word, and a plain header may count on whoever includes it. */
-    if (!str_starts_with(header, STR("hip/")) || !str_in(header, IMPLIED) ||
+    if (reading_side(&cx->reading, name->token)->is_disabled ||
+        !str_starts_with(header, STR("hip/")) || !str_in(header, IMPLIED) ||
         strvec_contains(&settled, header) || token_in_directive(cx->source, name->token) ||
         (!row_renames(row) && !str_starts_with(row->cuda, STR("__"))) ||
         (cx->kind == FILE_HEADER && !cx->outline->includes.len))
@@ -118,8 +119,8 @@ static void check_standard(Context *cx) {
     EACH_USE (use, source, STANDARD[i].name) {
       bool is_used = is_upper(STANDARD[i].name.ptr[0]) || token_kind(source, use + 1) == TOK_LPAREN;
       if (strvec_contains(&settled, header) || token_in_directive(source, use)) break;
-      if (!is_used || in_device_code(cx, use) || !is_toolkit_use(cx, use) ||
-          qualifier_of(source, use))
+      if (!is_used || reading_side(&cx->reading, use)->is_disabled || in_device_code(cx, use) ||
+          !is_toolkit_use(cx, use) || qualifier_of(source, use))
         continue;
       VEC_PUSH(cx->arena, &settled, header);
       if (!is_included(cx, header, str_format(cx->arena, "c%.*s", (int)header.len - 2, header.ptr)))

@@ -40,11 +40,13 @@ static void put_notes(Arena *arena, const Unit *unit, JsonWriter *out, CXDiagnos
        i++) {
     CXDiagnostic note = clang.getDiagnosticInSet(notes, i);
     Str message = take_string(arena, clang.getDiagnosticSpelling(note));
-    if (str_starts_with(message, STR("in file included from"))) continue;
-    begin_object(out, NULL);
-    put_message(arena, unit, out, note);
-    end_object(out);
-    kept++;
+    if (!str_starts_with(message, STR("in file included from"))) {
+      begin_object(out, NULL);
+      put_message(arena, unit, out, note);
+      end_object(out);
+      kept++;
+    }
+    clang.disposeDiagnostic(note);
   }
   end_array(out);
 }

@@ -11,6 +11,8 @@
   X(Cursor_isNull)                                                                                 \
   X(EvalResult_dispose)                                                                            \
   X(EvalResult_getAsDouble)                                                                        \
+  X(EvalResult_getAsUnsigned)                                                                      \
+  X(EvalResult_isUnsignedInt)                                                                      \
   X(EvalResult_getAsLongLong)                                                                      \
   X(EvalResult_getKind)                                                                            \
   X(PrintingPolicy_dispose)                                                                        \

@@ -75,6 +75,8 @@ static Str constant_text(Arena *arena, CXCursor cursor) {
   Str text = kind == CXEval_Int ? str_format(arena, "%lld", clang.EvalResult_getAsLongLong(result))
              : kind == CXEval_Float ? str_format(arena, "%g", clang.EvalResult_getAsDouble(result))
                                     : STR("");
+  if (kind == CXEval_Int && clang.EvalResult_isUnsignedInt(result))
+    text = str_format(arena, "%llu", clang.EvalResult_getAsUnsigned(result));
   clang.EvalResult_dispose(result);
   return text;
 }
