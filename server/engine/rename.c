@@ -53,3 +53,12 @@ Str why_unavailable(Context *cx, const Mapping *row) {
   default: return STR("");
   }
 }
+
+bool can_drop_include(const Context *cx, size_t include) {
+  const Branch *branches = cx->source->branches.items;
+  for (uint32_t arm = include_directive(cx, include)->branch; arm; arm = branches[arm].parent)
+    if (cx->reading.sides[arm].is_generated ||
+        (!branches[arm].is_include_guard && arm_mentions_hip(cx->source, branches[arm].first_arm)))
+      return false;
+  return true;
+}

@@ -20,3 +20,6 @@ bool is_in_condition(const Context *cx, TokenId name);
 
 /* Why the target lacks the row's HIP name, in a sentence; empty when it has it. */
 Str why_unavailable(Context *cx, const Mapping *row);
+
+/* False for one of hipls's own, and for one that may be all that marks a branch as AMD's. */
+bool can_drop_include(const Context *cx, size_t include);

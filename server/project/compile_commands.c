@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "project/files.h"
+#include "project/json_file.h"
 
 #include <uv.h>
 
@@ -86,22 +87,17 @@ static void load(CompileCommands *self) {
   Arena scratch = {0};
   Problem *problem = &self->problem;
   Str text;
-  json_error_t error;
+  *problem = (Problem){self->path};
   int err = file_read(&scratch, self->path, &text);
-  if (err == 0) {
-    text = str_skip(text, utf8_bom_length(text));
-    self->database = json_loadb(text.ptr, text.len, 0, &error);
-  }
+  if (err == 0) self->database = json_loadb(text.ptr, text.len, 0, NULL);
+  /* Joining the fragments of `clang -MJ` leaves a trailing comma. The lenient way is slower. */
+  if (err == 0 && !self->database) self->database = json_parse_lenient(&scratch, text, problem);
+  problem->message = str_copy(&self->arena, problem->message);
   arena_release(&scratch);
 
-  *problem = (Problem){self->path};
   if (err < 0) {
     problem->message = str_from(file_error_text(err));
-  } else if (!self->database) {
-    problem->line = (uint32_t)(error.line > 0 ? error.line : 1);
-    problem->column = (uint32_t)(error.column > 0 ? error.column : 1);
-    problem->message = str_format(&self->arena, "not valid JSON: %s", error.text);
-  } else if (!json_is_array(self->database)) {
+  } else if (self->database && !json_is_array(self->database)) {
     problem->message = STR("a compile database must be a list: [ … ]");
   }
   for (size_t i = 0; i < json_array_size(self->database); i++)

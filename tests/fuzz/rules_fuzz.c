@@ -117,11 +117,26 @@ static Str port(Setup *self, const Analysis *analysis, bool with_review) {
   return apply_and_compare(self, analysis, &patch);
 }
 
-static Str port_twice(Setup *self, const Analysis *analysis, bool with_review) {
-  self->compat_text = STR("");
-  Str once = port(self, analysis, with_review);
+static void set_header(Setup *self, Str text) {
+  Reading reading = reading_make(self->arena,
+                                 self->options.header_style ? amd_view(self->arena, text)->source
+                                                            : source_parse(self->arena, text),
+                                 &self->options);
+  self->header_text = text;
+  self->header = outline_make(self->arena, STR("/b.h"), &reading);
+}
+
+static void port_header(Setup *self, bool with_review) {
+  Setup alone = {self->arena, STR("/b.h"), self->options, .compat_text = self->compat_text};
+  set_header(self, port(&alone, analyze_checked(&alone, self->header_text), with_review));
+  self->compat_text = alone.compat_text;
+}
+
+static Str port_twice(Setup self, const Analysis *analysis, bool with_review) {
+  Str once = port(&self, analysis, with_review);
   if (str_eq(once, analysis->source->text)) return once;
-  Str twice = port(self, analyze_checked(self, once), with_review);
+  if (self.header) port_header(&self, with_review);
+  Str twice = port(&self, analyze_checked(&self, once), with_review);
   /* What a port adds to a half-typed construct may end up inside it. */
   if (is_whole(analysis->source)) require_same("porting twice equals porting once", once, twice);
   return once;
@@ -152,7 +167,6 @@ static void try_single_fixes(Setup *self, const Analysis *analysis) {
 
 static void try_with_crlf(Setup *self, Str text, Str ported) {
   if (!str_contains(text, STR("\n")) || str_contains(text, STR("\r"))) return;
-  self->compat_text = STR("");
   Str crlf = str_replace_all(self->arena, text, STR("\n"), STR("\r\n"));
   require_same("line ends make no difference",
                str_replace_all(self->arena, ported, STR("\n"), STR("\r\n")),
@@ -165,15 +179,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   choose_settings(&self, size && data[size - 1] >= 0xC0 ? data[--size] : 0);
   self.header_text = (Str){(const char *)data, size};
   Str text = str_cut(&self.header_text, '\f');
-  if (self.header_text.len) {
-    Reading reading = reading_make(&arena, source_parse(&arena, self.header_text), &self.options);
-    self.header = outline_make(&arena, STR("/b.h"), &reading);
-  }
+  if (self.header_text.len) set_header(&self, self.header_text);
 
   const Analysis *analysis = analyze_checked(&self, text);
   try_single_fixes(&self, analysis);
-  Str ported = port_twice(&self, analysis, true);
-  if (analysis_tally(analysis).review) port_twice(&self, analysis, false);
+  Str ported = port_twice(self, analysis, true);
+  if (analysis_tally(analysis).review) port_twice(self, analysis, false);
   if (size % 4 == 0 && is_whole(analysis->source)) try_with_crlf(&self, text, ported);
   arena_release(&arena);
   return 0;

@@ -21,6 +21,10 @@ def database(**entry):
 
 
 SOURCES = {
+    "joined from fragments": {
+        "out/compile_commands.json": database(command="c++ '-Iright one' -DLEVEL=3").removesuffix("]")
+        + ",\n]"
+    },
     "command": {"build/compile_commands.json": database(command='g++ -I"right one" -D LEVEL=3 -c src/a.cpp')},
     "arguments": {
         "out/compile_commands.json": database(arguments=["c++", "-iquote", "right one", "-DLEVEL=3"])

@@ -22,7 +22,7 @@ void fill(float *data, Shape shape, float value) {}
 void other(int fill) { fill++; }
 """,
     "main.cu": """#include "shapes.cuh"
-constexpr int SIDE = TILE * 2;
+constexpr int SIDE = TILE * 2; constexpr auto ALL = ~0ull;
 __global__ void scale(float *data, float factor) { data[threadIdx.x] *= factor; }
 void run(float *data, Shape shape) {
   auto status = cudaMemset(data, 0, 4); auto count = shape.size();
@@ -66,6 +66,7 @@ def test_hover_gives_declaration_comment_type_and_value(session):
     )
     assert "#define TILE 16" in editor.hover(uri, "TILE")
     assert "32" in editor.hover(uri, "SIDE);")
+    assert str(2**64 - 1) in editor.hover(uri, "ALL =")
     assert "__global__ void scale(" in editor.hover(uri, "scale<<<")
     assert "int" in editor.hover(uri, "count);")
     assert "cudaStream_t stream" in editor.hover(uri, "stream)")

@@ -29,7 +29,8 @@ static void fix_header_name(Context *cx, Fix *fix, size_t include, const Mapping
   if (cx->kind != FILE_DEVICE_UNIT && str_is(row->hip, GL_INTEROP_HEADER))
     fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), range.start);
   for (size_t i = include + 1; i < cx->outline->includes.len; i++)
-    if (str_eq(cx->outline->includes.items[i].name, row->hip) && dominates(cx, include, i))
+    if (str_eq(cx->outline->includes.items[i].name, row->hip) && dominates(cx, include, i) &&
+        can_drop_include(cx, i))
       delete_directive(cx, fix, i);
 }
 

@@ -2,14 +2,17 @@
 
 /* In the order of CUDA's values, which start at 0. */
 static const struct {
-  Str type;
+  Str types[2];
   const char *names[3];
 } RENUMBERED[] = {
-    {STR_INIT("cublasOperation_t"), {"HIPBLAS_OP_N", "HIPBLAS_OP_T", "HIPBLAS_OP_C"}},
-    {STR_INIT("cublasFillMode_t"),
+    {{STR_INIT("cublasOperation_t"), STR_INIT("hipblasOperation_t")},
+     {"HIPBLAS_OP_N", "HIPBLAS_OP_T", "HIPBLAS_OP_C"}},
+    {{STR_INIT("cublasFillMode_t"), STR_INIT("hipblasFillMode_t")},
      {"HIPBLAS_FILL_MODE_LOWER", "HIPBLAS_FILL_MODE_UPPER", "HIPBLAS_FILL_MODE_FULL"}},
-    {STR_INIT("cublasDiagType_t"), {"HIPBLAS_DIAG_NON_UNIT", "HIPBLAS_DIAG_UNIT"}},
-    {STR_INIT("cublasSideMode_t"), {"HIPBLAS_SIDE_LEFT", "HIPBLAS_SIDE_RIGHT"}},
+    {{STR_INIT("cublasDiagType_t"), STR_INIT("hipblasDiagType_t")},
+     {"HIPBLAS_DIAG_NON_UNIT", "HIPBLAS_DIAG_UNIT"}},
+    {{STR_INIT("cublasSideMode_t"), STR_INIT("hipblasSideMode_t")},
+     {"HIPBLAS_SIDE_LEFT", "HIPBLAS_SIDE_RIGHT"}},
 };
 
 /* The whole of `(type)x`, `type(x)` or `static_cast<type>(x)`, and its `x`. */
@@ -32,6 +35,10 @@ static void check_use(Context *cx, TokenId type, const char *const *names) {
   if (!read_cast(cx->source, type, &cast, &operand)) return;
   Value value = constant_value(cx, operand);
   if (!value.is_known && !type_rank(type_of(cx, operand))) return;
+  /* Code that was written for HIP may well hold hipBLAS's own numbers in an integer. */
+  if (looks_like_hip(token_text(cx->source, type)) &&
+      (value.is_known ? value.number > 2 : !type_is(type_of(cx, operand), "bool", 0)))
+    return;
   Finding *finding =
       report(cx, SEVERITY_WARNING, span_range(cx->source, cast),
              "hipBLAS numbers these values otherwise than cuBLAS, whose 0 is %s; name the value",
@@ -45,8 +52,9 @@ static void check_use(Context *cx, TokenId type, const char *const *names) {
 
 static void check(Context *cx) {
   for (size_t i = 0; i < COUNT_OF(RENUMBERED); i++)
-    EACH_USE (use, cx->source, RENUMBERED[i].type)
-      if (is_toolkit_use(cx, use)) check_use(cx, use, RENUMBERED[i].names);
+    for (size_t j = 0; j < COUNT_OF(RENUMBERED[i].types); j++)
+      EACH_USE (use, cx->source, RENUMBERED[i].types[j])
+        if (is_toolkit_use(cx, use)) check_use(cx, use, RENUMBERED[i].names);
 }
 
 const Rule rule_enumerator_number = {

@@ -1,5 +1,5 @@
-#include "engine/context.h"
 #include "engine/placement.h"
+#include "engine/rename.h"
 
 typedef struct {
   Range range; /* the earliest thing that needs the runtime; empty when there is none */
@@ -105,11 +105,7 @@ static void remove_later_includes(Context *cx, Fix *fix) {
   for (size_t i = 0; i < cx->outline->includes.len; i++) {
     const Directive *directive = include_directive(cx, i);
     if (cx->resolved[i] || !brings_runtime(&cx->outline->includes.items[i], true)) continue;
-    /* It may be all that marks a branch as AMD's. */
-    uint32_t arm = cx->source->branches.items[directive->branch].first_arm;
-    if (cx->reading.sides[directive->branch].is_generated ||
-        (arm && arm_mentions_hip(cx->source, arm)))
-      continue;
+    if (!can_drop_include(cx, i)) continue;
     claim(cx, directive->operands.first);
     fix_delete(cx->arena, fix, cx->source->text,
                span_range(cx->source, (Span){directive->keyword - 1, directive->operands.end}));

@@ -9,8 +9,33 @@ static Str type_before_brace(Context *cx, TokenId brace) {
   return is_toolkit_use(cx, name) ? token_text(source, name) : type_of_name(cx, name).name;
 }
 
+static bool is_missing(const Context *cx, const Mapping *row) {
+  Availability availability = mapping_availability(row, cx->options->rocm);
+  return availability != AVAILABLE && availability != AVAILABILITY_UNCONFIRMED;
+}
+
+static const Mapping *row_of(Context *cx, Str type, Str path) {
+  return find_row(cx->arena, cx->options,
+                  str_format(cx->arena, "%.*s.%.*s", STR_ARG(type), STR_ARG(path)));
+}
+
+/* A port renames the type, and the field is missing all the same. */
+static const Mapping *missing_from_twin(Context *cx, Map *origins_by_type, Str hip_type, Str path) {
+  MappingVec *origins = map_get(origins_by_type, hip_type);
+  if (!origins) {
+    origins = ARENA_NEW(cx->arena, MappingVec);
+    *origins = mapping_find_by_hip(cx->arena, cx->options->mappings, hip_type);
+    map_put(cx->arena, origins_by_type, hip_type, origins);
+  }
+  VEC_EACH (const Mapping, origin, origins) {
+    const Mapping *row = row_of(cx, origin->cuda, path);
+    if (row && is_missing(cx, row)) return row;
+  }
+  return NULL;
+}
+
 /* The row of `object.field`, of `object.inner.field` or of the designator `.field`. */
-static const Mapping *field_row(Context *cx, TokenId field) {
+static const Mapping *field_row(Context *cx, Map *origins_by_type, TokenId field) {
   enum { DEEPEST = 3 };
   const Source *source = cx->source;
   Str path = token_text(source, field);
@@ -22,23 +47,21 @@ static const Mapping *field_row(Context *cx, TokenId field) {
                    ? type_before_brace(cx, source->tokens[dot].parent)
                    : type_of(cx, (Span){postfix_start(source, dot), dot}).name;
     if (type.len)
-      return find_row(cx->arena, cx->options,
-                      str_format(cx->arena, "%.*s.%.*s", STR_ARG(type), STR_ARG(path)));
+      return looks_like_hip(type) ? missing_from_twin(cx, origins_by_type, type, path)
+                                  : row_of(cx, type, path);
     path = str_format(cx->arena, "%.*s.%.*s", STR_ARG(token_text(source, dot - 1)), STR_ARG(path));
   }
   return NULL;
 }
 
-static void check_field(Context *cx, TokenId field) {
-  const Mapping *row = field_row(cx, field);
+static void check_field(Context *cx, Map *origins_by_type, TokenId field) {
+  const Mapping *row = field_row(cx, origins_by_type, field);
   if (!row || row->kind != MAPPING_FIELD) return;
   Str name = token_text(cx->source, field), rest = row->cuda, type = str_cut(&rest, '.');
-  Availability availability = mapping_availability(row, cx->options->rocm);
-  bool is_missing = availability != AVAILABLE && availability != AVAILABILITY_UNCONFIRMED;
-  if (!is_missing && (str_eq(row->hip, name) || str_eq(row->hip, rest))) return;
+  if (!is_missing(cx, row) && (str_eq(row->hip, name) || str_eq(row->hip, rest))) return;
   Range range = token_range(cx->source, field);
   Finding *finding;
-  if (is_missing) {
+  if (is_missing(cx, row)) {
     Str why = row->hip.len ? why_unavailable(cx, row) : row->note;
     finding = report(cx, SEVERITY_ERROR, range, "HIP's %.*s has no field %.*s. %.*s", STR_ARG(type),
                      STR_ARG(name), STR_ARG(why));
@@ -110,10 +133,12 @@ static void check_braces(Context *cx, const CudaName *type, size_t agreeing) {
 
 static void check(Context *cx) {
   const Source *source = cx->source;
+  Map origins_by_type = {0};
   StrVec fields = mapping_field_names(cx->arena, cx->options->mappings);
   VEC_EACH (const Str, field, &fields)
     EACH_USE (use, source, *field)
-      if (is_member_access(source, use) && !is_claimed(cx, use)) check_field(cx, use);
+      if (is_member_access(source, use) && !is_claimed(cx, use))
+        check_field(cx, &origins_by_type, use);
   VEC_EACH (const CudaName, name, &cx->names) {
     Mismatch layout;
     if (name->row->kind == MAPPING_TYPE && !is_claimed(cx, name->token) &&
