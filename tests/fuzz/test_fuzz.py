@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from fuzz_seeds import seeds_of
+from fuzz.fuzz_seeds import seeds_of
 from support.paths import BUILD
 
 HERE = Path(__file__).parent
