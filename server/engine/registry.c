@@ -6,7 +6,7 @@
 #define RULES(X)                                                                                   \
   X(runtime_include)                                                                               \
   X(inline_ptx)                                                                                    \
-  X(integer_intrinsic)                                                                             \
+  X(math_intrinsic)                                                                                \
   X(legacy_hip)                                                                                    \
   X(guard_value)                                                                                   \
   X(header_guard)                                                                                  \

@@ -33,7 +33,7 @@ def write_ported(hipls, folder, name, probes):
     """Returns the path of the port, in which no PTX and no intrinsic is left for AMD."""
     original, ported = folder / f"{name}.cu", folder / f"{name}.ported.cu"
     original.write_text(source_text(probes))
-    rules = ["--only", "inline-ptx", "--only", "integer-intrinsic"]
+    rules = ["--only", "inline-ptx", "--only", "math-intrinsic"]
     ported.write_bytes(
         subprocess.check_output(
             [hipls, "port", "--fixes", "all", *rules, "--only", "cuda-include", original],

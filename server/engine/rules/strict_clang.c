@@ -110,7 +110,8 @@ static void check_array(Context *cx, TokenId assign) {
                             "Clang does not initialise an array whose size is not a constant");
   Span values = span_inside(source, assign + 1);
   Type type = type_of_name(cx, name);
-  bool is_plain = type.pointers > 1 || type_rank((Type){type.name});
+  bool is_plain = type.pointers > 1 || type_rank((Type){type.name}) ||
+                  find_row(cx->arena, cx->options, type.name);
   if (!is_plain || token_kind(source, end) != TOK_SEMICOLON ||
       !(span_is_empty(values) || str_in(span_text(source, values), "0 0.0 0.0f NULL nullptr")))
     return;
@@ -128,6 +129,39 @@ static void check_shared(Context *cx, TokenId keyword) {
            "Clang refuses a __shared__ variable with a constructor, as dim3 has; use uint3");
 }
 
+/* Dropped in C++17, which HIP needs. With `asm("r0")` after it, it names a register, and stays. */
+static void check_register(Context *cx, TokenId keyword) {
+  const Source *source = cx->source;
+  const Directive *directive = source_directive_of(source, keyword);
+  if ((directive && !span_has(directive->body, keyword)) ||
+      token_kind(source, keyword + 1) != TOK_NAME)
+    return;
+  Span statement = statement_around(source, keyword);
+  for (TokenId id = keyword; id < statement.end; id = token_skip(source, id))
+    if (token_keyword(source, id) == KW_ASM) return;
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, token_range(source, keyword), "Clang refuses `register` in C++17");
+  finding->subject = STR("register");
+  fix_delete(cx->arena, add_safe_fix(cx, finding, STR("Remove `register`")), source->text,
+             finding->range);
+}
+
+/* `"%"PRIu64`: GCC sees that the suffix is a macro. */
+static void check_suffix(Context *cx, TokenId literal) {
+  const Source *source = cx->source;
+  if (token_kind(source, literal + 1) != TOK_NAME ||
+      source->tokens[literal + 1].start != source->tokens[literal].end)
+    return;
+  Str suffix = token_text(source, literal + 1);
+  bool is_macro = macro_named(cx, suffix) || str_starts_with(suffix, STR("PRI")) ||
+                  is_macro_parameter(source, source_directive_of(source, literal), literal + 1);
+  if (!is_macro && !is_upper(suffix.ptr[0]) && !str_starts_with(suffix, STR("__"))) return;
+  Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, literal + 1),
+                            "Clang takes %.*s for a suffix of the string", STR_ARG(suffix));
+  fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Put a space before it")),
+             finding->range.start, STR(" "));
+}
+
 static void check(Context *cx) {
   const Source *source = cx->source;
   VEC_EACH (const Launch, launch, &source->launches) {
@@ -141,6 +175,11 @@ static void check(Context *cx) {
     if (token_kind(source, id) == TOK_ASSIGN && token_kind(source, id + 1) == TOK_LBRACE &&
         token_kind(source, id - 1) == TOK_RBRACKET)
       check_array(cx, id);
+  if (cx->kind == FILE_DEVICE_UNIT || cx->kind == FILE_DEVICE_HEADER ||
+      (cx->kind == FILE_HEADER && cx->outline->uses_gpu)) {
+    EACH_USE (use, source, STR("register")) check_register(cx, use);
+    VEC_EACH (const TokenId, literal, &source->strings) check_suffix(cx, *literal);
+  }
   EACH_USE (use, source, STR("dim3")) check_narrowing(cx, use);
   EACH_USE (use, source, STR("__shared__")) check_shared(cx, use);
   VEC_EACH (const Function, function, &source->functions)
@@ -152,9 +191,11 @@ const Rule rule_strict_clang = {
     .code = "strict-clang",
     .summary = "nvcc lets this pass, and Clang does not.",
     .explanation =
-        "A launch spelt `<< <` and `>> >`, an `int` between the braces of a `dim3`, a method\n"
-        "whose definition leaves out its `__device__`, a `__shared__` variable with a\n"
-        "constructor. The preview finds the cases that need a compiler's knowledge of types.",
+        "A launch spelt `<< <` and `>> >`, an `int` between the braces of a `dim3`, a method "
+        "whose\n"
+        "definition leaves out its `__device__`, `register`, a macro right after a string, an\n"
+        "initialiser for an array of variable size, a `__shared__` variable with a constructor.\n"
+        "The preview finds the cases that need a compiler's knowledge of types.",
     .before = "__global__ void work() {}\n"
               "void run(int blocks) {\n"
               "  dim3 grid{blocks, 1};\n"

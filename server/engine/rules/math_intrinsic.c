@@ -82,8 +82,8 @@ static void check(Context *cx) {
   }
 }
 
-const Rule rule_integer_intrinsic = {
-    .code = "integer-intrinsic",
+const Rule rule_math_intrinsic = {
+    .code = "math-intrinsic",
     .summary = "An arithmetic intrinsic that HIP lacks, or that rounds differently there.",
     .explanation =
         "These are the SIMD intrinsics such as `__vadd4` and `__viaddmax_s32`, `__dp4a` and "
