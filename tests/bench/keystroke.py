@@ -142,14 +142,15 @@ def measure_questions(hipls, place):
         hipls.type()
         time.sleep(0.3)  # past the debounce, into the parse
         busy += sample(ask, 10)
-    print(
-        f"hover and code action: {idle:.2f} ms idle, {statistics.median(busy) / idle:.2f}x that while workers parse"
-    )
+    ratio = statistics.median(busy) / idle
+    print(f"hover and code action: {idle:.2f} ms idle, {ratio:.2f}x that while workers parse")
+    return ratio
 
 
-def main(folder):
-    path = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else folder / "made.cu"
-    if len(sys.argv) == 1:
+def measure(folder, path=None):
+    """How much sooner than clangd, how much slower beside workers, and the megabytes for 100 files."""
+    if not path:
+        path = folder / "made.cu"
         path.write_text(HEAD + "".join(PART.replace("_N", f"_{number}") for number in range(100)))
     text = path.read_text()
     peer = measure_clangd(folder, path)
@@ -162,13 +163,15 @@ def main(folder):
     median, worst = times[500], times[989]
     print(f"hipls, keystroke to diagnostics: median {median:.2f} ms, 99th percentile {worst:.2f} ms")
     print(f"clangd's median is {peer / median:.0f}x that median, and {peer / worst:.0f}x that percentile")
-    measure_questions(hipls, next(each["range"] for each in diagnostics if each["code"] == "cuda-api"))
+    busy = measure_questions(hipls, next(each["range"] for each in diagnostics if each["code"] == "cuda-api"))
     for number in range(99):
         hipls.open(path.with_name(f"unsaved_{number}.cu"), text)
-    print(f"hipls with 100 such files open, workers aside: {hipls.resident_megabytes():.1f} MB")
+    megabytes = hipls.resident_megabytes()
+    print(f"hipls with 100 such files open, workers aside: {megabytes:.1f} MB")
     hipls.stop()
+    return peer / worst, busy, megabytes
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        main(Path(name))
+        measure(Path(name), *(Path(each).resolve() for each in sys.argv[1:2]))

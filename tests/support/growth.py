@@ -1,0 +1,93 @@
+"""Inputs that grow with one number, in each way that could make a cost quadratic."""
+
+INCLUDE = "#include <cuda_runtime.h>\n"
+KERNEL = "__global__ void k(int *p, float *f) {\nint v = p[threadIdx.x];\n@\n}\n"
+HOST = "void run(int *p, cudaStream_t s) {\n@\n}\n"
+FUNCTION = """__global__ void k@(float *p) {
+  int lane = threadIdx.x % 32;
+  p[lane] += __shfl_down_sync(0xffffffff, p[0], 16);
+}
+void run@(float *p) { cudaMalloc(&p, 4); k@<<<1, 32>>>(p); }
+"""
+
+
+def repeat(part, count):
+    return "".join(part.replace("@", str(i)).replace("`", str(i + 1)) for i in range(count))
+
+
+def flat(part, around="@"):
+    """`part` many times; @ is its number and ` the next."""
+    return lambda count: {"a.cu": INCLUDE + around.replace("@", repeat(part, count))}
+
+
+def nested(opening, middle, closing, around):
+    return lambda count: {"a.cu": INCLUDE + around.replace("@", opening * count + middle + closing * count)}
+
+
+def files(count):
+    sources = {
+        f"d{i // 10}/f{i}.cu": '#include "common.h"\n' + FUNCTION.replace("@", "") for i in range(count)
+    }
+    return {**sources, "include/common.h": INCLUDE + "#define CHECK(call) call\n"}
+
+
+def includes(count):
+    headers = {f"h{i}.h": f"{INCLUDE}#define N{i} 32\ncudaError_t f{i}();\n" for i in range(count)}
+    return {**headers, "a.cu": repeat('#include "h@.h"\nint v@ = cudaSuccess + N@ + f@();\n', count)}
+
+
+def build_file(name, head, part):
+    return lambda count: {name: head + repeat(part, count)}
+
+
+# Each gives {path: text} for a count.
+SHAPES = {
+    "lines": flat("float weight@ = 0.25f; // one of many\n"),
+    "files": files,
+    "includes": includes,
+    "toolkit includes": flat("#include <cublas_v2.h>\n#include <cuda_fp16.h>\n"),
+    "functions": flat(FUNCTION),
+    "findings": flat("cudaMemset(p, 0, @);\n", HOST),
+    "one line": flat("cudaFree(p); __nanosleep(@); ", KERNEL),
+    "locals": flat("cudaDeviceProp d@; cudaGetDeviceProperties(&d@, 0); *p = d@.warpSize;\n", HOST),
+    "launches": flat("dim3 b@(32, @); k<<<1, b@, 0, s>>>(p);\n", HOST),
+    "arguments": flat("cudaSuccess, ", "int codes[] = {@};\n"),
+    "a switch": flat(
+        'case cudaErrorNotReady + @: case CUDA_ERROR_NOT_READY: return "@";\n',
+        "const char *name(int e) {\nswitch (e) {\n@}\n}\n",
+    ),
+    "shuffles": flat("v += __shfl_xor_sync(0xffffffff, v, 16);\n", KERNEL),
+    "ballots": flat("unsigned m@ = __ballot_sync(~0u, v); v += __popc(m@); __syncwarp();\n", KERNEL),
+    "lanes": flat("int l@ = threadIdx.x & 31; v += __shfl_sync(~0u, v, l@);\n", KERNEL),
+    "mathematics": flat("f[@] = min(f[0], 1.0) + __saturatef(f[1]) + __ldcs(f);\n", KERNEL),
+    "PTX statements": flat('asm("add.s32 %0, %0, @;" : "+r"(v));\n', KERNEL),
+    "one PTX statement": flat('"add.s32 %0, %0, 1;"\n', KERNEL.replace("@", 'asm(@ : "+r"(v));')),
+    "#ifs": flat("#if __CUDA_ARCH__ >= 700\ncudaEvent_t e@;\n#else\nint e@;\n#endif\n"),
+    "#elifs": flat("#elif CUDA_VERSION > @\ncudaEvent_t e;\n", "#if A\n@#endif\n"),
+    "a macro chain": flat("#define M`(x) M@(x)\nint v@ = M`(cudaSuccess);\n", "#define M0(x) x\n@"),
+    "redefinitions": flat("#undef W\n#define W 32\n__device__ int f@() { return threadIdx.x % W; }\n"),
+    "an alias chain": flat("typedef T@ T`; T` v@;\n", "typedef cudaStream_t T0;\n@"),
+    "structs": flat("struct S@ { float3 v; __device__ float3 operator+(float3 a) { return a + v; } };\n"),
+    "silences": flat("cudaFree(p); // hipls-ignore: cuda-api\n", HOST),
+    "nested parentheses": nested("(", "threadIdx.x % 32", ")", KERNEL),
+    "nested blocks": nested("if (threadIdx.x < 32) { __syncthreads();", "", "}", KERNEL),
+    "nested calls": nested("cudaFree(", "p", ")", HOST),
+    "nested shuffles": nested("__shfl_sync(~0u, ", "v", ", 1)", KERNEL),
+    "nested namespaces": nested("namespace a { cudaEvent_t e;", "", "}", "@"),
+    "nested #ifs": nested("#if __CUDA_ARCH__ >= 700\ncudaEvent_t e;\n", "", "#endif\n", "@"),
+    "CMake": build_file(
+        "CMakeLists.txt",
+        "project(p LANGUAGES CUDA)\n",
+        "add_executable(t@ f@.cu)\nset(L@ CUDA::cublas)\ntarget_link_libraries(t@ ${L@})\n",
+    ),
+    "Make": build_file(
+        "Makefile", "NVCC = nvcc\n", "F@ = -arch=sm_70\nt@: f@.cu\n\t$(NVCC) $(F@) -lcublas\n"
+    ),
+}
+
+
+def write_shape(name, count, folder):
+    for path, text in {**SHAPES[name](count), ".hipls.json": "{}"}.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
+    return folder
