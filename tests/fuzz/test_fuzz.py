@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from fuzz.fuzz_seeds import seeds_of
+from fuzz.fuzz_seeds import seeds_of, words
 from support.paths import BUILD
 
 HERE = Path(__file__).parent
@@ -20,12 +20,30 @@ def mutant(chance, seeds):
     return b"".join(parts)
 
 
+def half_typed(text):
+    """Spliced code is seldom C++. With a stray character, rules_fuzz.c asks nothing of its second port."""
+    code, separator, header = text.partition(b"\f")
+    return code + b"`" + separator + header
+
+
+def run_target(name, inputs, folder):
+    for number, data in enumerate(inputs):
+        (folder / str(number)).write_bytes(data)
+    command = [BUILD / f"tests/fuzz/{name}_fuzz", *map(str, range(len(inputs)))]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=900)
+    assert done.returncode == 0, f"in {folder}:\n{done.stderr[-5000:]}"
+
+
 @pytest.mark.parametrize("name", sorted(path.stem.removesuffix("_fuzz") for path in HERE.glob("*_fuzz.c")))
 def test_target(name, tmp_path):
     seeds = seeds_of(name)
     chance = random.Random(name)
-    for number, data in enumerate(seeds + [mutant(chance, seeds) for _ in range(150)]):
-        (tmp_path / str(number)).write_bytes(data)
-    command = [BUILD / f"tests/fuzz/{name}_fuzz", *sorted(tmp_path.iterdir())]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=600)
-    assert done.returncode == 0, done.stderr[-5000:]
+    mutants = [mutant(chance, seeds) for _ in range(150)]
+    run_target(name, seeds + (list(map(half_typed, mutants)) if name == "rules" else mutants), tmp_path)
+
+
+def test_each_word_that_a_rule_knows_may_begin_or_end_a_file(tmp_path):
+    known = [word for word in words("rules") if word.isidentifier()]
+    assert {"__CUDA_ARCH__", "cudaDevAttrComputeCapabilityMajor", "case"} <= set(known)
+    shapes = ["{0}`\n#define M {0}", ", {0}(`\n#define M {0}("]
+    run_target("rules", [shape.format(word).encode() for word in known for shape in shapes], tmp_path)

@@ -49,8 +49,8 @@ static void check_fields(Context *cx) {
 static void check_query(Context *cx, TokenId attribute) {
   const Source *source = cx->source;
   TokenId variable = attribute - 2;
-  if (token_kind(source, attribute - 1) != TOK_COMMA ||
-      token_kind(source, variable - 1) != TOK_AMP || !token_is_identifier(source, variable))
+  if (token_kind(source, attribute - 1) != TOK_COMMA || !token_is_identifier(source, variable) ||
+      token_kind(source, variable - 1) != TOK_AMP)
     return;
   TokenId declaration = local_declaration_of(cx, variable);
   uint32_t reported_until = 0;

@@ -18,7 +18,8 @@ static void check_use(Context *cx, TokenId use, const GuardMacro *macro) {
   const Source *source = cx->source;
   const Directive *directive = source_directive_of(source, use);
   if (directive && !(directive->kind == DIRECTIVE_DEFINE && span_has(directive->body, use))) return;
-  if (token_is(source, use - 1, "defined") || token_is(source, use - 2, "defined")) return;
+  TokenId before = use - 1 - (token_kind(source, use - 1) == TOK_LPAREN);
+  if (token_is(source, before, "defined")) return;
   Range range = token_range(source, use);
   Finding *finding =
       report(cx, directive ? SEVERITY_WARNING : SEVERITY_ERROR, range, "%s is undefined in HIP%s",

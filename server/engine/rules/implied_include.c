@@ -64,9 +64,10 @@ static void ask_for(Context *cx, TokenId use, Str header, const char *why) {
               REQUIRES_INCLUDE, header, range.start);
 }
 
-/* Another rule respells these with the functions that HIP has. */
+/* Another rule respells most of these with the functions that HIP has. */
 static Str header_of(const Mapping *row) {
-  bool is_respelt = row->hip.len == 0 && str_ends_with(row->cuda, STR("2bfloat16_rn"));
+  bool is_respelt = row->hip.len == 0 && row->kind == MAPPING_FUNCTION &&
+                    str_contains(row->cuda, STR("bfloat16"));
   return is_respelt ? STR("hip/hip_bf16.h") : row->header;
 }
 

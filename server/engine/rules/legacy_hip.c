@@ -2,6 +2,14 @@
 #include "engine/launch_forms.h"
 #include "engine/types.h"
 
+/* Without HIP's header, the new spelling would make the file look like CUDA to a later port. */
+static void add_rename(Context *cx, Finding *finding, Str now) {
+  Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), now));
+  fix_replace(cx->arena, fix, finding->range, now);
+  if (cx->kind == FILE_DEVICE_UNIT && cx->outline->includes.len == 0)
+    fix_require(cx->arena, fix, REQUIRES_RUNTIME, STR(RUNTIME_HEADER), 0);
+}
+
 static void rename_uses(Context *cx, Str old, Str now, Severity severity, const char *why) {
   EACH_USE (use, cx->source, old) {
     if (!is_toolkit_use(cx, use) || is_declaration(cx, use)) continue;
@@ -10,8 +18,7 @@ static void rename_uses(Context *cx, Str old, Str now, Severity severity, const 
                               STR_ARG(old), why, STR_ARG(now));
     finding->subject = token_text(cx->source, use);
     finding->is_deprecated = true;
-    Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), now));
-    fix_replace(cx->arena, fix, finding->range, now);
+    add_rename(cx, finding, now);
   }
 }
 
@@ -36,8 +43,7 @@ static void check_warp_size(Context *cx) {
     Finding *finding = report_text(cx, SEVERITY_ERROR, token_range(cx->source, use),
                                    STR("hipWarpSize does not exist; write warpSize"));
     finding->subject = STR("hipWarpSize");
-    fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Replace with warpSize")), finding->range,
-                STR("warpSize"));
+    add_rename(cx, finding, STR("warpSize"));
   }
 }
 

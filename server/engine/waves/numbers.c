@@ -71,8 +71,9 @@ static bool is_added_to_lane(const Scan *scan, Span factor, TokenId id) {
 /* `thread & (32 - 1)`. */
 static bool is_lane_mask(const Scan *scan, TokenId id) {
   const Source *source = scan->source;
-  return token_kind(source, id - 2) == TOK_AMP && token_kind(source, id + 1) == TOK_MINUS &&
-         token_is(source, id + 2, "1") && token_kind(source, id + 3) == TOK_RPAREN &&
+  return id > 1 && token_kind(source, id - 2) == TOK_AMP &&
+         token_kind(source, id + 1) == TOK_MINUS && token_is(source, id + 2, "1") &&
+         token_kind(source, id + 3) == TOK_RPAREN &&
          (origin_of(scan->survey, (Span){postfix_start(source, id - 2), id - 2}) & FROM_THREAD);
 }
 
