@@ -6,11 +6,11 @@
 
 BuildKind build_file_kind(Str path) {
   Str name = path_name(path), ending = path_extension(name);
-  if (str_is(name, "CMakeLists.txt") || str_is(ending, "cmake") ||
-      str_ends_with(name, STR(".cmake.in")))
+  if (str_eq_ignoring_case(name, STR("CMakeLists.txt")) ||
+      str_eq_ignoring_case(ending, STR("cmake")) || str_ends_with(name, STR(".cmake.in")))
     return BUILD_CMAKE;
   if (str_is(name, "setup.py")) return BUILD_PYTHON;
-  if (str_in(ending, "mk mak make makefile") || str_is(name, "make.inc")) return BUILD_MAKE;
+  if (str_in(ending, "mk MK mak MAK make makefile") || str_is(name, "make.inc")) return BUILD_MAKE;
   Str stem = str_cut(&name, '.');
   bool is_other_kind = is_source_path(path) || str_ends_with(path, STR("~")) ||
                        str_in(ending, "prehip orig rej bak swp tmp md txt rst py PL patch diff");

@@ -29,6 +29,7 @@ TEST(kinds_go_by_name) {
   CHECK_INT(build_file_kind(STR("/a/CMakeLists.txt")), BUILD_CMAKE);
   CHECK_INT(build_file_kind(STR("Config.cmake.in")), BUILD_CMAKE);
   CHECK_INT(build_file_kind(STR("/a/Makefile.config")), BUILD_MAKE);
+  CHECK_INT(build_file_kind(STR("cmakelists.TXT")), BUILD_CMAKE);
   CHECK_INT(build_file_kind(STR("common.mk")), BUILD_MAKE);
   CHECK_INT(build_file_kind(STR("setup.py")), BUILD_PYTHON);
   for (Str rest = STR("Makefile.prehip Makefile~ makefile.cpp CMakeLists.txt.prehip notes.txt a.py "
