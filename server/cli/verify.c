@@ -82,7 +82,7 @@ static void on_previewed(void *context, Preview *preview) {
   Subject *subject = context;
   Verifier *self = subject->verifier;
   const PreviewResult *result = preview_result(preview);
-  self->result.units += result->verdict != VERDICT_NO_GPU_CODE;
+  self->result.units += result->verdict != VERDICT_NOT_PARSED;
   self->result.parsed += result->verdict == VERDICT_NO_ERRORS;
   if (result->verdict == VERDICT_UNAVAILABLE && !self->result.unavailable.len)
     self->result.unavailable = str_copy(self->arena, result->why);

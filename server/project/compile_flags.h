@@ -17,6 +17,7 @@ typedef struct {
   StrVec switches; /* such as -fno-rtti, as Clang spells them */
   Str standard;    /* "c++17"; may be empty */
   Dialect dialect;
+  bool is_for_hipcc; /* which reads C++ files as HIP */
 } CompileFlags;
 
 /* Splits as a POSIX shell does, but expands nothing. */

@@ -201,8 +201,8 @@ void preview_start(Pool *pool, Codebase *codebase, const PreviewRequest *request
   self->request = *request;
   self->sources = sources_gather(&self->arena, codebase, request->path, request->text);
   self->carrier = (Carrier){self->sources, request->with_warnings};
-  if (!self->sources->uses_gpu) {
-    self->result.verdict = VERDICT_NO_GPU_CODE;
+  if (!self->sources->uses_gpu || sources_main_is_fragment(self->sources)) {
+    self->result.verdict = VERDICT_NOT_PARSED;
     finish(self);
     return;
   }

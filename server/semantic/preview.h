@@ -18,7 +18,7 @@ typedef VEC(PreviewFinding) PreviewFindingVec;
 typedef enum {
   VERDICT_NO_ERRORS, /* which is not to say that it compiles */
   VERDICT_ERRORS,
-  VERDICT_NO_GPU_CODE, /* so nothing was parsed */
+  VERDICT_NOT_PARSED, /* it has no GPU code, or is a mere fragment of another file */
   VERDICT_UNAVAILABLE,
 } Verdict;
 

@@ -155,23 +155,40 @@ static void visit(Sources *self, Walk *walk, Str path, SourceFile origin, int de
   }
 }
 
-static bool has_device_code(const Source *source) {
+static bool is_always_read(const Source *source, uint32_t offset) {
+  return source_branch_within(source, 0, source_branch_at(source, offset));
+}
+
+/* What no host compiler could read, outside any #if. */
+static bool has_device_code(const SourceFile *file) {
+  for (const SourceFile *inner = file; inner->includer; inner = inner->includer)
+    if (!is_always_read(draft_source(inner->includer->draft), inner->included_at)) return false;
+  const Source *source = draft_source(file->draft);
   VEC_EACH (const Function, function, &source->functions)
     if (function->body && (function->flags & FUNCTION_KERNEL) &&
-        source_branch_at(source, source->tokens[function->name].start) == 0)
+        is_always_read(source, source->tokens[function->name].start))
       return true;
   VEC_EACH (const Launch, launch, &source->launches)
-    if (source_branch_at(source, launch->open.start) == 0) return true;
+    if (!token_in_directive(source, launch->kernel.first) &&
+        is_always_read(source, launch->open.start))
+      return true;
+  for (Str names = STR("hipLaunchKernelGGL threadIdx __syncthreads"); names.len;)
+    EACH_USE (use, source, str_cut(&names, ' '))
+      if (!token_in_directive(source, use) && is_always_read(source, source->tokens[use].start))
+        return true;
   return false;
 }
 
-static Dialect choose_dialect(const Sources *self, const Draft *unit) {
-  FileKind kind = file_kind(unit->path);
+static Dialect choose_dialect(const Sources *self, Str unit) {
+  FileKind kind = file_kind(unit);
+  bool is_c = str_is(path_extension(unit), "c");
   if (self->flags.dialect != DIALECT_UNSAID) return self->flags.dialect;
-  if (kind == FILE_DEVICE_UNIT || kind == FILE_DEVICE_HEADER) return DIALECT_GPU;
+  if (kind == FILE_DEVICE_UNIT || kind == FILE_DEVICE_HEADER || (self->flags.is_for_hipcc && !is_c))
+    return DIALECT_GPU;
   if (kind == FILE_HEADER) return self->uses_gpu ? DIALECT_GPU : DIALECT_CXX;
-  if (has_device_code(draft_source(unit))) return DIALECT_GPU;
-  return str_is(path_extension(unit->path), "c") ? DIALECT_C : DIALECT_CXX;
+  VEC_EACH (SourceFile *const, file, &self->files)
+    if (has_device_code(*file)) return DIALECT_GPU;
+  return is_c ? DIALECT_C : DIALECT_CXX;
 }
 
 static void gather_from(Sources *self, Walk *walk, Str unit) {
@@ -199,8 +216,7 @@ Sources *sources_gather(Arena *arena, Codebase *codebase, Str path, Str text) {
   if (walk.has_changed) gather_from(self, &walk, unit);
   draft_release(walk.main);
 
-  const SourceFile *unit_file = sources_find(self, unit);
-  self->dialect = choose_dialect(self, unit_file ? unit_file->draft : self->main->draft);
+  self->dialect = choose_dialect(self, unit);
   if (file_kind(path) == FILE_DEVICE_HEADER) self->dialect = DIALECT_GPU;
   self->uses_gpu |= self->dialect == DIALECT_GPU;
   if (sources_flags_are_unknown(self)) {
@@ -223,6 +239,19 @@ bool sources_add(Sources *self, Str path) {
   if (!sources_find(self, path) && is_own_file(self, path))
     visit(self, &(Walk){0}, path, (SourceFile){0}, 0);
   return self->files.len > before;
+}
+
+bool sources_main_is_fragment(const Sources *self) {
+  for (const SourceFile *file = self->main; file->includer; file = file->includer) {
+    const Source *source = draft_source(file->includer->draft);
+    TokenId next =
+        source->directives.items[source_directive_from(source, file->included_at)].next_code;
+    TokenId open = kind_closes(token_kind(source, next)) ? token_partner(source, next)
+                                                         : source->tokens[next].parent;
+    for (; open; open = source->tokens[open].parent)
+      if (token_kind(source, open - 1) != TOK_STRING) return true; /* as in extern "C" { */
+  }
+  return false;
 }
 
 bool sources_are_hip(const Sources *self) {

@@ -37,6 +37,9 @@ bool sources_add(Sources *self, Str path);
 /* Whether the project's own build files are all that can tell of its macros. */
 bool sources_flags_are_unknown(const Sources *self);
 
+/* Whether the file is included inside braces, so that it cannot be parsed by itself. */
+bool sources_main_is_fragment(const Sources *self);
+
 /* Whether no port changes a byte of the unit. */
 bool sources_are_hip(const Sources *self);
 

@@ -26,6 +26,7 @@ from support.lsp_client import Editor
 EDITS = 7
 OPEN_FILES = 50
 BUDGET_MIB = 2048
+WORDS = {True: "met", False: "MISSED"}
 
 
 def timed(action):
@@ -153,16 +154,13 @@ def main():
     ):
         met.append(ours <= bar * theirs)
         ratio = f"{theirs / ours:.0f}x sooner" if bar < 1 else f"{ours / theirs:.2f}x its time"
-        print(
-            f"{title:30} {ours:8.1f} ms   {peer:6} {theirs:8.1f} ms   {ratio:16} {'met' if met[-1] else 'MISSED'}"
-        )
+        print(f"{title:30} {ours:8.1f} ms   {peer:6} {theirs:8.1f} ms   {ratio:16}", WORDS[met[-1]])
     if args.files:
         with tempfile.TemporaryDirectory() as folder:
             workers, server = peak_memory(args, Path(folder))
         met.append(workers <= BUDGET_MIB)
-        print(
-            f"{args.files} open files: workers peak at {workers} MiB of {BUDGET_MIB}, server {server} MiB   {'met' if met[-1] else 'MISSED'}"
-        )
+        memory = f"workers peak at {workers} MiB of {BUDGET_MIB}, server {server} MiB"
+        print(f"{args.files} open files: {memory}  ", WORDS[met[-1]])
     return 0 if all(met) else 1
 
 

@@ -84,7 +84,7 @@ def test_nvidias_include_folder_does_not_serve_the_hip_parse(tmp_path):
 
 
 def test_flags_that_write_or_load_are_dropped(tmp_path):
-    risky = "-MD -MF deps.d -o a.o -save-temps -ftime-trace -Xclang -load -Xclang ./plugin.so -fplugin=./plugin.so"
+    risky = "-MD -MF deps.d -o a.o -save-temps -ftime-trace -Xclang -load -Xclang ./a.so -fplugin=./a.so"
     command = f"c++ {risky} -fmodules -fmodules-cache-path=modules --serialize-diagnostics a.dia -Wp,-MD,wp.d"
     entry = [{"directory": str(tmp_path), "file": "a.cpp", "command": command}]
     write_tree(tmp_path, {"a.cpp": "#include <cuda_runtime.h>\n", "compile_commands.json": json.dumps(entry)})

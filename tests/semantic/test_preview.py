@@ -123,3 +123,14 @@ def test_preview_can_be_switched_off_and_plain_code_is_left_alone(tmp_path):
             uri = editor.open(tmp_path / name, text + "int x = wrong;\n")
             assert parse_state(editor, uri) == "unchecked"
             assert compiler_diagnostics(editor, uri) == [] and messages(editor) == []
+
+
+def test_no_false_errors_from_reading_a_file_in_the_wrong_way(tmp_path):
+    files = {
+        "a.cpp": '#include <hip/hip_runtime.h>\n#include "kernels.h"\n',
+        "kernels.h": '__global__ void k(float *p) {\n#include "body.inl"\n}\n',
+        "body.inl": "p[threadIdx.x] = 0;\n",
+    }
+    with compiling_editor(write_tree(tmp_path, files)) as editor:
+        assert parse_state(editor, editor.open(tmp_path / "a.cpp", language="cpp")) == "clean"
+        assert parse_state(editor, editor.open(tmp_path / "body.inl")) == "unchecked"

@@ -52,7 +52,7 @@ def test_an_error_in_a_header_stands_once_on_its_line_or_on_the_include(tmp_path
 
 
 def test_an_error_in_a_toolkit_template_stands_where_it_is_asked_for(tmp_path):
-    text = "#include <algorithm>\nstruct Odd {};\n__global__ void k(Odd *p) {\n  p[0] = std::max(p[1], p[2]);\n}\n"
+    text = "#include <algorithm>\nstruct Odd {};\n__global__ void k(Odd *p) {\n  std::max(*p, *p);\n}\n"
     run = Verified(write_tree(tmp_path, {"a.cu": text}))
     assert run.places == [("a.cu", 4, "hip-compile")]
 
