@@ -89,7 +89,8 @@ def measure_hipls(args, scratch):
 
 def measure_daemon(args, scratch):
     """From starting `hipls --shared` to the compiler's verdict. The cold one has its precompiled header."""
-    env = {"XDG_CACHE_HOME": str(scratch), "XDG_RUNTIME_DIR": str(scratch)}
+    (scratch / "run").mkdir(mode=0o700)
+    env = {"XDG_CACHE_HOME": str(scratch), "XDG_RUNTIME_DIR": str(scratch / "run")}
 
     def join():
         start = time.perf_counter()
