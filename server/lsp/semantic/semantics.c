@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "lsp/client.h"
+#include "lsp/diagnostics.h"
 #include "lsp/semantic/pending.h"
 #include "lsp/semantic/results.h"
 #include "project/rocm.h"
@@ -105,6 +106,8 @@ static void on_timer(uv_timer_t *timer) {
   Client *client = timer->data;
   Semantics *self = &client->semantics;
   if (client->phase != PHASE_RUNNING) return;
+  diagnostics_publish_edited(
+      client); /* the rules come first, though a timer runs before their turn */
   Document *next = may_start(self->focus) ? self->focus : NULL;
   for (size_t i = client->documents.len; !next && i > 0; i--)
     if (may_start(client->documents.items[i - 1])) next = client->documents.items[i - 1];
