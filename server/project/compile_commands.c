@@ -41,10 +41,11 @@ static Str find_below(Arena *arena, Str folder, int depth) {
   path = STR("");
   if (depth == 3) return path;
   uv_fs_t request;
+  /* Read to the end: libuv leaks an entry of a listing that is left early. */
   if (uv_fs_scandir(NULL, &request, str_copy(arena, folder).ptr, 0, NULL) >= 0)
-    for (uv_dirent_t entry; path.len == 0 && uv_fs_scandir_next(&request, &entry) == 0;) {
+    for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;) {
       Str name = str_from(entry.name);
-      if (entry.type != UV_DIRENT_FILE &&
+      if (path.len == 0 && entry.type != UV_DIRENT_FILE &&
           (depth ? is_build_folder(path_name(folder)) : is_build_folder(name)))
         path = find_below(arena, path_resolve(arena, folder, name), depth + 1);
     }
