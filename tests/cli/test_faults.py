@@ -23,7 +23,11 @@ FILES = {
         for n in range(24)
     },
 }
-WAYS = ["", "--rename --no-backup", "--rename", "--style header"]
+# Thousands of short processes are slow under sanitizers, which get one way of the four.
+WAYS = [
+    "--rename",
+    *(pytest.param(way, marks=pytest.mark.slow) for way in ("", "--rename --no-backup", "--style header")),
+]
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +97,7 @@ def test_a_kill_at_any_point_loses_nothing(way, faulty, tmp_path):
     assert half_done >= 5
 
 
+@pytest.mark.slow
 def test_a_killed_run_can_be_run_again(faulty, tmp_path):
     trial = Trial(tmp_path, "", faulty)
     for point in range(1, count_calls(trial.whole_run), 9):
@@ -140,6 +145,7 @@ def test_a_limit_on_file_size_is_a_full_disk_too(tmp_path):
     assert snapshot(tmp_path) == trial.original
 
 
+@pytest.mark.slow
 def test_a_kill_leaves_no_part_of_a_file_in_another_tree(faulty, tmp_path):
     tree, out = write_tree(tmp_path / "tree", FILES), tmp_path / "out"
     command = ["port", "--jobs", "1", "--out", out, tree]
@@ -175,6 +181,7 @@ MAY_MOUNT = (
 # Most containers forbid mounts. There, the tests above stand for this one.
 if MAY_MOUNT:
 
+    @pytest.mark.slow
     def test_a_real_disk_that_is_full_loses_nothing(tmp_path):
         env = {**os.environ, "PYTHONPATH": str(ROOT / "tests")}
         subprocess.run(["unshare", "-rm", sys.executable, __file__, tmp_path], env=env, check=True)
