@@ -170,6 +170,8 @@ static void judge_vendor_test(const Source *source, uint32_t first_arm, const Op
     side->is_for_nvidia = value_is_false(on_amd) && !value_is_false(on_nvidia);
     side->is_for_amd = value_is_false(on_nvidia) && !value_is_false(on_amd);
     side->is_conditional = !value_is_true(surely_on_amd);
+    /* The project's own HIP layer, when a -D has switched it off, is left alone too. */
+    side->is_for_nvidia |= project_switch && value_is_false(surely_on_amd);
     if (side->is_for_nvidia && !value_is_false(surely_on_amd))
       side->project_switch = project_switch;
   }

@@ -161,7 +161,8 @@ static void mark_wide_functions(Units *units) {
         !names_warp_size(token_text(source, function->name)))
       continue;
     for (TokenId at = function->body; at < function->tokens.end; at++)
-      if (token_is(source, at, "64")) units_mark(units, unit_of(source, at), TRAIT_WIDE);
+      if (token_is(source, at, "64") && is_compiled_use(units->reading, at))
+        units_mark(units, unit_of(source, at), TRAIT_WIDE);
   }
 }
 
