@@ -23,13 +23,17 @@ function mention(result: PortResult): void {
 /** A document is on the disk a moment before it stops being dirty. */
 let saving: Promise<unknown> = Promise.resolve();
 
-async function save(uris: string[]): Promise<void> {
-  for (const uri of uris) {
-    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-    if (document.isDirty && !document.isUntitled && !(await document.save())) {
-      throw new Error(`${vscode.workspace.asRelativePath(document.uri)} could not be saved.`);
-    }
+async function saveOne(uri: string): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+  if (!document.isDirty || document.isUntitled || (await document.save())) return;
+  // VS Code may have saved it meanwhile, as it does after a refactoring.
+  if ((await vscode.workspace.openTextDocument(document.uri)).isDirty) {
+    throw new Error(`${vscode.workspace.asRelativePath(document.uri)} could not be saved.`);
   }
+}
+
+async function save(uris: string[]): Promise<void> {
+  await Promise.all(uris.map(saveOne));
 }
 
 export async function portFile(server: Server, subject: Subject): Promise<void> {

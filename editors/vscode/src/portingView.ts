@@ -8,6 +8,7 @@ import type { Server } from './server';
 type Row = FileSummary | Finding;
 
 const REFRESH_DELAY_MS = 300;
+const MOST_ROWS_UNFOLDED = 15;
 const BAR_CELLS = 10;
 const PEAK_KEY = 'mostFindings';
 const SEVERITY_ICONS = { 1: 'error', 2: 'warning', 3: 'info', 4: 'lightbulb' } as const;
@@ -33,7 +34,9 @@ function describe({ automatic, review, manual }: Tally): string {
 
 function fileItem({ uri, path, tally }: FileSummary): vscode.TreeItem {
   const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-  const item = new vscode.TreeItem(posix.basename(path), tally.blockers > 0 ? Expanded : Collapsed);
+  // A long list would push every other file out of sight.
+  const isOpen = tally.blockers > 0 && tally.findings <= MOST_ROWS_UNFOLDED;
+  const item = new vscode.TreeItem(posix.basename(path), isOpen ? Expanded : Collapsed);
   const folder = posix.dirname(path);
   item.id = uri;
   item.description = folder === '.' ? describe(tally) : `${describe(tally)} · ${folder}`;
