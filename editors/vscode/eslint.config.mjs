@@ -9,8 +9,9 @@ const node = Object.fromEntries(
 export default typescript.config(
   js.configs.recommended,
   { files: ['**/*.{js,mjs,cjs}'], languageOptions: { globals: node } },
+  { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
   {
-    files: ['**/*.ts'],
+    files: ['editors/vscode/src/*.ts'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: { '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }] },

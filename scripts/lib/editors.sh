@@ -31,14 +31,17 @@ install_extension_packages() {
 
 # unpack_emacs DIR: Debian 13's Emacs 30 as DIR/bin/emacs. Debian 12's has no Eglot.
 unpack_emacs() {
-  local folder=$1 data
+  local folder=$1 data helpers
   debian_unpack_program trixie "$folder" emacs-lucid emacs-lucid emacsclient.emacs
   data=$(dirname "$folder"/usr/share/emacs/*/etc)
   mkdir -p "$folder/bin"
   ln -s ../usr/bin/emacsclient.emacs "$folder/bin/emacsclient"
-  printf '#!/bin/bash\nEMACSDATA=%q EMACSDOC=%q EMACSLOADPATH=%q exec %q --dump-file %q --no-site-file "$@"\n' \
-    "$data/etc" "$data/etc" "$data/lisp" "$folder/usr/bin/emacs-lucid" \
-    "$folder"/usr/libexec/emacs/*/*/*.pdmp >"$folder/bin/emacs"
+  helpers=$(dirname "$folder"/usr/libexec/emacs/*/*/*.pdmp)
+  {
+    printf '#!/bin/bash\nexport EMACSDATA=%q EMACSDOC=%q EMACSLOADPATH=%q EMACSPATH=%q\n' \
+      "$data/etc" "$data/etc" "$data/lisp" "$helpers"
+    printf 'exec %q --dump-file %q --no-site-file "$@"\n' "$folder/usr/bin/emacs-lucid" "$helpers"/*.pdmp
+  } >"$folder/bin/emacs"
   chmod +x "$folder/bin/emacs"
 }
 

@@ -3,10 +3,10 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support.traffic import client_statements, faults, note_recordings
 from editors.drivers.emacs import Emacs
 from editors.drivers.neovim import Neovim, OldestNeovim
 from editors.drivers.vscode import VSCode
+from support.traffic import client_statements, faults, note_recordings
 
 DRIVERS = {driver.name: driver for driver in (Neovim, OldestNeovim, Emacs, VSCode)}
 

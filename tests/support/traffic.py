@@ -1,7 +1,7 @@
 """Checks what the server sends against LSP's published types, with tsc.
 
 The clients of lsp_client.py note each message by themselves. For a real editor, start the server through
-write_recorder() and call note_recordings() afterwards. conftest.py checks all that was noted, once, at the end.
+write_recorder() and call note_recordings() afterwards. conftest.py checks all that was noted at the end.
 """
 
 import json
