@@ -33,9 +33,7 @@ include(cmake/Layers.cmake)
 foreach(folder server/base server/syntax mappings protocol server/engine server/buildfiles
                server/project server/tree server/report server/semantic server/lsp server/cli
                server/manual)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 include(cmake/Packaging.cmake)
 
