@@ -39,8 +39,8 @@ static const Mapping *field_row(Context *cx, Map *origins_by_type, TokenId field
   enum { DEEPEST = 3 };
   const Source *source = cx->source;
   Str path = token_text(source, field);
-  for (TokenId member = field; field - member < 2 * DEEPEST && is_member_access(source, member);
-       member -= 2) {
+  for (TokenId member = field;
+       member && field - member < 2 * DEEPEST && is_member_access(source, member); member -= 2) {
     TokenId dot = member - 1;
     TokenKind before = token_kind(source, dot - 1);
     Str type = before == TOK_LBRACE || before == TOK_COMMA
