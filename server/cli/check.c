@@ -29,7 +29,8 @@ static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t inde
   const TreeFile *file = &self->inputs.tree.files.items[index];
   Checked *result = ARENA_NEW(kept, Checked);
   Str text;
-  if ((result->unreadable = tree_read(scratch, file, &text))) return result;
+  result->unreadable = tree_read(scratch, file, &text);
+  if (result->unreadable) return result;
   const Analysis *analysis = tree_analyze(scratch, file, text);
   if (analysis->findings.len == 0) return result;
 

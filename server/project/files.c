@@ -232,8 +232,10 @@ int folder_create(Str path) {
   uv_fs_t request;
   int err = finish(&request, uv_fs_mkdir(NULL, &request, c_path(&name, path), 0777, NULL));
   Str parent = path_folder(path);
-  if (err == UV_ENOENT && parent.len && parent.len < path.len && (err = folder_create(parent)) == 0)
-    err = finish(&request, uv_fs_mkdir(NULL, &request, name.text, 0777, NULL));
+  if (err == UV_ENOENT && parent.len && parent.len < path.len) {
+    err = folder_create(parent);
+    if (err == 0) err = finish(&request, uv_fs_mkdir(NULL, &request, name.text, 0777, NULL));
+  }
   if (err == UV_EEXIST) return file_info(path).type == FILE_FOLDER ? 0 : UV_ENOTDIR;
   return err;
 }

@@ -219,8 +219,8 @@ static void read_key(Loader *loader, const json_t *value) {
   } else if (str_is(key, "libraries")) {
     if ((choice = read_choice(loader, value, "hip roc")) >= 0) settings->prefers_roc = choice == 1;
   } else if (str_is(key, "style")) {
-    if ((choice = read_choice(loader, value, "rewrite header")) >= 0)
-      options->header_style = choice == 1;
+    choice = read_choice(loader, value, "rewrite header");
+    if (choice >= 0) options->header_style = choice == 1;
     loader->has_style = true;
   } else if (str_is(key, "headerFolder")) {
     read_header_folder(loader, value);

@@ -35,7 +35,8 @@ int journal_open(Arena *arena, Journal *self, Str root) {
   self->folder = path_resolve(arena, self->root.len ? self->root : root, STR(JOURNAL_FOLDER));
   FileType type = link_info(self->folder).type;
   if (type != FILE_MISSING && type != FILE_FOLDER) return UV_ENOTDIR;
-  if ((self->lock = folder_lock(self->root)) < 0) return self->lock;
+  self->lock = folder_lock(self->root);
+  if (self->lock < 0) return self->lock;
   self->number = last_run(arena, self->folder);
   return 0;
 }

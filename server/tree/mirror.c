@@ -25,7 +25,8 @@ static const Folder *prepare_folder(Arena *arena, Mirror *self, Str source) {
   const Folder *parent = is_top ? &(Folder){0} : prepare_folder(arena, self, path_folder(source));
   folder = ARENA_NEW(arena, Folder);
   map_put(arena, &self->folders, source, folder);
-  if ((folder->failure = parent->failure)) return folder;
+  folder->failure = parent->failure;
+  if (folder->failure) return folder;
 
   Str path = mirror_path(arena, self, source);
   FileType type = parent->is_new ? FILE_MISSING : (is_top ? file_info : link_info)(path).type;

@@ -106,8 +106,8 @@ Outcome undo_last_run(Arena *arena, Str root) {
     Str path = journal_path(arena, &journal);
     const char *failure = journal_load(arena, &journal);
     if (!failure) restore_all(arena, &journal, &outcome);
-    if (!failure && outcome.problems.len == 0 && (err = file_remove(path)) < 0)
-      failure = file_error_text(err);
+    if (!failure && outcome.problems.len == 0) err = file_remove(path);
+    if (err < 0) failure = file_error_text(err);
     if (failure) refuse(arena, &outcome, path, failure);
   }
   journal_close(arena, &journal);

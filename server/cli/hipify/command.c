@@ -93,7 +93,8 @@ static void *translate(void *hipify, Arena *scratch, Arena *kept, size_t index) 
   const Hipify *self = hipify;
   const TreeFile *file = &self->inputs.tree.files.items[index];
   Translated *result = ARENA_NEW(kept, Translated);
-  if ((result->unreadable = tree_read(kept, file, &result->before))) return result;
+  result->unreadable = tree_read(kept, file, &result->before);
+  if (result->unreadable) return result;
   const Analysis *analysis = tree_analyze(scratch, file, result->before);
   Patch patch = port(scratch, &self->flags, analysis);
   Str after = patch_apply(scratch, &patch, result->before);

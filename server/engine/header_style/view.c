@@ -38,17 +38,19 @@ static void add_outermost(Arena *arena, RangeVec *ranges, Range range) {
 static void blank_guard(Blanker *self, const Directive *opening) {
   const Source *source = self->source;
   const Branch *first = &source->branches.items[opening->branch];
-  const Branch *second = first->next_arm ? &source->branches.items[first->next_arm] : NULL;
-  const Directive *middle = second ? &source->directives.items[second->directive] : NULL;
-  size_t closing = source_directive_from(source, (second ? second : first)->range.end);
-  if ((middle && middle->kind != DIRECTIVE_ELSE) || closing == source->directives.len ||
-      source->directives.items[closing].kind != DIRECTIVE_ENDIF)
+  const Directive *directives = source->directives.items;
+  const Branch *last = first->next_arm ? &source->branches.items[first->next_arm] : first;
+  bool has_else = last != first;
+  Directive middle = directives[last->directive];
+  size_t closing = source_directive_from(source, last->range.end);
+  if ((has_else && middle.kind != DIRECTIVE_ELSE) || closing == source->directives.len ||
+      directives[closing].kind != DIRECTIVE_ENDIF)
     return;
-  Range end = source->directives.items[closing].range;
+  Range end = directives[closing].range;
   /* Where a side is missing, it is empty. */
   Range amd = token_is(source, opening->keyword, "ifdef")
-                  ? (Range){opening->range.end, middle ? middle->range.start : end.start}
-                  : (Range){middle ? middle->range.end : end.start, end.start};
+                  ? (Range){opening->range.end, has_else ? middle.range.start : end.start}
+                  : (Range){has_else ? middle.range.end : end.start, end.start};
   blank(self, opening->range.start, amd.start);
   blank(self, amd.end, end.end);
   Str text = source->text;
