@@ -6,7 +6,7 @@ static bool is_used_as_namespace(const Source *source, TokenId name) {
   TokenId before = qualified_start(source, name) - 1;
   return token_kind(source, name + 1) == TOK_SCOPE ||
          token_keyword(source, before) == KW_NAMESPACE ||
-         (token_kind(source, before) == TOK_ASSIGN &&
+         (token_kind(source, before) == TOK_ASSIGN && before > 1 &&
           token_keyword(source, before - 2) == KW_NAMESPACE);
 }
 

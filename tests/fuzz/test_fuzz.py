@@ -1,11 +1,12 @@
 """A short seeded run of each fuzz target: its seeds, random bytes, and splices of both."""
 
 import random
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from fuzz.fuzz_seeds import seeds_of, words
+from fuzz.fuzz_seeds import seeds_of, sources, words
 from support.paths import BUILD
 
 HERE = Path(__file__).parent
@@ -47,3 +48,12 @@ def test_each_word_that_a_rule_knows_may_begin_or_end_a_file(tmp_path):
     assert {"__CUDA_ARCH__", "cudaDevAttrComputeCapabilityMajor", "case"} <= set(known)
     shapes = ["{0}`\n#define M {0}", ", {0}(`\n#define M {0}("]
     run_target("rules", [shape.format(word).encode() for word in known for shape in shapes], tmp_path)
+
+
+@pytest.mark.slow
+def test_a_file_may_begin_and_end_at_any_token_of_a_fixture(tmp_path):
+    codes = [source.partition(b"\f")[0] for source in sources()]
+    cuts = [(code, token.start()) for code in codes for token in re.finditer(rb"\w+|\S", code)]
+    turned = {code[at : at + 30]: code[at:][:300] + b"`\n" + code[:at][-200:] for code, at in cuts}
+    assert len(turned) > 1000
+    run_target("rules", list(turned.values()), tmp_path)
