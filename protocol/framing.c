@@ -34,7 +34,8 @@ static size_t find_length_header(Str line, Str *value) {
   const Str name = STR("content-length");
   size_t tail = line.len > LONGEST_LENGTH_HEADER ? line.len - LONGEST_LENGTH_HEADER : 0;
   size_t colon = str_find_last_char(str_skip(line, tail), ':');
-  if (colon == STR_NPOS || (colon += tail) < name.len) return STR_NPOS;
+  if (colon == STR_NPOS || colon + tail < name.len) return STR_NPOS;
+  colon += tail;
   if (!str_eq_ignoring_case(str_slice(line, colon - name.len, colon), name)) return STR_NPOS;
   *value = str_trim(str_skip(line, colon + 1));
   return str_find_char(*value, '"') == STR_NPOS ? colon - name.len : STR_NPOS;

@@ -60,9 +60,8 @@ def show_diagnostics(server: Server, name: str) -> list[Any]:
     ]
     for each in diagnostics:
         start, severity = each["range"]["start"], coloured(*SEVERITIES[each["severity"]])
-        print(
-            f"{name}:{start['line'] + 1}:{start['character'] + 1}: {severity}: {each['message']} [{each['code']}]"
-        )
+        place = f"{name}:{start['line'] + 1}:{start['character'] + 1}"
+        print(f"{place}: {severity}: {each['message']} [{each['code']}]")
     return diagnostics
 
 
@@ -87,7 +86,8 @@ def show_diff(name: str, before: str, after: str) -> None:
 
 
 def main(program: str, path: Path) -> int:
-    server, text, document = Server(program), path.read_text(), {"uri": path.as_uri()}
+    server, text = Server(program), path.read_text()
+    document: dict[str, Any] = {"uri": path.as_uri()}
     options = {"mode": "companion", "preview": False}  # the same tour on every machine
     server.request("initialize", {"capabilities": CAPABILITIES, "initializationOptions": options})
     server.send("initialized", {})
@@ -117,7 +117,7 @@ def main(program: str, path: Path) -> int:
     heading("Left for you")
     server.send(
         "textDocument/didChange",
-        {"textDocument": {**document, "version": 2}, "contentChanges": [{"text": ported}]},
+        {"textDocument": document | {"version": 2}, "contentChanges": [{"text": ported}]},
     )
     show_diagnostics(server, path.name)
 

@@ -26,8 +26,9 @@ static void start_daemon(void) {
   if (uv_exepath(program, &size) < 0 || uv_loop_init(&loop) < 0) return;
   char *arguments[] = {program, command, NULL};
   uv_process_t process;
-  uv_spawn(&loop, &process,
-           &(uv_process_options_t){.file = program, .args = arguments, .flags = UV_PROCESS_DETACHED});
+  uv_spawn(
+      &loop, &process,
+      &(uv_process_options_t){.file = program, .args = arguments, .flags = UV_PROCESS_DETACHED});
   uv_close((uv_handle_t *)&process, NULL);
   uv_run(&loop, UV_RUN_DEFAULT);
   uv_loop_close(&loop);

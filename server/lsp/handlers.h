@@ -3,7 +3,7 @@
 
 #include "lsp/call.h"
 
-void dispatch(Client *client, Str method, const json_t *params, Request *request);
+void dispatch(Client *client, Str name, const json_t *params, Request *request);
 
 /* lifecycle.c */
 Handler on_join, on_initialize, on_initialized, on_shutdown;

@@ -82,9 +82,9 @@ def test_every_form_of_a_file_ports_to_the_bytes_of_the_command_line(project, en
 
 def test_half_a_surrogate_pair_shifts_nothing(editor, project):
     uri = editor.open(project() / "a.cu", "")
-    body = frame({"jsonrpc": "2.0", "method": "textDocument/didChange", "params": {
-        "textDocument": {"uri": uri, "version": 2}, "contentChanges": [{"text": "/*======*/ cudaStream_t s;"}],
-    }})  # fmt: skip
+    changes = [{"text": "/*======*/ cudaStream_t s;"}]
+    params = {"textDocument": {"uri": uri, "version": 2}, "contentChanges": changes}
+    body = frame({"jsonrpc": "2.0", "method": "textDocument/didChange", "params": params})
     editor.write(body.replace(b"======", rb"\ud83d"))
     editor.versions[uri] = 2
     renames = [each for each in editor.diagnostics(uri) if each["code"] == "cuda-api"]

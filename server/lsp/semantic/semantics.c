@@ -8,6 +8,9 @@
 /* A parse that is under way holds the next one back, so the first pause can be short. */
 enum { EDIT_PAUSE_MS = 25, OTHERS_PAUSE_MS = 400 };
 
+/* A parse holds the ported texts of a file and its headers from the moment it is queued. */
+enum { MOST_PARSES = 3 };
+
 void semantics_open(Client *client) {
   uv_timer_init(client->server->loop, &client->semantics.timer);
   client_adopt_handle(client, &client->semantics.timer);
@@ -101,6 +104,21 @@ static bool may_start(const Document *document) {
   return document && is_parsed(document) && document->parsing.is_due && !document->parsing.running;
 }
 
+/* Only the document in focus may take the place of another: of the last, which is yet to begin. */
+static bool make_room_for(const Document *next) {
+  Document *last = NULL;
+  size_t running = 0;
+  VEC_EACH (Document *const, open, &next->client->documents) {
+    if (!(*open)->parsing.running) continue;
+    last = *open;
+    running++;
+  }
+  if (running < MOST_PARSES) return true;
+  if (next != next->client->semantics.focus) return false;
+  drop_parse(last);
+  return true;
+}
+
 /* One document at a time, so that messages are read in between. */
 static void on_timer(uv_timer_t *timer) {
   Client *client = timer->data;
@@ -115,7 +133,7 @@ static void on_timer(uv_timer_t *timer) {
   uint64_t now = uv_now(timer->loop);
   if (next && next != self->focus && now < self->quiet_at) {
     wake(client, self->quiet_at - now);
-  } else if (next) {
+  } else if (next && make_room_for(next)) {
     start_parse(next);
     wake(client, 1);
   }
