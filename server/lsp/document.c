@@ -10,7 +10,7 @@
 #include "project/files.h"
 #include "protocol/uri.h"
 
-enum { KEPT_ANALYSES = 2 };
+enum { KEPT_ANALYSES = 3 };
 
 Language language_of(Str path) {
   if (is_build_file(path)) return LANGUAGE_BUILD;
