@@ -149,8 +149,7 @@ StrVec mapping_field_names(Arena *arena, const MappingTable *table) {
     VEC_PUSH(arena, &names, text_at(packed_field_names[i]));
   for (size_t i = 0; table && i < table->names.len; i++) {
     const OwnRows *own = map_get(&table->own, table->names.items[i]);
-    Str name = field_name_of(&own->rows->mapping);
-    if (name.len && !strvec_contains(&names, name)) VEC_PUSH(arena, &names, name);
+    if (own->rows->mapping.kind == MAPPING_FIELD) VEC_PUSH(arena, &names, table->names.items[i]);
   }
   return names;
 }

@@ -110,7 +110,7 @@ MappingVec mapping_find_by_hip(Arena *arena, const MappingTable *table, Str hip_
 /* Every name's row, as mapping_find_for() gives it: the project's own first, then by library. */
 MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget target);
 
-/* The last parts of the rows of fields, each once: "flags" for "cudaResourceDesc.flags". */
+/* The names of the rows of fields, such as "cudaResourceDesc.flags". */
 StrVec mapping_field_names(Arena *arena, const MappingTable *table);
 
 /* The CUDA and HIP names that `name` may be a slip for, the nearest first. */

@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/map.h"
+#include "base/strbuf.h"
 #include "base/utf8.h"
 #include "mappings/tsv.h"
 
@@ -110,6 +111,24 @@ static void read_comment(Reader *self) {
   }
 }
 
+/* "First seen" is first_seen. */
+static size_t column_named(Reader *self, Str heading) {
+  Str joined = str_replace_all(self->arena, heading, STR(" "), STR("_"));
+  return word_index(STR(COLUMN_NAMES), joined);
+}
+
+static void complain_of_headings(Reader *self, Range range) {
+  complain(self, range,
+           "the first row must name the columns, with tabs between them: at least cuda and hip");
+}
+
+/* A spreadsheet may have a title above its headings. */
+static bool is_title(const Reader *self) {
+  size_t filled = 0;
+  VEC_EACH (const TsvCell, cell, &self->record.cells) filled += cell->text.len > 0;
+  return filled == 1;
+}
+
 static bool read_headings(Reader *self) {
   for (size_t column = 0; column < COLUMN_COUNT; column++) self->position[column] = STR_NPOS;
   size_t earlier_problems = self->sheet.problems.len;
@@ -117,7 +136,7 @@ static bool read_headings(Reader *self) {
     size_t position = (size_t)(cell - self->record.cells.items);
     if (!cell->text.len) continue;
     self->width = position + 1;
-    size_t column = word_index(STR(COLUMN_NAMES), cell->text);
+    size_t column = column_named(self, cell->text);
     if (column == STR_NPOS)
       complain(self, cell->range, "unknown column \"%.*s\"; the columns are: " COLUMN_NAMES,
                STR_ARG(cell->text));
@@ -129,8 +148,7 @@ static bool read_headings(Reader *self) {
   if (self->position[COLUMN_CUDA] != STR_NPOS && self->position[COLUMN_HIP] != STR_NPOS)
     return true;
   self->sheet.problems.len = earlier_problems;
-  complain(self, cell_at(self, 0).range,
-           "the first row must name the columns, with tabs between them: at least cuda and hip");
+  complain_of_headings(self, cell_at(self, 0).range);
   return false;
 }
 
@@ -145,7 +163,10 @@ static size_t read_choice(Reader *self, Column column, const char *choices) {
 
 static Version read_version(Reader *self, Column column) {
   TsvCell cell = cell_of(self, column);
-  Version version = version_parse(cell.text);
+  /* Where the comma is the decimal sign, a spreadsheet saves 6.4 as 6,4. */
+  Version version = cell.text.len
+                        ? version_parse(str_replace_all(self->arena, cell.text, STR(","), STR(".")))
+                        : 0;
   if (cell.text.len && !version)
     complain(self, cell.range, "\"%.*s\" is not a release such as 6.4", STR_ARG(cell.text));
   return version;
@@ -276,6 +297,7 @@ Sheet sheet_read(Arena *arena, Str text) {
              "the file holds NUL bytes, as UTF-16 does; save it as tab-separated UTF-8");
     return self.sheet;
   }
+  Range title = {0};
   TsvReader tsv = tsv_open(arena, text);
   while (tsv_next(&tsv, &self.record)) {
     if (str_starts_with(cell_at(&self, 0).text, STR("#")))
@@ -284,8 +306,11 @@ Sheet sheet_read(Arena *arena, Str text) {
       complain(&self, VEC_LAST(&self.record.cells)->range, "this quote is never closed");
     else if (self.width)
       read_row(&self);
+    else if (is_title(&self))
+      title = title.end ? title : (Range){cell_at(&self, 0).range.start, tsv.offset};
     else if (!read_headings(&self))
-      break;
+      return self.sheet;
   }
+  if (!self.width && title.end) complain_of_headings(&self, title);
   return self.sheet;
 }

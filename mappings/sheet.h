@@ -24,12 +24,6 @@ typedef struct {
   MappingProblemVec problems;
 } Sheet;
 
-/* The last part of a field's row; empty for any other row. */
-static inline Str field_name_of(const Mapping *row) {
-  if (row->kind != MAPPING_FIELD) return STR("");
-  return str_skip(row->cuda, str_find_last_char(row->cuda, '.') + 1);
-}
-
 /* One word of the `mismatch` column: "count:5", "const:2/3@6". */
 bool mismatch_parse(Str word, Mismatch *mismatch);
 

@@ -91,9 +91,7 @@ static void add_row(Compiler *self, const SheetRow *row) {
   for (size_t i = 0; i < COUNT_OF(numbers); i++) add_number(&self->rows, numbers[i]);
   strbuf_add(&self->rows, STR("},\n"));
   VEC_PUSH(self->arena, &self->names, row->is_fallback ? STR("") : m->cuda);
-  Str field = field_name_of(m);
-  if (field.len && !strvec_contains(&self->field_names, field))
-    VEC_PUSH(self->arena, &self->field_names, field);
+  if (m->kind == MAPPING_FIELD) VEC_PUSH(self->arena, &self->field_names, m->cuda);
 }
 
 static void add_library(Compiler *self, const SheetRow *row) {

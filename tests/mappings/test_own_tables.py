@@ -72,6 +72,13 @@ def test_a_fault_is_placed_and_the_built_in_rows_still_serve(tmp_path, table, pl
     assert "hipFree(0); hipMalloc(0, 0);" in text
 
 
+def test_a_title_worded_headings_and_a_decimal_comma(tmp_path):
+    folder = project(tmp_path, "Our names\t\t\n\nCUDA\tHIP\tFirst Seen\nmyCudaSort\tmyHipSort\t6,4\n")
+    text, complaints = hipls(folder, "lookup", "myCudaSort")
+    assert "since 6.4" in text
+    assert complaints == ""
+
+
 def test_the_sound_rows_of_a_faulty_table_serve(tmp_path):
     assert hipls(project(tmp_path, CLEAN + "a b\tc\n"), "port", "a.cu")[0].endswith(PORTED)
 

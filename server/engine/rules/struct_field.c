@@ -6,36 +6,24 @@ static Str type_before_brace(Context *cx, TokenId brace) {
   const Source *source = cx->source;
   TokenId name = brace - 1 - (token_kind(source, brace - 1) == TOK_ASSIGN);
   if (token_kind(source, brace) != TOK_LBRACE || !token_is_identifier(source, name)) return STR("");
-  return is_toolkit_use(cx, name) ? token_text(source, name) : type_of_name(cx, name).name;
+  Type type = type_of_name(cx, name);
+  return type.name.len ? type.name : token_text(source, name);
 }
 
-static bool is_missing(const Context *cx, const Mapping *row) {
-  Availability availability = mapping_availability(row, cx->options->rocm);
-  return availability != AVAILABLE && availability != AVAILABILITY_UNCONFIRMED;
-}
-
-static const Mapping *row_of(Context *cx, Str type, Str path) {
-  return find_row(cx->arena, cx->options,
-                  str_format(cx->arena, "%.*s.%.*s", STR_ARG(type), STR_ARG(path)));
-}
-
-/* A port renames the type, and the field is missing all the same. */
-static const Mapping *missing_from_twin(Context *cx, Map *origins_by_type, Str hip_type, Str path) {
-  MappingVec *origins = map_get(origins_by_type, hip_type);
-  if (!origins) {
-    origins = ARENA_NEW(cx->arena, MappingVec);
-    *origins = mapping_find_by_hip(cx->arena, cx->options->mappings, hip_type);
-    map_put(cx->arena, origins_by_type, hip_type, origins);
-  }
-  VEC_EACH (const Mapping, origin, origins) {
-    const Mapping *row = row_of(cx, origin->cuda, path);
-    if (row && is_missing(cx, row)) return row;
+/* A port renames the type and leaves a field that it cannot mend, so HIP's name counts too. */
+static const Mapping *find_field(Context *cx, const StrVec *fields, Str type, Str path) {
+  VEC_EACH (const Str, field, fields) {
+    Str its_path = *field, its_type = str_cut(&its_path, '.');
+    if (!str_eq(its_path, path)) continue;
+    const Mapping *record = find_row(cx->arena, cx->options, its_type);
+    if (str_eq(its_type, type) || (record && str_eq(record->hip, type)))
+      return find_row(cx->arena, cx->options, *field);
   }
   return NULL;
 }
 
 /* The row of `object.field`, of `object.inner.field` or of the designator `.field`. */
-static const Mapping *field_row(Context *cx, Map *origins_by_type, TokenId field) {
+static const Mapping *field_row(Context *cx, const StrVec *fields, TokenId field) {
   enum { DEEPEST = 3 };
   const Source *source = cx->source;
   Str path = token_text(source, field);
@@ -46,25 +34,23 @@ static const Mapping *field_row(Context *cx, Map *origins_by_type, TokenId field
     Str type = before == TOK_LBRACE || before == TOK_COMMA
                    ? type_before_brace(cx, source->tokens[dot].parent)
                    : type_of(cx, (Span){postfix_start(source, dot), dot}).name;
-    if (type.len)
-      return looks_like_hip(type) ? missing_from_twin(cx, origins_by_type, type, path)
-                                  : row_of(cx, type, path);
+    if (type.len) return find_field(cx, fields, type, path);
     path = str_format(cx->arena, "%.*s.%.*s", STR_ARG(token_text(source, dot - 1)), STR_ARG(path));
   }
   return NULL;
 }
 
-static void check_field(Context *cx, Map *origins_by_type, TokenId field) {
-  const Mapping *row = field_row(cx, origins_by_type, field);
-  if (!row || row->kind != MAPPING_FIELD) return;
+static void check_field(Context *cx, TokenId field, const Mapping *row) {
   Str name = token_text(cx->source, field), rest = row->cuda, type = str_cut(&rest, '.');
-  if (!is_missing(cx, row) && (str_eq(row->hip, name) || str_eq(row->hip, rest))) return;
+  Availability availability = mapping_availability(row, cx->options->rocm);
+  bool is_missing = availability != AVAILABLE && availability != AVAILABILITY_UNCONFIRMED;
+  if (!is_missing && (str_eq(row->hip, name) || str_eq(row->hip, rest))) return;
   Range range = token_range(cx->source, field);
   Finding *finding;
-  if (is_missing(cx, row)) {
+  if (is_missing) {
     Str why = row->hip.len ? why_unavailable(cx, row) : row->note;
-    finding = report(cx, SEVERITY_ERROR, range, "HIP's %.*s has no field %.*s. %.*s", STR_ARG(type),
-                     STR_ARG(name), STR_ARG(why));
+    finding = report(cx, SEVERITY_ERROR, range, "The twin of %.*s has no field %.*s. %.*s",
+                     STR_ARG(type), STR_ARG(name), STR_ARG(why));
   } else {
     finding = report(cx, SEVERITY_ERROR, range, "The field %.*s is %.*s in HIP", STR_ARG(name),
                      STR_ARG(row->hip));
@@ -133,12 +119,18 @@ static void check_braces(Context *cx, const CudaName *type, size_t agreeing) {
 
 static void check(Context *cx) {
   const Source *source = cx->source;
-  Map origins_by_type = {0};
   StrVec fields = mapping_field_names(cx->arena, cx->options->mappings);
-  VEC_EACH (const Str, field, &fields)
-    EACH_USE (use, source, *field)
-      if (is_member_access(source, use) && !is_claimed(cx, use))
-        check_field(cx, &origins_by_type, use);
+  Map seen = {0};
+  VEC_EACH (const Str, field, &fields) {
+    Str name = str_skip(*field, str_find_last_char(*field, '.') + 1);
+    if (!source_first_use(source, name) || !map_add(cx->arena, &seen, name)) continue;
+    EACH_USE (use, source, name) {
+      const Mapping *row = is_member_access(source, use) && !is_claimed(cx, use)
+                               ? field_row(cx, &fields, use)
+                               : NULL;
+      if (row) check_field(cx, use, row);
+    }
+  }
   VEC_EACH (const CudaName, name, &cx->names) {
     Mismatch layout;
     if (name->row->kind == MAPPING_TYPE && !is_claimed(cx, name->token) &&
