@@ -274,6 +274,8 @@ static bool repair_compute_type(const CudaCall *self) {
     fix_replace(cx->arena, add_repair(self, "Name the compute type"), range, name);
     return true;
   }
+  if (str_starts_with(text, STR("CUBLAS_COMPUTE_")))
+    return false; /* whatever old toolkits get for it */
   bool is_data_type =
       type_is(type_of(cx, argument), "cudaDataType cudaDataType_t cublasDataType_t", 0) ||
       macro_mentions(cx, text, "CUDA_R_16F CUDA_R_32F CUDA_R_64F CUDA_R_32I");

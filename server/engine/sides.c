@@ -56,6 +56,12 @@ static bool is_project_switch(Str macro) {
          (str_in(before, "HIP ROCM") && str_in(last, "ENABLED BUILD BACKEND"));
 }
 
+/* TARGET_AMD holds on every AMD GPU; AMD_MFMA_AVAILABLE does not. */
+static bool names_whole_platform(Str macro) {
+  size_t gap = str_find_last_char(macro, '_');
+  return gap == str_find_char(macro, '_') || names_hip(str_skip(macro, gap + 1));
+}
+
 /* How much is taken for granted of a build. */
 typedef enum {
   TRUST_PLATFORM, /* the macros that HIP's headers define for the vendor */
@@ -85,7 +91,7 @@ static Value build_defines(void *self, Str name) {
   if (build->trust >= TRUST_SWITCHES && is_project_switch(name)) return value_known(build->is_amd);
   if (build->trust == TRUST_COMPILER && names_hip(name) && name.ptr[0] != '_' &&
       !str_starts_with(name, STR("HIP_")) && !has_word(name, "H"))
-    return value_known(build->is_amd);
+    return build->is_amd && !names_whole_platform(name) ? (Value){0} : value_known(build->is_amd);
   return (Value){0};
 }
 
