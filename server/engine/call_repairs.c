@@ -9,10 +9,10 @@
 typedef struct {
   const char *names;
   uint8_t count;
-  const char *callee; /* the CUDA function whose twin is called instead */
   uint8_t drop;       /* an argument that goes, if it is null */
   uint8_t add;        /* where `text` becomes an argument */
   uint8_t cast;       /* an argument that is cast to `text` */
+  const char *callee; /* the CUDA function whose twin is called instead */
   const char *text;
   const char *check; /* makes it a review fix */
 } Recipe;

@@ -28,7 +28,7 @@ static void check_const(const CudaCall *self, size_t place) {
   Context *cx = self->cx;
   const Mapping *row = self->name->row;
   StrVec parameters = parameters_of(cx->arena, row->hip_signature);
-  if (place > parameters.len) return;
+  if (!parameters.items || place > parameters.len) return;
   Span argument = self->call.arguments.items[place - 1];
   Str type = pointer_type_of(cx->arena, parameters.items[place - 1]);
   if (constness_converts(constness_of(cx, argument), constness_of_text(type))) return;
