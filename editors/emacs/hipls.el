@@ -82,7 +82,8 @@ Eglot runs one server for each buffer, so the others keep theirs."
                 buffer-file-name))
       (hipls-turn-on)))
   ;; Early, before Eglot hands the buffer to a server that already runs.
-  (add-hook 'after-change-major-mode-hook #'hipls-consider-buffer -50))
+  (add-hook 'after-change-major-mode-hook #'hipls-consider-buffer -50)
+  (add-hook 'after-set-visited-file-name-hook #'hipls-consider-buffer))
 
 ;;;; Talking to the server
 

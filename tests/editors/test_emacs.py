@@ -115,3 +115,11 @@ def test_a_narrowed_buffer_is_ported_whole(editor):
     editor.run("port")
     whole = "(without-restriction (driver-text (current-buffer)))"
     wait_for_equal(lambda: editor.value(whole), port(editor.project / REDUCE))
+
+
+def test_a_buffer_with_no_file_is_served_once_it_is_saved(editor):
+    editor.begin("src/plain.cpp")
+    editor.open_unnamed("void f(void *p) { cudaFree(p); }\n")
+    editor.run("cuda-mode")
+    editor.keys("C-x C-w C-a C-k", str(editor.project / "new.cu"))
+    assert editor.wait_for_diagnostic("hipFree") == [editor.place("cudaFree")]
