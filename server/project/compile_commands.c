@@ -152,7 +152,7 @@ const Problem *compile_commands_problem(const CompileCommands *self) {
 }
 
 static const Command *nearest_command(const CompileCommands *self, Str path) {
-  const Command *nearest = NULL;
+  const Command *nearest = self->commands.items[0];
   size_t best = 0;
   VEC_EACH (Command *const, command, &self->commands) {
     Str other = (*command)->path;
@@ -227,8 +227,8 @@ FileFlags compile_commands_for(Arena *arena, CompileCommands *self, Str path) {
     result.origin = FLAGS_OF_COMMAND;
   } else if (read_nearest_flag_file(arena, self, path, &result)) {
     result.origin = FLAGS_OF_FLAG_FILE;
-  } else if ((command = nearest_command(self, path))) {
-    read_command(arena, command, &result);
+  } else if (self->commands.len) {
+    read_command(arena, nearest_command(self, path), &result);
     result.flags.dialect = DIALECT_UNSAID;
     result.origin = FLAGS_OF_NEIGHBOUR;
   }

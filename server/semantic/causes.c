@@ -225,8 +225,9 @@ static bool find_twin(const Source *source, TokenId token, bool is_label, Span *
     while (head->first > 1 && token - head->first < 16 &&
            token_keyword(source, head->first) != KW_CASE)
       head->first--;
-    while (token_kind(source, head->end) != TOK_END && token_kind(source, head->end++) != TOK_COLON)
-      continue;
+    while (token_kind(source, head->end) != TOK_END && token_kind(source, head->end) != TOK_COLON)
+      head->end++;
+    head->end += token_kind(source, head->end) == TOK_COLON;
     *whole = *head;
     return token_keyword(source, head->first) == KW_CASE;
   }

@@ -102,7 +102,11 @@ static void on_closed(uv_handle_t *handle) {
 
 void pool_close(Pool *self) {
   self->is_closed = true;
-  while (self->waiting) pool_cancel(self->waiting);
+  for (PoolJob *job = self->waiting, *next; job; job = next) {
+    next = job->next;
+    free(job);
+  }
+  self->waiting = NULL;
   for (Unit *unit = self->units; unit; unit = unit->next) stop_worker(unit);
   uv_close((uv_handle_t *)&self->timer, on_closed);
 }
@@ -123,11 +127,12 @@ static void enqueue(Pool *self, PoolJob *job) {
   wake(self);
 }
 
-static void dequeue(PoolJob *job) {
-  PoolJob **link = job->unit->job == job ? &job->unit->job : &job->unit->pool->waiting;
-  while (*link != job) link = &(*link)->next;
-  *link = job->next;
-  job->next = NULL;
+/* Takes it from its worker, or from those that wait. */
+static void dequeue(Pool *self, PoolJob *job) {
+  if (job->unit->job == job) job->unit->job = NULL;
+  PoolJob **link = &self->waiting;
+  while (*link && *link != job) link = &(*link)->next;
+  if (*link) *link = job->next;
 }
 
 PoolJob *pool_submit(Pool *self, const JobRequest *request) {
@@ -141,7 +146,7 @@ PoolJob *pool_submit(Pool *self, const JobRequest *request) {
 }
 
 void pool_cancel(PoolJob *job) {
-  dequeue(job);
+  dequeue(job->unit->pool, job);
   free(job);
 }
 
@@ -150,9 +155,10 @@ void pool_prioritise(PoolJob *job, Priority priority) {
   wake(job->unit->pool);
 }
 
-static void finish(PoolJob *job, JobResult result) {
+static void finish(Pool *self, PoolJob *job, JobResult result) {
   JobRequest request = job->request;
-  pool_cancel(job);
+  dequeue(self, job);
+  free(job);
   request.on_done(request.self, &result);
 }
 
@@ -162,7 +168,7 @@ static void give_up(Unit *unit, const char *format, unsigned limit) {
   if (!unit->job) return;
   unit->failed_contents = digest_number(unit->job->contents, unit->job->request.time_limit);
   snprintf(unit->failure, sizeof unit->failure, format, limit);
-  finish(unit->job, (JobResult){JOB_FAILED, .why = str_from(unit->failure)});
+  finish(unit->pool, unit->job, (JobResult){JOB_FAILED, .why = str_from(unit->failure)});
 }
 
 static void restart(Unit *unit) {
@@ -175,7 +181,7 @@ static void restart(Unit *unit) {
   if (job && ++job->attempts == MOST_ATTEMPTS) {
     give_up(unit, "the compiler crashed or hung on it %u times", MOST_ATTEMPTS);
   } else if (job) {
-    dequeue(job);
+    dequeue(pool, job);
     enqueue(pool, job);
   }
 }
@@ -206,11 +212,12 @@ static void on_answer(void *context, const json_t *answer) {
   if (pool->unavailable.len || !pool->options.keeps_units) stop_worker(unit);
 
   if (pool->unavailable.len) {
-    if (unit->job) finish(unit->job, (JobResult){JOB_UNAVAILABLE, .why = pool->unavailable});
+    if (unit->job)
+      finish(unit->pool, unit->job, (JobResult){JOB_UNAVAILABLE, .why = pool->unavailable});
   } else if (json_object_get(answer, "refused")) {
     stop_worker(unit);
     if (unit->job)
-      finish(unit->job,
+      finish(unit->pool, unit->job,
              (JobResult){JOB_REFUSED, answer,
                          STR("this libclang does not know the GPU, or one of the flags")});
   } else {
@@ -219,7 +226,7 @@ static void on_answer(void *context, const json_t *answer) {
       unit->answer = json_incref((json_t *)answer);
       unit->answered_contents = unit->parsed_contents;
     }
-    if (unit->job) finish(unit->job, (JobResult){JOB_DONE, answer});
+    if (unit->job) finish(unit->pool, unit->job, (JobResult){JOB_DONE, answer});
   }
 }
 
@@ -294,11 +301,11 @@ static bool asks_for_diagnostics(const PoolJob *job) {
 static bool finish_from_memory(Pool *self, PoolJob *job) {
   Unit *unit = job->unit;
   if (self->unavailable.len)
-    finish(job, (JobResult){JOB_UNAVAILABLE, .why = self->unavailable});
+    finish(self, job, (JobResult){JOB_UNAVAILABLE, .why = self->unavailable});
   else if (digest_number(job->contents, job->request.time_limit) == unit->failed_contents)
-    finish(job, (JobResult){JOB_FAILED, .why = str_from(unit->failure)});
+    finish(self, job, (JobResult){JOB_FAILED, .why = str_from(unit->failure)});
   else if (asks_for_diagnostics(job) && job->contents == unit->answered_contents)
-    finish(job, (JobResult){JOB_DONE, unit->answer});
+    finish(self, job, (JobResult){JOB_DONE, unit->answer});
   else
     return false;
   return true;
@@ -338,9 +345,9 @@ static void start(Pool *self, PoolJob *job) {
             ? str_format(&scratch, "%s is missing (hipls was built without libclang's headers)",
                          program.ptr)
             : str_format(&scratch, "%s cannot be started: %s", program.ptr, uv_strerror(err));
-    finish(job, (JobResult){JOB_UNAVAILABLE, .why = why});
+    finish(self, job, (JobResult){JOB_UNAVAILABLE, .why = why});
   } else {
-    dequeue(job);
+    dequeue(self, job);
     unit->job = job;
     unit->is_busy = true;
     unit->parsed_contents = asks_for_diagnostics(job) ? job->contents : 0;

@@ -82,7 +82,8 @@ int process_start(uv_loop_t *loop, Str rocm_path, ProcessEvents events, Process 
   uv_file requests[2], answers[2];
   int err = uv_pipe(requests, 0, 0);
   if (err < 0) return err;
-  if ((err = uv_pipe(answers, 0, 0)) < 0) {
+  err = uv_pipe(answers, 0, 0);
+  if (err < 0) {
     close(requests[0]);
     close(requests[1]);
     return err;
@@ -98,7 +99,8 @@ int process_start(uv_loop_t *loop, Str rocm_path, ProcessEvents events, Process 
     return err;
   }
   Transport *transport;
-  if ((err = transport_open(loop, answers[0], requests[1], &transport)) < 0) {
+  err = transport_open(loop, answers[0], requests[1], &transport);
+  if (err < 0) {
     process_kill(self);
     return err;
   }

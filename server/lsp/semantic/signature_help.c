@@ -15,7 +15,7 @@ typedef struct {
 /* By counting back, since the call may well lack its closing parenthesis. */
 static CallSite call_around(const Source *source, uint32_t offset) {
   TokenId at = 0;
-  while (offset && !(at = source_token_at(source, --offset))) continue;
+  for (; offset && !at; offset--) at = source_token_at(source, offset - 1);
   CallSite site = {0};
   for (int seen = 0; at && seen < LONGEST_CALL; seen++, at = token_skip_back(source, at)) {
     TokenKind kind = token_kind(source, at);
