@@ -20,6 +20,24 @@ def snapshot(folder):
     }
 
 
+# First, as VS Code goes on showing a server the documents that were closed in the last minutes.
+def test_a_project_with_no_cuda_or_hip_hears_nothing(editor):
+    files = {"main.cpp": "int main() { return 0; }\n", "CMakeLists.txt": "project(plain CXX)\n"}
+    editor.begin("main.cpp", files=files, sample=False)
+    assert editor.messages().strip() == ""
+    editor.run("next")  # is answered once the project is indexed
+    wait_for_text(editor.messages, "Nothing needs a person")
+    assert (editor.diagnostics(), editor.status()) == ([], "")
+
+
+def test_no_default_of_the_editors_hides_the_projects_settings(editor):
+    editor.begin(REDUCE, settings={"renames": "off"})
+    editor.run("next")  # is answered after the settings have been exchanged
+    wait_for(editor.cursor, lambda cursor: cursor[1] > 1)
+    wait_for(editor.diagnostics, lambda found: found and "hipMalloc" not in str(found))
+    assert "settings" not in editor.messages()
+
+
 def test_a_diagnostic_a_hover_and_the_status_show(editor):
     editor.begin(REDUCE)
     place = editor.place("cudaMalloc")
@@ -232,12 +250,3 @@ def test_a_missing_server_gives_one_message_and_is_found_once_it_is_there(editor
     editor.run("restart")
     editor.open(REDUCE)
     assert editor.wait_for_diagnostic("hipMalloc")
-
-
-def test_a_project_with_no_cuda_or_hip_hears_nothing(editor):
-    files = {"main.cpp": "int main() { return 0; }\n", "CMakeLists.txt": "project(plain CXX)\n"}
-    editor.begin("main.cpp", files=files, sample=False)
-    assert editor.messages().strip() == ""
-    editor.run("next")  # is answered once the project is indexed
-    wait_for_text(editor.messages, "Nothing needs a person")
-    assert (editor.diagnostics(), editor.status()) == ([], "")

@@ -68,9 +68,7 @@ export class Server implements vscode.Disposable {
       vscode.workspace.onDidGrantWorkspaceTrust(restartIfStale),
       vscode.extensions.onDidChange(restartIfStale),
       vscode.workspace.onDidChangeConfiguration((event) => {
-        if (!event.affectsConfiguration('hipls')) return;
-        restartIfStale();
-        void this.sendSettings();
+        if (event.affectsConfiguration('hipls')) restartIfStale();
       }),
     );
     void this.nameMissingServerOnce();
@@ -122,7 +120,12 @@ export class Server implements vscode.Disposable {
       outputChannel: this.log,
       initializationOptions: { mode: mode() },
       middleware: {
-        workspace: { configuration: ({ items }) => items.map(serverSettings) },
+        // Asked or unasked, the library would send our defaults too.
+        workspace: {
+          configuration: ({ items }) => items.map(serverSettings),
+          didChangeConfiguration: (): Promise<void> =>
+            client.sendNotification(DidChangeConfigurationNotification.type, { settings: { hipls: serverSettings() } }),
+        },
         // The library drops the server's refusal in silence.
         resolveCodeAction: async (action, token, next) => {
           try {
@@ -136,7 +139,7 @@ export class Server implements vscode.Disposable {
         },
       },
     };
-    const client = new Client('hipls', 'hipls', { command, args: this.arguments() }, options);
+    const client: Client = new Client('hipls', 'hipls', { command, args: this.arguments() }, options);
     client.onNotification('hipls/status', (status: Status) => {
       this.setStatus(status);
     });
@@ -159,12 +162,6 @@ export class Server implements vscode.Disposable {
   private setStatus(status: Status | undefined): void {
     this.status = status;
     this.statusChanged.fire();
-  }
-
-  private async sendSettings(): Promise<void> {
-    const client = await this.client;
-    if (!client?.isRunning()) return;
-    await client.sendNotification(DidChangeConfigurationNotification.type, { settings: { hipls: serverSettings() } });
   }
 
   /** Someone who only writes C++ hears nothing. */
