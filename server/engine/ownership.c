@@ -110,6 +110,10 @@ static bool owns_at_file_scope(Context *cx, const SeenFact *seen, TokenId use) {
   const Fact *fact = seen->fact;
   if (fact->is_redeclaration) return false;
   if (fact->declares == DECLARES_NAMESPACE) return !is_renamed(cx, use);
+  /* A loader's pointer to the function stands in for nothing. */
+  const Mapping *row = reading_row(&cx->reading, use);
+  if (fact->declares == DECLARES_VARIABLE && row && row->kind == MAPPING_FUNCTION && seen->is_here)
+    return true;
   if (seen->is_conditional &&
       (is_renamed(cx, use) || !seen->is_here ||
        !source_branch_within(source, source_branch_at(source, source->tokens[use].start),

@@ -103,6 +103,11 @@ Str arm_obstacle(const Obstacles *self, uint32_t arm) {
   return directive_obstacle(self, arm);
 }
 
+static bool is_only_declaration(Context *cx, TokenId name) {
+  SeenFactVec facts = facts_named(cx, token_text(cx->source, name));
+  return facts.len == 1 && facts.items[0].is_here && facts.items[0].fact->token == name;
+}
+
 static void note_absent_functions(Obstacles *self, uint32_t arm) {
   const Source *source = self->cx->source;
   Span code = branch_code(source, arm);
@@ -111,7 +116,7 @@ static void note_absent_functions(Obstacles *self, uint32_t arm) {
     if (!function) continue;
     Str name = token_text(source, function->name);
     if (span_has(code, function->name) && token_is_identifier(source, function->name) &&
-        facts_named(self->cx, name).len == 1)
+        is_only_declaration(self->cx, function->name))
       map_add(self->cx->arena, &self->absent_names, name);
     at = function->tokens.end - 1;
   }

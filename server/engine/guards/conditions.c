@@ -101,6 +101,10 @@ void fix_stand_in(Context *cx, Fix *fix, TokenId use, const GuardMacro *macro) {
              : macro->divisor > 1      ? STR("(HIPLS_CUDA_VERSION / 1000)")
                                        : STR("HIPLS_CUDA_VERSION");
   Range range = token_range(cx->source, use);
+  if (macro->own_version) {
+    fix_replace(cx->arena, fix, range, str_format(cx->arena, "%d", macro->own_version));
+    return;
+  }
   fix_replace(cx->arena, fix, range, text);
   fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("cuda_stand_ins"), range.start);
 }

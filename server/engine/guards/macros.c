@@ -16,6 +16,8 @@ const GuardMacro GUARD_MACROS[] = {
     {STR_INIT("__CUDART_API_VERSION"), GUARD_VERSION, true, WHOLE, 1},
     {STR_INIT("CUBLAS_VER_MAJOR"), GUARD_VERSION, true, WHOLE, 1000},
     {STR_INIT("CUBLAS_VER_MINOR"), GUARD_VERSION, true, 1000, 10},
+    {STR_INIT("CUBLAS_VERSION"), GUARD_VERSION, true, WHOLE, 1, 120600},
+    {STR_INIT("CUB_VERSION"), GUARD_VERSION, true, WHOLE, 1, 200500},
     {STR_INIT("CUSPARSE_VER_MAJOR"), GUARD_VERSION, true, WHOLE, 1000},
     {STR_INIT("CUSPARSE_VER_MINOR"), GUARD_VERSION, true, 1000, 10},
     {STR_INIT("CUSPARSE_VERSION"), GUARD_VERSION, true, WHOLE, 1},
@@ -62,6 +64,7 @@ static bool is_defined_in(const GuardMacro *macro, Model model, Pass pass) {
 
 static int value_in(const GuardMacro *macro, Model model, Pass pass) {
   if (!is_defined_in(macro, model, pass)) return 0;
+  if (macro->own_version) return macro->own_version;
   if (macro->kind == GUARD_VERSION) return model.version % macro->modulus / macro->divisor;
   return macro->kind == GUARD_ARCH ? model.arch : 1;
 }

@@ -15,6 +15,7 @@ typedef struct {
   bool is_from_header; /* so that a host compiler sees it too */
   /* For a version: the part of CUDART_VERSION that it is, as `version % modulus / divisor`. */
   int modulus, divisor;
+  int own_version; /* of a library that counts otherwise: its value in CUDA 12.6 */
 } GuardMacro;
 
 extern const GuardMacro GUARD_MACROS[];

@@ -25,7 +25,7 @@ static void check_use(Context *cx, TokenId use, const GuardMacro *macro) {
       report(cx, directive ? SEVERITY_WARNING : SEVERITY_ERROR, range, "%s is undefined in HIP%s",
              macro->name.ptr, directive ? ", so an #if that uses this macro reads 0 here" : "");
   finding->subject = macro->name;
-  if (macro->is_from_header && macro->divisor == 1 && meets_run_time_value(cx, use)) {
+  if (str_in(macro->name, "CUDART_VERSION CUDA_VERSION") && meets_run_time_value(cx, use)) {
     Fix *fix = add_review_fix(cx, finding, STR("Replace with HIP_VERSION"),
                               STR("HIP counts versions as major * 10000000 + minor * 100000"));
     fix_replace(cx->arena, fix, range, STR("HIP_VERSION"));
