@@ -18,7 +18,7 @@ static void note_nvidia_functions(Obstacles *self) {
 }
 
 Obstacles obstacles_find(Context *cx) {
-  Obstacles self = {cx};
+  Obstacles self = {cx, .is_left = ARENA_ARRAY(cx->arena, bool, cx->source->branches.len)};
   if (cx->reading.has_vendor_sides) note_nvidia_functions(&self);
   VEC_EACH (Finding *const, finding, &cx->findings) {
     const Side *side = reading_side_at(&cx->reading, (*finding)->range.start);
@@ -92,12 +92,21 @@ static Str directive_obstacle(const Obstacles *self, uint32_t arm) {
   return STR("");
 }
 
+static bool is_compiled(const Obstacles *self, TokenId id) {
+  const Source *source = self->cx->source;
+  uint32_t branch = source_branch_at(source, source->tokens[id].start);
+  if (self->cx->reading.sides[branch].is_for_nvidia) return false;
+  while (branch && !self->is_left[branch]) branch = source->branches.items[branch].parent;
+  return branch == 0;
+}
+
 Str arm_obstacle(const Obstacles *self, uint32_t arm) {
   const Source *source = self->cx->source;
   if (has_unfixable_error(self, arm)) return STR("uses what HIP lacks");
   Span code = branch_code(source, arm);
   for (TokenId id = code.first; self->absent_names.len && id < code.end; id++)
-    if (token_kind(source, id) == TOK_NAME && map_get(&self->absent_names, token_text(source, id)))
+    if (token_kind(source, id) == TOK_NAME &&
+        map_get(&self->absent_names, token_text(source, id)) && is_compiled(self, id))
       return str_format(self->cx->arena, "uses %.*s, which cannot be ported",
                         STR_ARG(token_text(source, id)));
   return directive_obstacle(self, arm);
@@ -123,6 +132,7 @@ static void note_absent_functions(Obstacles *self, uint32_t arm) {
 }
 
 void obstacles_leave_arm(Obstacles *self, uint32_t arm) {
+  self->is_left[arm] = true;
   if (has_unfixable_error(self, arm)) note_absent_functions(self, arm);
   FindingVec findings = findings_in(self, self->cx->source->branches.items[arm].range);
   VEC_EACH (Finding *const, each, &findings) {

@@ -8,6 +8,7 @@ typedef struct {
   Context *cx;
   FindingVec findings; /* the errors and warnings of the rules that ran before, by position */
   Map absent_names;    /* declared only in arms that AMD stays out of */
+  bool *is_left;       /* for each branch: whether it is such an arm */
 } Obstacles;
 
 Obstacles obstacles_find(Context *cx);
