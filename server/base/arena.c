@@ -3,6 +3,9 @@
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -64,7 +67,17 @@ void *arena_alloc_raw(Arena *self, size_t size) {
   return memory;
 }
 
-void *arena_alloc(Arena *self, size_t size) { return memset(arena_alloc_raw(self, size), 0, size); }
+void arena_expect_much(Arena *self) {
+#ifdef MADV_HUGEPAGE
+  enum { LARGE_PAGE = 2 << 20, SIZE = LARGEST_STEP + LARGE_PAGE }; /* so that a reset keeps it */
+  ArenaBlock *block = or_abort(aligned_alloc(LARGE_PAGE, SIZE));
+  (void)madvise(block, SIZE, MADV_HUGEPAGE);
+  block->size = SIZE - sizeof *block;
+  use_block(self, block);
+#else
+  (void)self;
+#endif
+}
 
 void *arena_grow(Arena *self, void *memory, size_t old_size, size_t new_size) {
   char *bytes = memory;

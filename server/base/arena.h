@@ -21,8 +21,15 @@ typedef struct {
   char *next, *limit;
 } Arena;
 
-NEVER_NULL void *arena_alloc(Arena *self, size_t size); /* zeroed */
 NEVER_NULL void *arena_alloc_raw(Arena *self, size_t size);
+
+/* Zeroed. */
+NEVER_NULL static inline void *arena_alloc(Arena *self, size_t size) {
+  return memset(arena_alloc_raw(self, size), 0, size);
+}
+
+/* For an arena that is about to use megabytes: large pages spare it most page faults. */
+void arena_expect_much(Arena *self);
 
 /* Keeps the first `old_size` bytes; the rest is not zeroed. */
 NEVER_NULL void *arena_grow(Arena *self, void *memory, size_t old_size, size_t new_size);

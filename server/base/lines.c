@@ -46,8 +46,9 @@ uint32_t line_start(Str text, uint32_t offset) {
 }
 
 uint32_t line_end(Str text, uint32_t offset) {
-  while (offset < text.len && !is_line_end(text.ptr[offset])) offset++;
-  return offset;
+  Str rest = str_skip(text, offset);
+  size_t gap = str_find_line_end(rest);
+  return offset + (uint32_t)(gap == STR_NPOS ? rest.len : gap);
 }
 
 uint32_t next_line_start(Str text, uint32_t offset) {

@@ -13,6 +13,9 @@ typedef struct {
   size_t len, cap;
 } Map;
 
+/* Makes room for `count` keys in all. */
+void map_reserve(Arena *arena, Map *self, size_t count);
+
 /* NULL when absent. */
 void *map_get(const Map *self, Str key);
 

@@ -27,7 +27,11 @@ Str path_extension(Str path) {
 }
 
 static void add_parts(StrBuf *out, size_t root, Str parts) {
-  while (parts.len) {
+  bool is_plain = parts.len && !str_contains(parts, STR("/.")) && !str_contains(parts, STR("//")) &&
+                  parts.ptr[0] != '.' && parts.ptr[0] != '/' && !str_ends_with(parts, STR("/"));
+  if (is_plain && out->len > root) strbuf_add_char(out, '/');
+  if (is_plain) strbuf_add(out, parts);
+  while (parts.len && !is_plain) {
     Str part = str_cut(&parts, '/'), so_far = {out->ptr, out->len};
     if (part.len == 0 || str_is(part, ".")) continue;
     bool goes_up = str_is(part, "..");

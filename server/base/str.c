@@ -18,57 +18,82 @@ size_t str_find_char(Str s, char c) {
   return hit ? (size_t)(hit - s.ptr) : STR_NPOS;
 }
 
+/* The searches below pass over eight bytes at a time, on any processor. */
+enum { WORD = sizeof(uint64_t) };
+
+static uint64_t word_at(const char *at) {
+  uint64_t word;
+  memcpy(&word, at, WORD);
+  return word;
+}
+
+static uint64_t repeated(char byte) { return 0x0101010101010101U * (unsigned char)byte; }
+static bool has_zero_byte(uint64_t word) { return (word - repeated(1)) & ~word & repeated(-128); }
+
+static bool has_line_end(uint64_t word) {
+  return has_zero_byte(word ^ repeated('\n')) || has_zero_byte(word ^ repeated('\r'));
+}
+
+size_t str_find_line_end(Str s) {
+  size_t at = 0;
+  while (at + WORD <= s.len && !has_line_end(word_at(s.ptr + at))) at += WORD;
+  for (; at < s.len; at++)
+    if (is_line_end(s.ptr[at])) return at;
+  return STR_NPOS;
+}
+
 size_t str_find_last_char(Str s, char c) {
+  while (s.len >= WORD && !has_zero_byte(word_at(s.ptr + s.len - WORD) ^ repeated(c)))
+    s.len -= WORD;
   for (size_t i = s.len; i-- > 0;)
     if (s.ptr[i] == c) return i;
   return STR_NPOS;
 }
 
-size_t str_find(Str s, Str needle) {
-  if (needle.len == 0) return 0;
-  for (size_t at = 0; at + needle.len <= s.len; at++) {
-    size_t gap = str_find_char(str_slice(s, at, s.len - needle.len + 1), needle.ptr[0]);
-    if (gap == STR_NPOS) break;
-    at += gap;
-    if (memcmp(s.ptr + at, needle.ptr, needle.len) == 0) return at;
+/* The next place where the first and last bytes of `needle` match, but for the `ignored` bits. */
+static inline size_t find_ends(Str s, size_t at, Str needle, char ignored) {
+  if (s.len < needle.len) return STR_NPOS;
+  size_t places = s.len - needle.len + 1;
+  const char *lasts = s.ptr + needle.len - 1;
+  char first = needle.ptr[0], last = needle.ptr[needle.len - 1];
+  for (; places >= WORD && at < places; at += WORD) {
+    size_t from = at + WORD <= places ? at : places - WORD;
+    uint64_t differences =
+        (word_at(s.ptr + from) ^ repeated(first)) | (word_at(lasts + from) ^ repeated(last));
+    if (has_zero_byte(differences & ~repeated(ignored))) break;
   }
+  for (; at < places; at++)
+    if (!((s.ptr[at] ^ first) & ~ignored) && !((lasts[at] ^ last) & ~ignored)) return at;
   return STR_NPOS;
 }
 
-static bool has_byte(uint64_t word, unsigned char byte) {
-  const uint64_t ones = 0x0101010101010101U;
-  word ^= ones * byte;
-  return (word - ones) & ~word & ones << 7;
+size_t str_find(Str s, Str needle) {
+  if (needle.len == 0) return 0;
+  size_t at = 0;
+  while ((at = find_ends(s, at, needle, 0)) != STR_NPOS &&
+         memcmp(s.ptr + at, needle.ptr, needle.len) != 0)
+    at++;
+  return at;
 }
 
-bool str_contains_ignoring_case(Str s, const char *lower_case) {
-  Str needle = str_from(lower_case);
-  if (needle.len == 0) return true;
-  for (size_t at = 0; at + needle.len <= s.len;) {
-    /* Setting the case bit also merges other bytes, which only lets more through. */
-    uint64_t word;
-    if (at + sizeof word <= s.len) {
-      memcpy(&word, s.ptr + at, sizeof word);
-      if (!has_byte(word | 0x2020202020202020U, (unsigned char)lower_case[0] | 0x20)) {
-        at += sizeof word;
-        continue;
-      }
-    }
-    for (size_t end = at + sizeof word; at < end && at + needle.len <= s.len; at++)
-      if (to_lower(s.ptr[at]) == lower_case[0] &&
-          str_eq_ignoring_case(str_slice(s, at, at + needle.len), needle))
-        return true;
-  }
-  return false;
+size_t str_find_ignoring_case(Str s, Str needle) {
+  if (needle.len == 0) return 0;
+  size_t at = 0;
+  while ((at = find_ends(s, at, needle, 'a' - 'A')) != STR_NPOS &&
+         !str_eq_ignoring_case((Str){s.ptr + at, needle.len}, needle))
+    at++;
+  return at;
 }
 
-bool str_in(Str s, const char *words) {
-  if (s.len == 0 || s.ptr[0] == '\0') return false;
-  for (const char *word = words; (word = strchr(word, s.ptr[0])); word++) {
-    if (word != words && word[-1] != ' ') continue;
-    size_t same = 1;
-    while (same < s.len && word[same] == s.ptr[same] && word[same] > ' ') same++;
-    if (same == s.len && (word[same] == ' ' || word[same] == '\0')) return true;
+bool str_is_among(Str s, Str words) {
+  if (s.len == 0) return false;
+  for (size_t at = 0; (at = find_ends(words, at, s, 0)) != STR_NPOS; at++) {
+    if ((at && words.ptr[at - 1] != ' ') ||
+        (at + s.len < words.len && words.ptr[at + s.len] != ' '))
+      continue;
+    size_t same = 0;
+    while (same < s.len && words.ptr[at + same] == s.ptr[same] && s.ptr[same] != ' ') same++;
+    if (same == s.len) return true;
   }
   return false;
 }

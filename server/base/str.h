@@ -96,15 +96,20 @@ bool str_eq_ignoring_case(Str a, Str b);
 
 /* These return an offset, or STR_NPOS. */
 size_t str_find(Str s, Str needle);
+size_t str_find_ignoring_case(Str s, Str needle);
+size_t str_find_line_end(Str s);
 size_t str_find_char(Str s, char c);
 size_t str_find_last_char(Str s, char c);
 
 static inline bool str_contains(Str s, Str needle) { return str_find(s, needle) != STR_NPOS; }
 
-bool str_contains_ignoring_case(Str s, const char *lower_case);
+static inline bool str_contains_ignoring_case(Str s, const char *needle) {
+  return str_find_ignoring_case(s, str_from(needle)) != STR_NPOS;
+}
 
 /* Whether `s` is one of the space-separated `words`. */
-bool str_in(Str s, const char *words);
+bool str_is_among(Str s, Str words);
+static inline bool str_in(Str s, const char *words) { return str_is_among(s, str_from(words)); }
 
 /* Without blanks and line ends on either side. */
 Str str_trim(Str s);

@@ -13,12 +13,15 @@ void strbuf_reserve(StrBuf *self, size_t extra) {
 
 void strbuf_add(StrBuf *self, Str text) {
   if (text.len == 0) return;
-  strbuf_reserve(self, text.len);
+  if (self->len + text.len >= self->cap) strbuf_reserve(self, text.len);
   memcpy(self->ptr + self->len, text.ptr, text.len);
   self->len += text.len;
 }
 
-void strbuf_add_char(StrBuf *self, char c) { strbuf_add(self, (Str){&c, 1}); }
+void strbuf_add_char(StrBuf *self, char c) {
+  if (self->len + 1 >= self->cap) strbuf_reserve(self, 1);
+  self->ptr[self->len++] = c;
+}
 
 void strbuf_add_number(StrBuf *self, size_t number) {
   char digits[20];
@@ -29,12 +32,15 @@ void strbuf_add_number(StrBuf *self, size_t number) {
 }
 
 void strbuf_format(StrBuf *self, const char *format, ...) {
+  char usual[512];
   va_list arguments;
   va_start(arguments, format);
-  int length = vsnprintf(NULL, 0, format, arguments);
+  int length = vsnprintf(usual, sizeof usual, format, arguments);
   va_end(arguments);
-  if (length <= 0) return;
-
+  if (length < (int)sizeof usual) {
+    strbuf_add(self, (Str){usual, length < 0 ? 0 : (size_t)length});
+    return;
+  }
   strbuf_reserve(self, (size_t)length);
   va_start(arguments, format);
   (void)vsnprintf(self->ptr + self->len, (size_t)length + 1, format, arguments);

@@ -24,8 +24,11 @@
 
 #define VEC_LAST(vec) (&(vec)->items[(vec)->len - 1])
 
-#define VEC_SORT(vec, compare)                                                                     \
-  ((vec)->len > 1 ? qsort((vec)->items, (vec)->len, sizeof *(vec)->items, compare) : (void)0)
+/* Stable, and linear on what is nearly in order, as most lists here are. */
+#define VEC_SORT(vec, compare) vec_sort((vec)->items, (vec)->len, sizeof *(vec)->items, compare)
+
+typedef int Comparison(const void *, const void *);
+void vec_sort(void *items, size_t count, size_t item_size, Comparison *compare);
 
 typedef VEC(Str) StrVec;
 typedef VEC(Range) RangeVec;

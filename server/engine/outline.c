@@ -203,6 +203,7 @@ Outline *outline_make(Arena *arena, Str path, const Reading *reading) {
   FactWriter writer = {arena, reading, self};
   for (uint32_t i = 0; i < source->directives.len; i++)
     if (source->directives.items[i].kind == DIRECTIVE_INCLUDE) record_include(&writer, i);
+  map_reserve(arena, &self->facts, source->declarations.len);
   VEC_EACH (const Declaration, declaration, &source->declarations)
     if (is_live(reading, declaration->name)) record_declaration(&writer, declaration);
   VEC_EACH (const uint32_t, symbol, &reading->mapped) record_cuda_name(&writer, *symbol);

@@ -22,7 +22,9 @@ typedef struct {
 static void work_until_done(void *argument) {
   Run *run = argument;
   const Batch *batch = run->batch;
+  enum { MANY_FILES = 100 };
   Arena scratch = {0};
+  if (run->count >= MANY_FILES) arena_expect_much(&scratch);
   for (size_t index; (index = atomic_fetch_add(&run->next, 1)) < run->count;) {
     arena_reset(&scratch);
     Slot *slot = &run->slots[index];

@@ -41,7 +41,7 @@ static inline bool accept(const Lexer *lexer, const char **at, char wanted) {
   return true;
 }
 
-static const char *lex_number(Lexer *lexer, const char *start) {
+static const char *number_end(const Lexer *lexer, const char *start) {
   const char *end = start + 1;
   for (char previous = *start;;) {
     const char *at = end;
@@ -53,6 +53,11 @@ static const char *lex_number(Lexer *lexer, const char *start) {
     previous = c;
     end = at + 1;
   }
+  return end;
+}
+
+static const char *lex_number(Lexer *lexer, const char *start) {
+  const char *end = number_end(lexer, start);
   emit(lexer, TOK_NUMBER, start, end);
   return end;
 }
@@ -161,10 +166,10 @@ static size_t directive_length(const Lexer *lexer) {
 }
 
 static DirectiveKind directive_kind(Str keyword) {
-  if (str_in(keyword, "include include_next import")) return DIRECTIVE_INCLUDE;
   if (str_is(keyword, "define")) return DIRECTIVE_DEFINE;
-  if (str_in(keyword, "if ifdef ifndef")) return DIRECTIVE_IF;
   if (str_is(keyword, "endif")) return DIRECTIVE_ENDIF;
+  if (str_in(keyword, "if ifdef ifndef")) return DIRECTIVE_IF;
+  if (str_in(keyword, "include include_next import")) return DIRECTIVE_INCLUDE;
   if (str_is(keyword, "else")) return DIRECTIVE_ELSE;
   if (str_in(keyword, "elif elifdef elifndef")) return DIRECTIVE_ELIF;
   if (str_is(keyword, "pragma")) return DIRECTIVE_PRAGMA;
@@ -315,18 +320,19 @@ static const uint8_t BYTE_CLASSES[256] = {
 static inline unsigned class_of(char byte) { return BYTE_CLASSES[(unsigned char)byte]; }
 
 /*
- * The usual tokens outside directives, with all state in registers. It stops at anything else, for
- * the general code to deal with.
+ * The usual tokens of code and of a #define, with all state in registers. It stops at anything
+ * else, for the general code to deal with.
  */
 static const char *lex_plain_code(Lexer *lexer, const char *at) {
   enum { MARGIN = 16 };
   Source *source = lexer->source;
   const char *begin = lexer->text.begin, *end = lexer->text.end;
-  size_t room = lexer->code.cap - lexer->code.len;
+  Stream *stream = lexer->out;
+  size_t room = stream->cap - stream->len;
   if (end - at <= MARGIN) return at;
   /* No token is shorter than a byte, so one bound covers the text and the vector. */
   const char *stop = (size_t)(end - MARGIN - at) < room ? end - MARGIN : at + room;
-  Token *out = lexer->code.items + lexer->code.len;
+  Token *out = stream->items + stream->len;
   const Token *line_first = lexer->at_line_start ? out : NULL;
   while (at < stop) {
     unsigned class = class_of(*at);
@@ -339,16 +345,19 @@ static const char *lex_plain_code(Lexer *lexer, const char *at) {
     } else if (class & MAY_JOIN) {
       unsigned next = class_of(*after);
       class &= ~(unsigned)MAY_JOIN;
-      if (class == TOK_DOT && next == BYTE_DIGIT) break;
+      if ((class == TOK_DOT && next == BYTE_DIGIT) || (class == TOK_LT && in_directive(lexer)))
+        break;
       if (next == BYTE_OTHER || (next & MAY_JOIN)) class = punctuator(lexer, *at, &after);
     } else if (class >= BYTE_BLANK) {
+      if (class == BYTE_LINE_END && in_directive(lexer)) break;
       if (class == BYTE_LINE_END) line_first = out;
       at = spaces_end(after, end);
       continue;
     } else if (class == BYTE_DIGIT) {
-      while (after < stop && is_digit(*after)) after++;
-      unsigned next = class_of(*after);
-      if (next <= BYTE_DIGIT || *after == '.') break;
+      unsigned next;
+      while (next = class_of(*after), after < stop && (next == BYTE_DIGIT || next == BYTE_NAME))
+        after++;
+      if (next <= BYTE_DIGIT || (next & MAY_JOIN)) after = number_end(lexer, at);
     } else if (class == BYTE_OTHER) {
       break;
     }
@@ -357,7 +366,7 @@ static const char *lex_plain_code(Lexer *lexer, const char *at) {
     at = after + (after < stop && *after == ' ');
   }
   lexer->at_line_start = line_first == out;
-  lexer->code.len = (size_t)(out - lexer->code.items);
+  stream->len = (size_t)(out - stream->items);
   return at;
 }
 
@@ -391,7 +400,9 @@ void pass_lex(Arena *arena, Source *source) {
   emit(&lexer, TOK_END, at, at);
   lexer.at_line_start = true;
   while (at < end) {
-    if (!in_directive(&lexer) && (at = lex_plain_code(&lexer, at)) == end) break;
+    bool is_plain =
+        !in_directive(&lexer) || VEC_LAST(&source->directives)->kind == DIRECTIVE_DEFINE;
+    if (is_plain && (at = lex_plain_code(&lexer, at)) == end) break;
     unsigned char c = (unsigned char)*at;
     if (c <= ' ') {
       if (is_line_end(*at)) {

@@ -69,12 +69,12 @@ bool pass_links(Arena *arena, Source *source) {
   bool has_chevrons = false;
   for (TokenId id = source->token_count; --id > 0;) {
     Token *token = &tokens[id];
-    if (token->kind == TOK_NAME) {
-      token->link = symbols[token->symbol].first_use;
-      symbols[token->symbol].first_use = id;
-    } else if (!(notable >> token->kind & 1)) {
-      continue;
-    } else if (token->kind == TOK_STRING) {
+    /* No branch on whether it is a name: the others have symbol 0, whose first use stays 0. */
+    Symbol *symbol = &symbols[token->symbol];
+    token->link |= symbol->first_use;
+    symbol->first_use = id & -(TokenId)(token->symbol != 0);
+    if (!(notable >> token->kind & 1)) continue;
+    if (token->kind == TOK_STRING) {
       VEC_PUSH(arena, &source->strings, id);
     } else if (token->kind == TOK_SCOPE) {
       VEC_PUSH(arena, &source->scope_operators, id);

@@ -14,15 +14,12 @@ Source *source_parse(Arena *arena, Str text) {
 /* How many of `count` items, `stride` bytes apart, have a key of at most `value`. */
 static size_t count_at_most(const uint32_t *first_key, size_t stride, size_t count,
                             uint32_t value) {
-  size_t low = 0, high = count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (first_key[middle * (stride / sizeof *first_key)] <= value)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  if (count == 0) return 0;
+  /* In this form the loop has no branch to mispredict. */
+  size_t low = 0, step = stride / sizeof *first_key;
+  for (size_t half; (half = count / 2) > 0; count -= half)
+    low += first_key[(low + half) * step] <= value ? half : 0;
+  return low + (first_key[low * step] <= value);
 }
 
 #define COUNT_AT_MOST(vec, key, value)                                                             \

@@ -109,6 +109,8 @@ typedef struct {
 /* Build files have comments too. In a Makefile, one that starts with a tab goes to the shell. */
 typedef enum { COMMENTS_C, COMMENTS_HASH, COMMENTS_MAKE } CommentStyle;
 
+enum { SKETCH_COUNT = 1024 };
+
 typedef struct {
   Str text;
   Token *tokens;
@@ -127,6 +129,7 @@ typedef struct {
   VEC(Declaration) declarations;
   VEC(Function) functions;
   VEC(Launch) launches;
+  bool has_name_like[SKETCH_COUNT]; /* by name_sketch() */
 } Source;
 
 /* Offsets are 32 bits wide, and tokens take memory. */
@@ -135,8 +138,18 @@ enum { SOURCE_MAX_BYTES = 64 << 20 };
 /* Borrows `text`, of which it reads at most SOURCE_MAX_BYTES. */
 Source *source_parse(Arena *arena, Str text);
 
+/* A weak hash that costs next to nothing: rules ask for hundreds of names that are not there. */
+static inline size_t name_sketch(Str name) {
+  const unsigned char *bytes = (const unsigned char *)name.ptr;
+  return (name.len * 331 + (size_t)bytes[name.len / 2] * 37 + bytes[name.len - 1]) % SKETCH_COUNT;
+}
+
+TokenId source_find_name(const Source *self, Str name);
+
 /* The first use of a name, or 0. */
-TokenId source_first_use(const Source *self, Str name);
+static inline TokenId source_first_use(const Source *self, Str name) {
+  return name.len && self->has_name_like[name_sketch(name)] ? source_find_name(self, name) : 0;
+}
 
 #define EACH_USE(use, source, name)                                                                \
   for (TokenId use = source_first_use(source, name); (use); (use) = (source)->tokens[use].link)

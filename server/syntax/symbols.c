@@ -1,104 +1,45 @@
 /* The distinct names of a file. Whatever depends on a name alone is then worked out once. */
 #include "syntax/symbols.h"
 
-static const struct {
+typedef struct {
   Str name;
   Keyword keyword;
-} KEYWORDS[] = {
-    {STR_INIT("auto"), KW_BUILTIN_TYPE},
-    {STR_INIT("bool"), KW_BUILTIN_TYPE},
-    {STR_INIT("char"), KW_BUILTIN_TYPE},
-    {STR_INIT("double"), KW_BUILTIN_TYPE},
-    {STR_INIT("float"), KW_BUILTIN_TYPE},
-    {STR_INIT("int"), KW_BUILTIN_TYPE},
-    {STR_INIT("long"), KW_BUILTIN_TYPE},
-    {STR_INIT("short"), KW_BUILTIN_TYPE},
-    {STR_INIT("signed"), KW_BUILTIN_TYPE},
-    {STR_INIT("unsigned"), KW_BUILTIN_TYPE},
-    {STR_INIT("void"), KW_BUILTIN_TYPE},
-    {STR_INIT("wchar_t"), KW_BUILTIN_TYPE},
-    {STR_INIT("const"), KW_QUALIFIER},
-    {STR_INIT("volatile"), KW_QUALIFIER},
-    {STR_INIT("__restrict"), KW_QUALIFIER},
-    {STR_INIT("__restrict__"), KW_QUALIFIER},
-    {STR_INIT("static"), KW_STORAGE},
-    {STR_INIT("inline"), KW_STORAGE},
-    {STR_INIT("constexpr"), KW_STORAGE},
-    {STR_INIT("virtual"), KW_STORAGE},
-    {STR_INIT("explicit"), KW_STORAGE},
-    {STR_INIT("friend"), KW_STORAGE},
-    {STR_INIT("mutable"), KW_STORAGE},
-    {STR_INIT("register"), KW_STORAGE},
-    {STR_INIT("thread_local"), KW_STORAGE},
-    {STR_INIT("__inline"), KW_STORAGE},
-    {STR_INIT("__inline__"), KW_STORAGE},
-    {STR_INIT("__forceinline__"), KW_STORAGE},
-    {STR_INIT("__noinline__"), KW_STORAGE},
-    {STR_INIT("__constant__"), KW_STORAGE},
-    {STR_INIT("__managed__"), KW_STORAGE},
-    {STR_INIT("__attribute__"), KW_ATTRIBUTE},
-    {STR_INIT("__declspec"), KW_ATTRIBUTE},
-    {STR_INIT("alignas"), KW_ATTRIBUTE},
-    {STR_INIT("__align__"), KW_ATTRIBUTE},
-    {STR_INIT("__launch_bounds__"), KW_ATTRIBUTE},
-    {STR_INIT("noexcept"), KW_ATTRIBUTE},
-    {STR_INIT("throw"), KW_ATTRIBUTE},
-    {STR_INIT("requires"), KW_ATTRIBUTE},
-    {STR_INIT("static_assert"), KW_ATTRIBUTE},
-    {STR_INIT("_Pragma"), KW_ATTRIBUTE},
-    {STR_INIT("sizeof"), KW_EXPRESSION},
-    {STR_INIT("alignof"), KW_EXPRESSION},
-    {STR_INIT("new"), KW_EXPRESSION},
-    {STR_INIT("delete"), KW_EXPRESSION},
-    {STR_INIT("true"), KW_EXPRESSION},
-    {STR_INIT("false"), KW_EXPRESSION},
-    {STR_INIT("nullptr"), KW_EXPRESSION},
-    {STR_INIT("this"), KW_EXPRESSION},
-    {STR_INIT("static_cast"), KW_EXPRESSION},
-    {STR_INIT("const_cast"), KW_EXPRESSION},
-    {STR_INIT("reinterpret_cast"), KW_EXPRESSION},
-    {STR_INIT("dynamic_cast"), KW_EXPRESSION},
-    {STR_INIT("and"), KW_EXPRESSION},
-    {STR_INIT("or"), KW_EXPRESSION},
-    {STR_INIT("not"), KW_EXPRESSION},
-    {STR_INIT("public"), KW_ACCESS},
-    {STR_INIT("protected"), KW_ACCESS},
-    {STR_INIT("private"), KW_ACCESS},
-    {STR_INIT("if"), KW_CONTROL},
-    {STR_INIT("for"), KW_CONTROL},
-    {STR_INIT("while"), KW_CONTROL},
-    {STR_INIT("switch"), KW_CONTROL},
-    {STR_INIT("catch"), KW_CONTROL},
-    {STR_INIT("break"), KW_JUMP},
-    {STR_INIT("continue"), KW_JUMP},
-    {STR_INIT("goto"), KW_JUMP},
-    {STR_INIT("try"), KW_JUMP},
-    {STR_INIT("default"), KW_JUMP},
-    {STR_INIT("struct"), KW_RECORD},
-    {STR_INIT("class"), KW_RECORD},
-    {STR_INIT("union"), KW_RECORD},
-    {STR_INIT("asm"), KW_ASM},
-    {STR_INIT("__asm"), KW_ASM},
-    {STR_INIT("__asm__"), KW_ASM},
-    {STR_INIT("case"), KW_CASE},
-    {STR_INIT("decltype"), KW_DECLTYPE},
-    {STR_INIT("__typeof__"), KW_DECLTYPE},
-    {STR_INIT("do"), KW_DO},
-    {STR_INIT("else"), KW_ELSE},
-    {STR_INIT("enum"), KW_ENUM},
-    {STR_INIT("extern"), KW_EXTERN},
-    {STR_INIT("namespace"), KW_NAMESPACE},
-    {STR_INIT("operator"), KW_OPERATOR},
-    {STR_INIT("return"), KW_RETURN},
-    {STR_INIT("template"), KW_TEMPLATE},
-    {STR_INIT("typedef"), KW_TYPEDEF},
-    {STR_INIT("typename"), KW_TYPENAME},
-    {STR_INIT("using"), KW_USING},
-    {STR_INIT("__global__"), KW_GLOBAL},
-    {STR_INIT("__device__"), KW_DEVICE},
-    {STR_INIT("__host__"), KW_HOST},
-    {STR_INIT("__shared__"), KW_SHARED},
+} Spelling;
+
+#define WORD(name, keyword) {STR_INIT(#name), keyword}
+#define WORDS(...) ((const Spelling[]){__VA_ARGS__, {{0}}})
+
+/* By their first byte. */
+static const Spelling *const KEYWORDS[256] = {
+    ['_'] = WORDS(WORD(_Pragma, KW_ATTRIBUTE), WORD(__align__, KW_ATTRIBUTE), WORD(__asm, KW_ASM), WORD(__asm__, KW_ASM), WORD(__attribute__, KW_ATTRIBUTE), WORD(__constant__, KW_STORAGE), WORD(__declspec, KW_ATTRIBUTE), WORD(__device__, KW_DEVICE), WORD(__forceinline__, KW_STORAGE), WORD(__global__, KW_GLOBAL), WORD(__host__, KW_HOST), WORD(__inline, KW_STORAGE), WORD(__inline__, KW_STORAGE), WORD(__launch_bounds__, KW_ATTRIBUTE), WORD(__managed__, KW_STORAGE), WORD(__noinline__, KW_STORAGE), WORD(__restrict, KW_QUALIFIER), WORD(__restrict__, KW_QUALIFIER), WORD(__shared__, KW_SHARED), WORD(__typeof__, KW_DECLTYPE)),
+    ['a'] = WORDS(WORD(alignas, KW_ATTRIBUTE), WORD(alignof, KW_EXPRESSION), WORD(and, KW_EXPRESSION), WORD(asm, KW_ASM), WORD(auto, KW_BUILTIN_TYPE)),
+    ['b'] = WORDS(WORD(bool, KW_BUILTIN_TYPE), WORD(break, KW_JUMP)),
+    ['c'] = WORDS(WORD(case, KW_CASE), WORD(catch, KW_CONTROL), WORD(char, KW_BUILTIN_TYPE), WORD(class, KW_RECORD), WORD(const, KW_QUALIFIER), WORD(const_cast, KW_EXPRESSION), WORD(constexpr, KW_STORAGE), WORD(continue, KW_JUMP)),
+    ['d'] = WORDS(WORD(decltype, KW_DECLTYPE), WORD(default, KW_JUMP), WORD(delete, KW_EXPRESSION), WORD(do, KW_DO), WORD(double, KW_BUILTIN_TYPE), WORD(dynamic_cast, KW_EXPRESSION)),
+    ['e'] = WORDS(WORD(else, KW_ELSE), WORD(enum, KW_ENUM), WORD(explicit, KW_STORAGE), WORD(extern, KW_EXTERN)),
+    ['f'] = WORDS(WORD(false, KW_EXPRESSION), WORD(float, KW_BUILTIN_TYPE), WORD(for, KW_CONTROL), WORD(friend, KW_STORAGE)),
+    ['g'] = WORDS(WORD(goto, KW_JUMP)),
+    ['i'] = WORDS(WORD(if, KW_CONTROL), WORD(inline, KW_STORAGE), WORD(int, KW_BUILTIN_TYPE)),
+    ['l'] = WORDS(WORD(long, KW_BUILTIN_TYPE)),
+    ['m'] = WORDS(WORD(mutable, KW_STORAGE)),
+    ['n'] = WORDS(WORD(namespace, KW_NAMESPACE), WORD(new, KW_EXPRESSION), WORD(noexcept, KW_ATTRIBUTE), WORD(not, KW_EXPRESSION), WORD(nullptr, KW_EXPRESSION)),
+    ['o'] = WORDS(WORD(operator, KW_OPERATOR), WORD(or, KW_EXPRESSION)),
+    ['p'] = WORDS(WORD(private, KW_ACCESS), WORD(protected, KW_ACCESS), WORD(public, KW_ACCESS)),
+    ['r'] = WORDS(WORD(register, KW_STORAGE), WORD(reinterpret_cast, KW_EXPRESSION), WORD(requires, KW_ATTRIBUTE), WORD(return, KW_RETURN)),
+    ['s'] = WORDS(WORD(short, KW_BUILTIN_TYPE), WORD(signed, KW_BUILTIN_TYPE), WORD(sizeof, KW_EXPRESSION), WORD(static, KW_STORAGE), WORD(static_assert, KW_ATTRIBUTE), WORD(static_cast, KW_EXPRESSION), WORD(struct, KW_RECORD), WORD(switch, KW_CONTROL)),
+    ['t'] = WORDS(WORD(template, KW_TEMPLATE), WORD(this, KW_EXPRESSION), WORD(thread_local, KW_STORAGE), WORD(throw, KW_ATTRIBUTE), WORD(true, KW_EXPRESSION), WORD(try, KW_JUMP), WORD(typedef, KW_TYPEDEF), WORD(typename, KW_TYPENAME)),
+    ['u'] = WORDS(WORD(union, KW_RECORD), WORD(unsigned, KW_BUILTIN_TYPE), WORD(using, KW_USING)),
+    ['v'] = WORDS(WORD(virtual, KW_STORAGE), WORD(void, KW_BUILTIN_TYPE), WORD(volatile, KW_QUALIFIER)),
+    ['w'] = WORDS(WORD(wchar_t, KW_BUILTIN_TYPE), WORD(while, KW_CONTROL)),
 };
+
+static Keyword keyword_named(Str name) {
+  for (const Spelling *word = KEYWORDS[(unsigned char)name.ptr[0]]; word && word->name.len; word++)
+    if (word->name.len == name.len && word->name.ptr[name.len - 1] == name.ptr[name.len - 1] &&
+        str_eq(word->name, name))
+      return word->keyword;
+  return KW_NONE;
+}
 
 static void resize(Arena *arena, Source *source, uint32_t slots) {
   source->symbol_slots = ARENA_ARRAY(arena, uint32_t, slots);
@@ -117,21 +58,19 @@ static void resize(Arena *arena, Source *source, uint32_t slots) {
 uint32_t symbols_add(Arena *arena, Source *source, uint32_t *slot, const Symbol *symbol) {
   uint32_t index = *slot = (uint32_t)source->symbols.len++;
   source->symbols.items[index] = *symbol;
+  source->symbols.items[index].keyword = (uint8_t)keyword_named(symbol->name);
+  source->has_name_like[name_sketch(symbol->name)] = true;
   if (source->symbols.len == source->symbols.cap)
     resize(arena, source, (source->symbol_mask + 1) * 4);
   return index;
 }
 
 void symbols_init(Arena *arena, Source *source) {
-  resize(arena, source, source->text.len > 16384 ? 4096 : source->text.len > 256 ? 2048 : 512);
+  resize(arena, source, source->text.len > 16384 ? 4096 : source->text.len > 256 ? 2048 : 64);
   source->symbols.items[source->symbols.len++] = (Symbol){.name = STR("")};
-  for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
-    uint32_t index = symbols_intern(arena, source, KEYWORDS[i].name, 0);
-    source->symbols.items[index].keyword = (uint8_t)KEYWORDS[i].keyword;
-  }
 }
 
-TokenId source_first_use(const Source *self, Str name) {
+TokenId source_find_name(const Source *self, Str name) {
   NameKey key = name_key(name, name.len);
   return self->symbols.items[*symbols_slot(self, name, key, name_hash(name, key))].first_use;
 }

@@ -17,8 +17,8 @@ TEST(runs_end_where_the_scalar_code_says) {
   }
 }
 
-/* Directives never take the fast path, so a macro's body shows what the general code does. */
-TEST(code_gives_the_tokens_of_a_macro_body) {
+/* A #pragma never takes the fast path, so it shows what the general code does. */
+TEST(code_and_macros_give_the_tokens_of_a_pragma) {
   static const char *const PARTS[] = {"a",
                                       "u8",
                                       "R",
@@ -63,21 +63,24 @@ TEST(code_gives_the_tokens_of_a_macro_body) {
                                       "/* c */",
                                       " / "};
   uint64_t seed = 2;
-  for (int round = 0; round < 3000; round++) {
+  for (int round = 0; round < 6000; round++) {
     StrBuf line = {arena};
     for (uint32_t count = test_random(&seed, 60); count > 0; count--)
       strbuf_add(&line, str_from(PARTS[test_random(&seed, COUNT_OF(PARTS))]));
-    const Source *code =
-        source_parse(arena, str_concat(arena, STR("          "), strbuf_str(&line)));
-    const Source *macro =
-        source_parse(arena, str_concat(arena, STR("#define M "), strbuf_str(&line)));
-    Span body = macro->directives.items[0].body;
-    CHECK_INT(code->code_end - 1, body.end - body.first);
-    for (TokenId id = 1; id < code->code_end; id++) {
-      const Token *a = &code->tokens[id], *b = &macro->tokens[body.first + id - 1];
+    const Source *pragma =
+        source_parse(arena, str_concat(arena, STR("#pragma M "), strbuf_str(&line)));
+    Span plain = pragma->directives.items[0].operands;
+    plain.first++;
+    const Source *fast =
+        source_parse(arena, str_concat(arena, round % 2 ? STR("#define M ") : STR("          "),
+                                       strbuf_str(&line)));
+    Span span = round % 2 ? fast->directives.items[0].body : (Span){1, fast->code_end};
+    CHECK_INT(span.end - span.first, plain.end - plain.first);
+    for (TokenId i = 0; i < span.end - span.first; i++) {
+      const Token *a = &fast->tokens[span.first + i], *b = &pragma->tokens[plain.first + i];
       CHECK(a->kind == b->kind && a->start == b->start && a->end == b->end &&
             a->keyword == b->keyword);
-      CHECK(str_eq(token_text(code, id), token_text(macro, body.first + id - 1)));
+      CHECK(str_eq(token_text(fast, span.first + i), token_text(pragma, plain.first + i)));
     }
   }
 }
