@@ -96,9 +96,9 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
                 file_kind(input->path),
                 source,
                 input->options,
-                reading_make(arena, source, input->options),
+                input->reading ? *input->reading : reading_make(arena, source, input->options),
                 .index = input->index};
-  cx.outline = outline_make(arena, cx.path, &cx.reading);
+  cx.outline = input->outline ? input->outline : outline_make(arena, cx.path, &cx.reading);
   cx.symbol_infos = ARENA_ARRAY(arena, struct SymbolInfo *, source->symbols.len);
   cx.claimed = ARENA_ARRAY(arena, bool, source->token_count);
   if (input->own_names.len) cx.compiler_says_own = ARENA_ARRAY(arena, bool, source->token_count);

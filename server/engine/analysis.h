@@ -19,6 +19,10 @@ typedef struct {
   void (*check)(Context *cx, const void *argument);
   const void *argument;
   HeaderStyle *header_style; /* for C++ in that style; `source` is then its view's */
+
+  /* Of `source`, where the caller has them already. The result may then borrow from them. */
+  const Reading *reading;
+  const Outline *outline;
 } AnalysisInput;
 
 /* A name or header that is CUDA's, outside code that is kept for NVIDIA. */

@@ -41,14 +41,21 @@ static void drop_conflicts(Arena *arena, const Analysis *analysis, const ChoiceV
 
 static void add_review_marks(Arena *arena, const Analysis *analysis, const Patch *patch,
                              EditVec *additions) {
+  const Source *source = analysis->source;
   Map written = {0};
+  uint32_t previous = UINT32_MAX, line = 0;
   VEC_EACH (const Choice, choice, &patch->applied) {
     if (choice->fix->kind != FIX_REVIEW || !choice->finding) continue;
     Str text = str_format(arena, REVIEW_MARK ": %s %.*s", choice->finding->rule->code,
                           STR_ARG(choice->fix->check));
-    Edit mark = comment_above(arena, analysis->source, choice->finding->range.start, text);
-    if (map_add(arena, &written, str_format(arena, "%u %s", mark.range.start, text.ptr)))
-      VEC_PUSH(arena, additions, mark);
+    /* Many fixes on one long line must not each search for its start. */
+    uint32_t offset = choice->finding->range.start;
+    if (previous > offset ||
+        str_find_line_end(str_slice(source->text, previous, offset)) != STR_NPOS)
+      line = comment_line_for(source, offset);
+    previous = offset;
+    if (map_add(arena, &written, str_format(arena, "%u %s", line, text.ptr)))
+      VEC_PUSH(arena, additions, comment_above(arena, source, line, text));
   }
 }
 

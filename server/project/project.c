@@ -25,7 +25,7 @@ struct Entry {
   _Atomic(const Outline *) outline;
   Arena arena; /* holds the outline and the links */
   Link *links;
-  uint64_t stamp;
+  uint64_t stamp, text_digest; /* of the file, and of what the outline was made of */
 };
 
 struct Project {
@@ -130,25 +130,17 @@ int project_read(Arena *arena, Project *self, Str path, Str *text) {
   return 0;
 }
 
-/* Two threads may both read a file; the first to finish is kept. */
-static const Outline *outline_of(Project *self, Entry *entry) {
-  const Outline *known = atomic_load(&entry->outline);
-  if (known) return known;
+static uint64_t digest_of(Str text) { return (uint64_t)text.len << 32 | str_hash(text); }
 
-  Arena scratch = {0}, kept = {0};
-  uint64_t stamp = file_info(entry->path).stamp;
-  Str text;
-  if (project_read(&scratch, self, entry->path, &text) < 0 || encoding_refusal(text))
-    text = STR("");
-  const Options *options = &self->settings->options;
-  const AmdView *view = options->header_style ? amd_view(&scratch, text) : NULL;
-  Reading reading =
-      reading_make(&scratch, view ? view->source : source_parse(&scratch, text), options);
-  Outline *outline = outline_make(&kept, entry->path, &reading);
+/* Two threads may both read a file; the first to finish is kept. */
+static const Outline *keep_outline(Project *self, Entry *entry, const Reading *reading,
+                                   uint64_t stamp, const AmdView *view) {
+  Arena kept = {0};
+  Outline *outline = outline_make(&kept, entry->path, reading);
   outline->includes_compat_header = view && view->include_end != UINT32_MAX;
   outline->index_entry = entry;
   Link *links = ARENA_ARRAY(&kept, Link, outline->includes.len);
-  arena_release(&scratch);
+  uint64_t text_digest = digest_of(reading->source->text);
 
   uv_mutex_lock(&self->lock);
   if (atomic_load(&entry->outline)) {
@@ -157,10 +149,29 @@ static const Outline *outline_of(Project *self, Entry *entry) {
     entry->arena = kept;
     entry->links = links;
     entry->stamp = stamp;
+    entry->text_digest = text_digest;
     atomic_store(&entry->outline, outline);
   }
   uv_mutex_unlock(&self->lock);
   return atomic_load(&entry->outline);
+}
+
+static const Outline *outline_of(Project *self, Entry *entry) {
+  const Outline *outline = atomic_load(&entry->outline);
+  if (outline) return outline;
+
+  Arena scratch = {0};
+  uint64_t stamp = file_info(entry->path).stamp;
+  Str text;
+  if (project_read(&scratch, self, entry->path, &text) < 0 || encoding_refusal(text))
+    text = STR("");
+  const Options *options = &self->settings->options;
+  const AmdView *view = options->header_style ? amd_view(&scratch, text) : NULL;
+  Reading reading =
+      reading_make(&scratch, view ? view->source : source_parse(&scratch, text), options);
+  outline = keep_outline(self, entry, &reading, stamp, view);
+  arena_release(&scratch);
+  return outline;
 }
 
 static Entry *locate(Project *self, Str from, Str name, bool is_quoted) {
@@ -251,6 +262,24 @@ Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
 
 Analysis *project_analyze(Arena *arena, Project *self, Str path, Str text) {
   return project_analyze_with(arena, self, path, text, (RangeVec){0});
+}
+
+Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str text,
+                                  RangeVec own_names) {
+  const Options *options = &self->settings->options;
+  if (file_kind(path) < FILE_DEVICE_HEADER || options->header_style || is_build_file(path))
+    return project_analyze_with(arena, self, path, text, own_names);
+  uv_mutex_lock(&self->lock);
+  Entry *entry = entry_for(self, path);
+  uv_mutex_unlock(&self->lock);
+  Reading reading = reading_make(arena, source_parse(arena, text), options);
+  const Outline *outline = atomic_load(&entry->outline);
+  /* With no stamp, the next refresh forgets it. */
+  if (!outline) outline = keep_outline(self, entry, &reading, 0, NULL);
+  if (entry->text_digest != digest_of(text)) outline = NULL; /* it changed between two reads */
+  Index index = {self, resolve, files_with};
+  return analyze(arena, &(AnalysisInput){path, reading.source, options, &index, own_names,
+                                         .reading = &reading, .outline = outline});
 }
 
 StrVec project_included_files(Arena *arena, Project *self, Str path) {

@@ -43,6 +43,13 @@ Analysis *project_analyze(Arena *arena, Project *self, Str path, Str text);
 /* The same, told by the compiler which names are the project's. Not for whole ports. */
 Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text, RangeVec own_names);
 
+/*
+ * The same for text that project_read() gave. A header then shares its outline with the index, so
+ * the result lasts only until the project changes.
+ */
+Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str text,
+                                  RangeVec own_names);
+
 /* The project's files that `path` includes, directly or not. A file's text is as the index has it.
  */
 StrVec project_included_files(Arena *arena, Project *self, Str path);

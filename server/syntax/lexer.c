@@ -338,10 +338,12 @@ static const char *lex_plain_code(Lexer *lexer, const char *at) {
     unsigned class = class_of(*at);
     const char *after = at + 1;
     uint32_t symbol = 0;
+    uint8_t keyword = KW_NONE;
     if (class == BYTE_NAME) {
       after = name_end(at, end);
       if (after == end || *after == '\\' || *after == '"' || *after == '\'') break;
       symbol = symbols_intern(lexer->arena, source, (Str){at, (size_t)(after - at)}, MARGIN);
+      keyword = source->symbols.items[symbol].keyword;
     } else if (class & MAY_JOIN) {
       unsigned next = class_of(*after);
       class &= ~(unsigned)MAY_JOIN;
@@ -361,9 +363,14 @@ static const char *lex_plain_code(Lexer *lexer, const char *at) {
     } else if (class == BYTE_OTHER) {
       break;
     }
-    *out++ = (Token){(uint32_t)(at - begin), (uint32_t)(after - begin), .symbol = symbol,
-                     .kind = (uint8_t)class, .keyword = source->symbols.items[symbol].keyword};
-    at = after + (after < stop && *after == ' ');
+    /* Field by field: a compound literal is built on the stack first. */
+    out->start = (uint32_t)(at - begin);
+    out->end = (uint32_t)(after - begin);
+    out->link = out->parent = 0;
+    out->symbol = symbol;
+    out->kind = (uint8_t)class;
+    out++->keyword = keyword;
+    at = after < stop ? after + (*after == ' ') : after;
   }
   lexer->at_line_start = line_first == out;
   stream->len = (size_t)(out - stream->items);

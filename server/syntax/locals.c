@@ -27,7 +27,13 @@ static bool begins_declaration(const Source *source, TokenId first, TokenId name
 
 /* In `int a = 1, b;` the type stands before an earlier name. */
 static bool continues_declaration(const Source *source, TokenId name) {
-  if (token_kind(source, source->tokens[name].parent) != TOK_LBRACE) return false;
+  TokenId brace = source->tokens[name].parent;
+  if (token_kind(source, brace) != TOK_LBRACE) return false;
+  /* A list of values, which may be very long, has no semicolon. */
+  TokenKind before = token_kind(source, brace - 1);
+  if (before == TOK_ASSIGN ||
+      (before == TOK_COMMA && token_kind(source, source->tokens[brace].parent) == TOK_LBRACE))
+    return false;
   Span statement = statement_around(source, name);
   if (token_kind(source, statement.end - 1) != TOK_SEMICOLON) return false;
   for (TokenId at = statement.first; at < name; at = token_skip(source, at)) {

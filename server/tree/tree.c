@@ -84,7 +84,7 @@ const char *tree_read(Arena *arena, const TreeFile *file, Str *text) {
 }
 
 const Analysis *tree_analyze(Arena *arena, const TreeFile *file, Str text) {
-  const Analysis *analysis =
-      project_analyze_with(arena, file->project, file->path, text, file->own_names);
+  const Analysis *analysis = (file->text.ptr ? project_analyze_with : project_analyze_as_read)(
+      arena, file->project, file->path, text, file->own_names);
   return analysis_with(arena, analysis, &file->compiler_findings);
 }

@@ -85,6 +85,15 @@ SHAPES = {
     ),
 }
 
+ON_ONE_LINE = ["functions", "locals", "launches", "a switch", "ballots", "mathematics", "PTX statements"]
+
+
+def on_one_line(shape):
+    return lambda count: {"a.cu": INCLUDE + shape(count)["a.cu"].removeprefix(INCLUDE).replace("\n", " ")}
+
+
+SHAPES |= {f"{name} on one line": on_one_line(SHAPES[name]) for name in ON_ONE_LINE}
+
 
 def write_shape(name, count, folder):
     for path, text in {**SHAPES[name](count), ".hipls.json": "{}"}.items():

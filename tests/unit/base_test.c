@@ -7,6 +7,54 @@
 #include "base/utf8.h"
 #include "base/version.h"
 
+static Str random_text(Arena *arena, uint64_t *seed, uint32_t longest) {
+  size_t len = test_random(seed, longest);
+  char *bytes = arena_alloc(arena, len);
+  for (size_t i = 0; i < len; i++) bytes[i] = "aAbb  @`\n\r\0\xC1"[test_random(seed, 12)];
+  return (Str){bytes, len};
+}
+
+static size_t find_plainly(Str text, Str needle, bool (*is_same)(Str, Str)) {
+  for (size_t at = 0; at + needle.len <= text.len; at++)
+    if (is_same(str_slice(text, at, at + needle.len), needle)) return at;
+  return STR_NPOS;
+}
+
+TEST(searches_by_words_agree_with_searches_by_bytes) {
+  uint64_t seed = 3;
+  for (int round = 0; round < 50000; round++) {
+    Str text = random_text(arena, &seed, 40), needle = random_text(arena, &seed, 4);
+    CHECK(str_find(text, needle) == find_plainly(text, needle, str_eq));
+    CHECK(str_find_ignoring_case(text, needle) == find_plainly(text, needle, str_eq_ignoring_case));
+    size_t feed = str_find_char(text, '\n'), carriage = str_find_char(text, '\r'), last = STR_NPOS;
+    CHECK(str_find_line_end(text) == (feed < carriage ? feed : carriage));
+    for (size_t i = 0; i < text.len; i++)
+      if (text.ptr[i] == 'A') last = i;
+    CHECK(str_find_last_char(text, 'A') == last);
+    bool is_among = false;
+    for (Str rest = text; rest.len && needle.len;) is_among |= str_eq(str_cut(&rest, ' '), needle);
+    CHECK(str_is_among(needle, text) == is_among);
+  }
+}
+
+static int compare_starts(const void *a, const void *b) {
+  return compare_sizes(((const Range *)a)->start, ((const Range *)b)->start);
+}
+
+TEST(a_sort_keeps_equal_items_in_their_order) {
+  uint64_t seed = 4;
+  for (uint32_t count = 0; count < 200; count++) {
+    RangeVec items = {0};
+    for (uint32_t i = 0; i < count; i++)
+      VEC_PUSH(arena, &items, (Range){test_random(&seed, 20), i});
+    VEC_SORT(&items, compare_starts);
+    for (size_t i = 1; i < items.len; i++) {
+      Range a = items.items[i - 1], b = items.items[i];
+      CHECK(a.start < b.start || (a.start == b.start && a.end < b.end));
+    }
+  }
+}
+
 TEST(slices_are_searched_within_their_bounds) {
   CHECK_INT(str_find(STR("aab\0ab"), STR("\0a")), 3);
   CHECK(!str_contains(str_slice(STR("abc"), 0, 2), STR("bc")));

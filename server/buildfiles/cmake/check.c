@@ -15,12 +15,9 @@ Str referenced_variable(Str argument) {
 }
 
 Str written_variable(const CMake *self, size_t *first_value) {
-  Str action = argument_text(self, 0);
-  bool has_action = (command_is(self, "list string") && str_in(action, "APPEND PREPEND")) ||
-                    (command_is(self, "file") && str_in(action, "GLOB GLOB_RECURSE"));
-  if (!has_action && !command_is(self, "set foreach")) return STR("");
-  if (first_value) *first_value = 1 + has_action;
-  return argument_text(self, has_action);
+  size_t first = self->command->first_value;
+  if (first && first_value) *first_value = first;
+  return first ? argument_text(self, first - 1) : STR("");
 }
 
 void delete_arguments(CMake *self, Fix *fix, size_t first, size_t count) {

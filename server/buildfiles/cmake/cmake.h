@@ -13,6 +13,7 @@ typedef struct {
   Range name_range;
   Str name; /* in lower case */
   VEC(Argument) arguments;
+  size_t first_value; /* after the variable that it writes; 0 if it writes none */
 } CMakeCommand;
 
 typedef VEC(CMakeCommand) CMakeCommandVec;

@@ -103,6 +103,15 @@ static Role role_of(Str name) {
   return str_in(name, "endif endforeach endwhile endfunction endmacro") ? ROLE_CLOSES : ROLE_PLAIN;
 }
 
+static size_t first_value_of(const Reader *self, const CMakeCommand *command) {
+  if (str_is(command->name, "set") || str_is(command->name, "foreach")) return 1;
+  Str action =
+      command->arguments.len ? str_range(self->text, command->arguments.items[0].inner) : STR("");
+  bool has_action = (str_in(command->name, "list string") && str_in(action, "APPEND PREPEND")) ||
+                    (str_is(command->name, "file") && str_in(action, "GLOB GLOB_RECURSE"));
+  return has_action ? 2 : 0;
+}
+
 static void read_command(Reader *self, CMakeCommandVec *commands) {
   Arena *arena = self->script->arena;
   uint32_t start = self->at;
@@ -112,6 +121,7 @@ static void read_command(Reader *self, CMakeCommandVec *commands) {
   while (is_blank(peek(self, 0))) self->at++;
   uint32_t opener = self->at;
   if (peek(self, 0) != '(' || !read_arguments(self, &command)) return;
+  command.first_value = first_value_of(self, &command);
   Statement statement = {{start, self->at}, role_of(command.name)};
   if (str_in(command.name, "if elseif while"))
     statement.condition = (Range){opener + 1, self->at - 1};

@@ -80,7 +80,12 @@ static Str directive_obstacle(const Obstacles *self, uint32_t arm) {
        i < source->directives.len && source->directives.items[i].range.start < branch->range.end;
        i++) {
     const Directive *directive = &source->directives.items[i];
-    if (directive->branch != arm) continue;
+    if (directive->branch != arm) { /* on to the end of the inner arm */
+      size_t end =
+          source_directive_from(source, source->branches.items[directive->branch].range.end);
+      if (end > i) i = end - 1;
+      continue;
+    }
     if (token_is(source, directive->keyword, "error")) return STR("has an #error");
     Str macro = token_text(source, directive->operands.first);
     if (directive->kind == DIRECTIVE_DEFINE && !directive->parameters &&

@@ -77,7 +77,8 @@ static void check_toolkit(Context *cx) {
     const Mapping *row = name->row;
     Str header = header_of(row);
     /* `half` is also an ordinary word, and a plain header may count on whoever includes it. */
-    if (!str_in(header, IMPLIED) || reading_side(&cx->reading, name->token)->is_disabled ||
+    if (!str_starts_with(header, STR("hip/")) || str_starts_with(header, STR("hip/hip_runtime")) ||
+        !str_in(header, IMPLIED) || reading_side(&cx->reading, name->token)->is_disabled ||
         strvec_contains(&settled, header) || token_in_directive(cx->source, name->token) ||
         (!row_renames(row) && !str_starts_with(row->cuda, STR("__"))) ||
         (cx->kind == FILE_HEADER && !cx->outline->includes.len))
