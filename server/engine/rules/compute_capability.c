@@ -19,9 +19,23 @@ static bool decides(const Source *source, Span value) {
   return !callee || !is_output_call(token_text(source, callee));
 }
 
+/* `major >= 3` and `major == 9999` come out alike on every GPU in use, of either vendor. */
+static bool is_settled(Context *cx, Span value) {
+  const Source *source = cx->source;
+  int equality = binary_precedence(TOK_EQ), order = binary_precedence(TOK_LT);
+  int after = binary_precedence(token_kind(source, value.end));
+  Span bound = {value.end + 1, postfix_end(source, value.end + 1)};
+  if ((after != equality && after != order) ||
+      binary_precedence(token_kind(source, value.first - 1)) > order ||
+      binary_precedence(token_kind(source, bound.end)) > order)
+    return false;
+  Value number = constant_value(cx, bound);
+  return number.is_known && (number.number < 6 || number.number > 99);
+}
+
 static void report_use(Context *cx, Span value, uint32_t *reported_until) {
   const Source *source = cx->source;
-  if (value.first < *reported_until || !decides(source, value) ||
+  if (value.first < *reported_until || !decides(source, value) || is_settled(cx, value) ||
       reading_side(&cx->reading, value.first)->is_for_amd)
     return;
   TokenId outer = value.first;
