@@ -62,6 +62,8 @@ typedef struct {
   Patch *patch;
   uint32_t cursor; /* the original is accounted for up to here */
   StrBuf pending;  /* what comes next instead */
+  Range line;      /* the latest whose `ending` was asked for */
+  Str ending;
 } Composer;
 
 static void flush(Composer *self, uint32_t end) {
@@ -82,9 +84,18 @@ static void keep(Composer *self, Range range) {
   self->cursor = range.end;
 }
 
+/* Many edits on one long line must not each search for its end. */
+static Str ending_at(Composer *self, uint32_t offset) {
+  if (self->ending.len == 0 || !range_contains(self->line, (Range){offset, offset})) {
+    self->line = (Range){line_start(self->text, offset), line_end(self->text, offset)};
+    self->ending = line_ending_at(self->text, offset);
+  }
+  return self->ending;
+}
+
 static void write_text(Composer *self, Str text, uint32_t offset) {
   if (str_find_char(text, '\n') != STR_NPOS)
-    text = str_replace_all(self->arena, text, STR("\n"), line_ending_at(self->text, offset));
+    text = str_replace_all(self->arena, text, STR("\n"), ending_at(self, offset));
   strbuf_add(&self->pending, text);
 }
 

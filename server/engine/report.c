@@ -1,5 +1,6 @@
 /* Builds findings and fixes. */
 #include "base/lines.h"
+#include "base/utf8.h"
 #include "engine/comments.h"
 #include "engine/file_limits.h"
 
@@ -61,13 +62,27 @@ void fix_wrap(Arena *arena, Fix *fix, Range range, Str pattern) {
   fix_rewrite(arena, fix, range, pattern, &range, 1);
 }
 
+/* These look no further than the blanks, as a line may be very long. */
+static uint32_t blanks_before(Str text, uint32_t offset) {
+  while (offset && is_blank(text.ptr[offset - 1])) offset--;
+  return offset;
+}
+
+static uint32_t blanks_after(Str text, uint32_t offset) {
+  while (offset < text.len && is_blank(text.ptr[offset])) offset++;
+  return offset;
+}
+
+static bool is_line_start(Str text, uint32_t offset) {
+  return offset <= utf8_bom_length(text) || is_line_end(text.ptr[offset - 1]);
+}
+
 void fix_delete(Arena *arena, Fix *fix, Str text, Range range) {
-  while (range.end < text.len && is_blank(text.ptr[range.end])) range.end++;
+  range.end = blanks_after(text, range.end);
   if (range.end == text.len || is_line_end(text.ptr[range.end])) {
-    uint32_t start = line_start(text, range.start);
-    while (range.start > start && is_blank(text.ptr[range.start - 1])) range.start--;
+    range.start = blanks_before(text, range.start);
     /* After a splice, the line end closes a macro and must stay. */
-    if (range.start == start && splice_before(text, start) == start)
+    if (is_line_start(text, range.start) && splice_before(text, range.start) == range.start)
       range.end = next_line_start(text, range.end);
   }
   fix_replace(arena, fix, range, STR(""));
@@ -92,10 +107,10 @@ bool can_keep_for_nvidia(const Source *source, Span span) {
 void fix_keep_for_nvidia(Arena *arena, Fix *fix, const Source *source, Span span) {
   Str text = source->text;
   Range range = span_range(source, span);
-  uint32_t start = line_start(text, range.start), end = line_end(text, range.end);
-  Str after = str_trim(str_slice(text, range.end, end));
-  bool begins_line = str_trim(str_slice(text, start, range.start)).len == 0;
-  bool ends_line = after.len == 0 || str_starts_with(after, STR("//"));
+  uint32_t start = blanks_before(text, range.start), end = blanks_after(text, range.end);
+  if (str_starts_with(str_skip(text, end), STR("//"))) end = line_end(text, end);
+  bool begins_line = is_line_start(text, start);
+  bool ends_line = end == text.len || is_line_end(text.ptr[end]);
   fix_insert(arena, fix, begins_line ? start : range.start,
              str_skip(STR("\n#ifndef __HIP_PLATFORM_AMD__\n"), begins_line));
   fix_insert(arena, fix, ends_line ? end : range.end,

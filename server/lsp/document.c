@@ -10,6 +10,10 @@
 #include "project/files.h"
 #include "protocol/uri.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 enum { KEPT_ANALYSES = 3 };
 
 Language language_of(Str path) {
@@ -212,6 +216,9 @@ void documents_trim(Client *client) {
     if (count <= KEPT_ANALYSES) return;
     forget_analyses(oldest);
     arena_release(&oldest->analyses);
+#ifdef __GLIBC__
+    malloc_trim(0); /* or the freed megabytes stay resident, pinned by small blocks among them */
+#endif
   }
 }
 
