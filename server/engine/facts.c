@@ -159,10 +159,11 @@ static Value project_constant(Constants constants, Str name) {
 
 static Value local_constant(Constants constants, TokenId declaration) {
   const Source *source = constants.cx->source;
-  Span statement = statement_around(source, declaration);
   if (token_kind(source, declaration + 1) != TOK_ASSIGN ||
-      token_kind(source, source->tokens[declaration].parent) != TOK_LBRACE ||
-      !str_contains(span_text(source, (Span){statement.first, declaration}), STR("const")))
+      token_kind(source, source->tokens[declaration].parent) != TOK_LBRACE)
+    return (Value){0};
+  Span statement = statement_around(source, declaration);
+  if (!str_contains(span_text(source, (Span){statement.first, declaration}), STR("const")))
     return (Value){0};
   Span value = {declaration + 2, declaration + 2};
   while (value.end < statement.end - 1 && token_kind(source, value.end) != TOK_COMMA)

@@ -34,6 +34,16 @@ static unsigned origin_by_name(Str name) {
   return is_thread ? FROM_THREAD : 0;
 }
 
+static unsigned origin_by_symbol(Survey *survey, TokenId id) {
+  enum { KNOWN = 1 << 15 };
+  const Source *source = survey->cx->source;
+  if (!survey->origins_by_name)
+    survey->origins_by_name = ARENA_ARRAY(survey->cx->arena, uint16_t, source->symbols.len);
+  uint16_t *origin = &survey->origins_by_name[source->tokens[id].symbol];
+  if (!*origin) *origin = (uint16_t)(KNOWN | origin_by_name(token_text(source, id)));
+  return *origin & ~(unsigned)KNOWN;
+}
+
 static unsigned origin_of_name(Survey *survey, TokenId id) {
   Context *cx = survey->cx;
   Str name = token_text(cx->source, id);
@@ -49,8 +59,8 @@ static unsigned origin_of_name(Survey *survey, TokenId id) {
   unsigned known = local && survey->origins ? survey->origins[local] & ~FROM_STEP : 0;
   if (known) return known;
   if (!local && is_all_capitals(name) && macro_mentions(cx, name, "threadIdx"))
-    return FROM_THREAD | origin_by_name(name);
-  return origin_by_name(name);
+    return FROM_THREAD | origin_by_symbol(survey, id);
+  return origin_by_symbol(survey, id);
 }
 
 /* What `% 32`, `/ warpSize` and the like at `operation` make of a thread's index. */

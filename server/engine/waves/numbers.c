@@ -10,6 +10,7 @@ static void add_number(Scan *scan, Span span, TokenId number, Str follows, const
 }
 
 bool is_for_lanes(Str name) {
+  if (name.len < 3) return false;
   return (name_has(name, "lane") && !name_has(name, "plane")) || name_has(name, "warp") ||
          str_in(name, "wid lid");
 }
