@@ -18,9 +18,11 @@ static void check(Context *cx) {
     bool is_runtime_call = row->kind == MAPPING_FUNCTION &&
                            str_starts_with(row->cuda, STR("cuda")) &&
                            str_starts_with(row->hip, STR("hip"));
-    if (is_runtime_call && is_device_only(cx, name->token) && call_open(source, name->token))
-      report(cx, SEVERITY_ERROR, token_range(source, name->token),
-             "HIP has no runtime API in device code; call %.*s from the host", STR_ARG(row->hip));
+    if (!is_runtime_call || !is_device_only(cx, name->token) || !call_open(source, name->token))
+      continue;
+    claim(cx, name->token); /* under HIP's name, it would lose this finding */
+    report(cx, SEVERITY_ERROR, token_range(source, name->token),
+           "HIP has no runtime API in device code; call %.*s from the host", STR_ARG(row->hip));
   }
 }
 

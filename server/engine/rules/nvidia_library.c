@@ -22,6 +22,7 @@ static const struct {
     {STR_INIT("cufftdx"), "cuFFTDx", "call hipFFT from the host instead"},
     {STR_INIT("cublasdx"), "cuBLASDx", "AMD's nearest is rocWMMA"},
     {STR_INIT("nvsci"), "NvSci", "share memory and semaphores through Vulkan instead"},
+    {STR_INIT("nvmedia"), "NvMedia", "AMD's nearest are rocDecode and VA-API"},
     {STR_INIT("cudla"), "cuDLA", "it drives hardware that AMD's GPUs do not have"},
 };
 
