@@ -22,7 +22,7 @@ enum { RED_ZONE = 16 };
 enum { RED_ZONE = 0 };
 #endif
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 2048, LARGEST_STEP = 16 << 20 };
+enum { ALIGNMENT = 8, FIRST_BLOCK = 2048, LARGE_BLOCK = 4 << 20, LARGEST_STEP = 16 << 20 };
 
 struct ArenaBlock {
   ArenaBlock *previous;
@@ -49,11 +49,25 @@ static void use_block(Arena *self, ArenaBlock *block) {
   ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
 }
 
+/* Large pages spare a large block most of its page faults. */
+static ArenaBlock *allocate_block(size_t size) {
+#ifdef MADV_HUGEPAGE
+  enum { LARGE_PAGE = 2 << 20 };
+  if (size >= LARGE_BLOCK) {
+    size_t whole = (sizeof(ArenaBlock) + size + LARGE_PAGE - 1) / LARGE_PAGE * LARGE_PAGE;
+    ArenaBlock *block = or_abort(aligned_alloc(LARGE_PAGE, whole));
+    (void)madvise(block, whole, MADV_HUGEPAGE);
+    return block;
+  }
+#endif
+  return heap_resize(NULL, sizeof(ArenaBlock) + size);
+}
+
 static void add_block(Arena *self, size_t needed) {
   size_t size = self->blocks ? self->blocks->size * 2 : FIRST_BLOCK;
   if (size > LARGEST_STEP) size = LARGEST_STEP;
   if (size < needed) size = needed;
-  ArenaBlock *block = heap_resize(NULL, sizeof(ArenaBlock) + size);
+  ArenaBlock *block = allocate_block(size);
   block->size = size;
   use_block(self, block);
 }
@@ -67,17 +81,7 @@ void *arena_alloc_raw(Arena *self, size_t size) {
   return memory;
 }
 
-void arena_expect_much(Arena *self) {
-#ifdef MADV_HUGEPAGE
-  enum { LARGE_PAGE = 2 << 20, SIZE = LARGEST_STEP + LARGE_PAGE }; /* so that a reset keeps it */
-  ArenaBlock *block = or_abort(aligned_alloc(LARGE_PAGE, SIZE));
-  (void)madvise(block, SIZE, MADV_HUGEPAGE);
-  block->size = SIZE - sizeof *block;
-  use_block(self, block);
-#else
-  (void)self;
-#endif
-}
+void arena_expect_much(Arena *self) { add_block(self, LARGEST_STEP); }
 
 void *arena_grow(Arena *self, void *memory, size_t old_size, size_t new_size) {
   char *bytes = memory;
