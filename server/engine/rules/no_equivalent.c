@@ -9,8 +9,9 @@ static bool lacks_twin(const Mapping *row) {
 static bool is_tested_for(const Context *cx, TokenId name) {
   const Source *source = cx->source;
   uint32_t branch = source_branch_at(source, source->tokens[name].start);
+  if (!branch) return false;
   const Directive *test = &source->directives.items[source->branches.items[branch].directive];
-  return branch && token_is(source, test->keyword, "ifdef") &&
+  return token_is(source, test->keyword, "ifdef") &&
          source->tokens[test->operands.first].symbol == source->tokens[name].symbol;
 }
 
