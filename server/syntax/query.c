@@ -260,3 +260,13 @@ bool is_all_capitals(Str name) {
     if (is_lower(name.ptr[i])) return false;
   return name.len > 0;
 }
+
+int macro_parameter_index(const Source *source, const Directive *macro, TokenId name) {
+  if (!is_macro_parameter(source, macro, name)) return -1;
+  int index = 0;
+  for (TokenId at = macro->parameters + 1; at < macro->body.first; at++) {
+    if (source->tokens[at].symbol == source->tokens[name].symbol) break;
+    index += token_kind(source, at) == TOK_COMMA;
+  }
+  return index;
+}

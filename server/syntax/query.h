@@ -77,5 +77,8 @@ Span local_scope(const Source *source, TokenId name);
 /* Whether the name is one of the macro's parameters. `macro` may be NULL. */
 bool is_macro_parameter(const Source *source, const Directive *macro, TokenId name);
 
+/* Which of them it is, from 0; else -1. */
+int macro_parameter_index(const Source *source, const Directive *macro, TokenId name);
+
 /* By convention, a macro: no lower-case letter. */
 bool is_all_capitals(Str name);

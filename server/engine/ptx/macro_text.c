@@ -10,16 +10,6 @@ typedef struct {
   size_t expansions;
 } Expander;
 
-int macro_parameter_index(const Source *source, const Directive *macro, TokenId name) {
-  if (!is_macro_parameter(source, macro, name)) return -1;
-  int index = 0;
-  for (TokenId at = macro->parameters + 1; at < macro->body.first; at++) {
-    if (source->tokens[at].symbol == source->tokens[name].symbol) break;
-    index += token_kind(source, at) == TOK_COMMA;
-  }
-  return index;
-}
-
 Str quoted(Arena *arena, Str text) {
   text = str_replace_all(arena, text, STR("\\"), STR("\\\\"));
   return str_format(arena, "\"%.*s\"",

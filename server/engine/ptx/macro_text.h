@@ -10,9 +10,6 @@ typedef VEC(MacroArguments) MacroUses;
 /* The uses of a macro, also through other macros. Empty if one is not understood. */
 MacroUses macro_uses(Context *cx, const Directive *macro, bool searches_project);
 
-/* -1 for any other token. `macro` may be NULL. */
-int macro_parameter_index(const Source *source, const Directive *macro, TokenId name);
-
 typedef struct {
   Str text;               /* with escapes resolved; what is unknown is left out */
   bool is_complete;       /* nothing was unknown */

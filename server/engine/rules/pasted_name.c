@@ -19,22 +19,12 @@ typedef struct {
 
 typedef VEC(Part) PartVec;
 
-static int parameter_index(const Source *source, const Directive *macro, TokenId name) {
-  if (!is_macro_parameter(source, macro, name)) return -1;
-  int index = 0;
-  for (TokenId at = macro->parameters + 1; at < macro->body.first; at++) {
-    if (source->tokens[at].symbol == source->tokens[name].symbol) break;
-    index += token_kind(source, at) == TOK_COMMA;
-  }
-  return index;
-}
-
 static void add_parts(Context *cx, PartVec *parts, const Source *source, Span span) {
   const Directive *macro = source_directive_of(source, span.first);
   for (TokenId at = span.first; at < span.end; at++)
     if (token_kind(source, at) != TOK_PASTE)
       VEC_PUSH(cx->arena, parts,
-               (Part){token_text(source, at), parameter_index(source, macro, at)});
+               (Part){token_text(source, at), macro_parameter_index(source, macro, at)});
 }
 
 /* This file, and every other that may use the macro. */
@@ -196,7 +186,7 @@ static void find_uses(Context *cx, const Fact *macro, size_t index, bool *is_pas
   const Source *source = source_parse(cx->arena, text);
   const Directive *directive = source->directives.items;
   for (TokenId at = directive->body.first; at < directive->body.end; at++) {
-    if (parameter_index(source, directive, at) != (int)index) continue;
+    if (macro_parameter_index(source, directive, at) != (int)index) continue;
     TokenKind before = token_kind(source, at - 1);
     bool pastes = (before == TOK_PASTE && token_kind(source, at - 2) != TOK_COMMA) ||
                   token_kind(source, at + 1) == TOK_PASTE;
