@@ -4,6 +4,8 @@
 enum { DEEPEST_EXPANSION = 16 };
 
 static const Outline *resolve(const Context *cx, const Outline *from, size_t include) {
+  /* A mock or a copy of it somewhere in the tree is still HIP's runtime. */
+  if (str_starts_with(from->includes.items[include].name, STR("hip/hip_runtime"))) return NULL;
   const Outline *outline = cx->index ? cx->index->resolve(cx->index->self, from, include) : NULL;
   return outline && !outline->is_toolkit_copy ? outline : NULL;
 }
