@@ -21,7 +21,7 @@ typedef struct {
   StrVec only_rules, skipped_rules;
   Severity rename_severity; /* of the findings that would be SEVERITY_INFORMATION */
   const MappingTable *mappings;
-  bool header_style; /* `--style header`: the tree keeps CUDA's names, and must build with nvcc too */
+  bool header_style; /* `--style header`: the tree keeps CUDA's names, and builds with nvcc too */
 } Options;
 
 /* ROCm 6.2 and later, on gfx90a and gfx1100, with every rule. */

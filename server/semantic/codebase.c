@@ -118,7 +118,7 @@ static bool text_defines(Str text, Str macro) {
     if (after.len && is_word_char(after.ptr[0])) continue;
     if (str_ends_with(before, STR("-D"))) return true;
     size_t open = str_find_last_char(before, '(');
-    if (open != STR_NPOS && !is_word_char(before.ptr[before.len - 1]) &&
+    if (open != STR_NPOS && !is_word_char(text.ptr[from + at - 1]) &&
         str_find_char(str_skip(before, open), ')') == STR_NPOS &&
         str_ends_with(str_slice(before, 0, open), STR("_definitions")))
       return true;

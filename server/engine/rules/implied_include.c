@@ -84,7 +84,8 @@ static void check_toolkit(Context *cx) {
         (cx->kind == FILE_HEADER && !cx->outline->includes.len))
       continue;
     VEC_PUSH(cx->arena, &settled, header);
-    if (!is_included(cx, header, STR("")))
+    /* The header would clash with a stand-in that the project declares for other compilers. */
+    if (!is_included(cx, header, STR("")) && !facts_named(cx, row->cuda).len)
       ask_for(cx, name->token, header, "HIP's other headers do not bring along");
   }
 }
