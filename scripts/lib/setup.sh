@@ -102,6 +102,18 @@ debian_unpack_program() {
   done
 }
 
+# unpack_headers DIR: stops reading after usr/include, which spares unpacking NVIDIA's libraries.
+unpack_headers() {
+  /usr/bin/python3 -c '
+import itertools, sys, tarfile
+with tarfile.open(fileobj=sys.stdin.buffer, mode="r|") as archive:
+    inside = lambda member: member.name.startswith("./usr/include")
+    for member in itertools.takewhile(inside, itertools.dropwhile(lambda m: not inside(m), archive)):
+        member.name = member.name.removeprefix("./usr/")
+        archive.extract(member, sys.argv[1])
+' "$1"
+}
+
 # debian_source SUITE DIR PACKAGE: unpacks a package's upstream source into DIR, unless it is there.
 debian_source() {
   local downloads

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 from clang.cindex import CursorKind, Diagnostic, Index, TranslationUnit
+from support.paths import TOOLS
 
 pytestmark = pytest.mark.slow
 
-INCLUDE = Path("/usr/local/cuda/include").resolve()
+TOOLKIT = TOOLS / "cuda" if (TOOLS / "cuda").is_dir() else Path("/usr/local/cuda")
+INCLUDE = (TOOLKIT / "include").resolve()
 LIBRARIES = {
     "runtime": "cuda_runtime.h cuda_runtime_api.h driver_types.h texture_types.h surface_types.h",
     "driver": "cuda.h",
