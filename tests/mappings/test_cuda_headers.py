@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pytest
 from clang.cindex import CursorKind, Diagnostic, Index, TranslationUnit
-from support.paths import TOOLS
+from support.paths import CUDA_PATH
 
 pytestmark = pytest.mark.slow
 
-TOOLKIT = TOOLS / "cuda" if (TOOLS / "cuda").is_dir() else Path("/usr/local/cuda")
-INCLUDE = (TOOLKIT / "include").resolve()
+INCLUDE = (CUDA_PATH / "include").resolve()
 LIBRARIES = {
     "runtime": "cuda_runtime.h cuda_runtime_api.h driver_types.h texture_types.h surface_types.h",
     "driver": "cuda.h",

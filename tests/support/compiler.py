@@ -6,7 +6,7 @@ from pathlib import Path
 
 from support.cli import WITH_ROCM, run_hipls
 from support.lsp_client import Editor
-from support.paths import ROCM_PATH
+from support.paths import CUDA_PATH, ROCM_PATH
 
 COMPILER_CODES = {
     "hip-compile", "missing-header", "missing-define", "macro-clash", "shadowed-header", "void-pointer",
@@ -50,7 +50,10 @@ class Verified:
 
 def compiling_editor(folder, *, rocm=True, cuda=False, options=None, **more):
     """An editor on a machine with or without each toolkit."""
-    machine = {"rocmPath": str(ROCM_PATH) if rocm else None, "cudaPath": None if cuda else NO_TOOLKIT}
+    machine = {
+        "rocmPath": str(ROCM_PATH) if rocm else None,
+        "cudaPath": str(CUDA_PATH) if cuda else NO_TOOLKIT,
+    }
     return Editor(folder, options={**machine, **(options or {})}, **more)
 
 

@@ -11,4 +11,5 @@ HIPLS = BUILD / "hipls"
 SYSROOT = TOOLS / "rocm"
 ROCM_PATH = SYSROOT / "usr"
 HIPIFY_PERL = ROCM_PATH / "bin/hipify-perl"
+CUDA_PATH = TOOLS / "cuda" if (TOOLS / "cuda").is_dir() else Path("/usr/local/cuda")
 DARKNET = TOOLS / "darknet"
