@@ -2,10 +2,12 @@
 import * as vscode from 'vscode';
 import {
   DidChangeConfigurationNotification,
+  ErrorAction,
   ExecuteCommandRequest,
   LanguageClient,
   State,
   type DynamicFeature,
+  type ErrorHandler,
   type InitializeParams,
   type LanguageClientOptions,
   type StaticFeature,
@@ -35,6 +37,12 @@ class Client extends LanguageClient {
     const runsCommands =
       'registrationType' in feature && feature.registrationType.method === ExecuteCommandRequest.method;
     if (!runsCommands) super.registerFeature(feature);
+  }
+
+  /** A write to a server that has just died would stop the client for good, and so prevent the restart. */
+  override createDefaultErrorHandler(maxRestartCount?: number): ErrorHandler {
+    const usual = super.createDefaultErrorHandler(maxRestartCount);
+    return { error: () => ({ action: ErrorAction.Continue, handled: true }), closed: () => usual.closed() };
   }
 
   protected override fillInitializeParams(params: InitializeParams): void {
