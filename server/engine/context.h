@@ -82,6 +82,8 @@ void fix_wrap(Arena *arena, Fix *fix, Range range, Str pattern);
 /* Also takes the blanks after `range`, or its lines if nothing else stands on them. */
 void fix_delete(Arena *arena, Fix *fix, Str text, Range range);
 
+void fix_delete_directive(Arena *arena, Fix *fix, const Source *source, const Directive *directive);
+
 /* Takes an argument out of its list, with a comma. */
 void fix_delete_argument(Arena *arena, Fix *fix, const Source *source, const SpanVec *arguments,
                          size_t index);

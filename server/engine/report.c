@@ -88,6 +88,12 @@ void fix_delete(Arena *arena, Fix *fix, Str text, Range range) {
   fix_replace(arena, fix, range, STR(""));
 }
 
+void fix_delete_directive(Arena *arena, Fix *fix, const Source *source,
+                          const Directive *directive) {
+  fix_delete(arena, fix, source->text,
+             span_range(source, (Span){directive->keyword - 1, directive->operands.end}));
+}
+
 void fix_delete_argument(Arena *arena, Fix *fix, const Source *source, const SpanVec *arguments,
                          size_t index) {
   Range range = span_range(source, arguments->items[index]);

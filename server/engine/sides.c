@@ -130,8 +130,7 @@ static bool span_uses_hip(const Source *source, Span span) {
 }
 
 static bool is_device_only(const Function *function) {
-  return function && (function->flags & (FUNCTION_KERNEL | FUNCTION_DEVICE)) &&
-         !(function->flags & FUNCTION_HOST);
+  return function && runs_only_on_device(function->flags);
 }
 
 bool holds_only_device_functions(const Source *source, uint32_t first_arm) {

@@ -88,6 +88,10 @@ typedef enum {
   FUNCTION_TEMPLATE = 8,
 } FunctionFlag;
 
+static inline bool runs_only_on_device(unsigned flags) {
+  return (flags & (FUNCTION_KERNEL | FUNCTION_DEVICE)) && !(flags & FUNCTION_HOST);
+}
+
 /* A function outside any other, defined or only declared. */
 typedef struct {
   Span tokens;

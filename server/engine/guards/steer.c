@@ -87,8 +87,7 @@ static bool is_device_only(const Chain *self) {
   const Function *function = source_function_of(cx->source, first);
   if (!function || !function->body || function->body >= first)
     return holds_only_device_functions(cx->source, self->arms[0].branch);
-  unsigned flags = flags_around(cx, first);
-  return (flags & (FUNCTION_KERNEL | FUNCTION_DEVICE)) && !(flags & FUNCTION_HOST);
+  return runs_only_on_device(flags_around(cx, first));
 }
 
 static const Arm *first_of(const Chain *self, uint32_t arms) {

@@ -103,8 +103,8 @@ static void check_includes(Context *cx) {
                "HIP has no %.*s; the port brings along what the code uses of it", STR_ARG(name));
     if (has_written ||
         placement_has(cx->placement, &(Requirement){REQUIRES_INCLUDE, STR(HEADER), range.start})) {
-      fix_delete(cx->arena, add_safe_fix(cx, finding, STR("Remove this #include")), source->text,
-                 span_range(source, (Span){directive->keyword - 1, directive->operands.end}));
+      fix_delete_directive(cx->arena, add_safe_fix(cx, finding, STR("Remove this #include")),
+                           source, directive);
       continue;
     }
     fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Include " HEADER)), range,

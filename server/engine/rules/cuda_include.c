@@ -19,8 +19,7 @@ static bool is_repeat(const Context *cx, size_t include, Str header) {
 
 static void delete_directive(Context *cx, Fix *fix, size_t include) {
   const Directive *directive = include_directive(cx, include);
-  fix_delete(cx->arena, fix, cx->source->text,
-             span_range(cx->source, (Span){directive->keyword - 1, directive->operands.end}));
+  fix_delete_directive(cx->arena, fix, cx->source, directive);
 }
 
 static void fix_header_name(Context *cx, Fix *fix, size_t include, const Mapping *row) {

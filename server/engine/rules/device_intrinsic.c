@@ -89,8 +89,8 @@ static void drop_pipeline_headers(Context *cx) {
     claim(cx, directive->operands.first);
     Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, directive->operands.first),
                               "HIP has no %.*s; the port copies without it", STR_ARG(name));
-    fix_delete(cx->arena, add_safe_fix(cx, finding, STR("Remove this #include")), source->text,
-               span_range(source, (Span){directive->keyword - 1, directive->operands.end}));
+    fix_delete_directive(cx->arena, add_safe_fix(cx, finding, STR("Remove this #include")), source,
+                         directive);
   }
 }
 

@@ -1,14 +1,9 @@
 #include "engine/context.h"
 
-static bool is_device_only(Context *cx, TokenId id) {
-  unsigned flags = flags_around(cx, id);
-  return (flags & (FUNCTION_KERNEL | FUNCTION_DEVICE)) && !(flags & FUNCTION_HOST);
-}
-
 static void check(Context *cx) {
   const Source *source = cx->source;
   VEC_EACH (const Launch, launch, &source->launches)
-    if (is_device_only(cx, launch->opener.first))
+    if (runs_only_on_device(flags_around(cx, launch->opener.first)))
       report(cx, SEVERITY_ERROR,
              (Range){span_range(source, launch->kernel).start, launch->close.end},
              "HIP cannot launch a kernel from device code. Launch it from the host, or do its work "
@@ -18,7 +13,8 @@ static void check(Context *cx) {
     bool is_runtime_call = row->kind == MAPPING_FUNCTION &&
                            str_starts_with(row->cuda, STR("cuda")) &&
                            str_starts_with(row->hip, STR("hip"));
-    if (!is_runtime_call || !is_device_only(cx, name->token) || !call_open(source, name->token))
+    if (!is_runtime_call || !runs_only_on_device(flags_around(cx, name->token)) ||
+        !call_open(source, name->token))
       continue;
     claim(cx, name->token); /* under HIP's name, it would lose this finding */
     report(cx, SEVERITY_ERROR, token_range(source, name->token),

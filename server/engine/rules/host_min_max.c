@@ -29,11 +29,6 @@ static Rivals find_rivals(Context *cx, Str name) {
   return rivals;
 }
 
-static bool runs_on_host(Context *cx, TokenId use) {
-  unsigned flags = flags_around(cx, use);
-  return flags & FUNCTION_HOST || !(flags & (FUNCTION_KERNEL | FUNCTION_DEVICE));
-}
-
 static bool is_method_call(Context *cx, TokenId use) {
   SeenFactVec facts = facts_named(cx, token_text(cx->source, use));
   VEC_EACH (const SeenFact, seen, &facts)
@@ -63,8 +58,8 @@ static void check_call(Context *cx, TokenId use, Rivals rivals) {
   Type left = type_of(cx, call.arguments.items[0]), right = type_of(cx, call.arguments.items[1]);
   Rank a = type_rank(left), b = type_rank(right), widest = a > b ? a : b;
   if (a == RANK_INT && b == RANK_INT) return;
-  if (!runs_on_host(cx, use) || is_no_number(source, left) || is_no_number(source, right) ||
-      (widest == RANK_NONE && rivals.takes_vectors))
+  if (runs_only_on_device(flags_around(cx, use)) || is_no_number(source, left) ||
+      is_no_number(source, right) || (widest == RANK_NONE && rivals.takes_vectors))
     return;
 
   Str name = token_text(source, use);

@@ -107,8 +107,7 @@ static void remove_later_includes(Context *cx, Fix *fix) {
     if (cx->resolved[i] || !brings_runtime(&cx->outline->includes.items[i], true)) continue;
     if (!can_drop_include(cx, i)) continue;
     claim(cx, directive->operands.first);
-    fix_delete(cx->arena, fix, cx->source->text,
-               span_range(cx->source, (Span){directive->keyword - 1, directive->operands.end}));
+    fix_delete_directive(cx->arena, fix, cx->source, directive);
   }
 }
 
