@@ -79,6 +79,10 @@ static Mapping roc_form(const SheetRow *source) {
   if (row.kind != MAPPING_HEADER && row.kind != MAPPING_LINK) row.header = source->roc.header;
   if (row.fit != FIT_EXACT)
     row.note = STR("The roc* form takes other arguments or types: compare the declarations.");
+  if (row.fit == FIT_EXACT && usual->fit == FIT_BEHAVIOUR) { /* the hip* library only forwards */
+    row.fit = usual->fit;
+    row.note = usual->note;
+  }
   return row;
 }
 

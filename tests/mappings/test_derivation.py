@@ -111,3 +111,5 @@ def test_the_tables_hold_what_the_curated_files_say(rows):
     for library in read_libraries():
         for name, twins in library.pairs.items():
             assert name.startswith(".") or by_name[name]["hip"] in (twins.split() or [None]), name
+        for name, twin in library.roc_pairs.items():
+            assert by_name[name]["roc"] == (twin or None), name

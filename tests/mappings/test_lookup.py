@@ -104,6 +104,41 @@ def test_the_roc_libraries_can_be_preferred(tmp_path):
     assert "void f(rocblas_handle h, rocsparse_handle s) { rocblas_destroy_handle(h); }" in result
 
 
+@pytest.mark.parametrize(
+    ("name", "twin"),
+    [
+        ("CUSPARSE_ORDER_ROW", "rocsparse_order_row"),
+        ("CUSPARSE_ORDER_COL", "rocsparse_order_column"),
+        ("csrsv2Info_t", "rocsparse_mat_info"),
+        ("CUBLAS_STATUS_ALLOC_FAILED", "rocblas_status_memory_error"),
+        ("CUBLAS_STATUS_NOT_SUPPORTED", "rocblas_status_not_implemented"),
+        ("CUBLAS_STATUS_MAPPING_ERROR", None),
+        ("CUSOLVER_STATUS_ZERO_PIVOT", None),
+    ],
+)
+def test_roc_twins_mean_the_same(name, twin):
+    assert row_of(name)["roc"] == twin
+
+
+@pytest.mark.parametrize(
+    ("call", "flags", "difference"),
+    [
+        ("__half2int_rn(h)", (), "rounds toward zero"),
+        ("__half2int_rz(h)", (), None),
+        ("__int2half_rd(2049)", (), "rounds to nearest"),
+        ("__int2half_rn(2049)", (), None),
+        ("__saturatef(2)", (), None),
+        ("CUBLAS_COMPUTE_32F_FAST_TF32", (), "hipblasGemmEx and its kin fail"),
+        ("cudaDevAttrMaxBlocksPerMultiprocessor", (), "blocks of the largest size"),
+        ("curandSetPseudoRandomGeneratorSeed(0, 1)", ("--libraries", "roc"), "other numbers"),
+    ],
+)
+def test_a_twin_that_computes_otherwise_draws_a_warning(tmp_path, call, flags, difference):
+    source = write_tree(tmp_path, {"a.cu": f"__device__ auto f(__half h) {{ return {call}; }}\n"}) / "a.cu"
+    findings = check(source, "--only", "api-behaviour", *flags)
+    assert [difference in each["message"] for each in findings] == ([True] if difference else [])
+
+
 def test_the_whole_table_is_sound(rows):
     assert len(lookup("--all").splitlines()) == len(rows) == len({row["cuda"] for row in rows})
     assert len({tuple(row) for row in rows}) == 1

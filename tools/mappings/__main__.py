@@ -33,12 +33,13 @@ def stale_entries(library: Library, rows: list[Row], rocm: RocmSide) -> list[str
     listed = [each.names for each in library.rows] + [
         each.names for each in library.families + library.successors
     ]
+    pairs = library.pairs | library.roc_pairs
     globs = " ".join(listed).split()
     unmatched = [glob for glob in globs if not any(matches(name, glob) for name in names)]
-    unknown = [name for name in library.pairs if name not in names and not name.startswith(".")]
+    unknown = [name for name in pairs if name not in names and not name.startswith(".")]
     undeclared = [
         twin
-        for twins in library.pairs.values()
+        for twins in pairs.values()
         for twin in twins.split()
         if not (rocm.newest(twin) or is_builtin(twin))
     ]

@@ -67,6 +67,7 @@ class Library:
     spellings: list[list[str]] = field(default_factory=list)  # pairs of pattern and replacement
     switches: dict[str, str] = field(default_factory=dict)  # macro, and the release that ends its need
     pairs: dict[str, str] = field(default_factory=dict)  # a twin, then its fallbacks; "" for none
+    roc_pairs: dict[str, str] = field(default_factory=dict)  # where AMD's tables err; "" for none
     headers: dict[str, str] = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)
     rows: list[Override] = field(default_factory=list)

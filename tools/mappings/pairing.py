@@ -68,6 +68,8 @@ class Pairing:
         return [twin for twin in candidates if twin.source][:1]
 
     def roc_twin(self, name: CudaName) -> str:
+        if name.name in name.library.roc_pairs:
+            return name.library.roc_pairs[name.name]
         newest = self.rocm.readings[-1].declarations
         alias = self.cuda.names.get(name.newest.alias_of) if name.newest else None
         told = [
