@@ -3,15 +3,19 @@
 #include "base/utf8.h"
 #include "protocol/json_read.h"
 
-/* The length of the leading ASCII that needs no escape, eight bytes at a time. */
-static size_t plain_length(Str text) {
+static bool needs_escape(const char *eight_bytes) {
   const uint64_t ones = 0x0101010101010101U;
+  uint64_t word;
+  memcpy(&word, eight_bytes, 8);
+  uint64_t quotes = word ^ ones * '"', backslashes = word ^ ones * '\\';
+  return (word | (word - ones * ' ') | (quotes - ones) | (backslashes - ones)) & ones * 0x80;
+}
+
+/* The length of the leading ASCII that needs no escape. */
+static size_t plain_length(Str text) {
   size_t at = 0;
-  for (uint64_t word; at + 8 <= text.len; at += 8) {
-    memcpy(&word, text.ptr + at, 8);
-    uint64_t quotes = word ^ ones * '"', backslashes = word ^ ones * '\\';
-    if ((word | (word - ones * ' ') | (quotes - ones) | (backslashes - ones)) & ones * 0x80) break;
-  }
+  while (at + 8 <= text.len && !needs_escape(text.ptr + at)) at += 8;
+  if (at && at + 8 > text.len && !needs_escape(text.ptr + text.len - 8)) return text.len;
   for (; at < text.len; at++) {
     unsigned char byte = (unsigned char)text.ptr[at];
     if (byte < ' ' || byte >= 0x80 || byte == '"' || byte == '\\') break;
@@ -28,9 +32,12 @@ static void add_escape(StrBuf *out, char c) {
   }
 }
 
-static void put_quoted(JsonWriter *self, const char *key, Str text, bool keeps_stray_bytes) {
-  put_raw(self, key, STR("\""));
-  for (size_t len; text.len; text = str_skip(text, len)) {
+void put_quoted(JsonWriter *self, Str text, bool keeps_stray_bytes) {
+  size_t len = plain_length(text);
+  char *at = json_extend(self, len + 1);
+  *at = '"';
+  if (len) memcpy(at + 1, text.ptr, len);
+  while ((text = str_skip(text, len)).len) {
     len = plain_length(text);
     if (len == 0 && (unsigned char)text.ptr[0] >= 0x80)
       len = keeps_stray_bytes ? 1 : utf8_decode(text, NULL);
@@ -44,14 +51,7 @@ static void put_quoted(JsonWriter *self, const char *key, Str text, bool keeps_s
     else
       strbuf_add(&self->text, STR("\\ufffd"));
   }
-  self->needs_comma = false;
-  put_raw(self, NULL, STR("\""));
-}
-
-void put_string(JsonWriter *self, const char *key, Str text) { put_quoted(self, key, text, false); }
-
-void put_string_verbatim(JsonWriter *self, const char *key, Str text) {
-  put_quoted(self, key, text, true);
+  *json_extend(self, 1) = '"';
 }
 
 void put_key(JsonWriter *self, Str key) {

@@ -14,12 +14,19 @@ typedef struct {
   bool needs_comma;
 } JsonWriter;
 
+/* Adds `len` bytes, for the caller to fill. */
+static inline char *json_extend(JsonWriter *self, size_t len) {
+  if (self->text.len + len >= self->text.cap) strbuf_reserve(&self->text, len);
+  self->text.len += len;
+  return self->text.ptr + self->text.len - len;
+}
+
 /* Inline, so that the length of a literal key is known when compiling. */
 static inline void put_raw(JsonWriter *self, const char *key, Str json) {
-  size_t key_len = key ? strlen(key) : 0, most = key_len + json.len + sizeof ",\"\":";
-  if (self->text.len + most > self->text.cap) strbuf_reserve(&self->text, most);
-  char *at = self->text.ptr + self->text.len;
-  if (self->needs_comma) *at++ = ',';
+  size_t key_len = key ? strlen(key) : 0;
+  bool needs_comma = self->needs_comma;
+  char *at = json_extend(self, needs_comma + (key ? key_len + 3 : 0) + json.len);
+  if (needs_comma) *at++ = ',';
   if (key) {
     *at++ = '"';
     at = (char *)memcpy(at, key, key_len) + key_len; // NOLINT(bugprone-not-null-terminated-result)
@@ -27,7 +34,6 @@ static inline void put_raw(JsonWriter *self, const char *key, Str json) {
     *at++ = ':';
   }
   memcpy(at, json.ptr, json.len);
-  self->text.len = (size_t)(at - self->text.ptr) + json.len;
   self->needs_comma = true;
 }
 
@@ -65,11 +71,20 @@ static inline void put_int(JsonWriter *self, const char *key, int64_t value) {
   put_raw(self, key, (Str){digits + at, sizeof digits - at});
 }
 
+/* The value alone, for the next two. */
+void put_quoted(JsonWriter *self, Str text, bool keeps_stray_bytes);
+
 /* Bytes that are not UTF-8 become U+FFFD. */
-void put_string(JsonWriter *self, const char *key, Str text);
+static inline void put_string(JsonWriter *self, const char *key, Str text) {
+  put_raw(self, key, STR(""));
+  put_quoted(self, text, false);
+}
 
 /* Keeps such bytes: for text that goes back into the buffer of the client that sent them. */
-void put_string_verbatim(JsonWriter *self, const char *key, Str text);
+static inline void put_string_verbatim(JsonWriter *self, const char *key, Str text) {
+  put_raw(self, key, STR(""));
+  put_quoted(self, text, true);
+}
 
 /* A key that is not plain ASCII. The member's value follows, with NULL for its key. */
 void put_key(JsonWriter *self, Str key);

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "base/vec.h"
 
-enum { MILESTONE_BYTES = 256 };
+enum { MILESTONE_BYTES = 256, NEAR_LINES = 8 };
 
 /* The start of a character, and the code units of the whole text before it. */
 typedef struct {
@@ -18,6 +18,7 @@ struct Text {
   Arena arena;
   VEC(uint32_t) line_starts;
   bool has_all_lines;
+  uint32_t ascii_start, ascii_end; /* a stretch that is known to hold nothing else */
   uint32_t recent_line;
   VEC(Milestone) milestones; /* the nth is the first at or after n * MILESTONE_BYTES */
 };
@@ -57,7 +58,7 @@ void text_replace(Text *self, Range range, Str bytes) {
   while (self->milestones.len > 1 && VEC_LAST(&self->milestones)->offset + 4 > range.start)
     self->milestones.len--;
   self->has_all_lines = false;
-  self->recent_line = 0;
+  self->recent_line = self->ascii_start = self->ascii_end = 0;
 }
 
 static void index_next_line(Text *self) {
@@ -73,9 +74,11 @@ static uint32_t line_of(Text *self, uint32_t offset) {
   while (!self->has_all_lines && *VEC_LAST(&self->line_starts) <= offset) index_next_line(self);
   const uint32_t *starts = self->line_starts.items;
   size_t low = 0, high = self->line_starts.len;
+  /* Most callers go down the text. */
   if (starts[self->recent_line] <= offset) {
     low = self->recent_line;
-    if (low + 1 < high && offset < starts[low + 1]) high = low + 1;
+    for (size_t last = low + NEAR_LINES; low < last; low++)
+      if (low + 1 == high || offset < starts[low + 1]) return self->recent_line = (uint32_t)low;
   }
   while (high - low > 1) {
     size_t middle = (low + high) / 2;
@@ -111,11 +114,27 @@ static uint32_t units_before(Text *self, uint32_t offset) {
   return walk(self, self->milestones.items[index], offset).units;
 }
 
+/* Looks a little further than it must, for the calls that follow. */
+static bool is_ascii(Text *self, uint32_t start, uint32_t end) {
+  if (start >= self->ascii_start && end <= self->ascii_end) return true;
+  if (end - start > MILESTONE_BYTES) return false;
+  size_t at = start;
+  for (uint64_t words[4]; at < start + 4 * MILESTONE_BYTES && at + sizeof words <= self->len;
+       at += sizeof words) {
+    memcpy(words, self->bytes + at, sizeof words);
+    if ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U) break;
+  }
+  self->ascii_start = start;
+  self->ascii_end = (uint32_t)at;
+  return end <= at;
+}
+
 Position text_position(Text *self, uint32_t offset) {
   if (offset > self->len) offset = (uint32_t)self->len;
   if (offset > 0 && self->bytes[offset] == '\n' && self->bytes[offset - 1] == '\r') offset--;
   uint32_t line = line_of(self, offset), start = self->line_starts.items[line];
-  if (self->encoding == ENCODING_UTF8) return (Position){line, offset - start};
+  if (self->encoding == ENCODING_UTF8 || is_ascii(self, start, offset))
+    return (Position){line, offset - start};
   if (offset - start <= MILESTONE_BYTES)
     return (Position){line, walk(self, (Milestone){start, 0}, offset).units};
   return (Position){line, units_before(self, offset) - units_before(self, start)};

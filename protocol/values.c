@@ -20,17 +20,33 @@ PlaceFit read_range(Text *text, const json_t *value, Range *range) {
   return range->end == text_bytes(text).len ? start : start < end ? start : end;
 }
 
-void put_position(JsonWriter *out, const char *key, Text *text, uint32_t offset) {
-  Position position = text_position(text, offset);
-  begin_object(out, key);
-  put_int(out, "line", position.line);
-  put_int(out, "character", position.character);
-  end_object(out);
+enum { LONGEST_POSITION = sizeof "{\"line\":4294967295,\"character\":4294967295}" };
+
+static inline char *write_text(char *at, Str text) {
+  return (char *)memcpy(at, text.ptr, text.len) + text.len;
 }
 
-void put_range(JsonWriter *out, const char *key, Text *text, Range range) {
-  begin_object(out, key);
-  put_position(out, "start", text, range.start);
-  put_position(out, "end", text, range.end);
-  end_object(out);
+static inline char *write_number(char *at, uint32_t number) {
+  char *end = at + 1;
+  for (uint64_t limit = 10; number >= limit; limit *= 10) end++;
+  for (char *digit = end; digit > at; number /= 10) *--digit = (char)('0' + number % 10);
+  return end;
+}
+
+/* In one piece, as positions are half of what a file's diagnostics cost. */
+static inline void add_position(JsonWriter *out, Str before, Position position, Str after) {
+  char *at = json_extend(out, before.len + LONGEST_POSITION + after.len);
+  at = write_number(write_text(write_text(at, before), STR("{\"line\":")), position.line);
+  at = write_number(write_text(at, STR(",\"character\":")), position.character);
+  out->text.len = (size_t)(write_text(write_text(at, STR("}")), after) - out->text.ptr);
+}
+
+void put_position(JsonWriter *out, const char *key, Text *text, uint32_t offset) {
+  put_raw(out, key, STR(""));
+  add_position(out, STR(""), text_position(text, offset), STR(""));
+}
+
+void put_positions(JsonWriter *out, Position start, Position end) {
+  add_position(out, STR("{\"start\":"), start, STR(""));
+  add_position(out, STR(",\"end\":"), end, STR("}"));
 }

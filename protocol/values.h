@@ -17,4 +17,18 @@ PlaceFit read_position(Text *text, const json_t *position, uint32_t *offset);
 PlaceFit read_range(Text *text, const json_t *value, Range *range);
 
 void put_position(JsonWriter *out, const char *key, Text *text, uint32_t offset);
-void put_range(JsonWriter *out, const char *key, Text *text, Range range);
+
+/* The value alone, for the next two. */
+void put_positions(JsonWriter *out, Position start, Position end);
+
+static inline void put_range(JsonWriter *out, const char *key, Text *text, Range range) {
+  put_raw(out, key, STR(""));
+  Position start = text_position(text, range.start);
+  put_positions(out, start, text_position(text, range.end));
+}
+
+/* An empty range, in a text that is not at hand. */
+static inline void put_line_start(JsonWriter *out, const char *key, uint32_t line) {
+  put_raw(out, key, STR(""));
+  put_positions(out, (Position){line, 0}, (Position){line, 0});
+}

@@ -6,7 +6,7 @@
 #include "protocol/uri.h"
 
 /* For each file. The graver findings come first in the count. */
-enum { MOST_DIAGNOSTICS = 10000 };
+enum { MOST_DIAGNOSTICS = 10000, USUAL_DIAGNOSTIC_BYTES = 256 };
 
 static void put_tags(JsonWriter *out, const Capabilities *can, const Finding *finding) {
   bool is_unnecessary = finding->is_unnecessary && can->unnecessary_tag;
@@ -26,11 +26,7 @@ static void put_related(JsonWriter *out, Document *document, const Finding *find
     begin_object(out, "location");
     if (related->path.len) {
       put_string(out, "uri", client_uri(out->text.arena, document->client, related->path));
-      put_raw(out, "range",
-              str_format(
-                  out->text.arena,
-                  "{\"start\":{\"line\":%u,\"character\":0},\"end\":{\"line\":%u,\"character\":0}}",
-                  related->line, related->line));
+      put_line_start(out, "range", related->line);
     } else {
       put_string(out, "uri", document->uri);
       put_range(out, "range", document->text, related->range);
@@ -77,6 +73,7 @@ static void put_findings(JsonWriter *out, Document *document) {
     omitted += quota[severity] - granted;
     room -= quota[severity] = granted;
   }
+  strbuf_reserve(&out->text, (MOST_DIAGNOSTICS - room) * USUAL_DIAGNOSTIC_BYTES);
   VEC_EACH (Finding *const, finding, findings) {
     if (quota[(*finding)->severity] == 0) continue;
     quota[(*finding)->severity]--;

@@ -88,8 +88,7 @@ static Str put_operation(EditSet *self, const char *kind, Str path) {
 void edit_set_create_file(EditSet *self, Str path, Str text) {
   begin_file(self, put_operation(self, "create", path), NULL);
   begin_object(&self->out, NULL);
-  put_raw(&self->out, "range",
-          STR("{\"start\":{\"line\":0,\"character\":0},\"end\":{\"line\":0,\"character\":0}}"));
+  put_line_start(&self->out, "range", 0);
   put_string(&self->out, "newText", text);
   end_object(&self->out);
   end_file(self);
