@@ -116,6 +116,9 @@ StrVec mapping_field_names(Arena *arena, const MappingTable *table);
 /* The CUDA and HIP names that `name` may be a slip for, the nearest first. */
 StrVec mapping_near_misses(Arena *arena, const MappingTable *table, Str name, size_t most);
 
+/* Whether `text` has only the characters of a name, a header or a link flag. */
+bool mapping_is_name(Str text);
+
 /* The words that the TSVs use: "function", "other-api". */
 Str mapping_kind_name(MappingKind kind);
 Str mapping_fit_name(MappingFit fit);

@@ -172,15 +172,18 @@ static Version read_version(Reader *self, Column column) {
   return version;
 }
 
-/* Names are pasted into source, so they hold nothing but what a name, a path or a flag can. */
+bool mapping_is_name(Str text) {
+  for (size_t at = 0; at < text.len; at++)
+    if (!is_word_char(text.ptr[at]) && str_find_char(STR(":./+-"), text.ptr[at]) == STR_NPOS)
+      return false;
+  return true;
+}
+
+/* Names are pasted into source, so they must hold nothing else. */
 static Str check_name(Reader *self, TsvCell cell) {
-  for (size_t at = 0; at < cell.text.len; at++) {
-    char c = cell.text.ptr[at];
-    if (is_word_char(c) || str_find_char(STR(":./+-"), c) != STR_NPOS) continue;
+  if (!mapping_is_name(cell.text))
     complain(self, cell.range, "\"%.*s\" is not a name, a header or a link flag",
              STR_ARG(cell.text));
-    break;
-  }
   return cell.text;
 }
 

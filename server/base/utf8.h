@@ -4,6 +4,7 @@
 #include "base/arena.h"
 
 #define UTF8_BOM "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 /* The length of the well-formed character that starts `text`, or 0. `code_point` may be NULL. */
 size_t utf8_decode(Str text, uint32_t *code_point);

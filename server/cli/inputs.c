@@ -145,6 +145,8 @@ void inputs_tell_omissions(Arena *arena, const Inputs *self) {
     if (is_source_path(*link) && !path_is_within(file_real_path(arena, *link), base))
       VEC_PUSH(arena, &notes,
                (Problem){*link, .message = STR("a symbolic link out of the tree, not followed")});
+  VEC_EACH (Project *const, project, &self->projects)
+    if (project_flag_problem(*project)) VEC_PUSH(arena, &notes, *project_flag_problem(*project));
   tell_problems(arena, &notes);
 }
 

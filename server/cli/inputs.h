@@ -28,7 +28,8 @@ const Settings *settings_here(Invocation *invocation);
 /* Says on standard error which ROCm is assumed, if none was set or found. */
 void inputs_tell_assumptions(const Inputs *self);
 
-/* Says on standard error which vendored libraries and linked sources are passed over. */
+/* Says on standard error which vendored libraries and linked sources are passed over, and
+ * which compile flags could not be read. */
 void inputs_tell_omissions(Arena *arena, const Inputs *self);
 
 /* Relative to the current folder, if it lies below it. */

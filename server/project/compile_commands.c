@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/path.h"
-#include "base/utf8.h"
+#include "base/strbuf.h"
 #include "project/files.h"
 #include "project/json_file.h"
 
@@ -90,6 +90,7 @@ static void load(CompileCommands *self) {
   Str text;
   *problem = (Problem){self->path};
   int err = file_read(&scratch, self->path, &text);
+  bool is_empty = err == 0 && str_trim(text).len == 0;
   if (err == 0) self->database = json_loadb(text.ptr, text.len, 0, NULL);
   /* Joining the fragments of `clang -MJ` leaves a trailing comma. The lenient way is slower. */
   if (err == 0 && !self->database) self->database = json_parse_lenient(&scratch, text, problem);
@@ -98,6 +99,8 @@ static void load(CompileCommands *self) {
 
   if (err < 0) {
     problem->message = str_from(file_error_text(err));
+  } else if (is_empty) {
+    problem->message = STR("the file is empty; have the build write it again");
   } else if (self->database && !json_is_array(self->database)) {
     problem->message = STR("a compile database must be a list: [ … ]");
   }
@@ -183,9 +186,14 @@ static bool read_flag_file(Arena *arena, CompileCommands *self, Str folder, File
     *stamp = file_info(path).stamp;
     map_put(&self->arena, &self->flag_files, str_copy(&self->arena, path), stamp);
   }
-  if (file_read(arena, path, &text) < 0) return false;
+  if (file_info(path).type != FILE_REGULAR) return false;
+  const char *failure = flag_file_read(arena, path, &text);
+  if (failure) {
+    VEC_PUSH(arena, &result->problems, (Problem){path, .message = str_from(failure)});
+    return false;
+  }
   StrVec words = {0};
-  for (text = str_skip(text, utf8_bom_length(text)); text.len;) {
+  for (text = str_replace_all(arena, text, STR("\r"), STR("\n")); text.len;) {
     Str line = str_trim(str_cut(&text, '\n'));
     /* One word a line is the format, but people write "-I include". */
     if (line.len > 2 && is_blank(line.ptr[2])) VEC_PUSH(arena, &words, str_cut(&line, line.ptr[2]));

@@ -2,12 +2,32 @@
 
 #include "base/path.h"
 #include "base/strbuf.h"
+#include "base/utf8.h"
+#include "project/encoding.h"
 #include "project/files.h"
 
 enum { MOST_RESPONSE_FILES = 32 };
 
+/* Next to a flag, a no-break space was pasted from a web page. Else it is a part of some name. */
+static Str with_plain_spaces(Arena *arena, Str text) {
+  if (!str_contains(text, STR(NO_BREAK_SPACE))) return text;
+  bool is_pasted = str_contains(text, STR(NO_BREAK_SPACE "-")) ||
+                   str_contains(text, STR("-I" NO_BREAK_SPACE)) ||
+                   str_contains(text, STR("-D" NO_BREAK_SPACE));
+  return is_pasted ? str_replace_all(arena, text, STR(NO_BREAK_SPACE), STR(" ")) : text;
+}
+
+const char *flag_file_read(Arena *arena, Str path, Str *text) {
+  int err = file_read(arena, path, text);
+  if (err < 0) return file_error_text(err);
+  const char *refusal = encoding_refusal(*text);
+  *text = with_plain_spaces(arena, str_skip(*text, utf8_bom_length(*text)));
+  return refusal;
+}
+
 StrVec command_split(Arena *arena, Str command) {
   StrVec words = {0};
+  command = with_plain_spaces(arena, command);
   for (size_t at = 0; at < command.len; at++) {
     if (is_blank(command.ptr[at]) || is_line_end(command.ptr[at])) continue;
     StrBuf word = {arena};
@@ -94,10 +114,10 @@ static void read_words(Reader *self, const StrVec *words);
 static void read_response_file(Reader *self, Str name) {
   Str path = path_resolve(self->arena, self->folder, name), text;
   if (++self->response_files > MOST_RESPONSE_FILES) return; /* they name each other */
-  int err = file_read(self->arena, path, &text);
-  if (err < 0) {
-    Str message = str_format(self->arena, "cannot read this response file of a compile command: %s",
-                             file_error_text(err));
+  const char *failure = flag_file_read(self->arena, path, &text);
+  if (failure) {
+    Str message =
+        str_format(self->arena, "cannot read this response file of a compile command: %s", failure);
     VEC_PUSH(self->arena, self->problems, (Problem){path, .message = message});
     return;
   }

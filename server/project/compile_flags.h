@@ -20,6 +20,9 @@ typedef struct {
   bool is_for_hipcc; /* which reads C++ files as HIP */
 } CompileFlags;
 
+/* The text of a response file or of compile_flags.txt. Returns NULL, or why it cannot be read. */
+const char *flag_file_read(Arena *arena, Str path, Str *text);
+
 /* Splits as a POSIX shell does, but expands nothing. */
 StrVec command_split(Arena *arena, Str command);
 

@@ -2,8 +2,8 @@
 
 const char *encoding_refusal(Str text) {
   if (str_starts_with(text, STR("\xFF\xFE\0\0")) || str_starts_with(text, STR("\0\0\xFE\xFF")))
-    return "the file is UTF-32, which Clang does not read; save it as UTF-8";
-  const char *utf16 = "the file is UTF-16, which Clang does not read; save it as UTF-8";
+    return "the file is UTF-32; save it as UTF-8";
+  const char *utf16 = "the file is UTF-16; save it as UTF-8";
   if (str_starts_with(text, STR("\xFF\xFE")) || str_starts_with(text, STR("\xFE\xFF")))
     return utf16;
 

@@ -9,6 +9,18 @@ static void blank_out(char *bytes, Range range) {
     if (!is_line_end(bytes[i])) bytes[i] = ' ';
 }
 
+/* jansson's own words do not say what to do about these. */
+static const char *advice_for(const json_error_t *error) {
+  Str text = str_from(error->text);
+  if (json_error_code(error) == json_error_invalid_utf8) return "; save the file as UTF-8";
+  if (str_contains(text, STR("invalid escape"))) return "; in a path, write / for each backslash";
+  if (str_contains(text, STR("near '" NO_BREAK_SPACE)))
+    return "; that is a no-break space, so write a plain one";
+  if (str_contains(text, STR("near '\xE2\x80\x9C")) || str_contains(text, STR("near '''")))
+    return "; put text in straight double quotes";
+  return "";
+}
+
 json_t *json_parse_lenient(Arena *arena, Str text, Problem *problem) {
   const char *refusal = encoding_refusal(text);
   if (refusal) {
@@ -33,7 +45,7 @@ json_t *json_parse_lenient(Arena *arena, Str text, Problem *problem) {
   if (!value) {
     problem->line = (uint32_t)(error.line > 0 ? error.line : 1);
     problem->column = (uint32_t)(error.column > 0 ? error.column : 1);
-    problem->message = str_format(arena, "not valid JSON: %s", error.text);
+    problem->message = str_format(arena, "not valid JSON: %s%s", error.text, advice_for(&error));
   }
   return value;
 }

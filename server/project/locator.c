@@ -98,6 +98,9 @@ static bool find_by_command(Locator *self, Arena *scratch, Str from, Str name, b
     command = ARENA_NEW(&self->arena, FileFlags);
     *command = compile_commands_for(&self->arena, self->commands, from);
     map_put(&self->arena, &self->flags_by_file, str_copy(&self->arena, from), command);
+    const Problem *problem =
+        command->problems.len ? command->problems.items : compile_commands_problem(self->commands);
+    if (problem && self->flag_problem.message.len == 0) self->flag_problem = *problem;
   }
   const StrVec *lists[] = {&command->flags.quote_folders, &command->flags.folders};
   for (size_t i = is_quoted ? 0 : 1; i < COUNT_OF(lists); i++)

@@ -17,6 +17,7 @@ typedef struct {
   Map exists;
   CompileCommands *commands; /* NULL until needed */
   Map flags_by_file;
+  Problem flag_problem; /* the first of the commands that it has read; may be zeroed */
 } Locator;
 
 /* How many entries a walk that nobody asked for may visit below `root`. */

@@ -201,6 +201,10 @@ void project_adopt_files(Project *self, const StrVec *paths) {
   uv_mutex_unlock(&self->lock);
 }
 
+const Problem *project_flag_problem(const Project *self) {
+  return self->locator.flag_problem.message.len ? &self->locator.flag_problem : NULL;
+}
+
 StrVec project_files(Project *self) {
   uv_mutex_lock(&self->lock);
   StrVec files = locator_files(&self->locator);

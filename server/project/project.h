@@ -57,6 +57,9 @@ StrVec project_included_files(Arena *arena, Project *self, Str path);
 /* The project's file that an #include in `from` names; empty for any other header. */
 Str project_resolve_include(Project *self, Str from, Str name, bool is_quoted);
 
+/* A fault of the compile commands that the index has met, or NULL. Not while others analyse. */
+const Problem *project_flag_problem(const Project *self);
+
 /* Every source file below the root, in order. Valid until project_rescan(). */
 StrVec project_files(Project *self);
 

@@ -107,6 +107,24 @@ static bool accept_path(Loader *loader, Str *path) {
   return true;
 }
 
+static bool accept_define(Loader *loader, Str *define) {
+  Str text = *define = str_copy(loader->arena, str_trim(*define));
+  size_t end = 0;
+  while (end < text.len && is_word_char(text.ptr[end])) end++;
+  if (end && (end == text.len || text.ptr[end] == '=' || text.ptr[end] == '(')) return true;
+  complain(loader, "\"%s\" defines no macro; write NAME or NAME=VALUE", text.ptr);
+  return false;
+}
+
+static bool accept_exempt(Loader *loader, Str *name) {
+  Str text = *name = str_copy(loader->arena, str_trim(*name));
+  size_t end = text.len - str_ends_with(text, STR("*"));
+  if (mapping_is_name(str_slice(text, 0, end))) return true;
+  complain(loader, "\"%s\" is no name to exempt; list each on its own, with * only at its end",
+           text.ptr);
+  return false;
+}
+
 static bool accept_gpu(Loader *loader, Str *gpu) {
   if (!gpu_lanes(*gpu))
     complain(loader, "\"%s\" is no AMD GPU; name one as gfx90a or gfx1100", gpu->ptr);
@@ -199,7 +217,7 @@ static void read_key(Loader *loader, const json_t *value) {
   } else if (str_is(key, "includePaths")) {
     extend(loader, &settings->include_paths, read_list(loader, value, accept_path));
   } else if (str_is(key, "defines")) {
-    extend(loader, &options->defines, read_list(loader, value, NULL));
+    extend(loader, &options->defines, read_list(loader, value, accept_define));
   } else if (str_is(key, "exclude")) {
     extend(loader, &settings->excludes, read_list(loader, value, NULL));
   } else if (str_is(key, "only")) {
@@ -215,7 +233,7 @@ static void read_key(Loader *loader, const json_t *value) {
     StrVec files = read_list(loader, value, accept_path);
     VEC_EACH (const Str, file, &files) VEC_PUSH(loader->arena, &settings->mapping_files, *file);
   } else if (str_is(key, "exempt")) {
-    extend(loader, &settings->exempt_names, read_list(loader, value, NULL));
+    extend(loader, &settings->exempt_names, read_list(loader, value, accept_exempt));
   } else if (str_is(key, "libraries")) {
     if ((choice = read_choice(loader, value, "hip roc")) >= 0) settings->prefers_roc = choice == 1;
   } else if (str_is(key, "style")) {
@@ -270,10 +288,8 @@ static void load_mappings(Arena *arena, Settings *self) {
   VEC_EACH (const Str, path, &self->mapping_files) {
     Str text;
     int err = file_read(arena, *path, &text);
-    const char *failure = err < 0 ? file_error_text(err) : NULL;
-    if (failure) {
-      VEC_PUSH(arena, &self->problems,
-               (Problem){*path, .message = str_from(failure), .is_in_table = true});
+    if (err < 0) {
+      VEC_PUSH(arena, &self->problems, (Problem){*path, .message = str_from(file_error_text(err))});
       continue;
     }
     MappingProblemVec faults = mapping_table_add_tsv(table, text);

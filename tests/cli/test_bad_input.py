@@ -1,5 +1,6 @@
 """Files as people and their tools save them, files that cannot be ported, and faulty settings."""
 
+import json
 import os
 import subprocess
 
@@ -125,6 +126,13 @@ def test_settings_may_be_written_loosely(settings, tmp_path):
         ('{\n  "style": "headers"\n}', '.hipls.json:2:3: "style" cannot be "headers"'),
         ('{\n  // "arch" names a GPU\n  "arch": "sm_80"\n}', ".hipls.json:3:3: "),
         ('{\r\r  "arch" "gfx90a"\r}', ".hipls.json:3:"),
+        ('{\n\u00a0"arch": "gfx90a"}', "no-break space"),
+        ("{\u201carch\u201d: 1}", "straight double quotes"),
+        ('{"includePaths": "C:\\include"}', "write / for each backslash"),
+        ('{"exclude": "déjà"}'.encode("latin-1"), "save the file as UTF-8"),
+        ('{"defines": "-DGPU"}', '1:2: "-DGPU" defines no macro'),
+        ('{"exempt": "cudaFree, cudaMalloc"}', "list each on its own"),
+        ('{"mappings": "lost.tsv"}', "lost.tsv: no such file"),
         ("[]", "must be one object"),
         ("{}".encode("utf-16"), "UTF-16"),
     ],
@@ -133,3 +141,56 @@ def test_faulty_settings_stop_a_port_and_name_the_line(settings, message, tmp_pa
     write_tree(tmp_path, {".hipls.json": settings, "a.cu": CUDA})
     assert message in run_hipls("port", "--write", ".", cwd=tmp_path, status=2).stderr.decode()
     assert (tmp_path / "a.cu").read_text() == CUDA
+
+
+def test_blanks_around_a_name_in_the_settings_do_no_harm(tmp_path):
+    write_tree(tmp_path, {".hipls.json": '{"exempt": [" cudaFree "]}', "a.cu": "int a = cudaFree(0);\n"})
+    assert "cudaFree(0)" in run_hipls("port", "a.cu", cwd=tmp_path).stdout.decode()
+
+
+def port_with_flags(folder, files):
+    """Only with `-I right` is cudaFree the project's own, which a port leaves alone."""
+    sources = {
+        "src/a.cu": '#include "config.h"\nvoid f() { cudaFree(1); }\n',
+        "src/near/config.h": "",
+        "right/config.h": "void cudaFree(int slot);\n",
+    }
+    done = run_hipls("port", "src/a.cu", cwd=write_tree(folder, {".git": "", **sources, **files}))
+    return done.stdout.decode(), done.stderr.decode()
+
+
+def database(command):
+    return json.dumps([{"directory": ".", "file": "src/a.cu", "command": command}], ensure_ascii=False)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"compile_commands.json": database("nvcc\u00a0-I\u00a0right\u00a0-c\u00a0src/a.cu")},
+        {"compile_commands.json": "\ufeff" + database("nvcc -Iright")},
+        {"compile_commands.json": database("nvcc @a.rsp"), "a.rsp": "\ufeff-Iright\r\n"},
+        {
+            "compile_commands.json": database("nvcc -Ia\u00a0b"),
+            "a\u00a0b/config.h": "void cudaFree(int slot);\n",
+        },
+        {"compile_flags.txt": "\ufeff-DA\r-I\u00a0right\r"},
+    ],
+)
+def test_compile_flags_are_read_however_they_were_saved(files, tmp_path):
+    assert "cudaFree(1)" in port_with_flags(tmp_path, files)[0]
+
+
+@pytest.mark.parametrize(
+    "files, message",
+    [
+        ({"compile_commands.json": ""}, "compile_commands.json: the file is empty"),
+        ({"compile_commands.json": database("nvcc")[:-2]}, "compile_commands.json:1:"),
+        ({"compile_commands.json": database("nvcc").encode("utf-16")}, ".json: the file is UTF-16"),
+        ({"compile_commands.json": database("nvcc @a.rsp"), "a.rsp": "-Iright".encode("utf-16")}, "UTF-16"),
+        ({"compile_flags.txt": "-Iright".encode("utf-16")}, "compile_flags.txt: the file is UTF-16"),
+    ],
+)
+def test_a_port_names_the_compile_flags_that_it_could_not_read(files, message, tmp_path):
+    text, complaints = port_with_flags(tmp_path, files)
+    assert "hipFree(1)" in text
+    assert message in complaints
