@@ -14,9 +14,12 @@ Availability mapping_availability(const Mapping *row, RocmTarget target) {
   return AVAILABLE;
 }
 
-static Str text_at(PackedText offset) {
-  const unsigned char *length = (const unsigned char *)packed_pool + offset;
-  return (Str){packed_pool + offset + 2, length[0] | (size_t)length[1] << 8};
+static inline Str text_at(PackedText text) {
+  const char *start = packed_pool + (text >> 8);
+  size_t length = text & PACKED_LONG;
+  if (length == PACKED_LONG)
+    length = (unsigned char)start[0] | (size_t)(unsigned char)start[1] << 8;
+  return (Str){start + 2, length};
 }
 
 static const PackedRow *find_packed(Str name) {
@@ -114,7 +117,7 @@ static bool find_choice(const MappingTable *table, Str name, size_t choice, Mapp
   packed += choice;
   if (choice && (packed >= packed_rows + packed_row_count || !packed->is_fallback)) return false;
   SheetRow source = unpack(packed);
-  *row = view(table, &source);
+  *row = table && table->prefers_roc ? view(table, &source) : source.mapping;
   return true;
 }
 
@@ -123,6 +126,8 @@ bool mapping_find(const MappingTable *table, Str cuda_name, Mapping *row) {
 }
 
 bool mapping_find_for(const MappingTable *table, Str cuda_name, RocmTarget target, Mapping *row) {
+  /* Most names have no row, and should not pay for the frame of the call. */
+  if (!(table && table->own.len) && !find_packed(cuda_name)) return false;
   if (!find_choice(table, cuda_name, 0, row)) return false;
   Mapping other;
   for (size_t choice = 1; mapping_availability(row, target) != AVAILABLE &&
@@ -147,13 +152,18 @@ MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget targe
   return rows;
 }
 
-StrVec mapping_field_names(Arena *arena, const MappingTable *table) {
+StrVec mapping_fields(Arena *arena, const MappingTable *table,
+                      bool (*wants)(const void *self, Str member), const void *self) {
   StrVec names = {0};
-  for (size_t i = 0; i < packed_field_name_count; i++)
-    VEC_PUSH(arena, &names, text_at(packed_field_names[i]));
+  for (const PackedField *field = packed_fields; field < packed_fields + packed_field_count;
+       field++)
+    if (wants(self, text_at(field->member))) VEC_PUSH(arena, &names, text_at(field->name));
   for (size_t i = 0; table && i < table->names.len; i++) {
-    const OwnRows *own = map_get(&table->own, table->names.items[i]);
-    if (own->rows->mapping.kind == MAPPING_FIELD) VEC_PUSH(arena, &names, table->names.items[i]);
+    Str name = table->names.items[i];
+    const OwnRows *own = map_get(&table->own, name);
+    if (own->rows->mapping.kind == MAPPING_FIELD &&
+        wants(self, str_skip(name, str_find_last_char(name, '.') + 1)))
+      VEC_PUSH(arena, &names, name);
   }
   return names;
 }

@@ -110,8 +110,9 @@ MappingVec mapping_find_by_hip(Arena *arena, const MappingTable *table, Str hip_
 /* Every name's row, as mapping_find_for() gives it: the project's own first, then by library. */
 MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget target);
 
-/* The names of the rows of fields, such as "cudaResourceDesc.flags". */
-StrVec mapping_field_names(Arena *arena, const MappingTable *table);
+/* The names of the rows of fields, such as "cudaResourceDesc.flags", whose last part is wanted. */
+StrVec mapping_fields(Arena *arena, const MappingTable *table,
+                      bool (*wants)(const void *self, Str member), const void *self);
 
 /* The CUDA and HIP names that `name` may be a slip for, the nearest first. */
 StrVec mapping_near_misses(Arena *arena, const MappingTable *table, Str name, size_t most);

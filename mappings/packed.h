@@ -6,8 +6,17 @@
 
 #include "base/version.h"
 
-/* An offset into `packed_pool`. There lie two bytes of length, low first, the text and a NUL. */
+/*
+ * An offset into `packed_pool` over a byte of length, so that unpacking a row touches no text. In
+ * the pool lie two bytes of length, low first, which count from PACKED_LONG on; the text; a NUL.
+ */
 typedef uint32_t PackedText;
+
+enum { PACKED_LONG = 255, PACKED_POOL_LIMIT = 1 << 24 };
+
+typedef struct {
+  PackedText name, member; /* "type.inner.member", and its last part */
+} PackedField;
 
 typedef struct {
   PackedText cuda, hip, roc, header, note, macro, source, mismatch;
@@ -32,7 +41,7 @@ extern const char packed_pool[];
 extern const PackedRow packed_rows[];
 extern const PackedLibrary packed_libraries[];
 extern const uint32_t packed_row_count;
-extern const PackedText packed_field_names[];
-extern const uint32_t packed_field_name_count;
+extern const PackedField packed_fields[];
+extern const uint32_t packed_field_count;
 extern const uint32_t packed_slots[];
 extern const uint32_t packed_slot_mask;

@@ -49,7 +49,7 @@ static PackedText intern(Compiler *self, Str text) {
   void **slot = map_slot(self->arena, &self->offsets, text.len ? text : STR(""));
   if (*slot) return *(PackedText *)*slot;
   PackedText *offset = *slot = ARENA_NEW(self->arena, PackedText);
-  *offset = self->pool_size;
+  *offset = self->pool_size << 8 | (uint32_t)(text.len < PACKED_LONG ? text.len : PACKED_LONG);
   self->pool_size += (uint32_t)text.len + 3;
   strbuf_add_char(&self->pool, '"');
   add_byte(&self->pool, text.len & 0xFF);
@@ -111,7 +111,8 @@ static const char *fault_of(Compiler *self, const SheetRow *row, const char *pat
   if (!m->note.len && (!m->hip.len || m->fit != FIT_EXACT)) return "the row needs a note";
   if ((m->note.len | m->cuda_signature.len | m->hip_signature.len | row->roc.signature.len) >> 16)
     return "a cell is too long";
-  if (self->names.len >= PACKED_INDEX_MASK) return "there are too many rows";
+  if (self->names.len >= PACKED_INDEX_MASK || self->pool_size >= PACKED_POOL_LIMIT / 2)
+    return "there are too many rows";
   if (row->is_fallback) return NULL;
   void **earlier = map_slot(self->arena, &self->files, m->cuda);
   if (*earlier)
@@ -168,7 +169,9 @@ static void add_slots(Compiler *self, StrBuf *out) {
 
 static Str generate(Compiler *self) {
   StrBuf out = {self->arena}, fields = {self->arena};
-  VEC_EACH (const Str, name, &self->field_names) add_number(&fields, intern(self, *name));
+  VEC_EACH (const Str, name, &self->field_names)
+    strbuf_format(&fields, "{%u,%u},", intern(self, *name),
+                  intern(self, str_skip(*name, str_find_last_char(*name, '.') + 1)));
   strbuf_format(&out,
                 "#include \"mappings/packed.h\"\n"
                 "const char packed_pool[] =\n%s;\n"
@@ -178,8 +181,8 @@ static Str generate(Compiler *self) {
                 strbuf_str(&self->pool).ptr, strbuf_str(&self->rows).ptr,
                 strbuf_str(&self->libraries).ptr, self->names.len);
   strbuf_format(&out,
-                "const PackedText packed_field_names[] = {%s0};\n"
-                "const uint32_t packed_field_name_count = %zu;\n",
+                "const PackedField packed_fields[] = {%s{0}};\n"
+                "const uint32_t packed_field_count = %zu;\n",
                 strbuf_str(&fields).ptr, self->field_names.len);
   add_slots(self, &out);
   return strbuf_str(&out);

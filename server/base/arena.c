@@ -7,12 +7,7 @@
 #include <sys/mman.h>
 #endif
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define WITH_ASAN
-#endif
-#endif
-#if defined(WITH_ASAN) || defined(__SANITIZE_ADDRESS__)
+#ifdef WITH_ASAN
 /* A poisoned gap after each allocation lets ASan see overruns inside a block. */
 #include <sanitizer/asan_interface.h>
 enum { RED_ZONE = 16 };
@@ -22,12 +17,12 @@ enum { RED_ZONE = 16 };
 enum { RED_ZONE = 0 };
 #endif
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 2048, LARGE_BLOCK = 4 << 20, LARGEST_STEP = 16 << 20 };
+enum { FIRST_BLOCK = 2048, LARGE_BLOCK = 4 << 20, LARGEST_STEP = 16 << 20 };
 
 struct ArenaBlock {
   ArenaBlock *previous;
   size_t size;
-  alignas(ALIGNMENT) char bytes[];
+  alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
 static void *or_abort(void *memory) {
@@ -40,7 +35,7 @@ void *heap_alloc(size_t size) { return or_abort(calloc(1, size ? size : 1)); }
 void *heap_resize(void *memory, size_t size) { return or_abort(realloc(memory, size ? size : 1)); }
 
 static size_t footprint(size_t size) {
-  return (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+  return (size + RED_ZONE + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
 }
 
 static void use_block(Arena *self, ArenaBlock *block) {
@@ -72,7 +67,7 @@ static void add_block(Arena *self, size_t needed) {
   use_block(self, block);
 }
 
-void *arena_alloc_raw(Arena *self, size_t size) {
+void *arena_alloc_slowly(Arena *self, size_t size) {
   size_t needed = footprint(size);
   if (!self->blocks || needed > (size_t)(self->limit - self->next)) add_block(self, needed);
   char *memory = self->next;
@@ -121,28 +116,15 @@ Str str_concat(Arena *arena, Str a, Str b) {
   return (Str){bytes, a.len + b.len};
 }
 
-Str str_copy(Arena *arena, Str text) { return str_concat(arena, text, STR("")); }
-
-Str str_vformat(Arena *arena, const char *format, va_list arguments) {
-  char usual[512];
-  va_list again;
-  va_copy(again, arguments);
-  int length = vsnprintf(usual, sizeof usual, format, arguments);
-  size_t len = length < 0 ? 0 : (size_t)length;
-  char *bytes = arena_alloc_raw(arena, len + 1);
-  if (len < sizeof usual)
-    memcpy(bytes, usual, len);
-  else
-    (void)vsnprintf(bytes, len + 1, format, again);
-  va_end(again);
-  bytes[len] = '\0';
-  return (Str){bytes, len};
+Str str_copy(Arena *arena, Str text) {
+  char *bytes = arena_alloc_raw(arena, text.len + 1);
+  bytes[text.len] = '\0';
+  return (Str){text.len ? memcpy(bytes, text.ptr, text.len) : bytes, text.len};
 }
 
-Str str_format(Arena *arena, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Str text = str_vformat(arena, format, arguments);
-  va_end(arguments);
-  return text;
+Str str_lower(Arena *arena, Str text) {
+  char *bytes = arena_alloc_raw(arena, text.len + 1);
+  for (size_t i = 0; i < text.len; i++) bytes[i] = to_lower(text.ptr[i]);
+  bytes[text.len] = '\0';
+  return (Str){bytes, text.len};
 }

@@ -21,7 +21,28 @@ typedef struct {
   char *next, *limit;
 } Arena;
 
-NEVER_NULL void *arena_alloc_raw(Arena *self, size_t size);
+enum { ARENA_ALIGNMENT = 8 };
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define WITH_ASAN
+#endif
+#elif defined(__SANITIZE_ADDRESS__)
+#define WITH_ASAN
+#endif
+
+NEVER_NULL void *arena_alloc_slowly(Arena *self, size_t size);
+
+NEVER_NULL static inline void *arena_alloc_raw(Arena *self, size_t size) {
+#ifndef WITH_ASAN
+  size_t rounded = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+  if (self->next && rounded <= (size_t)(self->limit - self->next)) {
+    self->next += rounded;
+    return self->next - rounded;
+  }
+#endif
+  return arena_alloc_slowly(self, size);
+}
 
 /* Zeroed. */
 NEVER_NULL static inline void *arena_alloc(Arena *self, size_t size) {
@@ -43,6 +64,7 @@ void arena_release(Arena *self);
 
 /* A NUL follows each of these results, so `.ptr` is also a C string. */
 Str str_copy(Arena *arena, Str text);
+Str str_lower(Arena *arena, Str text);
 Str str_concat(Arena *arena, Str a, Str b);
 Str str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 Str str_vformat(Arena *arena, const char *format, va_list arguments);

@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define ALWAYS_INLINE __attribute__((always_inline)) inline
+
 typedef struct {
   const char *ptr;
   size_t len;
@@ -101,15 +103,44 @@ size_t str_find_line_end(Str s);
 size_t str_find_char(Str s, char c);
 size_t str_find_last_char(Str s, char c);
 
-static inline bool str_contains(Str s, Str needle) { return str_find(s, needle) != STR_NPOS; }
+static inline bool str_contains(Str s, Str needle) {
+  return s.len >= needle.len && str_find(s, needle) != STR_NPOS;
+}
 
 static inline bool str_contains_ignoring_case(Str s, const char *needle) {
-  return str_find_ignoring_case(s, str_from(needle)) != STR_NPOS;
+  return s.len >= strlen(needle) && str_find_ignoring_case(s, str_from(needle)) != STR_NPOS;
 }
 
 /* Whether `s` is one of the space-separated `words`. */
 bool str_is_among(Str s, Str words);
-static inline bool str_in(Str s, const char *words) { return str_is_among(s, str_from(words)); }
+
+static inline uint64_t word_sketch(char first, size_t length) {
+  return 1ULL << (((unsigned char)first + length * 11) & 63);
+}
+
+enum { LONGEST_SKETCHED_LIST = 160 };
+
+/* For a literal, the compiler works this out. */
+static ALWAYS_INLINE uint64_t list_sketch(const char *words, size_t length) {
+  uint64_t sketch = 0;
+  size_t start = 0;
+#pragma GCC unroll 161
+  for (size_t at = 0; at <= length; at++)
+    if (at == length || words[at] == ' ') {
+      sketch |= word_sketch(words[start], at - start);
+      start = at + 1;
+    }
+  return sketch;
+}
+
+/* Most words are not in the list, which their first byte and length nearly always show. */
+static ALWAYS_INLINE bool str_in(Str s, const char *words) {
+  size_t length = strlen(words);
+  if (__builtin_constant_p(length) && length <= LONGEST_SKETCHED_LIST &&
+      (s.len == 0 || !(list_sketch(words, length) & word_sketch(s.ptr[0], s.len))))
+    return false;
+  return str_is_among(s, (Str){words, length});
+}
 
 /* Without blanks and line ends on either side. */
 Str str_trim(Str s);

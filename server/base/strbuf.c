@@ -1,26 +1,12 @@
 #include "base/strbuf.h"
 
-#include <stdio.h>
-
 void strbuf_reserve(StrBuf *self, size_t extra) {
   size_t needed = self->len + extra + 1;
   if (self->ptr && needed <= self->cap) return;
-  size_t cap = self->cap ? self->cap * 2 : 64;
+  size_t cap = self->cap ? self->cap * 2 : 32;
   if (cap < needed) cap = needed;
   self->ptr = arena_grow(self->arena, self->ptr, self->cap, cap);
   self->cap = cap;
-}
-
-void strbuf_add(StrBuf *self, Str text) {
-  if (text.len == 0) return;
-  if (self->len + text.len >= self->cap) strbuf_reserve(self, text.len);
-  memcpy(self->ptr + self->len, text.ptr, text.len);
-  self->len += text.len;
-}
-
-void strbuf_add_char(StrBuf *self, char c) {
-  if (self->len + 1 >= self->cap) strbuf_reserve(self, 1);
-  self->ptr[self->len++] = c;
 }
 
 void strbuf_add_number(StrBuf *self, size_t number) {
@@ -29,23 +15,6 @@ void strbuf_add_number(StrBuf *self, size_t number) {
   do digits[--at] = (char)('0' + number % 10);
   while (number /= 10);
   strbuf_add(self, (Str){digits + at, sizeof digits - at});
-}
-
-void strbuf_format(StrBuf *self, const char *format, ...) {
-  char usual[512];
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vsnprintf(usual, sizeof usual, format, arguments);
-  va_end(arguments);
-  if (length < (int)sizeof usual) {
-    strbuf_add(self, (Str){usual, length < 0 ? 0 : (size_t)length});
-    return;
-  }
-  strbuf_reserve(self, (size_t)length);
-  va_start(arguments, format);
-  (void)vsnprintf(self->ptr + self->len, (size_t)length + 1, format, arguments);
-  va_end(arguments);
-  self->len += (size_t)length;
 }
 
 Str strbuf_str(StrBuf *self) {

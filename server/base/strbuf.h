@@ -11,8 +11,19 @@ typedef struct {
 
 /* Makes room for `extra` more bytes. */
 void strbuf_reserve(StrBuf *self, size_t extra);
-void strbuf_add(StrBuf *self, Str text);
-void strbuf_add_char(StrBuf *self, char c);
+
+static inline void strbuf_add(StrBuf *self, Str text) {
+  if (text.len == 0) return;
+  if (self->len + text.len >= self->cap) strbuf_reserve(self, text.len);
+  memcpy(self->ptr + self->len, text.ptr, text.len);
+  self->len += text.len;
+}
+
+static inline void strbuf_add_char(StrBuf *self, char c) {
+  if (self->len + 1 >= self->cap) strbuf_reserve(self, 1);
+  self->ptr[self->len++] = c;
+}
+
 void strbuf_add_number(StrBuf *self, size_t number);
 void strbuf_format(StrBuf *self, const char *format, ...) PRINTF_LIKE(2);
 

@@ -1,5 +1,7 @@
 #include "base/vec.h"
 
+enum { MOST_RADIX_BITS = 8 };
+
 typedef struct {
   size_t size;
   Comparison *compare;
@@ -37,4 +39,47 @@ void vec_sort(void *items, size_t count, size_t item_size, Comparison *compare) 
   Sorter sorter = {item_size, compare, heap_resize(NULL, count / 2 * item_size)};
   merge_sort(&sorter, items, count);
   free(sorter.spare);
+}
+
+static inline uint32_t key_at(const char *key) {
+  uint32_t value;
+  memcpy(&value, key, sizeof value);
+  return value;
+}
+
+/* One round of a radix sort. */
+static void distribute(char *to, const char *from, size_t count, size_t size, size_t key_offset,
+                       unsigned shift, unsigned bits) {
+  uint32_t places[1 << MOST_RADIX_BITS], mask = (1U << bits) - 1, total = 0;
+  memset(places, 0, sizeof *places << bits);
+  const char *end = from + count * size;
+  for (const char *item = from; item < end; item += size)
+    places[key_at(item + key_offset) >> shift & mask]++;
+  for (uint32_t digit = 0; digit <= mask; digit++) {
+    total += places[digit];
+    places[digit] = total - places[digit];
+  }
+  for (const char *item = from; item < end; item += size)
+    copy_item(to + places[key_at(item + key_offset) >> shift & mask]++ * size, item, size);
+}
+
+void vec_sort_by(void *items, size_t count, size_t item_size, size_t key_offset) {
+  uint32_t all_bits = 0, previous = 0;
+  bool is_sorted = true;
+  for (size_t i = 0; i < count; i++) {
+    uint32_t key = key_at((char *)items + i * item_size + key_offset);
+    is_sorted &= key >= previous;
+    all_bits |= previous = key;
+  }
+  if (is_sorted) return;
+  unsigned bits = count < 64 ? 4 : MOST_RADIX_BITS;
+  char *spare = heap_resize(NULL, count * item_size), *from = items, *to = spare;
+  for (unsigned shift = 0; shift < 32 && all_bits >> shift; shift += bits) {
+    distribute(to, from, count, item_size, key_offset, shift, bits);
+    char *sorted = to;
+    to = from;
+    from = sorted;
+  }
+  if (from != items) memcpy(items, from, count * item_size);
+  free(spare);
 }

@@ -30,6 +30,13 @@
 typedef int Comparison(const void *, const void *);
 void vec_sort(void *items, size_t count, size_t item_size, Comparison *compare);
 
+/* Stable too, and far quicker on long lists that are not in order. `key` names a uint32_t member.
+ */
+#define VEC_SORT_BY(vec, Type, key)                                                                \
+  vec_sort_by((vec)->items, (vec)->len, sizeof(Type), offsetof(Type, key))
+
+void vec_sort_by(void *items, size_t count, size_t item_size, size_t key_offset);
+
 typedef VEC(Str) StrVec;
 typedef VEC(Range) RangeVec;
 
@@ -37,7 +44,8 @@ NEVER_NULL static inline void *vec_reserve(Arena *arena, void *items, size_t *ca
                                            size_t item_size) {
   if (items && len < *cap) return items;
   *cap = len ? len * 2 : (item_size > 16 ? 2 : 4);
-  return arena_grow(arena, items, len * item_size, *cap * item_size);
+  return items ? arena_grow(arena, items, len * item_size, *cap * item_size)
+               : arena_alloc_raw(arena, *cap * item_size);
 }
 
 static inline bool strvec_contains(const StrVec *vec, Str text) {

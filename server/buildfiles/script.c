@@ -64,8 +64,10 @@ Range script_next_name(const Script *self, Range *rest) {
 bool name_has_part(Str name, const char *words) {
   while (name.len) {
     Str part = str_cut(&name, '_');
-    for (Str rest = str_from(words); rest.len;)
-      if (str_eq_ignoring_case(part, str_cut(&rest, ' '))) return true;
+    char lower[32];
+    if (part.len > sizeof lower) continue;
+    for (size_t i = 0; i < part.len; i++) lower[i] = to_lower(part.ptr[i]);
+    if (str_in((Str){lower, part.len}, words)) return true;
   }
   return false;
 }

@@ -36,6 +36,7 @@ static bool compares_with_nothing(Str condition) {
 
 Verdict condition_verdict(const Script *self, Range condition) {
   enum { LONGEST = 1024 };
+  if (condition.start == condition.end) return (Verdict){VENDOR_ANY};
   Str text = str_trim(script_text(self, condition));
   Verdict verdict = {VENDOR_ANY, !str_contains(text, STR("COMPILER_ID"))};
   bool is_negated = false, is_in_its_term = true;

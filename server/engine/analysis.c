@@ -6,6 +6,7 @@
 #include "engine/registry.h"
 
 static bool is_enabled(const Options *options, const Rule *rule) {
+  if (options->only_rules.len + options->skipped_rules.len == 0) return true;
   Str code = str_from(rule->code);
   return (options->only_rules.len == 0 || strvec_contains(&options->only_rules, code)) &&
          !strvec_contains(&options->skipped_rules, code);
@@ -61,11 +62,23 @@ static int compare_findings(const void *left, const void *right) {
   return order ? order : str_compare(a->message, b->message);
 }
 
-static int compare_uses(const void *a, const void *b) {
-  return compare_sizes(((const NameUse *)a)->range.start, ((const NameUse *)b)->range.start);
+/* By position first, which leaves little for the full comparison to move. */
+static void sort_findings(Arena *arena, FindingVec *findings) {
+  typedef struct {
+    uint32_t start;
+    Finding *finding;
+  } Place;
+  VEC(Place) places = {arena_alloc_raw(arena, findings->len * sizeof(Place))};
+  VEC_EACH (Finding *const, finding, findings)
+    places.items[places.len++] = (Place){(*finding)->range.start, *finding};
+  VEC_SORT_BY(&places, Place, start);
+  for (size_t i = 0; i < places.len; i++) findings->items[i] = places.items[i].finding;
+  VEC_SORT(findings, compare_findings);
 }
 
 static void list_names(Context *cx, Analysis *self) {
+  self->names.cap = cx->names.len + cx->outline->includes.len;
+  self->names.items = arena_alloc_raw(cx->arena, self->names.cap * sizeof(NameUse));
   VEC_EACH (const CudaName, name, &cx->names)
     VEC_PUSH(cx->arena, &self->names, (NameUse){token_range(cx->source, name->token), name->row});
   for (size_t i = 0; i < cx->outline->includes.len; i++) {
@@ -73,7 +86,7 @@ static void list_names(Context *cx, Analysis *self) {
     Range range = token_range(cx->source, include_directive(cx, i)->operands.first);
     if (row) VEC_PUSH(cx->arena, &self->names, (NameUse){range, row});
   }
-  VEC_SORT(&self->names, compare_uses);
+  VEC_SORT_BY(&self->names, NameUse, range.start);
 }
 
 static void run_rules(Context *cx, const AnalysisInput *input) {
@@ -115,7 +128,7 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
                      shown_findings(&cx),
                      .placement = cx.placement,
                      .header_style = input->header_style};
-  VEC_SORT(&self->findings, compare_findings);
+  sort_findings(arena, &self->findings);
   list_names(&cx, self);
   return self;
 }

@@ -33,8 +33,9 @@ static Str comment_body(const Source *source, Range comment) {
 MarkVec marks_find(Arena *arena, const Source *source, Str mark) {
   MarkVec marks = {0};
   VEC_EACH (const Range, comment, &source->comments) {
+    if (comment->end - comment->start <= mark.len) continue;
     Str body = comment_body(source, *comment);
-    if (!str_starts_with(body, mark)) continue;
+    if (body.len == 0 || body.ptr[0] != mark.ptr[0] || !str_starts_with(body, mark)) continue;
     Str rest = str_trim(str_skip(body, mark.len));
     if (rest.len == 0 || rest.ptr[0] == ':')
       VEC_PUSH(arena, &marks, (Mark){*comment, str_trim(str_skip(rest, 1))});

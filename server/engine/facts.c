@@ -164,9 +164,10 @@ static Value local_constant(Constants constants, TokenId declaration) {
   if (token_kind(source, declaration + 1) != TOK_ASSIGN ||
       token_kind(source, source->tokens[declaration].parent) != TOK_LBRACE)
     return (Value){0};
-  Span statement = statement_around(source, declaration);
-  if (!str_contains(span_text(source, (Span){statement.first, declaration}), STR("const")))
+  if (!str_contains(span_text(source, (Span){statement_start(source, declaration), declaration}),
+                    STR("const")))
     return (Value){0};
+  Span statement = statement_around(source, declaration);
   Span value = {declaration + 2, declaration + 2};
   while (value.end < statement.end - 1 && token_kind(source, value.end) != TOK_COMMA)
     value.end = token_skip(source, value.end);
@@ -184,6 +185,8 @@ static Value constant_named(void *self, const Source *source, TokenId name) {
 }
 
 Value constant_value(Context *cx, Span expression) {
+  if (expression.end == expression.first + 1 && token_is_identifier(cx->source, expression.first))
+    return constant_named(&(Constants){cx, 1}, cx->source, expression.first);
   return constant_in((Constants){cx}, cx->source, expression);
 }
 

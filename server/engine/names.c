@@ -74,12 +74,8 @@ static void add_qualified(Context *cx) {
   }
 }
 
-static int compare_names(const void *a, const void *b) {
-  return compare_sizes(((const CudaName *)a)->token, ((const CudaName *)b)->token);
-}
-
 void context_find_names(Context *cx) {
   VEC_EACH (const uint32_t, symbol, &cx->reading.mapped) add_symbol(cx, *symbol);
   add_qualified(cx);
-  VEC_SORT(&cx->names, compare_names);
+  VEC_SORT_BY(&cx->names, CudaName, token);
 }

@@ -20,7 +20,8 @@ bool looks_like_hip(Str name) {
       STR_INIT("rocprim"),   STR_INIT("rocwmma"),   STR_INIT("roctx"),
       STR_INIT("miopen"),    STR_INIT("__ockl_"),   STR_INIT("__lane_id"),
       STR_INIT("ihip"),      STR_INIT("__hipls")};
-  if (name.len < 4 || !strchr("hH_rmi", name.ptr[0])) return false;
+  /* The second and third bytes of those. */
+  if (name.len < 4 || !str_in(str_slice(name, 1, 3), "ip IP _h _b _o _l oc io hi")) return false;
   if (str_starts_with(name, STR("hip")) && is_upper(name.ptr[3])) return true;
   for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
     if (name.ptr[0] == PREFIXES[i].ptr[0] && str_starts_with(name, PREFIXES[i])) return true;

@@ -45,7 +45,17 @@ static bool is_include_guard(const Source *source, uint32_t index) {
   return false;
 }
 
+static void index_directives(Arena *arena, Source *source) {
+  size_t strides = source->text.len / DIRECTIVE_STRIDE + 2, stride = 0;
+  uint32_t *before = source->directives_before = arena_alloc_raw(arena, strides * sizeof *before);
+  for (uint32_t i = 0; i < source->directives.len; i++)
+    while (stride * DIRECTIVE_STRIDE <= source->directives.items[i].range.start)
+      before[stride++] = i;
+  while (stride < strides) before[stride++] = (uint32_t)source->directives.len;
+}
+
 void pass_directives(Arena *arena, Source *source) {
+  index_directives(arena, source);
   uint32_t size = (uint32_t)source->text.len, current = 0;
   VEC_PUSH(arena, &source->branches, (Branch){.range = {0, size}});
   for (uint32_t i = 0; i < source->directives.len; i++) {

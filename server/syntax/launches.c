@@ -35,9 +35,10 @@ static bool find_closer(const Source *source, Launch *launch) {
 }
 
 void pass_launches(Arena *arena, Source *source) {
-  for (TokenId id = 1; id < source->token_count; id++) {
+  VEC_EACH (const TokenId, chevron, &source->chevrons) {
+    TokenId id = *chevron;
+    if (chevrons(source, id - 1, TOK_LT, TOK_SHL)) continue;
     unsigned count = chevrons(source, id, TOK_LT, TOK_SHL);
-    if (count == 0) continue;
     Launch launch = {.opener = {id, id + 1}};
     for (unsigned more; (more = chevrons(source, launch.opener.end, TOK_LT, TOK_SHL));
          count += more)
@@ -48,6 +49,5 @@ void pass_launches(Arena *arena, Source *source) {
       launch.kernel = (Span){postfix_start(source, id), id};
       VEC_PUSH(arena, &source->launches, launch);
     }
-    id = launch.opener.end - 1;
   }
 }

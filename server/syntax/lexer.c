@@ -1,8 +1,9 @@
 /* Bytes to tokens. */
 #include "base/strbuf.h"
 #include "base/utf8.h"
+#include "syntax/blocks.h"
+#include "syntax/byte_roles.h"
 #include "syntax/passes.h"
-#include "syntax/runs.h"
 #include "syntax/scan.h"
 #include "syntax/symbols.h"
 
@@ -12,6 +13,7 @@ typedef struct {
   Arena *arena;
   Source *source;
   Bytes text;
+  Blocks blocks;
   Stream code, directives;
   Stream *out;
   bool at_line_start;
@@ -49,7 +51,7 @@ static const char *number_end(const Lexer *lexer, const char *start) {
     char exponent = to_lower(previous);
     bool is_sign = (c == '+' || c == '-') && (exponent == 'e' || exponent == 'p');
     bool is_separator = c == '\'' && at + 1 < lexer->text.end && is_word_char(at[1]);
-    if (!is_word_char(c) && c != '.' && !is_sign && !is_separator) break;
+    if (!is_name_byte(c) && c != '.' && !is_sign && !is_separator) break;
     previous = c;
     end = at + 1;
   }
@@ -89,17 +91,16 @@ static Str join_spliced_name(Lexer *lexer, Str head, const char **end) {
 }
 
 static inline const char *lex_name(Lexer *lexer, const char *start) {
-  const char *limit = lexer->text.end, *end = name_end(start, limit);
+  const char *limit = lexer->text.end, *end = start;
+  while (end < limit && is_name_byte(*end)) end++;
   Str name = {start, (size_t)(end - start)};
   if (end < limit && *end == '\\') name = join_spliced_name(lexer, name, &end);
   if (end < limit && (*end == '"' || *end == '\'')) {
     const char *after = lex_prefixed_literal(lexer, start, name, end);
     if (after) return after;
   }
-  uint32_t symbol = symbols_intern(lexer->arena, lexer->source, name, name.len);
   Token *token = emit(lexer, TOK_NAME, start, end);
-  token->symbol = symbol;
-  token->keyword = lexer->source->symbols.items[symbol].keyword;
+  if (name.ptr != start) token->symbol = symbols_intern(lexer->arena, lexer->source, name);
   return end;
 }
 
@@ -157,7 +158,8 @@ static bool in_directive(const Lexer *lexer) { return lexer->out == &lexer->dire
 
 static Str name_before(const Lexer *lexer, size_t distance) {
   const Token *token = &lexer->out->items[lexer->out->len - distance];
-  return lexer->source->symbols.items[token->symbol].name;
+  return token->symbol ? lexer->source->symbols.items[token->symbol].name
+                       : str_slice(lexer->source->text, token->start, token->end);
 }
 
 /* How many tokens the open directive has, its # included. */
@@ -178,7 +180,12 @@ static DirectiveKind directive_kind(Str keyword) {
 }
 
 static void begin_directive(Lexer *lexer, const char *hash) {
-  lexer->out = &lexer->directives;
+  Stream *tokens = lexer->out = &lexer->directives;
+  if (tokens->cap - tokens->len < (size_t)2 * BLOCK_BYTES) {
+    tokens->cap = 2 * (tokens->cap + BLOCK_BYTES);
+    tokens->items = arena_grow(lexer->arena, tokens->items, tokens->len * sizeof(Token),
+                               tokens->cap * sizeof(Token));
+  }
   VEC_PUSH(lexer->arena, &lexer->source->directives,
            (Directive){.range.start = offset_of(lexer, hash),
                        .keyword = (TokenId)lexer->directives.len + 1,
@@ -262,118 +269,92 @@ static inline const char *lex_other(Lexer *lexer, const char *start) {
   return at;
 }
 
-/* What lex_plain_code() makes of a byte. The values below are the TokenKind of the byte alone. */
-enum {
-  BYTE_OTHER = TOK_END,
-  BYTE_NAME = TOK_NAME,
-  BYTE_DIGIT = TOK_NUMBER,
-  BYTE_BLANK = 64,
-  BYTE_LINE_END
-};
-enum { MAY_JOIN = 128 }; /* the next byte may make it a longer punctuator */
+/* How far a word reaches past `at`, as far as 56 bytes. */
+static inline size_t word_rest(const uint64_t *continues, size_t at) {
+  uint64_t bits;
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+  memcpy(&bits, (const char *)continues + at / 8, sizeof bits);
+  bits >>= at % 8;
+#else
+  bits = continues[at / 64] >> at % 64 | continues[at / 64 + 1] << 1 << (63 - at % 64);
+#endif
+  return (size_t)__builtin_ctzll(~bits >> 1 | 1ULL << 56);
+}
 
-#define NAMES_4(first) [first] = BYTE_NAME, BYTE_NAME, BYTE_NAME, BYTE_NAME
-#define LETTERS(a)                                                                                 \
-  NAMES_4(a), NAMES_4((a) + 4), NAMES_4((a) + 8), NAMES_4((a) + 12), NAMES_4((a) + 16),            \
-      NAMES_4((a) + 20), BYTE_NAME, BYTE_NAME
+/* As after a byte-order mark. The blocks show no start there. */
+static inline bool is_inside_word(const Lexer *lexer, size_t at) {
+  return lexer->blocks.continues[at / BLOCK_BYTES] >> at % BLOCK_BYTES & 1;
+}
 
-static const uint8_t BYTE_CLASSES[256] = {
-    LETTERS('a'),
-    LETTERS('A'),
-    ['_'] = BYTE_NAME,
-    ['0'] = BYTE_DIGIT,
-    BYTE_DIGIT,
-    BYTE_DIGIT,
-    BYTE_DIGIT,
-    BYTE_DIGIT,
-    BYTE_DIGIT,
-    BYTE_DIGIT,
-    BYTE_DIGIT,
-    BYTE_DIGIT,
-    BYTE_DIGIT,
-    [' '] = BYTE_BLANK,
-    ['\t'] = BYTE_BLANK,
-    ['\n'] = BYTE_LINE_END,
-    ['\r'] = BYTE_LINE_END,
-    ['('] = TOK_LPAREN,
-    [')'] = TOK_RPAREN,
-    ['['] = TOK_LBRACKET,
-    [']'] = TOK_RBRACKET,
-    ['{'] = TOK_LBRACE,
-    ['}'] = TOK_RBRACE,
-    [','] = TOK_COMMA,
-    [';'] = TOK_SEMICOLON,
-    ['?'] = TOK_QUESTION,
-    ['.'] = TOK_DOT | MAY_JOIN,
-    [':'] = TOK_COLON | MAY_JOIN,
-    ['='] = TOK_ASSIGN | MAY_JOIN,
-    ['!'] = TOK_NOT | MAY_JOIN,
-    ['*'] = TOK_STAR | MAY_JOIN,
-    ['&'] = TOK_AMP | MAY_JOIN,
-    ['+'] = TOK_PLUS | MAY_JOIN,
-    ['-'] = TOK_MINUS | MAY_JOIN,
-    ['<'] = TOK_LT | MAY_JOIN,
-    ['>'] = TOK_GT | MAY_JOIN,
-    ['|'] = TOK_PIPE | MAY_JOIN,
-};
+/* Field by field: a compound literal is built on the stack first. */
+static inline void token_start(Token *token, size_t start, size_t end, unsigned kind) {
+  token->start = (uint32_t)start;
+  token->end = (uint32_t)end;
+  token->link = token->symbol = 0;
+  token->kind = (uint8_t)kind;
+  token->keyword = KW_NONE;
+}
 
-static inline unsigned class_of(char byte) { return BYTE_CLASSES[(unsigned char)byte]; }
+/* A token that its first byte does not settle. TOK_END if it is for the general code. */
+static inline TokenKind look_closer(const Lexer *lexer, const char *start, const char **end) {
+  TokenKind kind = role_of(*start)->kind;
+  if (kind == TOK_NUMBER || (kind == TOK_DOT && is_digit(start[1]))) {
+    *end = number_end(lexer, start);
+    return TOK_NUMBER;
+  }
+  if (kind == TOK_END || kind == TOK_NAME || (kind == TOK_LT && in_directive(lexer)))
+    return TOK_END;
+  return punctuator(lexer, *start, end);
+}
 
 /*
- * The usual tokens of code and of a #define, with all state in registers. It stops at anything
- * else, for the general code to deal with.
+ * The usual tokens, with no branch on their kind: most of a lexer's time goes to such branches.
+ * It returns where the general code must go on.
  */
-static const char *lex_plain_code(Lexer *lexer, const char *at) {
-  enum { MARGIN = 16 };
-  Source *source = lexer->source;
-  const char *begin = lexer->text.begin, *end = lexer->text.end;
+static size_t lex_plain_tokens(Lexer *lexer, size_t at) {
+  const char *text = lexer->text.begin;
+  const uint64_t *continues = lexer->blocks.continues;
+  uint64_t stops_at_line_end = in_directive(lexer) ? UINT64_MAX : 0;
   Stream *stream = lexer->out;
-  size_t room = stream->cap - stream->len;
-  if (end - at <= MARGIN) return at;
-  /* No token is shorter than a byte, so one bound covers the text and the vector. */
-  const char *stop = (size_t)(end - MARGIN - at) < room ? end - MARGIN : at + room;
   Token *out = stream->items + stream->len;
-  const Token *line_first = lexer->at_line_start ? out : NULL;
-  while (at < stop) {
-    unsigned class = class_of(*at);
-    const char *after = at + 1;
-    uint32_t symbol = 0;
-    uint8_t keyword = KW_NONE;
-    if (class == BYTE_NAME) {
-      after = name_end(at, end);
-      if (after == end || *after == '\\' || *after == '"' || *after == '\'') break;
-      symbol = symbols_intern(lexer->arena, source, (Str){at, (size_t)(after - at)}, MARGIN);
-      keyword = source->symbols.items[symbol].keyword;
-    } else if (class & MAY_JOIN) {
-      unsigned next = class_of(*after);
-      class &= ~(unsigned)MAY_JOIN;
-      if ((class == TOK_DOT && next == BYTE_DIGIT) || (class == TOK_LT && in_directive(lexer)))
-        break;
-      if (next == BYTE_OTHER || (next & MAY_JOIN)) class = punctuator(lexer, *at, &after);
-    } else if (class >= BYTE_BLANK) {
-      if (class == BYTE_LINE_END && in_directive(lexer)) break;
-      if (class == BYTE_LINE_END) line_first = out;
-      at = spaces_end(after, end);
-      continue;
-    } else if (class == BYTE_DIGIT) {
-      unsigned next;
-      while (next = class_of(*after), after < stop && (next == BYTE_DIGIT || next == BYTE_NAME))
-        after++;
-      if (next <= BYTE_DIGIT || (next & MAY_JOIN)) after = number_end(lexer, at);
-    } else if (class == BYTE_OTHER) {
-      break;
+  /* A word of the last block may go on past it. */
+  for (size_t block; (block = at / BLOCK_BYTES) + 1 < lexer->blocks.count &&
+                     stream->items + stream->cap - out >= BLOCK_BYTES;) {
+    size_t base = block * BLOCK_BYTES;
+    uint64_t first = 1ULL << (at - base);
+    uint64_t starts =
+        lexer->blocks.starts[block] | (lexer->blocks.line_ends[block] & stops_at_line_end);
+    at = base + BLOCK_BYTES;
+    for (starts &= -first; starts; starts &= starts - 1) {
+      size_t start = base + (size_t)__builtin_ctzll(starts);
+      size_t end = start + 1 + word_rest(continues, start);
+      const ByteRole *role = role_of(text[start]);
+      if (__builtin_expect(role->joins & (role_of(text[end])->groups | BYTE_ANY), 0)) {
+        const char *after = text + end;
+        TokenKind kind = look_closer(lexer, text + start, &after);
+        end = (size_t)(after - text);
+        if (kind != TOK_END) token_start(out++, start, end, kind);
+        at = kind == TOK_END ? start : end;
+        if (kind != TOK_END) break;
+        stream->len = (size_t)(out - stream->items);
+        return at;
+      }
+      token_start(out++, start, end, role->kind);
     }
-    /* Field by field: a compound literal is built on the stack first. */
-    out->start = (uint32_t)(at - begin);
-    out->end = (uint32_t)(after - begin);
-    out->link = out->parent = 0;
-    out->symbol = symbol;
-    out->kind = (uint8_t)class;
-    out++->keyword = keyword;
-    at = after < stop ? after + (*after == ' ') : after;
   }
-  lexer->at_line_start = line_first == out;
   stream->len = (size_t)(out - stream->items);
+  return stream->len && VEC_LAST(stream)->end > at ? VEC_LAST(stream)->end : at;
+}
+
+static const char *lex_plain_code(Lexer *lexer, const char *from) {
+  if (is_inside_word(lexer, offset_of(lexer, from))) return from;
+  size_t count = lexer->out->len;
+  const char *at = lexer->text.begin + lex_plain_tokens(lexer, offset_of(lexer, from));
+  if (lexer->out->len > count) {
+    from = lexer->text.begin + VEC_LAST(lexer->out)->end;
+    lexer->at_line_start = false;
+  }
+  for (; from < at && !lexer->at_line_start; from++) lexer->at_line_start = is_line_end(*from);
   return at;
 }
 
@@ -397,9 +378,11 @@ static void join_streams(Lexer *lexer) {
 
 void pass_lex(Arena *arena, Source *source) {
   Str text = source->text;
-  Lexer lexer = {arena, source, {text.ptr, text.ptr + text.len}};
+  Lexer lexer = {
+      arena, source, {text.ptr, text.ptr + text.len}, blocks_scan(arena, text, scan_width())};
   symbols_init(arena, source);
-  lexer.code.cap = text.len / 4 + 16; /* enough for nearly every file */
+  lexer.code.cap =
+      lexer.blocks.start_count + (text.len < 256 ? text.len + 2 : 256); /* nearly always enough */
   lexer.code.items = arena_alloc_raw(arena, lexer.code.cap * sizeof(Token));
   lexer.out = &lexer.code;
 
@@ -407,16 +390,15 @@ void pass_lex(Arena *arena, Source *source) {
   emit(&lexer, TOK_END, at, at);
   lexer.at_line_start = true;
   while (at < end) {
-    bool is_plain =
-        !in_directive(&lexer) || VEC_LAST(&source->directives)->kind == DIRECTIVE_DEFINE;
-    if (is_plain && (at = lex_plain_code(&lexer, at)) == end) break;
+    bool awaits_keyword = in_directive(&lexer) && directive_length(&lexer) == 1;
+    if (!awaits_keyword && (at = lex_plain_code(&lexer, at)) == end) break;
     unsigned char c = (unsigned char)*at;
     if (c <= ' ') {
       if (is_line_end(*at)) {
         if (in_directive(&lexer)) end_directive(&lexer, at);
         lexer.at_line_start = true;
       }
-      at = spaces_end(at + 1, end);
+      at++;
     } else if (is_name_byte(*at) && !is_digit(*at)) {
       at = lex_name(&lexer, at);
       if (in_directive(&lexer) && directive_length(&lexer) == 2)

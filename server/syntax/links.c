@@ -1,4 +1,4 @@
-/* Pairs brackets, and chains the uses of each name. */
+/* Pairs brackets. */
 #include "syntax/passes.h"
 
 /* Returns the innermost open bracket after the token, given the one before it. */
@@ -23,6 +23,11 @@ static inline TokenId link_bracket(Token *tokens, TokenId id, TokenId open) {
   return open;
 }
 
+static TokenId link_span(Token *tokens, Span span, TokenId open) {
+  for (TokenId id = span.first; id < span.end; id++) open = link_bracket(tokens, id, open);
+  return open;
+}
+
 static bool is_if_zero(const Source *source, const Directive *directive) {
   return directive->operands.end == directive->operands.first + 1 &&
          token_is(source, directive->operands.first, "0");
@@ -36,7 +41,8 @@ static void link_code(Arena *arena, Source *source) {
   uint32_t branch = 0;
   VEC_EACH (const Directive, directive, &source->directives) {
     if (directive->kind < DIRECTIVE_IF) continue;
-    for (TokenId end = directive->next_code; id < end; id++) open = link_bracket(tokens, id, open);
+    open = link_span(tokens, (Span){id, directive->next_code}, open);
+    id = directive->next_code;
     const Branch *ended = &source->branches.items[branch];
     if (directive->kind == DIRECTIVE_IF)
       open_before[directive->branch] = open;
@@ -45,44 +51,11 @@ static void link_code(Arena *arena, Source *source) {
       open = open_before[ended->first_arm];
     branch = directive->branch;
   }
-  for (TokenId end = source->code_end; id < end; id++) open = link_bracket(tokens, id, open);
+  link_span(tokens, (Span){id, source->code_end}, open);
 }
 
-static void reverse(TokenVec *ids) {
-  for (size_t i = 0; i < ids->len / 2; i++) {
-    TokenId first = ids->items[i];
-    ids->items[i] = ids->items[ids->len - 1 - i];
-    ids->items[ids->len - 1 - i] = first;
-  }
-}
-
-bool pass_links(Arena *arena, Source *source) {
+void pass_links(Arena *arena, Source *source) {
   link_code(arena, source);
-  Token *tokens = source->tokens;
-  TokenId open = 0;
-  for (TokenId id = source->code_end + 1; id < source->token_count; id++)
-    open = tokens[id].kind == TOK_END ? 0 : link_bracket(tokens, id, open);
-
-  const uint64_t notable =
-      1ULL << TOK_STRING | 1ULL << TOK_SCOPE | 1ULL << TOK_LT | 1ULL << TOK_SHL;
-  Symbol *symbols = source->symbols.items;
-  bool has_chevrons = false;
-  for (TokenId id = source->token_count; --id > 0;) {
-    Token *token = &tokens[id];
-    /* No branch on whether it is a name: the others have symbol 0, whose first use stays 0. */
-    Symbol *symbol = &symbols[token->symbol];
-    token->link |= symbol->first_use;
-    symbol->first_use = id & -(TokenId)(token->symbol != 0);
-    if (!(notable >> token->kind & 1)) continue;
-    if (token->kind == TOK_STRING) {
-      VEC_PUSH(arena, &source->strings, id);
-    } else if (token->kind == TOK_SCOPE) {
-      VEC_PUSH(arena, &source->scope_operators, id);
-    } else {
-      has_chevrons |= token[1].kind == TOK_LT || token[1].kind == TOK_SHL;
-    }
-  }
-  reverse(&source->strings);
-  reverse(&source->scope_operators);
-  return has_chevrons;
+  VEC_EACH (const Directive, directive, &source->directives)
+    link_span(source->tokens, (Span){directive->keyword - 1, directive->operands.end}, 0);
 }

@@ -194,17 +194,25 @@ static bool is_function_body(const Source *source, TokenId brace) {
   return function && function->body == brace;
 }
 
-Span statement_around(const Source *source, TokenId id) {
+static TokenId outside_parentheses(const Source *source, TokenId id) {
   for (TokenId parent;
        (parent = source->tokens[id].parent) && token_kind(source, parent) != TOK_LBRACE;)
     id = parent;
-  const Directive *macro = source_directive_of(source, id);
+  return id;
+}
+
+TokenId statement_start(const Source *source, TokenId id) {
+  TokenId first = outside_parentheses(source, id);
+  const Directive *macro = source_directive_of(source, first);
   TokenId least = macro ? macro->body.first : 1;
-  Span span = {id, id};
-  for (int seen = 0; seen < LONGEST_STATEMENT && span.first > least &&
-                     !precedes_statement(source, span.first - 1);
-       seen++)
-    span.first = token_skip_back(source, span.first - 1) + 1;
+  for (int seen = 0;
+       seen < LONGEST_STATEMENT && first > least && !precedes_statement(source, first - 1); seen++)
+    first = token_skip_back(source, first - 1) + 1;
+  return first;
+}
+
+Span statement_around(const Source *source, TokenId id) {
+  Span span = {statement_start(source, id), outside_parentheses(source, id)};
   for (int seen = 0; seen < LONGEST_STATEMENT; seen++) {
     TokenKind kind = token_kind(source, span.end);
     if (kind == TOK_END || kind == TOK_RBRACE) break;
@@ -218,7 +226,9 @@ Span statement_around(const Source *source, TokenId id) {
 
 bool integer_value(Str literal, uint64_t *value) {
   if (literal.len == 0 || !is_digit(literal.ptr[0])) return false;
-  while (strchr("uUlLzZ", literal.ptr[literal.len - 1])) literal.len--;
+  for (char last;
+       last = to_lower(literal.ptr[literal.len - 1]), last == 'u' || last == 'l' || last == 'z';)
+    literal.len--;
   char marker = to_lower((char)(literal.len > 2 && literal.ptr[0] == '0' ? literal.ptr[1] : ' '));
   unsigned base = marker == 'x' ? 16 : marker == 'b' ? 2 : literal.ptr[0] == '0' ? 8 : 10;
   uint64_t sum = 0;

@@ -61,6 +61,7 @@ Span strip_parentheses(const Source *source, Span span);
 
 /* The innermost simple statement around a token, with its semicolon; without `if (…)` or labels. */
 Span statement_around(const Source *source, TokenId id);
+TokenId statement_start(const Source *source, TokenId id);
 
 /* The value of an integer literal. */
 bool integer_value(Str literal, uint64_t *value);

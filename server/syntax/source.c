@@ -5,8 +5,10 @@ Source *source_parse(Arena *arena, Str text) {
   Source *source = ARENA_NEW(arena, Source);
   source->text = str_slice(text, 0, text.len < SOURCE_MAX_BYTES ? text.len : SOURCE_MAX_BYTES);
   pass_lex(arena, source);
+  pass_uses(arena, source);
   pass_directives(arena, source);
-  if (pass_links(arena, source)) pass_launches(arena, source);
+  pass_links(arena, source);
+  pass_launches(arena, source);
   pass_declarations(arena, source);
   return source;
 }
@@ -26,7 +28,12 @@ static size_t count_at_most(const uint32_t *first_key, size_t stride, size_t cou
   ((vec).len ? count_at_most(&(vec).items[0].key, sizeof *(vec).items, (vec).len, value) : 0)
 
 size_t source_directive_from(const Source *self, uint32_t offset) {
-  return offset ? COUNT_AT_MOST(self->directives, range.start, offset - 1) : 0;
+  if (offset == 0 || self->directives.len == 0) return 0;
+  if (offset > self->text.len) return self->directives.len;
+  const uint32_t *before = &self->directives_before[offset / DIRECTIVE_STRIDE];
+  if (before[0] == before[1]) return before[0];
+  return before[0] + count_at_most(&self->directives.items[before[0]].range.start,
+                                   sizeof(Directive), before[1] - before[0], offset - 1);
 }
 
 static const Directive *directive_up_to(const Source *self, uint32_t offset) {

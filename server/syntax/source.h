@@ -16,7 +16,7 @@ typedef struct {
   Str name;            /* without line splices */
   uint64_t head, tail; /* of the name, to compare it in two steps */
   uint32_t hash;
-  TokenId first_use;
+  TokenId first_use, last_use;
   uint8_t keyword;
 } Symbol;
 
@@ -113,7 +113,7 @@ typedef struct {
 /* Build files have comments too. In a Makefile, one that starts with a tab goes to the shell. */
 typedef enum { COMMENTS_C, COMMENTS_HASH, COMMENTS_MAKE } CommentStyle;
 
-enum { SKETCH_COUNT = 1024 };
+enum { SKETCH_COUNT = 2048, DIRECTIVE_STRIDE = 256 };
 
 typedef struct {
   Str text;
@@ -124,10 +124,12 @@ typedef struct {
   uint32_t *symbol_slots;
   uint32_t symbol_mask;
   RangeVec comments;
-  TokenVec strings, scope_operators; /* in the order of the tokens */
+  TokenVec strings, scope_operators,
+      chevrons; /* in the order of the tokens; `chevrons` are a < or << before another */
   CommentStyle comment_style;
   RangeVec unbroken; /* of a build file: where no comment line can go; in order */
   VEC(Directive) directives;
+  uint32_t *directives_before; /* each DIRECTIVE_STRIDE bytes, to shorten searches */
   VEC(Branch) branches;
   VEC(Scope) scopes;
   VEC(Declaration) declarations;

@@ -34,11 +34,54 @@ static const Spelling *const KEYWORDS[256] = {
 };
 
 static Keyword keyword_named(Str name) {
+  enum { LONGEST = 17 };
+  if (name.len > LONGEST) return KW_NONE;
   for (const Spelling *word = KEYWORDS[(unsigned char)name.ptr[0]]; word && word->name.len; word++)
     if (word->name.len == name.len && word->name.ptr[name.len - 1] == name.ptr[name.len - 1] &&
         str_eq(word->name, name))
       return word->keyword;
   return KW_NONE;
+}
+
+/* A name's first and last 8 bytes. With its length, they are the whole of nearly every name. */
+typedef struct {
+  uint64_t head, tail;
+} NameKey;
+
+/* With no branch on the length, which no processor could foresee. It reads at least 8 bytes. */
+static inline NameKey key_in_text(Str name) {
+  static const unsigned char MASKS[16] = {255, 255, 255, 255, 255, 255, 255, 255};
+  size_t head_length = name.len < 8 ? name.len : 8;
+  uint64_t head, tail, mask;
+  memcpy(&mask, MASKS + 8 - head_length, 8);
+  memcpy(&head, name.ptr, 8);
+  memcpy(&tail, name.ptr + name.len - head_length, 8);
+  return (NameKey){head & mask, tail & mask};
+}
+
+static NameKey key_of(Str name) {
+  char padded[8] = {0};
+  for (size_t i = 0; i < name.len && name.len < 8; i++) padded[i] = name.ptr[i];
+  return key_in_text(name.len < 8 ? (Str){padded, name.len} : name);
+}
+
+static inline uint32_t name_hash(Str name, NameKey key) {
+  if (name.len > 16) return str_hash(name);
+  return (uint32_t)((key.head * 0x9E3779B97F4A7C15U ^ key.tail ^ key.tail >> 29) *
+                        0xD6E8FEB86659FD93U >>
+                    32);
+}
+
+/* The slot that holds the name's index in Source.symbols, or the free one that would. */
+static inline uint32_t *find_slot(const Source *source, Str name, NameKey key, uint32_t hash) {
+  for (uint32_t at = hash;; at++) {
+    uint32_t *slot = &source->symbol_slots[at & source->symbol_mask];
+    const Symbol *symbol = &source->symbols.items[*slot];
+    if (*slot == 0 ||
+        (symbol->head == key.head && symbol->tail == key.tail && symbol->name.len == name.len &&
+         (name.len <= 16 || memcmp(symbol->name.ptr, name.ptr, name.len) == 0)))
+      return slot;
+  }
 }
 
 static void resize(Arena *arena, Source *source, uint32_t slots) {
@@ -55,14 +98,43 @@ static void resize(Arena *arena, Source *source, uint32_t slots) {
   }
 }
 
-uint32_t symbols_add(Arena *arena, Source *source, uint32_t *slot, const Symbol *symbol) {
+static uint32_t add(Arena *arena, Source *source, uint32_t *slot, Str name, NameKey key,
+                    uint32_t hash) {
   uint32_t index = *slot = (uint32_t)source->symbols.len++;
-  source->symbols.items[index] = *symbol;
-  source->symbols.items[index].keyword = (uint8_t)keyword_named(symbol->name);
-  source->has_name_like[name_sketch(symbol->name)] = true;
+  source->symbols.items[index] =
+      (Symbol){name, key.head, key.tail, hash, .keyword = (uint8_t)keyword_named(name)};
+  source->has_name_like[name_sketch(name)] = true;
   if (source->symbols.len == source->symbols.cap)
     resize(arena, source, (source->symbol_mask + 1) * 4);
   return index;
+}
+
+static inline uint32_t intern(Arena *arena, Source *source, Str name, NameKey key) {
+  uint32_t hash = name_hash(name, key), *slot = find_slot(source, name, key, hash);
+  return *slot ? *slot : add(arena, source, slot, name, key, hash);
+}
+
+uint32_t symbols_intern(Arena *arena, Source *source, Str name) {
+  return intern(arena, source, name, key_of(name));
+}
+
+void symbols_note_uses(Arena *arena, Source *source, const TokenId *names, size_t count) {
+  Token *tokens = source->tokens;
+  Str text = source->text;
+  for (const TokenId *name = names; name < names + count; name++) {
+    TokenId id = *name;
+    Token *token = &tokens[id];
+    Str spelling = {text.ptr + token->start, token->end - token->start};
+    uint32_t index = token->symbol; /* the lexer has set that of a name with a splice in it */
+    if (!index)
+      index = token->start + 8 <= text.len ? intern(arena, source, spelling, key_in_text(spelling))
+                                           : symbols_intern(arena, source, spelling);
+    Symbol *symbol = &source->symbols.items[index];
+    *(symbol->last_use ? &tokens[symbol->last_use].link : &symbol->first_use) = id;
+    symbol->last_use = id;
+    token->symbol = index;
+    token->keyword = symbol->keyword;
+  }
 }
 
 void symbols_init(Arena *arena, Source *source) {
@@ -71,6 +143,6 @@ void symbols_init(Arena *arena, Source *source) {
 }
 
 TokenId source_find_name(const Source *self, Str name) {
-  NameKey key = name_key(name, name.len);
-  return self->symbols.items[*symbols_slot(self, name, key, name_hash(name, key))].first_use;
+  NameKey key = key_of(name);
+  return self->symbols.items[*find_slot(self, name, key, name_hash(name, key))].first_use;
 }

@@ -91,8 +91,8 @@ typedef struct {
   uint32_t start, end;
   /* A bracket's partner, or the next use of the same name; 0 when there is none. */
   TokenId link;
-  TokenId parent;  /* the innermost opening bracket around it */
   uint32_t symbol; /* for a name: its index in Source.symbols */
+  TokenId parent;  /* the innermost opening bracket around it */
   uint8_t kind;    /* TokenKind */
   uint8_t keyword; /* Keyword */
 } Token;

@@ -1,24 +1,34 @@
 /* The fast paths of the lexer agree with the plain ones. */
 #include "base/strbuf.h"
 #include "harness.h"
-#include "syntax/runs.h"
+#include "syntax/blocks.h"
 #include "syntax/source.h"
 
-TEST(runs_end_where_the_scalar_code_says) {
+TEST(each_width_finds_the_blocks_that_the_scalar_code_does) {
   uint64_t seed = 1;
-  for (int round = 0; round < 20000; round++) {
-    size_t len = test_random(&seed, 50);
-    char *text = arena_alloc(arena, len);
-    char filler = round % 2 ? ' ' : 'a';
-    for (size_t i = 0; i < len; i++)
-      text[i] = (char)(test_random(&seed, 12) ? filler : (int)test_random(&seed, 256));
-    CHECK(name_end(text, text + len) == name_end_scalar(text, text + len));
-    CHECK(spaces_end(text, text + len) == spaces_end_scalar(text, text + len));
+  for (int round = 0; round < 2000; round++) {
+    Str text = {NULL, test_random(&seed, 300)};
+    char *bytes = arena_alloc(arena, text.len);
+    for (size_t i = 0; i < text.len; i++)
+      bytes[i] = (char)(test_random(&seed, 4) ? "a \n"[round % 3] : (int)test_random(&seed, 256));
+    text.ptr = bytes;
+    Blocks plain = blocks_scan(arena, text, SCAN_BYTES);
+    size_t size = plain.count * sizeof(uint64_t);
+    for (ScanWidth width = SCAN_16_BYTES; width <= scan_width(); width++) {
+      Blocks wide = blocks_scan(arena, text, width);
+      CHECK(memcmp(wide.starts, plain.starts, size) == 0);
+      CHECK(memcmp(wide.line_ends, plain.line_ends, size) == 0);
+      CHECK(memcmp(wide.continues, plain.continues, size) == 0);
+    }
   }
 }
 
-/* A #pragma never takes the fast path, so it shows what the general code does. */
-TEST(code_and_macros_give_the_tokens_of_a_pragma) {
+static Str padded(Arena *arena, size_t before, Str text, size_t after) {
+  return str_format(arena, "%*s%.*s%*s", (int)before, "", STR_ARG(text), (int)after, "");
+}
+
+/* A text of under two blocks never takes the fast path, so it shows what the general code does. */
+TEST(a_long_text_gives_the_tokens_of_a_short_one) {
   static const char *const PARTS[] = {"a",
                                       "u8",
                                       "R",
@@ -61,27 +71,45 @@ TEST(code_and_macros_give_the_tokens_of_a_pragma) {
                                       ",",
                                       ";",
                                       "/* c */",
-                                      " / "};
+                                      " / ",
+                                      "// c\n",
+                                      "\n",
+                                      "\r",
+                                      "#",
+                                      "\n#if ",
+                                      "\n#include ",
+                                      "\n#define ",
+                                      "__has_include(",
+                                      "@"};
   uint64_t seed = 2;
-  for (int round = 0; round < 6000; round++) {
+  for (int round = 0; round < 8000; round++) {
     StrBuf line = {arena};
-    for (uint32_t count = test_random(&seed, 60); count > 0; count--)
-      strbuf_add(&line, str_from(PARTS[test_random(&seed, COUNT_OF(PARTS))]));
-    const Source *pragma =
-        source_parse(arena, str_concat(arena, STR("#pragma M "), strbuf_str(&line)));
-    Span plain = pragma->directives.items[0].operands;
-    plain.first++;
-    const Source *fast =
-        source_parse(arena, str_concat(arena, round % 2 ? STR("#define M ") : STR("          "),
-                                       strbuf_str(&line)));
-    Span span = round % 2 ? fast->directives.items[0].body : (Span){1, fast->code_end};
-    CHECK_INT(span.end - span.first, plain.end - plain.first);
-    for (TokenId i = 0; i < span.end - span.first; i++) {
-      const Token *a = &fast->tokens[span.first + i], *b = &pragma->tokens[plain.first + i];
-      CHECK(a->kind == b->kind && a->start == b->start && a->end == b->end &&
-            a->keyword == b->keyword);
-      CHECK(str_eq(token_text(fast, span.first + i), token_text(pragma, plain.first + i)));
+    while (line.len < 90) strbuf_add(&line, str_from(PARTS[test_random(&seed, COUNT_OF(PARTS))]));
+    strbuf_add(&line, STR("*/;\n"));
+    Str text = strbuf_str(&line);
+    uint32_t shift = test_random(&seed, BLOCK_BYTES);
+    const Source *plain = source_parse(arena, text);
+    const Source *fast = source_parse(arena, padded(arena, shift, text, (size_t)2 * BLOCK_BYTES));
+    CHECK_INT(fast->code_end, plain->code_end);
+    CHECK(fast->token_count == plain->token_count);
+    for (TokenId id = 1; id < plain->token_count; id++) {
+      const Token *a = &fast->tokens[id], *b = &plain->tokens[id];
+      CHECK(a->kind == b->kind && a->keyword == b->keyword && a->link == b->link);
+      bool reaches_end = b->end == text.len;
+      CHECK(reaches_end || id == plain->code_end ||
+            (a->start == b->start + shift && a->end == b->end + shift));
     }
+  }
+}
+
+TEST(a_word_may_span_blocks) {
+  for (size_t length = 1; length < 200; length++) {
+    Str word = str_replace_all(arena, padded(arena, length, STR(""), 0), STR(" "), STR("1"));
+    const Source *source = source_parse(
+        arena, padded(arena, length % 7, str_format(arena, "a%s %s;", word.ptr, word.ptr), 200));
+    CHECK_INT(source->code_end, 4);
+    CHECK_INT(token_text(source, 1).len, length + 1);
+    CHECK_STR(token_text(source, 2), word.ptr);
   }
 }
 

@@ -30,6 +30,7 @@ static uint32_t word_end(const Splitter *self, uint32_t at, uint32_t end) {
   size_t depth = 0;
   for (char quote = 0; at < end; at++) {
     char c = text[at];
+    if (c > '>' && c != '\\') continue;
     if (c == '"' || c == '\'') quote = (char)(quote == c ? 0 : quote ? quote : c);
     if (quote) continue;
     if (c == '\\' && at + 1 < end && is_line_end(text[at + 1])) break;
@@ -140,9 +141,7 @@ static Str library_of_variable(const CMake *self, Str name) {
   if (end == STR_NPOS || !str_in(str_skip(name, end), "_LIBRARY _LIBRARIES")) return STR("");
   Str library = str_slice(name, strlen("CUDA_"), end);
   if (library.len && is_lower(library.ptr[0])) return library;
-  StrBuf lower = {self->script->arena};
-  for (size_t i = 0; i < library.len; i++) strbuf_add_char(&lower, to_lower(library.ptr[i]));
-  return strbuf_str(&lower);
+  return str_lower(self->script->arena, library);
 }
 
 static void check_libraries(CMake *self, const WordVec *words) {
@@ -196,8 +195,8 @@ void cmake_check_words(CMake *self) {
   Splitter splitter = {self, script};
   bool is_all_words = true;
   for (size_t i = 0; i < self->command->arguments.len; i++) {
-    Str text = argument_text(self, i);
-    bool is_nvidias = str_contains(text, STR("$<CUDA_COMPILER_ID:NVIDIA>"));
+    bool is_nvidias = self->command->names_toolkit &&
+                      str_contains(argument_text(self, i), STR("$<CUDA_COMPILER_ID:NVIDIA>"));
     size_t before = splitter.words.len;
     if (!is_prose(self, i) && !is_nvidias) split_argument(&splitter, i);
     is_all_words &= splitter.words.len > before;
@@ -205,14 +204,17 @@ void cmake_check_words(CMake *self) {
   WordVec *words = &splitter.words;
   if (is_all_words) mark_added_words(self, words);
   check_libraries(self, words);
-  check_flags(script, words, &(FlagContext){command_is_for_nvcc(self), adapt_variable, self});
+  Str text = script_text(script, script->current->range);
+  if (str_find_char(text, '-') != STR_NPOS || str_find_char(text, '=') != STR_NPOS)
+    check_flags(script, words, &(FlagContext){command_is_for_nvcc(self), adapt_variable, self});
   check_definitions(self, words);
   bool runs = command_is(
       self, "find_program execute_process add_custom_command add_custom_target add_test");
   /* A hint for finding CUDA is never read in a HIP build. */
   Str variable = written_variable(self, NULL);
-  bool is_hint = str_is(variable, "CUDAToolkit_ROOT");
-  for (size_t i = 0; i < words->len && !is_hint; i++) {
+  if (str_is(variable, "CUDAToolkit_ROOT") || (!runs && str_find_char(text, '/') == STR_NPOS))
+    return;
+  for (size_t i = 0; i < words->len; i++) {
     const Word *word = &words->items[i];
     if (i > 0 && (runs || str_contains(word_text(script, word), STR("bin/"))))
       check_program(script, word);

@@ -3,11 +3,6 @@
 #include "buildfiles/cmake/cmake.h"
 #include "buildfiles/languages.h"
 
-size_t find_argument(const CMake *self, size_t from, const char *words) {
-  while (from < self->command->arguments.len && !str_in(argument_text(self, from), words)) from++;
-  return from;
-}
-
 Str referenced_variable(Str argument) {
   if (!str_starts_with(argument, STR("${")) || str_find_char(argument, '}') != argument.len - 1)
     return STR("");
@@ -86,16 +81,16 @@ void cmake_check(Script *script, const void *syntax) {
     self.command = &commands->items[i];
     script->current = &script->statements.items[i];
     self.header_scope = STR("");
-    check_hip_platform(script);
+    if (self.command->names_toolkit) check_hip_platform(script);
     bool is_guarded =
         str_contains(script_text(script, script->current->condition), STR(VENDOR_SWITCH " AND"));
     if (script->current->vendor == VENDOR_NVIDIA || is_guarded) continue;
     note_found_package(&self);
     cmake_check_packages(&self);
     cmake_check_language(&self);
-    cmake_check_settings(&self);
+    if (self.command->names_toolkit) cmake_check_settings(&self);
     cmake_check_sources(&self);
     cmake_check_words(&self);
-    cmake_check_variables(&self);
+    if (self.command->names_toolkit) cmake_check_variables(&self);
   }
 }

@@ -14,6 +14,7 @@ typedef struct {
   Str name; /* in lower case */
   VEC(Argument) arguments;
   size_t first_value; /* after the variable that it writes; 0 if it writes none */
+  bool names_toolkit; /* has cuda, nvcc or hip in it, in any case; most checks need one */
 } CMakeCommand;
 
 typedef VEC(CMakeCommand) CMakeCommandVec;
@@ -57,12 +58,15 @@ static inline Str argument_spelling(const CMake *self, size_t index) {
              : STR("");
 }
 
-static inline bool command_is(const CMake *self, const char *names) {
+static ALWAYS_INLINE bool command_is(const CMake *self, const char *names) {
   return str_in(self->command->name, names);
 }
 
 /* The index of the first argument that is one of `words`, from `from`; else their count. */
-size_t find_argument(const CMake *self, size_t from, const char *words);
+static ALWAYS_INLINE size_t find_argument(const CMake *self, size_t from, const char *words) {
+  while (from < self->command->arguments.len && !str_in(argument_text(self, from), words)) from++;
+  return from;
+}
 
 /* NAME of an argument that is just ${NAME}; else empty. */
 Str referenced_variable(Str argument);

@@ -34,7 +34,7 @@ static void check_expressions(CMake *self, Range rest) {
 
 void cmake_check_language(CMake *self) {
   Script *script = self->script;
-  for (size_t i = 0; i < self->command->arguments.len; i++) {
+  for (size_t i = 0; self->command->names_toolkit && i < self->command->arguments.len; i++) {
     Range range = self->command->arguments.items[i].inner;
     Str text = argument_text(self, i);
     if (names_language_at(self, i)) {
@@ -50,9 +50,9 @@ void cmake_check_language(CMake *self) {
       check_expressions(self, range);
     }
   }
+  if (!command_is(self, "cmake_minimum_required") || !self->enables_cuda) return;
   Version version = version_parse(argument_text(self, 1));
-  if (command_is(self, "cmake_minimum_required") && self->enables_cuda && version &&
-      version < VERSION(3, 21)) {
+  if (version && version < VERSION(3, 21)) {
     Range range = self->command->arguments.items[1].inner;
     Finding *finding = script_report(script, &rule_build_language, SEVERITY_HINT, range,
                                      "The HIP language needs CMake 3.21");

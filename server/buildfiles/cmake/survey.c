@@ -35,13 +35,12 @@ bool command_is_for_nvcc(const CMake *self) {
                                       "hipcc",
                                       "{cmake_cuda_compiler}"};
   Str text = script_text(self->script, self->script->current->range);
-  if (str_contains(text, STR("CMAKE_COMMAND")) ||
-      str_starts_with(self->command->name, STR("externalproject")))
-    return false;
-  for (size_t i = 0; i < COUNT_OF(SIGNS); i++)
-    if (str_contains_ignoring_case(text, SIGNS[i])) return true;
-  return str_starts_with(self->command->name, STR("cuda_")) ||
-         (variable_traits(self, written_variable(self, NULL)) & VARIABLE_IS_FOR_NVCC);
+  bool is_for_nvcc = str_starts_with(self->command->name, STR("cuda_")) ||
+                     (variable_traits(self, written_variable(self, NULL)) & VARIABLE_IS_FOR_NVCC);
+  for (size_t i = 0; self->command->names_toolkit && !is_for_nvcc && i < COUNT_OF(SIGNS); i++)
+    is_for_nvcc = str_contains_ignoring_case(text, SIGNS[i]);
+  return is_for_nvcc && !str_contains(text, STR("CMAKE_COMMAND")) &&
+         !str_starts_with(self->command->name, STR("externalproject"));
 }
 
 static unsigned traits_of_item(const CMake *self, Str item) {
@@ -104,7 +103,8 @@ static void survey_forwards(CMake *self) {
 /* A use follows its assignments, so one pass from the end carries traits back to all of them. */
 static void survey_backwards(CMake *self) {
   Range range = self->script->current->range;
-  if (command_is_for_nvcc(self)) add_traits_to_references(self, range, VARIABLE_IS_FOR_NVCC);
+  if (str_find_char(script_text(self->script, range), '{') != STR_NPOS && command_is_for_nvcc(self))
+    add_traits_to_references(self, range, VARIABLE_IS_FOR_NVCC);
   size_t first = 0, end = self->command->arguments.len;
   bool sets_language = command_is(self, "set_source_files_properties set_property") &&
                        find_argument(self, 0, "LANGUAGE HIP_SOURCE_PROPERTY_FORMAT") < end;

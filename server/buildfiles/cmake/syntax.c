@@ -69,6 +69,10 @@ static Argument read_argument(Reader *self) {
   } else if (peek(self, 0) == '"') {
     inner = (Range){start + 1, skip_quoted(self)};
   } else {
+    /* A quick pass over the usual bytes. */
+    uint32_t at = start;
+    while (at < self->text.len && self->text.ptr[at] > ')' && self->text.ptr[at] != '\\') at++;
+    self->at = at;
     for (char c; !at_end(self) && !is_space(c = peek(self, 0)) && c != '(' && c != ')' && c != '#';)
       if (c == '"')
         skip_quoted(self);
@@ -115,13 +119,17 @@ static size_t first_value_of(const Reader *self, const CMakeCommand *command) {
 static void read_command(Reader *self, CMakeCommandVec *commands) {
   Arena *arena = self->script->arena;
   uint32_t start = self->at;
-  StrBuf name = {arena};
-  while (is_word_char(peek(self, 0))) strbuf_add_char(&name, to_lower(self->text.ptr[self->at++]));
-  CMakeCommand command = {{start, self->at}, strbuf_str(&name)};
+  while (is_word_char(peek(self, 0))) self->at++;
+  CMakeCommand command = {{start, self->at},
+                          str_lower(arena, str_slice(self->text, start, self->at))};
   while (is_blank(peek(self, 0))) self->at++;
   uint32_t opener = self->at;
   if (peek(self, 0) != '(' || !read_arguments(self, &command)) return;
   command.first_value = first_value_of(self, &command);
+  Str text = str_slice(self->text, start, self->at);
+  command.names_toolkit = str_contains_ignoring_case(text, "cuda") ||
+                          str_contains_ignoring_case(text, "nvcc") ||
+                          str_contains_ignoring_case(text, "hip");
   Statement statement = {{start, self->at}, role_of(command.name)};
   if (str_in(command.name, "if elseif while"))
     statement.condition = (Range){opener + 1, self->at - 1};

@@ -114,6 +114,9 @@ void cmake_check_variables(CMake *self) {
   Script *script = self->script;
   for (size_t i = 0; i < self->command->arguments.len; i++)
     for (Range rest = self->command->arguments.items[i].inner; rest.start < rest.end;) {
+      if (rest.start == self->command->arguments.items[i].inner.start &&
+          !str_contains(argument_text(self, i), STR("CUDA")))
+        break;
       Range range = script_next_name(script, &rest);
       if (range.start > 0 && script->text.ptr[range.start - 1] == '-' &&
           str_starts_with(script_text(script, range), STR("DCMAKE_")))

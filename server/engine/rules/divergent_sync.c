@@ -22,8 +22,9 @@ static TokenId condition_over(const Source *source, TokenId call) {
 static bool has_own_index(const Source *source, Span condition) {
   for (TokenId at = condition.first; at < condition.end; at++) {
     Str name = token_text(source, at);
-    if (name_has(str_slice(name, 0, name.len < 4 ? name.len : 4), "lane") ||
-        name_has(name, "laneid") || name_has(name, "lane_id") || str_in(name, "threadIdx tid lid"))
+    if (str_contains_ignoring_case(str_slice(name, 0, name.len < 4 ? name.len : 4), "lane") ||
+        str_contains_ignoring_case(name, "laneid") || str_contains_ignoring_case(name, "lane_id") ||
+        str_in(name, "threadIdx tid lid"))
       return true;
   }
   return false;

@@ -117,13 +117,15 @@ static void check_braces(Context *cx, const CudaName *type, size_t agreeing) {
   if (finding->fixes.len) fix_rename(cx, finding->fixes.items[0], type);
 }
 
+static bool is_in_file(const void *source, Str name) { return source_first_use(source, name) != 0; }
+
 static void check(Context *cx) {
   const Source *source = cx->source;
-  StrVec fields = mapping_field_names(cx->arena, cx->options->mappings);
+  StrVec fields = mapping_fields(cx->arena, cx->options->mappings, is_in_file, source);
   Map seen = {0};
   VEC_EACH (const Str, field, &fields) {
     Str name = str_skip(*field, str_find_last_char(*field, '.') + 1);
-    if (!source_first_use(source, name) || !map_add(cx->arena, &seen, name)) continue;
+    if (!map_add(cx->arena, &seen, name)) continue;
     EACH_USE (use, source, name) {
       const Mapping *row = is_member_access(source, use) && !is_claimed(cx, use)
                                ? field_row(cx, &fields, use)

@@ -66,7 +66,7 @@ static void check_warp_size_name(Scan *scan, TokenId id) {
 /* `lane_id()` and `LANE` do their arithmetic for the units that use them. */
 static void visit_helper(Scan *scan, TokenId use) {
   const Source *source = scan->source;
-  if (!is_for_lanes(token_text(source, use)) || local_declaration_of(scan->cx, use)) return;
+  if (!(hints_of(scan->survey, use) & HINTS_LANES) || local_declaration_of(scan->cx, use)) return;
   uint32_t *first_user = &scan->helper_users[source->tokens[use].symbol];
   if (*first_user) {
     units_join(&scan->survey->units, *first_user - 1, unit_of(source, use));

@@ -6,7 +6,7 @@ static MaskKind literal_mask(Str text) {
   uint64_t number;
   if (!integer_value(str_skip(text, is_inverted), &number)) return MASK_NONE;
   if (number > UINT32_MAX) return MASK_WIDE;
-  if (!name_has(text, "l")) return MASK_NARROW;
+  if (!str_contains_ignoring_case(text, "l")) return MASK_NARROW;
   return !is_inverted && number == UINT32_MAX ? MASK_WIDENED : MASK_WIDE;
 }
 
@@ -155,7 +155,7 @@ static bool lacks_header(Context *cx) {
 }
 
 bool is_unseen_wrapper(Context *cx, Str name) {
-  return name.len > 3 && (name_has(name, "shfl") || names_ballot(name)) &&
+  return name.len > 3 && (str_contains_ignoring_case(name, "shfl") || names_ballot(name)) &&
          !str_starts_with(name, STR("__")) && !str_starts_with(name, STR("hipls_")) &&
          !facts_named(cx, name).len && lacks_header(cx);
 }

@@ -72,7 +72,7 @@ static bool looks_narrow(const FactWriter *writer, TokenId mask) {
   Str text = token_text(source, mask + (token_kind(source, mask) == TOK_TILDE));
   const Fact *constant = map_get(&writer->outline->facts, text);
   if (constant) text = constant->value;
-  return text.len && is_digit(text.ptr[0]) && !name_has(text, "l");
+  return text.len && is_digit(text.ptr[0]) && !str_contains_ignoring_case(text, "l");
 }
 
 static bool counts_to_32(const Source *source, Span tokens) {
@@ -123,18 +123,19 @@ static bool is_wave_macro(Str name) {
 }
 
 static bool may_be_64(const Reading *reading, const Declaration *declaration) {
+  enum { LONGEST = 256 };
   const Source *source = reading->source;
-  bool is_for_amd = reading_side(reading, declaration->name)->is_for_amd;
-  for (TokenId at = declaration->name + 1;; at++) {
+  for (TokenId at = declaration->name + 1; at < declaration->name + LONGEST; at++) {
     TokenKind kind = token_kind(source, at);
-    if (kind == TOK_END || kind == TOK_SEMICOLON || kind == TOK_COMMA || kind == TOK_RBRACE)
-      return false;
+    if (kind == TOK_END || kind == TOK_SEMICOLON || kind == TOK_COMMA || kind == TOK_RBRACE) break;
+    if (kind != TOK_NUMBER && kind != TOK_NAME) continue;
     Str text = token_text(source, at);
     uint64_t number;
     if ((integer_value(text, &number) && number == 64) || is_wave_macro(text) ||
-        (is_for_amd && str_is(text, "warpSize")))
+        (str_is(text, "warpSize") && reading_side(reading, declaration->name)->is_for_amd))
       return true;
   }
+  return false;
 }
 
 static void record_wide_constants(FactWriter *writer, Units *units) {
@@ -142,9 +143,7 @@ static void record_wide_constants(FactWriter *writer, Units *units) {
   VEC_EACH (const Declaration, declaration, &reading->source->declarations) {
     if (declaration->kind == DECLARES_FUNCTION) continue;
     Str name = token_text(reading->source, declaration->name);
-    if (!(name_has(name, "wa") || name_has(name, "lane")) || !names_warp_size(name) ||
-        !may_be_64(reading, declaration))
-      continue;
+    if (!may_be_64(reading, declaration) || !names_warp_size(name)) continue;
     const Side *side = reading_side(reading, declaration->name);
     if (side->is_for_nvidia || side->is_disabled || side->is_generated) continue;
     record(writer, declaration->name, TRAIT_WIDE, KIND_PLAIN);
@@ -157,11 +156,11 @@ static void mark_wide_functions(Units *units) {
   const Source *source = units->reading->source;
   enum { LONGEST = 64 };
   VEC_EACH (const Function, function, &source->functions) {
-    if (!function->body || function->tokens.end - function->body > LONGEST ||
-        !names_warp_size(token_text(source, function->name)))
-      continue;
+    if (!function->body || function->tokens.end - function->body > LONGEST) continue;
     for (TokenId at = function->body; at < function->tokens.end; at++)
-      if (token_is(source, at, "64") && is_compiled_use(units->reading, at))
+      if (token_kind(source, at) == TOK_NUMBER && token_is(source, at, "64") &&
+          is_compiled_use(units->reading, at) &&
+          names_warp_size(token_text(source, function->name)))
         units_mark(units, unit_of(source, at), TRAIT_WIDE);
   }
 }

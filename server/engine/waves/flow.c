@@ -19,29 +19,43 @@ Span declared_type(const Source *source, TokenId name) {
 unsigned type_bits(const Source *source, Span type) {
   if (span_is_empty(type)) return 0;
   Str text = span_text(source, type), last = token_text(source, type.end - 1);
-  if (name_has(text, "long") || name_has(last, "64") || str_is(last, "size_t")) return 64;
-  return name_has(last, "32") || str_in(last, "int unsigned uint") ? 32 : 0;
+  if (str_contains_ignoring_case(text, "long") || str_contains_ignoring_case(last, "64") ||
+      str_is(last, "size_t"))
+    return 64;
+  return str_contains_ignoring_case(last, "32") || str_in(last, "int unsigned uint") ? 32 : 0;
 }
 
 /* For a parameter, a member or a function, the name is all there is to go by. */
 static unsigned origin_by_name(Str name) {
   if (names_warp_size(name)) return 0;
-  if (name_has(name, "lane") && !name_has(name, "plane") && !name_has(name, "mask"))
+  if (str_contains_ignoring_case(name, "lane") && !str_contains_ignoring_case(name, "plane") &&
+      !str_contains_ignoring_case(name, "mask"))
     return FROM_THREAD | FROM_LANE;
-  if (name_has(name, "warp") || str_is(name, "wid")) return FROM_WARP;
-  bool is_thread = str_in(name, "tid tx thid thread_rank") || name_has(name, "threadid") ||
-                   name_has(name, "thread_id") || name_has(name, "_tid");
+  if (str_contains_ignoring_case(name, "warp") || str_is(name, "wid")) return FROM_WARP;
+  bool is_thread =
+      str_in(name, "tid tx thid thread_rank") || str_contains_ignoring_case(name, "threadid") ||
+      str_contains_ignoring_case(name, "thread_id") || str_contains_ignoring_case(name, "_tid");
   return is_thread ? FROM_THREAD : 0;
 }
 
-static unsigned origin_by_symbol(Survey *survey, TokenId id) {
+static unsigned hints_by_name(Str name) {
+  bool is_for_lanes =
+      (str_contains_ignoring_case(name, "lane") && !str_contains_ignoring_case(name, "plane")) ||
+      str_contains_ignoring_case(name, "warp") || str_in(name, "wid lid");
+  bool is_ballot = (names_ballot(name) || str_contains_ignoring_case(name, "lanemask")) &&
+                   !str_starts_with(name, STR("hipls_"));
+  return origin_by_name(name) | (is_for_lanes ? HINTS_LANES : 0) | (is_ballot ? HINTS_BALLOT : 0);
+}
+
+unsigned hints_of(Survey *survey, TokenId id) {
   enum { KNOWN = 1 << 15 };
   const Source *source = survey->cx->source;
-  if (!survey->origins_by_name)
-    survey->origins_by_name = ARENA_ARRAY(survey->cx->arena, uint16_t, source->symbols.len);
-  uint16_t *origin = &survey->origins_by_name[source->tokens[id].symbol];
-  if (!*origin) *origin = (uint16_t)(KNOWN | origin_by_name(token_text(source, id)));
-  return *origin & ~(unsigned)KNOWN;
+  uint32_t symbol = source->tokens[id].symbol;
+  if (!survey->by_name)
+    survey->by_name = ARENA_ARRAY(survey->cx->arena, uint16_t, source->symbols.len);
+  uint16_t *hints = &survey->by_name[symbol];
+  if (!*hints) *hints = (uint16_t)(KNOWN | hints_by_name(source->symbols.items[symbol].name));
+  return *hints & ~(unsigned)KNOWN;
 }
 
 static unsigned origin_of_name(Survey *survey, TokenId id) {
@@ -51,16 +65,16 @@ static unsigned origin_of_name(Survey *survey, TokenId id) {
   const WarpFunction *function = warp_function_named(name);
   if (function && function->gives == GIVES_LANE) return FROM_THREAD | FROM_LANE | FROM_WAVE_LANE;
   if (function) return function->gives == GIVES_MASK ? FROM_MASK : 0;
-  if ((names_ballot(name) || name_has(name, "lanemask")) &&
-      token_kind(cx->source, id + 1) == TOK_LPAREN && !is_member_access(cx->source, id) &&
-      !str_starts_with(name, STR("hipls_")))
+  unsigned hints = hints_of(survey, id), by_name = hints & (HINTS_LANES - 1);
+  if ((hints & HINTS_BALLOT) && token_kind(cx->source, id + 1) == TOK_LPAREN &&
+      !is_member_access(cx->source, id))
     return FROM_MASK;
   TokenId local = local_declaration_of(cx, id);
   unsigned known = local && survey->origins ? survey->origins[local] & ~FROM_STEP : 0;
   if (known) return known;
   if (!local && is_all_capitals(name) && macro_mentions(cx, name, "threadIdx"))
-    return FROM_THREAD | origin_by_symbol(survey, id);
-  return origin_by_symbol(survey, id);
+    return FROM_THREAD | by_name;
+  return by_name;
 }
 
 /* What `% 32`, `/ warpSize` and the like at `operation` make of a thread's index. */
@@ -106,7 +120,7 @@ unsigned origin_of(Survey *survey, Span expression) {
   return is_test ? origin & ~FROM_MASK : origin;
 }
 
-Span flow_assign(Survey *survey, TokenId assign) {
+Span flow_assign(Survey *survey, TokenId assign, unsigned *origin) {
   const Source *source = survey->cx->source;
   Span value = {assign + 1, assign + 1};
   for (int seen = 0; seen < LONGEST_EXPRESSION; seen++) {
@@ -117,6 +131,7 @@ Span flow_assign(Survey *survey, TokenId assign) {
   }
   TokenId local =
       token_is_identifier(source, assign - 1) ? local_declaration_of(survey->cx, assign - 1) : 0;
-  if (local) survey->origins[local] |= (uint8_t)origin_of(survey, value);
+  *origin = origin_of(survey, value);
+  if (local) survey->origins[local] |= (uint8_t)*origin;
   return value;
 }

@@ -13,11 +13,20 @@ typedef enum {
   FROM_STEP = 64,      /* not an origin: a local that tells a shuffle how far to reach */
 } Origin;
 
+/* What a name suggests, besides an origin. */
+typedef enum {
+  HINTS_LANES = 1 << 8,  /* a lane or a warp */
+  HINTS_BALLOT = 1 << 9, /* a function that gives a set of lanes */
+} Hint;
+
+/* Origin and Hint, by the name alone; 0 for another token. Worked out once for each symbol. */
+unsigned hints_of(Survey *survey, TokenId id);
+
 /* Locals count with what flow_assign() has seen. */
 unsigned origin_of(Survey *survey, Span expression);
 
-/* Takes note of the `=` at `assign`, and returns its right side. */
-Span flow_assign(Survey *survey, TokenId assign);
+/* Takes note of the `=` at `assign`. Returns its right side, and sets `*origin` to that side's. */
+Span flow_assign(Survey *survey, TokenId assign, unsigned *origin);
 
 /* __popc, __ffsll and their kin. */
 bool counts_bits(Str name);

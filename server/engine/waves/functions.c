@@ -44,10 +44,10 @@ Str warp_function_kept(Arena *arena, const WarpFunction *self) {
   return str_format(arena, "hipls%s%s", self->name.ptr + 1, gains_mask ? "_sync" : "");
 }
 
-bool name_has(Str name, const char *word) { return str_contains_ignoring_case(name, word); }
-
-bool names_shuffle(Str name) { return name_has(name, "shfl") || name_has(name, "shuffle"); }
-bool names_ballot(Str name) { return name_has(name, "ballot"); }
+bool names_shuffle(Str name) {
+  return str_contains_ignoring_case(name, "shfl") || str_contains_ignoring_case(name, "shuffle");
+}
+bool names_ballot(Str name) { return str_contains_ignoring_case(name, "ballot"); }
 
 bool names_warp_size(Str name) {
   static const Str ENDINGS[] = {

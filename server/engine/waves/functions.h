@@ -36,6 +36,3 @@ bool names_ballot(Str name);
 
 /* WARP_SIZE, kWarpSize, THREADS_PER_WARP: by its name, the number of lanes. */
 bool names_warp_size(Str name);
-
-/* Whether `word`, in lower case, is part of `name` in any case. */
-bool name_has(Str name, const char *word);

@@ -85,8 +85,8 @@ static bool is_printed(const Source *source, Span value) {
   TokenKind before = token_kind(source, value.first - 1), after = token_kind(source, value.end);
   if (before == TOK_SHL) return after == TOK_SHL || after == TOK_SEMICOLON;
   return callee && before == TOK_COMMA && (after == TOK_COMMA || after == TOK_RPAREN) &&
-         (name_has(token_text(source, callee), "print") ||
-          name_has(token_text(source, callee), "log"));
+         (str_contains_ignoring_case(token_text(source, callee), "print") ||
+          str_contains_ignoring_case(token_text(source, callee), "log"));
 }
 
 static Site *add(Host *host, SiteKind kind, Span span, const char *subject) {

@@ -37,7 +37,8 @@ static bool reads_neighbour(Context *cx, TokenId open) {
 }
 
 static bool is_barrier(Str name) {
-  return name_has(name, "sync") || name_has(name, "barrier") || str_is(name, "hipls_lockstep");
+  return str_contains_ignoring_case(name, "sync") || str_contains_ignoring_case(name, "barrier") ||
+         str_is(name, "hipls_lockstep");
 }
 
 static bool is_in_loop(const Source *source, Span statement) {

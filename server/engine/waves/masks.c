@@ -11,8 +11,9 @@ static bool is_native_mask(Survey *survey, TokenId first) {
 
 void masks_check_assignment(Survey *survey, TokenId assign) {
   const Source *source = survey->cx->source;
-  Span value = flow_assign(survey, assign);
-  if (!(origin_of(survey, value) & FROM_MASK)) return;
+  unsigned origin;
+  Span value = flow_assign(survey, assign, &origin);
+  if (!(origin & FROM_MASK)) return;
   TokenId local =
       token_is_identifier(source, assign - 1) ? local_declaration_of(survey->cx, assign - 1) : 0;
   if (!local) {
@@ -64,7 +65,7 @@ void masks_check_shift(Survey *survey, TokenId shift) {
   if (!integer_value(one, &number) || (number > 2 && number < UINT32_MAX - 1)) return;
   Span lane = {shift + 1, postfix_end(source, shift + 1)};
   unsigned origin = origin_of(survey, lane);
-  if (name_has(one, "l") || !(origin & FROM_LANE)) return;
+  if (str_contains_ignoring_case(one, "l") || !(origin & FROM_LANE)) return;
   Site *site = add_assumption(survey, SITE_MASK, (Span){shift - 1, lane.end},
                               "has no bit for the lanes from 32 to 63 of a wavefront");
   site_follow_with(survey, site, (Span){shift - 1, shift},

@@ -9,10 +9,8 @@ static void add_number(Scan *scan, Span span, TokenId number, Str follows, const
                    (Span){number, number + 1}, follows);
 }
 
-bool is_for_lanes(Str name) {
-  if (name.len < 3) return false;
-  return (name_has(name, "lane") && !name_has(name, "plane")) || name_has(name, "warp") ||
-         str_in(name, "wid lid");
+static bool is_for_lanes(const Scan *scan, TokenId id) {
+  return hints_of(scan->survey, id) & HINTS_LANES;
 }
 
 /* `tile[threadIdx.x / 32][threadIdx.x % 32]` lays out a tile, whatever else the kernel does. */
@@ -21,8 +19,9 @@ static bool places_in_tile(const Scan *scan, TokenId number) {
   TokenId receiver = receiver_of(source, number);
   if (!receiver) return false;
   Str name = token_text(source, receiver);
-  if (is_for_lanes(name)) return false;
-  if (token_kind(source, number) == TOK_NAME || name_has(name, "tile")) return true;
+  if (is_for_lanes(scan, receiver)) return false;
+  if (token_kind(source, number) == TOK_NAME || str_contains_ignoring_case(name, "tile"))
+    return true;
   int seen = 0;
   bool is_subscript = false;
   for (TokenId use = source->tokens[receiver].link; use && use < scan->tokens.end && seen++ < 32;
@@ -121,7 +120,7 @@ static bool check_31(Scan *scan, TokenId id, Span left, unsigned origin) {
   const char *problem = NULL;
   size_t index;
   const WarpFunction *function = argument_of(scan, id, &index);
-  if (operation == TOK_AMP && ((origin & FROM_THREAD) || is_for_lanes(token_text(source, id)))) {
+  if (operation == TOK_AMP && ((origin & FROM_THREAD) || is_for_lanes(scan, id))) {
     problem = "is the lane in a warp of 32" NOT_64;
   } else if (operation == TOK_TILDE && token_kind(source, id - 2) == TOK_AMP) {
     whole.first = postfix_start(source, id - 2);
@@ -167,7 +166,7 @@ void note_wrapped_steps(Scan *scan) {
         !token_is_identifier(source, id) || !opens_wrapper(source, source->tokens[id].parent))
       continue;
     TokenId local = local_declaration_of(scan->cx, id);
-    if (local && !name_has(token_text(source, id), "width"))
+    if (local && !str_contains_ignoring_case(token_text(source, id), "width"))
       scan->survey->origins[local] |= FROM_STEP;
   }
 }
@@ -192,7 +191,7 @@ void check_number(Scan *scan, TokenId id, int64_t number) {
   } else if (number == 5) {
     if ((operation == TOK_SHR && (origin & (FROM_THREAD | FROM_BLOCK))) ||
         (operation == TOK_SHL && (origin & FROM_WARP)) ||
-        ((operation == TOK_SHL || operation == TOK_SHR) && is_for_lanes(token_text(source, id))))
+        ((operation == TOK_SHL || operation == TOK_SHR) && is_for_lanes(scan, id)))
       add_number(scan, whole, id, STR("(warpSize == 64 ? 6 : 5)"),
                  "counts warps of 32 lanes" NOT_64);
     else if (operation == TOK_LT && step_of(scan, left))

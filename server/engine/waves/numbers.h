@@ -25,6 +25,3 @@ void check_number(Scan *scan, TokenId id, int64_t number);
 
 /* The warp function that has `id` as the whole of its argument `*index`; else NULL. */
 const WarpFunction *argument_of(const Scan *scan, TokenId id, size_t *index);
-
-/* By its name, a lane or a warp. */
-bool is_for_lanes(Str name);

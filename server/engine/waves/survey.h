@@ -70,10 +70,10 @@ typedef struct Survey {
   Units units;
   ExportVec exports;
   bool is_hip;
-  VEC(Site) sites;           /* by position, once the survey is done */
-  Family *families;          /* by the head of each */
-  uint8_t *origins;          /* of each token that declares a local: see flow.h */
-  uint16_t *origins_by_name; /* of each symbol, once asked for */
+  VEC(Site) sites;   /* by position, once the survey is done */
+  Family *families;  /* by the head of each */
+  uint8_t *origins;  /* of each token that declares a local: see flow.h */
+  uint16_t *by_name; /* of each symbol, once asked for: see flow.c */
 } Survey;
 
 /* Made once for each analysis. Claims the names of its sites. */
