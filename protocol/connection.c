@@ -129,7 +129,7 @@ void request_on_cancel(Request *self, void (*forget)(void *context), void *conte
   self->context = context;
 }
 
-static void request_cancel(Request *self) {
+void request_cancel(Request *self) {
   if (self->forget) self->forget(self->context);
   request_fail(self, ERROR_REQUEST_CANCELLED, STR("the request was cancelled"));
 }
@@ -150,7 +150,9 @@ static void take_response(Connection *self, const json_t *id, const json_t *mess
     if (awaited.id != json_integer_value(id)) continue;
     free(*link);
     *link = awaited.next;
-    awaited.on_response(awaited.context, json_object_get(message, "result"));
+    const json_t *result = json_object_get(message, "result");
+    bool has_failed = json_is_object(json_object_get(message, "error"));
+    awaited.on_response(awaited.context, has_failed ? NULL : result ? result : json_null());
     return;
   }
 }
@@ -164,13 +166,20 @@ static const char *fault_of_call(const json_t *message, const json_t *id) {
   return id && !is_id(id) ? "\"id\" must be a number or a string" : NULL;
 }
 
+/* Some clients leave out the `result` that is void. */
+static bool is_response(const Connection *self, const json_t *message, json_int_t id) {
+  return !json_object_get(message, "method") &&
+         (json_object_get(message, "result") || json_object_get(message, "error") ||
+          (id > 0 && id <= self->last_id));
+}
+
 static void hand_over(Connection *self, const Arrival *arrival) {
   const json_t *message = arrival->message, *method = json_object_get(message, "method");
   json_t *id = json_object_get(message, "id");
   const char *fault = fault_of_call(message, id);
   if (!message) {
     self->events.on_junk(self->events.self, (Str){arrival->junk, arrival->junk_len});
-  } else if (!method && (json_object_get(message, "result") || json_object_get(message, "error"))) {
+  } else if (is_response(self, message, json_integer_value(id))) {
     take_response(self, id, message);
   } else if (fault) {
     send_error(self, id, ERROR_INVALID_REQUEST, str_from(fault));
@@ -301,5 +310,3 @@ void connection_close(Connection *self) {
 bool connection_is_congested(const Connection *self) {
   return transport_backlog(self->transport) > CONGESTED_BYTES;
 }
-
-bool connection_has_unread(const Connection *self) { return self->arrivals != NULL; }

@@ -44,9 +44,6 @@ void connection_close(Connection *self);
 /* Whether the peer is behind with reading, so that what can wait should wait for on_drained. */
 bool connection_is_congested(const Connection *self);
 
-/* Whether more messages have arrived than were handed over. */
-bool connection_has_unread(const Connection *self);
-
 /* `params` and `result` are JSON text. Empty `params` are left out. */
 void connection_notify(Connection *self, const char *method, Str params);
 
@@ -65,3 +62,6 @@ void request_fail(Request *self, ErrorCode code, Str message);
  * `forget` is called, and the connection answers and frees the request.
  */
 void request_on_cancel(Request *self, void (*forget)(void *context), void *context);
+
+/* As if the peer had cancelled it. */
+void request_cancel(Request *self);

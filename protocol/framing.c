@@ -58,10 +58,23 @@ static bool is_header(Str line) {
   return at > 0 && at < line.len && line.ptr[at] == ':';
 }
 
+static bool names_other_charset(Str header) {
+  if (!str_eq_ignoring_case(str_cut(&header, ':'), STR("content-type"))) return false;
+  while (header.len) {
+    Str value = str_cut(&header, ';');
+    if (!str_eq_ignoring_case(str_trim(str_cut(&value, '=')), STR("charset"))) continue;
+    value = str_trim(value);
+    if (value.len > 1 && value.ptr[0] == '"') value = str_slice(value, 1, value.len - 1);
+    return !str_eq_ignoring_case(value, STR("utf-8")) && !str_eq_ignoring_case(value, STR("utf8"));
+  }
+  return false;
+}
+
 static bool skip_junk(FrameReader *self, Frame *frame, size_t size, const char *fault) {
   *frame = (Frame){{self->bytes + self->start, size}, true, self->is_lost ? NULL : fault};
   self->start += size;
   self->state = BETWEEN_FRAMES;
+  self->has_other_charset = false;
   self->is_lost = true;
   return true;
 }
@@ -84,8 +97,9 @@ static bool read_header_line(FrameReader *self, Frame *frame, Str line) {
     self->checked = 0;
   } else if (!is_header(line)) {
     return skip_junk(self, frame, line.len, "a message must start with a Content-Length header");
-  } else if (self->state == BETWEEN_FRAMES) {
-    self->state = IN_HEADERS;
+  } else {
+    self->has_other_charset |= names_other_charset(line);
+    if (self->state == BETWEEN_FRAMES) self->state = IN_HEADERS;
   }
   self->start += line.len;
   return false;
@@ -102,6 +116,8 @@ static bool read_body(FrameReader *self, Frame *frame, Str rest) {
   }
   self->checked = body.len;
   if (body.len < self->body_len) return false;
+  if (self->has_other_charset)
+    return skip_junk(self, frame, body.len, "the charset of a message must be utf-8");
   *frame = (Frame){body};
   self->start += body.len;
   self->state = BETWEEN_FRAMES;

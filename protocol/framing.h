@@ -14,6 +14,7 @@ typedef struct {
   size_t checked; /* bytes of the body in which no header begins */
   size_t body_len;
   enum { BETWEEN_FRAMES, IN_HEADERS, AFTER_LENGTH, IN_BODY } state;
+  bool has_other_charset;
   bool is_lost; /* a fault was reported, and no body has come since */
 } FrameReader;
 

@@ -3,6 +3,8 @@
 #include "base/utf8.h"
 #include "base/vec.h"
 
+#include <stdatomic.h>
+
 enum { MILESTONE_BYTES = 256, NEAR_LINES = 8 };
 
 /* The start of a character, and the code units of the whole text before it. */
@@ -10,10 +12,17 @@ typedef struct {
   uint32_t offset, units;
 } Milestone;
 
+struct SharedText {
+  atomic_uint holders;
+  size_t len;
+  char bytes[];
+};
+
 /* Both indexes grow on demand, and an edit only cuts them back to where it starts. */
 struct Text {
   Encoding encoding;
-  char *bytes; /* a NUL follows them */
+  SharedText *storage;
+  char *bytes; /* in `storage`; a NUL follows them */
   size_t len, cap;
   Arena arena;
   VEC(uint32_t) line_starts;
@@ -23,10 +32,31 @@ struct Text {
   VEC(Milestone) milestones; /* the nth is the first at or after n * MILESTONE_BYTES */
 };
 
+SharedText *text_share(Text *self) {
+  atomic_fetch_add(&self->storage->holders, 1);
+  return self->storage;
+}
+
+Str shared_text_bytes(const SharedText *self) { return (Str){self->bytes, self->len}; }
+
+void shared_text_release(SharedText *self) {
+  if (self && atomic_fetch_sub(&self->holders, 1) == 1) free(self);
+}
+
+static void move_to_new_storage(Text *self, size_t cap) {
+  SharedText *storage = heap_resize(NULL, sizeof *storage + cap);
+  atomic_init(&storage->holders, 1);
+  memcpy(storage->bytes, self->storage ? self->bytes : "", self->len + 1);
+  shared_text_release(self->storage);
+  self->storage = storage;
+  self->bytes = storage->bytes;
+  self->cap = cap;
+}
+
 Text *text_new(Str bytes, Encoding encoding) {
   Text *self = heap_alloc(sizeof *self);
   self->encoding = encoding;
-  self->bytes = heap_alloc(self->cap = 1);
+  move_to_new_storage(self, bytes.len + 1);
   VEC_PUSH(&self->arena, &self->line_starts, 0);
   VEC_PUSH(&self->arena, &self->milestones, (Milestone){0, 0});
   text_replace(self, (Range){0, 0}, bytes);
@@ -35,7 +65,7 @@ Text *text_new(Str bytes, Encoding encoding) {
 
 void text_free(Text *self) {
   arena_release(&self->arena);
-  free(self->bytes);
+  shared_text_release(self->storage);
   free(self);
 }
 
@@ -43,14 +73,14 @@ Str text_bytes(const Text *self) { return (Str){self->bytes, self->len}; }
 
 void text_replace(Text *self, Range range, Str bytes) {
   size_t len = self->len - (range.end - range.start) + bytes.len;
-  if (len >= self->cap) {
-    self->cap = len + len / 8 + 64;
-    self->bytes = heap_resize(self->bytes, self->cap);
-  }
+  if (len >= self->cap)
+    move_to_new_storage(self, len + len / 8 + 64);
+  else if (atomic_load(&self->storage->holders) > 1)
+    move_to_new_storage(self, self->cap);
   memmove(self->bytes + range.start + bytes.len, self->bytes + range.end,
           self->len - range.end + 1);
   if (bytes.len) memcpy(self->bytes + range.start, bytes.ptr, bytes.len);
-  self->len = len;
+  self->storage->len = self->len = len;
 
   /* The edit may join what stands just before it: a CR, or the first bytes of a character. */
   while (self->line_starts.len > 1 && *VEC_LAST(&self->line_starts) >= range.start)

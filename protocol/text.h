@@ -20,6 +20,13 @@ void text_free(Text *self);
 Str text_bytes(const Text *self);
 void text_replace(Text *self, Range range, Str bytes);
 
+/* The bytes as they are now, for any thread. They are copied only if the text is edited meanwhile.
+ */
+typedef struct SharedText SharedText;
+SharedText *text_share(Text *self);
+Str shared_text_bytes(const SharedText *self);
+void shared_text_release(SharedText *self);
+
 /* Its cost does not grow with the length of the line. */
 Position text_position(Text *self, uint32_t offset);
 

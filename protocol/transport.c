@@ -2,6 +2,9 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#ifndef _WIN32
+#include <sys/un.h>
+#endif
 
 enum { READ_BYTES = 64 << 10, MOST_PARTS = 8, PATIENCE_MS = 2000, PIPE_BYTES = 1 << 20 };
 
@@ -114,6 +117,10 @@ int transport_open(uv_loop_t *loop, uv_file input, uv_file output, Transport **r
 static void on_connected(uv_connect_t *request, int status) { *(int *)request->data = status; }
 
 int transport_connect(uv_loop_t *loop, const char *name, Transport **result) {
+#ifndef _WIN32
+  /* libuv would cut it short, and reach another socket or none. */
+  if (strlen(name) >= sizeof((struct sockaddr_un){0}).sun_path) return UV_ENAMETOOLONG;
+#endif
   Transport *self = transport_new(loop);
   open_pipe(self, &self->input);
   self->output.stream = self->input.stream;
@@ -183,13 +190,14 @@ void transport_set_reading(Transport *self, bool is_reading) {
   if (self->has_ended || self->is_reading == is_reading) return;
   self->is_reading = is_reading;
   uv_stream_t *stream = self->input.stream;
-  int err;
-  if (is_reading)
-    err = stream ? uv_read_start(stream, on_allocate, on_read)
-                 : uv_idle_start(&self->file_reader, read_file);
-  else
-    err = stream ? uv_read_stop(stream) : uv_idle_stop(&self->file_reader);
-  if (err < 0) break_off(self);
+  if (!stream && is_reading)
+    uv_idle_start(&self->file_reader, read_file);
+  else if (!stream)
+    uv_idle_stop(&self->file_reader);
+  else if (!is_reading)
+    uv_read_stop(stream);
+  else if (uv_read_start(stream, on_allocate, on_read) < 0)
+    break_off(self);
 }
 
 size_t transport_backlog(const Transport *self) {

@@ -1,7 +1,7 @@
 /* Paths as text, with forward slashes. Nothing here touches the disk. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/vec.h"
 
 bool path_is_absolute(Str path);
 Str path_name(Str path);      /* "a/b.cu" gives "b.cu" */
@@ -13,6 +13,12 @@ Str path_resolve(Arena *arena, Str folder, Str path);
 
 /* Whether `path` is `folder` or lies below it. Both must be resolved. */
 bool path_is_within(Str path, Str folder);
+
+static inline bool path_is_within_any(Str path, const StrVec *folders) {
+  VEC_EACH (const Str, folder, folders)
+    if (path_is_within(path, *folder)) return true;
+  return false;
+}
 
 /* The way from `folder` to `path`. Both must be resolved and absolute. */
 Str path_relative(Arena *arena, Str folder, Str path);

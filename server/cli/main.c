@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <uv.h>
 
 static void print_help(void) {
   puts("hipls ports CUDA to HIP, in an editor or from the command line.\n\n"
@@ -64,6 +65,7 @@ static int run(char **arguments) {
 }
 
 int main(int argc, char **argv) {
+  argv = uv_setup_args(argc, argv); /* uv_exepath() rests on it */
 #ifdef SIGXFSZ
   (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
 #endif

@@ -6,8 +6,10 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -32,6 +34,9 @@ static void start_daemon(void) {
   uv_close((uv_handle_t *)&process, NULL);
   uv_run(&loop, UV_RUN_DEFAULT);
   uv_loop_close(&loop);
+  /* libuv reaps no process whose handle is closed. */
+  (void)signal(SIGCHLD, SIG_IGN);
+  while (waitpid(-1, NULL, WNOHANG) > 0) continue;
 }
 
 /* A start comes to nothing while another daemon is on its way out, so it is repeated. */
@@ -80,13 +85,13 @@ static void forward_editor(void *relay) {
   shutdown(self->socket, SHUT_WR);
 }
 
-int relay_to_daemon(Invocation *invocation, int editor_process) {
+void relay_to_daemon(Invocation *invocation, int editor_process) {
   Str path = daemon_socket_path(invocation->arena);
   Relay self = {path.len ? join(path, invocation->overrides) : -1, editor_process};
   uv_thread_t thread;
   if (self.socket < 0 || uv_thread_create(&thread, forward_editor, &self) < 0) {
     complain("no daemon could be reached, so this editor gets a server of its own");
-    return -1;
+    return;
   }
   char *bytes = arena_alloc_raw(invocation->arena, CHUNK_BYTES);
   for (size_t count; (count = read_some(self.socket, bytes, 0));)

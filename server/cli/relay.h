@@ -4,7 +4,7 @@
 #include "cli/invocation.h"
 
 /*
- * Starts the daemon if need be. Returns the exit status; or -1, having said why and read nothing,
- * if no daemon can be had. `editor_process` may be 0.
+ * Starts the daemon if need be. It exits with the session. It returns, having said why and read
+ * nothing, only if no daemon can be had. `editor_process` may be 0.
  */
-int relay_to_daemon(Invocation *invocation, int editor_process);
+void relay_to_daemon(Invocation *invocation, int editor_process);

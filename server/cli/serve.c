@@ -34,12 +34,12 @@ static int run(Invocation *invocation) {
     return complain("the server takes no files; try `hipls check %s`",
                     invocation->operands.items[0].ptr);
   (void)signal(SIGPIPE, SIG_IGN);
+  uv_disable_stdio_inheritance(); /* or the daemon would hold the editor's descriptors for good */
 
   Str pipe = flag_value(invocation, "--pipe", "");
   if (flag_given(invocation, "--shared")) {
     if (pipe.len) return complain("--shared talks over standard input and output, not --pipe");
-    int status = relay_to_daemon(invocation, process_id);
-    if (status >= 0) return status;
+    relay_to_daemon(invocation, process_id);
   }
 
   uv_loop_t loop;

@@ -15,7 +15,6 @@ typedef struct {
   Verifier *verifier;
   TreeFile *file;
   Str path; /* made up for standard input */
-  Preview *preview;
   FindingVec findings;
   Lines lines;
   bool is_covered; /* a header that some unit has included */
@@ -23,21 +22,23 @@ typedef struct {
 
 struct Verifier {
   Arena *arena;
+  uv_loop_t *loop;
   Pool *pool;
+  const json_t *overrides;
   bool with_review;
-  Map codebases, subject_by_path, listed;
+  Map workshops, subject_by_path, listed;
   VEC(Subject) subjects;
   VEC(Subject *) queue;
   size_t started, finished, most_at_once;
-  bool is_starting;
   ProgressLine line;
   Progress progress;
   Verification result;
 };
 
-static Codebase *codebase_of(Verifier *self, Project *project) {
-  void **slot = map_slot(self->arena, &self->codebases, project_root(project));
-  if (!*slot) *slot = codebase_new(project, self->with_review);
+static Workshop *workshop_of(Verifier *self, const Project *project) {
+  void **slot = map_slot(self->arena, &self->workshops, project_root(project));
+  if (!*slot)
+    *slot = workshop_new(self->loop, project_root(project), self->overrides, self->with_review);
   return *slot;
 }
 
@@ -103,29 +104,19 @@ static void start(Verifier *self, Subject *subject) {
     self->finished++; /* the command itself says why */
   } else {
     if (file->path.len == 0) file->text = text;
-    preview_start(self->pool, codebase_of(self, file->project),
+    preview_start(self->pool, workshop_of(self, file->project),
                   &(PreviewRequest){subject->path, text, .is_thorough = true,
-                                    .on_done = on_previewed, .self = subject},
-                  &subject->preview);
+                                    .on_done = on_previewed, .self = subject});
   }
   arena_release(&scratch);
 }
 
 static void start_more(Verifier *self) {
-  if (self->is_starting) return;
-  self->is_starting = true;
   while (self->started < self->queue.len && self->started - self->finished < self->most_at_once)
     start(self, self->queue.items[self->started++]);
-  self->is_starting = false;
 }
 
 static bool is_unit(const Subject *subject) { return file_kind(subject->path) <= FILE_HOST_UNIT; }
-
-static bool is_in_folders(const Tree *tree, Str path) {
-  VEC_EACH (const Str, folder, &tree->folders)
-    if (path_is_within(path, *folder)) return true;
-  return false;
-}
 
 static void list_subjects(Verifier *self, Tree *tree) {
   VEC_EACH (TreeFile, file, &tree->files)
@@ -140,15 +131,15 @@ static void list_subjects(Verifier *self, Tree *tree) {
 }
 
 /* The units, and then the headers that were named by themselves and that no unit has included. */
-static void run_all(Verifier *self, const Tree *tree, uv_loop_t *loop) {
+static void run_all(Verifier *self, const Tree *tree) {
   for (int round = 0; round < 2; round++) {
     VEC_EACH (Subject, subject, &self->subjects)
-      if (round == 0
-              ? is_unit(subject)
-              : !is_unit(subject) && !subject->is_covered && !is_in_folders(tree, subject->path))
+      if (round == 0 ? is_unit(subject)
+                     : !is_unit(subject) && !subject->is_covered &&
+                           !path_is_within_any(subject->path, &tree->folders))
         VEC_PUSH(self->arena, &self->queue, subject);
     start_more(self);
-    uv_run(loop, UV_RUN_DEFAULT);
+    uv_run(self->loop, UV_RUN_DEFAULT);
   }
 }
 
@@ -182,19 +173,21 @@ Verification verify_tree(Invocation *invocation, Tree *tree, bool lists_by_itsel
       tree->files.len ? project_settings(tree->files.items[0].project)->rocm_path : STR(""));
   unsigned jobs = invocation->jobs ? invocation->jobs : uv_available_parallelism();
   Verifier self = {invocation->arena,
+                   &loop,
                    pool_new(&loop, &(PoolOptions){rocm, jobs}),
+                   invocation->overrides,
                    str_is(flag_value(invocation, "--fixes", "safe"), "all"),
                    .most_at_once = jobs + 1,
                    .line = {"Verifying"},
                    .result = {true}};
   self.progress = progress_line_start(&self.line);
   list_subjects(&self, tree);
-  run_all(&self, tree, &loop);
+  run_all(&self, tree);
   progress_line_clear(&self.line);
   deliver(&self, lists_by_itself, wants_colour(invocation, STANDARD_ERROR));
 
-  for (size_t i = 0; i < self.codebases.cap; i++)
-    if (self.codebases.entries[i].key.ptr) codebase_free(self.codebases.entries[i].value);
+  for (size_t i = 0; i < self.workshops.cap; i++)
+    if (self.workshops.entries[i].key.ptr) workshop_release(self.workshops.entries[i].value);
   pool_close(self.pool);
   uv_run(&loop, UV_RUN_DEFAULT);
   uv_loop_close(&loop);

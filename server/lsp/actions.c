@@ -3,8 +3,7 @@
 #include "base/lines.h"
 #include "engine/actions.h"
 #include "engine/rule.h"
-#include "lsp/configuration.h"
-#include "lsp/status.h"
+#include "lsp/client.h"
 
 /* A menu is no place for every finding of a long selection. */
 enum { MOST_FINDINGS = 40, MOST_SUBJECTS = 4 };
@@ -16,7 +15,7 @@ typedef struct {
   ActionVec actions;
 } Menu;
 
-static FindingVec findings_touching(Arena *arena, const Analysis *analysis, Range range) {
+FindingVec findings_touching(Arena *arena, const Analysis *analysis, Range range) {
   FindingVec found = {0};
   VEC_EACH (Finding *const, finding, &analysis->findings) {
     if ((*finding)->range.start > range.end) break;
@@ -48,7 +47,7 @@ static void offer_bulk(Menu *menu, Action action, size_t least) {
   size_t count = count_safe_fixes(menu->plain, &action);
   if (count < least) return;
   action.title = str_format(menu->arena, "%.*s (%s)", STR_ARG(action.title),
-                            counted(menu->arena, count, "fix", "fixes").ptr);
+                            str_count(menu->arena, count, "fix", "fixes").ptr);
   VEC_PUSH(menu->arena, &menu->actions, action);
 }
 
@@ -111,7 +110,7 @@ static void offer_silence(Menu *menu) {
 }
 
 ActionVec actions_at(Arena *arena, Document *document, Range range) {
-  if (document_obstacle(document)) return (ActionVec){0};
+  if (document_obstacle(document) || document->is_raw) return (ActionVec){0};
   Menu menu = {arena, document_analysis(document), document_plain_analysis(document)};
   menu.near = findings_near(arena, menu.shown, range);
   if (menu.near.len > MOST_FINDINGS) menu.near.len = MOST_FINDINGS;

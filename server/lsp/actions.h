@@ -1,4 +1,4 @@
-/* What can be done at a place in a document. FileList is cheap; the edits are made on demand. */
+/* What can be done at a place in a document. Listing is cheap; the edits are made on demand. */
 #pragma once
 
 #include "engine/patch.h"
@@ -21,7 +21,9 @@ typedef struct {
 
 typedef VEC(Action) ActionVec;
 
-/* The findings that `range` touches; failing that, those of its line. */
+FindingVec findings_touching(Arena *arena, const Analysis *analysis, Range range);
+
+/* The same; failing that, those of its line. */
 FindingVec findings_near(Arena *arena, const Analysis *analysis, Range range);
 
 /* For PortRequest.within. Whole lines end where the next starts, and take no name there. */

@@ -2,13 +2,14 @@
 
 #include "protocol/uri.h"
 
-void call_run(Client *client, Handler *handler, const json_t *params, Request *request,
-              bool has_waited) {
-  LspCall call = {client, &client->scratch, params, request, {{&client->scratch}}, has_waited};
-  handler(&call);
-  if (call.request) request_reply(call.request, json_written(&call.result));
-  VEC_EACH (Document *const, document, &call.loaded) document_free(*document);
-  scheduler_tidy(client);
+LspCall call_begin(Client *client, const json_t *params, Request *request) {
+  return (LspCall){client, &client->scratch, params, request, {{&client->scratch}}};
+}
+
+void call_end(LspCall *self) {
+  if (self->request) request_reply(self->request, json_written(&self->result));
+  VEC_EACH (Document *const, document, &self->loaded) document_free(*document);
+  scheduler_tidy(self->client);
 }
 
 Request *call_keep(LspCall *self) {
@@ -34,7 +35,7 @@ static bool check_uri(LspCall *self, const json_t *uri) {
   return json_str(uri).len > 0;
 }
 
-Document *call_document(LspCall *self) {
+Document *call_open_document(LspCall *self) {
   const json_t *uri = json_at(self->params, "textDocument.uri");
   if (!check_uri(self, uri)) return NULL;
   Document *document = document_with_uri(self->client, json_str(uri));
@@ -42,7 +43,7 @@ Document *call_document(LspCall *self) {
   return document;
 }
 
-Document *call_any_document(LspCall *self, const json_t *uri) {
+Document *call_document_at(LspCall *self, const json_t *uri) {
   if (!check_uri(self, uri)) return NULL;
   Document *document = document_with_uri(self->client, json_str(uri));
   if (document) return document;
@@ -51,11 +52,16 @@ Document *call_any_document(LspCall *self, const json_t *uri) {
     call_fail(self, ERROR_INVALID_PARAMS, "%s is not open", json_string_value(uri));
     return NULL;
   }
-  document = document_load(self->client, path);
+  const WorkspaceFile *file = workspace_file(self->client, path);
+  document = file ? workspace_load(self->client, file) : document_load(self->client, path);
   VEC_PUSH(self->arena, &self->loaded, document);
   if (!document->refusal) return document;
   call_fail(self, ERROR_REQUEST_FAILED, "%s: %s", path.ptr, document->refusal);
   return NULL;
+}
+
+Document *call_document(LspCall *self) {
+  return call_document_at(self, json_at(self->params, "textDocument.uri"));
 }
 
 bool call_position(LspCall *self, Document *document, uint32_t *offset) {

@@ -10,6 +10,7 @@ enum { PROCESS_CHECK_MS = 1000 };
 static void client_free(Client *self) {
   Server *server = self->server;
   deliveries_free(self);
+  progress_bars_free(self);
   undo_free(self->undo);
   while (self->documents.len) document_close(*VEC_LAST(&self->documents));
   workspace_release(&self->workspace);
@@ -117,9 +118,12 @@ void client_tell_once(Client *self, MessageType type, Str message) {
   send_message(self, "window/showMessage", type, message);
 }
 
+Str quirks_uri(Arena *arena, Quirks quirks, Str path) {
+  Str uri = uri_from_path(arena, path);
+  return quirks.reads_uris_as_text ? uri_unescape_non_ascii(arena, uri) : uri;
+}
+
 Str client_uri(Arena *arena, const Client *self, Str path) {
   const Document *open = document_with_path(self, path);
-  if (open) return str_copy(arena, open->uri);
-  Str uri = uri_from_path(arena, path);
-  return self->quirks.reads_uris_as_text ? uri_unescape_non_ascii(arena, uri) : uri;
+  return open ? str_copy(arena, open->uri) : quirks_uri(arena, self->quirks, path);
 }

@@ -14,9 +14,10 @@ typedef enum { PHASE_STARTING, PHASE_RUNNING, PHASE_SHUT_DOWN, PHASE_CLOSING } P
 
 /* Habits that no capability tells. They are known by the client's name. */
 typedef struct {
-  bool reads_uris_as_text;   /* does not decode escaped UTF-8 */
-  bool holds_crlf_as_lf;     /* and would keep a CR of ours in the buffer */
-  bool lists_source_actions; /* among the quick fixes, so one "port this file" is enough */
+  bool stacks_hover_on_diagnostics; /* in one pop-up */
+  bool reads_uris_as_text;          /* does not decode escaped UTF-8 */
+  bool holds_crlf_as_lf;            /* and would keep a CR of ours in the buffer */
+  bool lists_source_actions;        /* among the quick fixes, so one "port this file" is enough */
 } Quirks;
 
 struct Client {
@@ -24,6 +25,7 @@ struct Client {
   Client *next;
   Connection *connection;
   Phase phase;
+  bool is_initialized; /* it has sent `initialized` */
   Capabilities can;
   Quirks quirks;
   bool wants_status;
@@ -39,6 +41,8 @@ struct Client {
   Semantics semantics;
   Map told;
   uint32_t status_hash;
+  struct Pending *pending;
+  struct ProgressBar *progress_bars;
   struct Delivery *deliveries; /* edits that the client has yet to confirm */
   struct Undo *undo;
 
@@ -65,6 +69,9 @@ void client_log(Client *self, MessageType type, Str message);
 
 /* Shows a message, unless this client has seen the same. */
 void client_tell_once(Client *self, MessageType type, Str message);
+
+/* The URI of a closed file, as a client with those habits reads it. */
+Str quirks_uri(Arena *arena, Quirks quirks, Str path);
 
 /* The URI of a file: as the client spelt it, if it is open. */
 Str client_uri(Arena *arena, const Client *self, Str path);

@@ -6,6 +6,7 @@
 #include "lsp/delivery.h"
 #include "lsp/diagnostics.h"
 #include "lsp/handlers.h"
+#include "protocol/uri.h"
 
 static uint32_t anchor_of(const Action *action) {
   return action->finding ? action->finding->range.start : 0;
@@ -30,12 +31,16 @@ static uint32_t number_in(const json_t *ticket, const char *key) {
 
 /* Fails the call when it returns NULL. */
 static const Action *redeem(LspCall *call, const json_t *ticket, Document **document) {
-  if (!json_is_string(json_at(ticket, "uri"))) {
+  const json_t *uri = json_at(ticket, "uri");
+  if (!json_is_string(uri)) {
     call_fail(call, ERROR_INVALID_PARAMS, "this is no action of hipls");
     return NULL;
   }
   configuration_glance_at_disk(call->client);
-  *document = document_with_uri(call->client, json_str(json_at(ticket, "uri")));
+  *document = document_with_uri(call->client, json_str(uri));
+  if (!*document && uri_to_path(call->arena, json_str(uri)).len &&
+      !(*document = call_document_at(call, uri)))
+    return NULL;
   Range range = {number_in(ticket, "start"), number_in(ticket, "end")};
   ActionVec actions = {0};
   if (*document && (*document)->revision == number_in(ticket, "revision") &&

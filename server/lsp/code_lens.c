@@ -1,6 +1,5 @@
 /* The file's tally, above its first line. */
 #include "lsp/handlers.h"
-#include "lsp/status.h"
 
 void on_code_lens(LspCall *call) {
   Document *document = call_document(call);

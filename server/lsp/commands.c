@@ -21,6 +21,7 @@ void on_execute_command(LspCall *call) {
   Str name = json_str(json_at(call->params, "command"));
   for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
     if (!str_is(name, COMMANDS[i].name)) continue;
+    call->progress_token = json_at(call->params, "workDoneToken");
     call->params = json_array_get(json_at(call->params, "arguments"), 0);
     if (!call->params || json_is_null(call->params) || json_is_object(call->params))
       COMMANDS[i].handler(call);

@@ -24,7 +24,7 @@ void configuration_release(Configuration *self) {
 static void reload(Client *client) {
   VEC_EACH (const Str, path, &client->configuration.faulty_files) diagnostics_clear(client, *path);
   documents_invalidate(client);
-  semantics_forget_projects(client);
+  semantics_stop(client);
   free_projects(&client->configuration);
   workspace_invalidate(client);
   workspace_look_again(client);
@@ -168,6 +168,7 @@ void configuration_glance_at_disk(Client *client) {
 
 void configuration_rescan(Client *client) {
   VEC_EACH (Project *const, project, &client->configuration.projects) project_rescan(*project);
+  semantics_rescan(client);
   documents_invalidate(client);
   workspace_invalidate(client);
 }

@@ -1,12 +1,19 @@
 #include "lsp/delivery.h"
 
-Delivery *delivery_new(LspCall *call, DeliveryKind kind, Str label) {
-  Client *client = call->client;
-  if (!client->can.apply_edit) {
+bool delivery_is_possible(LspCall *call, DeliveryKind kind) {
+  const Delivery *busy = kind == DELIVERS_ACTION ? NULL : call->client->deliveries;
+  while (busy && !busy->is_writing) busy = busy->next;
+  if (!call->client->can.apply_edit)
     call_fail(call, ERROR_REQUEST_FAILED,
               "this editor takes no edits from a command; use the code action, or `hipls port`");
-    return NULL;
-  }
+  else if (busy)
+    call_fail(call, ERROR_REQUEST_FAILED, "hipls is still writing files; try again in a moment");
+  return call->client->can.apply_edit && !busy;
+}
+
+Delivery *delivery_new(LspCall *call, DeliveryKind kind, Str label) {
+  if (!delivery_is_possible(call, kind)) return NULL;
+  Client *client = call->client;
   Delivery *self = heap_alloc(sizeof *self);
   self->edits = edit_set_begin(&self->arena, client);
   self->label = str_copy(&self->arena, label);
@@ -62,29 +69,8 @@ void delivery_add(Delivery *self, const Change *change, Document *known) {
   if (!known) document_free(document);
 }
 
-/* Does the server's part. */
-static void complete(Delivery *self) {
-  Client *client = self->edits.client;
-  if (self->kind == DELIVERS_ACTION) return;
-  ProblemVec problems = self->kind == DELIVERS_PORT
-                            ? undo_write_port(&self->arena, self->undo, client, &self->writes)
-                            : undo_write_reversal(&self->arena, client->undo, &self->writes);
-  VEC_EACH (const Problem, problem, &problems)
-    client_log(client, MESSAGE_ERROR, problem_text(&self->arena, problem));
-  if (problems.len)
-    self->message = str_format(&self->arena, "%s But %s%s", self->message.ptr,
-                               problem_text(&self->arena, problems.items).ptr,
-                               problems.len > 1 ? "; the log has more." : ".");
-  if (self->kind == DELIVERS_PORT || problems.len == 0) {
-    undo_free(client->undo);
-    client->undo = self->undo;
-    self->undo = NULL;
-  }
-  workspace_look_again(client);
-}
-
-static void finish(Delivery *self, bool is_applied) {
-  if (is_applied) complete(self);
+static void answer(Delivery *self) {
+  bool is_applied = self->is_applied;
   JsonWriter out = {{&self->arena}};
   begin_object(&out, NULL);
   put_bool(&out, "applied", is_applied);
@@ -100,15 +86,70 @@ static void finish(Delivery *self, bool is_applied) {
   delivery_free(self);
 }
 
+static void write_files(uv_work_t *writing) {
+  Delivery *self = writing->data;
+  self->problems = self->kind == DELIVERS_PORT
+                       ? undo_write_port(&self->arena, self->undo, &self->folders, &self->writes)
+                       : undo_write_reversal(&self->arena, self->undo, &self->writes);
+}
+
+static void conclude(Delivery *self) {
+  Client *client = self->edits.client;
+  const ProblemVec *problems = &self->problems;
+  VEC_EACH (const Problem, problem, problems)
+    client_log(client, MESSAGE_ERROR, problem_text(&self->arena, problem));
+  if (problems->len)
+    self->message = str_format(&self->arena, "%s But %s%s", self->message.ptr,
+                               problem_text(&self->arena, problems->items).ptr,
+                               problems->len > 1 ? "; the log has more." : ".");
+  /* An undo that met trouble can be tried again. */
+  if (self->kind == DELIVERS_PORT || problems->len) {
+    undo_free(client->undo);
+    client->undo = self->undo;
+    self->undo = NULL;
+  }
+  workspace_look_again(client);
+  answer(self);
+}
+
+static void on_written(uv_work_t *writing, int status) {
+  (void)status; /* nothing calls uv_cancel() */
+  Delivery *self = writing->data;
+  Client *client = self->edits.client;
+  conclude(self);
+  client_release(client);
+}
+
+/* Does the server's part. */
+static void complete(Delivery *self) {
+  Client *client = self->edits.client;
+  if (self->kind == DELIVERS_UNDO) {
+    self->undo = client->undo;
+    client->undo = NULL;
+  } else if (self->writes.len == 0) {
+    conclude(self);
+    return;
+  }
+  VEC_EACH (const Str, folder, &client->workspace.folders)
+    VEC_PUSH(&self->arena, &self->folders, *folder);
+  self->is_writing = true;
+  self->writing.data = self;
+  client_hold(client);
+  uv_queue_work(client->server->loop, &self->writing, write_files, on_written);
+}
+
 static void on_answer(void *context, const json_t *result) {
   Delivery *self = context;
-  bool is_applied = json_is_true(json_at(result, "applied"));
+  self->is_applied = json_is_true(json_at(result, "applied"));
   Str reason = json_str(json_at(result, "failureReason"));
   if (reason.len == 0) reason = STR("it was declined, or the text has changed since");
-  if (!is_applied)
+  if (!self->is_applied)
     self->message =
         str_format(&self->arena, "The editor did not apply the edit: %.*s.", STR_ARG(reason));
-  finish(self, is_applied);
+  if (self->is_applied && self->kind != DELIVERS_ACTION)
+    complete(self);
+  else
+    answer(self);
 }
 
 /* The edit is out, so the rest goes on: only the answer is dropped. */
@@ -116,9 +157,13 @@ static void on_cancel(void *context) { ((Delivery *)context)->request = NULL; }
 
 void delivery_send(Delivery *self, LspCall *call) {
   self->request = call_keep(call);
+  request_on_cancel(self->request, on_cancel, self);
   if (self->edits.file_count == 0) {
-    if (self->kind == DELIVERS_UNDO && self->writes.len == 0) complete(self);
-    finish(self, self->writes.len > 0);
+    self->is_applied = self->writes.len > 0;
+    if (self->is_applied || self->kind == DELIVERS_UNDO)
+      complete(self);
+    else
+      answer(self);
     return;
   }
   JsonWriter out = {{call->arena}};
@@ -126,7 +171,6 @@ void delivery_send(Delivery *self, LspCall *call) {
   put_string(&out, "label", self->label);
   put_raw(&out, "edit", edit_set_end(&self->edits));
   end_object(&out);
-  request_on_cancel(self->request, on_cancel, self);
   connection_request(call->client->connection, "workspace/applyEdit", json_written(&out), on_answer,
                      self);
 }

@@ -1,6 +1,7 @@
 /*
  * The edits of one command, on their way to the client. Once it has applied them, the server
- * writes the files that are left to it, and answers the command with a PortResult.
+ * writes the files that are left to it, on another thread, and answers the command with a
+ * PortResult.
  */
 #pragma once
 
@@ -25,10 +26,17 @@ typedef struct Delivery {
   DeliveryKind kind;
   Undo *undo;
   Request *request;
+  uv_work_t writing;
+  bool is_writing, is_applied;
+  StrVec folders;      /* of the workspace, for the other thread */
+  ProblemVec problems; /* of the writes */
   struct Delivery *next;
 } Delivery;
 
-/* NULL, having failed the call, if the client takes no edits. Else end with one of the next two. */
+/* False, having failed the call, if the client takes no edits or earlier ones are being written. */
+bool delivery_is_possible(LspCall *call, DeliveryKind kind);
+
+/* NULL unless it is possible. Else end with one of the next two. */
 Delivery *delivery_new(LspCall *call, DeliveryKind kind, Str label);
 void delivery_send(Delivery *self, LspCall *call);
 void delivery_free(Delivery *self);

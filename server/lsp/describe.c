@@ -53,16 +53,16 @@ static void add_hip_side(Markup *out, const Mapping *row, const Options *options
                                STR_ARG(macro)));
 }
 
-static void add_note(Markup *out, const Mapping *row) {
+static void add_note(Markup *out, const Mapping *row, Str said) {
   markup_paragraph(out);
-  markup_prose(out, row->note);
+  if (!str_contains(said, row->note)) markup_prose(out, row->note);
   if (row->fit != FIT_SIGNATURE || row->cuda_signature.len == 0) return;
   markup_paragraph(out);
   markup_text(out, STR("In CUDA:"));
   markup_code_block(out, "cpp", row->cuda_signature);
 }
 
-void describe_cuda_name(Markup *out, const Mapping *row, const Options *options) {
+static void add_headline(Markup *out, const Mapping *row) {
   markup_paragraph(out);
   markup_code(out, row->cuda);
   if (row->hip.len == 0) {
@@ -76,8 +76,12 @@ void describe_cuda_name(Markup *out, const Mapping *row, const Options *options)
     markup_code(out, row->hip);
     if (row->fit != FIT_OTHER_API) markup_text(out, STR(" in HIP"));
   }
+}
+
+void describe_cuda_name(Markup *out, const Mapping *row, const Options *options, Str said) {
+  if (!str_contains(said, row->hip.len ? row->hip : row->cuda)) add_headline(out, row);
   if (row->hip.len) add_hip_side(out, row, options);
-  add_note(out, row);
+  add_note(out, row, said);
   if (!row->cuda_deprecated && !row->cuda_removed) return;
   markup_paragraph(out);
   Version version = row->cuda_removed ? row->cuda_removed : row->cuda_deprecated;
@@ -98,6 +102,6 @@ bool describe_hip_name(Markup *out, Str name, const Options *options) {
   }
   markup_text(out, STR(" in CUDA"));
   add_hip_side(out, &rows.items[0], options);
-  add_note(out, &rows.items[0]);
+  add_note(out, &rows.items[0], STR(""));
   return true;
 }

@@ -184,7 +184,7 @@ static void put_report(LspCall *call, Document *document, Str previous_id) {
 }
 
 void on_document_diagnostic(LspCall *call) {
-  Document *document = call_any_document(call, json_at(call->params, "textDocument.uri"));
+  Document *document = call_document(call);
   if (!document) return;
   begin_object(&call->result, NULL);
   put_report(call, document, json_str(json_at(call->params, "previousResultId")));

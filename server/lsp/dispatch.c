@@ -33,6 +33,7 @@ static const Method METHODS[] = {
     {"workspace/didChangeConfiguration", on_did_change_configuration, NOTIFICATION, PHASE_RUNNING},
     {"workspace/didChangeWorkspaceFolders", on_did_change_folders, NOTIFICATION, PHASE_RUNNING},
     {"workspace/didChangeWatchedFiles", on_did_change_files, NOTIFICATION, PHASE_RUNNING},
+    {"window/workDoneProgress/cancel", on_progress_cancel, NOTIFICATION, PHASE_RUNNING},
     {"hipls/preview", on_preview, REQUEST, PHASE_RUNNING},
     {"hipls/nextFinding", on_next_finding, REQUEST, PHASE_RUNNING},
     {"hipls/findings", on_findings, REQUEST, PHASE_RUNNING},
@@ -73,7 +74,9 @@ void dispatch(Client *client, Str name, const json_t *params, Request *request) 
   /* Edits that arrive together are published once, but before anything that follows them. */
   if (request) diagnostics_publish_edited(client);
   if (method && method->phase == client->phase) {
-    call_run(client, method->handler, params, request, false);
+    LspCall call = call_begin(client, params, request);
+    method->handler(&call);
+    call_end(&call);
     workspace_note_activity(client);
   } else if (request) {
     refuse(client, name, method, request);

@@ -16,6 +16,9 @@
 
 enum { KEPT_ANALYSES = 3 };
 
+/* No count of edits reaches it. */
+enum { CLOSED_REVISION = 1 << 30 };
+
 Language language_of(Str path) {
   if (is_build_file(path)) return LANGUAGE_BUILD;
   return is_source_path(path) ? LANGUAGE_SOURCE : LANGUAGE_NONE;
@@ -111,6 +114,7 @@ Document *document_load(Client *client, Str path) {
   const char *refusal = err < 0 ? file_error_text(err) : encoding_refusal(bytes);
   Document *self = document_of_bytes(client, path, refusal ? STR("") : bytes);
   self->refusal = refusal;
+  self->revision = str_hash(text_bytes(self->text)) | CLOSED_REVISION;
   arena_release(&arena);
   return self;
 }
@@ -204,6 +208,13 @@ void documents_invalidate(Client *client) {
   scheduler_wake(client);
 }
 
+Buffers documents_share(const Client *client) {
+  Buffers buffers = {0};
+  VEC_EACH (Document *const, open, &client->documents)
+    if ((*open)->path.len) buffers_add(&buffers, (*open)->path, (*open)->text);
+  return buffers;
+}
+
 void documents_trim(Client *client) {
   for (;;) {
     Document *oldest = NULL;
@@ -226,25 +237,4 @@ const char *document_obstacle(const Document *self) {
   if (self->is_out_of_step)
     return "hipls has lost track of this text; close the file and open it again";
   return self->refusal;
-}
-
-Standing standing_of(const Analysis *analysis) {
-  Standing self = {analysis_tally(analysis)};
-  VEC_EACH (Finding *const, finding, &analysis->findings)
-    self.blockers += (*finding)->severity == SEVERITY_ERROR && !finding_bulk_fix(*finding);
-  return self;
-}
-
-void standing_add(Standing *self, const Standing *other) {
-  self->tally.findings += other->tally.findings;
-  self->tally.automatic += other->tally.automatic;
-  self->tally.review += other->tally.review;
-  self->tally.manual += other->tally.manual;
-  self->blockers += other->blockers;
-}
-
-bool finding_needs_person(const Finding *finding) {
-  const Fix *fix = finding_bulk_fix(finding);
-  if (fix) return fix->kind == FIX_REVIEW;
-  return finding->severity == SEVERITY_ERROR || finding->severity == SEVERITY_WARNING;
 }

@@ -5,16 +5,11 @@
 #include "lsp/refinement.h"
 #include "lsp/semantic/semantics.h"
 #include "lsp/server.h"
+#include "lsp/standing.h"
 #include "project/project.h"
 #include "protocol/text.h"
 
 typedef enum { LANGUAGE_NONE, LANGUAGE_SOURCE, LANGUAGE_BUILD } Language;
-
-/* The engine's tally, and the errors that have no fix. */
-typedef struct {
-  Tally tally;
-  size_t blockers;
-} Standing;
 
 typedef struct Document {
   Client *client;
@@ -24,7 +19,7 @@ typedef struct Document {
   Text *text;
   bool is_open;
   int64_t version;     /* the client's */
-  uint32_t revision;   /* ours: no other text of this client ever has the same */
+  uint32_t revision;   /* ours, to tell its texts apart; of a closed file, a hash */
   const char *refusal; /* why the text is not analysed, or NULL */
   bool is_out_of_step; /* an edit was lost, so no edit of ours can be trusted */
   bool is_raw;         /* closed, and text_is_raw() */
@@ -97,14 +92,11 @@ void document_refine(Document *self, Refinement refinement);
 /* Something that the open documents depend on has changed. */
 void documents_invalidate(Client *client);
 
+/* The open files as they are now. Pair with buffers_release(). */
+Buffers documents_share(const Client *client);
+
 /* Frees the analyses of all but the few documents that were used last. */
 void documents_trim(Client *client);
 
 /* Why the document cannot be edited, as a phrase; else NULL. */
 const char *document_obstacle(const Document *self);
-
-Standing standing_of(const Analysis *analysis);
-void standing_add(Standing *self, const Standing *other);
-
-/* Whether a port with the safe fixes leaves something here that someone should look at. */
-bool finding_needs_person(const Finding *finding);

@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "engine/rule.h"
 #include "lsp/handlers.h"
-#include "lsp/status.h"
 
 static void put_finding(JsonWriter *out, Document *document, const Finding *finding) {
   const Fix *fix = finding_bulk_fix(finding);
@@ -14,10 +13,6 @@ static void put_finding(JsonWriter *out, Document *document, const Finding *find
   put_string(out, "message", finding->message);
   put_string(out, "fix", str_from(!fix ? "none" : fix->kind == FIX_SAFE ? "safe" : "review"));
   end_object(out);
-}
-
-static bool needs_person(const Member *member) {
-  return member->standing.tally.review + member->standing.tally.manual > 0;
 }
 
 static Document *member_fetch(Client *client, const Member *member) {
@@ -41,11 +36,7 @@ static bool read_optional_document(LspCall *call, Document **document) {
   const json_t *identifier = json_at(call->params, "textDocument");
   *document = NULL;
   if (!identifier || json_is_null(identifier)) return true;
-  *document = call_any_document(call, json_at(identifier, "uri"));
-  if (*document && !(*document)->is_open) {
-    const WorkspaceFile *file = workspace_file(call->client, (*document)->path);
-    if (file) (*document)->workspace = file->folder;
-  }
+  *document = call_document_at(call, json_at(identifier, "uri"));
   return *document != NULL;
 }
 
@@ -58,7 +49,7 @@ void on_findings(LspCall *call) {
   begin_array(&call->result, NULL);
   if (document) put_findings(&call->result, document, wants_all);
   VEC_EACH (const Member, member, &members) {
-    if (!wants_all && !needs_person(member)) continue;
+    if (!wants_all && !standing_for_person(&member->standing)) continue;
     document = member_fetch(call->client, member);
     put_findings(&call->result, document, wants_all);
     member_release(document);
@@ -98,7 +89,7 @@ void on_next_finding(LspCall *call) {
   for (size_t i = 0; i < members.len; i++) {
     const Member *member =
         &members.items[(first + (is_backward ? members.len - 1 - i : i)) % members.len];
-    if (!needs_person(member)) continue;
+    if (!standing_for_person(&member->standing)) continue;
     Document *document = member_fetch(call->client, member);
     bool is_found = put_next_in(call, document, NULL, is_backward);
     member_release(document);

@@ -14,8 +14,8 @@ Handler on_did_open, on_did_change, on_did_save, on_did_close;
 /* `junk` was no message. If it was meant as an edit, that document is out of step. */
 void sync_suspect_loss(Client *client, Str junk);
 
-/* configuration.c, workspace.c */
-Handler on_did_change_configuration, on_did_change_folders, on_did_change_files;
+/* configuration.c, workspace.c, progress_bar.c */
+Handler on_did_change_configuration, on_did_change_folders, on_did_change_files, on_progress_cancel;
 
 /* The standard features, each in the file of its name. */
 Handler on_document_diagnostic, on_workspace_diagnostic;

@@ -1,6 +1,7 @@
 /* On a CUDA name, its HIP equivalent; on a HIP name, the way back. */
 #include "buildfiles/buildfiles.h"
 #include "engine/sides.h"
+#include "lsp/actions.h"
 #include "lsp/describe.h"
 #include "lsp/handlers.h"
 #include "syntax/query.h"
@@ -19,6 +20,18 @@ static bool describe_token(Markup *text, const Analysis *analysis, TokenId token
   return looks_like_hip(name) && describe_hip_name(text, name, analysis->options);
 }
 
+/* The messages that the client shows above a hover at `offset`. */
+static Str shown_messages(Arena *arena, Document *document, uint32_t offset) {
+  StrBuf messages = {arena};
+  FindingVec near = {0};
+  if (document->client->quirks.stacks_hover_on_diagnostics)
+    near = findings_touching(arena, document_analysis(document), (Range){offset, offset});
+  VEC_EACH (Finding *const, finding, &near)
+    if ((*finding)->severity != SEVERITY_OFF)
+      strbuf_format(&messages, "%.*s\n", STR_ARG((*finding)->message));
+  return strbuf_str(&messages);
+}
+
 /* False if the tables have nothing to say there. */
 static bool describe_name(Markup *text, Document *document, uint32_t offset, Range *range) {
   const Analysis *analysis = document_analysis(document);
@@ -30,7 +43,8 @@ static bool describe_name(Markup *text, Document *document, uint32_t offset, Ran
   /* Names that HIP keeps, such as float2, are news only where there is CUDA. */
   if (use && (document->client->workspace.is_active || !str_eq(use->row->cuda, use->row->hip))) {
     *range = use->range;
-    describe_cuda_name(text, use->row, analysis->options);
+    describe_cuda_name(text, use->row, analysis->options,
+                       shown_messages(text->out.arena, document, offset));
     return true;
   }
   TokenId token = source_token_at(analysis->source, offset);
@@ -48,6 +62,7 @@ void on_hover(LspCall *call) {
     hover_symbol(call);
     return;
   }
+  if (str_trim(strbuf_str(&text.out)).len == 0) return;
   begin_object(&call->result, NULL);
   put_markup(&call->result, "contents", &text);
   put_range(&call->result, "range", document->text, range);

@@ -1,15 +1,23 @@
 /* From `initialize` to `shutdown`. */
 #include "lsp/actions.h"
 #include "lsp/handlers.h"
+#include "lsp/pending.h"
 #include "protocol/uri.h"
 
 #include <limits.h>
 
 enum { SYNC_INCREMENTAL = 2 };
 
+static bool stacks_hover_on_diagnostics(Str client_name) {
+  return str_starts_with(client_name, STR("Visual Studio Code")) ||
+         str_is(client_name, "Code - OSS") ||
+         str_in(client_name, "Eglot code-server VSCodium Cursor Zed");
+}
+
 static Quirks quirks_of(Str client_name) {
   bool is_eglot = str_is(client_name, "Eglot");
-  return (Quirks){.reads_uris_as_text = is_eglot,
+  return (Quirks){.stacks_hover_on_diagnostics = stacks_hover_on_diagnostics(client_name),
+                  .reads_uris_as_text = is_eglot,
                   .holds_crlf_as_lf = is_eglot,
                   .lists_source_actions = is_eglot || str_is(client_name, "Neovim")};
 }
@@ -73,6 +81,7 @@ static void put_capabilities(JsonWriter *out, const Client *client) {
                 "\"workspaceDiagnostics\":true}"));
   begin_object(out, "executeCommandProvider");
   put_command_names(out, "commands");
+  if (client->can.work_done_progress) put_bool(out, "workDoneProgress", true);
   end_object(out);
   put_raw(out, "workspace",
           STR("{\"workspaceFolders\":{\"supported\":true,\"changeNotifications\":true}}"));
@@ -114,12 +123,15 @@ void on_initialize(LspCall *call) {
 }
 
 void on_initialized(LspCall *call) {
+  if (call->client->is_initialized) return;
+  call->client->is_initialized = true;
   configuration_subscribe(call->client);
   workspace_start(call->client);
 }
 
 void on_shutdown(LspCall *call) {
-  workspace_drop_waiters(call->client);
+  pending_drop_all(call->client);
+  workspace_end_progress(call->client);
   semantics_stop(call->client);
   call->client->phase = PHASE_SHUT_DOWN;
 }

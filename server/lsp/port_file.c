@@ -3,7 +3,6 @@
 #include "lsp/elsewhere.h"
 #include "lsp/handlers.h"
 #include "lsp/porting.h"
-#include "lsp/semantic/pending.h"
 
 static bool may_port(LspCall *call, const Document *document) {
   const json_t *version = json_at(call->params, "version");
@@ -20,11 +19,11 @@ static bool may_port(LspCall *call, const Document *document) {
 
 void execute_port_file(LspCall *call) {
   configuration_check_disk(call->client);
-  Document *document = call_any_document(call, json_at(call->params, "uri"));
+  Document *document = call_document_at(call, json_at(call->params, "uri"));
   PortRequest request = {0};
   if (!document || !porting_read_fixes(call, &request) || !may_port(call, document)) return;
   bool verifies = json_is_true(json_at(call->params, "verify"));
-  if (verifies && pending_defers(call, document, execute_port_file)) return;
+  if (verifies && semantics_defers(call, document, execute_port_file)) return;
   Range selection;
   const json_t *range = json_at(call->params, "range");
   if (range && !json_is_null(range)) {
@@ -46,12 +45,13 @@ void execute_port_file(LspCall *call) {
   VEC_EACH (const Change, change, &others)
     delivery_add(delivery, change, document_with_path(call->client, change->path));
   delivery->fixed = patch.applied.len;
-  delivery->left = porting_count_left(call->arena, &patch, analysis);
-  porting_finish(delivery, call, STR(""));
+  Standing left = standing_after(call->arena, &patch, analysis);
+  if (!verifies) standing_add_findings(&left, &document->refinement.findings);
+  porting_finish(delivery, call, &left, STR(""));
 }
 
 void on_preview(LspCall *call) {
-  Document *document = call_any_document(call, json_at(call->params, "textDocument.uri"));
+  Document *document = call_document(call);
   PortRequest request = {0};
   if (!document || !porting_read_fixes(call, &request) || !may_port(call, document)) return;
   const Analysis *analysis = document_plain_analysis(document);
@@ -64,6 +64,8 @@ void on_preview(LspCall *call) {
   else
     put_raw(out, "version", STR("null"));
   put_int(out, "fixed", (int64_t)patch.applied.len);
-  put_int(out, "left", (int64_t)porting_count_left(call->arena, &patch, analysis));
+  Standing left = standing_after(call->arena, &patch, analysis);
+  standing_add_findings(&left, &document->refinement.findings);
+  put_int(out, "left", (int64_t)standing_for_person(&left));
   end_object(out);
 }

@@ -1,15 +1,77 @@
 /* Ports whole folders in one edit, to the bytes that `hipls port --write FOLDER` gives. */
-#include "lsp/folders.h"
+#include "lsp/folder_job.h"
 #include "lsp/handlers.h"
 #include "lsp/porting.h"
-#include "lsp/status.h"
+#include "project/files.h"
 
 typedef struct {
-  LspCall *call;
-  Delivery *delivery;
+  Plan plan;
+  Plan safe; /* made only for the files that the server must write, where nobody can confirm */
+} FolderPlan;
+
+typedef struct {
+  VEC(FolderPlan) folders;
+  Map files; /* by path */
+  Standing left;
   bool with_review;
-  size_t skipped;
 } Port;
+
+static void *count_left(void *port, Arena *scratch, Arena *kept, const PortedFile *ported) {
+  (void)port;
+  if (!ported->analysis) return NULL;
+  Standing *left = ARENA_NEW(kept, Standing);
+  *left = standing_after(scratch, &ported->change.patch, ported->analysis);
+  return left;
+}
+
+static void add_left(void *port, const TreeFile *file, void *left) {
+  (void)file;
+  standing_add(&((Port *)port)->left, left);
+}
+
+static bool has_raw_reviews(const Plan *plan) {
+  VEC_EACH (const Change, change, &plan->changes)
+    if (change->needs_review && text_is_raw(change->before)) return true;
+  return false;
+}
+
+static void *plan_folders(FolderWork *work) {
+  Arena *arena = work->arena;
+  Port *self = ARENA_NEW(arena, Port);
+  self->with_review = work->request.with_review;
+  PlanRequest request = work->request, safe = {.progress = request.progress};
+  request.watcher = (Watcher){self, count_left, add_left};
+  VEC_EACH (const Str, folder, &work->folders) {
+    Tree tree = {0};
+    if (!folder_work_add_to_tree(work, &tree, *folder)) break;
+    FolderPlan planned = {plan_port(arena, &tree, &request)};
+    if (has_raw_reviews(&planned.plan)) planned.safe = plan_port(arena, &tree, &safe);
+    VEC_PUSH(arena, &self->folders, planned);
+    VEC_EACH (const TreeFile, file, &tree.files) map_add(arena, &self->files, file->path);
+  }
+  return self;
+}
+
+/* A file that the server writes is compared when it is written. */
+static bool still_applies(Client *client, const Change *change) {
+  const Document *open = document_with_path(client, change->path);
+  if (change->is_new) return file_info(change->path).type == FILE_MISSING;
+  if (open) return str_eq(text_bytes(open->text), change->before);
+  if (client->leaves_closed_files && !change->needs_review) return true;
+  Str bytes;
+  bool is_same =
+      file_read(&client->scratch, change->path, &bytes) == 0 && str_eq(bytes, change->before);
+  arena_reset(&client->scratch);
+  return is_same;
+}
+
+static bool is_current(Client *client, const void *port) {
+  const Port *self = port;
+  VEC_EACH (const FolderPlan, folder, &self->folders)
+    VEC_EACH (const Change, change, &folder->plan.changes)
+      if (!still_applies(client, change)) return false;
+  return true;
+}
 
 static const Change *find_change(const Plan *plan, Str path) {
   VEC_EACH (const Change, change, &plan->changes)
@@ -17,61 +79,53 @@ static const Change *find_change(const Plan *plan, Str path) {
   return NULL;
 }
 
-static void add_plan(Port *self, Arena *arena, const Tree *tree) {
-  Client *client = self->call->client;
-  Plan plan = plan_port(arena, tree, &(PlanRequest){.with_review = self->with_review}), safe = {0};
-  bool has_safe = false;
-  VEC_EACH (const Change, planned, &plan.changes) {
-    const Change *change = planned;
-    Document *open = document_with_path(client, change->path);
-    /* What the server must write, nobody can confirm. */
-    if (change->needs_review && !open && text_is_raw(change->before)) {
-      if (!has_safe) safe = plan_port(arena, tree, &(PlanRequest){0});
-      has_safe = true;
-      change = find_change(&safe, change->path);
-    }
-    if (change) delivery_add(self->delivery, change, open);
+static void add_plan(LspCall *call, Delivery *delivery, const FolderPlan *folder) {
+  const Plan *plan = &folder->plan;
+  VEC_EACH (const Change, planned, &plan->changes) {
+    Document *open = document_with_path(call->client, planned->path);
+    bool is_unconfirmable = planned->needs_review && !open && text_is_raw(planned->before);
+    const Change *change = is_unconfirmable ? find_change(&folder->safe, planned->path) : planned;
+    if (change) delivery_add(delivery, change, open);
   }
-  VEC_EACH (const Problem, problem, &plan.skipped)
-    client_log(client, MESSAGE_WARNING, problem_text(arena, problem));
-  VEC_EACH (const Problem, note, &plan.notes)
-    client_log(client, MESSAGE_INFO, problem_text(arena, note));
-  self->skipped += plan.skipped.len;
-  self->delivery->ported_files += plan.changed;
-  self->delivery->fixed += plan.fixes;
-  self->delivery->left += plan.left;
+  VEC_EACH (const Problem, problem, &plan->skipped)
+    client_log(call->client, MESSAGE_WARNING, problem_text(call->arena, problem));
+  VEC_EACH (const Problem, note, &plan->notes)
+    client_log(call->client, MESSAGE_INFO, problem_text(call->arena, note));
+  delivery->ported_files += plan->changed;
+  delivery->fixed += plan->fixes;
 }
 
-static bool port_folder(Port *self, Str folder) {
-  Arena arena = {0};
-  Tree tree = {0};
-  bool is_possible = folders_add_to_tree(self->call, &arena, &tree, folder);
-  if (is_possible) add_plan(self, &arena, &tree);
-  arena_release(&arena);
-  return is_possible;
-}
-
-static Str remark_on(const Port *self, bool wanted_review) {
-  StrBuf text = {self->call->arena};
-  if (self->skipped)
+static Str remark_on(LspCall *call, const Port *self) {
+  StrBuf text = {call->arena};
+  size_t skipped = 0;
+  VEC_EACH (const FolderPlan, folder, &self->folders) skipped += folder->plan.skipped.len;
+  if (skipped)
     strbuf_format(&text, " Skipped %s; the log says why.",
-                  counted(text.arena, self->skipped, "file", "files").ptr);
-  if (wanted_review && !self->with_review)
+                  str_count(text.arena, skipped, "file", "files").ptr);
+  if (!self->with_review && str_is(json_str(json_at(call->params, "fixes")), "all"))
     strbuf_add(&text, STR(" This editor cannot confirm fixes that need review, so they are left."));
   return strbuf_str(&text);
 }
 
-void execute_port_workspace(LspCall *call) {
-  StrVec folders = folders_chosen(call);
-  PortRequest request = {0};
-  if (folders.len == 0 || !porting_read_fixes(call, &request)) return;
-  Port self = {call, delivery_new(call, DELIVERS_PORT, STR("Port the workspace to HIP")),
-               request.with_review && edit_set_can_confirm(call->client)};
-  if (!self.delivery) return;
-  VEC_EACH (const Str, folder, &folders) {
-    if (port_folder(&self, *folder)) continue;
-    delivery_free(self.delivery);
+static void deliver(LspCall *call, const void *port) {
+  const Port *self = port;
+  Standing left = self->left;
+  VEC_EACH (Document *const, open, &call->client->documents) {
+    if (!map_get(&self->files, (*open)->path)) continue;
+    standing_add_findings(&left, &(*open)->refinement.findings);
+    if (!(*open)->is_out_of_step) continue;
+    call_fail(call, ERROR_REQUEST_FAILED, "%s: %s", (*open)->path.ptr, document_obstacle(*open));
     return;
   }
-  porting_finish(self.delivery, call, remark_on(&self, request.with_review));
+  Delivery *delivery = delivery_new(call, DELIVERS_PORT, STR("Port the workspace to HIP"));
+  if (!delivery) return;
+  VEC_EACH (const FolderPlan, folder, &self->folders) add_plan(call, delivery, folder);
+  porting_finish(delivery, call, &left, remark_on(call, self));
+}
+
+void execute_port_workspace(LspCall *call) {
+  static const FolderTask TASK = {"Porting to HIP", plan_folders, is_current, deliver};
+  PortRequest request = {0};
+  if (porting_read_fixes(call, &request) && delivery_is_possible(call, DELIVERS_PORT))
+    folder_job_start(call, &TASK, request.with_review && edit_set_can_confirm(call->client));
 }

@@ -1,7 +1,5 @@
 #include "lsp/porting.h"
 
-#include "lsp/status.h"
-
 bool porting_read_fixes(LspCall *call, PortRequest *request) {
   const json_t *fixes = json_at(call->params, "fixes");
   request->with_review = request->mark_reviews = str_is(json_str(fixes), "all");
@@ -10,26 +8,19 @@ bool porting_read_fixes(LspCall *call, PortRequest *request) {
   return false;
 }
 
-size_t porting_count_left(Arena *arena, const Patch *patch, const Analysis *analysis) {
-  FindingVec remaining = patch_remaining(arena, patch, analysis);
-  size_t count = 0;
-  VEC_EACH (Finding *const, finding, &remaining) count += finding_needs_person(*finding);
-  return count;
-}
-
-void porting_finish(Delivery *delivery, LspCall *call, Str remark) {
+void porting_finish(Delivery *delivery, LspCall *call, const Standing *left, Str remark) {
   Arena *arena = call->arena;
   Client *client = call->client;
   size_t files = delivery_file_count(delivery);
   StrBuf text = {&delivery->arena};
   if (files)
-    strbuf_format(&text, "Made %s", counted(arena, delivery->fixed, "fix", "fixes").ptr);
+    strbuf_format(&text, "Made %s", str_count(arena, delivery->fixed, "fix", "fixes").ptr);
   else
     strbuf_add(&text, STR("Nothing to port automatically"));
   if (delivery->ported_files > 1) strbuf_format(&text, " in %zu files", delivery->ported_files);
-  if (delivery->left)
-    strbuf_format(&text, "; %s a person",
-                  counted(arena, delivery->left, "finding needs", "findings need").ptr);
+  delivery->left = standing_for_person(left);
+  if (delivery->left || left->tally.automatic)
+    strbuf_format(&text, ". Left: %s", standing_text(arena, left).ptr);
   strbuf_add_char(&text, '.');
   strbuf_add(&text, remark);
   const Settings *settings = project_settings(configuration_main_project(client));

@@ -1,15 +1,21 @@
-/* The progress bar of the index, for a client that has one. */
+/* A progress bar over files. For a client that has none it does nothing. */
 #pragma once
 
 #include "lsp/server.h"
+#include "protocol/connection.h"
 
-/* Start zeroed. */
-typedef struct {
-  size_t total; /* 0 while nothing runs */
-  enum { BAR_NONE, BAR_REQUESTED, BAR_SHOWN, BAR_REFUSED } bar;
-  unsigned token, percentage;
-} ProgressBar;
+typedef struct ProgressBar ProgressBar;
 
-/* Begins if need be. */
-void progress_bar_report(Client *client, ProgressBar *self, size_t files_left);
-void progress_bar_end(Client *client, ProgressBar *self);
+/*
+ * `token` is the client's own for `request`; if it is NULL, the server makes one. The user can
+ * cancel `request`, which may be NULL, so end the bar before answering that.
+ */
+ProgressBar *progress_bar_begin(Client *client, const char *title, const json_t *token,
+                                Request *request);
+void progress_bar_report(ProgressBar *self, size_t done, size_t total);
+
+/* Frees it. Takes NULL. */
+void progress_bar_end(ProgressBar *self);
+
+/* Those that were never ended, or that the client never confirmed. */
+void progress_bars_free(Client *client);

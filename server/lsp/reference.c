@@ -11,7 +11,7 @@ static Severity gravity(const Finding *finding) {
 }
 
 static const Rule *rule_at_cursor(LspCall *call) {
-  Document *document = call_any_document(call, json_at(call->params, "textDocument.uri"));
+  Document *document = call_document(call);
   uint32_t offset;
   if (!document || !call_position(call, document, &offset)) return NULL;
   FindingVec near =
@@ -76,7 +76,7 @@ void on_lookup(LspCall *call) {
   Mapping row;
   bool is_found = mapping_find_for(options->mappings, name, options->rocm, &row);
   if (is_found)
-    describe_cuda_name(&text, &row, options);
+    describe_cuda_name(&text, &row, options, STR(""));
   else
     is_found = describe_hip_name(&text, name, options);
   StrVec suggestions = {0};

@@ -2,6 +2,7 @@
 
 #include "lsp/client.h"
 #include "lsp/diagnostics.h"
+#include "lsp/pending.h"
 #include "lsp/status.h"
 
 enum { PAUSE_MS = 100, SLICE_NS = 1000000, STATUS_MS = 500, KEPT_SCRATCH = 4 << 20 };
@@ -66,7 +67,7 @@ static void on_idle(uv_idle_t *idle) {
   Scheduler *self = &client->scheduler;
   uv_idle_stop(idle);
   diagnostics_publish_edited(client);
-  if (!may_work(client) || (self->is_typing && !client->workspace.waiters)) return;
+  if (!may_work(client) || (self->is_typing && !pending_awaits_index(client))) return;
 
   bool has_more = work_for_a_slice(client);
   configuration_tell_problems(client);

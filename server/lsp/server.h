@@ -27,4 +27,4 @@ void server_close(Server *self);
 void client_watch_process(Client *self, int process_id);
 
 /* What `hipls --shared` asks before `initialize`. It gives its `flags`, and gets `processId`. */
-#define METHOD_JOIN "$/hipls/join"
+#define METHOD_JOIN "hipls/join"

@@ -2,32 +2,6 @@
 
 #include "lsp/handlers.h"
 
-void put_tally(JsonWriter *out, const char *key, const Standing *standing) {
-  begin_object(out, key);
-  put_int(out, "findings", (int64_t)standing->tally.findings);
-  put_int(out, "automatic", (int64_t)standing->tally.automatic);
-  put_int(out, "review", (int64_t)standing->tally.review);
-  put_int(out, "manual", (int64_t)standing->tally.manual);
-  put_int(out, "blockers", (int64_t)standing->blockers);
-  end_object(out);
-}
-
-Str counted(Arena *arena, size_t count, const char *one, const char *several) {
-  return str_format(arena, "%zu %s", count, count == 1 ? one : several);
-}
-
-static void add_part(StrBuf *text, size_t count, const char *words) {
-  if (count) strbuf_format(text, "%s%zu %s", text->len ? ", " : "", count, words);
-}
-
-Str standing_text(Arena *arena, const Standing *standing) {
-  StrBuf text = {arena};
-  add_part(&text, standing->tally.automatic, "automatic");
-  add_part(&text, standing->tally.review, "to review");
-  add_part(&text, standing->tally.manual, "by hand");
-  return text.len ? strbuf_str(&text) : STR("nothing to port");
-}
-
 void put_status(JsonWriter *out, Client *client, const Settings *settings) {
   Arena *arena = &client->scratch;
   MemberVec members = workspace_members(arena, client);

@@ -1,15 +1,7 @@
-/* What is left to port, in figures and in words. */
+/* The status of the whole workspace, for a status line. */
 #pragma once
 
 #include "lsp/client.h"
-
-void put_tally(JsonWriter *out, const char *key, const Standing *standing);
-
-/* "12 automatic, 3 by hand". */
-Str standing_text(Arena *arena, const Standing *standing);
-
-/* "1 file", "2 files". */
-Str counted(Arena *arena, size_t count, const char *one, const char *several);
 
 void put_status(JsonWriter *out, Client *client, const Settings *settings);
 

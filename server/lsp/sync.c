@@ -65,7 +65,7 @@ static void apply_change(Document *document, const json_t *change) {
 }
 
 void on_did_change(LspCall *call) {
-  Document *document = call_document(call);
+  Document *document = call_open_document(call);
   if (!document) return;
   const json_t *changes = json_at(call->params, "contentChanges");
   if (!json_is_array(changes)) lose_step(document, "an edit was malformed");
@@ -75,12 +75,12 @@ void on_did_change(LspCall *call) {
 }
 
 void on_did_save(LspCall *call) {
-  const Document *document = call_document(call);
+  const Document *document = call_open_document(call);
   if (document) workspace_note_save(call->client, document->path);
 }
 
 void on_did_close(LspCall *call) {
-  Document *document = call_document(call);
+  Document *document = call_open_document(call);
   if (!document) return;
   diagnostics_clear_document(document);
   Str path = str_copy(call->arena, document->path);

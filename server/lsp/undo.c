@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "lsp/delivery.h"
 #include "lsp/handlers.h"
-#include "lsp/status.h"
 #include "project/files.h"
 #include "tree/journal.h"
 
@@ -59,9 +58,9 @@ void undo_note_creation(Undo *self, const Change *change) {
 }
 
 /* Where `hipls undo` looks when it is run in the file's workspace folder. */
-static Str journal_root(Arena *arena, const Client *client, Str path) {
+static Str journal_root(Arena *arena, const StrVec *folders, Str path) {
   Str outermost = path_folder(path);
-  VEC_EACH (const Str, folder, &client->workspace.folders)
+  VEC_EACH (const Str, folder, folders)
     if (path_is_within(outermost, *folder)) outermost = *folder;
   return project_find_root(arena, outermost, outermost);
 }
@@ -73,10 +72,11 @@ static void note_run(Arena *arena, Undo *self, Str root) {
   journal_close(arena, &journal);
 }
 
-ProblemVec undo_write_port(Arena *arena, Undo *self, Client *client, const ChangeVec *writes) {
+ProblemVec undo_write_port(Arena *arena, Undo *self, const StrVec *folders,
+                           const ChangeVec *writes) {
   ProblemVec problems = {0};
   for (size_t first = 0, end = 0; first < writes->len; first = end) {
-    Str root = journal_root(arena, client, writes->items[first].path);
+    Str root = journal_root(arena, folders, writes->items[first].path);
     for (end++; end < writes->len && path_is_within(writes->items[end].path, root);) end++;
     Outcome outcome =
         changes_write(arena, root, &(ChangeVec){writes->items + first, end - first}, false);
@@ -183,6 +183,7 @@ static bool undo_edits(LspCall *call, Delivery *delivery, const PortedText *reco
 
 void execute_undo(LspCall *call) {
   const Undo *undo = call->client->undo;
+  if (!delivery_is_possible(call, DELIVERS_UNDO)) return;
   if (!undo) {
     call_fail(call, ERROR_REQUEST_FAILED, "there is no port to undo");
     return;
@@ -198,7 +199,7 @@ void execute_undo(LspCall *call) {
   }
   size_t files = delivery_file_count(delivery);
   delivery->message = files ? str_format(&delivery->arena, "Undid the port of %s.",
-                                         counted(call->arena, files, "file", "files").ptr)
+                                         str_count(call->arena, files, "file", "files").ptr)
                             : STR("The port is undone already.");
   delivery_send(delivery, call);
 }

@@ -17,8 +17,12 @@ void undo_note_edits(Undo *self, const Change *change, const Document *document,
                      bool is_written);
 void undo_note_creation(Undo *self, const Change *change);
 
-/* Makes the server's changes, on record for `hipls undo` too, as the server may not live on. */
-ProblemVec undo_write_port(Arena *arena, Undo *self, Client *client, const ChangeVec *writes);
+/* These two are for any thread. */
+
+/* Makes the server's changes in the workspace's `folders`, on record for `hipls undo` too, as the
+ * server may not live on. */
+ProblemVec undo_write_port(Arena *arena, Undo *self, const StrVec *folders,
+                           const ChangeVec *writes);
 
 /* Makes the server's changes that undo that port, and takes it off the record. */
 ProblemVec undo_write_reversal(Arena *arena, const Undo *self, const ChangeVec *writes);

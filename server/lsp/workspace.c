@@ -5,6 +5,7 @@
 #include "lsp/diagnostics.h"
 #include "lsp/file_list.h"
 #include "lsp/handlers.h"
+#include "lsp/pending.h"
 #include "protocol/uri.h"
 
 /*
@@ -19,14 +20,6 @@ enum { WORTH_PROGRESS = 50, SLOW_INDEX_MS = 1500 };
 
 /* How many sources are read in search of CUDA, where no file's name gives it away. */
 enum { MOST_PROBES = 5000 };
-
-typedef struct Waiter {
-  Client *client;
-  Handler *handler;
-  json_t *params;
-  Request *request;
-  struct Waiter *next;
-} Waiter;
 
 void workspace_release(Workspace *self) { arena_release(&self->arena); }
 
@@ -116,7 +109,6 @@ static void take_listing(Client *client, FileList listing) {
     has_gpu_files |= is_gpu_file(file->path);
     if (!known || known->is_stale || known->stamp != file->stamp) mark_stale(client, file);
     if (!known) continue;
-    file->is_refused = known->is_refused;
     file->standing = known->standing;
     file->diagnostics_hash = known->diagnostics_hash;
   }
@@ -156,7 +148,7 @@ void workspace_look_again(Client *client) {
   Workspace *self = &client->workspace;
   if (!self->has_started || client->phase != PHASE_RUNNING) return;
   self->needs_listing = true;
-  uv_timer_start(&self->timer, look_now, self->waiters ? 0 : SETTLE_MS, 0);
+  uv_timer_start(&self->timer, look_now, pending_awaits_index(client) ? 0 : SETTLE_MS, 0);
 }
 
 void workspace_start(Client *client) {
@@ -243,7 +235,6 @@ static void index_file(Client *client, WorkspaceFile *file) {
   document->diagnostics_hash = file->diagnostics_hash;
   if (client->workspace.is_active || may_use_gpu(text_bytes(document->text)))
     diagnostics_publish(document);
-  file->is_refused = document->refusal != NULL;
   file->standing = document->standing;
   file->diagnostics_hash = document->diagnostics_hash;
   document_free(document);
@@ -251,15 +242,30 @@ static void index_file(Client *client, WorkspaceFile *file) {
 
 static bool is_progress_due(const Client *client) {
   const Workspace *self = &client->workspace;
-  if (!self->is_active || self->progress.total) return self->is_active;
+  if (!self->is_active || self->progress) return self->is_active;
   return self->stale_count >= WORTH_PROGRESS &&
          (!self->was_indexed || uv_now(client->server->loop) - self->stale_since > SLOW_INDEX_MS);
+}
+
+static void report_progress(Client *client) {
+  Workspace *self = &client->workspace;
+  if (!self->progress) self->progress = progress_bar_begin(client, "Indexing CUDA", NULL, NULL);
+  if (self->stale_count > self->progress_total) self->progress_total = self->stale_count;
+  progress_bar_report(self->progress, self->progress_total - self->stale_count,
+                      self->progress_total);
+}
+
+void workspace_end_progress(Client *client) {
+  Workspace *self = &client->workspace;
+  progress_bar_end(self->progress);
+  self->progress = NULL;
+  self->progress_total = 0;
 }
 
 bool workspace_index_one(Client *client) {
   Workspace *self = &client->workspace;
   if (self->stale_count == 0) return false;
-  if (is_progress_due(client)) progress_bar_report(client, &self->progress, self->stale_count);
+  if (is_progress_due(client)) report_progress(client);
   while (!self->files.items[self->first_stale].is_stale) self->first_stale++;
   WorkspaceFile *file = &self->files.items[self->first_stale];
   file->is_stale = false;
@@ -272,48 +278,20 @@ bool workspace_is_indexing(const Client *client) {
   return !client->workspace.has_files || client->workspace.stale_count > 0;
 }
 
-static Waiter unlink_waiter(Waiter *waiter) {
-  Waiter **link = &waiter->client->workspace.waiters, copy = *waiter;
-  while (*link != waiter) link = &(*link)->next;
-  *link = waiter->next;
-  free(waiter);
-  return copy;
-}
-
-static void forget_waiter(void *waiter) { json_decref(unlink_waiter(waiter).params); }
-
 bool workspace_defers(LspCall *call, Handler *handler) {
-  if (call->has_waited) return false;
-  Client *client = call->client;
-  Workspace *self = &client->workspace;
-  Waiter *waiter = heap_alloc(sizeof *waiter), **link = &self->waiters;
-  *waiter = (Waiter){client, handler, json_incref((json_t *)call->params), call_keep(call)};
-  request_on_cancel(waiter->request, forget_waiter, waiter);
-  while (*link) link = &(*link)->next;
-  *link = waiter;
-  if (self->needs_listing || !self->has_started) workspace_start(client);
-  scheduler_wake(client);
+  if (!pending_defer(call, handler, STR(""))) return false;
+  const Workspace *self = &call->client->workspace;
+  if (self->needs_listing || !self->has_started) workspace_start(call->client);
+  scheduler_wake(call->client);
   return true;
-}
-
-void workspace_drop_waiters(Client *client) {
-  while (client->workspace.waiters) {
-    Waiter waiter = unlink_waiter(client->workspace.waiters);
-    request_fail(waiter.request, ERROR_REQUEST_FAILED, STR("the server is shutting down"));
-    json_decref(waiter.params);
-  }
 }
 
 void workspace_finish(Client *client) {
   Workspace *self = &client->workspace;
-  progress_bar_end(client, &self->progress);
+  workspace_end_progress(client);
   self->was_indexed |= self->is_active && self->has_files;
-  if (!self->waiters || self->is_listing || self->needs_listing) return;
-  Waiter waiter = unlink_waiter(self->waiters);
-  request_on_cancel(waiter.request, NULL, NULL);
-  call_run(client, waiter.handler, waiter.params, waiter.request, true);
-  json_decref(waiter.params);
-  scheduler_wake(client);
+  if (!self->is_listing && !self->needs_listing && pending_resume_after_index(client))
+    scheduler_wake(client);
 }
 
 static int compare_members(const void *a, const void *b) {

@@ -12,7 +12,6 @@ typedef struct {
   Str folder; /* the workspace folder that holds it */
   uint64_t stamp;
   bool is_stale;
-  bool is_refused;
   Standing standing; /* on disk: an open document has its own */
   uint32_t diagnostics_hash;
 } WorkspaceFile;
@@ -23,7 +22,6 @@ typedef struct {
   StrVec folders;
   bool is_active;         /* some CUDA or HIP has been seen */
   WorkspaceFileVec files; /* by path */
-  struct Waiter *waiters;
 
   /* Private. */
   Arena arena; /* of `files` */
@@ -31,7 +29,8 @@ typedef struct {
   bool has_started, has_files, was_indexed, is_listing, needs_listing;
   uv_timer_t timer;
   uint64_t listing_ms, last_activity, stale_since;
-  ProgressBar progress;
+  ProgressBar *progress;
+  size_t progress_total;
 } Workspace;
 
 void workspace_release(Workspace *self);
@@ -39,6 +38,7 @@ void workspace_release(Workspace *self);
 /* Anything but an absolute path is ignored. */
 void workspace_add_folder(Client *client, Str path);
 void workspace_start(Client *client);
+void workspace_end_progress(Client *client);
 
 /* NULL if the index does not have it. */
 WorkspaceFile *workspace_file(const Client *client, Str path);
@@ -67,7 +67,6 @@ bool workspace_is_indexing(const Client *client);
  */
 struct LspCall;
 bool workspace_defers(struct LspCall *call, void (*handler)(struct LspCall *));
-void workspace_drop_waiters(Client *client);
 
 /* What has happened. */
 void workspace_invalidate(Client *client); /* something that every file depends on has changed */

@@ -48,6 +48,7 @@ static Draft *header_with(Codebase *self, Str path, Str text, bool *has_changed)
 }
 
 Draft *codebase_header(Codebase *self, Str path, bool *has_changed) {
+  if (codebase_is_abandoned(self)) return NULL;
   Arena scratch = {0};
   Str text;
   bool is_readable =
@@ -91,7 +92,7 @@ static Str find_includer(Arena *scratch, Codebase *self, Str header) {
     size_t tried = 0;
     VEC_EACH (const Candidate, candidate, &candidates)
       if (file_kind(candidate->path) == kind && tried++ < MOST_INCLUDERS_TRIED &&
-          includes(self, candidate->path, header))
+          !codebase_is_abandoned(self) && includes(self, candidate->path, header))
         return candidate->path;
   }
   return STR("");

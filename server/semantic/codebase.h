@@ -1,9 +1,10 @@
-/* What the parses of one project share. Use it on the loop thread, and free it before the project.
- */
+/* What the parses of one project share. Not for two threads at once. Free it before the project. */
 #pragma once
 
 #include "project/compile_commands.h"
 #include "semantic/draft.h"
+
+#include <stdatomic.h>
 
 /* How far to look for include folders and build files above a root that is no checkout. */
 enum { LEVELS_ABOVE_ROOT = 3 };
@@ -13,8 +14,9 @@ bool is_checkout(Arena *arena, Str folder);
 typedef struct {
   Project *project;
   CompileCommands *commands;
-  Str cuda_path;    /* empty without a toolkit */
-  bool with_review; /* ports take the review fixes too */
+  Str cuda_path;                   /* empty without a toolkit */
+  bool with_review;                /* ports take the review fixes too */
+  const atomic_bool *is_abandoned; /* nobody wants the result of the present work; may be NULL */
 
   /* Private. */
   Arena arena, draft_arena;
@@ -29,9 +31,14 @@ static inline const Settings *codebase_settings(const Codebase *self) {
   return project_settings(self->project);
 }
 
+static inline bool codebase_is_abandoned(const Codebase *self) {
+  return self->is_abandoned && atomic_load(self->is_abandoned);
+}
+
 /*
- * A new reference to the port of a header as it is now; NULL if it cannot be read. A change in one
- * header bears on the ports of others, so it sets `*has_changed`: ask for all of them again.
+ * A new reference to the port of a header as it is now; NULL if it cannot be read, or the work is
+ * abandoned. A change in one header bears on the ports of others, so it sets `*has_changed`: ask
+ * for all of them again.
  */
 Draft *codebase_header(Codebase *self, Str path, bool *has_changed);
 

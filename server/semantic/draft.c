@@ -19,7 +19,7 @@ static bool uses_gpu(const Analysis *analysis) {
 Draft *draft_new(Project *project, Str path, Str text, RangeVec own_names, bool with_review) {
   Draft *self = heap_alloc(sizeof *self);
   Arena *arena = &self->arena;
-  self->references = 1;
+  atomic_init(&self->references, 1);
   self->path = str_copy(arena, path);
   self->text = str_copy(arena, text);
   VEC_EACH (const Range, name, &own_names) VEC_PUSH(arena, &self->own_names, *name);
@@ -37,12 +37,12 @@ Draft *draft_new(Project *project, Str path, Str text, RangeVec own_names, bool 
 }
 
 Draft *draft_retain(Draft *self) {
-  self->references++;
+  atomic_fetch_add(&self->references, 1);
   return self;
 }
 
 void draft_release(Draft *self) {
-  if (!self || --self->references) return;
+  if (!self || atomic_fetch_sub(&self->references, 1) > 1) return;
   arena_release(&self->arena);
   free(self);
 }

@@ -1,9 +1,11 @@
-/* A file, ported in memory. Counted references; not for two threads at once. */
+/* A file, ported in memory. Counted references, which any thread may release. */
 #pragma once
 
 #include "base/lines.h"
 #include "engine/patch.h"
 #include "project/project.h"
+
+#include <stdatomic.h>
 
 typedef struct {
   Str path, text, ported;
@@ -18,7 +20,7 @@ typedef struct {
 
   /* Private. */
   Arena arena;
-  unsigned references;
+  atomic_uint references;
 } Draft;
 
 /* Copies its arguments, but borrows the project's settings until it is released. */

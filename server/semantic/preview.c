@@ -3,6 +3,7 @@
 #include "engine/registry.h"
 #include "semantic/carry.h"
 #include "semantic/doctor.h"
+#include "semantic/inquiry.h"
 #include "semantic/owners.h"
 #include "semantic/views.h"
 
@@ -10,12 +11,11 @@ enum { MOST_RETRIES = 4 };
 
 struct Preview {
   Arena arena;
-  Pool *pool;
+  Inquiry inquiry;
   PreviewRequest request;
   Sources *sources;
   DoubtVec doubts;
   Carrier carrier;
-  PoolJob *job;
   size_t pass; /* an index into the GPUs; their count stands for the host */
   unsigned retries;
   PreviewResult result;
@@ -23,19 +23,6 @@ struct Preview {
 
 static const Settings *settings_of(const Preview *self) {
   return codebase_settings(self->sources->codebase);
-}
-
-static void on_trouble(void *context) {
-  const Preview *self = context;
-  if (self->request.on_trouble) self->request.on_trouble(self->request.self);
-}
-
-static void submit(Preview *self, const UnitInput *input, const char *method, Str question,
-                   void (*on_done)(void *, const JobResult *)) {
-  const Settings *settings = settings_of(self);
-  self->job = pool_submit(self->pool, &(JobRequest){input, method, question, self->request.priority,
-                                                    settings->memory_budget, settings->time_limit,
-                                                    on_done, self, on_trouble});
 }
 
 static void tell_of_flags(Preview *self) {
@@ -73,7 +60,6 @@ static void tell_of_own_names(Preview *self) {
   }
 }
 
-/* The caller may free the preview in its callback. */
 static void finish(Preview *self) {
   PreviewResult *result = &self->result;
   if (result->verdict <= VERDICT_ERRORS && !self->request.owners_only) tell_of_flags(self);
@@ -82,7 +68,6 @@ static void finish(Preview *self) {
   VEC_EACH (SourceFile *const, file, &self->sources->files)
     VEC_PUSH(&self->arena, &result->drafts, (*file)->draft);
   result->findings = self->carrier.findings;
-  self->request.on_done(self->request.self, self);
 }
 
 static void give_up(Preview *self, Str why) {
@@ -138,10 +123,9 @@ static Str why_unfit(Preview *self, const Parse *parse, const json_t *answer) {
 
 static void parse_as_hip(Preview *self);
 
-static void on_parsed(void *context, const JobResult *job) {
+static void on_parsed(void *context, Codebase *codebase, const JobResult *job) {
   Preview *self = context;
-  const StrVec *gpus = &settings_of(self)->options.gpus;
-  self->job = NULL;
+  const StrVec *gpus = &codebase_settings(codebase)->options.gpus;
   Parse parse = parse_read(&self->arena, job->answer);
   Str why = job->status == JOB_DONE ? why_unfit(self, &parse, job->answer) : job->why;
   if (why.len && job->status != JOB_FAILED) {
@@ -183,24 +167,23 @@ static void parse_as_hip(Preview *self) {
   else if (settings->rocm_path.len == 0)
     give_up(self, advice_without_rocm(&self->arena));
   else
-    submit(self, view_as_hip(self->sources, gpus->items[is_host ? 0 : self->pass], is_host),
-           "diagnostics", STR(""), on_parsed);
+    inquiry_ask(&self->inquiry, settings,
+                view_as_hip(self->sources, gpus->items[is_host ? 0 : self->pass], is_host),
+                "diagnostics", STR(""), on_parsed);
 }
 
-static void on_owners(void *context, const JobResult *job) {
+static void on_owners(void *context, Codebase *codebase, const JobResult *job) {
+  (void)codebase;
   Preview *self = context;
-  self->job = NULL;
   if (job->status == JOB_DONE) doubts_settle(self->sources, &self->doubts, job->answer);
   parse_as_hip(self);
 }
 
-void preview_start(Pool *pool, Codebase *codebase, const PreviewRequest *request,
-                   Preview **result) {
-  Preview *self = *result = heap_alloc(sizeof *self);
-  self->pool = pool;
-  self->request = *request;
-  self->sources = sources_gather(&self->arena, codebase, request->path, request->text);
-  self->carrier = (Carrier){self->sources, request->with_warnings};
+static void gather(void *context, Codebase *codebase, const JobResult *job) {
+  (void)job;
+  Preview *self = context;
+  self->sources = sources_gather(&self->arena, codebase, self->request.path, self->request.text);
+  self->carrier = (Carrier){self->sources, self->request.with_warnings};
   if (!self->sources->uses_gpu || sources_main_is_fragment(self->sources)) {
     self->result.verdict = VERDICT_NOT_PARSED;
     finish(self);
@@ -208,23 +191,45 @@ void preview_start(Pool *pool, Codebase *codebase, const PreviewRequest *request
   }
   self->doubts = doubts_find(self->sources);
   if (self->doubts.len)
-    submit(self, view_with_stand_ins(self->sources), "declarations",
-           doubts_question(&self->arena, &self->doubts), on_owners);
+    inquiry_ask(&self->inquiry, codebase_settings(codebase), view_with_stand_ins(self->sources),
+                "declarations", doubts_question(&self->arena, &self->doubts), on_owners);
   else
     parse_as_hip(self);
 }
 
+static void on_done(void *context) {
+  Preview *self = context;
+  self->request.on_done(self->request.self, self);
+}
+
+static void on_trouble(void *context) {
+  const Preview *self = context;
+  if (self->request.on_trouble) self->request.on_trouble(self->request.self);
+}
+
+Preview *preview_start(Pool *pool, Workshop *workshop, const PreviewRequest *request) {
+  Preview *self = heap_alloc(sizeof *self);
+  self->request = *request;
+  self->request.path = str_copy(&self->arena, request->path);
+  self->request.text = str_copy(&self->arena, request->text);
+  self->inquiry = (Inquiry){pool, workshop, request->priority, on_done, on_trouble, self};
+  inquiry_start(&self->inquiry, gather);
+  return self;
+}
+
 void preview_prioritise(Preview *self, Priority priority) {
-  self->request.priority = priority;
-  if (self->job) pool_prioritise(self->job, priority);
+  inquiry_prioritise(&self->inquiry, priority);
 }
 
 const PreviewResult *preview_result(const Preview *self) { return &self->result; }
 
-void preview_free(Preview *self) {
-  if (!self) return;
-  if (self->job) pool_cancel(self->job);
-  sources_release(self->sources);
+static void dispose(void *context) {
+  Preview *self = context;
+  if (self->sources) sources_release(self->sources);
   arena_release(&self->arena);
   free(self);
+}
+
+void preview_free(Preview *self) {
+  if (self) inquiry_end(&self->inquiry, dispose);
 }

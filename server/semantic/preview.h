@@ -1,8 +1,8 @@
 /* Ports a file and its headers in memory, parses that as HIP, and says what would break. */
 #pragma once
 
-#include "semantic/codebase.h"
 #include "semantic/pool.h"
+#include "semantic/workshop.h"
 
 typedef struct Preview Preview;
 
@@ -42,12 +42,12 @@ typedef struct {
   void *self;
 } PreviewRequest;
 
-/* `on_done` is called once: at once, if there is nothing to parse. `*result` is set before that. */
-void preview_start(Pool *pool, Codebase *codebase, const PreviewRequest *request, Preview **result);
+/* `on_done` is called once, later, on the loop thread. */
+Preview *preview_start(Pool *pool, Workshop *workshop, const PreviewRequest *request);
 void preview_prioritise(Preview *self, Priority priority);
 
 /* Once it is done. Lasts until preview_free(). */
 const PreviewResult *preview_result(const Preview *self);
 
-/* Cancels it if need be. One that is not done must be freed before its pool and its codebase. */
+/* Cancels it if need be. One that is not done must be freed before its pool. */
 void preview_free(Preview *self);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "protocol/json_writer.h"
+#include "semantic/cache.h"
 
 uint64_t input_key(const UnitInput *input) {
   uint64_t key = digest_list(digest_text(input->skips_bodies, input->path), &input->arguments);
@@ -21,13 +22,6 @@ void sent_files_release(SentFiles *self) {
   *self = (SentFiles){0};
 }
 
-Str cache_folder(Arena *arena) {
-  Str cache = str_from(getenv("XDG_CACHE_HOME")), home = str_from(getenv("HOME"));
-  if (path_is_absolute(cache)) return path_resolve(arena, cache, STR("hipls/precompiled"));
-  return path_is_absolute(home) ? path_resolve(arena, home, STR(".cache/hipls/precompiled"))
-                                : STR("");
-}
-
 static void put_list(JsonWriter *out, const char *key, const StrVec *list) {
   begin_array(out, key);
   VEC_EACH (const Str, item, list) put_string_verbatim(out, NULL, *item);
@@ -44,7 +38,9 @@ static void put_unit(JsonWriter *out, const UnitInput *input, bool is_kept) {
   put_int(out, "lanes", input->lanes);
   put_string_verbatim(out, "opening", input->opening);
   put_list(out, "openingArguments", &input->opening_arguments);
-  put_string_verbatim(out, "cache", cache_folder(out->text.arena));
+  Str cache = cache_folder(out->text.arena);
+  if (cache.len)
+    put_string_verbatim(out, "cache", path_resolve(out->text.arena, cache, STR("precompiled")));
 }
 
 static int compare_digests(const void *left, const void *right) {

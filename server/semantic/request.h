@@ -20,6 +20,3 @@ void sent_files_release(SentFiles *self);
 /* Leaves out the texts that were sent before, and updates `sent`. */
 Str request_write(Arena *arena, const UnitInput *input, Str question, bool is_kept,
                   SentFiles *sent);
-
-/* Where precompiled headers are kept; empty if the user has no home. */
-Str cache_folder(Arena *arena);

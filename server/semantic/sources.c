@@ -48,20 +48,15 @@ bool sources_flags_are_unknown(const Sources *self) {
          codebase_settings(self->codebase)->options.defines.len == 0;
 }
 
-static bool is_in_any(Str path, const StrVec *folders) {
-  VEC_EACH (const Str, folder, folders)
-    if (path_is_within(path, *folder)) return true;
-  return false;
-}
-
 static bool is_own_file(const Sources *self, Str path) {
   Str rocm = codebase_settings(self->codebase)->rocm_path;
   if ((rocm.len && path_is_within(path, path_resolve(self->arena, rocm, STR("include")))) ||
       str_starts_with(path, STR("/usr/include/")) || str_starts_with(path, STR("/usr/lib")))
     return false;
   return path_is_within(path, project_root(self->codebase->project)) ||
-         is_in_any(path, &self->flags.folders) || is_in_any(path, &self->flags.quote_folders) ||
-         is_in_any(path, &self->flags.last_folders);
+         path_is_within_any(path, &self->flags.folders) ||
+         path_is_within_any(path, &self->flags.quote_folders) ||
+         path_is_within_any(path, &self->flags.last_folders);
 }
 
 static Str search_folders(Sources *self, Str name, bool is_quoted) {

@@ -1,16 +1,19 @@
 """`hipls daemon` and `hipls --shared`, each test with a runtime folder of its own."""
 
+import fcntl
 import os
 import shutil
 import stat
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from support.cli import run_hipls
-from support.lsp_client import TIMEOUT, Editor, Peer, capabilities
+from support.compiler import resident_bytes
+from support.lsp_client import TIMEOUT, Editor, Peer, capabilities, frame, read_message
 from support.lsp_samples import PLAIN, codes
 from support.paths import HIPLS
 
@@ -59,7 +62,7 @@ def test_editors_share_a_process_and_nothing_else(env, project):
                 first.request("hipls/status")["arch"] == ["gfx942"] != second.request("hipls/status")["arch"]
             )
         with Peer(["--shared"], env=env) as third:
-            assert third.request("$/hipls/join")["processId"] == process.pid
+            assert third.request("hipls/join")["processId"] == process.pid
         run_hipls("daemon", "--stop", env=env)
         assert process.wait(TIMEOUT) == 0
 
@@ -93,7 +96,7 @@ def test_an_editor_learns_of_a_dead_daemon_and_the_next_replaces_its_socket(env,
 
 def test_another_build_has_a_daemon_of_its_own(env, tmp_path):
     with daemon(env, program=shutil.copy(HIPLS, tmp_path)) as other, Peer(["--shared"], env=env) as peer:
-        assert peer.request("$/hipls/join")["processId"] != other.pid
+        assert peer.request("hipls/join")["processId"] != other.pid
         assert len(sockets(env)) == 2
 
 
@@ -105,3 +108,25 @@ def test_a_folder_that_others_can_enter_is_not_used(env, project):
     with Editor(project(), arguments=["--shared"], env=env) as editor:
         assert editor.request("hipls/rules")
     assert not sockets(env)
+
+
+def test_shared_leaves_no_zombie_and_gives_the_daemon_no_descriptor_of_the_editors(env):
+    with daemon(env):
+        (path,) = sockets(env)
+    reading, writing = os.pipe()
+    pipe = subprocess.PIPE
+    with open(f"{path}.lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # so the first daemon gives up
+        relay = subprocess.Popen([HIPLS, "--shared"], stdin=pipe, stdout=pipe, env=os.environ | env, pass_fds=[writing])
+        time.sleep(0.3)
+    os.close(writing)
+    with relay, open(reading, "rb", buffering=0) as inherited:
+        relay.stdin.write(frame({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {}}))
+        relay.stdin.flush()
+        assert read_message(relay.stdout)["result"]
+        children = Path(f"/proc/{relay.pid}/task/{relay.pid}/children").read_text().split()
+        assert all(resident_bytes(child) or not Path(f"/proc/{child}").exists() for child in children)
+        relay.stdin.close()
+        relay.wait(TIMEOUT)
+        os.set_blocking(reading, False)
+        assert inherited.read() == b"" and sockets(env)

@@ -3,7 +3,7 @@
 import pytest
 from support.cli import port, run_hipls
 from support.lsp_client import Editor, ResponseError
-from support.lsp_samples import NEEDS_PERSON, NEEDS_SUPPORT, PLAIN, codes, titled
+from support.lsp_samples import NEEDS_PERSON, NEEDS_REVIEW, NEEDS_SUPPORT, PLAIN, codes, titled
 from support.text import assert_has_in_order
 
 
@@ -29,6 +29,39 @@ def test_a_hover_on_a_cuda_name_describes_its_twin(editor, project):
     )
     assert "hipblas/hipblas.h" in editor.hover(uri, "cublas_v2")
     assert editor.hover(uri, "cudaFree") is None
+
+
+@pytest.mark.parametrize("client", ["Visual Studio Code", "Eglot"])
+def test_a_hover_does_not_repeat_the_diagnostic_above_it(project, client):
+    with Editor(project(), name=client) as editor:
+        uri = editor.open(project() / "a.cu", PLAIN)
+        assert "cudaFree is hipFree in HIP" in [each["message"] for each in editor.diagnostics(uri)]
+        assert editor.hover(uri, "cudaFree").startswith("```cpp\nhipError_t hipFree(")
+        editor.notify("workspace/didChangeConfiguration", {"settings": {"hipls": {"renames": "off"}}})
+        assert editor.hover(uri, "cudaFree").startswith("`cudaFree` is `hipFree` in HIP")
+
+
+def test_a_file_need_not_be_open_to_be_asked_about(editor, project):
+    path = project({"a.cu": PLAIN}) / "a.cu"
+    document, place = {"uri": path.as_uri()}, {"line": 3, "character": 4}
+    hover = editor.request("textDocument/hover", {"textDocument": document, "position": place})
+    assert "hipMalloc" in hover["contents"]["value"]
+    assert editor.request("textDocument/inlayHint", whole(path.as_uri()))
+    params = {"textDocument": document, "range": {"start": place, "end": place}, "context": {}}
+    action = editor.request("textDocument/codeAction", params)[0]
+    editor.run(action)
+    assert path.read_text() == PLAIN.replace("cudaMalloc", "hipMalloc", 1)
+    with pytest.raises(ResponseError, match="has changed"):
+        editor.run(action)
+
+
+@pytest.mark.parametrize("command", ["hipls.portFile", "hipls.portWorkspace"])
+def test_a_port_counts_what_is_left_as_the_status_does(editor, project, command):
+    uri = editor.open(project({"a.cu": NEEDS_PERSON + NEEDS_REVIEW}) / "a.cu")
+    result = editor.command(command, {"uri": uri})
+    editor.request("hipls/summary")
+    assert editor.request("hipls/status")["text"] == "1 to review, 1 by hand"
+    assert "Left: 1 to review, 1 by hand." in result["message"] and result["left"] == 2
 
 
 def test_a_hover_on_a_hip_name_gives_the_way_back(editor, project):

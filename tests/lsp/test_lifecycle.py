@@ -75,6 +75,7 @@ def test_it_connects_to_the_clients_pipe():
             assert read_message(line.makefile("rb"))["result"]["capabilities"]["hoverProvider"]
             assert peer.wait_for_exit() == 0
         assert b"no such file" in run_hipls("--pipe", f"{folder}/gone", status=2).stderr
+        assert b"too long" in run_hipls("--pipe", f"{folder}/{'x' * 120}", status=2).stderr
 
 
 @pytest.mark.parametrize("by_flag", [True, False])
@@ -93,6 +94,26 @@ def test_messages_may_arrive_a_byte_at_a_time(editor):
     assert editor.result_of(request_id)["found"]
 
 
+@pytest.mark.parametrize("charset", ["utf-8", "utf8", '"UTF-8"'])
+def test_a_message_may_name_its_charset(editor, charset):
+    request_id, data = editor.request_frame("hipls/rules")
+    editor.write(f"Content-Type: application/vscode-jsonrpc; charset={charset}\r\n".encode() + data)
+    assert editor.result_of(request_id)
+
+
+def test_it_registers_once_and_takes_an_answer_with_no_result():
+    can = {"workspace": {"didChangeConfiguration": {"dynamicRegistration": True}}}
+    with Peer() as peer:
+        peer.request("initialize", {**INITIALIZE, "capabilities": can})
+        peer.notify("initialized", {})
+        peer.notify("initialized", {})
+        peer.request("hipls/rules")
+        (registration,) = [each for each in peer.received if "method" in each]
+        peer.write(frame({"jsonrpc": "2.0", "id": registration["id"]}))
+        peer.request("hipls/rules")
+        assert [each["error"]["code"] for each in peer.received if "error" in each] == []
+
+
 def framed(body):
     return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
 
@@ -106,6 +127,7 @@ BAD_BYTES = {
     "a huge length": (b"Content-Length: 99999999999999999999999\r\n\r\n{}", -32700),
     "a length over the limit": (b"Content-Length: 268435457\r\n\r\n{}", -32700),
     "too long a length": (b"Content-Length: 500\r\n\r\n{}", -32700),
+    "another charset": (b"Content-Type: a/b; charset=utf-16\r\n" + call("shutdown", id="x"), -32700),
     "noise": (b"\x00\xff hello\n", -32700),
     "a batch": (framed(b"[]"), -32600),
     "no method": (framed(b'{"jsonrpc": "2.0", "id": "x"}'), -32600),
@@ -125,7 +147,7 @@ def test_wrong_parameters_are_refused(editor, project):
     uri = editor.open(project() / "a.cu", PLAIN)
     document, origin = {"uri": uri}, {"line": 0, "character": 0}
     for method in ("hover", "codeAction", "inlayHint", "codeLens"):
-        for params in (None, [], 7, {"textDocument": 1}, {"textDocument": {"uri": uri + ".closed"}}):
+        for params in (None, [], 7, {"textDocument": 1}, {"textDocument": {"uri": "untitled:closed"}}):
             assert error_code(editor, f"textDocument/{method}", params) == -32602
     for position in (None, {"line": -1, "character": 0}, {"line": "1", "character": 0}):
         params = {"textDocument": document, "position": position}

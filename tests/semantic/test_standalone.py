@@ -22,7 +22,7 @@ void fill(float *data, Shape shape, float value) {}
 void other(int fill) { fill++; }
 """,
     "main.cu": """#include "shapes.cuh"
-constexpr int SIDE = TILE * 2; constexpr auto ALL = ~0ull;
+constexpr int SIDE = TILE * 2; constexpr auto ALL = ~0ull; enum : unsigned { MASK = ~0u };
 __global__ void scale(float *data, float factor) { data[threadIdx.x] *= factor; }
 void run(float *data, Shape shape) {
   auto status = cudaMemset(data, 0, 4); auto count = shape.size();
@@ -156,3 +156,8 @@ def test_navigation_falls_back_on_tokens_without_libclang(tmp_path):
         assert places(editor.request("textDocument/definition", editor.at(uri, "fill("))) == [
             ("shapes.cu", 1, 5)
         ]
+
+
+def test_an_unsigned_enumerator_has_no_sign(session):
+    editor, uri = session
+    assert "Value: `4294967295`" in editor.hover(uri, "MASK")

@@ -59,14 +59,20 @@ static ItemVec table_items(Query *query, Str prefix) {
   return items;
 }
 
+static bool names_member(Str text, Range word) {
+  Str before = str_trim(str_slice(text, word.start > 64 ? word.start - 64 : 0, word.start));
+  return str_ends_with(before, STR(".")) || str_ends_with(before, STR("->")) ||
+         str_ends_with(before, STR("::"));
+}
+
 /* A stand-in, or a name of HIP's in a file that is not HIP yet. */
-static bool is_foreign(Query *query, const Item *item) {
+static bool is_foreign(Query *query, const Item *item, bool is_member) {
   Mapping row;
   if (str_starts_with(item->name, STR(STAND_IN_PREFIX)) ||
       str_contains(item->detail, STR(STAND_IN_PREFIX)))
     return true;
   if (query->view == VIEW_STAND_INS)
-    return !query->flag && mapping_find(NULL, item->name, &row) && row_renames(&row);
+    return !is_member && mapping_find(NULL, item->name, &row) && row_renames(&row);
   return query->view == VIEW_HIP && query->is_cuda && looks_like_hip(item->name);
 }
 
@@ -82,8 +88,8 @@ static void put_item(Query *query, JsonWriter *out, const Item *item) {
 }
 
 static void put_items(Query *query, const json_t *answer, JsonWriter *out) {
-  Str prefix = str_range(query->draft->text, query->word);
-  bool is_member = query->flag;
+  Str prefix = query_word(query);
+  bool is_member = names_member(query->draft->text, query->question.word);
   bool needs_tables =
       !is_member && query->sources->uses_gpu &&
       (!answer || query->view == VIEW_STAND_INS || (query->view == VIEW_HIP && query->is_cuda));
@@ -101,7 +107,7 @@ static void put_items(Query *query, const json_t *answer, JsonWriter *out) {
                  query_translate(query, json_str(json_at(each, "label"))),
                  json_str(json_at(each, "comment")), (int)json_integer_value(json_at(each, "kind")),
                  (unsigned)json_integer_value(json_at(each, "rank"))};
-    if (!is_foreign(query, &item) && map_add(&query->arena, &listed, item.name))
+    if (!is_foreign(query, &item, is_member) && map_add(&query->arena, &listed, item.name))
       put_item(query, out, &item);
   }
   for (size_t i = 0; i < rows.len && i < MOST_ROWS; i++)
@@ -123,13 +129,10 @@ void on_completion(LspCall *call) {
   const Source *source = document_analysis(document)->source;
   Range word = {offset, offset};
   while (word.start && is_word_char(source->text.ptr[word.start - 1])) word.start--;
-  Str before = str_trim(str_slice(source->text, word.start > 64 ? word.start - 64 : 0, word.start));
-  bool is_member = str_ends_with(before, STR(".")) || str_ends_with(before, STR("->")) ||
-                   str_ends_with(before, STR("::"));
   bool was_triggered =
       json_integer_value(json_at(call->params, "context.triggerKind")) == TRIGGERED_BY_CHARACTER;
-  if ((offset && is_in_prose(source, offset - 1)) || (was_triggered && !is_member)) return;
-  Query *query = query_new(call, document, word, put_items);
-  query->flag = is_member;
-  query_ask(query, "completion", word.start, str_range(source->text, word));
+  if ((offset && is_in_prose(source, offset - 1)) ||
+      (was_triggered && !names_member(source->text, word)))
+    return;
+  query_start(call, document, (Question){"completion", word.start, word, put_items});
 }

@@ -1,5 +1,5 @@
 #include "lsp/handlers.h"
-#include "lsp/semantic/pending.h"
+#include "lsp/pending.h"
 #include "semantic/doctor.h"
 
 typedef struct {

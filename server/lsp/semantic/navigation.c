@@ -63,6 +63,7 @@ static void search_other_files(Search *self) {
   StrVec files = project_files(project);
   Arena scratch = {0};
   VEC_EACH (const Str, path, &files) {
+    if (codebase_is_abandoned(self->query->sources->codebase)) break;
     arena_reset(&scratch);
     Str text;
     if (sources_find(self->query->sources, *path) ||
@@ -90,10 +91,6 @@ static void put_places(Query *query, JsonWriter *out, const PlaceVec *places) {
   end_array(out);
 }
 
-static Search search_for(Query *query) {
-  return (Search){query, str_range(query->draft->text, query->word)};
-}
-
 static bool add_place(Search *search, const json_t *value) {
   SourcePlace place;
   bool is_real = query_carry(search->query, value, &place);
@@ -102,9 +99,10 @@ static bool add_place(Search *search, const json_t *value) {
 }
 
 /* With no word from the compiler, as in an inactive branch, the tokens are the best guess. */
-static void put_definitions(Query *query, const json_t *answer, JsonWriter *out) {
-  Search search = search_for(query);
-  bool is_known = json_at(answer, "name") != NULL, wants_declaration = query->flag;
+static void put_origin(Query *query, const json_t *answer, JsonWriter *out,
+                       bool wants_declaration) {
+  Search search = {query, query_word(query)};
+  bool is_known = json_at(answer, "name") != NULL;
   if (!add_place(&search,
                  json_at(answer, wants_declaration && is_known ? "declaration" : "definition"))) {
     SourcePlace declaration;
@@ -118,10 +116,10 @@ static void put_definitions(Query *query, const json_t *answer, JsonWriter *out)
   put_places(query, out, &search.found);
 }
 
-static void put_references(Query *query, const json_t *answer, JsonWriter *out) {
-  Search search = search_for(query);
+static void put_uses(Query *query, const json_t *answer, JsonWriter *out, bool with_declarations) {
+  Search search = {query, query_word(query)};
   search.wants_uses = true;
-  search.with_declarations = query->flag;
+  search.with_declarations = with_declarations;
   const json_t *references = json_at(answer, "references");
   for (size_t i = 0; i < json_array_size(references); i++) {
     const json_t *reference = json_array_get(references, i);
@@ -139,7 +137,23 @@ static void put_references(Query *query, const json_t *answer, JsonWriter *out) 
   put_places(query, out, &search.found);
 }
 
-static void ask(LspCall *call, const char *method, QueryHandler *handler, bool flag) {
+static void put_definition(Query *query, const json_t *answer, JsonWriter *out) {
+  put_origin(query, answer, out, false);
+}
+
+static void put_declaration(Query *query, const json_t *answer, JsonWriter *out) {
+  put_origin(query, answer, out, true);
+}
+
+static void put_uses_alone(Query *query, const json_t *answer, JsonWriter *out) {
+  put_uses(query, answer, out, false);
+}
+
+static void put_uses_and_declarations(Query *query, const json_t *answer, JsonWriter *out) {
+  put_uses(query, answer, out, true);
+}
+
+static void ask(LspCall *call, const char *method, QueryHandler *handler) {
   Document *document;
   uint32_t offset;
   if (!query_place(call, &document, &offset)) return;
@@ -151,15 +165,13 @@ static void ask(LspCall *call, const char *method, QueryHandler *handler, bool f
       (!token_is_identifier(source, token) && token_kind(source, token) != TOK_HEADER_NAME))
     return;
   Range word = token_range(source, token);
-  Query *query = query_new(call, document, word, handler);
-  query->flag = flag;
-  query_ask(query, method, word.start, STR(""));
+  query_start(call, document, (Question){method, word.start, word, handler});
 }
 
-void on_definition(LspCall *call) { ask(call, "symbol", put_definitions, false); }
-void on_declaration(LspCall *call) { ask(call, "symbol", put_definitions, true); }
+void on_definition(LspCall *call) { ask(call, "symbol", put_definition); }
+void on_declaration(LspCall *call) { ask(call, "symbol", put_declaration); }
 
 void on_references(LspCall *call) {
-  ask(call, "references", put_references,
-      json_is_true(json_at(call->params, "context.includeDeclaration")));
+  bool with_declarations = json_is_true(json_at(call->params, "context.includeDeclaration"));
+  ask(call, "references", with_declarations ? put_uses_and_declarations : put_uses_alone);
 }

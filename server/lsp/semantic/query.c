@@ -10,15 +10,17 @@ bool query_place(LspCall *call, Document **document, uint32_t *offset) {
          text_bytes((*document)->text).len <= MOST_PARSED_BYTES;
 }
 
-static void release(Pending *pending) {
-  Query *self = (Query *)pending;
-  if (self->job) pool_cancel(self->job);
+static void dispose(void *query) {
+  Query *self = query;
   for (size_t i = 0; i < self->texts.cap; i++)
     if (self->texts.entries[i].key.ptr) text_free(self->texts.entries[i].value);
-  sources_release(self->sources);
+  if (self->sources) sources_release(self->sources);
+  shared_text_release(self->text);
   arena_release(&self->arena);
   free(self);
 }
+
+static void release(Pending *pending) { inquiry_end(&((Query *)pending)->inquiry, dispose); }
 
 static bool is_written_in_cuda(const Sources *sources) {
   if (!sources_are_hip(sources)) return true;
@@ -38,57 +40,79 @@ static void note_cuda_names(Query *self) {
     }
 }
 
-Query *query_new(LspCall *call, Document *document, Range word, QueryHandler *handler) {
-  Query *self = heap_alloc(sizeof *self);
-  Codebase *codebase = semantics_codebase(document);
-  self->sources = sources_gather(&self->arena, codebase, semantics_path(&self->arena, document),
-                                 text_bytes(document->text));
-  self->draft = self->sources->main->draft;
-  self->root = str_copy(&self->arena, project_root(codebase->project));
-  self->uri = str_copy(&self->arena, document->uri);
-  self->word = word;
-  self->handler = handler;
-  self->is_cuda = is_written_in_cuda(self->sources);
-  bool has_rocm = codebase_settings(codebase)->rocm_path.len > 0;
-  self->view = self->is_cuda && codebase->cuda_path.len ? VIEW_CUDA
-               : has_rocm || !self->sources->uses_gpu   ? VIEW_HIP
-                                                        : VIEW_STAND_INS;
-  note_cuda_names(self);
-  pending_add(&self->pending, call, release);
-  return self;
-}
-
-void query_finish(Query *self, const json_t *answer) {
-  JsonWriter out = {{&self->arena}};
-  self->handler(self, answer, &out);
-  pending_answer(&self->pending, json_written(&out));
-}
-
-static void on_done(void *query, const JobResult *result) {
+static void write_result(void *query, Codebase *codebase, const JobResult *job) {
+  (void)codebase;
   Query *self = query;
-  self->job = NULL;
-  query_finish(self, result->status == JOB_DONE ? result->answer : NULL);
+  JsonWriter out = {{&self->arena}};
+  self->question.handler(self, job && job->status == JOB_DONE ? job->answer : NULL, &out);
+  self->result = json_written(&out);
 }
 
-static void on_trouble(void *query) { semantics_tell_trouble(((Query *)query)->pending.client); }
-
-void query_ask(Query *self, const char *method, uint32_t offset, Str prefix) {
+static void ask(Query *self, const Settings *settings) {
   const Sources *sources = self->sources;
-  const Settings *settings = codebase_settings(sources->codebase);
   const UnitInput *input = self->view == VIEW_CUDA ? view_as_cuda(sources)
                            : self->view == VIEW_HIP
                                ? view_as_hip(sources, settings->options.gpus.items[0], false)
                                : view_with_stand_ins(sources);
+  uint32_t offset = self->question.offset;
   JsonWriter question = {{&self->arena}};
   begin_object(&question, NULL);
   put_int(&question, "offset",
           self->view == VIEW_HIP ? position_to_ported(&self->draft->map, offset) : offset);
-  put_string(&question, "prefix", prefix);
+  put_string(&question, "prefix", query_word(self));
   end_object(&question);
-  self->job = pool_submit(semantics_pool(self->pending.client),
-                          &(JobRequest){input, method, json_written(&question), PRIORITY_AWAITED,
-                                        settings->memory_budget, settings->time_limit, on_done,
-                                        self, on_trouble});
+  inquiry_ask(&self->inquiry, settings, input, self->question.method, json_written(&question),
+              write_result);
+}
+
+static void gather(void *query, Codebase *codebase, const JobResult *job) {
+  Query *self = query;
+  const Settings *settings = codebase_settings(codebase);
+  self->sources = sources_gather(&self->arena, codebase, self->path, shared_text_bytes(self->text));
+  self->draft = self->sources->main->draft;
+  self->is_cuda = is_written_in_cuda(self->sources);
+  self->view = self->is_cuda && codebase->cuda_path.len              ? VIEW_CUDA
+               : settings->rocm_path.len || !self->sources->uses_gpu ? VIEW_HIP
+                                                                     : VIEW_STAND_INS;
+  note_cuda_names(self);
+  if (self->question.needs_toolkit && self->view != VIEW_CUDA)
+    write_result(self, codebase, job);
+  else
+    ask(self, settings);
+}
+
+static void on_done(void *query) {
+  Query *self = query;
+  pending_answer(&self->pending, self->result);
+}
+
+static void on_trouble(void *query) { semantics_tell_trouble(((Query *)query)->pending.client); }
+
+static void note_uri(Query *self, Str path, Str uri) {
+  Str *copy = ARENA_NEW(&self->arena, Str);
+  *copy = str_copy(&self->arena, uri);
+  map_put(&self->arena, &self->open_uris, str_copy(&self->arena, path), copy);
+}
+
+void query_start(LspCall *call, Document *document, Question question) {
+  Client *client = call->client;
+  Query *self = heap_alloc(sizeof *self);
+  self->question = question;
+  self->can = client->can;
+  self->quirks = client->quirks;
+  self->path = str_copy(&self->arena, semantics_path(&self->arena, document));
+  self->text = text_share(document->text);
+  VEC_EACH (Document *const, open, &client->documents)
+    if ((*open)->path.len) note_uri(self, (*open)->path, (*open)->uri);
+  note_uri(self, self->path, document->uri);
+  pending_add(&self->pending, call, release);
+  self->inquiry = (Inquiry){semantics_pool(client),
+                            semantics_workshop(document),
+                            PRIORITY_AWAITED,
+                            on_done,
+                            on_trouble,
+                            self};
+  inquiry_start(&self->inquiry, gather);
 }
 
 static Str cuda_name_of(Query *self, Str word) {
@@ -122,30 +146,23 @@ bool query_carry(Query *self, const json_t *value, SourcePlace *place) {
   return place->file.len && !is_made_up_file(place->file);
 }
 
-Project *query_project(const Query *self) {
-  return configuration_project(self->pending.client, self->root, self->root);
-}
-
 void query_put_range(Query *self, JsonWriter *out, const char *key, SourcePlace place) {
-  Client *client = self->pending.client;
   const SourceFile *file = sources_find(self->sources, place.file);
   Str bytes = file ? file->draft->text : STR("");
   void **slot = map_slot(&self->arena, &self->texts, place.file);
   if (!*slot) {
     if (!file && project_read(&self->arena, query_project(self), place.file, &bytes) < 0)
       bytes = STR("");
-    *slot = text_new(bytes, client->can.encoding);
+    *slot = text_new(bytes, self->can.encoding);
   }
   uint32_t size = (uint32_t)text_bytes(*slot).len;
   put_range(out, key, *slot, place.range.end <= size ? place.range : (Range){size, size});
 }
 
 void query_put_location(Query *self, JsonWriter *out, SourcePlace place) {
+  const Str *uri = map_get(&self->open_uris, place.file);
   begin_object(out, NULL);
-  put_string(out, "uri",
-             str_eq(place.file, self->draft->path)
-                 ? self->uri
-                 : client_uri(&self->arena, self->pending.client, place.file));
+  put_string(out, "uri", uri ? *uri : quirks_uri(&self->arena, self->quirks, place.file));
   query_put_range(self, out, "range", place);
   end_object(out);
 }

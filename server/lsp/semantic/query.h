@@ -4,47 +4,60 @@
  */
 #pragma once
 
-#include "lsp/semantic/pending.h"
+#include "lsp/pending.h"
 #include "semantic/diagnostics.h"
+#include "semantic/inquiry.h"
 #include "semantic/sources.h"
 
 typedef struct Query Query;
 
 /*
- * Writes the result. `answer` is NULL if the compiler gave none. The document may have changed or
- * gone, and the settings too: so of a draft, use the texts, the source and the map alone.
+ * Writes the result. `answer` is NULL if the compiler gave none. It runs in the project's workshop,
+ * on another thread, so it must not touch the client.
  */
 typedef void QueryHandler(Query *query, const json_t *answer, JsonWriter *out);
+
+typedef struct {
+  const char *method; /* see worker/answers.h */
+  uint32_t offset;
+  Range word; /* what is asked about; may be empty */
+  QueryHandler *handler;
+  bool needs_toolkit; /* without CUDA's headers, the compiler is not asked */
+} Question;
 
 typedef enum { VIEW_CUDA, VIEW_HIP, VIEW_STAND_INS } View;
 
 struct Query {
   Pending pending;
   Arena arena;
+  Question question;
+  Capabilities can;
   Sources *sources;
   const Draft *draft;
-  Str uri, root;
   View view;
   bool is_cuda; /* so the user expects CUDA's names */
-  Range word;   /* what is asked about, in the document; may be empty */
-  bool flag;    /* the handler's own */
 
   /* Private. */
-  Map cuda_names, texts;
-  PoolJob *job;
-  QueryHandler *handler;
+  Inquiry inquiry;
+  Str path, result;
+  SharedText *text;
+  Quirks quirks;
+  Map cuda_names, texts, open_uris;
 };
 
 /* Reads the document and the position. False, having failed or answered the call, if it is no
  * source. */
 bool query_place(LspCall *call, Document **document, uint32_t *offset);
 
-/* Keeps the call's request. Follow it with query_ask() or query_finish(). */
-Query *query_new(LspCall *call, Document *document, Range word, QueryHandler *handler);
+/* Keeps the call's request, and answers it with what the handler writes. */
+void query_start(LspCall *call, Document *document, Question question);
 
-/* Asks about `offset` of the document; see worker/answers.h. */
-void query_ask(Query *self, const char *method, uint32_t offset, Str prefix);
-void query_finish(Query *self, const json_t *answer);
+/* The rest is for handlers. */
+
+static inline Project *query_project(const Query *self) { return self->sources->codebase->project; }
+static inline Str query_word(const Query *self) {
+  return str_range(self->draft->text, self->question.word);
+}
 
 /* `text` of the compiler's with CUDA's names for HIP's, if the user expects those. */
 Str query_translate(Query *self, Str text);
@@ -55,6 +68,3 @@ bool query_carry(Query *self, const json_t *value, SourcePlace *place);
 /* An LSP Location. */
 void query_put_location(Query *self, JsonWriter *out, SourcePlace place);
 void query_put_range(Query *self, JsonWriter *out, const char *key, SourcePlace place);
-
-/* The project as it is now. */
-Project *query_project(const Query *self);

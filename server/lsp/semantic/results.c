@@ -2,7 +2,7 @@
 
 #include "lsp/edit_set.h"
 #include "lsp/handlers.h"
-#include "lsp/semantic/pending.h"
+#include "lsp/pending.h"
 #include "project/files.h"
 
 /* Offsets into a closed file are into its bytes, which an editor may hold in another form. */
@@ -84,8 +84,8 @@ void results_show(Document *document, const PreviewResult *result) {
 
 void on_parse(LspCall *call) {
   if (!call->has_waited) configuration_check_disk(call->client);
-  Document *document = call_document(call);
-  if (!document || pending_defers(call, document, on_parse)) return;
+  Document *document = call_open_document(call);
+  if (!document || semantics_defers(call, document, on_parse)) return;
   const Parsing *parsing = &document->parsing;
   bool is_current = parsing->revision == document->revision;
   JsonWriter *out = &call->result;

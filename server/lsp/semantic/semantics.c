@@ -1,7 +1,7 @@
 #include "base/path.h"
 #include "lsp/client.h"
 #include "lsp/diagnostics.h"
-#include "lsp/semantic/pending.h"
+#include "lsp/pending.h"
 #include "lsp/semantic/results.h"
 #include "project/rocm.h"
 
@@ -10,6 +10,16 @@ enum { EDIT_PAUSE_MS = 25, OTHERS_PAUSE_MS = 400 };
 
 /* A parse holds the ported texts of a file and its headers from the moment it is queued. */
 enum { MOST_PARSES = 3 };
+
+/* Where the parses of one project are prepared. */
+typedef struct Site {
+  Client *client;
+  const Project *project; /* the client's, which the workshop has a twin of */
+  Workshop *workshop;
+  Turn check; /* of the compile commands */
+  bool is_checking, checks_again, has_new_commands;
+  struct Site *next;
+} Site;
 
 void semantics_open(Client *client) {
   uv_timer_init(client->server->loop, &client->semantics.timer);
@@ -29,13 +39,61 @@ Pool *semantics_pool(Client *client) {
   return server->pool;
 }
 
-Codebase *semantics_codebase(const Document *document) {
-  Semantics *self = &document->client->semantics;
-  Project *project = document_project(document);
-  VEC_EACH (Codebase *const, codebase, &self->codebases)
-    if ((*codebase)->project == project) return *codebase;
-  VEC_PUSH(&self->arena, &self->codebases, codebase_new(project, false));
-  return *VEC_LAST(&self->codebases);
+static void on_timer(uv_timer_t *timer);
+
+static void wake(Client *client, uint64_t delay) {
+  if (client->phase == PHASE_RUNNING) uv_timer_start(&client->semantics.timer, on_timer, delay, 0);
+}
+
+/* Keeps to a pause that has begun. */
+static void wake_unless_due(Client *client, uint64_t delay) {
+  if (!uv_is_active((uv_handle_t *)&client->semantics.timer)) wake(client, delay);
+}
+
+static void refresh_commands(void *site, Codebase *codebase) {
+  ((Site *)site)->has_new_commands = compile_commands_refresh(codebase->commands);
+}
+
+static void check_commands(Site *site) {
+  site->checks_again = site->is_checking;
+  if (site->is_checking) return;
+  site->is_checking = true;
+  workshop_queue(site->workshop, &site->check);
+}
+
+static void on_commands_checked(void *context) {
+  Site *site = context;
+  site->is_checking = false;
+  if (site->has_new_commands) configuration_rescan(site->client);
+  if (site->checks_again) check_commands(site);
+  wake_unless_due(site->client, 0);
+}
+
+static Site *site_of(const Document *document) {
+  Client *client = document->client;
+  const Project *project = document_project(document);
+  for (Site *site = client->semantics.sites; site; site = site->next)
+    if (site->project == project) return site;
+  Site *site = heap_alloc(sizeof *site);
+  *site = (Site){client,
+                 project,
+                 workshop_new(client->server->loop, project_root(project),
+                              client->configuration.overrides, false),
+                 {refresh_commands, on_commands_checked, site},
+                 .next = client->semantics.sites};
+  return client->semantics.sites = site;
+}
+
+static void site_free(void *context) {
+  Site *site = context;
+  workshop_release(site->workshop);
+  free(site);
+}
+
+Workshop *semantics_workshop(const Document *document) {
+  Workshop *workshop = site_of(document)->workshop;
+  workshop_set_buffers(workshop, documents_share(document->client));
+  return workshop;
 }
 
 Str semantics_path(Arena *arena, const Document *document) {
@@ -57,7 +115,10 @@ static bool is_parsed(const Document *document) {
 }
 
 bool semantics_is_settled(const Document *document) {
-  return !is_parsed(document) || (!document->parsing.is_due && !document->parsing.running);
+  if (!is_parsed(document)) return true;
+  for (const Site *site = document->client->semantics.sites; site; site = site->next)
+    if (site->is_checking) return false;
+  return !document->parsing.is_due && !document->parsing.running;
 }
 
 static void drop_parse(Document *document) {
@@ -67,19 +128,13 @@ static void drop_parse(Document *document) {
   document->parsing.is_due = true;
 }
 
-static void on_timer(uv_timer_t *timer);
-
-static void wake(Client *client, uint64_t delay) {
-  if (client->phase == PHASE_RUNNING) uv_timer_start(&client->semantics.timer, on_timer, delay, 0);
-}
-
 static void on_previewed(void *context, Preview *preview) {
   Document *document = context;
   Client *client = document->client;
   results_show(document, preview_result(preview));
   document->parsing.running = NULL;
   preview_free(preview);
-  if (!uv_is_active((uv_handle_t *)&client->semantics.timer)) wake(client, 0);
+  wake_unless_due(client, 0);
 }
 
 static void on_trouble(void *document) { semantics_tell_trouble(((Document *)document)->client); }
@@ -87,17 +142,15 @@ static void on_trouble(void *document) { semantics_tell_trouble(((Document *)doc
 static void start_parse(Document *document) {
   Client *client = document->client;
   const Settings *settings = document_settings(document);
-  Codebase *codebase = semantics_codebase(document);
-  if (compile_commands_refresh(codebase->commands)) configuration_rescan(client);
+  check_commands(site_of(document));
   document->parsing.is_due = false;
-  preview_start(
-      semantics_pool(client), codebase,
+  document->parsing.running = preview_start(
+      semantics_pool(client), semantics_workshop(document),
       &(PreviewRequest){semantics_path(&client->scratch, document), text_bytes(document->text),
                         .owners_only = !settings->preview, .with_warnings = client->is_standalone,
                         .priority = document == client->semantics.focus ? PRIORITY_VISIBLE
                                                                         : PRIORITY_BACKGROUND,
-                        .on_done = on_previewed, .on_trouble = on_trouble, .self = document},
-      &document->parsing.running);
+                        .on_done = on_previewed, .on_trouble = on_trouble, .self = document});
 }
 
 static bool may_start(const Document *document) {
@@ -124,8 +177,8 @@ static void on_timer(uv_timer_t *timer) {
   Client *client = timer->data;
   Semantics *self = &client->semantics;
   if (client->phase != PHASE_RUNNING) return;
-  diagnostics_publish_edited(
-      client); /* the rules come first, though a timer runs before their turn */
+  /* The rules come first, though a timer runs before their turn. */
+  diagnostics_publish_edited(client);
   Document *next = may_start(self->focus) ? self->focus : NULL;
   for (size_t i = client->documents.len; !next && i > 0; i--)
     if (may_start(client->documents.items[i - 1])) next = client->documents.items[i - 1];
@@ -137,7 +190,7 @@ static void on_timer(uv_timer_t *timer) {
     start_parse(next);
     wake(client, 1);
   }
-  pending_resume(client);
+  while (pending_resume_after_parse(client)) continue;
   scheduler_tidy(client);
 }
 
@@ -149,9 +202,11 @@ static void set_focus(Document *document) {
   if (document->parsing.running) preview_prioritise(document->parsing.running, PRIORITY_VISIBLE);
 }
 
-void semantics_hurry(Document *document) {
+bool semantics_defers(LspCall *call, Document *document, Handler *handler) {
+  if (semantics_is_settled(document) || !pending_defer(call, handler, document->uri)) return false;
   set_focus(document);
   wake(document->client, 1);
+  return true;
 }
 
 void semantics_note_edit(Document *document) {
@@ -175,25 +230,24 @@ void semantics_note_close(Document *document) {
 
 void semantics_invalidate(Client *client) {
   VEC_EACH (Document *const, open, &client->documents) (*open)->parsing.is_due = true;
-  if (!uv_is_active((uv_handle_t *)&client->semantics.timer)) wake(client, 1);
+  wake_unless_due(client, 1);
 }
 
 void semantics_check_disk(Client *client) {
-  VEC_EACH (Codebase *const, codebase, &client->semantics.codebases)
-    if (compile_commands_refresh((*codebase)->commands)) configuration_rescan(client);
+  for (Site *site = client->semantics.sites; site; site = site->next) check_commands(site);
 }
 
-void semantics_forget_projects(Client *client) {
-  Semantics *self = &client->semantics;
-  VEC_EACH (Document *const, open, &client->documents) drop_parse(*open);
-  VEC_EACH (Codebase *const, codebase, &self->codebases) codebase_free(*codebase);
-  arena_release(&self->arena);
-  memset(&self->codebases, 0, sizeof self->codebases);
+void semantics_rescan(Client *client) {
+  for (Site *site = client->semantics.sites; site; site = site->next)
+    workshop_rescan(site->workshop);
 }
 
 void semantics_stop(Client *client) {
-  pending_drop_all(client);
-  semantics_forget_projects(client);
+  VEC_EACH (Document *const, open, &client->documents) drop_parse(*open);
+  for (Site *site; (site = client->semantics.sites);) {
+    client->semantics.sites = site->next;
+    turn_abandon(&site->check, site_free);
+  }
 }
 
 void semantics_close(Client *client) {

@@ -7,7 +7,7 @@
 #include "lsp/server.h"
 #include "semantic/preview.h"
 
-/* The port of a longer text would hold up the first tier. */
+/* A longer text would cost a port at each pause in typing, and the memory of several. */
 enum { MOST_PARSED_BYTES = 4 << 20 };
 struct Document;
 
@@ -24,16 +24,14 @@ typedef struct {
 
 typedef struct {
   uv_timer_t timer;
-  Arena arena;
-  VEC(Codebase *) codebases;
+  struct Site *sites;     /* one for each project */
   struct Document *focus; /* the last to be opened or edited */
   uint64_t quiet_at;      /* when the other documents may have their turn */
-  struct Pending *pending;
 } Semantics;
 
 void semantics_open(Client *client);
 
-/* Ends all work, and answers what waits for it. */
+/* Ends all parses, and lets go of the projects: call it before those are freed. */
 void semantics_stop(Client *client);
 void semantics_close(Client *client);
 
@@ -42,10 +40,12 @@ void semantics_note_edit(struct Document *document);
 void semantics_note_close(struct Document *document);
 void semantics_invalidate(Client *client);
 void semantics_check_disk(Client *client);
-void semantics_forget_projects(Client *client); /* before they are freed */
+void semantics_rescan(Client *client);
 
 Pool *semantics_pool(Client *client);
-Codebase *semantics_codebase(const struct Document *document);
+
+/* That of the document's project, told of the open texts. */
+Workshop *semantics_workshop(const struct Document *document);
 
 /* Made up for a buffer that has no file. */
 Str semantics_path(Arena *arena, const struct Document *document);
@@ -56,5 +56,10 @@ void semantics_tell_trouble(Client *client);
 /* Whether the document has been parsed as it is now, or never will be. */
 bool semantics_is_settled(const struct Document *document);
 
-/* Has it parsed before all others. */
-void semantics_hurry(struct Document *document);
+/*
+ * For a handler that needs the document parsed as it is now. If it returns true, return: the
+ * handler is called again, with `has_waited`.
+ */
+struct LspCall;
+bool semantics_defers(struct LspCall *call, struct Document *document,
+                      void (*handler)(struct LspCall *));

@@ -85,7 +85,7 @@ static bool put_from_compiler(Query *query, JsonWriter *out, const json_t *signa
 /* `word` runs from the callee's parenthesis to the cursor. */
 static void put_signatures(Query *query, const json_t *answer, JsonWriter *out) {
   const Source *source = draft_source(query->draft);
-  CallSite site = call_around(source, query->word.end);
+  CallSite site = call_around(source, query->question.word.end);
   JsonWriter list = {{&query->arena}};
   bool has_any = false;
   begin_array(&list, NULL);
@@ -112,11 +112,12 @@ void on_signature_help(LspCall *call) {
   CallSite site = call_around(source, offset);
   if (!site.open) return;
   const NameUse *callee = analysis_name_at(analysis, source->tokens[site.open - 1].start);
-  Query *query =
-      query_new(call, document, (Range){source->tokens[site.open].start, offset}, put_signatures);
   /* Without CUDA's headers, the compiler knows a function of CUDA's only by its twin. */
-  if (callee && callee->row->cuda_signature.len && query->view != VIEW_CUDA)
-    query_finish(query, NULL);
-  else
-    query_ask(query, "signatures", source->tokens[site.separator].end, STR(""));
+  bool needs_toolkit = callee && callee->row->cuda_signature.len;
+  query_start(call, document,
+              (Question){"signatures",
+                         source->tokens[site.separator].end,
+                         {source->tokens[site.open].start, offset},
+                         put_signatures,
+                         needs_toolkit});
 }

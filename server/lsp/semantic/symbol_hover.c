@@ -76,7 +76,7 @@ static void describe(Query *query, const json_t *answer, JsonWriter *out) {
     declaration =
         str_concat(&query->arena, str_slice(declaration, 0, LONGEST_DECLARATION), STR(" ..."));
 
-  Markup text = {{&query->arena}, query->pending.client->can.hover_markdown};
+  Markup text = {{&query->arena}, query->can.hover_markdown};
   markup_code_block(&text, "cpp", declaration);
   Str type = hidden_type(query, answer, declaration), value = json_str(json_at(answer, "value"));
   if (type.len) add_fact(&text, "Type: ", type);
@@ -84,7 +84,7 @@ static void describe(Query *query, const json_t *answer, JsonWriter *out) {
   add_comment(&text, query_translate(query, json_str(json_at(answer, "comment"))));
   begin_object(out, NULL);
   put_markup(out, "contents", &text);
-  query_put_range(query, out, "range", (SourcePlace){query->draft->path, query->word});
+  query_put_range(query, out, "range", (SourcePlace){query->draft->path, query->question.word});
   end_object(out);
 }
 
@@ -96,5 +96,5 @@ void hover_symbol(LspCall *call) {
   TokenId token = source_token_at(source, offset);
   if (!token || !token_is_identifier(source, token)) return;
   Range word = token_range(source, token);
-  query_ask(query_new(call, document, word, describe), "symbol", word.start, STR(""));
+  query_start(call, document, (Question){"symbol", word.start, word, describe});
 }

@@ -1,6 +1,7 @@
 #include "semantic/worker/answers.h"
 
-enum { MOST_NOTES = 24 };
+/* Clang limits its errors but not its warnings, and an answer has a limit too. */
+enum { MOST_NOTES = 24, MOST_WARNINGS = 1000 };
 
 /* The name that stands at a place in a file, before any macro replaces it. */
 static Str word_at(const Unit *unit, CXSourceLocation location) {
@@ -53,11 +54,10 @@ static void put_notes(Arena *arena, const Unit *unit, JsonWriter *out, CXDiagnos
 
 static void put_diagnostic(Arena *arena, const Unit *unit, JsonWriter *out,
                            CXDiagnostic diagnostic) {
-  enum CXDiagnosticSeverity severity = clang.getDiagnosticSeverity(diagnostic);
+  bool is_error = clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
   Str option = take_string(arena, clang.getDiagnosticOption(diagnostic, NULL));
-  if (severity < CXDiagnostic_Warning) return;
   begin_object(out, NULL);
-  put_bool(out, "isError", severity >= CXDiagnostic_Error);
+  put_bool(out, "isError", is_error);
   put_string(out, "option", option);
   put_message(arena, unit, out, diagnostic);
   begin_array(out, "ranges");
@@ -83,9 +83,13 @@ static void put_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, 
 void answer_diagnostics(Arena *arena, Unit *unit, const json_t *question, JsonWriter *out) {
   (void)question;
   begin_array(out, "diagnostics");
-  for (unsigned i = 0, count = clang.getNumDiagnostics(unit->parsed); i < count; i++) {
+  for (unsigned i = 0, warnings = 0, count = clang.getNumDiagnostics(unit->parsed); i < count;
+       i++) {
     CXDiagnostic diagnostic = clang.getDiagnostic(unit->parsed, i);
-    put_diagnostic(arena, unit, out, diagnostic);
+    enum CXDiagnosticSeverity severity = clang.getDiagnosticSeverity(diagnostic);
+    if (severity > CXDiagnostic_Warning ||
+        (severity == CXDiagnostic_Warning && ++warnings <= MOST_WARNINGS))
+      put_diagnostic(arena, unit, out, diagnostic);
     clang.disposeDiagnostic(diagnostic);
   }
   end_array(out);

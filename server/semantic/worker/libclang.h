@@ -59,6 +59,8 @@
   X(getDiagnosticRange)                                                                            \
   X(getDiagnosticSeverity)                                                                         \
   X(getDiagnosticSpelling)                                                                         \
+  X(getEnumConstantDeclUnsignedValue)                                                              \
+  X(getEnumDeclIntegerType)                                                                        \
   X(getEnumConstantDeclValue)                                                                      \
   X(getFile)                                                                                       \
   X(getFileContents)                                                                               \

@@ -63,9 +63,17 @@ static Str declaration_text(Arena *arena, const Unit *unit, CXCursor cursor) {
   return text;
 }
 
+static Str enumerator_text(Arena *arena, CXCursor cursor) {
+  enum CXTypeKind base =
+      clang.getCanonicalType(clang.getEnumDeclIntegerType(clang.getCursorSemanticParent(cursor)))
+          .kind;
+  bool is_unsigned = base >= CXType_Bool && base <= CXType_UInt128;
+  return is_unsigned ? str_format(arena, "%llu", clang.getEnumConstantDeclUnsignedValue(cursor))
+                     : str_format(arena, "%lld", clang.getEnumConstantDeclValue(cursor));
+}
+
 static Str constant_text(Arena *arena, CXCursor cursor) {
-  if (kind_of(cursor) == CXCursor_EnumConstantDecl)
-    return str_format(arena, "%lld", clang.getEnumConstantDeclValue(cursor));
+  if (kind_of(cursor) == CXCursor_EnumConstantDecl) return enumerator_text(arena, cursor);
   if (kind_of(cursor) != CXCursor_VarDecl ||
       !clang.isConstQualifiedType(clang.getCursorType(cursor)))
     return STR("");

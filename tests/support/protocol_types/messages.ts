@@ -50,7 +50,7 @@ interface OwnParams {
 }
 interface OwnResults {
   shutdown: null;
-  '$/hipls/join': { processId: number };
+  'hipls/join': { processId: number };
   'hipls.portFile': PortResult;
   'hipls.portWorkspace': PortResult;
   'hipls.undo': PortResult;
