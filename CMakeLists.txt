@@ -16,7 +16,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # Rules carry their manual pages in strings longer than the 4,095 bytes that C guarantees.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-                    -Wvla -Wno-overlength-strings -Wno-missing-field-initializers -Werror)
+                    -Wvla -Wno-overlength-strings -Wno-missing-field-initializers)
+# Not for an installation, which a newer compiler's new warning must not stop.
+if(HIPLS_TESTS OR HIPLS_FUZZ OR HIPLS_SANITIZE)
+  add_compile_options(-Werror)
+endif()
 add_compile_definitions(_GNU_SOURCE HIPLS_VERSION="${PROJECT_VERSION}")
 if(HIPLS_SANITIZE)
   add_compile_options(-fsanitize=${HIPLS_SANITIZE} -fno-sanitize-recover=all -g

@@ -1,6 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # sourced after setup.sh
-# Gets Emacs, VS Code and the extension's packages: from conda-forge if micromamba is here, which
-# is quicker, and otherwise from Debian and npm.
+# Gets Emacs, VS Code and the extension's packages.
 
 npm_quietly() { npm "$@" --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null; }
 
@@ -15,7 +14,7 @@ fetch_node() {
 
 # ensure_node: afterwards there is npm, and `node` is version 20 or later.
 ensure_node() {
-  command -v npm >/dev/null || install_packages nodejs npm
+  ensure_npm
   if [ "$(node --print 'parseInt(process.versions.node)')" -lt 20 ]; then
     [ -x "$tools_dir/node/bin/node" ] || fetch_node "$tools_dir/node"
     PATH=$tools_dir/node/bin:$PATH
@@ -45,24 +44,15 @@ unpack_emacs() {
   chmod +x "$folder/bin/emacs"
 }
 
-install_emacs() {
-  local folder=$tools_dir/emacs
-  [ ! -x "$folder/bin/emacs" ] || return 0
-  echo "Installing Emacs into $folder" >&2
-  if command -v micromamba >/dev/null; then
-    micromamba create -q -y -p "$folder" -c conda-forge emacs=30 >/dev/null
-  else
-    unpack_emacs "$folder"
-  fi
-}
+install_emacs() { install_tool emacs bin/emacs emacs=30 unpack_emacs; }
 
-# unpack_code_server DIR VERSION: as conda-forge lays it out. Its native modules are left unbuilt:
+# unpack_code_server VERSION DIR: as conda-forge lays it out. Its native modules are left unbuilt:
 # they serve the terminal, the search and the logs.
 unpack_code_server() {
-  local folder=$1 package=$1/package/node_modules/code-server part
+  local folder=$2 package=$2/package/node_modules/code-server part
   ensure_node
   fetch_node "$folder"
-  npm_quietly install --prefix "$folder/package" "code-server@$2"
+  npm_quietly install --prefix "$folder/package" "code-server@$1"
   for part in lib/vscode lib/vscode/extensions; do
     (cd "$package/$part" && npm_quietly install --omit=dev)
   done
@@ -73,12 +63,6 @@ unpack_code_server() {
 
 # code-server is VS Code with its window in a browser.
 install_code_server() {
-  local folder=$tools_dir/code-server version=4.114.0
-  [ ! -d "$folder/share/code-server" ] || return 0
-  echo "Installing code-server into $folder" >&2
-  if command -v micromamba >/dev/null; then
-    micromamba create -q -y -p "$folder" -c conda-forge "code-server=$version" >/dev/null
-  else
-    unpack_code_server "$folder" "$version"
-  fi
+  local version=4.114.0
+  install_tool code-server share/code-server "code-server=$version" unpack_code_server "$version"
 }

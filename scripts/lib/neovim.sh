@@ -14,16 +14,7 @@ unpack_neovim() {
 }
 
 # install_current_neovim: leaves $tools_dir/neovim/bin/nvim.
-install_current_neovim() {
-  local folder=$tools_dir/neovim
-  [ ! -x "$folder/bin/nvim" ] || return 0
-  echo "Installing Neovim into $folder" >&2
-  if command -v micromamba >/dev/null; then
-    micromamba create -q -y -p "$folder" -c conda-forge nvim=0.12 >/dev/null
-  else
-    unpack_neovim forky "$folder"
-  fi
-}
+install_current_neovim() { install_tool neovim bin/nvim nvim=0.12 unpack_neovim forky; }
 
 # ensure_neovim: afterwards `nvim` is version 0.11 or later. The user's own serves if it is.
 ensure_neovim() {

@@ -43,6 +43,21 @@ install_build_packages() {
   install_packages gcc libc6-dev cmake ninja-build libjansson-dev libuv1-dev libclang-19-dev python3
 }
 
+ensure_npm() { command -v npm >/dev/null || install_packages nodejs npm; }
+
+# install_tool NAME FILE CONDA-PACKAGE COMMAND...: makes $tools_dir/NAME, unless it has FILE. With
+# micromamba it comes from conda-forge, which is quicker; else COMMAND makes it, given its path.
+install_tool() {
+  local folder=$tools_dir/$1
+  [ ! -e "$folder/$2" ] || return 0
+  echo "Installing $1 into $folder" >&2
+  if command -v micromamba >/dev/null; then
+    micromamba create -q -y -p "$folder" -c conda-forge "$3" >/dev/null
+  else
+    "${@:4}" "$folder"
+  fi
+}
+
 debian_mirror() {
   # shellcheck disable=SC2016 # apt expands it
   apt-get indextargets --no-release-info --format '$(REPO_URI)' |

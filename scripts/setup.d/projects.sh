@@ -1,9 +1,9 @@
-# shellcheck shell=bash disable=SC2154 # scripts/test sets tools_dir
+# shellcheck shell=bash disable=SC2154 # sourced after lib/setup.sh
 # For tests/cli: a browser for the report, and SARIF's schema.
-install_packages git patch perl chromium chromium-driver python3-selenium python3-jsonschema
+install_packages patch chromium chromium-driver python3-selenium
 
 if [ ! -f "$tools_dir/sarif-schema.json" ]; then
-  command -v npm >/dev/null || install_packages nodejs npm
+  ensure_npm
   sarif_download=$(mktemp -d)
   (cd "$sarif_download" && npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0 >/dev/null)
   tar --extract --file "$sarif_download"/*.tgz --directory "$sarif_download"

@@ -12,6 +12,6 @@ install_second_libclang() {
       return
     fi
   done
-  die "apt has no second release of libclang"
+  die "apt has no second release of libclang; Debian 12 has one in its suite bookworm-security"
 }
 install_second_libclang
