@@ -29,7 +29,8 @@ static const struct {
     {{"--arch", FLAG_VALUE, "GFX", "a GPU to port for; repeats (default: gfx90a, gfx1100)"},
      "arch",
      AS_COMMA_LIST},
-    {{"--libraries", FLAG_VALUE, "hip|roc", "hipBLAS and its kin (default), or rocBLAS and its"},
+    {{"--libraries", FLAG_VALUE, "hip|roc",
+      "hipBLAS and its kin (default), or rocBLAS and its kin"},
      "libraries",
      AS_TEXT},
     {{"--style", FLAG_VALUE, "rewrite|header",
@@ -79,8 +80,8 @@ void print_common_flags(void) {
 }
 
 void print_command_help(const Command *command) {
-  printf("Usage: hipls %s [FLAG]... %s\n\n%s\n\n", command->name, command->operands,
-         command->summary);
+  printf("Usage: hipls %s [FLAG]...%s%s\n\n%s\n\n", command->name, command->operands[0] ? " " : "",
+         command->operands, command->summary);
   for (const Flag *flag = command->flags; flag && flag->name; flag++) {
     print_flag(flag);
     if (!flag[1].name) puts("");
@@ -104,6 +105,12 @@ static void override(Invocation *self, const char *key, Conversion conversion, S
     json_array_append_new(json_object_get(self->overrides, key),
                           raw_string(str_cut(&value, conversion == AS_COMMA_LIST ? ',' : '\0')));
   while (value.len);
+}
+
+void invocation_set(Invocation *self, Str flag, Str value) {
+  for (size_t i = 0; i < COUNT_OF(COMMON); i++)
+    if (str_is(flag, COMMON[i].flag.name))
+      override(self, COMMON[i].key, COMMON[i].conversion, value);
 }
 
 static bool set_jobs(Invocation *self, Str value) {

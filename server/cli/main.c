@@ -53,6 +53,7 @@ static int run(char **arguments) {
     puts("hipls " HIPLS_VERSION);
     return EXIT_DONE;
   }
+  if (str_is(first, "help") && arguments[1]) return run((char *[]){arguments[1], "--help", NULL});
   if (str_in(first, "--help -h help")) {
     print_help();
     return EXIT_DONE;

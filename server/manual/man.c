@@ -38,7 +38,7 @@ static void add_fixed_sections(StrBuf *out) {
   add_item(out, "0", NULL,
            "Done. `port` exits so once it has written its result, even if findings remain.");
   add_item(out, "1", NULL,
-           "`check` found errors or warnings, or `--verify` found code that does not compile.");
+           "`check` found what `--fail-on` names, or `--verify` found code that does not compile.");
   add_item(out, "2", NULL, "Bad use, or input that cannot be read.");
   strbuf_add(out, STR(".SH ENVIRONMENT\n"));
   add_item(out, "ROCM_PATH", NULL, "The ROCm to port for, where no flag or setting names one.");
@@ -48,6 +48,10 @@ static void add_fixed_sections(StrBuf *out) {
   strbuf_add(out, STR(".SH FILES\n"));
   add_item(out, ".hipls.json", NULL,
            "The settings of the project in that folder. Flags override them.");
+  add_item(out, "FILE.prehip", NULL, "The original of a file that was ported in place.");
+  add_item(out, ".hipls-undo/", NULL, "What `hipls undo` needs, at the project's root.");
+  add_item(out, "hipls_support.h, hipls_compat.h", NULL,
+           "Headers that a port writes. Commit them with it.");
   strbuf_add(out, STR(".SH EXAMPLES\n"));
   add_item(out, "hipls report .", NULL, "See what a port of this tree will take.");
   add_item(out, "hipls port --write --arch gfx942 .", NULL,

@@ -12,9 +12,8 @@ Offer offer_for(Arena *arena, const char *placeholder) {
   if (str_ends_with(name, STR("DIR")) || str_is(name, "FOLDER")) return (Offer){OFFER_FOLDERS};
   if (str_in(name, "FILE PATH")) return (Offer){OFFER_FILES};
   if (str_is(name, "GFX"))
-    return (Offer){
-        OFFER_WORDS,
-        STR("gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1102 gfx1200 gfx1201")};
+    return (Offer){OFFER_WORDS, STR("gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 "
+                                    "gfx1102 gfx1151 gfx1200 gfx1201")};
   if (!str_in(name, "RULE CODE")) return (Offer){OFFER_NOTHING};
   StrBuf codes = {arena};
   for (size_t i = 0; i < rule_count(); i++)

@@ -22,13 +22,17 @@ static void put_texts(JsonWriter *out, const char *key, const StrVec *texts) {
   end_array(out);
 }
 
+static void put_version(JsonWriter *out, const char *key, Version version) {
+  put_string(out, key, str_format(out->text.arena, "%d.%d", VERSION_ARG(version)));
+}
+
 static void put_bound(JsonWriter *out, const char *key, const Bound *bound) {
   if (!bound->version) {
     put_raw(out, key, STR("null"));
     return;
   }
   begin_object(out, key);
-  put_string(out, "version", str_format(out->text.arena, "%d.%d", VERSION_ARG(bound->version)));
+  put_version(out, "version", bound->version);
   put_texts(out, "names", &bound->names);
   end_object(out);
 }
@@ -112,6 +116,8 @@ Str report_json(Arena *arena, const Survey *survey) {
   put_int(&out, "version", 1);
   put_string(&out, "root", survey->tree->base);
   put_string(&out, "target", survey->target);
+  put_version(&out, "rocm", survey->rocm.version);
+  put_bool(&out, "andLater", survey->rocm.and_later);
   put_texts(&out, "arch", &survey->gpus);
   put_count(&out, "fileCount", survey->file_count);
   put_count(&out, "filesToPort", survey->files_with_work);

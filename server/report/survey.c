@@ -257,7 +257,7 @@ Survey *survey_make(Arena *arena, const Tree *tree, const PlanRequest *request) 
   *self = (Survey){tree,
                    str_concat(arena, options_rocm_name(arena, &options),
                               options.rocm.and_later ? STR(" and later") : STR("")),
-                   options.gpus};
+                   options.gpus, options.rocm};
   Surveyor surveyor = {arena, self};
   Plan plan = plan_port(arena, tree,
                         &(PlanRequest){request->with_review, request->renames, .is_streamed = true,

@@ -69,6 +69,7 @@ struct Survey {
   const Tree *tree;
   Str target; /* "ROCm 6.4", "ROCm 6.2 and later" */
   StrVec gpus;
+  RocmTarget rocm;
   VEC(FileSurvey *) files; /* those with findings, the most pressing first; vendored ones last */
   ProblemVec skipped;
   GroupVec vendored; /* one for each of Tree.vendored */

@@ -1,8 +1,5 @@
 #include "cli/hipify/flags.h"
 
-#include "base/path.h"
-#include "project/files.h"
-
 #include <stdio.h>
 
 typedef enum {
@@ -19,7 +16,6 @@ typedef struct {
   Effect effect;
   size_t field;
   const char *help;
-  const char *key; /* of a setting */
 } HipifyFlag;
 
 #define FIELD(name) offsetof(HipifyFlags, name)
@@ -41,9 +37,9 @@ static const HipifyFlag FLAGS[] = {
     {"roc", SWITCH, FIELD(roc), "port to rocBLAS, MIOpen and their kin"},
     {"version", SWITCH, FIELD(version), "show the HIP release that the port is for"},
     {"whitelist", LIST, FIELD(whitelist), "do not warn of these names"},
-    {"arch", SETTING, 0, "as for `hipls port`", "arch"},
-    {"rocm-path", SETTING, 0, "as for `hipls port`", "rocmPath"},
-    {"rocm-version", SETTING, 0, "as for `hipls port`", "rocmVersion"},
+    {"arch", SETTING, 0, "as for `hipls port`"},
+    {"rocm-path", SETTING, 0, "as for `hipls port`"},
+    {"rocm-version", SETTING, 0, "as for `hipls port`"},
 };
 
 void hipify_print_help(void) {
@@ -76,22 +72,6 @@ static const HipifyFlag *find_flag(Str name, size_t *matches) {
   return *matches == 1 ? found : NULL;
 }
 
-static void override(Invocation *invocation, const char *key, Str value) {
-  Arena *arena = invocation->arena;
-  if (strcmp(key, "rocmPath") == 0) value = path_resolve(arena, current_folder(arena), value);
-  if (strcmp(key, "arch") != 0) {
-    json_object_set_new(invocation->overrides, key, json_stringn_nocheck(value.ptr, value.len));
-    return;
-  }
-  if (!json_object_get(invocation->overrides, key))
-    json_object_set_new(invocation->overrides, key, json_array());
-  while (value.len) {
-    Str item = str_cut(&value, ',');
-    json_array_append_new(json_object_get(invocation->overrides, key),
-                          json_stringn_nocheck(item.ptr, item.len));
-  }
-}
-
 static void apply(HipifyFlags *self, Invocation *invocation, const HipifyFlag *flag, Str value) {
   void *field = (char *)self + flag->field;
   switch (flag->effect) {
@@ -102,7 +82,9 @@ static void apply(HipifyFlags *self, Invocation *invocation, const HipifyFlag *f
   case LIST:
     while (value.len) VEC_PUSH(invocation->arena, (StrVec *)field, str_cut(&value, ','));
     break;
-  case SETTING: override(invocation, flag->key, value); break;
+  case SETTING:
+    invocation_set(invocation, str_format(invocation->arena, "--%s", flag->name), value);
+    break;
   }
 }
 
@@ -137,7 +119,7 @@ bool hipify_flags_parse(HipifyFlags *self, Invocation *invocation) {
     }
     apply(self, invocation, flag, value);
   }
-  override(invocation, "style", STR("rewrite"));
-  if (self->roc) override(invocation, "libraries", STR("roc"));
+  invocation_set(invocation, STR("--style"), STR("rewrite"));
+  if (self->roc) invocation_set(invocation, STR("--libraries"), STR("roc"));
   return true;
 }

@@ -1,0 +1,6 @@
+NVCC = nvcc
+# hipls-ignore: build-flag
+NVCCFLAGS = --use_fast_math
+
+sum.o: sum.cu
+	$(NVCC) $(NVCCFLAGS) -Iinclude -c sum.cu

@@ -1,0 +1,1 @@
+void old() { cudaFree(0); }
