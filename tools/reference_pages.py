@@ -22,7 +22,7 @@ def cell(text: str) -> str:
 
 
 def rules(hipls: Path) -> str:
-    listed = sorted(line.split(maxsplit=1) for line in output_of(hipls, "explain").splitlines())
+    listed = [line.split(maxsplit=1) for line in output_of(hipls, "explain").splitlines()]
     index = "".join(f"| [`{code}`](#{code}) | {cell(summary)} |\n" for code, summary in listed)
     pages = "\n".join(f"#{output_of(hipls, 'explain', code)}" for code, _ in listed)
     return f"\n| Code | Finds |\n|---|---|\n{index}\n{pages}"

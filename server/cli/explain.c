@@ -3,9 +3,16 @@
 
 #include <stdio.h>
 
+static void list_rules(Arena *arena) {
+  StrVec lines = {0};
+  for (size_t i = 0; i < rule_count(); i++)
+    VEC_PUSH(arena, &lines, str_format(arena, "%-19s %s\n", rule_at(i)->code, rule_at(i)->summary));
+  VEC_SORT(&lines, compare_strs);
+  VEC_EACH (const Str, line, &lines) print_out(*line);
+}
+
 static int run(Invocation *invocation) {
-  for (size_t i = 0; invocation->operands.len == 0 && i < rule_count(); i++)
-    printf("%-20s%s\n", rule_at(i)->code, rule_at(i)->summary);
+  if (invocation->operands.len == 0) list_rules(invocation->arena);
   VEC_EACH (const Str, code, &invocation->operands) {
     const Rule *rule = rule_find(*code);
     Str nearest = rule_nearest_code(*code);

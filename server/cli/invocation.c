@@ -183,6 +183,10 @@ static bool read_flag(Invocation *self, char ***at) {
   if (!is_valid_choice(self->arena, flag, value)) return false;
 
   size_t own = own_flag_count(self->command);
+  if (index < own && flag->kind == FLAG_VALUE && value.len == 0) {
+    complain("%s needs a value, and got an empty one", flag->name); /* as from an unset variable */
+    return false;
+  }
   if (index < own)
     json_object_set_new(self->flags, flag->name, raw_string(value));
   else if (COMMON[index - own].key)

@@ -188,3 +188,7 @@ def test_the_result_does_not_depend_on_the_number_of_jobs(tmp_path):
     one, many = (run_hipls("port", "--diff", "--jobs", jobs, ".", cwd=tmp_path) for jobs in (1, 8))
     assert (one.stdout, one.stderr) == (many.stdout, many.stderr)
     assert check("--jobs", 1, tmp_path) == check("--jobs", 8, tmp_path)
+
+
+def test_help_takes_a_command():
+    assert run_hipls("help", "port").stdout == run_hipls("port", "--help").stdout

@@ -129,3 +129,10 @@ def test_rename_points_at_strings_that_name_a_file(tree):
     write_tree(tree, {"load.c": '\nconst char *kernel = "src/a.cu";\n'})
     done = run_hipls("port", "--write", "--rename", ".", cwd=tree)
     assert b"load.c:2:23: this string names a.cu, which is renamed to a.hip" in done.stderr
+
+
+def test_an_empty_folder_name_is_not_taken_for_the_current_folder(tmp_path):
+    write_tree(tmp_path, {"src/a.cu": CUDA})
+    done = run_hipls("port", "--out", "", "src", cwd=tmp_path, status=2)
+    assert "--out needs a value" in done.stderr.decode()
+    assert [path.name for path in tmp_path.iterdir()] == ["src"]

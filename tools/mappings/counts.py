@@ -1,4 +1,4 @@
-"""counts.py HIPLS HIPIFY-PERL: prints docs/mapping-counts.md."""
+"""python3 -m tools.mappings.counts HIPLS HIPIFY-PERL: prints docs/mapping-counts.md."""
 
 import sys
 from collections import Counter, defaultdict

@@ -14,16 +14,7 @@ from tools.mappings.libraries import matches
 
 TARGET = ("--rocm-version", "7.0")
 # The other rules write what suits the code around a name, which a bare list of names does not have.
-TABLE_RULES = (
-    "--only",
-    "cuda-api",
-    "--only",
-    "cuda-include",
-    "--only",
-    "rocm-version",
-    "--only",
-    "no-equivalent",
-)
+TABLE_RULES = ("--only", "cuda-api,cuda-include,rocm-version,no-equivalent")
 REASONS: dict[str, list[dict[str, str]]] = tomllib.loads(
     (Path(__file__).parent / "peer_reasons.toml").read_text()
 )
