@@ -75,6 +75,7 @@ build folder of the checkout that this package was installed from."
   "How to show the names that a port simply renames."
   :type '(choice (const :tag "As the project says" nil)
                  (const :tag "As notes" information)
+                 (const :tag "As hints" hint)
                  (const :tag "Not at all" off))
   :initialize #'custom-initialize-default
   :set #'hipls-eglot--set-option)

@@ -17,6 +17,7 @@
 (require 'compile)
 (require 'hipls-cuda-mode)
 (require 'hipls-eglot)
+(require 'hipls-unnamed)
 
 (autoload 'hipls-ediff "hipls-ediff")
 
@@ -69,10 +70,16 @@ Eglot runs one server for each buffer, so the others keep theirs."
           ((derived-mode-p 'prog-mode 'text-mode) (hipls-mode)))))
 
 ;;;###autoload
+(defun hipls-turn-on-unnamed ()
+  "Mark the findings of this buffer, which has no file, if `hipls-attach' allows."
+  (when hipls-attach
+    (hipls-unnamed-check)))
+
+;;;###autoload
 (progn
   ;; This stands in the autoloads, so that other files load neither hipls nor Eglot.
   (defun hipls-consider-buffer ()
-    "Call `hipls-turn-on' in the files that hipls can port."
+    "Turn hipls on in the buffers that it can port."
     (when (and buffer-file-name
                (string-match-p
                 (rx (or (seq "." (or "cu" "cuh" "hip" "c" "cc" "cpp" "cxx" "h" "hh" "hpp" "hxx" "inl"
@@ -80,7 +87,12 @@ Eglot runs one server for each buffer, so the others keep theirs."
                         (seq "/" (or "CMakeLists.txt" "Makefile" "makefile" "GNUmakefile" "setup.py")))
                     eos)
                 buffer-file-name))
-      (hipls-turn-on)))
+      (hipls-turn-on))
+    ;; Not in hidden buffers and previews.
+    (when (and (not buffer-file-name)
+               (derived-mode-p 'hipls-cuda-mode 'cuda-mode)
+               (not (string-match-p "\\`\\(?: \\|\\*HIP \\)" (buffer-name))))
+      (hipls-turn-on-unnamed)))
   ;; Early, before Eglot hands the buffer to a server that already runs.
   (add-hook 'after-change-major-mode-hook #'hipls-consider-buffer -50)
   (add-hook 'after-set-visited-file-name-hook #'hipls-consider-buffer))
@@ -126,19 +138,6 @@ Eglot runs one server for each buffer, so the others keep theirs."
   "Return the server's word for ALL fixes, or for the safe ones."
   (if all "all" "safe"))
 
-(defun hipls--ported-text (all beg end)
-  "Return the port of the text from BEG to END, with ALL fixes or the safe ones.
-This is for buffers with no file, which Eglot does not manage."
-  (let ((program (cadr (hipls-eglot-contact)))
-        (text (buffer-substring-no-properties beg end))
-        (coding-system-for-read 'utf-8-unix)
-        (coding-system-for-write 'utf-8-unix))
-    (with-temp-buffer
-      (unless (eql 0 (call-process-region text nil program nil '(t nil) nil
-                                          "port" "--fixes" (hipls--fixes all) "-"))
-        (user-error "The port failed; save this buffer to see why"))
-      (buffer-string))))
-
 ;;;###autoload
 (defun hipls-port (&optional all beg end)
   "Port this file to HIP, or the text from BEG to END.
@@ -146,9 +145,11 @@ Interactively, that is the region if it is active.  With ALL, the prefix
 argument, also apply the fixes that need a review."
   (interactive (list current-prefix-arg (use-region-beginning) (use-region-end)))
   (if (not buffer-file-name)
-      (let ((ported (hipls--ported-text all (or beg (point-min)) (or end (point-max)))))
+      (let ((ported (hipls-unnamed-port (hipls--fixes all) (or beg (point-min)) (or end (point-max)))))
         (replace-region-contents (or beg (point-min)) (or end (point-max)) (lambda () ported))
-        (message "Ported.  Save the buffer to a file to see what is left."))
+        (when (eq major-mode 'fundamental-mode)
+          (hipls-hip-mode))
+        (message "Ported."))
     (hipls--own-server)
     (let ((range (and beg `(:range (:start ,(hipls-eglot-position beg) :end ,(hipls-eglot-position end))))))
       (message "%s" (plist-get (apply #'hipls--execute "hipls.portFile" :fixes (hipls--fixes all)
@@ -211,7 +212,7 @@ include the fixes that need a review."
                                                   (list :textDocument (hipls-eglot-document)
                                                         :fixes (hipls--fixes all)))
                              :text)
-                (hipls--ported-text all (point-min) (point-max)))))
+                (hipls-unnamed-port (hipls--fixes all) (point-min) (point-max)))))
     (when (equal text (buffer-string))
       (user-error "A port would change nothing here"))
     (hipls-ediff text (if (eq major-mode 'hipls-cuda-mode) #'hipls-hip-mode major-mode))))

@@ -117,9 +117,13 @@ def test_a_narrowed_buffer_is_ported_whole(editor):
     wait_for_equal(lambda: editor.value(whole), port(editor.project / REDUCE))
 
 
-def test_a_buffer_with_no_file_is_served_once_it_is_saved(editor):
+def test_a_buffer_with_no_file_gets_diagnostics_and_is_served_once_it_is_saved(editor):
     editor.begin("src/plain.cpp")
-    editor.open_unnamed("void f(void *p) { cudaFree(p); }\n")
+    editor.open_unnamed("void f(void *p) { /* 🚀漢 */ cudaFree(p); }\n")
     editor.run("cuda-mode")
-    editor.keys("C-x C-w C-a C-k", str(editor.project / "new.cu"))
     assert editor.wait_for_diagnostic("hipFree") == [editor.place("cudaFree")]
+    editor.type_line_at_top("cudaEvent_t event;")
+    assert editor.wait_for_diagnostic("hipEvent_t") == [(1, 1)]
+    editor.keys("C-x C-w C-a C-k", str(editor.project / "new.cu"))
+    wait_for_equal(lambda: server_name(editor), "hipls")
+    wait_for_equal(lambda: editor.wait_for_diagnostic("hipFree"), [editor.place("cudaFree")])

@@ -74,11 +74,17 @@ def test_a_selection_of_characters_is_ported_alone(editor):
     wait_for_equal(editor.text, text.replace("cudaDeviceReset", "hipDeviceReset"))
 
 
-def test_an_unnamed_buffer_is_served_once_it_is_written(editor):
+def test_an_unnamed_buffer_gets_diagnostics_and_is_served_once_it_is_written(editor):
     editor.begin(REDUCE)
-    editor.open_unnamed("void f(void *p) { cudaFree(p); }")
-    editor.keys(":set filetype=cuda | silent write new.cu<CR>")
+    editor.open_unnamed("void f(void *p) { /* 🚀漢 */ cudaFree(p); }")
+    editor.keys(":set filetype=cuda<CR>")
     assert editor.wait_for_diagnostic("hipFree") == [editor.place("cudaFree")]
+    editor.type_line_at_top("cudaEvent_t event;")
+    assert editor.wait_for_diagnostic("hipEvent_t") == [(1, 1)]
+    editor.keys(":silent write new.cu<CR>")
+    wait_for(editor.status)
+    wait_for_equal(lambda: editor.wait_for_diagnostic("hipFree"), [editor.place("cudaFree")])
+    assert editor.lua("return vim.diagnostic.get(0, {namespace = vim.api.nvim_get_namespaces()['hipls.unnamed']})") == []
 
 
 def test_hip_files_are_highlighted(editor):
@@ -130,6 +136,6 @@ def test_a_command_in_another_project_does_not_port_this_one(editor):
     files = {".hipls.json": "{}", "notes.txt": "", "k.cu": "void f(void *p) { cudaFree(p); }\n"}
     other = write_tree(editor.folder / "other", files)
     editor.open(str(other / "notes.txt"))
-    editor.run("workspace")
+    editor.run("port-workspace")
     wait_for_text((other / "k.cu").read_text, "hipFree")
     assert "cudaMalloc" in (editor.project / REDUCE).read_text()

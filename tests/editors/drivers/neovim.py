@@ -4,7 +4,7 @@ import pynvim
 from editors.drivers.base import Editor, wait_for
 from support.paths import TOOLS
 
-COMMANDS = {"port-selection": "port", "port-workspace": "workspace"}
+COMMANDS = {"port-selection": "port"}
 
 INIT = """
 vim.o.swapfile, vim.o.number, vim.o.termguicolors = false, true, true

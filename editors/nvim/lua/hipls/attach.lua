@@ -22,7 +22,7 @@ end
 --- Does what vim.lsp.enable() does, for Neovim 0.10 and for the moments that it does not cover.
 --- @param bufnr integer
 function M.buffer(bufnr)
-  local lsp = vim.deepcopy(vim.lsp.config and vim.lsp.config.hipls or config.lsp())
+  local lsp = config.current()
   local function start(root)
     lsp.root_dir = root
     vim.lsp.start(lsp, {
@@ -55,6 +55,11 @@ local function attach_soon(bufnr)
   end)
 end
 
+--- @return boolean
+local function is_enabled()
+  return not vim.lsp.is_enabled or vim.lsp.is_enabled('hipls')
+end
+
 function M.enable()
   local group = vim.api.nvim_create_augroup('hipls', {})
   vim.api.nvim_create_autocmd('FileType', {
@@ -67,11 +72,19 @@ function M.enable()
       end
     end),
   })
+  vim.api.nvim_create_autocmd({ 'FileType', 'BufFilePost', 'BufWritePost' }, {
+    group = group,
+    callback = function(event)
+      if is_enabled() then
+        require('hipls.unnamed').update(event.buf)
+      end
+    end,
+  })
   -- An unnamed buffer gets its file when it is first written.
   vim.api.nvim_create_autocmd(vim.lsp.enable and 'BufWritePost' or { 'BufWritePost', 'FileType' }, {
     group = group,
     callback = function(event)
-      if not vim.lsp.is_enabled or vim.lsp.is_enabled('hipls') then
+      if is_enabled() then
         attach_soon(event.buf)
       end
     end,

@@ -92,7 +92,7 @@ function M.get()
     require('hipls.attach').buffer(vim.api.nvim_get_current_buf())
     vim.wait(START_TIMEOUT_MS, M.is_attached, 10)
   elseif not M.running() then
-    local lsp = vim.deepcopy(vim.lsp.config and vim.lsp.config.hipls or config.lsp())
+    local lsp = config.current()
     lsp.root_dir = current_root()
     vim.lsp.start(lsp, { attach = false })
     vim.wait(START_TIMEOUT_MS, M.running, 10)

@@ -37,7 +37,7 @@ end
 --- @type table<string, hipls.Subcommand>
 local subcommands = {
   port = { summary = 'port this file', run = port.file, takes_all = true },
-  workspace = { summary = 'port and save every file', run = port.workspace, takes_all = true },
+  ['port-workspace'] = { summary = 'port and save every file', run = port.workspace, takes_all = true },
   undo = { summary = 'take the last port back', run = port.undo },
   preview = { summary = 'show the port beside this file', run = require('hipls.preview').toggle, takes_all = true },
   next = {
@@ -101,7 +101,7 @@ function M.run(call)
     vim.ui.select(names(), {
       prompt = 'hipls',
       format_item = function(choice)
-        return ('%-10s %s'):format(choice, subcommands[choice].summary)
+        return ('%-15s %s'):format(choice, subcommands[choice].summary)
       end,
     }, function(choice)
       return choice and subcommands[choice].run(nil, call)

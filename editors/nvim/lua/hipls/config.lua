@@ -98,4 +98,10 @@ function M.lsp()
   }
 end
 
+--- A copy, with what the user gave vim.lsp.config().
+--- @return table
+function M.current()
+  return vim.deepcopy(vim.lsp.config and vim.lsp.config.hipls or M.lsp())
+end
+
 return M

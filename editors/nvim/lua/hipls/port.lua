@@ -1,6 +1,6 @@
 --- The commands that change text.
 local client = require('hipls.client')
-local server = require('hipls.server')
+local unnamed = require('hipls.unnamed')
 
 local M = {}
 
@@ -20,22 +20,6 @@ function M.run(command, argument, should_save)
   end)
 end
 
---- The ported lines of a buffer that has no file, for which Neovim's client has no URI.
---- @param bufnr integer
---- @param fixes? string
---- @return string[]?
-function M.through_filter(bufnr, fixes)
-  if not server.exists() then
-    return client.complain(server.how_to_get())
-  end
-  local command = { server.command()[1], 'port', '--fixes', fixes or 'safe', '-' }
-  local done = vim.system(command, { stdin = vim.api.nvim_buf_get_lines(bufnr, 0, -1, true) }):wait()
-  if done.code ~= 0 or done.signal ~= 0 then
-    return client.complain('the port failed. ' .. vim.trim(done.stderr))
-  end
-  return vim.split(done.stdout:gsub('\n$', ''), '\n')
-end
-
 --- The command's lines, or the characters if it was typed on a characterwise selection.
 --- @param call table
 --- @param encoding string
@@ -53,14 +37,17 @@ end
 --- @param fixes? string
 --- @param call table What nvim_create_user_command() passes.
 function M.file(fixes, call)
-  if vim.api.nvim_buf_get_name(0) == '' then
+  if unnamed.is_unnamed(0) then
     if call.range > 0 then
       return client.complain('write this buffer to a file first, or port all of it')
     end
-    local lines = M.through_filter(0, fixes)
+    local lines = unnamed.ported_lines(0, fixes)
     if lines then
       vim.api.nvim_buf_set_lines(0, 0, -1, true, lines)
-      client.say('Ported. Write the buffer to a file to see what is left.')
+      if vim.bo.filetype == '' then
+        vim.bo.filetype = 'hip'
+      end
+      client.say('Ported.')
     end
     return
   end

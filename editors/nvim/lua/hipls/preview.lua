@@ -1,5 +1,6 @@
 --- The ported text beside the buffer, as a diff that follows typing.
 local client = require('hipls.client')
+local unnamed = require('hipls.unnamed')
 
 local M = {}
 
@@ -9,8 +10,8 @@ local previews = {} --- @type table<integer, integer> by source buffer
 --- @param fixes? string
 --- @param receive fun(lines: string[])
 local function fetch(source, fixes, receive)
-  if vim.api.nvim_buf_get_name(source) == '' then
-    local lines = require('hipls.port').through_filter(source, fixes)
+  if unnamed.is_unnamed(source) then
+    local lines = unnamed.ported_lines(source, fixes)
     return lines and receive(lines)
   end
   local params = { textDocument = { uri = vim.uri_from_bufnr(source) }, fixes = fixes }
