@@ -52,8 +52,10 @@ static void check_field(Context *cx, TokenId field, const Mapping *row) {
     finding = report(cx, SEVERITY_ERROR, range, "The twin of %.*s has no field %.*s. %.*s",
                      STR_ARG(type), STR_ARG(name), STR_ARG(why));
   } else {
-    finding = report(cx, SEVERITY_ERROR, range, "The field %.*s is %.*s in HIP", STR_ARG(name),
-                     STR_ARG(row->hip));
+    bool has_namesake = row->fit == FIT_BEHAVIOUR; /* which compiles, and means something else */
+    finding = report(cx, has_namesake ? SEVERITY_WARNING : SEVERITY_ERROR, range,
+                     "The field %.*s is %.*s in HIP%s%.*s", STR_ARG(name), STR_ARG(row->hip),
+                     row->note.len ? ". " : "", STR_ARG(row->note));
     fix_replace(cx->arena, add_safe_fix(cx, finding, rename_title(cx, row)), range, row->hip);
   }
   finding->subject = row->cuda;
