@@ -1,5 +1,4 @@
-/* JSON-RPC with one peer: ids, errors, cancellation and back-pressure. Use it on the loop thread.
- */
+/* JSON-RPC with one peer: ids, errors, cancellation and back-pressure. For the loop thread. */
 #pragma once
 
 #include "protocol/json_read.h"

@@ -1,5 +1,4 @@
-/* Cuts a stream of bytes into the messages of LSP's base protocol, and finds its feet after junk.
- */
+/* Cuts a stream of bytes into the messages of LSP, and finds its feet after junk. */
 #pragma once
 
 #include "base/arena.h"

@@ -11,7 +11,7 @@ static void client_free(Client *self) {
   Server *server = self->server;
   deliveries_free(self);
   progress_bars_free(self);
-  undo_free(self->undo);
+  undo_release(self->undo);
   while (self->documents.len) document_close(*VEC_LAST(&self->documents));
   workspace_release(&self->workspace);
   configuration_release(&self->configuration);

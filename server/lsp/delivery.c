@@ -18,7 +18,8 @@ Delivery *delivery_new(LspCall *call, DeliveryKind kind, Str label) {
   self->edits = edit_set_begin(&self->arena, client);
   self->label = str_copy(&self->arena, label);
   self->kind = kind;
-  self->undo = kind == DELIVERS_PORT ? undo_new() : NULL;
+  if (kind != DELIVERS_ACTION)
+    self->undo = kind == DELIVERS_PORT ? undo_new() : undo_retain(client->undo);
   self->next = client->deliveries;
   return client->deliveries = self;
 }
@@ -27,7 +28,7 @@ void delivery_free(Delivery *self) {
   Delivery **link = &self->edits.client->deliveries;
   while (*link != self) link = &(*link)->next;
   *link = self->next;
-  undo_free(self->undo);
+  undo_release(self->undo);
   arena_release(&self->arena);
   free(self);
 }
@@ -36,37 +37,34 @@ void deliveries_free(Client *client) {
   while (client->deliveries) delivery_free(client->deliveries);
 }
 
-void delivery_add_write(Delivery *self, const Change *change) {
-  Arena *arena = &self->arena;
-  VEC_PUSH(arena, &self->writes,
-           (Change){str_copy(arena, change->path), .is_new = change->is_new,
-                    .before = str_copy(arena, change->before),
-                    .after = change->after.ptr ? str_copy(arena, change->after) : change->after});
+/* Returns false, and adds nothing, if the client could not keep the file's bytes. */
+static bool add_edits(Delivery *self, const Change *change, Document *known) {
+  Document *document =
+      known ? known : document_of_bytes(self->edits.client, change->path, change->before);
+  bool is_possible = !document->is_raw;
+  if (is_possible) {
+    Patch patch = document_adopt_patch(&self->arena, document, change->before, &change->patch);
+    edit_set_add_edits(&self->edits, document, &patch, change->needs_review);
+  }
+  if (!known) document_free(document);
+  return is_possible;
 }
 
-static void add_creation(Delivery *self, const Change *change) {
+/* False if it is the server's to make. */
+static bool give_to_client(Delivery *self, const Change *change, Document *known) {
   const Client *client = self->edits.client;
-  undo_note_creation(self->undo, change);
-  if (edit_set_can_create(client) && !client->leaves_closed_files)
-    edit_set_create_file(&self->edits, change->path, change->after);
-  else
-    delivery_add_write(self, change);
+  if (!change->is_new)
+    return (known || !client->leaves_closed_files || change->needs_review) &&
+           add_edits(self, change, known);
+  if (client_creates_files(client)) edit_set_create_file(&self->edits, change->path, change->after);
+  return client_creates_files(client);
 }
 
 void delivery_add(Delivery *self, const Change *change, Document *known) {
-  Client *client = self->edits.client;
-  if (change->is_new) add_creation(self, change);
-  if (change->is_new || change->patch.edits.len == 0) return;
-  Document *document = known ? known : document_of_bytes(client, change->path, change->before);
-  Patch patch = document_adopt_patch(&self->arena, document, change->before, &change->patch);
-  bool is_written =
-      document->is_raw || (!known && client->leaves_closed_files && !change->needs_review);
-  undo_note_edits(self->undo, change, document, &patch, is_written);
-  if (is_written)
-    delivery_add_write(self, change);
-  else
-    edit_set_add_edits(&self->edits, document, &patch, change->needs_review);
-  if (!known) document_free(document);
+  if (!change->is_new && change->patch.edits.len == 0) return;
+  bool is_written = !give_to_client(self, change, known);
+  const Change *kept = undo_note(self->undo, change, known, is_written);
+  if (is_written) VEC_PUSH(&self->arena, &self->writes, *kept);
 }
 
 static void answer(Delivery *self) {
@@ -103,10 +101,9 @@ static void conclude(Delivery *self) {
                                problem_text(&self->arena, problems->items).ptr,
                                problems->len > 1 ? "; the log has more." : ".");
   /* An undo that met trouble can be tried again. */
-  if (self->kind == DELIVERS_PORT || problems->len) {
-    undo_free(client->undo);
-    client->undo = self->undo;
-    self->undo = NULL;
+  if (self->kind == DELIVERS_PORT || (problems->len == 0 && client->undo == self->undo)) {
+    undo_release(client->undo);
+    client->undo = self->kind == DELIVERS_PORT ? undo_retain(self->undo) : NULL;
   }
   workspace_look_again(client);
   answer(self);
@@ -123,10 +120,7 @@ static void on_written(uv_work_t *writing, int status) {
 /* Does the server's part. */
 static void complete(Delivery *self) {
   Client *client = self->edits.client;
-  if (self->kind == DELIVERS_UNDO) {
-    self->undo = client->undo;
-    client->undo = NULL;
-  } else if (self->writes.len == 0) {
+  if (self->kind == DELIVERS_PORT && self->writes.len == 0) {
     conclude(self);
     return;
   }

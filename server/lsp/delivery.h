@@ -18,13 +18,13 @@ typedef enum {
 typedef struct Delivery {
   Arena arena;
   EditSet edits;
-  ChangeVec writes;   /* `after.ptr` is NULL for a file to delete */
+  Undo *undo;         /* that a port makes, or that an undo follows */
+  ChangeVec writes;   /* they borrow from `undo`; `after.ptr` is NULL for a file to delete */
   Str label, message; /* in `arena` */
   size_t fixed, left, ported_files;
 
   /* Private. */
   DeliveryKind kind;
-  Undo *undo;
   Request *request;
   uv_work_t writing;
   bool is_writing, is_applied;
@@ -44,11 +44,13 @@ void delivery_free(Delivery *self);
 /* Adds a change to a port, for the client or the server to make. `known` is its file, or NULL. */
 void delivery_add(Delivery *self, const Change *change, Document *known);
 
-/* Adds a change for the server to make. */
-void delivery_add_write(Delivery *self, const Change *change);
-
 static inline size_t delivery_file_count(const Delivery *self) {
   return self->edits.file_count + self->writes.len;
+}
+
+/* Whether the client, and not the server, makes and removes new files. */
+static inline bool client_creates_files(const Client *client) {
+  return edit_set_can_create(client) && !client->leaves_closed_files;
 }
 
 /* Those that the client never answered. */

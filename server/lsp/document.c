@@ -164,13 +164,18 @@ Project *document_project(const Document *self) {
   return configuration_project(self->client, path_folder(self->path), self->workspace);
 }
 
+Str document_path(Arena *arena, const Document *self) {
+  if (self->path.len) return self->path;
+  return path_resolve(arena, project_root(document_project(self)),
+                      self->is_host_code ? STR("untitled.cpp") : STR("untitled.cu"));
+}
+
 static const Analysis *analyze_with(Document *self, RangeVec own_names) {
   Arena *arena = &self->analyses;
   Project *project = document_project(self);
   Str path = self->path, text = text_bytes(self->text);
   /* The engine takes a text with no name for device code. */
-  if (path.len == 0 && self->is_host_code)
-    path = path_resolve(arena, project_root(project), STR("untitled.cpp"));
+  if (self->is_host_code) path = document_path(arena, self);
   if (self->refusal || self->language == LANGUAGE_NONE) text = STR("");
   return project_analyze_with(arena, project, path, text, own_names);
 }

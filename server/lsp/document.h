@@ -70,6 +70,9 @@ void document_commit(Document *self, int64_t version);
 /* The same project that the command line picks for the file. See configuration_project(). */
 Project *document_project(const Document *self);
 
+/* Made up for a buffer that has no file. */
+Str document_path(Arena *arena, const Document *self);
+
 static inline const Settings *document_settings(const Document *self) {
   return project_settings(document_project(self));
 }

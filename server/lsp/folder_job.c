@@ -25,6 +25,7 @@ struct FolderJob {
   Arena attempt_arena;
   json_t *overrides;
   Buffers buffers;
+  Arena project_arena;
   VEC(Project *) projects;
   bool names_folders; /* in the paths that it shows, as the workspace has several */
   void *result;
@@ -57,7 +58,7 @@ static Project *project_of(FolderJob *self, Str folder) {
     if (str_eq(project_root(*project), root)) return *project;
   Project *project = project_new(root, self->overrides);
   buffers_lend(&self->buffers, NULL, project);
-  VEC_PUSH(&self->attempt_arena, &self->projects, project);
+  VEC_PUSH(&self->project_arena, &self->projects, project);
   return project;
 }
 
@@ -92,6 +93,7 @@ static void release_attempt(FolderJob *self) {
   memset(&self->projects, 0, sizeof self->projects);
   buffers_release(&self->buffers);
   json_decref(self->overrides);
+  arena_release(&self->project_arena);
   arena_release(&self->attempt_arena);
 }
 
@@ -135,7 +137,7 @@ static void answer(FolderJob *self) {
   if (self->work.failure.len)
     call_fail(&call, ERROR_REQUEST_FAILED, "%s", self->work.failure.ptr);
   else
-    self->task->finish(&call, self->result);
+    self->task->finish(&call, self->result, &self->attempt_arena);
   call_end(&call);
 }
 

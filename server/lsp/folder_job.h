@@ -27,7 +27,8 @@ typedef struct {
   /* Whether the result still fits the texts; if not, the work is done again. May be NULL. */
   bool (*is_current)(Client *client, const void *result);
 
-  void (*finish)(LspCall *call, const void *result);
+  /* It may take over `arena`, which is the work's. */
+  void (*finish)(LspCall *call, const void *result, Arena *arena);
 } FolderTask;
 
 /* Works on the folders that the argument's `uri` picks, or on all. Keeps or fails the call. */

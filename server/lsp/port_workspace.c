@@ -107,7 +107,7 @@ static Str remark_on(LspCall *call, const Port *self) {
   return strbuf_str(&text);
 }
 
-static void deliver(LspCall *call, const void *port) {
+static void deliver(LspCall *call, const void *port, Arena *arena) {
   const Port *self = port;
   Standing left = self->left;
   VEC_EACH (Document *const, open, &call->client->documents) {
@@ -119,6 +119,7 @@ static void deliver(LspCall *call, const void *port) {
   }
   Delivery *delivery = delivery_new(call, DELIVERS_PORT, STR("Port the workspace to HIP"));
   if (!delivery) return;
+  undo_adopt_texts(delivery->undo, arena);
   VEC_EACH (const FolderPlan, folder, &self->folders) add_plan(call, delivery, folder);
   porting_finish(delivery, call, &left, remark_on(call, self));
 }

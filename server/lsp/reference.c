@@ -44,12 +44,16 @@ void on_explain(LspCall *call) {
 }
 
 void on_rules(LspCall *call) {
+  StrVec codes = {0};
+  for (size_t i = 0; i < rule_count(); i++)
+    VEC_PUSH(call->arena, &codes, str_from(rule_at(i)->code));
+  VEC_SORT(&codes, compare_strs);
   JsonWriter *out = &call->result;
   begin_array(out, NULL);
-  for (size_t i = 0; i < rule_count(); i++) {
+  VEC_EACH (const Str, code, &codes) {
     begin_object(out, NULL);
-    put_string(out, "code", str_from(rule_at(i)->code));
-    put_string(out, "summary", str_from(rule_at(i)->summary));
+    put_string(out, "code", *code);
+    put_string(out, "summary", str_from(rule_find(*code)->summary));
     end_object(out);
   }
   end_array(out);

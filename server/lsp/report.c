@@ -35,8 +35,7 @@ static void *write_report(FolderWork *work) {
   return (void *)path.ptr;
 }
 
-static void announce(LspCall *call, const void *result) {
-  Arena *arena = call->arena;
+static void announce(LspCall *call, const void *result, Arena *arena) {
   Str path = str_from(result);
   Str uri = client_uri(arena, call->client, path);
   if (json_is_true(json_at(call->params, "show")) && call->client->can.show_document)

@@ -7,11 +7,9 @@
 #include "tree/journal.h"
 
 typedef struct {
-  Str uri, path;
-  Str text; /* before the port, as the client sees it */
-  Patch patch;
-  Str bytes_before, bytes_after; /* where the server wrote the file; the latter of a new one too */
-  bool is_written, is_raw, is_new;
+  const Change *change;
+  Str uri; /* empty if the change is of a file's bytes, and not of the text that the client sees */
+  bool is_written;
 } PortedText;
 
 /* In a journal of tree/journal.h. */
@@ -21,40 +19,48 @@ typedef struct {
 } Run;
 
 struct Undo {
-  Arena arena;
+  Arena arena, adopted;
+  unsigned references;
   VEC(PortedText) texts;
   VEC(Run) runs;
 };
 
-Undo *undo_new(void) { return heap_alloc(sizeof(Undo)); }
+Undo *undo_new(void) { return undo_retain(heap_alloc(sizeof(Undo))); }
 
-void undo_free(Undo *self) {
-  if (self) arena_release(&self->arena);
+Undo *undo_retain(Undo *self) {
+  self->references++;
+  return self;
+}
+
+void undo_release(Undo *self) {
+  if (!self || --self->references) return;
+  arena_release(&self->arena);
+  arena_release(&self->adopted);
   free(self);
 }
 
-void undo_note_edits(Undo *self, const Change *change, const Document *document, const Patch *patch,
-                     bool is_written) {
-  Arena *arena = &self->arena;
-  PortedText record = {str_copy(arena, document->uri), str_copy(arena, document->path),
-                       str_copy(arena, text_bytes(document->text)), .is_written = is_written,
-                       .is_raw = document->is_raw};
-  VEC_EACH (const TextEdit, edit, &patch->edits)
-    VEC_PUSH(arena, &record.patch.edits, (TextEdit){edit->range, str_copy(arena, edit->text)});
-  if (is_written) {
-    record.bytes_before =
-        str_eq(change->before, record.text) ? record.text : str_copy(arena, change->before);
-    record.bytes_after = str_copy(arena, change->after);
-  }
-  VEC_PUSH(arena, &self->texts, record);
+void undo_adopt_texts(Undo *self, Arena *arena) {
+  self->adopted = *arena;
+  *arena = (Arena){0};
 }
 
-void undo_note_creation(Undo *self, const Change *change) {
+const Change *undo_note(Undo *self, const Change *change, const Document *known, bool is_written) {
   Arena *arena = &self->arena;
+  Change *kept = ARENA_NEW(arena, Change);
+  *kept = (Change){str_copy(arena, change->path), .is_new = change->is_new};
+  if (self->adopted.blocks) {
+    kept->before = change->before;
+    kept->after = change->after;
+    kept->patch.edits = change->patch.edits;
+  } else {
+    kept->before = str_copy(arena, change->before);
+    kept->after = str_copy(arena, change->after);
+    VEC_EACH (const TextEdit, edit, &change->patch.edits)
+      VEC_PUSH(arena, &kept->patch.edits, (TextEdit){edit->range, str_copy(arena, edit->text)});
+  }
   VEC_PUSH(arena, &self->texts,
-           (PortedText){.path = str_copy(arena, change->path),
-                        .bytes_after = str_copy(arena, change->after),
-                        .is_new = true});
+           (PortedText){kept, known ? str_copy(arena, known->uri) : STR(""), is_written});
+  return kept;
 }
 
 /* Where `hipls undo` looks when it is run in the file's workspace folder. */
@@ -103,7 +109,7 @@ ProblemVec undo_write_reversal(Arena *arena, const Undo *self, const ChangeVec *
     const char *failure = restore(arena, write);
     if (failure) VEC_PUSH(arena, &problems, (Problem){write->path, .message = str_from(failure)});
   }
-  if (!self || problems.len) return problems;
+  if (problems.len) return problems;
   VEC_EACH (const Run, run, &self->runs) {
     Journal journal = {0};
     if (journal_open(arena, &journal, run->root) < 0) continue;
@@ -117,18 +123,18 @@ ProblemVec undo_write_reversal(Arena *arena, const Undo *self, const ChangeVec *
 static bool is_same_ending(Str a, Str b) { return str_eq(str_trim(a), str_trim(b)); }
 
 /*
- * The edits that turn `present` back into the recorded text. False unless it is that text with some
+ * The edits that turn `present` back into `original`. False unless it is that text with some
  * of the port's edits: the user may have declined the others.
  */
-static bool reverse(Arena *arena, const PortedText *record, Str present, Patch *reversed) {
-  const TextEdit *edits = record->patch.edits.items;
-  size_t count = record->patch.edits.len, at = edits[0].range.start;
-  if (!str_starts_with(present, str_slice(record->text, 0, at))) return false;
+static bool reverse(Arena *arena, Str original, const Patch *patch, Str present, Patch *reversed) {
+  const TextEdit *edits = patch->edits.items;
+  size_t count = patch->edits.len, at = edits[0].range.start;
+  if (!str_starts_with(present, str_slice(original, 0, at))) return false;
   for (size_t i = 0; i < count; i++) {
     bool is_last = i + 1 == count;
-    Str old = str_range(record->text, edits[i].range), rest = str_skip(present, at);
-    Str gap = str_slice(record->text, edits[i].range.end,
-                        is_last ? record->text.len : edits[i + 1].range.start);
+    Str old = str_range(original, edits[i].range), rest = str_skip(present, at);
+    Str gap =
+        str_slice(original, edits[i].range.end, is_last ? original.len : edits[i + 1].range.start);
     bool (*follows)(Str, Str) = is_last ? is_same_ending : str_starts_with;
     if (str_starts_with(rest, edits[i].text) && follows(str_skip(rest, edits[i].text.len), gap)) {
       Range range = {(uint32_t)at, (uint32_t)(at + edits[i].text.len)};
@@ -144,39 +150,49 @@ static bool reverse(Arena *arena, const PortedText *record, Str present, Patch *
 }
 
 /* These three return false if the file has changed since. */
-static bool undo_creation(LspCall *call, Delivery *delivery, const PortedText *record) {
-  Client *client = call->client;
-  const Document *open = document_with_path(client, record->path);
+static bool undo_creation(Arena *arena, Delivery *delivery, const Change *change) {
+  const Client *client = delivery->edits.client;
+  const Document *open = document_with_path(client, change->path);
   Str on_disk;
-  if (file_read(call->arena, record->path, &on_disk) < 0) return true;
+  if (file_read(&delivery->arena, change->path, &on_disk) < 0) return true;
   Str present = open ? text_bytes(open->text) : on_disk;
-  if (!str_eq(str_replace_all(call->arena, present, STR("\r\n"), STR("\n")), record->bytes_after))
-    return false;
-  if (edit_set_can_create(client) && !client->leaves_closed_files)
-    edit_set_delete_file(&delivery->edits, record->path);
+  if (!str_eq(str_replace_all(arena, present, STR("\r\n"), STR("\n")), change->after)) return false;
+  if (client_creates_files(client))
+    edit_set_delete_file(&delivery->edits, change->path);
   else
-    delivery_add_write(delivery, &(Change){record->path, .before = on_disk});
+    VEC_PUSH(&delivery->arena, &delivery->writes, (Change){change->path, .before = on_disk});
   return true;
 }
 
-static bool undo_on_disk(LspCall *call, Delivery *delivery, const PortedText *record) {
+static bool undo_on_disk(Arena *arena, Delivery *delivery, const Change *change) {
   Str present;
-  if (file_read(call->arena, record->path, &present) < 0) return false;
-  if (!str_eq(present, record->bytes_after)) return str_eq(present, record->bytes_before);
-  delivery_add_write(delivery,
-                     &(Change){record->path, .before = present, .after = record->bytes_before});
+  if (file_read(arena, change->path, &present) < 0) return false;
+  if (!str_eq(present, change->after)) return str_eq(present, change->before);
+  VEC_PUSH(&delivery->arena, &delivery->writes,
+           (Change){change->path, .before = change->after, .after = change->before});
   return true;
 }
 
-static bool undo_edits(LspCall *call, Delivery *delivery, const PortedText *record) {
-  Document *open = document_with_uri(call->client, record->uri);
-  if (record->is_raw || (record->is_written && !open)) return undo_on_disk(call, delivery, record);
-  if (!open && record->path.len == 0) return true;
-  Document *document = open ? open : document_load(call->client, record->path);
+static bool undo_edits(Arena *arena, Delivery *delivery, const PortedText *record) {
+  Client *client = delivery->edits.client;
+  const Change *change = record->change;
+  Document *open = change->path.len ? document_with_path(client, change->path)
+                                    : document_with_uri(client, record->uri);
+  if (record->is_written && (!open || text_is_raw(change->before)))
+    return undo_on_disk(arena, delivery, change);
+  if (!open && change->path.len == 0) return true;
+
+  Document *earlier =
+      record->uri.len ? NULL : document_of_bytes(client, change->path, change->before);
+  Str original = earlier ? text_bytes(earlier->text) : change->before;
+  Patch patch = earlier ? document_adopt_patch(arena, earlier, change->before, &change->patch)
+                        : change->patch;
+  Document *document = open ? open : document_load(client, change->path);
   Patch reversed = {0};
   bool is_possible = !document_obstacle(document) && !document->is_raw &&
-                     reverse(call->arena, record, text_bytes(document->text), &reversed);
+                     reverse(arena, original, &patch, text_bytes(document->text), &reversed);
   if (is_possible) edit_set_add_edits(&delivery->edits, document, &reversed, NULL);
+  if (earlier) document_free(earlier);
   if (!open) document_free(document);
   return is_possible;
 }
@@ -191,9 +207,13 @@ void execute_undo(LspCall *call) {
   Delivery *delivery = delivery_new(call, DELIVERS_UNDO, STR("Undo the port to HIP"));
   if (!delivery) return;
   VEC_EACH (const PortedText, record, &undo->texts) {
-    if ((record->is_new ? undo_creation : undo_edits)(call, delivery, record)) continue;
+    const Change *change = record->change;
+    arena_reset(call->arena);
+    if (change->is_new ? undo_creation(call->arena, delivery, change)
+                       : undo_edits(call->arena, delivery, record))
+      continue;
     call_fail(call, ERROR_REQUEST_FAILED, "%s has changed since the port, so nothing was undone",
-              record->path.len ? record->path.ptr : record->uri.ptr);
+              change->path.len ? change->path.ptr : record->uri.ptr);
     delivery_free(delivery);
     return;
   }

@@ -6,16 +6,21 @@
 
 typedef struct Undo Undo;
 
+/* Counted references. */
 Undo *undo_new(void);
-void undo_free(Undo *self); /* takes NULL */
+Undo *undo_retain(Undo *self);
+void undo_release(Undo *self); /* takes NULL */
+
+/* Takes over the arena that holds the texts of all changes yet to be noted, which spares their
+ * copies. */
+void undo_adopt_texts(Undo *self, Arena *arena);
 
 /*
- * These copy what they are given. `document` and `patch` are the change as the client sees it;
- * `is_written` says that the server makes it.
+ * Returns a copy that lasts as long as the record. `known` is the document whose text is the
+ * change's `before`, or NULL if those are a file's bytes. `is_written` says that the server makes
+ * the change.
  */
-void undo_note_edits(Undo *self, const Change *change, const Document *document, const Patch *patch,
-                     bool is_written);
-void undo_note_creation(Undo *self, const Change *change);
+const Change *undo_note(Undo *self, const Change *change, const Document *known, bool is_written);
 
 /* These two are for any thread. */
 

@@ -304,7 +304,6 @@ static bool keeps_warning(const Carrier *self, Fault *fault) {
 }
 
 void carry_parse(Carrier *self, const Parse *parse, Str pass) {
-
   VEC_EACH (const Diagnostic, diagnostic, &parse->diagnostics) {
     Str text = diagnostic->remark.text;
     /* A second missing header is no echo of the first. */

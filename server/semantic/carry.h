@@ -18,8 +18,7 @@ void carry_parse(Carrier *self, const Parse *parse, Str pass);
 /* The one finding for all that a missing -D breaks. */
 void carry_missing_macro(Carrier *self, const Parse *parse, const MissingMacro *missing);
 
-/* A finding about the whole unit, at its first #include or line. NULL if the user has silenced it.
- */
+/* A finding about the whole unit, at its first #include or line. */
 Finding *carry_note(Carrier *self, const char *code, Severity severity, Str message);
 
 /* A finding at a place in one of the unit's files. */

@@ -207,8 +207,8 @@ static bool explain_old_template(Fault *self) {
       "correct the member's name, or delete the function if it is unused");
 }
 
-/* The first name of CUDA's in `span` that the port renames to `hip`, or to anything if that is
- * empty. */
+/* The first name of CUDA's in `span` that the port renames, other than `twin`, which may be NULL.
+ */
 static const Mapping *renamed_in(const Draft *draft, Span span, const Mapping *twin) {
   for (TokenId at = span.first; at < span.end; at++) {
     const NameUse *use = analysis_name_at(draft->analysis, draft_source(draft)->tokens[at].start);

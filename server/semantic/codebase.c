@@ -11,6 +11,10 @@ bool is_checkout(Arena *arena, Str folder) {
   return file_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING;
 }
 
+bool has_file(Arena *arena, Str folder, Str name) {
+  return file_info(path_resolve(arena, folder, name)).type == FILE_REGULAR;
+}
+
 Codebase *codebase_new(Project *project, bool with_review) {
   Codebase *self = heap_alloc(sizeof *self);
   self->project = project;

@@ -10,6 +10,7 @@
 enum { LEVELS_ABOVE_ROOT = 3 };
 
 bool is_checkout(Arena *arena, Str folder);
+bool has_file(Arena *arena, Str folder, Str name);
 
 typedef struct {
   Project *project;

@@ -24,9 +24,9 @@ static Remark read_remark(Arena *arena, const json_t *value) {
   Remark remark = {text_at(arena, value, "message"), text_at(arena, value, "word"),
                    source_place_read(arena, value)};
   const json_t *edit;
-  EACH_ITEM(edit, value, "edits")
-  VEC_PUSH(arena, &remark.edits,
-           (FixIt){source_place_read(arena, edit), text_at(arena, edit, "text")});
+  EACH_ITEM (edit, value, "edits")
+    VEC_PUSH(arena, &remark.edits,
+             (FixIt){source_place_read(arena, edit), text_at(arena, edit, "text")});
   return remark;
 }
 
@@ -34,24 +34,24 @@ static Diagnostic read_diagnostic(Arena *arena, const json_t *value) {
   Diagnostic self = {read_remark(arena, value), json_is_true(json_object_get(value, "isError")),
                      text_at(arena, value, "option")};
   const json_t *item;
-  EACH_ITEM(item, value, "ranges") VEC_PUSH(arena, &self.ranges, source_place_read(arena, item));
-  EACH_ITEM(item, value, "notes") VEC_PUSH(arena, &self.notes, read_remark(arena, item));
+  EACH_ITEM (item, value, "ranges") VEC_PUSH(arena, &self.ranges, source_place_read(arena, item));
+  EACH_ITEM (item, value, "notes") VEC_PUSH(arena, &self.notes, read_remark(arena, item));
   return self;
 }
 
 Parse parse_read(Arena *arena, const json_t *answer) {
   Parse self = {0};
   const json_t *item;
-  EACH_ITEM(item, answer, "diagnostics") {
+  EACH_ITEM (item, answer, "diagnostics") {
     VEC_PUSH(arena, &self.diagnostics, read_diagnostic(arena, item));
     self.has_errors |= VEC_LAST(&self.diagnostics)->is_error;
   }
-  EACH_ITEM(item, answer, "includes")
-  VEC_PUSH(arena, &self.inclusions,
-           (Inclusion){path_resolve(arena, STR("/"), json_str(json_object_get(item, "header"))),
-                       source_place_read(arena, item)});
-  EACH_ITEM(item, answer, "skipped")
-  VEC_PUSH(arena, &self.skipped, source_place_read(arena, item).range);
+  EACH_ITEM (item, answer, "includes")
+    VEC_PUSH(arena, &self.inclusions,
+             (Inclusion){path_resolve(arena, STR("/"), json_str(json_object_get(item, "header"))),
+                         source_place_read(arena, item)});
+  EACH_ITEM (item, answer, "skipped")
+    VEC_PUSH(arena, &self.skipped, source_place_read(arena, item).range);
   return self;
 }
 

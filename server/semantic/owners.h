@@ -12,8 +12,7 @@ typedef struct {
 
 typedef VEC(Doubt) DoubtVec;
 
-/* The uses that a port would rename, of names that the project also has for something of its own.
- */
+/* The uses that a port would rename, of names that the project has for its own things too. */
 DoubtVec doubts_find(const Sources *sources);
 
 /* For the method "declarations" of a view with stand-ins. */

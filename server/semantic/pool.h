@@ -17,7 +17,6 @@ typedef struct {
   Str rocm_path;    /* whose libclang to prefer: never a folder that a workspace named */
   unsigned workers; /* how many may parse at once; 0 for one on each core */
   bool keeps_units; /* false for a batch, in which each is parsed once */
-
 } PoolOptions;
 
 /* Starts nothing yet. */
@@ -29,9 +28,8 @@ void pool_close(Pool *self);
 typedef enum {
   JOB_DONE,
   JOB_UNAVAILABLE, /* no worker or no libclang */
-  JOB_REFUSED, /* this libclang does not know the GPU or a flag; there is an answer with its version
-                */
-  JOB_FAILED,  /* this input crashes the compiler, or passes a limit */
+  JOB_REFUSED,     /* this libclang does not know the GPU or a flag; the answer has its version */
+  JOB_FAILED,      /* this input crashes the compiler, or passes a limit */
 } JobStatus;
 
 /* Borrowed for the call. */

@@ -4,10 +4,6 @@
 #include "project/files.h"
 #include "semantic/causes.h"
 
-static bool exists_in(Arena *arena, Str folder, Str name) {
-  return file_info(path_resolve(arena, folder, name)).type == FILE_REGULAR;
-}
-
 /* The include folder through which the header hides another; else empty. */
 static Str hiding_folder(const Sources *sources, const Inclusion *inclusion) {
   Arena *arena = sources->arena;
@@ -20,9 +16,8 @@ static Str hiding_folder(const Sources *sources, const Inclusion *inclusion) {
       if (!path_is_within(inclusion->header, *folder)) continue;
       Str name = path_relative(arena, *folder, inclusion->header);
       bool is_standard =
-          path_extension(name).len == 0 || exists_in(arena, STR("/usr/include"), name);
-      if (exists_in(arena, rocm, name) || (is_asked_for_from_outside && is_standard))
-        return *folder;
+          path_extension(name).len == 0 || has_file(arena, STR("/usr/include"), name);
+      if (has_file(arena, rocm, name) || (is_asked_for_from_outside && is_standard)) return *folder;
     }
   return STR("");
 }

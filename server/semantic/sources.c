@@ -13,16 +13,12 @@ typedef struct {
 
 SourceFile *sources_find(const Sources *self, Str path) { return map_get(&self->by_path, path); }
 
-static bool exists(Arena *arena, Str folder, Str name) {
-  return file_info(path_resolve(arena, folder, name)).type == FILE_REGULAR;
-}
-
 /* The toolkits are added for each kind of parse, and NVIDIA's must not stand before ROCm's. */
 static void drop_toolkit_folders(Sources *self, StrVec *folders) {
   size_t kept = 0;
   VEC_EACH (const Str, folder, folders)
     if (!is_cuda_include_folder(self->arena, *folder) && !str_is(*folder, "/usr/include") &&
-        !exists(self->arena, *folder, STR("hip/hip_version.h")))
+        !has_file(self->arena, *folder, STR("hip/hip_version.h")))
       folders->items[kept++] = *folder;
   folders->len = kept;
 }
@@ -65,7 +61,7 @@ static Str search_folders(Sources *self, Str name, bool is_quoted) {
                            &flags->last_folders};
   for (size_t i = is_quoted ? 0 : 1; i < COUNT_OF(lists); i++)
     VEC_EACH (const Str, folder, lists[i])
-      if (exists(self->arena, *folder, name)) return path_resolve(self->arena, *folder, name);
+      if (has_file(self->arena, *folder, name)) return path_resolve(self->arena, *folder, name);
   return STR("");
 }
 
@@ -89,7 +85,7 @@ static Str find_above_root(Sources *self, Str name) {
     if (folder.len <= 1 || str_is(folder, "/usr")) break;
     for (Str names = STR("include inc common Common"); names.len;) {
       Str include = path_resolve(self->arena, folder, str_cut(&names, ' '));
-      if (exists(self->arena, include, name)) return path_resolve(self->arena, include, name);
+      if (has_file(self->arena, include, name)) return path_resolve(self->arena, include, name);
     }
   }
   return STR("");
@@ -98,7 +94,7 @@ static Str find_above_root(Sources *self, Str name) {
 /* The folder is added so that it can hide no header of the system's or a toolkit's. */
 static Str infer_folder(Sources *self, Str from, Str name, bool is_quoted) {
   if (self->origin > FLAGS_OF_NEIGHBOUR ||
-      (!is_quoted && exists(self->arena, STR("/usr/include"), name)))
+      (!is_quoted && has_file(self->arena, STR("/usr/include"), name)))
     return STR("");
   Str path = str_copy(self->arena,
                       project_resolve_include(self->codebase->project, from, name, is_quoted));
@@ -117,7 +113,7 @@ static Str resolve(Sources *self, const Draft *from, const Directive *include) {
   Range written = token_range(source, include->operands.first);
   if (name.len == 0 || analysis_name_at(from->analysis, written.start)) return STR("");
   bool is_quoted = source->text.ptr[written.start] == '"';
-  if (is_quoted && exists(self->arena, path_folder(from->path), name))
+  if (is_quoted && has_file(self->arena, path_folder(from->path), name))
     return path_resolve(self->arena, path_folder(from->path), name);
   Str path = search(self, name, is_quoted);
   if (path.len == 0) return infer_folder(self, from->path, name, is_quoted);

@@ -32,6 +32,7 @@ static const char *const NOTIFICATIONS[] = {
     "workspace/didChangeConfiguration {'settings':{'hipls':{'defines':[@T],'exempt':[@T]}}}",
     "workspace/didChangeWatchedFiles {'changes':[{'uri':@U,'type':@N}]}",
     "$/cancelRequest {'id':@N}",
+    "window/workDoneProgress/cancel {'token':@N}",
 };
 static const char *const REQUESTS[] = {
     "textDocument/hover {" DOCUMENT ",'position':@P}",
@@ -55,6 +56,7 @@ static const char *const REQUESTS[] = {
     COMMAND("hipls.portFile", "'uri':@U,'version':@N,'range':@R,'fixes':'all'"),
     COMMAND("hipls.portWorkspace", "'fixes':'all'"),
     COMMAND("hipls.undo", ""),
+    "workspace/executeCommand {'command':'hipls.portWorkspace','workDoneToken':@N}",
     COMMAND("hipls.setTarget", "'arch':[@T],'rocmVersion':@T"),
     "shutdown null",
 };

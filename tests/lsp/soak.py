@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Mixed requests with edits, cancellations, new settings and killed workers, on one server.
+"""Mixed requests with edits, declined ports, cancellations, new settings and killed workers, on one server.
 
     tests/lsp/soak.py [REQUESTS]
 
@@ -29,7 +29,7 @@ METHODS = [
     *["hipls/" + name for name in ("preview", "nextFinding", "findings", "summary", "explain", "status")],
     "no/such",
 ]
-EXPECTED_ERRORS = {-32601, -32602, -32800, -32801}
+EXPECTED_ERRORS = {-32601, -32602, -32800, -32801, -32803}
 BATCH = 100
 
 
@@ -72,7 +72,10 @@ def ask(editor, chance, uri):
         "range": {"start": place, "end": place},
         "context": {},
     }
-    request_id, data = editor.request_frame(chance.choice(METHODS), params)
+    method = chance.choice(METHODS)
+    if chance.random() < 0.005:
+        method, params = "workspace/executeCommand", {"command": "hipls.portWorkspace"}
+    request_id, data = editor.request_frame(method, params)
     cancellation = frame({"jsonrpc": "2.0", "method": "$/cancelRequest", "params": {"id": request_id}})
     editor.write(data + cancellation if chance.random() < 0.05 else data)
     return request_id
@@ -98,6 +101,7 @@ def soak(folder, count):
         editor.received.clear()
 
     with Editor(write_tree(folder, FILES | {".hipls.json": "{}"}), arguments=WITH_ROCM) as editor:
+        editor.accepts_edits = False
         uris = [editor.open(folder / name) for name in FILES]
         for number in range(1, count + 1):
             uri = chance.choice(uris)

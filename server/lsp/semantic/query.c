@@ -100,7 +100,7 @@ void query_start(LspCall *call, Document *document, Question question) {
   self->question = question;
   self->can = client->can;
   self->quirks = client->quirks;
-  self->path = str_copy(&self->arena, semantics_path(&self->arena, document));
+  self->path = str_copy(&self->arena, document_path(&self->arena, document));
   self->text = text_share(document->text);
   VEC_EACH (Document *const, open, &client->documents)
     if ((*open)->path.len) note_uri(self, (*open)->path, (*open)->uri);

@@ -1,4 +1,3 @@
-#include "base/path.h"
 #include "lsp/client.h"
 #include "lsp/diagnostics.h"
 #include "lsp/pending.h"
@@ -96,12 +95,6 @@ Workshop *semantics_workshop(const Document *document) {
   return workshop;
 }
 
-Str semantics_path(Arena *arena, const Document *document) {
-  if (document->path.len) return document->path;
-  return path_resolve(arena, project_root(document_project(document)),
-                      document->is_host_code ? STR("untitled.cpp") : STR("untitled.cu"));
-}
-
 void semantics_tell_trouble(Client *client) {
   client_tell_once(
       client, MESSAGE_WARNING,
@@ -146,7 +139,7 @@ static void start_parse(Document *document) {
   document->parsing.is_due = false;
   document->parsing.running = preview_start(
       semantics_pool(client), semantics_workshop(document),
-      &(PreviewRequest){semantics_path(&client->scratch, document), text_bytes(document->text),
+      &(PreviewRequest){document_path(&client->scratch, document), text_bytes(document->text),
                         .owners_only = !settings->preview, .with_warnings = client->is_standalone,
                         .priority = document == client->semantics.focus ? PRIORITY_VISIBLE
                                                                         : PRIORITY_BACKGROUND,

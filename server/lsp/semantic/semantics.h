@@ -47,9 +47,6 @@ Pool *semantics_pool(Client *client);
 /* That of the document's project, told of the open texts. */
 Workshop *semantics_workshop(const struct Document *document);
 
-/* Made up for a buffer that has no file. */
-Str semantics_path(Arena *arena, const struct Document *document);
-
 /* For JobRequest.on_trouble. */
 void semantics_tell_trouble(Client *client);
 

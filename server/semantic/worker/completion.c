@@ -40,7 +40,6 @@ static void spell(Arena *arena, CXCompletionString string, Spelling *self) {
       continue;
     }
     Str text = take_string(arena, clang.getCompletionChunkText(string, i));
-
     if (kind == CXCompletionChunk_CurrentParameter || kind == CXCompletionChunk_Placeholder)
       VEC_PUSH(arena, &self->parameters, text);
     if (kind == CXCompletionChunk_ResultType)
@@ -129,7 +128,6 @@ void answer_signatures(Arena *arena, Unit *unit, const json_t *question, JsonWri
       continue;
     begin_object(out, NULL);
     Spelling spelling = put_spelling(arena, out, results->Results[i].CompletionString);
-
     begin_array(out, "parameters");
     VEC_EACH (const Str, parameter, &spelling.parameters) put_string(out, NULL, *parameter);
     end_array(out);

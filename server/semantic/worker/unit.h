@@ -1,4 +1,4 @@
-/* The one translation unit that a worker holds. semantic/pool.c writes the requests. */
+/* The one translation unit that a worker holds. semantic/request.c writes the requests. */
 #pragma once
 
 #include "protocol/json_read.h"
