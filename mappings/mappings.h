@@ -114,6 +114,15 @@ MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget targe
 StrVec mapping_fields(Arena *arena, const MappingTable *table,
                       bool (*wants)(const void *self, Str member), const void *self);
 
+typedef struct {
+  Str cuda, hip;
+} Twin;
+
+typedef VEC(Twin) TwinVec;
+
+/* The names of the rows with FIT_BEHAVIOUR, also of those that a project hides or overrides. */
+TwinVec mapping_behaviour_twins(Arena *arena, const MappingTable *table);
+
 /* The CUDA and HIP names that `name` may be a slip for, the nearest first. */
 StrVec mapping_near_misses(Arena *arena, const MappingTable *table, Str name, size_t most);
 

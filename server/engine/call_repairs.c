@@ -36,6 +36,10 @@ static const Recipe RECIPES[] = {
     {"cudaLaunchCooperativeKernel", 5, .add = 6, .text = "0"},
     {"cudaMemcpy2DArrayToArray", 8, .add = 9, .text = "hipMemcpyDeviceToDevice"},
     {"cudaStreamGetCaptureInfo", 2, .add = 3, .text = "NULL"},
+    {"cudaMemcpyToSymbolAsync", 3, .add = 4, .text = "0, hipMemcpyHostToDevice"},
+    {"cudaMemcpyToSymbolAsync", 4, .add = 5, .text = "hipMemcpyHostToDevice"},
+    {"cudaMemcpyFromSymbolAsync", 3, .add = 4, .text = "0, hipMemcpyDeviceToHost"},
+    {"cudaMemcpyFromSymbolAsync", 4, .add = 5, .text = "hipMemcpyDeviceToHost"},
 
     /* The edge data of CUDA 12.3. */
     {BOTH("GraphAddDependencies") BOTH("GraphRemoveDependencies"), 5, .drop = 4},

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "engine/comments.h"
 #include "engine/context.h"
+#include "engine/guards/directives.h"
 #include "engine/support.h"
 
 /* A header or macro that the file gets at one of its directives. */
@@ -124,15 +125,6 @@ static bool comes_before(const Placement *self, const Directive *directive, uint
                               directive->branch);
 }
 
-static const Directive *first_definition(const Source *source, Str macro) {
-  EACH_USE (use, source, macro) {
-    const Directive *directive = source_directive_of(source, use);
-    if (directive && directive->kind == DIRECTIVE_DEFINE && directive->operands.first == use)
-      return directive;
-  }
-  return NULL;
-}
-
 bool placement_has(const Placement *self, const Requirement *requirement) {
   const Source *source = self->source;
   if (requirement->kind == REQUIRES_RUNTIME) return false; /* its rule has looked */
@@ -144,9 +136,10 @@ bool placement_has(const Placement *self, const Requirement *requirement) {
     return false;
   }
   if (requirement->kind == REQUIRES_MACRO)
-    return first_definition(source, requirement->name) != NULL;
+    return directive_on(source, DIRECTIVE_DEFINE, requirement->name) != NULL;
 
-  const Directive *guard = first_definition(source, support_guard(self->arena, requirement->name));
+  const Directive *guard =
+      directive_on(source, DIRECTIVE_DEFINE, support_guard(self->arena, requirement->name));
   if (!guard || guard->range.start > requirement->needed_at) return false;
   return source_branch_within(source, source_branch_at(source, requirement->needed_at),
                               source->branches.items[guard->branch].parent);
@@ -161,6 +154,14 @@ static bool is_between_declarations(const Source *source, const Directive *direc
          (before == TOK_END || before == TOK_SEMICOLON || before == TOK_RBRACE);
 }
 
+/* A comment at its end silences the next line too, so nothing may come between the two. */
+static bool silences_next_line(const Source *source, const Directive *directive) {
+  Str text = source->text;
+  uint32_t next = next_line_start(text, directive->range.end);
+  return str_contains(str_slice(text, directive->range.start, next), STR(IGNORE_MARK)) &&
+         str_trim(str_slice(text, next, line_end(text, next))).len;
+}
+
 uint32_t placement_for(const Placement *self, Range uses) {
   const Source *source = self->source;
   uint32_t first = source_branch_at(source, uses.start), last = source_branch_at(source, uses.end);
@@ -172,7 +173,8 @@ uint32_t placement_for(const Placement *self, Range uses) {
     if ((directive->kind == DIRECTIVE_INCLUDE || opens_arm || ends_includes) &&
         directive->range.end < uses.start && is_between_declarations(source, directive) &&
         source_branch_within(source, first, directive->branch) &&
-        source_branch_within(source, last, directive->branch))
+        source_branch_within(source, last, directive->branch) &&
+        !silences_next_line(source, directive))
       return next_line_start(source->text, directive->range.end);
   }
   return self->top;

@@ -35,15 +35,17 @@ Reading reading_make(Arena *arena, const Source *source, const Options *options)
   return self;
 }
 
+const Str DEVICE_WORDS[] = {STR_INIT("__global__"),    STR_INIT("__device__"),
+                            STR_INIT("__host__"),      STR_INIT("__shared__"),
+                            STR_INIT("__constant__"),  STR_INIT("__managed__"),
+                            STR_INIT("__syncthreads"), STR_INIT("__forceinline__"),
+                            STR_INIT("__align__"),     {0}};
+
 TokenId reading_first_device_syntax(const Reading *self) {
-  static const Str WORDS[] = {
-      STR_INIT("__global__"),    STR_INIT("__device__"),      STR_INIT("__host__"),
-      STR_INIT("__shared__"),    STR_INIT("__constant__"),    STR_INIT("__managed__"),
-      STR_INIT("__syncthreads"), STR_INIT("__forceinline__"), STR_INIT("__align__")};
   const Source *source = self->source;
   TokenId first = source->code_end;
-  for (size_t i = 0; i < COUNT_OF(WORDS); i++)
-    EACH_USE (use, source, WORDS[i]) {
+  for (const Str *word = DEVICE_WORDS; word->len; word++)
+    EACH_USE (use, source, *word) {
       if (use >= first) break;
       if (!reading_is_off_limits(self, source->tokens[use].start)) first = use;
     }

@@ -56,5 +56,8 @@ static inline bool row_renames(const Mapping *row) {
   return row->hip.len && !str_eq(row->hip, row->cuda);
 }
 
-/* The earliest of `__global__`, `__shared__`, a launch and the like in the code; else 0. */
+/* `__global__`, `__shared__` and the like. Ends with an empty one. */
+extern const Str DEVICE_WORDS[];
+
+/* The earliest of those, or launch, in the code; else 0. */
 TokenId reading_first_device_syntax(const Reading *self);

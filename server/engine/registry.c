@@ -24,7 +24,8 @@
   X(enumerator_number)                                                                             \
   X(device_intrinsic)                                                                              \
   X(missing_overload)                                                                              \
-  X(host_min_max)                                                                                  \
+  X(duplicate_overload)                                                                            \
+  X(min_max)                                                                                       \
   X(host_math)                                                                                     \
   X(cooperative_groups)                                                                            \
   X(kernel_pointer)                                                                                \

@@ -228,3 +228,10 @@ static Type expression_type(Context *cx, Span span, int depth) {
 }
 
 Type type_of(Context *cx, Span expression) { return expression_type(cx, expression, 0); }
+
+Type parameter_type(Context *cx, Span parameter) {
+  Type type = written_type(cx->source, parameter);
+  if (!type.name.len && !span_is_empty(parameter))
+    type = declarator_type(cx->source, parameter.end - 1);
+  return resolved(cx, type);
+}

@@ -10,6 +10,9 @@ static inline Type type_of_name(Context *cx, TokenId name) {
   return type_of(cx, (Span){name, name + 1});
 }
 
+/* Of one parameter of a function, with or without its name. */
+Type parameter_type(Context *cx, Span parameter);
+
 /* Whether it is one of the space-separated `names`, with that many stars. */
 static inline bool type_is(Type type, const char *names, int pointers) {
   return type.name.len && type.pointers == pointers && str_in(type.name, names);

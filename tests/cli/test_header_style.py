@@ -68,21 +68,24 @@ def test_check_fails_when_new_code_outgrows_the_header(name, text, message, tree
     assert "hipFree" not in (tree / name).read_text()
 
 
-def test_a_name_of_the_projects_own_that_the_header_would_rename_is_reported(tree):
+def test_a_name_of_the_projects_own_is_kept_from_the_header(tree):
     write_tree(
         tree,
         {
             "own.h": "extern int (*cudaFree)(void *);\n",
-            "own.c": '#include "own.h"\nint f(void) { return cudaFree(0); }\n',
+            "own.cu": '#include "own.h"\nint f() { return cudaDeviceSynchronize() + cudaFree(0); }\n',
         },
     )
+    clashes = [(each["file"], each["line"]) for each in to_do(tree) if each["code"] == "header-clash"]
+    assert clashes == [("own.h", 1)]
+    port(tree)
+    assert (
+        (tree / "own.h")
+        .read_text()
+        .startswith(INCLUDE + "#ifdef __HIP_PLATFORM_AMD__\n#undef cudaFree\n#endif\nextern")
+    )
     assert to_do(tree) == []
-    write_tree(tree, {"own.c": INCLUDE + (tree / "own.c").read_text()})
-    assert [(each["file"], each["line"], each["code"]) for each in to_do(tree)] == [
-        ("own.c", 3, "header-clash")
-    ]
-    write_tree(tree, {"own.c": (tree / "own.c").read_text().replace(INCLUDE, INCLUDE + "#undef cudaFree\n")})
-    assert to_do(tree) == []
+    assert_compiles(tree / "own.cu")
 
 
 def test_new_code_that_the_header_covers_passes(tree):

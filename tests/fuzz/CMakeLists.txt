@@ -1,6 +1,6 @@
 # Each NAME_fuzz.c is a libFuzzer target. Without HIPLS_FUZZ it gets the plain driver instead.
 get_property(layers GLOBAL PROPERTY HIPLS_LAYERS)
-add_library(hipls_fuzz STATIC fuzz.c)
+add_library(hipls_fuzz STATIC fuzz.c cxx_shape.c)
 target_link_libraries(hipls_fuzz PUBLIC ${layers})
 if(HIPLS_FUZZ)
   target_link_options(hipls_fuzz PUBLIC -fsanitize=fuzzer)

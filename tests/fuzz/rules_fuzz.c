@@ -3,6 +3,7 @@
  * is a header of the project, which every quoted #include leads to. A last byte from 0xC0 on, with
  * which no UTF-8 text ends, chooses the settings.
  */
+#include "cxx_shape.h"
 #include "fuzz.h"
 
 #include "base/strbuf.h"
@@ -63,36 +64,6 @@ static const Analysis *analyze_checked(Setup *self, Str text) {
 
 static bool is_utf8(Arena *arena, Str text) { return str_eq(utf8_repair(arena, text), text); }
 
-static size_t open_conditionals(const Source *source) {
-  size_t depth = 0;
-  VEC_EACH (const Directive, directive, &source->directives) {
-    if (directive->kind > DIRECTIVE_IF && depth == 0) return SIZE_MAX;
-    depth += directive->kind == DIRECTIVE_IF;
-    depth -= directive->kind == DIRECTIVE_ENDIF;
-  }
-  return depth;
-}
-
-static bool is_closed(Str literal, const char *closers) {
-  return literal.len >= 2 && literal.ptr[literal.len - 1] &&
-         strchr(closers, literal.ptr[literal.len - 1]) && literal.ptr[literal.len - 2] != '\\';
-}
-
-/* Every bracket, quote, comment and #if is closed, and no character is foreign to C++. */
-static bool is_whole(const Source *source) {
-  for (TokenId id = 1; id < source->token_count; id++) {
-    TokenKind kind = token_kind(source, id);
-    if (kind == TOK_OTHER || (kind == TOK_HASH && !token_in_directive(source, id))) return false;
-    if ((kind_opens(kind) || kind_closes(kind)) && !token_partner(source, id)) return false;
-    if (kind >= TOK_STRING && kind <= TOK_HEADER_NAME && !is_closed(token_text(source, id), "\"'>"))
-      return false;
-  }
-  Str last = source->comments.len ? str_range(source->text, *VEC_LAST(&source->comments)) : STR("");
-  bool ends_in_comment =
-      str_starts_with(last, STR("/*")) && !str_ends_with(str_skip(last, 2), STR("*/"));
-  return !ends_in_comment && open_conditionals(source) == 0;
-}
-
 static Str apply_and_compare(Setup *self, const Analysis *analysis, const Patch *patch) {
   Str text = analysis->source->text, ported = apply_checked(self->arena, patch, text);
   if (patch->edits.len == 0) return ported;
@@ -135,10 +106,12 @@ static void port_header(Setup *self, bool with_review) {
 static Str port_twice(Setup self, const Analysis *analysis, bool with_review) {
   Str once = port(&self, analysis, with_review);
   if (str_eq(once, analysis->source->text)) return once;
+  Str header = self.header_text;
   if (self.header) port_header(&self, with_review);
   Str twice = port(&self, analyze_checked(&self, once), with_review);
   /* What a port adds to a half-typed construct may end up inside it. */
-  if (is_whole(analysis->source)) require_same("porting twice equals porting once", once, twice);
+  if (looks_like_cxx(analysis->source) && looks_like_cxx(source_parse(self.arena, header)))
+    require_same("porting twice equals porting once", once, twice);
   return once;
 }
 

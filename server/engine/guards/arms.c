@@ -4,15 +4,19 @@ static int compare_starts(const void *a, const void *b) {
   return compare_sizes((*(Finding *const *)a)->range.start, (*(Finding *const *)b)->range.start);
 }
 
-/* The device functions that an earlier port has left to NVIDIA, and that nothing stands in for. */
+/* HIP may have a function of that name itself. */
+static bool may_be_absent(const Context *cx, TokenId name) {
+  return token_is_identifier(cx->source, name) && !reading_row(&cx->reading, name) &&
+         !str_starts_with(token_text(cx->source, name), STR("atomic"));
+}
+
+/* The functions that an earlier port has left to NVIDIA, and that nothing stands in for. */
 static void note_nvidia_functions(Obstacles *self) {
   Context *cx = self->cx;
   VEC_EACH (const Function, function, &cx->source->functions) {
     Str name = token_text(cx->source, function->name);
-    if (function->flags & FUNCTION_DEVICE && token_is_identifier(cx->source, function->name) &&
-        reading_side(&cx->reading, function->name)->is_for_nvidia &&
-        !reading_row(&cx->reading, function->name) && !str_starts_with(name, STR("atomic")) &&
-        facts_named(cx, name).len == 0)
+    if (reading_side(&cx->reading, function->name)->is_for_nvidia &&
+        may_be_absent(cx, function->name) && facts_named(cx, name).len == 0)
       map_add(cx->arena, &self->absent_names, name);
   }
 }
@@ -129,7 +133,7 @@ static void note_absent_functions(Obstacles *self, uint32_t arm) {
     const Function *function = source_function_of(source, at);
     if (!function) continue;
     Str name = token_text(source, function->name);
-    if (span_has(code, function->name) && token_is_identifier(source, function->name) &&
+    if (span_has(code, function->name) && may_be_absent(self->cx, function->name) &&
         is_only_declaration(self->cx, function->name))
       map_add(self->cx->arena, &self->absent_names, name);
     at = function->tokens.end - 1;

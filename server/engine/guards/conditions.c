@@ -1,4 +1,5 @@
 #include "engine/guards/conditions.h"
+#include "engine/guards/directives.h"
 
 enum { DEEPEST = 16 };
 enum { DEVICE = 1 << PASS_DEVICE, HOST = 1 << PASS_HOST, PLAIN = 1 << PASS_PLAIN };
@@ -17,15 +18,12 @@ typedef struct {
   unsigned now, wanted;
 } Outcome;
 
-static bool is_ifdef(const Rewrite *self) {
-  return str_ends_with(token_text(self->cx->source, self->directive->keyword), STR("def"));
-}
-
 static Value holds(const Rewrite *self, Span test, Pass pass, bool is_unported) {
   Build build = {self->cx, self->steering.model, pass, is_unported};
   World world = build_world(&build);
-  return is_ifdef(self) ? evaluate_arm(self->cx->source, self->arm, &world)
-                        : evaluate(self->cx->source, test, &world);
+  return is_ifdef(self->cx->source, self->directive)
+             ? evaluate_arm(self->cx->source, self->arm, &world)
+             : evaluate(self->cx->source, test, &world);
 }
 
 static Outcome outcome_of(const Rewrite *self, Span test) {
@@ -56,21 +54,6 @@ static bool has_operator(const Source *source, Span span, TokenKind kind) {
   return false;
 }
 
-/* `pattern` holds the test as $0. An #ifdef has to become an #if first. */
-static void rewrite(const Rewrite *self, Span test, Str pattern) {
-  Arena *arena = self->cx->arena;
-  const Source *source = self->cx->source;
-  if (is_ifdef(self)) {
-    Str keyword = token_text(source, self->directive->keyword);
-    bool is_negated = str_ends_with(keyword, STR("ndef"));
-    fix_replace(arena, self->fix, token_range(source, self->directive->keyword),
-                str_slice(keyword, 0, keyword.len - 3 - is_negated));
-    pattern = str_replace_all(arena, pattern, STR("$0"),
-                              is_negated ? STR("!defined($0)") : STR("defined($0)"));
-  }
-  fix_wrap(arena, self->fix, span_range(source, test), pattern);
-}
-
 static void steer_test(const Rewrite *self, Span test, Outcome outcome, bool is_in_conjunction) {
   Arena *arena = self->cx->arena;
   const Source *source = self->cx->source;
@@ -91,7 +74,7 @@ static void steer_test(const Rewrite *self, Span test, Outcome outcome, bool is_
                      token_partner(source, test.first - 1) == test.end;
   if (is_part && !is_enclosed && (to_add != 0) == is_in_conjunction)
     pattern = str_format(arena, "(%s)", pattern.ptr);
-  rewrite(self, test, pattern);
+  fix_wrap_test(arena, self->fix, source, test, pattern);
 }
 
 void fix_stand_in(Context *cx, Fix *fix, TokenId use, const GuardMacro *macro) {
@@ -114,8 +97,7 @@ static void use_stand_ins(const Rewrite *self, Span test) {
   const Source *source = self->cx->source;
   for (TokenId id = test.first; id < test.end; id++) {
     const GuardMacro *macro = guard_macro(self->cx, token_text(source, id));
-    bool is_tested = token_is(source, id - 1, "defined") || token_is(source, id - 2, "defined");
-    if (macro && macro->kind != GUARD_COMPILER && !is_tested)
+    if (macro && macro->kind != GUARD_COMPILER && !is_operand_of_defined(source, id))
       fix_stand_in(self->cx, self->fix, id, macro);
   }
 }
@@ -174,9 +156,10 @@ void steer_arm(Context *cx, Fix *fix, uint32_t arm, Steering steering) {
   Span condition = self.directive->operands;
   if (self.directive->kind == DIRECTIVE_ELSE || !guard_kinds_in(cx, condition)) return;
   if (steering.must_exclude)
-    rewrite(&self, condition,
-            has_operator(source, condition, TOK_OR) ? STR("($0) && !defined(__HIP_PLATFORM_AMD__)")
-                                                    : STR("$0 && !defined(__HIP_PLATFORM_AMD__)"));
+    fix_wrap_test(cx->arena, fix, source, condition,
+                  has_operator(source, condition, TOK_OR)
+                      ? STR("($0) && !defined(__HIP_PLATFORM_AMD__)")
+                      : STR("$0 && !defined(__HIP_PLATFORM_AMD__)"));
   else
     steer_expression(&self, condition, 0);
 }

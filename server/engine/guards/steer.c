@@ -2,6 +2,7 @@
 
 #include "engine/guards/arms.h"
 #include "engine/guards/conditions.h"
+#include "engine/guards/directives.h"
 #include "engine/registry.h"
 
 /* The set-ups to try, the most fitting first. HIP's functions follow those of CUDA 12. */
@@ -226,7 +227,7 @@ static void check_chain(Chain *self, Obstacles *obstacles) {
 
 static bool compares_guard(Context *cx, const Directive *directive) {
   const Source *source = cx->source;
-  if (str_ends_with(token_text(source, directive->keyword), STR("def"))) return false;
+  if (is_ifdef(source, directive)) return false;
   for (TokenId id = directive->operands.first; id < directive->operands.end; id++) {
     int before = binary_precedence(token_kind(source, id - 1));
     int after = binary_precedence(token_kind(source, id + 1));

@@ -103,10 +103,37 @@ static bool review(Context *cx, HeaderStyle *self, Map *settled, Finding *findin
   return true;
 }
 
+bool must_escape_header(const Mapping *row, const Fact *fact) {
+  if (!row_renames(row) || fact->kind != FACT_DECLARED || fact->scope.len || fact->is_member ||
+      fact->is_redeclaration || fact->declares == DECLARES_MACRO ||
+      fact->declares == DECLARES_NAMESPACE)
+    return false;
+  /* Under an #if it is a stand-in, unless it is a loader's pointer to the function. */
+  if (fact->is_conditional)
+    return fact->declares == DECLARES_VARIABLE && row->kind == MAPPING_FUNCTION;
+  /* An overload of the runtime's function is renamed along with it. */
+  bool is_overload =
+      fact->declares == DECLARES_FUNCTION && ((fact->function_flags & FUNCTION_TEMPLATE) ||
+                                              str_in(fact->type.name, "cudaError_t cudaError"));
+  return !is_overload;
+}
+
+/* Where such a name is in sight, CUDA's own gets a guard. */
+static const Mapping **rows_for_header(Context *cx) {
+  const Mapping **rows = ARENA_ARRAY(cx->arena, const Mapping *, cx->source->symbols.len);
+  VEC_EACH (const uint32_t, symbol, &cx->reading.mapped) {
+    const Mapping *row = rows[*symbol] = cx->reading.rows[*symbol];
+    SeenFactVec facts = facts_named(cx, row->cuda);
+    VEC_EACH (const SeenFact, seen, &facts)
+      if (must_escape_header(row, seen->fact)) rows[*symbol] = NULL;
+  }
+  return rows;
+}
+
 void header_style_start(Context *cx) {
   HeaderStyle *self = cx->header_style;
   self->sides = cx->reading.sides;
-  self->rows = cx->reading.rows;
+  self->rows = rows_for_header(cx);
   find_inclusion(cx, self);
   StrVec entries = compat_entries(cx->arena, self->header_text);
   VEC_EACH (const Str, entry, &entries) map_add(cx->arena, &self->entries, *entry);

@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "base/utf8.h"
 #include "engine/comments.h"
+#include "engine/guards/directives.h"
 
 /* The outermost parenthesis that is open at `offset`, within the innermost block; else 0. */
 static TokenId parenthesis_across(const Source *source, uint32_t offset) {
@@ -124,10 +125,6 @@ bool keeps_code_for_nvidia(Arena *arena, Str original, Str ported) {
   return str_eq(strbuf_str(&before), strbuf_str(&after));
 }
 
-static bool is_operand_of_defined(const Source *source, TokenId name) {
-  return token_is(source, name - 1 - (token_kind(source, name - 1) == TOK_LPAREN), "defined");
-}
-
 /* The rules that steer AMD through an #if only add tests for HIP's macros, which NVIDIA lacks. */
 static bool only_adds_tests(const Source *source, Span old, const Source *ported, Span now) {
   TokenId next = old.first;
@@ -145,7 +142,7 @@ static bool only_adds_tests(const Source *source, Span old, const Source *ported
 
 static Str condition_of(Arena *arena, const Source *source, const Directive *directive) {
   Str keyword = token_text(source, directive->keyword);
-  if (!str_ends_with(keyword, STR("def"))) return span_text(source, directive->operands);
+  if (!is_ifdef(source, directive)) return span_text(source, directive->operands);
   return str_format(arena, "%sdefined(%.*s)", str_ends_with(keyword, STR("ndef")) ? "!" : "",
                     STR_ARG(token_text(source, directive->operands.first)));
 }

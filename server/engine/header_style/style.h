@@ -16,7 +16,7 @@ struct HeaderStyle {
 
   /* The analysis fills in the rest. */
   const Side *sides;
-  const Mapping **rows;
+  const Mapping **rows; /* for each symbol that the header may map */
   Map entries;          /* that the header has */
   uint32_t included_at; /* the header, directly or not; UINT32_MAX if it is not */
   bool is_included_first;
@@ -28,6 +28,9 @@ void header_style_start(Context *cx);
 
 /* Drops the findings that the header settles; what outgrows it becomes an error. */
 void header_style_review(Context *cx);
+
+/* Whether `fact` declares the row's name for the project, so that no macro may rename it. */
+bool must_escape_header(const Mapping *row, const Fact *fact);
 
 /* Whether the header, and not a line in the file, provides it. */
 bool header_style_provides(Str path, const Requirement *requirement);

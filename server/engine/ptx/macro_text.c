@@ -1,4 +1,5 @@
 #include "engine/ptx/macro_text.h"
+#include "engine/guards/directives.h"
 
 enum { DEEPEST_EXPANSION = 8, MOST_EXPANSIONS = 512, LONGEST_TEXT = 1 << 16, MOST_USES = 256 };
 
@@ -94,9 +95,7 @@ static Str expand(Expander *self, Str text, int depth) {
         arguments = arguments_of(self, source, at + 1, NULL);
         at = token_partner(source, at + 1);
       }
-      const Source *body =
-          source_parse(arena, str_format(arena, "#define M%.*s %.*s", STR_ARG(fact->parameters),
-                                         STR_ARG(fact->value)));
+      const Source *body = macro_parsed(arena, fact);
       Str filled = substitute(self, body, body->directives.items->body, &arguments, depth);
       strbuf_add(&out, expand(self, filled, depth + 1));
     }
@@ -172,14 +171,6 @@ static void add_uses_in(Expander *self, MacroUses *uses, const Source *source, S
   }
 }
 
-static bool has_directive_on(const Source *source, DirectiveKind kind, Str name) {
-  EACH_USE (use, source, name) {
-    const Directive *directive = source_directive_of(source, use);
-    if (directive && directive->kind == kind && directive->operands.first == use) return true;
-  }
-  return false;
-}
-
 static void add_uses(Expander *self, MacroUses *uses, const Source *home, const Directive *macro,
                      int depth) {
   Context *cx = self->cx;
@@ -188,13 +179,12 @@ static void add_uses(Expander *self, MacroUses *uses, const Source *home, const 
   if (!self->is_complete) return;
   add_uses_in(self, uses, home, name, depth);
   if (!self->searches_project || !cx->index || home != cx->source || cx->kind == FILE_DEVICE_UNIT ||
-      has_directive_on(home, DIRECTIVE_UNDEF, name))
+      directive_on(home, DIRECTIVE_UNDEF, name))
     return;
   StrVec texts = cx->index->files_with(cx->index->self, cx->arena, name, cx->path);
   VEC_EACH (const Str, text, &texts) {
     const Source *other = source_parse(cx->arena, *text);
-    if (!has_directive_on(other, DIRECTIVE_DEFINE, name))
-      add_uses_in(self, uses, other, name, depth);
+    if (!directive_on(other, DIRECTIVE_DEFINE, name)) add_uses_in(self, uses, other, name, depth);
   }
 }
 

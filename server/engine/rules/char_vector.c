@@ -9,8 +9,7 @@ static bool may_use_char_vectors(const Source *source) {
   return false;
 }
 
-/* `(signed char x)`, also through a typedef, whose sign the types of the syntax tier do not keep.
- */
+/* `(signed char x)`, also through a typedef, whose sign the syntax tier does not keep. */
 static bool takes_signed_char(Context *cx, const Function *function) {
   const Source *source = cx->source;
   Span parameter = span_inside(source, function->parameters);
@@ -22,8 +21,7 @@ static bool takes_signed_char(Context *cx, const Function *function) {
          type_is(type_of_name(cx, parameter.first + 1), "char", 0);
 }
 
-/* A plain char would match `char` or, promoted, `int`; among other integers it matches all alike.
- */
+/* A plain char would match `char` or, promoted, `int`; any other integers match it alike. */
 static bool leaves_char_ambiguous(Context *cx, const Function *function) {
   SeenFactVec overloads = facts_named(cx, token_text(cx->source, function->name));
   size_t rivals = 0;
@@ -50,12 +48,13 @@ static void check_function(Context *cx, const Function *function) {
              "The elements of HIP's char vectors are char, not signed char, and none of "
              "the overloads of %.*s is the best for that",
              STR_ARG(name));
-  Range whole = span_range(source, function->tokens);
-  Str head = span_text(source, (Span){function->tokens.first, function->parameters});
-  fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Add an overload for char")), whole.end,
-             str_format(cx->arena, "\n%.*s%.*s(char value) { return %.*s((signed char)value); }",
-                        STR_ARG(line_indent(source->text, whole.start)), STR_ARG(head),
-                        STR_ARG(name)));
+  Range kept[] = {span_range(source, function->tokens),
+                  span_range(source, (Span){function->tokens.first, function->parameters}),
+                  finding->range};
+  fix_rewrite(cx->arena, add_safe_fix(cx, finding, STR("Add an overload for char")), kept[0],
+              str_format(cx->arena, "$0\n%.*s$1(char value) { return $2((signed char)value); }",
+                         STR_ARG(line_indent(source->text, kept[0].start))),
+              kept, COUNT_OF(kept));
 }
 
 static void check(Context *cx) {

@@ -31,8 +31,9 @@ static const struct {
 static const struct {
   Str name;
   const char *groups, *replacement;
+  Version comes_with; /* 0 if no ROCm has it */
 } MEMBERS[] = {
-    {STR_INIT("num_threads"), GROUPS, "size"},
+    {STR_INIT("num_threads"), GROUPS, "size", VERSION(7, 0)},
     {STR_INIT("dim_threads"), "thread_block", "group_dim"},
     {STR_INIT("block_rank"), "grid_group", BLOCK_RANK},
     {STR_INIT("num_blocks"), "grid_group", "(1ull * gridDim.x * gridDim.y * gridDim.z)"},
@@ -58,8 +59,7 @@ static bool takes_group(Context *cx, TokenId name) {
   return call.arguments.len && type_is(type_of(cx, call.arguments.items[0]), GROUPS, 0);
 }
 
-/* Bare, it is the library's if a group is its first argument, or it is the operation of such a
- * call. */
+/* Bare, it is the library's if it takes a group first, or is the operation of a call that does. */
 static bool is_library_member(Context *cx, TokenId use) {
   const Source *source = cx->source;
   if (token_kind(source, use - 1) == TOK_SCOPE) return is_qualified_member(cx, use);
@@ -131,7 +131,7 @@ static void check_members(Context *cx) {
       Str replacement = str_from(MEMBERS[i].replacement);
       bool is_member = str_find_char(replacement, '(') == STR_NPOS;
       if (!is_called_on(cx, use, MEMBERS[i].groups) ||
-          (i == 0 && !targets_before(cx, VERSION(7, 0))))
+          (MEMBERS[i].comes_with && !targets_before(cx, MEMBERS[i].comes_with)))
         continue;
       Finding *finding =
           report(cx, SEVERITY_ERROR, token_range(source, use), "This group has no %s in %s",
@@ -188,12 +188,14 @@ static void check_partition(Context *cx, TokenId use) {
   }
 }
 
-/* Cheap enough for every outline: a file that names the namespace, and calls such a member. */
+/* Cheap enough for every outline: a file that names the namespace or a tile, and calls such a
+ * member. */
 static TokenId first_vote(const Reading *reading) {
   const Source *source = reading->source;
   if (reading->options->rocm.version >= VERSION(7, 0) ||
       options_define(reading->options, STR(VOTE_MACRO), NULL) ||
-      (!source_first_use(source, STR(NAMESPACE)) && !source_first_use(source, STR("cg"))))
+      (!source_first_use(source, STR(NAMESPACE)) && !source_first_use(source, STR("cg")) &&
+       !source_first_use(source, STR("tiled_partition"))))
     return 0;
   for (size_t i = 0; i < COUNT_OF(VOTES); i++)
     EACH_USE (use, source, VOTES[i]) {

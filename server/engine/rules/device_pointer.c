@@ -2,6 +2,15 @@
 
 #define DEVICE_POINTERS "CUdeviceptr hipDeviceptr_t"
 
+/* The second operand of `a - b`, if that is an address too; else empty. */
+static Span subtracted_pointer(Context *cx, TokenId operation) {
+  Span operand = {operation + 1, postfix_end(cx->source, operation + 1)};
+  return token_kind(cx->source, operation) == TOK_MINUS &&
+                 type_is(type_of(cx, operand), DEVICE_POINTERS, 0)
+             ? operand
+             : (Span){0};
+}
+
 static void check_use(Context *cx, TokenId use) {
   const Source *source = cx->source;
   TokenKind after = token_kind(source, use + 1);
@@ -21,6 +30,9 @@ static void check_use(Context *cx, TokenId use) {
   Fix *fix = add_safe_fix(cx, finding, STR("Count in bytes"));
   if (is_sum) {
     fix_wrap(cx->arena, fix, range, STR("(char *)$0"));
+    Span other = subtracted_pointer(cx, use + 1);
+    if (!span_is_empty(other))
+      fix_wrap(cx->arena, fix, span_range(source, other), STR("(char *)$0"));
     return;
   }
   Span statement = statement_around(source, use);

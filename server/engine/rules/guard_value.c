@@ -1,4 +1,5 @@
 #include "engine/guards/conditions.h"
+#include "engine/guards/directives.h"
 #include "engine/rename.h"
 
 /* `driverVersion < CUDART_VERSION`: the other side comes from HIP, so it is on HIP's scale. */
@@ -18,8 +19,7 @@ static void check_use(Context *cx, TokenId use, const GuardMacro *macro) {
   const Source *source = cx->source;
   const Directive *directive = source_directive_of(source, use);
   if (directive && !(directive->kind == DIRECTIVE_DEFINE && span_has(directive->body, use))) return;
-  TokenId before = use - 1 - (token_kind(source, use - 1) == TOK_LPAREN);
-  if (token_is(source, before, "defined")) return;
+  if (is_operand_of_defined(source, use)) return;
   Range range = token_range(source, use);
   Finding *finding =
       report(cx, directive ? SEVERITY_WARNING : SEVERITY_ERROR, range, "%s is undefined in HIP%s",

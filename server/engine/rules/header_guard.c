@@ -1,4 +1,5 @@
 #include "engine/context.h"
+#include "engine/guards/directives.h"
 
 static const struct {
   Str cuda;
@@ -32,13 +33,6 @@ static const struct {
     {STR_INIT("CUSOLVERDN_H_"), "HIPSOLVER_H"},
 };
 
-/* `#ifndef X` above `#define X`: the file stands in for the header. */
-static bool is_defined_here(const Source *source, Str guard) {
-  EACH_USE (use, source, guard)
-    if (token_is(source, use - 1, "define")) return true;
-  return false;
-}
-
 static bool tests_too(const Source *source, const Directive *directive, const char *guard) {
   for (TokenId id = directive->operands.first; id < directive->operands.end; id++)
     if (token_is(source, id, guard)) return true;
@@ -48,34 +42,29 @@ static bool tests_too(const Source *source, const Directive *directive, const ch
 static void add_test(Context *cx, Fix *fix, TokenId use, const char *guard) {
   const Source *source = cx->source;
   const Directive *directive = source_directive_of(source, use);
-  Str keyword = token_text(source, directive->keyword);
-  if (!str_ends_with(keyword, STR("def"))) {
-    bool has_parentheses = token_kind(source, use - 1) == TOK_LPAREN;
-    Span test = {use - 1 - has_parentheses, use + 1 + has_parentheses};
-    bool is_whole = test.first == directive->operands.first && test.end == directive->operands.end;
-    fix_wrap(cx->arena, fix, span_range(source, test),
-             str_format(cx->arena, is_whole ? "$0 || defined(%s)" : "($0 || defined(%s))", guard));
-    return;
-  }
-  bool is_negated = str_ends_with(keyword, STR("ndef"));
-  fix_replace(cx->arena, fix, token_range(source, directive->keyword),
-              str_slice(keyword, 0, keyword.len - 3 - is_negated));
-  fix_wrap(cx->arena, fix, token_range(source, use),
-           str_format(cx->arena,
-                      is_negated ? "!defined($0) && !defined(%s)" : "defined($0) || defined(%s)",
-                      guard));
+  Span test = {use, use + 1};
+  if (!is_ifdef(source, directive))
+    test = token_kind(source, use - 1) == TOK_LPAREN ? (Span){use - 2, token_skip(source, use - 1)}
+                                                     : (Span){use - 1, use + 1};
+  bool is_whole = test.first == directive->operands.first && test.end == directive->operands.end;
+  const char *form = str_ends_with(token_text(source, directive->keyword), STR("ndef"))
+                         ? "$0 && !defined(%s)"
+                     : is_whole ? "$0 || defined(%s)"
+                                : "($0 || defined(%s))";
+  fix_wrap_test(cx->arena, fix, source, test, str_format(cx->arena, form, guard));
 }
 
 static bool is_tested(const Source *source, const Directive *directive, TokenId use) {
-  return directive && directive->kind >= DIRECTIVE_IF &&
-         (str_ends_with(token_text(source, directive->keyword), STR("def")) ||
-          token_is(source, use - 1 - (token_kind(source, use - 1) == TOK_LPAREN), "defined"));
+  if (!directive || directive->kind < DIRECTIVE_IF) return false;
+  return is_ifdef(source, directive) ? use == directive->operands.first
+                                     : is_operand_of_defined(source, use);
 }
 
 static void check(Context *cx) {
   const Source *source = cx->source;
   for (size_t i = 0; source->branches.len > 1 && i < COUNT_OF(GUARDS); i++) {
-    if (is_defined_here(source, GUARDS[i].cuda)) continue;
+    /* `#ifndef X` above `#define X`: the file stands in for the header. */
+    if (directive_on(source, DIRECTIVE_DEFINE, GUARDS[i].cuda)) continue;
     EACH_USE (use, source, GUARDS[i].cuda) {
       const Directive *directive = source_directive_of(source, use);
       if (!is_tested(source, directive, use)) continue;

@@ -1,4 +1,4 @@
-#include "base/lines.h"
+#include "engine/comments.h"
 #include "engine/context.h"
 
 /* A header that asks which language it is in serves C too. */
@@ -18,7 +18,7 @@ static void check(Context *cx) {
         report(cx, SEVERITY_ERROR, token_range(cx->source, directive->operands.first),
                "hipRAND's header names __half, which HIP declares only for C++");
     fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Give C a __half")),
-               line_start(cx->source->text, directive->range.start),
+               comment_line_for(cx->source, directive->range.start),
                STR("#if !defined(__cplusplus) && !defined(__half)\n"
                    "#include <hip/hip_fp16.h>\n"
                    "#define __half struct __half_raw /* hipRAND's header needs one in C too */\n"

@@ -1,7 +1,6 @@
 #include "engine/types.h"
 
-/* With the position of the kernel among the arguments. Each name also counts with `hip` for `cuda`.
- */
+/* With the position of the kernel among the arguments. */
 static const struct {
   Str cuda, hip;
   size_t position;
@@ -16,7 +15,10 @@ static const struct {
 static bool is_plain_pointer(Context *cx, Span argument) {
   const Source *source = cx->source;
   TokenId last = argument.end - 1;
-  Type type = type_of(cx, argument);
+  Type type = token_kind(source, argument.first) == TOK_LPAREN
+                  ? written_type(source, span_inside(source, argument.first))
+                  : (Type){0};
+  if (!type.pointers) type = type_of(cx, argument);
   return type_is(type, "void", 1) || type_is(type, "cudaFunction_t CUfunction hipFunction_t", 0) ||
          (token_is(source, last, "func") && is_member_access(source, last));
 }

@@ -1,12 +1,30 @@
 #include "base/path.h"
 #include "engine/launch_forms.h"
+#include "engine/placement.h"
 #include "engine/types.h"
+#include "engine/waves/survey.h"
 
-/* Without HIP's header, the new spelling would make the file look like CUDA to a later port. */
+static bool includes_hip(const Context *cx) {
+  for (size_t i = 0; i < cx->outline->includes.len; i++)
+    if (!cx->resolved[i] && is_hip_header(cx->outline->includes.items[i].ported)) return true;
+  return false;
+}
+
+/* Without HIP's header, a later port would take the file for CUDA, and keep its warps at 32 lanes.
+ */
+static bool must_show_hip(Context *cx) {
+  return !includes_hip(cx) &&
+         (source_first_use(cx->source, STR("hipWarpSize")) || survey_of(cx)->sites.len);
+}
+
 static void add_rename(Context *cx, Finding *finding, Str now) {
   Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), now));
   fix_replace(cx->arena, fix, finding->range, now);
-  if (cx->kind == FILE_DEVICE_UNIT && cx->outline->includes.len == 0)
+  if (!must_show_hip(cx)) return;
+  if (cx->header_style) /* whose header would meet a requirement, and leave no sign in the file */
+    fix_insert(cx->arena, fix, placement_top(cx->placement),
+               STR("#include <" RUNTIME_HEADER ">\n"));
+  else
     fix_require(cx->arena, fix, REQUIRES_RUNTIME, STR(RUNTIME_HEADER), 0);
 }
 
@@ -95,17 +113,20 @@ static bool names_kernel(Context *cx, Span kernel) {
   return false;
 }
 
-/* Today's takes six arguments: kernel, grid, block, an array of arguments, bytes and stream. */
 /* Today's has six arguments, with an array where the old one has a number of bytes. */
 static bool is_old_launch(Context *cx, const Call *call) {
+  const Source *source = cx->source;
   const Span *arguments = call->arguments.items;
   if (call->arguments.len < LAUNCH_ARGUMENTS) return false;
-  if (call->arguments.len > 6 || token_is(cx->source, arguments[0].first, "HIP_KERNEL_NAME"))
-    return true;
-  bool is_cast = type_of(cx, arguments[0]).pointers > 0;
-  return !is_cast && type_rank(type_of(cx, arguments[3])) &&
-         (names_kernel(cx, arguments[0]) || call->arguments.len == LAUNCH_ARGUMENTS ||
-          token_kind(cx->source, arguments[5].first) != TOK_NUMBER);
+  /* The old one took the kernel by its name, and never a cast, a variable or a field. */
+  Span kernel = arguments[0];
+  if (span_is_empty(kernel) || is_member_access(source, kernel.end - 1) ||
+      type_of(cx, kernel).name.len)
+    return false;
+  if (call->arguments.len > 6 || token_is(source, kernel.first, "HIP_KERNEL_NAME")) return true;
+  return type_rank(type_of(cx, arguments[3])) &&
+         (names_kernel(cx, kernel) || call->arguments.len == LAUNCH_ARGUMENTS ||
+          token_kind(source, arguments[5].first) != TOK_NUMBER);
 }
 
 static void check_launches(Context *cx) {

@@ -1,3 +1,4 @@
+#include "engine/guards/directives.h"
 #include "engine/rename.h"
 
 enum { DEEPEST_FORWARDING = 4, MOST_EXPANSIONS = 4096 };
@@ -35,15 +36,6 @@ static SourceVec sources_with(Context *cx, Str macro) {
   StrVec texts = cx->index->files_with(cx->index->self, cx->arena, macro, cx->path);
   VEC_EACH (const Str, text, &texts) VEC_PUSH(cx->arena, &sources, source_parse(cx->arena, *text));
   return sources;
-}
-
-static bool defines(const Source *source, Str macro) {
-  EACH_USE (use, source, macro) {
-    const Directive *directive = source_directive_of(source, use);
-    if (directive && directive->kind == DIRECTIVE_DEFINE && directive->operands.first == use)
-      return true;
-  }
-  return false;
 }
 
 static void expand(Expansions *self, const Source *home, Str macro, const PartVec *parts,
@@ -87,7 +79,8 @@ static void expand(Expansions *self, const Source *home, Str macro, const PartVe
     SourceVec sources = sources_with(cx, macro);
     VEC_EACH (const Source *const, source, &sources) {
       /* A file with a macro of its own by that name means its own. */
-      if (defines(*source, macro) && !str_eq((*source)->text, home->text)) continue;
+      if (directive_on(*source, DIRECTIVE_DEFINE, macro) && !str_eq((*source)->text, home->text))
+        continue;
       EACH_USE (use, *source, macro) expand_use(self, *source, use, parts, depth);
     }
   }
@@ -181,9 +174,7 @@ static void check_macro(Context *cx, const Directive *macro) {
 /* How the macro treats one of its parameters. */
 static void find_uses(Context *cx, const Fact *macro, size_t index, bool *is_pasted,
                       bool *is_plain) {
-  Str text = str_format(cx->arena, "#define M%.*s %.*s", STR_ARG(macro->parameters),
-                        STR_ARG(macro->value));
-  const Source *source = source_parse(cx->arena, text);
+  const Source *source = macro_parsed(cx->arena, macro);
   const Directive *directive = source->directives.items;
   for (TokenId at = directive->body.first; at < directive->body.end; at++) {
     if (macro_parameter_index(source, directive, at) != (int)index) continue;

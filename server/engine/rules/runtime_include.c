@@ -14,10 +14,17 @@ static void add_need(Need *need, Range range) {
   if (range.start > need->last) need->last = range.start;
 }
 
+/* A plain header that guards its CUDA parts counts on whoever includes it. */
+static bool counts_on_includer(const Context *cx, const Side *side) {
+  return cx->kind == FILE_HEADER && side->is_conditional;
+}
+
 static void add_device_need(const Context *cx, Need *need, TokenId token) {
   if (token_in_directive(cx->source, token)) return;
   const Side *side = reading_side(&cx->reading, token);
-  if (side->is_disabled || side->is_for_nvidia || side->is_generated) return;
+  if (side->is_disabled || side->is_for_nvidia || side->is_generated ||
+      counts_on_includer(cx, side))
+    return;
   add_need(need, token_range(cx->source, token));
   need->needs_device_part = true;
 }
@@ -25,11 +32,9 @@ static void add_device_need(const Context *cx, Need *need, TokenId token) {
 static Need find_need(Context *cx) {
   const Source *source = cx->source;
   Need need = {0};
-  TokenId syntax = reading_first_device_syntax(&cx->reading);
-  if (syntax) add_device_need(cx, &need, syntax);
   /* The first may stand under an #if that the others do not. */
-  EACH_USE (use, source, STR("__global__")) add_device_need(cx, &need, use);
-  EACH_USE (use, source, STR("__device__")) add_device_need(cx, &need, use);
+  for (const Str *word = DEVICE_WORDS; word->len; word++)
+    EACH_USE (use, source, *word) add_device_need(cx, &need, use);
   VEC_EACH (const Launch, launch, &source->launches)
     add_device_need(cx, &need, launch->opener.first);
   VEC_EACH (const CudaName, name, &cx->names) {
@@ -39,9 +44,7 @@ static Need find_need(Context *cx) {
     if (side->is_disabled ||
         (cx->kind != FILE_DEVICE_UNIT && (in_macro || !row_renames(name->row))))
       continue;
-    /* A plain header that guards its CUDA parts counts on whoever includes it. */
-    if (cx->kind != FILE_HEADER || !side->is_conditional)
-      add_need(&need, token_range(source, name->token));
+    if (!counts_on_includer(cx, side)) add_need(&need, token_range(source, name->token));
   }
   for (size_t i = 0; i < cx->outline->includes.len; i++)
     if (!cx->resolved[i] && cx->kind == FILE_DEVICE_UNIT &&
@@ -120,6 +123,14 @@ static bool has_vendor_include(const Context *cx) {
   return false;
 }
 
+/* A library's or the project's, as the system's have no folder but `sys`. */
+static bool is_unseen_header(Context *cx, size_t index) {
+  const OutlineInclude *include = &cx->outline->includes.items[index];
+  return !cx->resolved[index] && !str_starts_with(include->name, STR("sys/")) &&
+         (include->is_quoted || str_find_char(include->name, '/') != STR_NPOS) &&
+         !include->ported.len;
+}
+
 static void check_device_unit(Context *cx, Need need) {
   const Role *roles = find_roles(cx, true, true);
   uint32_t provided = UINT32_MAX;
@@ -128,6 +139,10 @@ static void check_device_unit(Context *cx, Need need) {
     if (roles[i].brings && directive->range.start < provided) provided = directive->range.start;
     if (roles[i].needs) add_need(&need, token_range(cx->source, directive->operands.first));
   }
+  /* All the device code of the file may come from a header that hipls cannot see. */
+  for (size_t i = 0; i < cx->outline->includes.len && !is_needed(&need); i++)
+    if (is_unseen_header(cx, i))
+      add_need(&need, token_range(cx->source, include_directive(cx, i)->operands.first));
   if (!is_needed(&need) || has_vendor_include(cx)) return;
   if (provided <= need.range.start && provided < first_risky_macro(cx)) return;
   bool is_written_as_hip = false;
@@ -151,8 +166,7 @@ static void check(Context *cx) {
     return;
   }
   if (!is_needed(&need)) return;
-  if (cx->kind == FILE_HEADER && reading_side_at(&cx->reading, need.range.start)->is_conditional)
-    return;
+
   const Role *roles = find_roles(cx, need.needs_device_part, false);
   for (size_t i = 0; i < cx->outline->includes.len; i++)
     if (roles[i].brings) return;

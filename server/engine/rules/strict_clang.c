@@ -24,6 +24,15 @@ static bool may_be_constant(Context *cx, Span value) {
   return true;
 }
 
+static void report_narrowing(Context *cx, Span value, Str type) {
+  Finding *finding = report(cx, SEVERITY_ERROR, span_range(cx->source, value),
+                            "Clang does not narrow %.*s to %.*s between braces",
+                            STR_ARG(type_of(cx, value).name), STR_ARG(type));
+  fix_wrap(
+      cx->arena, add_safe_fix(cx, finding, STR("Cast it")), finding->range,
+      str_format(cx->arena, cx->kind == FILE_HEADER ? "(%.*s)($0)" : "%.*s($0)", STR_ARG(type)));
+}
+
 /* `dim3 grid{n, 1}` with an int: nvcc only warns. */
 static void check_narrowing(Context *cx, TokenId type) {
   const Source *source = cx->source;
@@ -39,11 +48,7 @@ static void check_narrowing(Context *cx, TokenId type) {
     if (!rank || rank == RANK_UNSIGNED || str_starts_with(given.name, STR("unsigned s")) ||
         str_starts_with(given.name, STR("unsigned c")) || may_be_constant(cx, *size))
       continue;
-    Finding *finding =
-        report(cx, SEVERITY_ERROR, span_range(source, *size),
-               "Clang does not narrow %.*s to unsigned between braces", STR_ARG(given.name));
-    fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast it")), finding->range,
-             cx->kind == FILE_HEADER ? STR("(unsigned)($0)") : STR("unsigned($0)"));
+    report_narrowing(cx, *size, STR("unsigned"));
   }
 }
 
@@ -98,14 +103,35 @@ static bool surely_varies(Context *cx, Span value) {
   return false;
 }
 
+static bool narrows(Context *cx, Span value, Rank to) {
+  Type given = type_of(cx, value);
+  Rank from = type_rank(given);
+  if (from >= RANK_FLOAT && to < RANK_FLOAT) return true;
+  bool fits = from == to || (from == RANK_INT && to == RANK_UNSIGNED && !str_is(given.name, "int"));
+  return from && !fits && surely_varies(cx, value);
+}
+
+/* `float weights[] = {0.5 * x, n};`: nvcc only warns. */
+static void check_elements(Context *cx, TokenId name, TokenId brace) {
+  const Source *source = cx->source;
+  Type array = declarator_type(source, name);
+  if (array.pointers != 1 || !str_in(array.name, "int unsigned float")) return;
+  SpanVec values = split_at_commas(cx->arena, source, span_inside(source, brace));
+  VEC_EACH (const Span, value, &values)
+    if (narrows(cx, *value, type_rank((Type){array.name})))
+      report_narrowing(cx, *value, array.name);
+}
+
 /* `int counts[n] = {0};`, which GCC allows. */
 static void check_array(Context *cx, TokenId assign) {
   const Source *source = cx->source;
   TokenId open = token_partner(source, assign - 1), name = open - 1,
           end = token_skip(source, assign + 1);
-  if (!open || !token_is_identifier(source, name) || !declares_local(source, name) ||
-      !surely_varies(cx, span_inside(source, open)))
+  if (!open || !token_is_identifier(source, name) || !declares_local(source, name)) return;
+  if (!surely_varies(cx, span_inside(source, open))) {
+    check_elements(cx, name, assign + 1);
     return;
+  }
   Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, (Span){assign + 1, end}),
                             "Clang does not initialise an array whose size is not a constant");
   Span values = span_inside(source, assign + 1);
@@ -162,6 +188,21 @@ static void check_suffix(Context *cx, TokenId literal) {
              finding->range.start, STR(" "));
 }
 
+/* HIP's device versions of these are in the global namespace alone. */
+static void check_std_call(Context *cx, TokenId name) {
+  const Source *source = cx->source;
+  TokenId qualifier = qualifier_of(source, name);
+  Span prefix = {qualified_start(source, name), name};
+  if (!qualifier || !token_is(source, qualifier, "std") || qualifier_of(source, qualifier) ||
+      !call_open(source, name) || !in_device_code(cx, name))
+    return;
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, span_range(source, (Span){prefix.first, name + 1}),
+             "In HIP, std::%.*s is for the host alone", STR_ARG(token_text(source, name)));
+  fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Call the global one")),
+              span_range(source, prefix), STR("::"));
+}
+
 static void check(Context *cx) {
   const Source *source = cx->source;
   VEC_EACH (const Launch, launch, &source->launches) {
@@ -180,6 +221,8 @@ static void check(Context *cx) {
     EACH_USE (use, source, STR("register")) check_register(cx, use);
     VEC_EACH (const TokenId, literal, &source->strings) check_suffix(cx, *literal);
   }
+  EACH_USE (use, source, STR("printf")) check_std_call(cx, use);
+  EACH_USE (use, source, STR("clock")) check_std_call(cx, use);
   EACH_USE (use, source, STR("dim3")) check_narrowing(cx, use);
   EACH_USE (use, source, STR("__shared__")) check_shared(cx, use);
   VEC_EACH (const Function, function, &source->functions)
@@ -191,10 +234,12 @@ const Rule rule_strict_clang = {
     .code = "strict-clang",
     .summary = "nvcc lets this pass, and Clang does not.",
     .explanation =
-        "A launch spelt `<< <` and `>> >`, an `int` between the braces of a `dim3`, a method "
-        "whose\n"
-        "definition leaves out its `__device__`, `register`, a macro right after a string, an\n"
-        "initialiser for an array of variable size, a `__shared__` variable with a constructor.\n"
+        "A launch spelt `<< <` and `>> >`, a value that is narrowed between the braces of a "
+        "`dim3`\n"
+        "or of a local array, a method whose definition leaves out its `__device__`, `register`, "
+        "a\n"
+        "macro right after a string, an initialiser for an array of variable size, a `__shared__`\n"
+        "variable with a constructor, `std::printf` in device code.\n"
         "The preview finds the cases that need a compiler's knowledge of types.",
     .before = "__global__ void work() {}\n"
               "void run(int blocks) {\n"

@@ -12,6 +12,12 @@ static const struct {
 #undef TAKER
 };
 
+static bool is_name(Str text) {
+  for (size_t i = 0; i < text.len; i++)
+    if (!is_word_char(text.ptr[i]) && text.ptr[i] != ':') return false;
+  return text.len && !is_digit(text.ptr[0]);
+}
+
 static void check(Context *cx) {
   const Source *source = cx->source;
   for (size_t i = 0; cx->outline->uses_gpu && i < COUNT_OF(TAKERS); i++)
@@ -26,6 +32,7 @@ static void check(Context *cx) {
       Finding *finding =
           report(cx, SEVERITY_WARNING, span_range(source, symbol),
                  "HIP does not look a symbol up by its name, so this fails at run time");
+      if (!is_name(name)) continue;
       Fix *fix = add_review_fix(cx, finding, STR("Pass the variable itself"),
                                 STR("the variable must be visible here"));
       fix_replace(cx->arena, fix, finding->range, name);

@@ -1,3 +1,4 @@
+#include "engine/preferred.h"
 #include "engine/types.h"
 
 /* Of one vector type on both sides, as HIP's own members and friends are. */
@@ -6,15 +7,10 @@ static bool takes_two_vectors(Context *cx, const Function *function) {
   SpanVec parameters =
       split_at_commas(cx->arena, source, span_inside(source, function->parameters));
   if (parameters.len != 2) return false;
-  Type types[2];
-  for (size_t i = 0; i < 2; i++) {
-    Span parameter = parameters.items[i];
-    types[i] = written_type(source, parameter);
-    if (!types[i].name.len) types[i] = type_of_name(cx, parameter.end - 1);
-    if (types[i].pointers) return false;
-  }
-  return str_eq(types[0].name, types[1].name) && vector_length(types[0].name, NULL) &&
-         facts_named(cx, types[0].name).len == 0;
+  Type left = parameter_type(cx, parameters.items[0]),
+       right = parameter_type(cx, parameters.items[1]);
+  return !left.pointers && !right.pointers && str_eq(left.name, right.name) &&
+         vector_length(left.name, NULL) && facts_named(cx, left.name).len == 0;
 }
 
 /* Clang prefers a function for just the caller's side, so only one for both sides can tie. */
@@ -44,18 +40,14 @@ static bool is_element_wise(Context *cx, const Function *function) {
 
 static void check_operator(Context *cx, const Function *function) {
   const Source *source = cx->source;
-  TokenId end = token_skip(source, function->parameters);
-  if (token_is(source, end, "noexcept"))
-    end = token_kind(source, end + 1) == TOK_LPAREN ? token_skip(source, end + 1) : end + 1;
-  if (token_is(source, end, "HIPLS_PREFERRED") || !is_for_both_sides(cx, function) ||
+  if (is_preferred(source, function) || !is_for_both_sides(cx, function) ||
       !takes_two_vectors(cx, function))
     return;
   Finding *finding =
       report(cx, SEVERITY_ERROR, span_range(source, (Span){function->name, function->name + 2}),
              "HIP's vectors have a %.*s of their own, so each use of this one is ambiguous",
              STR_ARG(token_text(source, function->name + 1)));
-  /* HIP's `vector *= number` spreads the number, and then calls whichever of the two is preferred.
-   */
+  /* HIP's `vector *= number` spreads the number, and then calls the preferred of the two. */
   bool assigns = token_kind(source, function->name + 1) == TOK_COMPOUND_ASSIGN;
   if (assigns && is_element_wise(cx, function) && can_keep_for_nvidia(source, function->tokens)) {
     fix_keep_for_nvidia(cx->arena, add_safe_fix(cx, finding, STR("Leave this operator to HIP")),
@@ -67,9 +59,7 @@ static void check_operator(Context *cx, const Function *function) {
                                       STR("with a number on the right that no overload of yours "
                                           "takes as it is, HIP calls this too"))
                      : add_safe_fix(cx, finding, title);
-  fix_insert(cx->arena, fix, source->tokens[end - 1].end, STR(" HIPLS_PREFERRED"));
-  fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("preferred_overload"),
-              source->tokens[function->tokens.first].start);
+  fix_prefer(cx, fix, function);
 }
 
 static void check(Context *cx) {

@@ -37,7 +37,12 @@ static void check_braces(Context *cx, TokenId open, int length, bool is_copy) {
   const Source *source = cx->source;
   Span inside = span_inside(source, open);
   if (span_is_empty(inside) || source_crosses_branches(source, span_range(source, inside))) return;
+  /* In `struct Cell : float4 {…}`, the braces hold members. */
+  if (token_kind(source, inside.end - 1) == TOK_SEMICOLON ||
+      source_scope_of(source, inside.first) != source_scope_of(source, open - 1))
+    return;
   SpanVec items = split_at_commas(cx->arena, source, inside);
+  if (span_is_empty(*VEC_LAST(&items))) items.len--;
   bool is_designated = token_kind(source, inside.first) == TOK_DOT;
   if (!is_designated && (int)items.len >= length) return;
   bool is_single = items.len == 1 && !is_designated;

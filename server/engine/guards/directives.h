@@ -1,0 +1,19 @@
+/* What several rules ask of a directive, and how they add to the test of an #if. */
+#pragma once
+
+#include "engine/context.h"
+
+/* #ifdef or #ifndef, also after `el`. */
+bool is_ifdef(const Source *source, const Directive *directive);
+
+bool is_operand_of_defined(const Source *source, TokenId name);
+
+/* The first #define or #undef of a macro, as `kind` says; else NULL. */
+const Directive *directive_on(const Source *source, DirectiveKind kind, Str macro);
+
+/* A source whose only directive defines the macro. */
+const Source *macro_parsed(Arena *arena, const Fact *macro);
+
+/* Wraps a part of a condition in `pattern`, as $0. An #ifdef becomes an #if, and $0 all its test.
+ */
+void fix_wrap_test(Arena *arena, Fix *fix, const Source *source, Span test, Str pattern);

@@ -1,0 +1,21 @@
+#include "engine/preferred.h"
+
+#define MARK "HIPLS_PREFERRED"
+
+static TokenId after_parameters(const Source *source, const Function *function) {
+  TokenId end = token_skip(source, function->parameters);
+  if (!token_is(source, end, "noexcept")) return end;
+  return token_kind(source, end + 1) == TOK_LPAREN ? token_skip(source, end + 1) : end + 1;
+}
+
+bool is_preferred(const Source *source, const Function *function) {
+  return token_is(source, after_parameters(source, function), MARK);
+}
+
+void fix_prefer(Context *cx, Fix *fix, const Function *function) {
+  const Source *source = cx->source;
+  fix_insert(cx->arena, fix, source->tokens[after_parameters(source, function) - 1].end,
+             STR(" " MARK));
+  fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("preferred_overload"),
+              source->tokens[function->tokens.first].start);
+}
