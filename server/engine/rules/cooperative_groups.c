@@ -143,15 +143,24 @@ static void check_members(Context *cx) {
     }
 }
 
+/* A name that the project does not declare is a template parameter, most often for a number. */
+static bool may_be_class(Context *cx, Str type) {
+  SeenFactVec facts = facts_named(cx, type);
+  VEC_EACH (const SeenFact, seen, &facts) {
+    const Fact *fact = seen->fact;
+    if (!type_rank(fact->declares == DECLARES_MACRO ? (Type){fact->value} : fact->type))
+      return true;
+  }
+  return vector_length(type, NULL) || str_contains(type, STR("half")) ||
+         str_contains(type, STR("bfloat"));
+}
+
 static void check_shuffle(Context *cx, TokenId use) {
   const Source *source = cx->source;
   Call call = call_at(cx->arena, source, use);
   if (call.arguments.len != 2 || !is_called_on(cx, use, GROUPS)) return;
   Type type = type_of(cx, call.arguments.items[0]);
-  /* A name that the project does not declare is a template parameter, most often for a number. */
-  bool is_class = vector_length(type.name, NULL) || facts_named(cx, type.name).len ||
-                  str_contains(type.name, STR("half")) || str_contains(type.name, STR("bfloat"));
-  if (!type.name.len || !is_class) return;
+  if (!type.name.len || !may_be_class(cx, type.name)) return;
   Str name = token_text(source, use);
   Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
                             "The groups of HIP shuffle only numbers, not %.*s", STR_ARG(type.name));

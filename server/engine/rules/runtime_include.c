@@ -1,6 +1,8 @@
 #include "engine/placement.h"
 #include "engine/rename.h"
 
+#define COUNTS_ON_RUNTIME "runtime-include"
+
 typedef struct {
   Range range; /* the earliest thing that needs the runtime; empty when there is none */
   uint32_t last;
@@ -69,6 +71,24 @@ typedef struct {
   bool brings, needs;
 } Role;
 
+/* A header for any compiler may keep these in its macros, and count on nvcc's runtime being there.
+ */
+static void record_facts(FactWriter *writer) {
+  static const Str WORDS[] = {STR_INIT("__forceinline__"), STR_INIT("__align__"),
+                              STR_INIT("__launch_bounds__")};
+  const Source *source = writer->reading->source;
+  for (size_t i = 0; i < COUNT_OF(WORDS); i++)
+    EACH_USE (use, source, WORDS[i]) {
+      const Directive *macro = source_directive_of(source, use);
+      if (!macro || !span_has(macro->body, use) ||
+          reading_is_off_limits(writer->reading, macro->range.start))
+        continue;
+      if (!outline_brings_runtime(writer->outline, true, true))
+        fact_record(writer, FACT_RULE, STR(COUNTS_ON_RUNTIME), STR(""), use);
+      return;
+    }
+}
+
 static Role *find_roles(Context *cx, bool device_part, bool surely) {
   Role *roles = ARENA_ARRAY(cx->arena, Role, cx->outline->includes.len);
   for (size_t i = 0; i < cx->outline->includes.len; i++) {
@@ -132,7 +152,10 @@ static bool is_unseen_header(Context *cx, size_t index) {
 }
 
 static void check_device_unit(Context *cx, Need need) {
-  const Role *roles = find_roles(cx, true, true);
+  Role *roles = find_roles(cx, true, true);
+  VEC_EACH (const Included, file, &cx->included)
+    if (map_get(&file->outline->facts, STR(COUNTS_ON_RUNTIME)))
+      roles[file->through] = (Role){.needs = true};
   uint32_t provided = UINT32_MAX;
   for (size_t i = 0; i < cx->outline->includes.len; i++) {
     const Directive *directive = include_directive(cx, i);
@@ -192,4 +215,5 @@ const Rule rule_runtime_include = {
              "#include <stdio.h>\n"
              "__global__ void hello() { printf(\"%d\\n\", threadIdx.x); }\n",
     .check = check,
+    .record_facts = record_facts,
 };

@@ -203,8 +203,27 @@ static void check_std_call(Context *cx, TokenId name) {
               span_range(source, prefix), STR("::"));
 }
 
+/* `#define UNROLL #pragma unroll`: nvcc reads its preprocessor's output anew. */
+static void check_pragma(Context *cx, TokenId unroll) {
+  const Source *source = cx->source;
+  const Directive *macro = source_directive_of(source, unroll);
+  if (!macro || macro->kind != DIRECTIVE_DEFINE || macro->body.first + 2 != unroll ||
+      token_kind(source, unroll - 2) != TOK_HASH || !token_is(source, unroll - 1, "pragma"))
+    return;
+  Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, macro->body),
+                            "Clang takes a pragma in a macro only as _Pragma");
+  Span count = {unroll + 1, macro->body.end};
+  if (count.end > count.first + 1 ||
+      (!span_is_empty(count) && token_kind(source, count.first) != TOK_NUMBER))
+    return;
+  fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Write _Pragma")), finding->range,
+              str_format(cx->arena, "_Pragma(\"unroll%s%.*s\")", span_is_empty(count) ? "" : " ",
+                         STR_ARG(span_text(source, count))));
+}
+
 static void check(Context *cx) {
   const Source *source = cx->source;
+  EACH_USE (use, source, STR("unroll")) check_pragma(cx, use);
   VEC_EACH (const Launch, launch, &source->launches) {
     check_chevrons(cx, launch->open, STR("<<<"));
     check_chevrons(cx, launch->close, STR(">>>"));
@@ -239,7 +258,7 @@ const Rule rule_strict_clang = {
         "or of a local array, a method whose definition leaves out its `__device__`, `register`, "
         "a\n"
         "macro right after a string, an initialiser for an array of variable size, a `__shared__`\n"
-        "variable with a constructor, `std::printf` in device code.\n"
+        "variable with a constructor, `std::printf` in device code, `#pragma unroll` in a macro.\n"
         "The preview finds the cases that need a compiler's knowledge of types.",
     .before = "__global__ void work() {}\n"
               "void run(int blocks) {\n"
