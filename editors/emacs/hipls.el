@@ -71,7 +71,8 @@ Eglot runs one server for each buffer, so the others keep theirs."
 
 ;;;###autoload
 (defun hipls-turn-on-unnamed ()
-  "Mark the findings of this buffer, which has no file, if `hipls-attach' allows."
+  "Mark the findings of this buffer, which has no file, unless told not to.
+See `hipls-attach'."
   (when hipls-attach
     (hipls-unnamed-check)))
 

@@ -34,7 +34,10 @@ void delivery_free(Delivery *self) {
 }
 
 void deliveries_free(Client *client) {
-  while (client->deliveries) delivery_free(client->deliveries);
+  for (Delivery *delivery = client->deliveries, *next; delivery; delivery = next) {
+    next = delivery->next;
+    delivery_free(delivery);
+  }
 }
 
 /* Returns false, and adds nothing, if the client could not keep the file's bytes. */

@@ -24,7 +24,10 @@ static void bar_free(ProgressBar *self) {
 }
 
 void progress_bars_free(Client *client) {
-  while (client->progress_bars) bar_free(client->progress_bars);
+  for (ProgressBar *bar = client->progress_bars, *next; bar; bar = next) {
+    next = bar->next;
+    bar_free(bar);
+  }
 }
 
 static JsonWriter begin_params(Arena *arena, const ProgressBar *self) {

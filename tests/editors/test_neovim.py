@@ -84,7 +84,8 @@ def test_an_unnamed_buffer_gets_diagnostics_and_is_served_once_it_is_written(edi
     editor.keys(":silent write new.cu<CR>")
     wait_for(editor.status)
     wait_for_equal(lambda: editor.wait_for_diagnostic("hipFree"), [editor.place("cudaFree")])
-    assert editor.lua("return vim.diagnostic.get(0, {namespace = vim.api.nvim_get_namespaces()['hipls.unnamed']})") == []
+    earlier = "{namespace = vim.api.nvim_get_namespaces()['hipls.unnamed']}"
+    assert editor.lua(f"return vim.diagnostic.get(0, {earlier})") == []
 
 
 def test_hip_files_are_highlighted(editor):

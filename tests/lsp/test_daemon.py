@@ -117,7 +117,9 @@ def test_shared_leaves_no_zombie_and_gives_the_daemon_no_descriptor_of_the_edito
     pipe = subprocess.PIPE
     with open(f"{path}.lock") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # so the first daemon gives up
-        relay = subprocess.Popen([HIPLS, "--shared"], stdin=pipe, stdout=pipe, env=os.environ | env, pass_fds=[writing])
+        relay = subprocess.Popen(
+            [HIPLS, "--shared"], stdin=pipe, stdout=pipe, env=os.environ | env, pass_fds=[writing]
+        )
         time.sleep(0.3)
     os.close(writing)
     with relay, open(reading, "rb", buffering=0) as inherited:
