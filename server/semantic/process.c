@@ -78,6 +78,12 @@ static int spawn(Process *self, uv_loop_t *loop, Str rocm_path, uv_file input, u
 }
 
 int process_start(uv_loop_t *loop, Str rocm_path, ProcessEvents events, Process **result) {
+  /* A fork for nothing would cost the next keystroke a fault on every page that it writes. */
+  Arena scratch = {0};
+  bool is_missing = file_info(process_program(&scratch)).type == FILE_MISSING;
+  arena_release(&scratch);
+  if (is_missing) return UV_ENOENT;
+
   signal(SIGPIPE, SIG_IGN); /* a worker may die while it is being written to */
   uv_file requests[2], answers[2];
   int err = uv_pipe(requests, 0, 0);
