@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # sourced after lib/setup.sh
 # Enough of ROCm, laid out as /opt/rocm is, to compile and link HIP programs. They cannot run.
-install_packages make clang-tools-19 lld-19 libclang-rt-19-dev
+install_packages make clang-tools-19 lld-19 llvm-19 libclang-rt-19-dev
 
 make_rocm_toolchain() {
   local root=$1 libraries=usr/lib/x86_64-linux-gnu program
