@@ -99,6 +99,14 @@ static Type variable_type(Context *cx, TokenId name, int depth) {
                          depth + 1);
 }
 
+static Type combined(Type left, TokenKind operation, Type right) {
+  if (operation == TOK_SHL || operation == TOK_SHR) return left;
+  if (left.pointers && !right.pointers && (operation == TOK_PLUS || operation == TOK_MINUS))
+    return left;
+  Rank a = type_rank(left), b = type_rank(right);
+  return a && b ? (Type){RANK_NAMES[a > b ? a : b]} : UNKNOWN;
+}
+
 static Type call_type(Context *cx, TokenId name, int depth) {
   const Source *source = cx->source;
   Str text = token_text(source, name);
@@ -116,6 +124,13 @@ static Type call_type(Context *cx, TokenId name, int depth) {
   if (str_is(text, "coalesced_threads")) return (Type){STR("coalesced_group")};
   if (str_in(text, "abs fabs") && open)
     return expression_type(cx, span_inside(source, open), depth + 1);
+  if (str_in(text, "min max hipls_min hipls_max") && open == name + 1) {
+    SpanVec two = split_at_commas(cx->arena, source, span_inside(source, open));
+    Type common = two.len == 2 ? combined(expression_type(cx, two.items[0], depth + 1), TOK_STAR,
+                                          expression_type(cx, two.items[1], depth + 1))
+                               : UNKNOWN;
+    if (common.name.len) return common;
+  }
   Type converted = resolved(cx, (Type){text});
   if (type_rank(converted) || str_is(text, "dim3")) return converted;
   return resolved(cx, agreed_type(cx, text, DECLARES_FUNCTION, false));
@@ -197,14 +212,6 @@ static Type operand_type(Context *cx, TokenId *at, TokenId end, int depth) {
   if (cast.name.len) return cast;
   if (kind == TOK_STAR) return pointed_to(type);
   return (Type){type.name, type.pointers + (kind == TOK_AMP)};
-}
-
-static Type combined(Type left, TokenKind operation, Type right) {
-  if (operation == TOK_SHL || operation == TOK_SHR) return left;
-  if (left.pointers && !right.pointers && (operation == TOK_PLUS || operation == TOK_MINUS))
-    return left;
-  Rank a = type_rank(left), b = type_rank(right);
-  return a && b ? (Type){RANK_NAMES[a > b ? a : b]} : UNKNOWN;
 }
 
 static Type expression_type(Context *cx, Span span, int depth) {

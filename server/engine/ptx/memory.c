@@ -113,11 +113,11 @@ static void translate_load(Emitter *self, const Access *access) {
   const char *address = read_address(self, 1, access->is_shared).text.ptr;
   if (access->count == 1) {
     write_operand(self, element(self, access, 0, 0), type,
-                  expr_primary(self, "hipls_load<%s>(%s)", type->cxx, address));
+                  expr_primary(self, "hipls_ptx_load<%s>(%s)", type->cxx, address));
     return;
   }
   Expr loaded = emit_temporary(self, "loaded",
-                               expr_primary(self, "hipls_load<hipls_vector<%s, %zu>>(%s)",
+                               expr_primary(self, "hipls_ptx_load<hipls_vector<%s, %zu>>(%s)",
                                             type->cxx, access->count, address));
   for (size_t i = 0; i < access->count; i++)
     write_operand(self, element(self, access, 0, i), type,
@@ -141,9 +141,9 @@ static void translate_store(Emitter *self, const Access *access) {
     strbuf_format(&values, "%s%s", i ? ", " : "",
                   read_operand(self, element(self, access, 1, i), type).text.ptr);
   if (access->count == 1)
-    emit_line(self, "hipls_store<%s>(%s, %s)", type->cxx, address, strbuf_str(&values).ptr);
+    emit_line(self, "hipls_ptx_store<%s>(%s, %s)", type->cxx, address, strbuf_str(&values).ptr);
   else
-    emit_line(self, "hipls_store(%s, hipls_vector<%s, %zu>{{%s}})", address, type->cxx,
+    emit_line(self, "hipls_ptx_store(%s, hipls_vector<%s, %zu>{{%s}})", address, type->cxx,
               access->count, strbuf_str(&values).ptr);
 }
 

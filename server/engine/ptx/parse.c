@@ -93,7 +93,9 @@ static Str cut_outside_brackets(Str *rest, char separator) {
 
 static bool is_constant(Str text) {
   bool has_number = false;
-  while (text.len) {
+  int depth = 0;
+  while (text.len && depth >= 0) {
+    depth += (text.ptr[0] == '(') - (text.ptr[0] == ')');
     if (is_digit(text.ptr[0])) {
       has_number = true;
       cut_word(&text, ".");
@@ -103,7 +105,7 @@ static bool is_constant(Str text) {
       return false;
     }
   }
-  return has_number;
+  return has_number && depth == 0;
 }
 
 static PtxOperand parse_scalar(Str text) {
