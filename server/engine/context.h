@@ -145,6 +145,9 @@ static inline bool in_device_code(Context *cx, TokenId id) {
   return (flags_around(cx, id) & (FUNCTION_KERNEL | FUNCTION_DEVICE)) != 0;
 }
 
+/* Whether the file uses the GPU, or will once a port has brought HIP's headers into it. */
+bool is_gpu_code(const Context *cx);
+
 /* Whether the target may be a ROCm before `version`. */
 static inline bool targets_before(const Context *cx, Version version) {
   return cx->options->rocm.version < version;

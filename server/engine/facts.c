@@ -190,6 +190,13 @@ Value constant_value(Context *cx, Span expression) {
   return constant_in((Constants){cx}, cx->source, expression);
 }
 
+bool is_gpu_code(const Context *cx) {
+  if (cx->outline->uses_gpu || cx->kind == FILE_DEVICE_UNIT || cx->findings.len) return true;
+  VEC_EACH (const CudaName, name, &cx->names)
+    if (str_starts_with(name->row->cuda, STR("__"))) return true;
+  return false;
+}
+
 bool uses_namespace(const Context *cx, Str name) {
   VEC_EACH (const Included, file, &cx->included)
     if (strvec_contains(&file->outline->used_namespaces, name)) return true;

@@ -6,7 +6,8 @@
 static size_t open_conditionals(const Source *source) {
   size_t depth = 0;
   VEC_EACH (const Directive, directive, &source->directives) {
-    if (directive->kind > DIRECTIVE_IF && depth == 0) return SIZE_MAX;
+    if (depth == 0 && str_in(token_text(source, directive->keyword), "elif else endif"))
+      return SIZE_MAX;
     depth += directive->kind == DIRECTIVE_IF;
     depth -= directive->kind == DIRECTIVE_ENDIF;
   }

@@ -142,7 +142,7 @@ static void note_absent_functions(Obstacles *self, uint32_t arm) {
 
 void obstacles_leave_arm(Obstacles *self, uint32_t arm) {
   self->is_left[arm] = true;
-  if (has_unfixable_error(self, arm)) note_absent_functions(self, arm);
+  note_absent_functions(self, arm);
   FindingVec findings = findings_in(self, self->cx->source->branches.items[arm].range);
   VEC_EACH (Finding *const, each, &findings) {
     Finding *finding = *each;

@@ -102,3 +102,20 @@ unsigned guard_kinds_in(Context *cx, Span span) {
   }
   return kinds;
 }
+
+static bool is_taken_by(Context *cx, uint32_t branch, int arch) {
+  const Source *source = cx->source;
+  Build build = {cx, {arch, MODEL_VERSION, true}, PASS_DEVICE};
+  World world = build_world(&build);
+  for (; branch; branch = source->branches.items[branch].parent) {
+    const Branch *first = &source->branches.items[source->branches.items[branch].first_arm];
+    if (guard_kinds_in(cx, source->directives.items[first->directive].operands) &&
+        value_is_false(evaluate_arm_taken(source, branch, &world)))
+      return false;
+  }
+  return true;
+}
+
+bool is_for_old_cuda(Context *cx, uint32_t branch) {
+  return !is_taken_by(cx, branch, MODEL_ARCH) && !is_taken_by(cx, branch, NEWEST_ARCH);
+}

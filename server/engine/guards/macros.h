@@ -24,6 +24,8 @@ extern const size_t GUARD_MACRO_COUNT;
 /* What the support piece `cuda_stand_ins` says that AMD stands for. */
 enum { MODEL_ARCH = 800, MODEL_VERSION = 12060 };
 
+enum { NEWEST_ARCH = 1200 };
+
 /* NULL also for one that the project or a -D defines. */
 const GuardMacro *guard_macro(Context *cx, Str name);
 
@@ -55,3 +57,6 @@ World build_world(Build *build);
 
 /* Which GuardKinds the tokens mention, through aliases too. */
 unsigned guard_kinds_in(Context *cx, Span span);
+
+/* As under `#if __CUDA_ARCH__ < 600`, which a port keeps AMD out of. */
+bool is_for_old_cuda(Context *cx, uint32_t branch);

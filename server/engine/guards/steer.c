@@ -6,11 +6,11 @@
 #include "engine/registry.h"
 
 /* The set-ups to try, the most fitting first. HIP's functions follow those of CUDA 12. */
-static const int ARCHS[] = {MODEL_ARCH, 900, 1200, 750, 700, 610, 600,
-                            530,        500, 350,  300, 200, 100, 0};
+static const int ARCHS[] = {MODEL_ARCH, 900, NEWEST_ARCH, 750, 700, 610, 600,
+                            530,        500, 350,         300, 200, 100, 0};
 static const int VERSIONS[] = {MODEL_VERSION, 12020, 12000, 11080, 11030, 11020,
                                11000,         10020, 10000, 9000,  8000,  0};
-enum { NEWEST_ARCH = 1200, MOST_ARMS = 32 };
+enum { MOST_ARMS = 32 };
 
 typedef struct {
   uint32_t branch;

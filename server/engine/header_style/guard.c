@@ -82,9 +82,12 @@ static void list_steps(Guarder *self, const EditVec *required, const EditVec *ma
     add_step(self, mark->range, with_line_ends(self, mark->text, mark->range.start), STEP_AS_IS,
              STR(""));
   Map safe_edits = {0};
-  VEC_EACH (const Choice, choice, &patch->applied)
-    VEC_EACH (Edit, edit, &choice->fix->edits)
-      if (choice->fix->kind == FIX_SAFE) map_put(arena, &safe_edits, key_of(&edit->range), edit);
+  /* A rename that comes with other edits is written out, as it shows that they were made. */
+  VEC_EACH (const Choice, choice, &patch->applied) {
+    Edit *edit = choice->fix->edits.items;
+    if (choice->fix->kind == FIX_SAFE && choice->fix->edits.len == 1)
+      map_put(arena, &safe_edits, key_of(&edit->range), edit);
+  }
   VEC_EACH (const TextEdit, edit, &patch->edits) {
     if (edit->range.start == edit->range.end && str_contains(edit->text, STR(IGNORE_MARK))) {
       add_step(self, edit->range, edit->text, STEP_AS_IS, STR(""));

@@ -95,9 +95,10 @@ static void share_state(Context *cx, Run *run) {
 }
 
 RunVec runs_find(Context *cx) {
-  SiteVec sites = find_sites(cx, cx->outline->uses_gpu);
+  bool in_gpu_file = is_gpu_code(cx);
+  SiteVec sites = find_sites(cx, in_gpu_file);
   /* PTX may be the only sign that a file is for the GPU. */
-  if (sites.len && !cx->outline->uses_gpu) sites = find_sites(cx, true);
+  if (sites.len && !in_gpu_file) sites = find_sites(cx, true);
   RunVec runs = {0};
   VEC_EACH (Site, site, &sites) {
     site_translate(cx, site, &(PtxScope){0}, false);

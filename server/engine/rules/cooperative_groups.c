@@ -236,7 +236,7 @@ static void check_votes(Context *cx) {
 
 static void check(Context *cx) {
   const Source *source = cx->source;
-  if (cx->kind == FILE_HOST_UNIT && !cx->outline->uses_gpu) return;
+  if (cx->kind == FILE_HOST_UNIT && !is_gpu_code(cx)) return;
   check_includes(cx);
   for (size_t i = 0; i < COUNT_OF(BROUGHT); i++)
     EACH_USE (use, source, BROUGHT[i].name)

@@ -95,7 +95,7 @@ static void drop_pipeline_headers(Context *cx) {
 }
 
 static void check(Context *cx) {
-  if (cx->kind == FILE_HOST_UNIT && !cx->outline->uses_gpu) return;
+  if (cx->kind == FILE_HOST_UNIT && !is_gpu_code(cx)) return;
   respell_all(cx, SPELLINGS, COUNT_OF(SPELLINGS));
   drop_pipeline_headers(cx);
 }

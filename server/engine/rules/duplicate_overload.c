@@ -43,19 +43,10 @@ static bool takes_first(Context *cx, const Function *function, const char *types
   return false;
 }
 
-/* As under `#if __CUDA_ARCH__ < 600`, which the guard rules keep AMD out of. */
-static bool is_for_old_cuda(Context *cx, TokenId name) {
-  const Source *source = cx->source;
-  Build build = {cx, {MODEL_ARCH, MODEL_VERSION, true}, PASS_DEVICE};
-  World world = build_world(&build);
-  for (uint32_t arm = source_branch_at(source, source->tokens[name].start); arm;
-       arm = source->branches.items[arm].parent)
-    if (value_is_false(evaluate_arm_taken(source, arm, &world))) return true;
-  return false;
-}
-
 static void check_function(Context *cx, const Function *function) {
-  if (is_preferred(cx->source, function) || is_for_old_cuda(cx, function->name)) return;
+  if (is_preferred(cx->source, function) ||
+      is_for_old_cuda(cx, source_branch_at(cx->source, cx->source->tokens[function->name].start)))
+    return;
   Finding *finding = report(cx, SEVERITY_ERROR, token_range(cx->source, function->name),
                             "HIP has this overload of %.*s itself, so the two clash",
                             STR_ARG(token_text(cx->source, function->name)));

@@ -1,4 +1,4 @@
-#include "engine/placement.h"
+#include "engine/guards/macros.h"
 #include "engine/rename.h"
 
 /* Headers that CUDA's others bring along, and HIP's do not. */
@@ -42,26 +42,59 @@ static const struct {
     {"iterator/zip_iterator", "zip_iterator make_zip_iterator"},
 };
 
-static bool includes(const Outline *outline, Str header, Str other_name) {
-  VEC_EACH (const OutlineInclude, include, &outline->includes)
-    if (str_eq(include->ported, header) || str_eq(include->name, header) ||
-        str_eq(include->name, other_name))
-      return true;
+/* A header that the file needs, from its first use to its last. */
+typedef struct {
+  Str header;
+  const char *why;
+  TokenId first, last;
+} Need;
+
+typedef VEC(Need) NeedVec;
+
+static void add_use(Context *cx, NeedVec *needs, TokenId use, Str header, const char *why) {
+  if (token_in_directive(cx->source, use) || reading_side(&cx->reading, use)->is_disabled) return;
+  VEC_EACH (Need, need, needs) {
+    if (!str_eq(need->header, header)) continue;
+    if (use < need->first) need->first = use;
+    if (use > need->last) need->last = use;
+    return;
+  }
+  VEC_PUSH(cx->arena, needs, (Need){header, why, use, use});
+}
+
+/* <cstring> counts for <string.h>. */
+static bool brings(const OutlineInclude *include, Str header) {
+  return str_eq(include->ported, header) || str_eq(include->name, header) ||
+         (str_starts_with(include->name, STR("c")) &&
+          str_eq(str_skip(include->name, 1), str_slice(header, 0, header.len - 2)));
+}
+
+/* In a branch that a port keeps AMD out of, it serves that branch alone. */
+static bool serves(Context *cx, size_t include, const Need *need) {
+  uint32_t branch = include_directive(cx, include)->branch;
+  return range_contains(cx->source->branches.items[branch].range,
+                        span_range(cx->source, (Span){need->first, need->last + 1})) ||
+         !is_for_old_cuda(cx, branch);
+}
+
+static bool is_included(Context *cx, const Need *need) {
+  for (size_t i = 0; i < cx->outline->includes.len; i++)
+    if (brings(&cx->outline->includes.items[i], need->header) && serves(cx, i, need)) return true;
+  VEC_EACH (const Included, file, &cx->included)
+    VEC_EACH (const OutlineInclude, include, &file->outline->includes)
+      if (brings(include, need->header)) return true;
   return false;
 }
 
-static bool is_included(const Context *cx, Str header, Str other_name) {
-  VEC_EACH (const Included, file, &cx->included)
-    if (includes(file->outline, header, other_name)) return true;
-  return includes(cx->outline, header, other_name);
-}
-
-static void ask_for(Context *cx, TokenId use, Str header, const char *why) {
-  Range range = token_range(cx->source, use);
-  Finding *finding = report(cx, SEVERITY_INFORMATION, range, "%.*s needs %.*s, which %s",
-                            STR_ARG(token_text(cx->source, use)), STR_ARG(header), why);
-  fix_require(cx->arena, add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), header)),
-              REQUIRES_INCLUDE, header, range.start);
+static void ask_for(Context *cx, const Need *need) {
+  const Source *source = cx->source;
+  Range range = token_range(source, need->first);
+  Finding *finding =
+      report(cx, SEVERITY_INFORMATION, range, "%.*s needs %.*s, which %s",
+             STR_ARG(token_text(source, need->first)), STR_ARG(need->header), need->why);
+  Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), need->header));
+  fix_require(cx->arena, fix, REQUIRES_INCLUDE, need->header, range.start);
+  fix_require(cx->arena, fix, REQUIRES_INCLUDE, need->header, source->tokens[need->last].start);
 }
 
 /* Another rule respells most of these with the functions that HIP has. */
@@ -71,22 +104,23 @@ static Str header_of(const Mapping *row) {
   return is_respelt ? STR("hip/hip_bf16.h") : row->header;
 }
 
-static void check_toolkit(Context *cx) {
-  StrVec settled = {0};
+static void find_toolkit(Context *cx, NeedVec *needs) {
+  /* A plain header may count on whoever includes it. */
+  if (cx->kind == FILE_HEADER && !cx->outline->includes.len) return;
+  StrVec clashing = {0};
   VEC_EACH (const CudaName, name, &cx->names) {
     const Mapping *row = name->row;
     Str header = header_of(row);
-    /* `half` is also an ordinary word, and a plain header may count on whoever includes it. */
+    /* `half` is also an ordinary word. */
     if (!str_starts_with(header, STR("hip/")) || str_starts_with(header, STR("hip/hip_runtime")) ||
-        !str_in(header, IMPLIED) || reading_side(&cx->reading, name->token)->is_disabled ||
-        strvec_contains(&settled, header) || token_in_directive(cx->source, name->token) ||
-        (!row_renames(row) && !str_starts_with(row->cuda, STR("__"))) ||
-        (cx->kind == FILE_HEADER && !cx->outline->includes.len))
+        !str_in(header, IMPLIED) || (!row_renames(row) && !str_starts_with(row->cuda, STR("__"))) ||
+        strvec_contains(&clashing, header))
       continue;
-    VEC_PUSH(cx->arena, &settled, header);
     /* The header would clash with a stand-in that the project declares for other compilers. */
-    if (!is_included(cx, header, STR("")) && !facts_named(cx, row->cuda).len)
-      ask_for(cx, name->token, header, "HIP's other headers do not bring along");
+    if (facts_named(cx, row->cuda).len)
+      VEC_PUSH(cx->arena, &clashing, header);
+    else
+      add_use(cx, needs, name->token, header, "HIP's other headers do not bring along");
   }
 }
 
@@ -96,47 +130,41 @@ static bool includes_thrust(const Outline *outline) {
   return false;
 }
 
-static void check_thrust(Context *cx) {
+static void find_thrust(Context *cx, NeedVec *needs) {
   const Source *source = cx->source;
-  bool is_settled[COUNT_OF(THRUST)] = {0};
   if (!includes_thrust(cx->outline)) return;
   EACH_USE (use, source, STR("thrust")) {
-    if (token_kind(source, use + 1) != TOK_SCOPE || token_in_directive(source, use)) continue;
-    for (size_t i = 0; i < COUNT_OF(THRUST); i++) {
-      if (is_settled[i] || !str_in(token_text(source, use + 2), THRUST[i].names)) continue;
-      is_settled[i] = true;
-      Str header = str_format(cx->arena, "thrust/%s.h", THRUST[i].header);
-      if (!is_included(cx, header, STR("")))
-        ask_for(cx, use + 2, header, "rocThrust's other headers may not bring along");
-    }
+    if (token_kind(source, use + 1) != TOK_SCOPE ||
+        reading_is_off_limits(&cx->reading, source->tokens[use].start))
+      continue;
+    for (size_t i = 0; i < COUNT_OF(THRUST); i++)
+      if (str_in(token_text(source, use + 2), THRUST[i].names))
+        add_use(cx, needs, use + 2, str_format(cx->arena, "thrust/%s.h", THRUST[i].header),
+                "rocThrust's other headers may not bring along");
   }
 }
 
 /* ROCm 6 happens to bring these; ROCm 7 trimmed its includes. */
-static void check_standard(Context *cx) {
+static void find_standard(Context *cx, NeedVec *needs) {
   const Source *source = cx->source;
-  StrVec settled = {0};
-  for (size_t i = 0; i < COUNT_OF(STANDARD); i++) {
-    Str header = STANDARD[i].header;
+  for (size_t i = 0; i < COUNT_OF(STANDARD); i++)
     EACH_USE (use, source, STANDARD[i].name) {
       bool is_used = is_upper(STANDARD[i].name.ptr[0]) || token_kind(source, use + 1) == TOK_LPAREN;
-      if (strvec_contains(&settled, header) || token_in_directive(source, use)) break;
-      if (!is_used || reading_side(&cx->reading, use)->is_disabled || in_device_code(cx, use) ||
-          !is_toolkit_use(cx, use) || qualifier_of(source, use))
-        continue;
-      VEC_PUSH(cx->arena, &settled, header);
-      if (!is_included(cx, header, str_format(cx->arena, "c%.*s", (int)header.len - 2, header.ptr)))
-        ask_for(cx, use, header, "nvcc includes by itself, and ROCm 7 does not");
+      if (is_used && !qualifier_of(source, use) && !in_device_code(cx, use) &&
+          is_toolkit_use(cx, use))
+        add_use(cx, needs, use, STANDARD[i].header, "nvcc includes by itself, and ROCm 7 does not");
     }
-  }
 }
 
 static void check(Context *cx) {
-  check_toolkit(cx);
-  check_thrust(cx);
+  NeedVec needs = {0};
+  find_toolkit(cx, &needs);
+  find_thrust(cx, &needs);
   if (cx->kind == FILE_DEVICE_UNIT && cx->names.len &&
       (cx->options->rocm.and_later || !targets_before(cx, VERSION(7, 0))))
-    check_standard(cx);
+    find_standard(cx, &needs);
+  VEC_EACH (const Need, need, &needs)
+    if (!is_included(cx, need)) ask_for(cx, need);
 }
 
 const Rule rule_implied_include = {

@@ -45,7 +45,8 @@ static void check_call(Context *cx, TokenId use, size_t position) {
 }
 
 static void check(Context *cx) {
-  for (size_t i = 0; cx->outline->uses_gpu && i < COUNT_OF(TAKERS); i++) {
+  if (!is_gpu_code(cx)) return;
+  for (size_t i = 0; i < COUNT_OF(TAKERS); i++) {
     EACH_USE (use, cx->source, TAKERS[i].cuda) check_call(cx, use, TAKERS[i].position);
     EACH_USE (use, cx->source, TAKERS[i].hip) check_call(cx, use, TAKERS[i].position);
   }

@@ -12,14 +12,17 @@ static bool includes_hip(const Context *cx) {
 
 /* Without HIP's header, a later port would take the file for CUDA, and keep its warps at 32 lanes.
  */
-static bool must_show_hip(Context *cx) {
-  return !includes_hip(cx) &&
-         (source_first_use(cx->source, STR("hipWarpSize")) || survey_of(cx)->sites.len);
-}
+static bool must_show_hip(Context *cx) { return !includes_hip(cx) && survey_of(cx)->sites.len; }
 
 static void add_rename(Context *cx, Finding *finding, Str now) {
   Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), now));
-  fix_replace(cx->arena, fix, finding->range, now);
+  /* Only what differs is replaced, so that a fix for the whole name can override this one. */
+  Range range = finding->range;
+  for (; now.len && now.ptr[now.len - 1] == cx->source->text.ptr[range.end - 1]; now.len--)
+    range.end--;
+  fix_replace(cx->arena, fix, range, now);
+  if (cx->kind == FILE_DEVICE_UNIT && !includes_hip(cx))
+    fix_require(cx->arena, fix, REQUIRES_RUNTIME, STR(RUNTIME_HEADER), 0);
   if (!must_show_hip(cx)) return;
   if (cx->header_style) /* whose header would meet a requirement, and leave no sign in the file */
     fix_insert(cx->arena, fix, placement_top(cx->placement),
@@ -137,8 +140,9 @@ static void check_launches(Context *cx) {
                                    STR("hipLaunchKernel now takes an array of arguments"));
     finding->subject = STR("hipLaunchKernel");
     claim(cx, use);
-    rewrite_as_chevrons(cx->arena, add_safe_fix(cx, finding, STR("Launch with <<<…>>>")),
-                        cx->source, &call);
+    Fix *fix = add_safe_fix(cx, finding, STR("Launch with <<<…>>>"));
+    rewrite_as_chevrons(cx->arena, fix, cx->source, &call);
+    fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), finding->range.start);
   }
 }
 
@@ -154,8 +158,9 @@ static void check_dynamic_shared(Context *cx) {
     finding->is_deprecated = true;
     Range kept[] = {span_range(source, call.arguments.items[0]),
                     span_range(source, call.arguments.items[1])};
-    fix_rewrite(cx->arena, add_safe_fix(cx, finding, STR("Write extern __shared__")),
-                span_range(source, whole),
+    Fix *fix = add_safe_fix(cx, finding, STR("Write extern __shared__"));
+    fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), finding->range.start);
+    fix_rewrite(cx->arena, fix, span_range(source, whole),
                 token_kind(source, whole.end) == TOK_SEMICOLON ? STR("extern __shared__ $0 $1[]")
                                                                : STR("extern __shared__ $0 $1[];"),
                 kept, COUNT_OF(kept));

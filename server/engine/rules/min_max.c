@@ -111,8 +111,7 @@ static void check_call(Context *cx, TokenId use, Rivals rivals) {
 
 static void check(Context *cx) {
   static const Str NAMES[] = {STR_INIT("min"), STR_INIT("max")};
-  if (cx->kind != FILE_DEVICE_UNIT && cx->kind != FILE_DEVICE_HEADER && !cx->outline->uses_gpu)
-    return;
+  if (cx->kind != FILE_DEVICE_HEADER && !is_gpu_code(cx)) return;
   for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
     if (!source_first_use(cx->source, NAMES[i])) continue;
     Rivals rivals = find_rivals(cx, NAMES[i]);

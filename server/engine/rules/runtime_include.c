@@ -1,3 +1,4 @@
+#include "engine/guards/macros.h"
 #include "engine/placement.h"
 #include "engine/rename.h"
 
@@ -128,19 +129,46 @@ static void remove_later_includes(Context *cx, Fix *fix) {
   for (size_t i = 0; i < cx->outline->includes.len; i++) {
     const Directive *directive = include_directive(cx, i);
     if (cx->resolved[i] || !brings_runtime(&cx->outline->includes.items[i], true)) continue;
-    if (!can_drop_include(cx, i)) continue;
+    /* The header style adds no line, so this one may be the last sign that the file is HIP. */
+    if (!can_drop_include(cx, i) ||
+        (cx->header_style && is_hip_header(cx->outline->includes.items[i].name)))
+      continue;
     claim(cx, directive->operands.first);
     fix_delete_directive(cx->arena, fix, cx->source, directive);
   }
 }
 
-/* A file that includes the runtime for AMD alone has been ported by someone who chose so. */
-static bool has_vendor_include(const Context *cx) {
-  for (size_t i = 0; i < cx->outline->includes.len; i++)
-    if (str_is(cx->outline->includes.items[i].name, RUNTIME_HEADER) &&
-        cx->reading.sides[include_directive(cx, i)->branch].is_conditional)
+/* A port may keep AMD out of an #if on the GPU or the toolkit, so an include there proves nothing.
+ */
+static bool is_under_comparison(Context *cx, size_t include) {
+  const Source *source = cx->source;
+  const Branch *branches = source->branches.items;
+  for (uint32_t arm = include_directive(cx, include)->branch; arm; arm = branches[arm].parent)
+    if (guard_kinds_in(
+            cx, source->directives.items[branches[branches[arm].first_arm].directive].operands) &
+        (GUARD_ARCH | GUARD_VERSION))
       return true;
   return false;
+}
+
+static bool has_name_to_rename(const Context *cx) {
+  VEC_EACH (const CudaName, name, &cx->names)
+    if (row_renames(name->row)) return true;
+  return false;
+}
+
+/* Whoever includes the runtime for AMD alone, or in a file that is all HIP, chose its place. */
+static bool has_chosen_include(Context *cx) {
+  bool is_conditional = false, is_plain = false, is_plain_hip = false;
+  for (size_t i = 0; i < cx->outline->includes.len; i++) {
+    const OutlineInclude *include = &cx->outline->includes.items[i];
+    if (cx->resolved[i] || !brings_runtime(include, true) || is_under_comparison(cx, i)) continue;
+    bool is_hip = str_is(include->name, RUNTIME_HEADER);
+    is_conditional |= include->is_conditional && is_hip;
+    is_plain |= !include->is_conditional;
+    is_plain_hip |= !include->is_conditional && is_hip;
+  }
+  return is_plain ? is_plain_hip && !has_name_to_rename(cx) : is_conditional;
 }
 
 /* A library's or the project's, as the system's have no folder but `sys`. */
@@ -162,17 +190,16 @@ static void check_device_unit(Context *cx, Need need) {
     if (roles[i].brings && directive->range.start < provided) provided = directive->range.start;
     if (roles[i].needs) add_need(&need, token_range(cx->source, directive->operands.first));
   }
+  /* A port may write a function that HIP lacks in terms of the runtime's. */
+  VEC_EACH (const CudaName, name, &cx->names)
+    if (!is_needed(&need) && name->row->kind == MAPPING_FUNCTION && !name->row->hip.len)
+      add_device_need(cx, &need, name->token);
   /* All the device code of the file may come from a header that hipls cannot see. */
   for (size_t i = 0; i < cx->outline->includes.len && !is_needed(&need); i++)
     if (is_unseen_header(cx, i))
       add_need(&need, token_range(cx->source, include_directive(cx, i)->operands.first));
-  if (!is_needed(&need) || has_vendor_include(cx)) return;
+  if (!is_needed(&need) || has_chosen_include(cx)) return;
   if (provided <= need.range.start && provided < first_risky_macro(cx)) return;
-  bool is_written_as_hip = false;
-  VEC_EACH (const OutlineInclude, include, &cx->outline->includes)
-    is_written_as_hip |= str_is(include->name, RUNTIME_HEADER);
-  if (is_written_as_hip && cx->names.len == 0) return;
-
   Fix *fix = report_need(
       cx, need.range,
       provided == UINT32_MAX
@@ -192,7 +219,11 @@ static void check(Context *cx) {
 
   const Role *roles = find_roles(cx, need.needs_device_part, false);
   for (size_t i = 0; i < cx->outline->includes.len; i++)
-    if (roles[i].brings) return;
+    if (roles[i].brings &&
+        (range_contains(cx->source->branches.items[include_directive(cx, i)->branch].range,
+                        (Range){need.range.start, need.last}) ||
+         !is_under_comparison(cx, i)))
+      return;
   Fix *fix =
       report_need(cx, need.range, "This needs " RUNTIME_HEADER ", which the file does not include");
   fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), need.range.start);

@@ -229,14 +229,14 @@ static void check(Context *cx) {
     check_chevrons(cx, launch->close, STR(">>>"));
   }
   /* C narrows without a word, and has none of the rest. */
-  if (cx->kind == FILE_HOST_UNIT && (!cx->outline->uses_gpu || str_ends_with(cx->path, STR(".c"))))
+  if (cx->kind == FILE_HOST_UNIT && (!is_gpu_code(cx) || str_ends_with(cx->path, STR(".c"))))
     return;
   for (TokenId id = 2; cx->kind == FILE_DEVICE_UNIT && id < source->code_end; id++)
     if (token_kind(source, id) == TOK_ASSIGN && token_kind(source, id + 1) == TOK_LBRACE &&
         token_kind(source, id - 1) == TOK_RBRACKET)
       check_array(cx, id);
   if (cx->kind == FILE_DEVICE_UNIT || cx->kind == FILE_DEVICE_HEADER ||
-      (cx->kind == FILE_HEADER && cx->outline->uses_gpu)) {
+      (cx->kind == FILE_HEADER && is_gpu_code(cx))) {
     EACH_USE (use, source, STR("register")) check_register(cx, use);
     VEC_EACH (const TokenId, literal, &source->strings) check_suffix(cx, *literal);
   }

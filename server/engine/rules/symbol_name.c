@@ -20,7 +20,8 @@ static bool is_name(Str text) {
 
 static void check(Context *cx) {
   const Source *source = cx->source;
-  for (size_t i = 0; cx->outline->uses_gpu && i < COUNT_OF(TAKERS); i++)
+  if (!is_gpu_code(cx)) return;
+  for (size_t i = 0; i < COUNT_OF(TAKERS); i++)
     EACH_USE (use, source, TAKERS[i].name) {
       Call call = call_at(cx->arena, source, use);
       if (call.arguments.len <= TAKERS[i].position) continue;

@@ -82,7 +82,7 @@ static void check_creation(Context *cx, TokenId create) {
 
 static void check(Context *cx) {
   const Source *source = cx->source;
-  if (!cx->outline->uses_gpu) return;
+  if (!is_gpu_code(cx)) return;
   for (Str types = STR(HANDLES); types.len;) {
     Str type = str_cut(&types, ' ');
     EACH_USE (use, source, type) {

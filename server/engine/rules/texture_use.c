@@ -65,7 +65,7 @@ static void check_surface_call(Context *cx, TokenId use, size_t count) {
 }
 
 static void check(Context *cx) {
-  if (!cx->outline->uses_gpu) return;
+  if (!is_gpu_code(cx)) return;
   Str gpu = gpu_without_images(cx->options);
   for (size_t i = 0; gpu.len && i < COUNT_OF(READS); i++) check_hardware(cx, READS[i], gpu);
   for (size_t i = 0; i < COUNT_OF(SURFACE_CALLS); i++) {

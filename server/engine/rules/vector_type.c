@@ -131,7 +131,7 @@ static void check_launches(Context *cx) {
 
 static void check(Context *cx) {
   const Source *source = cx->source;
-  if (!cx->outline->uses_gpu) return;
+  if (!is_gpu_code(cx)) return;
   VEC_EACH (const Symbol, symbol, &source->symbols) {
     if (symbol->name.len < 4 || !is_digit(symbol->name.ptr[symbol->name.len - 1])) continue;
     int length = vector_length(symbol->name, NULL);

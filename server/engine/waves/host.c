@@ -173,6 +173,7 @@ void survey_host(Survey *self) {
   find_kernels(&host);
   VEC_EACH (const Launch, launch, &source->launches) survey_launch(&host, launch);
   EACH_USE (use, source, STR("warpSize")) survey_field(&host, use);
+  EACH_USE (use, source, STR("hipWarpSize")) survey_field(&host, use);
   for (size_t i = 0; i < COUNT_OF(ATTRIBUTES); i++)
     EACH_USE (use, source, ATTRIBUTES[i]) survey_query(&host, use);
 }

@@ -95,10 +95,10 @@ static bool is_compared_with_64(const Source *source, TokenId id) {
          token_is(source, id + 2, "64");
 }
 
-static void survey_warp_size(Survey *self) {
+static void survey_warp_size(Survey *self, Str spelling) {
   Context *cx = self->cx;
   const Source *source = cx->source;
-  EACH_USE (use, source, STR("warpSize")) {
+  EACH_USE (use, source, spelling) {
     TokenKind after = token_kind(source, use + 1);
     if (!is_compiled_use(&cx->reading, use) || is_member_access(source, use) ||
         qualifier_of(source, use) || after == TOK_LPAREN || after == TOK_ASSIGN ||
@@ -192,6 +192,7 @@ static bool has_anything(const Survey *self) {
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)
     if (source_first_use(source, function->name)) return true;
   static const Str WORDS[] = {STR_INIT("warpSize"),
+                              STR_INIT("hipWarpSize"),
                               STR_INIT("cub"),
                               STR_INIT("hipcub"),
                               STR_INIT("cudaDevAttrWarpSize"),
@@ -216,7 +217,8 @@ Survey *survey_of(Context *cx) {
   self->origins = ARENA_ARRAY(cx->arena, uint8_t, cx->source->token_count);
   import_traits(self);
   survey_calls(self);
-  survey_warp_size(self);
+  survey_warp_size(self, STR("warpSize"));
+  survey_warp_size(self, STR("hipWarpSize"));
   survey_library(self);
   mark_settled(self);
   survey_arithmetic(self);
