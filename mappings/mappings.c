@@ -125,9 +125,14 @@ bool mapping_find(const MappingTable *table, Str cuda_name, Mapping *row) {
   return find_choice(table, cuda_name, 0, row);
 }
 
+bool mapping_table_has_rows(const MappingTable *table) { return table && table->own.len; }
+
+bool mapping_may_have(const MappingTable *table, Str cuda_name) {
+  uint32_t prefix = packed_prefix(cuda_name);
+  return (packed_prefixes[prefix / 8] >> prefix % 8 & 1) || mapping_table_has_rows(table);
+}
+
 bool mapping_find_for(const MappingTable *table, Str cuda_name, RocmTarget target, Mapping *row) {
-  /* Most names have no row, and should not pay for the frame of the call. */
-  if (!(table && table->own.len) && !find_packed(cuda_name)) return false;
   if (!find_choice(table, cuda_name, 0, row)) return false;
   Mapping other;
   for (size_t choice = 1; mapping_availability(row, target) != AVAILABLE &&

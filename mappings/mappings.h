@@ -110,6 +110,11 @@ MappingVec mapping_find_by_hip(Arena *arena, const MappingTable *table, Str hip_
 /* Every name's row, as mapping_find_for() gives it: the project's own first, then by library. */
 MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget target);
 
+/* False of nearly all names that have no row, at a fraction of the cost of a search. */
+bool mapping_may_have(const MappingTable *table, Str cuda_name);
+
+bool mapping_table_has_rows(const MappingTable *table);
+
 /* The names of the rows of fields, such as "cudaResourceDesc.flags", whose last part is wanted. */
 StrVec mapping_fields(Arena *arena, const MappingTable *table,
                       bool (*wants)(const void *self, Str member), const void *self);

@@ -37,6 +37,18 @@ typedef struct {
  */
 enum { PACKED_INDEX_MASK = (1 << 17) - 1 };
 
+/* A bit for how each name begins. Most other names stop there, and it stays in the cache. */
+enum { PACKED_PREFIX_BITS = 1 << 14 };
+
+static inline uint32_t packed_prefix(Str name) {
+  const unsigned char *bytes = (const unsigned char *)name.ptr;
+  uint32_t prefix = name.len < 4
+                        ? (uint32_t)name.len * 256 + (name.len ? bytes[0] : 0)
+                        : bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+  return prefix * 0x9E3779B1U >> 18;
+}
+
+extern const uint8_t packed_prefixes[];
 extern const char packed_pool[];
 extern const PackedRow packed_rows[];
 extern const PackedLibrary packed_libraries[];

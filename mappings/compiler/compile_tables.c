@@ -180,6 +180,15 @@ static void add_behaviour_twins(Compiler *self, StrBuf *out) {
                 self->behaviour_twins.len);
 }
 
+static void add_prefixes(Compiler *self, StrBuf *out) {
+  uint8_t bytes[PACKED_PREFIX_BITS / 8] = {0};
+  VEC_EACH (const Str, name, &self->names)
+    bytes[packed_prefix(*name) / 8] |= 1 << packed_prefix(*name) % 8;
+  strbuf_add(out, STR("const uint8_t packed_prefixes[] = {"));
+  for (size_t i = 0; i < sizeof bytes; i++) add_number(out, bytes[i]);
+  strbuf_add(out, STR("};\n"));
+}
+
 static Str generate(Compiler *self) {
   StrBuf out = {self->arena}, fields = {self->arena};
   VEC_EACH (const Str, name, &self->field_names)
@@ -198,6 +207,7 @@ static Str generate(Compiler *self) {
                 "const uint32_t packed_field_count = %zu;\n",
                 strbuf_str(&fields).ptr, self->field_names.len);
   add_behaviour_twins(self, &out);
+  add_prefixes(self, &out);
   add_slots(self, &out);
   return strbuf_str(&out);
 }

@@ -1,16 +1,19 @@
 /* A hash map from text to pointers, in an arena. Start zeroed. Keys are borrowed. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/vec.h"
 
 typedef struct {
-  Str key; /* `.ptr` is NULL in a free slot */
+  Str key;
   void *value;
 } MapEntry;
 
+/* VEC_EACH goes through its entries, in the order that they came. */
 typedef struct {
-  MapEntry *entries;
+  MapEntry *items;
   size_t len, cap;
+  /* Twice `cap` of them: 0, or a hash's top bits over an index plus one. A miss reads no entry. */
+  uint32_t *slots;
 } Map;
 
 /* Makes room for `count` keys in all. */
@@ -18,6 +21,9 @@ void map_reserve(Arena *arena, Map *self, size_t count);
 
 /* NULL when absent. */
 void *map_get(const Map *self, Str key);
+
+/* The same, for one key in many maps: `hash` is its str_hash(). */
+void *map_get_hashed(const Map *self, Str key, uint32_t hash);
 
 /* Where the value of `key` is kept; it holds NULL for a new key. Valid until the next new key. */
 void **map_slot(Arena *arena, Map *self, Str key);

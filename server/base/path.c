@@ -21,9 +21,10 @@ Str path_folder(Str path) {
 }
 
 Str path_extension(Str path) {
-  Str name = path_name(path);
-  size_t dot = str_find_last_char(name, '.');
-  return dot == STR_NPOS || dot == 0 ? STR("") : str_skip(name, dot + 1);
+  size_t start = path.len;
+  while (start && path.ptr[start - 1] != '.' && path.ptr[start - 1] != '/') start--;
+  bool has_dot = start > 1 && path.ptr[start - 1] == '.' && path.ptr[start - 2] != '/';
+  return has_dot ? str_skip(path, start) : STR("");
 }
 
 static void add_parts(StrBuf *out, size_t root, Str parts) {

@@ -50,12 +50,28 @@ size_t str_find_last_char(Str s, char c) {
   return STR_NPOS;
 }
 
+/* SSE2 or NEON. */
+typedef char Lanes __attribute__((vector_size(16)));
+
+static Lanes lanes_at(const char *at) {
+  Lanes lanes;
+  memcpy(&lanes, at, sizeof lanes);
+  return lanes;
+}
+
 /* The next place where the first and last bytes of `needle` match, but for the `ignored` bits. */
 static inline size_t find_ends(Str s, size_t at, Str needle, char ignored) {
   if (s.len < needle.len) return STR_NPOS;
   size_t places = s.len - needle.len + 1;
   const char *lasts = s.ptr + needle.len - 1;
   char first = needle.ptr[0], last = needle.ptr[needle.len - 1];
+  for (; at + sizeof(Lanes) <= places; at += sizeof(Lanes)) {
+    Lanes same = (Lanes)((((lanes_at(s.ptr + at) ^ first) | (lanes_at(lasts + at) ^ last)) &
+                          (char)~ignored) == 0);
+    uint64_t halves[2];
+    memcpy(halves, &same, sizeof halves);
+    if (halves[0] | halves[1]) break;
+  }
   for (; places >= WORD && at < places; at += WORD) {
     size_t from = at + WORD <= places ? at : places - WORD;
     uint64_t differences =

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
+#define NEVER_INLINE __attribute__((noinline))
 
 typedef struct {
   const char *ptr;

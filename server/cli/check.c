@@ -76,7 +76,8 @@ static int check_all(Check *self, unsigned jobs) {
     self->root = self->inputs.cwd;
   if (self->format == AS_JSON) print_out(STR("{\"version\": 1, \"findings\": ["));
   if (self->format == AS_SARIF) print_out(sarif_opening(arena, self->root));
-  batch_run(&(Batch){self, check_file, print_file, progress_line_start(&self->progress)},
+  batch_run(&(Batch){self, check_file, print_file, progress_line_start(&self->progress),
+                     tree_work_order(arena, &self->inputs.tree)},
             self->inputs.tree.files.len, jobs);
   progress_line_clear(&self->progress);
   if (self->format == AS_JSON) print_out(STR("\n]}\n"));

@@ -186,8 +186,7 @@ Verification verify_tree(Invocation *invocation, Tree *tree, bool lists_by_itsel
   progress_line_clear(&self.line);
   deliver(&self, lists_by_itself, wants_colour(invocation, STANDARD_ERROR));
 
-  for (size_t i = 0; i < self.workshops.cap; i++)
-    if (self.workshops.entries[i].key.ptr) workshop_release(self.workshops.entries[i].value);
+  VEC_EACH (const MapEntry, entry, &self.workshops) workshop_release(entry->value);
   pool_close(self.pool);
   uv_run(&loop, UV_RUN_DEFAULT);
   uv_loop_close(&loop);

@@ -133,6 +133,18 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
   return self;
 }
 
+static void check_nothing(Context *cx, const void *argument) {
+  (void)cx;
+  (void)argument;
+}
+
+Analysis *analysis_of_nothing(Arena *arena, Str path, Str text, const Options *options) {
+  Source *source = source_parse(arena, STR(""));
+  Analysis *self = analyze(arena, &(AnalysisInput){path, source, options, .check = check_nothing});
+  source->text = text;
+  return self;
+}
+
 const Analysis *analysis_with(Arena *arena, const Analysis *self, const FindingVec *more) {
   if (more->len == 0) return self;
   FindingVec all = {0};

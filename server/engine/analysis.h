@@ -46,6 +46,9 @@ typedef struct {
 
 Analysis *analyze(Arena *arena, const AnalysisInput *input);
 
+/* Without tokens or findings, for a file that glance.h has shown to be plain. */
+Analysis *analysis_of_nothing(Arena *arena, Str path, Str text, const Options *options);
+
 /* `self` with findings from elsewhere among its own. `more` may be in any order. */
 const Analysis *analysis_with(Arena *arena, const Analysis *self, const FindingVec *more);
 

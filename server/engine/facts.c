@@ -62,8 +62,10 @@ const Mapping *cuda_header(Context *cx, size_t include) {
   return row && row->kind == MAPPING_HEADER ? row : NULL;
 }
 
-static void add_facts(Context *cx, SeenFactVec *seen, const Included *file, Str name) {
-  for (const Fact *fact = map_get(&file->outline->facts, name); fact; fact = fact->next)
+static void add_facts(Context *cx, SeenFactVec *seen, const Included *file, Str name,
+                      uint32_t hash) {
+  for (const Fact *fact = map_get_hashed(&file->outline->facts, name, hash); fact;
+       fact = fact->next)
     VEC_PUSH(cx->arena, seen,
              (SeenFact){fact, file->outline == cx->outline,
                         fact->is_conditional || file->is_conditional});
@@ -73,8 +75,9 @@ SeenFactVec facts_named(Context *cx, Str name) {
   void **slot = map_slot(cx->arena, &cx->facts_seen, name);
   if (*slot) return *(SeenFactVec *)*slot;
   SeenFactVec *seen = *slot = ARENA_NEW(cx->arena, SeenFactVec);
-  add_facts(cx, seen, &(Included){cx->outline}, name);
-  VEC_EACH (const Included, file, &cx->included) add_facts(cx, seen, file, name);
+  uint32_t hash = str_hash(name);
+  add_facts(cx, seen, &(Included){cx->outline}, name, hash);
+  VEC_EACH (const Included, file, &cx->included) add_facts(cx, seen, file, name, hash);
   return *seen;
 }
 

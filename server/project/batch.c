@@ -1,8 +1,9 @@
 #include "project/batch.h"
 
+#include "project/lock.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <uv.h>
 
 typedef struct {
   Arena kept;
@@ -25,12 +26,13 @@ static void work_until_done(void *argument) {
   enum { MANY_FILES = 100 };
   Arena scratch = {0};
   if (run->count >= MANY_FILES) arena_expect_much(&scratch);
-  for (size_t index; (index = atomic_fetch_add(&run->next, 1)) < run->count;) {
+  for (size_t turn; (turn = atomic_fetch_add(&run->next, 1)) < run->count;) {
+    size_t index = batch->order ? batch->order[turn] : turn;
     arena_reset(&scratch);
     Slot *slot = &run->slots[index];
     slot->result = batch->work(batch->self, &scratch, &slot->kept, index);
 
-    uv_mutex_lock(&run->lock);
+    lock_briefly(&run->lock);
     slot->is_done = true;
     for (; run->collected < run->count && run->slots[run->collected].is_done; run->collected++) {
       batch->collect(batch->self, run->collected, run->slots[run->collected].result);
@@ -59,6 +61,7 @@ bool batch_run(const Batch *batch, size_t count, unsigned jobs) {
   for (size_t i = 0; i < started; i++) uv_thread_join(&threads[i]);
   free(threads);
   uv_mutex_destroy(&run.lock);
+  for (size_t i = run.collected; i < count; i++) arena_release(&run.slots[i].kept);
   free(run.slots);
   return !run.is_cancelled;
 }

@@ -19,6 +19,7 @@ typedef struct {
   void (*collect)(void *self, size_t index, void *result);
 
   Progress progress;
+  const size_t *order; /* the indexes, in the order to work on them; NULL for rising */
 } Batch;
 
 /* `jobs` may be 0, for one thread on each core. False if it was cancelled. */

@@ -121,10 +121,8 @@ bool compile_commands_refresh(CompileCommands *self) {
   Str path = find_database(&scratch, self);
   uint64_t stamp = path.len ? file_info(path).stamp : 0;
   bool has_changed = !str_eq(path, self->path) || stamp != self->stamp;
-  for (size_t i = 0; i < self->flag_files.cap; i++) {
-    const MapEntry *file = &self->flag_files.entries[i];
-    has_changed |= file->key.ptr && file_info(file->key).stamp != *(uint64_t *)file->value;
-  }
+  VEC_EACH (const MapEntry, file, &self->flag_files)
+    has_changed |= file_info(file->key).stamp != *(uint64_t *)file->value;
   if (has_changed) {
     unload(self);
     self->path = str_copy(&self->arena, path);

@@ -2,13 +2,14 @@
 
 #include "base/path.h"
 #include "buildfiles/buildfiles.h"
+#include "engine/glance.h"
 #include "engine/header_style/style.h"
 #include "project/encoding.h"
 #include "project/files.h"
 #include "project/locator.h"
+#include "project/lock.h"
 
 #include <stdatomic.h>
-#include <uv.h>
 
 typedef struct Entry Entry;
 
@@ -18,6 +19,12 @@ typedef struct {
   _Atomic uint32_t generation;
 } Link;
 
+/* What glance.h makes of a file. */
+typedef struct {
+  bool is_plain;
+  VEC(Entry *) includes; /* of a plain one */
+} Glance;
+
 /* A file that some other includes, or that is open in an editor. */
 struct Entry {
   Str path;
@@ -25,6 +32,7 @@ struct Entry {
   _Atomic(const Outline *) outline;
   Arena arena; /* holds the outline and the links */
   Link *links;
+  const Glance *glance;        /* under the lock; in Project.glances */
   uint64_t stamp, text_digest; /* of the file, and of what the outline was made of */
 };
 
@@ -35,6 +43,7 @@ struct Project {
   uint64_t settings_stamp;
   uv_mutex_t lock; /* over the arena, the locator and the entries */
   Locator locator;
+  Arena glances;
   Map entry_by_path;
   VEC(Entry *) entries;
   uint32_t generation;
@@ -99,6 +108,7 @@ void project_free(Project *self) {
   if (!self) return;
   VEC_EACH (Entry *const, entry, &self->entries) arena_release(&(*entry)->arena);
   locator_forget(&self->locator);
+  arena_release(&self->glances);
   uv_mutex_destroy(&self->lock);
   arena_release(&self->arena);
   free(self);
@@ -122,7 +132,7 @@ static Entry *entry_for(Project *self, Str path) {
 }
 
 int project_read(Arena *arena, Project *self, Str path, Str *text) {
-  uv_mutex_lock(&self->lock);
+  lock_briefly(&self->lock);
   const Entry *entry = map_get(&self->entry_by_path, path);
   uv_mutex_unlock(&self->lock);
   if (!entry || !entry->buffer.ptr) return file_read(arena, path, text);
@@ -142,7 +152,7 @@ static const Outline *keep_outline(Project *self, Entry *entry, const Reading *r
   Link *links = ARENA_ARRAY(&kept, Link, outline->includes.len);
   uint64_t text_digest = digest_of(reading->source->text);
 
-  uv_mutex_lock(&self->lock);
+  lock_briefly(&self->lock);
   if (atomic_load(&entry->outline)) {
     arena_release(&kept);
   } else {
@@ -175,7 +185,7 @@ static const Outline *outline_of(Project *self, Entry *entry) {
 }
 
 static Entry *locate(Project *self, Str from, Str name, bool is_quoted) {
-  uv_mutex_lock(&self->lock);
+  lock_briefly(&self->lock);
   Str path = locator_find(&self->locator, from, name, is_quoted);
   Entry *entry = path.len ? entry_for(self, path) : NULL;
   uv_mutex_unlock(&self->lock);
@@ -196,7 +206,7 @@ static const Outline *resolve(void *project, const Outline *from, size_t index) 
 }
 
 void project_adopt_files(Project *self, const StrVec *paths) {
-  uv_mutex_lock(&self->lock);
+  lock_briefly(&self->lock);
   locator_adopt(&self->locator, paths);
   uv_mutex_unlock(&self->lock);
 }
@@ -206,7 +216,7 @@ const Problem *project_flag_problem(const Project *self) {
 }
 
 StrVec project_files(Project *self) {
-  uv_mutex_lock(&self->lock);
+  lock_briefly(&self->lock);
   StrVec files = locator_files(&self->locator);
   uv_mutex_unlock(&self->lock);
   return files;
@@ -268,12 +278,66 @@ Analysis *project_analyze(Arena *arena, Project *self, Str path, Str text) {
   return project_analyze_with(arena, self, path, text, (RangeVec){0});
 }
 
+static Glance glance_at(Arena *arena, Project *self, Str path, Str text) {
+  MentionVec includes = {0};
+  Glance glance = {glance_is_plain(arena, path, text, &self->settings->options, &includes)};
+  for (size_t i = 0; glance.is_plain && i < includes.len; i++) {
+    Entry *entry = locate(self, path, includes.items[i].name, includes.items[i].is_quoted);
+    if (entry) VEC_PUSH(arena, &glance.includes, entry);
+  }
+  return glance;
+}
+
+static const Glance *glance_of(Project *self, Entry *entry) {
+  lock_briefly(&self->lock);
+  const Glance *known = entry->glance;
+  uv_mutex_unlock(&self->lock);
+  if (known) return known;
+
+  Arena scratch = {0};
+  Str text;
+  Glance glance = project_read(&scratch, self, entry->path, &text) == 0
+                      ? glance_at(&scratch, self, entry->path, text)
+                      : (Glance){false};
+  lock_briefly(&self->lock);
+  Glance *kept = ARENA_NEW(&self->glances, Glance);
+  kept->is_plain = glance.is_plain;
+  VEC_EACH (Entry *const, include, &glance.includes)
+    VEC_PUSH(&self->glances, &kept->includes, *include);
+  entry->glance = kept;
+  uv_mutex_unlock(&self->lock);
+  arena_release(&scratch);
+  return kept;
+}
+
+/* Whether neither the text nor any header that it leads to has anything of CUDA or HIP. */
+static bool is_plain(Arena *arena, Project *self, Str path, Str text) {
+  Glance all = glance_at(arena, self, path, text);
+  Map seen = {0};
+  for (size_t i = 0; all.is_plain && i < all.includes.len; i++) {
+    if (!map_add(arena, &seen, all.includes.items[i]->path)) continue;
+    const Glance *next = glance_of(self, all.includes.items[i]);
+    all.is_plain = next->is_plain;
+    VEC_EACH (Entry *const, include, &next->includes) VEC_PUSH(arena, &all.includes, *include);
+  }
+  return all.is_plain;
+}
+
+/* They serve one run over the tree, and have no stamps. */
+static void forget_glances(Project *self) {
+  if (!self->glances.blocks) return;
+  VEC_EACH (Entry *const, entry, &self->entries) (*entry)->glance = NULL;
+  arena_release(&self->glances);
+}
+
 Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str text,
                                   RangeVec own_names) {
   const Options *options = &self->settings->options;
-  if (file_kind(path) < FILE_DEVICE_HEADER || options->header_style || is_build_file(path))
+  if (is_build_file(path)) return project_analyze(arena, self, path, text);
+  if (is_plain(arena, self, path, text)) return analysis_of_nothing(arena, path, text, options);
+  if (file_kind(path) < FILE_DEVICE_HEADER || options->header_style)
     return project_analyze_with(arena, self, path, text, own_names);
-  uv_mutex_lock(&self->lock);
+  lock_briefly(&self->lock);
   Entry *entry = entry_for(self, path);
   uv_mutex_unlock(&self->lock);
   Reading reading = reading_make(arena, source_parse(arena, text), options);
@@ -287,7 +351,7 @@ Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str tex
 }
 
 StrVec project_included_files(Arena *arena, Project *self, Str path) {
-  uv_mutex_lock(&self->lock);
+  lock_briefly(&self->lock);
   Entry *first = entry_for(self, path);
   uv_mutex_unlock(&self->lock);
   VEC(const Outline *) queue = {0};
@@ -323,6 +387,7 @@ bool project_has_read(Project *self, Str path) {
 void project_lend_buffer(Project *self, Str path, Str text) {
   Entry *entry = entry_for(self, path);
   entry->buffer = text.len ? text : STR("");
+  forget_glances(self);
   forget_outline(entry);
 }
 
@@ -330,10 +395,12 @@ void project_drop_buffer(Project *self, Str path) {
   Entry *entry = map_get(&self->entry_by_path, path);
   if (!entry) return;
   entry->buffer = (Str){0};
+  forget_glances(self);
   forget_outline(entry);
 }
 
 bool project_refresh(Project *self) {
+  forget_glances(self);
   bool any_changed = false;
   VEC_EACH (Entry *const, each, &self->entries) {
     Entry *entry = *each;

@@ -45,7 +45,7 @@ Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text, 
 
 /*
  * The same for text that project_read() gave. A header then shares its outline with the index, so
- * the result lasts only until the project changes.
+ * the result lasts only until the project changes. A file with nothing of CUDA is not even parsed.
  */
 Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str text,
                                   RangeVec own_names);

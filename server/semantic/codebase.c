@@ -25,8 +25,7 @@ Codebase *codebase_new(Project *project, bool with_review) {
 }
 
 static void forget_drafts(Codebase *self) {
-  for (size_t i = 0; i < self->drafts.cap; i++)
-    if (self->drafts.entries[i].key.ptr) draft_release(self->drafts.entries[i].value);
+  VEC_EACH (const MapEntry, entry, &self->drafts) draft_release(entry->value);
   arena_release(&self->draft_arena);
   self->drafts = (Map){0};
   self->draft_bytes = 0;

@@ -16,7 +16,6 @@ typedef struct {
   Blocks blocks;
   Stream code, directives;
   Stream *out;
-  bool at_line_start;
 } Lexer;
 
 static uint32_t offset_of(const Lexer *lexer, const char *at) {
@@ -26,7 +25,6 @@ static uint32_t offset_of(const Lexer *lexer, const char *at) {
 static inline Token *emit(Lexer *lexer, TokenKind kind, const char *start, const char *end) {
   VEC_PUSH(lexer->arena, lexer->out,
            (Token){offset_of(lexer, start), offset_of(lexer, end), .kind = (uint8_t)kind});
-  lexer->at_line_start = false;
   return VEC_LAST(lexer->out);
 }
 
@@ -92,7 +90,7 @@ static Str join_spliced_name(Lexer *lexer, Str head, const char **end) {
 
 static inline const char *lex_name(Lexer *lexer, const char *start) {
   const char *limit = lexer->text.end, *end = start;
-  while (end < limit && is_name_byte(*end)) end++;
+  while (end < limit && (role_of(*end)->groups & BYTE_WORD)) end++;
   Str name = {start, (size_t)(end - start)};
   if (end < limit && *end == '\\') name = join_spliced_name(lexer, name, &end);
   if (end < limit && (*end == '"' || *end == '\'')) {
@@ -250,6 +248,21 @@ static const char *lex_header_name(Lexer *lexer, const char *start) {
   return NULL;
 }
 
+/* Whether a line ends between the last token and `hash`, outside any comment or splice. */
+static bool begins_line(const Lexer *lexer, const char *hash) {
+  if (in_directive(lexer)) return false;
+  uint32_t last = VEC_LAST(&lexer->code)->end;
+  if (lexer->code.len == 1 || (lexer->directives.len && VEC_LAST(&lexer->directives)->end >= last))
+    return true;
+  for (const char *at = lexer->text.begin + last; at < hash;) {
+    char c = peek(lexer, &at);
+    at++;
+    if (is_line_end(c) || (c == '/' && !accept(lexer, &at, '*'))) return true;
+    if (c == '/') at = scan_block_comment(lexer->text, at);
+  }
+  return false;
+}
+
 /* Anything but a name or white space. */
 static inline const char *lex_other(Lexer *lexer, const char *start) {
   char c = *start;
@@ -264,7 +277,7 @@ static inline const char *lex_other(Lexer *lexer, const char *start) {
 
   at = start + 1;
   TokenKind kind = punctuator(lexer, c, &at);
-  if (kind == TOK_HASH && lexer->at_line_start) begin_directive(lexer, start);
+  if (kind == TOK_HASH && begins_line(lexer, start)) begin_directive(lexer, start);
   emit(lexer, kind, start, at);
   return at;
 }
@@ -346,18 +359,6 @@ static size_t lex_plain_tokens(Lexer *lexer, size_t at) {
   return stream->len && VEC_LAST(stream)->end > at ? VEC_LAST(stream)->end : at;
 }
 
-static const char *lex_plain_code(Lexer *lexer, const char *from) {
-  if (is_inside_word(lexer, offset_of(lexer, from))) return from;
-  size_t count = lexer->out->len;
-  const char *at = lexer->text.begin + lex_plain_tokens(lexer, offset_of(lexer, from));
-  if (lexer->out->len > count) {
-    from = lexer->text.begin + VEC_LAST(lexer->out)->end;
-    lexer->at_line_start = false;
-  }
-  for (; from < at && !lexer->at_line_start; from++) lexer->at_line_start = is_line_end(*from);
-  return at;
-}
-
 static void join_streams(Lexer *lexer) {
   Source *source = lexer->source;
   TokenId base = (TokenId)lexer->code.len;
@@ -388,16 +389,13 @@ void pass_lex(Arena *arena, Source *source) {
 
   const char *at = text.ptr + utf8_bom_length(text), *end = lexer.text.end;
   emit(&lexer, TOK_END, at, at);
-  lexer.at_line_start = true;
   while (at < end) {
     bool awaits_keyword = in_directive(&lexer) && directive_length(&lexer) == 1;
-    if (!awaits_keyword && (at = lex_plain_code(&lexer, at)) == end) break;
-    unsigned char c = (unsigned char)*at;
-    if (c <= ' ') {
-      if (is_line_end(*at)) {
-        if (in_directive(&lexer)) end_directive(&lexer, at);
-        lexer.at_line_start = true;
-      }
+    if (!awaits_keyword && !is_inside_word(&lexer, offset_of(&lexer, at)))
+      at = text.ptr + lex_plain_tokens(&lexer, offset_of(&lexer, at));
+    if (at == end) break;
+    if ((unsigned char)*at <= ' ') {
+      if (is_line_end(*at) && in_directive(&lexer)) end_directive(&lexer, at);
       at++;
     } else if (is_name_byte(*at) && !is_digit(*at)) {
       at = lex_name(&lexer, at);

@@ -65,11 +65,14 @@ static NameKey key_of(Str name) {
   return key_in_text(name.len < 8 ? (Str){padded, name.len} : name);
 }
 
-static inline uint32_t name_hash(Str name, NameKey key) {
-  if (name.len > 16) return str_hash(name);
+static inline uint32_t short_hash(NameKey key) {
   return (uint32_t)((key.head * 0x9E3779B97F4A7C15U ^ key.tail ^ key.tail >> 29) *
                         0xD6E8FEB86659FD93U >>
                     32);
+}
+
+static inline uint32_t name_hash(Str name, NameKey key) {
+  return name.len > 16 ? str_hash(name) : short_hash(key);
 }
 
 /* The slot that holds the name's index in Source.symbols, or the free one that would. */
@@ -109,7 +112,7 @@ static uint32_t add(Arena *arena, Source *source, uint32_t *slot, Str name, Name
   return index;
 }
 
-static inline uint32_t intern(Arena *arena, Source *source, Str name, NameKey key) {
+static NEVER_INLINE uint32_t intern(Arena *arena, Source *source, Str name, NameKey key) {
   uint32_t hash = name_hash(name, key), *slot = find_slot(source, name, key, hash);
   return *slot ? *slot : add(arena, source, slot, name, key, hash);
 }
@@ -118,17 +121,28 @@ uint32_t symbols_intern(Arena *arena, Source *source, Str name) {
   return intern(arena, source, name, key_of(name));
 }
 
+/* The usual case: a short name that is there already, in the first slot that it would take. */
+static inline uint32_t intern_from_text(Arena *arena, Source *source, Str name) {
+  NameKey key = key_in_text(name);
+  uint32_t index = source->symbol_slots[short_hash(key) & source->symbol_mask];
+  const Symbol *symbol = &source->symbols.items[index];
+  uint64_t differences =
+      (symbol->head ^ key.head) | (symbol->tail ^ key.tail) | (symbol->name.len ^ name.len);
+  return differences == 0 && name.len <= 16 ? index : intern(arena, source, name, key);
+}
+
 void symbols_note_uses(Arena *arena, Source *source, const TokenId *names, size_t count) {
   Token *tokens = source->tokens;
-  Str text = source->text;
+  const char *text = source->text.ptr;
+  size_t room = source->text.len < 8 ? 0 : source->text.len - 8;
   for (const TokenId *name = names; name < names + count; name++) {
     TokenId id = *name;
     Token *token = &tokens[id];
-    Str spelling = {text.ptr + token->start, token->end - token->start};
+    Str spelling = {text + token->start, token->end - token->start};
     uint32_t index = token->symbol; /* the lexer has set that of a name with a splice in it */
     if (!index)
-      index = token->start + 8 <= text.len ? intern(arena, source, spelling, key_in_text(spelling))
-                                           : symbols_intern(arena, source, spelling);
+      index = token->start < room ? intern_from_text(arena, source, spelling)
+                                  : symbols_intern(arena, source, spelling);
     Symbol *symbol = &source->symbols.items[index];
     *(symbol->last_use ? &tokens[symbol->last_use].link : &symbol->first_use) = id;
     symbol->last_use = id;
@@ -138,7 +152,7 @@ void symbols_note_uses(Arena *arena, Source *source, const TokenId *names, size_
 }
 
 void symbols_init(Arena *arena, Source *source) {
-  resize(arena, source, source->text.len > 16384 ? 4096 : source->text.len > 256 ? 2048 : 64);
+  resize(arena, source, source->text.len > 16384 ? 4096 : source->text.len > 256 ? 1024 : 64);
   source->symbols.items[source->symbols.len++] = (Symbol){.name = STR("")};
 }
 

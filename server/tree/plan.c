@@ -150,8 +150,9 @@ static void collect(void *planner, size_t index, void *ported) {
 Plan plan_port(Arena *arena, const Tree *tree, const PlanRequest *request) {
   Planner self = {arena, tree, request, .headers = headers_start(arena, tree, request)};
   if (request->renames) self.renames = renames_choose(arena, tree, &self.plan.skipped);
-  self.plan.was_cancelled = !batch_run(&(Batch){&self, port_file, collect, request->progress},
-                                       tree->files.len, request->jobs);
+  self.plan.was_cancelled = !batch_run(
+      &(Batch){&self, port_file, collect, request->progress, tree_work_order(arena, tree)},
+      tree->files.len, request->jobs);
   if (!request->prints_text) headers_finish(&self.headers, &self.plan);
   return self.plan;
 }

@@ -73,6 +73,22 @@ void tree_add_bystanders(Arena *arena, Tree *self, Project *project) {
   }
 }
 
+const size_t *tree_work_order(Arena *arena, const Tree *self) {
+  enum { STRETCH = 256 }; /* results wait for their turn to be printed, so look no further ahead */
+  size_t *order = ARENA_ARRAY(arena, size_t, self->files.len), count = 0;
+  for (size_t first = 0; first < self->files.len; first += STRETCH) {
+    size_t end = first + STRETCH < self->files.len ? first + STRETCH : self->files.len,
+           others[STRETCH], other_count = 0;
+    for (size_t i = first; i < end; i++)
+      if (file_kind(self->files.items[i].path) >= FILE_DEVICE_HEADER)
+        order[count++] = i;
+      else
+        others[other_count++] = i;
+    for (size_t i = 0; i < other_count; i++) order[count++] = others[i];
+  }
+  return order;
+}
+
 const char *tree_read(Arena *arena, const TreeFile *file, Str *text) {
   if (file->text.ptr) {
     *text = file->text;

@@ -53,6 +53,9 @@ Str tree_nested_root(const Tree *self, Str path);
 /* Adds the project's other files, as bystanders. */
 void tree_add_bystanders(Arena *arena, Tree *self, Project *project);
 
+/* For Batch.order. A header that has its turn before those that include it is parsed just once. */
+const size_t *tree_work_order(Arena *arena, const Tree *self);
+
 /* Unsaved text counts. NULL on success; else why the file cannot be ported, as a phrase. */
 const char *tree_read(Arena *arena, const TreeFile *file, Str *text);
 

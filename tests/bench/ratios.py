@@ -66,10 +66,13 @@ def copy_sources(folder, sources, target):
 def measure_port(folder, scratch):
     sources = sources_of(folder, scratch)
     outs = (scratch / f"out{number}" for number in itertools.count())
-    [ours] = medians(9, lambda: port(folder, next(outs)))
+    ours, copying = medians(
+        9, lambda: port(folder, next(outs)), lambda: seconds("cp", "-r", scratch / "listed", next(outs))
+    )
     copies = copy_sources(folder, sources, scratch / "peer")
     theirs = seconds("perl", HIPIFY_PERL, "-quiet-warnings", "-inplace", *copies)
     print(f"port, {len(sources)} sources: hipls {ours * 1000:.0f} ms, hipify-perl {theirs:.1f} s")
+    print(f"cp -r of the ported tree takes {copying * 1000:.0f} ms, which would be {theirs / copying:.0f}x")
     yield "port --out, faster than hipify-perl", theirs / ours, "x", "at least", 500
 
 
@@ -88,20 +91,35 @@ def measure_check(folder, scratch):
     def count_words():
         return seconds("wc", "-w", f"--files0-from={scratch / 'paths'}", env={**os.environ, "LC_ALL": "C"})
 
-    one, two, words = medians(5, lambda: check(1), lambda: check(2), count_words)
+    def check_twice():
+        """Two processes that share nothing show what the second core is worth."""
+        command = [HIPLS, "check", *WITH_ROCM, "--jobs", "1", *trees]
+        return seconds("sh", "-c", '"$@" & "$@"; wait', "sh", *command, cores=2) / 2
+
+    one, two, apart, words = medians(5, lambda: check(1), lambda: check(2), check_twice, count_words)
     print(
         f"check, {size * len(trees) / 1e6:.0f} MB in {len(paths)} files: "
         f"one job {one:.2f} s, two jobs {two:.2f} s, wc -w {words:.2f} s"
     )
+    print(f"two separate checks at once get through {one / apart:.2f}x the work of one")
     yield "check, against the time of wc -w", one / words, "x", "at most", 2
     yield "check with two jobs, faster than one", one / two, "x", "at least", 1.7
 
 
-def measure_editor(_folder, scratch):
-    sooner, busy, megabytes = keystroke.measure(scratch)
-    yield "keystroke to diagnostics, sooner than clangd", sooner, "x", "at least", 100
-    yield "hover and code action while workers parse", busy, "x", "at most", 2
-    yield "the server with 100 open files", megabytes, " MB", "at most", 50
+def nearest_in_length(folder, lines):
+    units = sorted(path for path in folder.rglob("*.cu") if path.is_file())
+    if not units:
+        raise SystemExit(f"{folder} has no .cu file")
+    return min(units, key=lambda path: abs(path.read_bytes().count(b"\n") - lines))
+
+
+def measure_editor(folder, scratch):
+    for title, path in (("real file", nearest_in_length(folder, 2000)), ("dense file", None)):
+        (scratch / title).mkdir()
+        sooner, busy, megabytes = keystroke.measure(scratch / title, path)
+        yield f"{title}: keystroke, sooner than clangd", sooner, "x", "at least", 100
+        yield f"{title}: hover and action while workers parse", busy, "x", "at most", 2
+        yield f"{title}: the server with 100 open", megabytes, " MB", "at most", 50
 
 
 def cost_of(folder):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from cli.trees import CUDA, HIP, git
@@ -129,3 +130,13 @@ def test_other_dependencies_are_ported_and_reported_apart(tmp_path):
     assert found == {("third_party/rng", True, 2), ("Externals", True, 2), ("libs/module", True, 2)}
     run_hipls("port", "--write", ".", cwd=tmp_path)
     assert (tmp_path / "third_party/rng/src/a.cu").read_text() == HIP
+
+
+def test_a_file_that_reaches_cuda_only_through_its_headers_is_checked(tmp_path):
+    files = {
+        "device.h": "#include <cuda_runtime.h>\ntypedef cudaDeviceProp Facts;\n",
+        "all.h": '#include "all.h"\n#include "device.h"\n',
+        "main.cpp": '#include "all.h"\nbool is_new(Facts facts) { return facts.major >= 8; }\n',
+    }
+    done = run_hipls("check", write_tree(tmp_path, files), status=1)
+    assert re.search(rb"main\.cpp:2:\d+: .*\[compute-capability\]", done.stdout)

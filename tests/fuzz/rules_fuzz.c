@@ -9,6 +9,7 @@
 #include "base/strbuf.h"
 #include "base/utf8.h"
 #include "engine/actions.h"
+#include "engine/glance.h"
 #include "engine/header_style/style.h"
 
 enum { MOST_SINGLE_FIXES = 3 };
@@ -146,6 +147,24 @@ static void try_with_crlf(Setup *self, Str text, Str ported) {
                port(self, analyze_checked(self, crlf), true));
 }
 
+/* A whole input is seldom plain, so its plain lines are tried too. */
+static void require_sound_glance(const Setup *self, Str text) {
+  Setup host = {self->arena, text.len % 2 ? STR("/a.cpp") : STR("/a.h"), self->options};
+  StrBuf plain = {self->arena};
+  for (Str rest = text; rest.len;) {
+    Str line = str_cut(&rest, '\n');
+    if (glance_is_plain(self->arena, host.path, line, &host.options, &(MentionVec){0}))
+      strbuf_format(&plain, "%.*s\n", STR_ARG(line));
+  }
+  const Str texts[] = {text, strbuf_str(&plain)};
+  for (size_t i = 0; i < COUNT_OF(texts); i++) {
+    if (!glance_is_plain(self->arena, host.path, texts[i], &host.options, &(MentionVec){0})) continue;
+    const Analysis *analysis = analyze_checked(&host, texts[i]);
+    if (analysis->findings.len)
+      require_same("a plain file has no finding", STR(""), analysis->findings.items[0]->message);
+  }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Arena arena = {0};
   Setup self = {&arena, .options = options_default(&arena), .compat_text = STR("")};
@@ -155,6 +174,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (self.header_text.len) set_header(&self, self.header_text);
 
   const Analysis *analysis = analyze_checked(&self, text);
+  require_sound_glance(&self, text);
   try_single_fixes(&self, analysis);
   Str ported = port_twice(self, analysis, true);
   if (analysis_tally(analysis).review) port_twice(self, analysis, false);

@@ -27,10 +27,8 @@ void statistics_add(Arena *arena, Statistics *self, const Statistics *more) {
   self->converted += more->converted;
   self->lines += more->lines;
   self->warnings += more->warnings;
-  for (size_t i = 0; i < more->counts.cap; i++) {
-    const MapEntry *entry = &more->counts.entries[i];
-    if (entry->key.ptr) add_count(arena, self, entry->key, *(const size_t *)entry->value);
-  }
+  VEC_EACH (const MapEntry, entry, &more->counts)
+    add_count(arena, self, entry->key, *(const size_t *)entry->value);
 }
 
 Str statistics_text(Arena *arena, const Statistics *self, Str file) {
@@ -41,8 +39,7 @@ Str statistics_text(Arena *arena, const Statistics *self, Str file) {
                 "[HIPIFY] info: CONVERTED refs by names:\n",
                 STR_ARG(file), self->converted, self->lines, self->warnings);
   StrVec renames = {0};
-  for (size_t i = 0; i < self->counts.cap; i++)
-    if (self->counts.entries[i].key.ptr) VEC_PUSH(arena, &renames, self->counts.entries[i].key);
+  VEC_EACH (const MapEntry, entry, &self->counts) VEC_PUSH(arena, &renames, entry->key);
   VEC_SORT(&renames, compare_strs);
   VEC_EACH (const Str, rename, &renames)
     strbuf_format(&out, "  %s: %zu\n", rename->ptr,

@@ -12,8 +12,7 @@ bool query_place(LspCall *call, Document **document, uint32_t *offset) {
 
 static void dispose(void *query) {
   Query *self = query;
-  for (size_t i = 0; i < self->texts.cap; i++)
-    if (self->texts.entries[i].key.ptr) text_free(self->texts.entries[i].value);
+  VEC_EACH (const MapEntry, entry, &self->texts) text_free(entry->value);
   if (self->sources) sources_release(self->sources);
   shared_text_release(self->text);
   arena_release(&self->arena);
