@@ -22,6 +22,8 @@ static const struct {
     ATOMIC("atomicAnd", WIDE),
     ATOMIC("atomicOr", WIDE),
     ATOMIC("atomicXor", WIDE),
+    {STR_INIT("safeAtomicAdd"), FLOATS, 1},
+    {STR_INIT("unsafeAtomicAdd"), FLOATS, 1},
     SHUFFLE("__shfl"),
     SHUFFLE("__shfl_up"),
     SHUFFLE("__shfl_down"),

@@ -6,15 +6,18 @@
 #define BFLOAT16 "__nv_bfloat16 nv_bfloat16 __hip_bfloat16 "
 #define BFLOAT162 "__nv_bfloat162 nv_bfloat162 __hip_bfloat162 "
 
-/* By the type that the first argument points to. */
+/* By the type that an argument points to. */
 static const struct {
   const char *types;
   Spelling spelling;
+  size_t argument; /* from 0 */
 } OVERLOADS[] = {
     {HALF BFLOAT16, {STR_INIT("atomicAdd"), "hipls_atomic_add", "small_atomics"}},
     {HALF2 BFLOAT162, {STR_INIT("atomicAdd"), "hipls_atomic_add2", "small_atomics"}},
     {NULL, {STR_INIT("atomicCAS"), "hipls_atomic_cas", "small_atomics"}},
     {BFLOAT16 BFLOAT162, {STR_INIT("__ldg"), "hipls_load", "cache_hints"}},
+    {"float", {STR_INIT("sincos"), "sincosf"}, 1},
+    {"float", {STR_INIT("sincospi"), "sincospif"}, 1},
 };
 
 /* An overload that the project defines for every build serves on AMD too. */
@@ -25,16 +28,34 @@ static bool has_own_overload(Context *cx, Str function, Str type) {
   return false;
 }
 
+/* HIP has it for both kinds of long long, and these types are a long on Linux. */
+static void check_find_first(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  TokenId value = use + 2;
+  if (token_kind(source, use + 1) != TOK_LPAREN || !token_is_identifier(source, value) ||
+      token_kind(source, value + 1) != TOK_RPAREN || !is_toolkit_use(cx, use))
+    return;
+  TokenId declaration = local_declaration_of(cx, value);
+  Type type = declaration ? declarator_type(source, declaration) : (Type){0};
+  if (!type_is(type, "size_t uint64_t int64_t uintptr_t", 0)) return;
+  Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
+                            "__ffsll is ambiguous for %.*s in HIP", STR_ARG(type.name));
+  fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast the argument")),
+           token_range(source, value), STR("(unsigned long long)$0"));
+}
+
 static void check(Context *cx) {
   const Source *source = cx->source;
+  if (!is_gpu_code(cx)) return;
+  EACH_USE (use, source, STR("__ffsll")) check_find_first(cx, use);
   for (size_t i = 0; i < COUNT_OF(OVERLOADS); i++) {
     const Spelling *spelling = &OVERLOADS[i].spelling;
     EACH_USE (use, source, spelling->name) {
       Call call = call_at(cx->arena, source, use);
-      if (!call.arguments.len || is_member_access(source, use) || qualifier_of(source, use) ||
-          is_claimed(cx, use) || is_declaration(cx, use))
+      if (call.arguments.len <= OVERLOADS[i].argument || is_member_access(source, use) ||
+          qualifier_of(source, use) || is_claimed(cx, use) || is_declaration(cx, use))
         continue;
-      Type type = type_of(cx, call.arguments.items[0]);
+      Type type = type_of(cx, call.arguments.items[OVERLOADS[i].argument]);
       bool matches = OVERLOADS[i].types ? type_is(type, OVERLOADS[i].types, 1)
                                         : type.pointers == 1 && str_is(type.name, "unsigned short");
       if (matches && !has_own_overload(cx, spelling->name, type.name))
@@ -49,7 +70,8 @@ const Rule rule_missing_overload = {
     .summary = "HIP has this device function, but not for this type.",
     .explanation =
         "ROCm 6 has no `atomicAdd` for half, bfloat16 and their pairs, no 16-bit `atomicCAS`,\n"
-        "and no `__ldg` for bfloat16. The atomics are made from a compare-and-swap on the\n"
+        "no `__ldg` for bfloat16, no `sincos` for `float` and no `__ffsll` for `uint64_t`.\n"
+        "The atomics are made from a compare-and-swap on the\n"
         "32-bit word around the value. The rule reads the type off the declarations in sight;\n"
         "in a template, the preview finds the call instead.",
     .before = "#include <cuda_fp16.h>\n"

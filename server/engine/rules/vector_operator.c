@@ -1,16 +1,26 @@
 #include "engine/preferred.h"
 #include "engine/types.h"
 
+/* Empty for a parameter that is no vector. The complex types are other names for two of them. */
+static Str vector_taken(Context *cx, Span parameter) {
+  Type type = parameter_type(cx, parameter);
+  if (type.pointers || facts_named(cx, type.name).len) return STR("");
+  if (str_in(type.name,
+             "cuComplex cuFloatComplex cufftComplex hipComplex hipFloatComplex hipfftComplex"))
+    return STR("float2");
+  if (str_in(type.name, "cuDoubleComplex cufftDoubleComplex hipDoubleComplex hipfftDoubleComplex"))
+    return STR("double2");
+  return vector_length(type.name, NULL) ? type.name : STR("");
+}
+
 /* Of one vector type on both sides, as HIP's own members and friends are. */
 static bool takes_two_vectors(Context *cx, const Function *function) {
   const Source *source = cx->source;
   SpanVec parameters =
       split_at_commas(cx->arena, source, span_inside(source, function->parameters));
   if (parameters.len != 2) return false;
-  Type left = parameter_type(cx, parameters.items[0]),
-       right = parameter_type(cx, parameters.items[1]);
-  return !left.pointers && !right.pointers && str_eq(left.name, right.name) &&
-         vector_length(left.name, NULL) && facts_named(cx, left.name).len == 0;
+  Str left = vector_taken(cx, parameters.items[0]);
+  return left.len && str_eq(left, vector_taken(cx, parameters.items[1]));
 }
 
 /* Clang prefers a function for just the caller's side, so only one for both sides can tie. */
@@ -26,7 +36,7 @@ static bool is_element_wise(Context *cx, const Function *function) {
       split_at_commas(cx->arena, source, span_inside(source, function->parameters));
   Str left = token_text(source, parameters.items[0].end - 1),
       right = token_text(source, parameters.items[1].end - 1);
-  int length = vector_length(type_of_name(cx, parameters.items[0].end - 1).name, NULL);
+  int length = vector_length(vector_taken(cx, parameters.items[0]), NULL);
   StrBuf body = {cx->arena}, expected = {cx->arena};
   for (TokenId id = function->body + 1;
        function->body && id < token_partner(source, function->body); id++)

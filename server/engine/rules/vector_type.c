@@ -102,10 +102,29 @@ static void check_conversion(Context *cx, TokenId type) {
     convert(cx, value, "dim3");
 }
 
+/* `float4 cells[8] = {0};` gives the 0 to the first vector, which takes none. */
+static void check_array(Context *cx, TokenId type) {
+  const Source *source = cx->source;
+  TokenId open = type + 2;
+  while (token_kind(source, open) == TOK_LBRACKET) open = token_skip(source, open);
+  open += token_kind(source, open) == TOK_ASSIGN;
+  if (token_kind(source, open) != TOK_LBRACE || token_partner(source, open) != open + 2 ||
+      token_kind(source, open + 1) != TOK_NUMBER || is_own_name(cx, type))
+    return;
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, span_range(source, (Span){open, open + 3}),
+             "HIP's vectors have constructors, so a number does not initialise an array of them");
+  if (str_in(token_text(source, open + 1), "0 0. 0.0 0.f 0.0f") &&
+      token_kind(source, type + 3) != TOK_RBRACKET)
+    fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Leave the braces empty")), finding->range,
+                STR("{}"));
+}
+
 static void check_use(Context *cx, TokenId type, int length) {
   const Source *source = cx->source;
   bool is_declared = token_is_identifier(source, type + 1);
   TokenId next = type + 1 + is_declared;
+  if (length && is_declared && token_kind(source, next) == TOK_LBRACKET) check_array(cx, type);
   bool is_copy = is_declared && token_kind(source, next) == TOK_ASSIGN;
   bool has_braces =
       token_kind(source, next + is_copy) == TOK_LBRACE && token_kind(source, type - 1) != TOK_ARROW;
