@@ -158,7 +158,8 @@ static void require_sound_glance(const Setup *self, Str text) {
   }
   const Str texts[] = {text, strbuf_str(&plain)};
   for (size_t i = 0; i < COUNT_OF(texts); i++) {
-    if (!glance_is_plain(self->arena, host.path, texts[i], &host.options, &(MentionVec){0})) continue;
+    if (!glance_is_plain(self->arena, host.path, texts[i], &host.options, &(MentionVec){0}))
+      continue;
     const Analysis *analysis = analyze_checked(&host, texts[i]);
     if (analysis->findings.len)
       require_same("a plain file has no finding", STR(""), analysis->findings.items[0]->message);
