@@ -174,9 +174,9 @@ static bool has_chosen_include(Context *cx) {
 /* A library's or the project's, as the system's have no folder but `sys`. */
 static bool is_unseen_header(Context *cx, size_t index) {
   const OutlineInclude *include = &cx->outline->includes.items[index];
-  return !cx->resolved[index] && !str_starts_with(include->name, STR("sys/")) &&
-         (include->is_quoted || str_find_char(include->name, '/') != STR_NPOS) &&
-         !include->ported.len;
+  Str name = include->ported.len ? include->ported : include->name;
+  return !cx->resolved[index] && !is_hip_header(name) && !str_starts_with(name, STR("sys/")) &&
+         (include->is_quoted || str_find_char(name, '/') != STR_NPOS);
 }
 
 static void check_device_unit(Context *cx, Need need) {

@@ -88,14 +88,16 @@ static bool can_append(const Source *source, Span step) {
 
 void report_lockstep(Context *cx) {
   const Source *source = cx->source;
-  TokenId done = 0;
+  Map last_steps = {0}; /* by the name of the array */
   EACH_USE (use, source, STR("volatile")) {
     TokenId array = token_in_directive(source, use) ? 0 : volatile_array(source, use);
-    const Function *function = array > done ? source_function_of(source, array) : NULL;
+    const Span *last = map_get(&last_steps, token_text(source, array));
+    const Function *function =
+        array > (last ? last->end : 0) ? source_function_of(source, array) : NULL;
     if (!function || !is_compiled_use(&cx->reading, use) || !in_device_code(cx, use)) continue;
     Steps steps = find_steps(cx, array, function->tokens);
     if (steps.len == 0 || (steps.len == 1 && !is_in_loop(source, steps.items[0]))) continue;
-    done = VEC_LAST(&steps)->end;
+    map_put(cx->arena, &last_steps, token_text(source, array), VEC_LAST(&steps));
 
     Finding *finding =
         report(cx, SEVERITY_WARNING, span_range(source, (Span){use, array + 1}),
