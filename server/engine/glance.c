@@ -38,7 +38,7 @@ static bool begins_like_a_vendors(Str part) {
 static bool names_groups(Str word) {
   return str_in(word, "thread_group thread_block thread_block_tile grid_group coalesced_group") ||
          str_in(word, "this_thread_block this_grid coalesced_threads tiled_partition "
-                      "binary_partition labeled_partition") ||
+                      "binary_partition labeled_partition cg") ||
          str_starts_with(word, STR("syncthreads"));
 }
 

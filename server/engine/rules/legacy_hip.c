@@ -123,7 +123,9 @@ static bool is_old_launch(Context *cx, const Call *call) {
   if (call->arguments.len < LAUNCH_ARGUMENTS) return false;
   /* The old one took the kernel by its name, and never a cast, a variable or a field. */
   Span kernel = arguments[0];
-  if (span_is_empty(kernel) || is_member_access(source, kernel.end - 1) ||
+  bool is_cast = token_kind(source, kernel.first) == TOK_LPAREN &&
+                 written_type(source, span_inside(source, kernel.first)).pointers;
+  if (is_cast || span_is_empty(kernel) || is_member_access(source, kernel.end - 1) ||
       type_of(cx, kernel).name.len)
     return false;
   if (call->arguments.len > 6 || token_is(source, kernel.first, "HIP_KERNEL_NAME")) return true;

@@ -192,7 +192,8 @@ static void check_device_unit(Context *cx, Need need) {
   }
   /* A port may write a function that HIP lacks in terms of the runtime's. */
   VEC_EACH (const CudaName, name, &cx->names)
-    if (!is_needed(&need) && name->row->kind == MAPPING_FUNCTION && !name->row->hip.len)
+    if (name->row->kind == MAPPING_FUNCTION && str_starts_with(name->row->cuda, STR("__")) &&
+        !name->row->hip.len)
       add_device_need(cx, &need, name->token);
   /* All the device code of the file may come from a header that hipls cannot see. */
   for (size_t i = 0; i < cx->outline->includes.len && !is_needed(&need); i++)

@@ -59,8 +59,8 @@ static MaskKind expression_mask(Context *cx, Span mask, bool *is_for_amd) {
 static MaskKind mask_kind(Survey *survey, const Call *call) {
   Context *cx = survey->cx;
   bool is_for_amd = survey->is_hip || reading_side(&cx->reading, call->name)->is_for_amd;
-  MaskKind kind = MASK_NONE;
-  if (call->arguments.len) kind = expression_mask(cx, call->arguments.items[0], &is_for_amd);
+  if (call->arguments.len == 0) return MASK_NARROW;
+  MaskKind kind = expression_mask(cx, call->arguments.items[0], &is_for_amd);
   if (kind == MASK_NARROW || kind == MASK_WIDENED) return kind;
   /* CUDA reads 32 bits of whatever it is given. */
   return is_for_amd ? MASK_WIDE : kind == MASK_WIDE ? MASK_WIDENED : MASK_NARROW;
