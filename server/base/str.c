@@ -116,8 +116,8 @@ bool str_is_among(Str s, Str words) {
 
 Str str_trim(Str s) {
   size_t start = 0, end = s.len;
-  while (start < end && (is_blank(s.ptr[start]) || is_line_end(s.ptr[start]))) start++;
-  while (end > start && (is_blank(s.ptr[end - 1]) || is_line_end(s.ptr[end - 1]))) end--;
+  while (start < end && is_space(s.ptr[start])) start++;
+  while (end > start && is_space(s.ptr[end - 1])) end--;
   return str_slice(s, start, end);
 }
 

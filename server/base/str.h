@@ -63,6 +63,7 @@ static inline bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 static inline bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 static inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 static inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+static inline bool is_space(char c) { return is_blank(c) || is_line_end(c); }
 static inline bool is_word_char(char c) {
   return is_lower(c) || is_upper(c) || is_digit(c) || c == '_';
 }

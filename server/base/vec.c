@@ -83,3 +83,16 @@ void vec_sort_by(void *items, size_t count, size_t item_size, size_t key_offset)
   if (from != items) memcpy(items, from, count * item_size);
   free(spare);
 }
+
+size_t vec_count_below(const void *items, size_t count, size_t item_size, const void *key,
+                       Comparison *compare) {
+  size_t low = 0;
+  for (size_t high = count; low < high;) {
+    size_t middle = (low + high) / 2;
+    if (compare((const char *)items + middle * item_size, key) < 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}

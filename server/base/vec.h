@@ -30,7 +30,15 @@
 typedef int Comparison(const void *, const void *);
 void vec_sort(void *items, size_t count, size_t item_size, Comparison *compare);
 
-/* Stable too, and far quicker on long lists that are not in order. `key` names a uint32_t member.
+/* Of a sorted vector: the index of the first item that is not less than `*key`. */
+#define VEC_COUNT_BELOW(vec, key, compare)                                                         \
+  vec_count_below((vec)->items, (vec)->len, sizeof *(vec)->items, key, compare)
+
+size_t vec_count_below(const void *items, size_t count, size_t item_size, const void *key,
+                       Comparison *compare);
+
+/* As stable as VEC_SORT, and far quicker on long lists that are not in order. `key` names a
+ * uint32_t member.
  */
 #define VEC_SORT_BY(vec, Type, key)                                                                \
   vec_sort_by((vec)->items, (vec)->len, sizeof(Type), offsetof(Type, key))

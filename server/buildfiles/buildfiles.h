@@ -13,13 +13,18 @@ BuildKind build_file_kind(Str path);
 
 static inline bool is_build_file(Str path) { return build_file_kind(path) != BUILD_NONE; }
 
-/* The sources around a build file. Both calls are slow, and made in rare cases only. */
-typedef struct {
+/* The sources around a build file. The calls are slow, and made in rare cases only. */
+typedef struct BuildTree {
   void *self;
   Str root;
-  StrVec (*sources)(void *self);
+  StrVec (*sources)(void *self); /* sorted */
   bool (*read)(void *self, Arena *arena, Str path, Str *text);
+  /* ptx_enabled_by(), or what it gave for another build file. */
+  Str (*ptx_note)(const struct BuildTree *tree, Arena *arena, Str macro);
 } BuildTree;
+
+/* Where the tree has PTX that `macro` switches on, for a message; else empty. */
+Str ptx_enabled_by(Arena *arena, const BuildTree *tree, Str macro);
 
 /*
  * `path` must be a build file's; `tree` may be NULL. The result's Source has the text and its

@@ -69,17 +69,17 @@ static uint32_t line_above(const Script *self, const Statement *statement) {
 }
 
 static void insert_lines(Script *self, const Statement *statement) {
-  if (statement->lines_before.len) {
+  if (statement->before.lines.len) {
     uint32_t at = line_above(self, statement);
-    Str text = added_lines(self, statement, &statement->lines_before);
+    Str text = added_lines(self, statement, &statement->before.lines);
     if (self->kind == BUILD_MAKE) text = str_concat(self->arena, text, STR("\n"));
-    give(self, &statement->fixes_needing_lines, (Edit){{at, at}, text});
+    give(self, &statement->before.fixes, (Edit){{at, at}, text});
   }
-  if (statement->lines_after.len) {
+  if (statement->after.lines.len) {
     uint32_t at = next_line_start(self->text, statement->range.end);
-    Str text = added_lines(self, statement, &statement->lines_after);
+    Str text = added_lines(self, statement, &statement->after.lines);
     if (!is_line_end(self->text.ptr[at - 1])) text = str_concat(self->arena, STR("\n"), text);
-    give(self, &statement->fixes_needing_lines, (Edit){{at, at}, text});
+    give(self, &statement->after.fixes, (Edit){{at, at}, text});
   }
 }
 
@@ -106,9 +106,9 @@ static void guard_statements(Script *self, Statement *first, Statement *last) {
   StrBuf hip = {self->arena}, cuda = {self->arena};
   for (const Statement *each = first; each <= last; each++) {
     Range range = with_trailing_comment(self, each->range);
-    strbuf_add(&hip, literal(self, joined(self, &each->lines_before, inner)));
+    strbuf_add(&hip, literal(self, joined(self, &each->before.lines, inner)));
     strbuf_format(&hip, "%.*s$%zu\n", STR_ARG(inner), edit.kept.len);
-    strbuf_add(&hip, literal(self, joined(self, &each->lines_after, inner)));
+    strbuf_add(&hip, literal(self, joined(self, &each->after.lines, inner)));
     strbuf_add(&cuda, inner);
     strbuf_add(&cuda, literal(self, script_text(self, range)));
     strbuf_add_char(&cuda, '\n');
@@ -122,7 +122,8 @@ static void guard_statements(Script *self, Statement *first, Statement *last) {
   edit.text = strbuf_str(&out);
   for (const Statement *each = first; each <= last; each++) {
     give(self, &each->fixes, edit);
-    give(self, &each->fixes_needing_lines, edit);
+    give(self, &each->before.fixes, edit);
+    give(self, &each->after.fixes, edit);
   }
 }
 

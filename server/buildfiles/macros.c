@@ -42,7 +42,7 @@ static void report_capability(Script *script, Range range, Str name) {
   Str *places = map_get(notes, name);
   if (!places && script->tree && notes->len < MOST_SEARCHES) {
     places = ARENA_NEW(script->arena, Str);
-    *places = ptx_enabled_by(script->arena, script->tree, name);
+    *places = script->tree->ptx_note(script->tree, script->arena, name);
     map_put(script->arena, notes, name, places);
   }
   Str ptx = places && places->len

@@ -39,18 +39,18 @@ Fix *script_rename(Script *self, const Rule *rule, Range range, Str hip) {
   return fix;
 }
 
-static void add_line(Script *self, Fix *fix, Statement *statement, StrVec *lines, Str line) {
-  FixVec *fixes = &statement->fixes_needing_lines;
-  if (fixes->len == 0 || *VEC_LAST(fixes) != fix) VEC_PUSH(self->arena, fixes, fix);
-  if (!strvec_contains(lines, line)) VEC_PUSH(self->arena, lines, line);
+static void add_line(Script *self, Fix *fix, AddedLines *added, Str line) {
+  if (added->fixes.len == 0 || *VEC_LAST(&added->fixes) != fix)
+    VEC_PUSH(self->arena, &added->fixes, fix);
+  if (!strvec_contains(&added->lines, line)) VEC_PUSH(self->arena, &added->lines, line);
 }
 
 void script_add_before(Script *self, Fix *fix, Statement *statement, Str line) {
-  add_line(self, fix, statement, &statement->lines_before, line);
+  add_line(self, fix, &statement->before, line);
 }
 
 void script_add_after(Script *self, Fix *fix, Statement *statement, Str line) {
-  add_line(self, fix, statement, &statement->lines_after, line);
+  add_line(self, fix, &statement->after, line);
 }
 
 Range script_next_name(const Script *self, Range *rest) {

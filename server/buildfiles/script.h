@@ -22,6 +22,11 @@ typedef enum {
 
 typedef VEC(Fix *) FixVec;
 
+typedef struct {
+  StrVec lines;
+  FixVec fixes; /* that need them */
+} AddedLines;
+
 /* A CMake command, a logical line of a Makefile, or a list in Python. */
 typedef struct {
   Range range; /* without its line end */
@@ -35,8 +40,7 @@ typedef struct {
 
   /* What the port does here. */
   FixVec fixes;
-  StrVec lines_before, lines_after;
-  FixVec fixes_needing_lines;
+  AddedLines before, after;
 } Statement;
 
 typedef struct {

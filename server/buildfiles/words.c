@@ -2,8 +2,6 @@
 
 #include "engine/comments.h"
 
-static bool is_space(char c) { return is_blank(c) || is_line_end(c); }
-
 static bool is_gap(const Script *script, uint32_t at) {
   const char *text = script->text.ptr;
   if (script->kind == BUILD_CMAKE) return is_space(text[at]) || text[at] == ';';
@@ -50,7 +48,6 @@ static void delete_element(Script *script, Fix *fix, const Word *word) {
 static void delete_word(Script *script, Fix *fix, const Word *word) {
   if (script->kind == BUILD_PYTHON) {
     delete_element(script, fix, word);
-
   } else {
     Range range = with_gap(script, word);
     fix_replace(script->arena, fix, range, STR(""));

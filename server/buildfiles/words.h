@@ -38,9 +38,6 @@ void check_flags(Script *script, const WordVec *words, const FlagContext *contex
 /* -DNAME=VALUE, where `range` holds NAME=VALUE (macros.c). */
 void check_definition(Script *script, Range range);
 
-/* Where the tree has PTX that `macro` switches on, for a message; else empty (guarded_ptx.c). */
-Str ptx_enabled_by(Arena *arena, const BuildTree *tree, Str macro);
-
 /* The row for a library such as "cublas"; else NULL (libraries.c). */
 const Mapping *library_row(Script *script, Str name);
 

@@ -14,6 +14,19 @@ size_t locator_walk_limit(Arena *arena, Str root) {
   return project_is_marked(arena, root) ? MOST_ENTRIES : MOST_ENTRIES_OF_A_LOOSE_FOLDER;
 }
 
+/* The last two parts of a path, or its only one. */
+static Str short_path(Str path) {
+  size_t slash = str_find_last_char(path, '/');
+  return slash == STR_NPOS ? path
+                           : str_skip(path, str_find_last_char(str_slice(path, 0, slash), '/') + 1);
+}
+
+static void file_under(Locator *self, Str ending, Str path) {
+  void **slot = map_slot(&self->arena, &self->by_name, ending);
+  if (!*slot) *slot = ARENA_NEW(&self->arena, StrVec);
+  VEC_PUSH(&self->arena, (StrVec *)*slot, path);
+}
+
 void locator_adopt(Locator *self, const StrVec *paths) {
   if (self->has_walked) return;
   self->has_walked = true;
@@ -21,9 +34,8 @@ void locator_adopt(Locator *self, const StrVec *paths) {
     if (!is_source_path(*each)) continue;
     Str path = str_copy(&self->arena, *each);
     VEC_PUSH(&self->arena, &self->files, path);
-    void **slot = map_slot(&self->arena, &self->by_name, path_name(path));
-    if (!*slot) *slot = ARENA_NEW(&self->arena, StrVec);
-    VEC_PUSH(&self->arena, (StrVec *)*slot, path);
+    file_under(self, path_name(path), path);
+    file_under(self, short_path(path), path);
   }
 }
 
@@ -49,27 +61,29 @@ static Str find_in(Locator *self, Arena *scratch, Str folder, Str name) {
   return *found;
 }
 
-static size_t shared_folders(Str a, Str b) {
-  size_t count = 0;
-  for (size_t i = 0; i < a.len && i < b.len && a.ptr[i] == b.ptr[i]; i++) count += a.ptr[i] == '/';
-  return count;
+/* The first of the sorted `paths` that starts with `prefix`, ends in `/name`, and is not `from`. */
+static Str first_below(const StrVec *paths, Str prefix, Str name, Str from) {
+  for (size_t i = VEC_COUNT_BELOW(paths, &prefix, compare_strs);
+       i < paths->len && str_starts_with(paths->items[i], prefix); i++) {
+    Str path = paths->items[i];
+    if (path.len > name.len && str_ends_with(path, name) &&
+        path.ptr[path.len - name.len - 1] == '/' && !str_eq(path, from))
+      return path;
+  }
+  return STR("");
 }
 
 /* Of the files whose path ends in `name`, the nearest to `from`. */
 static Str find_in_tree(Locator *self, Str from, Str name) {
   while (str_starts_with(name, STR("../"))) name = str_skip(name, 3);
   locator_files(self);
-  const StrVec *candidates = map_get(&self->by_name, path_name(name));
-  Str nearest = STR("");
-  if (!candidates) return nearest;
-  VEC_EACH (const Str, path, candidates) {
-    if (path->len <= name.len || !str_ends_with(*path, name) ||
-        path->ptr[path->len - name.len - 1] != '/' || str_eq(*path, from))
-      continue;
-    if (nearest.len == 0 || shared_folders(*path, from) > shared_folders(nearest, from))
-      nearest = *path;
+  const StrVec *candidates = map_get(&self->by_name, short_path(name));
+  if (!candidates) return STR("");
+  for (Str prefix = from;; prefix.len--) {
+    prefix.len = str_find_last_char(prefix, '/') + 1;
+    Str found = first_below(candidates, prefix, name, from);
+    if (found.len || prefix.len == 0) return found;
   }
-  return nearest;
 }
 
 static bool is_standard_header(Str name) {

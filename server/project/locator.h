@@ -13,7 +13,7 @@ typedef struct {
   Arena arena;
   bool has_walked;
   StrVec files;
-  Map by_name; /* file name to StrVec* of paths */
+  Map by_name; /* "name" and "folder/name" to a sorted StrVec* of the paths that end so */
   Map exists;
   CompileCommands *commands; /* NULL until needed */
   Map flags_by_file;

@@ -8,6 +8,7 @@
 #include "project/files.h"
 #include "project/locator.h"
 #include "project/lock.h"
+#include "project/word_index.h"
 
 #include <stdatomic.h>
 
@@ -32,7 +33,7 @@ struct Entry {
   _Atomic(const Outline *) outline;
   Arena arena; /* holds the outline and the links */
   Link *links;
-  const Glance *glance;        /* under the lock; in Project.glances */
+  const Glance *glance;        /* under the lock; in Project.memos */
   uint64_t stamp, text_digest; /* of the file, and of what the outline was made of */
 };
 
@@ -43,45 +44,16 @@ struct Project {
   uint64_t settings_stamp;
   uv_mutex_t lock; /* over the arena, the locator and the entries */
   Locator locator;
-  Arena glances;
+  Arena memos;   /* holds the glances and `ptx_notes`, which any change voids */
+  Map ptx_notes; /* macro to Str* */
+  uv_mutex_t words_lock;
+  WordIndex words; /* of project_files(), once `searches` is past FEW_SEARCHES */
+  size_t searches;
   Map entry_by_path;
   VEC(Entry *) entries;
+  StrVec lent; /* the paths of the entries that have a buffer */
   uint32_t generation;
 };
-
-static Str find_upwards(Arena *arena, Str folder, Str name) {
-  for (Str parent;; folder = parent) {
-    if (file_info(path_resolve(arena, folder, name)).type != FILE_MISSING) return folder;
-    parent = path_folder(folder);
-    if (parent.len == 0 || parent.len >= folder.len) return STR("");
-  }
-}
-
-Str project_find_root(Arena *arena, Str folder, Str fallback) {
-  Str root = find_upwards(arena, folder, STR(SETTINGS_FILE));
-  if (root.len == 0) {
-    Str checkout = find_upwards(arena, folder, STR(".git"));
-    root = find_upwards(arena, folder, STR(COMPAT_HEADER));
-    if (checkout.len > root.len) root = checkout;
-  }
-  return str_copy(arena, root.len ? root : fallback);
-}
-
-Str project_guess_root(Arena *arena, Str folder) {
-  static const char *const LICENCES[] = {"LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"};
-  Str nearest = STR(""), home = str_from(getenv("HOME"));
-  for (size_t i = 0; i < COUNT_OF(LICENCES); i++) {
-    Str holder = find_upwards(arena, folder, str_from(LICENCES[i]));
-    if (holder.len > nearest.len) nearest = holder;
-  }
-  bool is_project = nearest.len > 1 && !(home.len && path_is_within(home, nearest));
-  return str_copy(arena, is_project ? nearest : folder);
-}
-
-bool project_is_marked(Arena *arena, Str folder) {
-  return file_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING ||
-         file_info(path_resolve(arena, folder, STR(SETTINGS_FILE))).type != FILE_MISSING;
-}
 
 static uint64_t settings_stamp(const Project *self) {
   Arena scratch = {0};
@@ -100,7 +72,7 @@ Project *project_new(Str root, const json_t *overrides) {
   self->settings_stamp = settings_stamp(self);
   self->locator = (Locator){self->root, self->settings};
   self->generation = 1;
-  if (uv_mutex_init(&self->lock) < 0) abort();
+  if (uv_mutex_init(&self->lock) < 0 || uv_mutex_init(&self->words_lock) < 0) abort();
   return self;
 }
 
@@ -108,7 +80,9 @@ void project_free(Project *self) {
   if (!self) return;
   VEC_EACH (Entry *const, entry, &self->entries) arena_release(&(*entry)->arena);
   locator_forget(&self->locator);
-  arena_release(&self->glances);
+  arena_release(&self->memos);
+  arena_release(&self->words.arena);
+  uv_mutex_destroy(&self->words_lock);
   uv_mutex_destroy(&self->lock);
   arena_release(&self->arena);
   free(self);
@@ -233,9 +207,48 @@ static bool has_word(Str text, Str word) {
   return false;
 }
 
+static void index_words(Project *self, const StrVec *files) {
+  Arena scratch = {0};
+  for (uint32_t i = 0; i < files->len; i++) {
+    arena_reset(&scratch);
+    Str text;
+    if (file_read(&scratch, files->items[i], &text) == 0) word_index_add(&self->words, i, text);
+  }
+  arena_release(&scratch);
+  word_index_finish(&self->words);
+}
+
+/* In order. The index knows the disk alone, so each unsaved buffer may have it too. */
+static StrVec files_that_may_have(Arena *arena, Project *self, Str word) {
+  enum { FEW_SEARCHES = 3 }; /* which cost less than the index */
+  StrVec files = project_files(self), some = {0};
+  uv_mutex_lock(&self->words_lock);
+  size_t earlier = self->searches++;
+  if (earlier == FEW_SEARCHES) index_words(self, &files);
+  uv_mutex_unlock(&self->words_lock);
+  if (earlier < FEW_SEARCHES) return files;
+
+  Map paths = {0};
+  FileNumberVec numbers = word_index_find(arena, &self->words, word);
+  VEC_EACH (const uint32_t, number, &numbers) map_add(arena, &paths, files.items[*number]);
+  VEC_EACH (const Str, path, &self->lent) {
+    size_t at = VEC_COUNT_BELOW(&files, path, compare_strs);
+    if (at < files.len && str_eq(files.items[at], *path)) map_add(arena, &paths, *path);
+  }
+  VEC_EACH (const MapEntry, path, &paths) VEC_PUSH(arena, &some, path->key);
+  VEC_SORT(&some, compare_strs);
+  return some;
+}
+
+static void forget_words(Project *self) {
+  arena_release(&self->words.arena);
+  self->words = (WordIndex){0};
+  self->searches = 0;
+}
+
 static StrVec files_with(void *project, Arena *arena, Str word, Str except_path) {
   Project *self = project;
-  StrVec files = project_files(self), texts = {0};
+  StrVec files = files_that_may_have(arena, self, word), texts = {0};
   Arena scratch = {0};
   VEC_EACH (const Str, path, &files) {
     arena_reset(&scratch);
@@ -254,6 +267,22 @@ static bool tree_read(void *project, Arena *arena, Str path, Str *text) {
   return project_read(arena, project, path, text) == 0;
 }
 
+static Str tree_ptx_note(const BuildTree *tree, Arena *arena, Str macro) {
+  Project *self = tree->self;
+  lock_briefly(&self->lock);
+  const Str *known = map_get(&self->ptx_notes, macro);
+  uv_mutex_unlock(&self->lock);
+  if (known) return str_copy(arena, *known);
+
+  Str note = ptx_enabled_by(arena, tree, macro);
+  lock_briefly(&self->lock);
+  Str *kept = ARENA_NEW(&self->memos, Str);
+  *kept = str_copy(&self->memos, note);
+  map_put(&self->memos, &self->ptx_notes, str_copy(&self->memos, macro), kept);
+  uv_mutex_unlock(&self->lock);
+  return note;
+}
+
 static HeaderStyle *header_style_of(Arena *arena, Project *self, Str text) {
   HeaderStyle *style = ARENA_NEW(arena, HeaderStyle);
   *style = (HeaderStyle){amd_view(arena, text), self->settings->compat_path, STR("")};
@@ -264,8 +293,9 @@ static HeaderStyle *header_style_of(Arena *arena, Project *self, Str text) {
 Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
                                RangeVec own_names) {
   if (is_build_file(path))
-    return build_file_analyze(arena, path, text, &self->settings->options,
-                              &(BuildTree){self, self->root, tree_sources, tree_read});
+    return build_file_analyze(
+        arena, path, text, &self->settings->options,
+        &(BuildTree){self, self->root, tree_sources, tree_read, tree_ptx_note});
   Index index = {self, resolve, files_with};
   HeaderStyle *style =
       self->settings->options.header_style ? header_style_of(arena, self, text) : NULL;
@@ -300,10 +330,10 @@ static const Glance *glance_of(Project *self, Entry *entry) {
                       ? glance_at(&scratch, self, entry->path, text)
                       : (Glance){false};
   lock_briefly(&self->lock);
-  Glance *kept = ARENA_NEW(&self->glances, Glance);
+  Glance *kept = ARENA_NEW(&self->memos, Glance);
   kept->is_plain = glance.is_plain;
   VEC_EACH (Entry *const, include, &glance.includes)
-    VEC_PUSH(&self->glances, &kept->includes, *include);
+    VEC_PUSH(&self->memos, &kept->includes, *include);
   entry->glance = kept;
   uv_mutex_unlock(&self->lock);
   arena_release(&scratch);
@@ -323,11 +353,11 @@ static bool is_plain(Arena *arena, Project *self, Str path, Str text) {
   return all.is_plain;
 }
 
-/* They serve one run over the tree, and have no stamps. */
-static void forget_glances(Project *self) {
-  if (!self->glances.blocks) return;
+static void forget_memos(Project *self) {
+  if (!self->memos.blocks) return;
   VEC_EACH (Entry *const, entry, &self->entries) (*entry)->glance = NULL;
-  arena_release(&self->glances);
+  self->ptx_notes = (Map){0};
+  arena_release(&self->memos);
 }
 
 Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str text,
@@ -386,21 +416,26 @@ bool project_has_read(Project *self, Str path) {
 
 void project_lend_buffer(Project *self, Str path, Str text) {
   Entry *entry = entry_for(self, path);
+  if (!entry->buffer.ptr) VEC_PUSH(&self->arena, &self->lent, entry->path);
   entry->buffer = text.len ? text : STR("");
-  forget_glances(self);
+  forget_memos(self);
   forget_outline(entry);
 }
 
 void project_drop_buffer(Project *self, Str path) {
   Entry *entry = map_get(&self->entry_by_path, path);
   if (!entry) return;
+  for (size_t i = 0; i < self->lent.len; i++)
+    if (str_eq(self->lent.items[i], path)) self->lent.items[i] = self->lent.items[--self->lent.len];
   entry->buffer = (Str){0};
-  forget_glances(self);
+  forget_words(self);
+  forget_memos(self);
   forget_outline(entry);
 }
 
 bool project_refresh(Project *self) {
-  forget_glances(self);
+  forget_memos(self);
+  forget_words(self);
   bool any_changed = false;
   VEC_EACH (Entry *const, each, &self->entries) {
     Entry *entry = *each;

@@ -12,9 +12,7 @@ bool is_shared_header(Str path) {
 }
 
 HeaderNeeds *headers_for(const SharedHeaders *self, const Project *project) {
-  VEC_EACH (HeaderNeeds, needs, &self->projects)
-    if (needs->project == project) return needs;
-  return NULL;
+  return map_get(&self->by_root, project_root(project));
 }
 
 static HeaderNeeds place_headers(const SharedHeaders *self, Project *project) {
@@ -25,25 +23,30 @@ static HeaderNeeds place_headers(const SharedHeaders *self, Project *project) {
   if (!is_chosen || (self->request->stays_in_base && !path_is_within(folder, base) &&
                      file_info(settings->compat_path).type == FILE_MISSING))
     folder = base;
-  return (HeaderNeeds){project, path_resolve(self->arena, folder, STR(SUPPORT_HEADER)),
+  return (HeaderNeeds){project, NULL, path_resolve(self->arena, folder, STR(SUPPORT_HEADER)),
                        is_header_style ? path_resolve(self->arena, folder, STR(COMPAT_HEADER))
                                        : STR("")};
+}
+
+static void add_project(SharedHeaders *self, Project *project) {
+  HeaderNeeds *needs = ARENA_NEW(self->arena, HeaderNeeds);
+  *needs = place_headers(self, project);
+  map_put(self->arena, &self->by_root, project_root(project), needs);
+  void **owner = map_slot(self->arena, &self->by_header, needs->support_path);
+  if (!*owner) *owner = needs;
+  needs->support_owner = *owner;
+  if (needs->compat_path.len) map_put(self->arena, &self->by_header, needs->compat_path, needs);
 }
 
 SharedHeaders headers_start(Arena *arena, const Tree *tree, const PlanRequest *request) {
   SharedHeaders self = {arena, tree, request};
   VEC_EACH (const TreeFile, file, &tree->files)
-    if (!headers_for(&self, file->project))
-      VEC_PUSH(arena, &self.projects, place_headers(&self, file->project));
+    if (!headers_for(&self, file->project)) add_project(&self, file->project);
   return self;
 }
 
 bool headers_own(const SharedHeaders *self, const TreeFile *file) {
-  VEC_EACH (const HeaderNeeds, needs, &self->projects)
-    if (file->path.len &&
-        (str_eq(file->path, needs->support_path) || str_eq(file->path, needs->compat_path)))
-      return true;
-  return false;
+  return map_get(&self->by_header, file->path) != NULL;
 }
 
 static void add_new(Arena *arena, Map *noted, StrVec *list, const StrVec *more) {
@@ -57,7 +60,7 @@ static void add_new(Arena *arena, Map *noted, StrVec *list, const StrVec *more) 
 void headers_note(SharedHeaders *self, const Project *project, const StrVec *supports,
                   const StrVec *entries, bool has_changes) {
   HeaderNeeds *needs = headers_for(self, project);
-  add_new(self->arena, &needs->noted, &needs->supports, supports);
+  add_new(self->arena, &needs->support_owner->noted, &needs->support_owner->supports, supports);
   add_new(self->arena, &needs->noted, &needs->entries, entries);
   needs->has_changes |= has_changes;
 }
@@ -78,17 +81,11 @@ static void close_header(const SharedHeaders *self, Change *change, Plan *plan) 
     VEC_PUSH(self->arena, &plan->changes, *change);
 }
 
-/* Several projects may share it. */
-static void add_support_header(const SharedHeaders *self, const HeaderNeeds *first, Plan *plan) {
-  StrVec supports = {0};
-  VEC_EACH (const HeaderNeeds, needs, &self->projects) {
-    if (!str_eq(needs->support_path, first->support_path)) continue;
-    if (needs < first) return;
-    VEC_EACH (const Str, name, &needs->supports) VEC_PUSH(self->arena, &supports, *name);
-  }
+static void add_support_header(const SharedHeaders *self, const HeaderNeeds *needs, Plan *plan) {
   Change change;
-  if (!open_header(self->arena, first->project, first->support_path, &change, plan)) return;
-  Str text = supports.len ? support_header_text(self->arena, change.before, &supports) : STR("");
+  if (!open_header(self->arena, needs->project, needs->support_path, &change, plan)) return;
+  Str text = needs->supports.len ? support_header_text(self->arena, change.before, &needs->supports)
+                                 : STR("");
   uint32_t end = (uint32_t)change.before.len;
   if (text.len > end)
     patch_add_edit(self->arena, &change.patch, (Range){end, end}, str_skip(text, end));
@@ -122,8 +119,10 @@ static void add_compat_header(const SharedHeaders *self, const HeaderNeeds *need
 }
 
 void headers_finish(SharedHeaders *self, Plan *plan) {
-  VEC_EACH (const HeaderNeeds, needs, &self->projects) {
-    if (!self->request->stands_alone) add_support_header(self, needs, plan);
+  VEC_EACH (const MapEntry, project, &self->by_root) {
+    const HeaderNeeds *needs = project->value;
+    if (!self->request->stands_alone && needs->support_owner == needs)
+      add_support_header(self, needs, plan);
     if (needs->compat_path.len) add_compat_header(self, needs, plan);
   }
 }

@@ -1,12 +1,12 @@
-/* The headers that hipls writes for a whole tree: the support code, and that of the header style.
- */
+/* The headers that hipls writes for a whole tree: the support code, and the header style's. */
 #pragma once
 
 #include "tree/plan.h"
 
 /* What the files of one project need. */
-typedef struct {
+typedef struct HeaderNeeds {
   Project *project;
+  struct HeaderNeeds *support_owner; /* the first project with the same support header */
   Str support_path;
   Str compat_path; /* empty unless the project is in the header style */
   StrVec supports, entries;
@@ -18,7 +18,7 @@ typedef struct {
   Arena *arena;
   const Tree *tree;
   const PlanRequest *request;
-  VEC(HeaderNeeds) projects;
+  Map by_root, by_header; /* HeaderNeeds*; the latter by the path of either header */
 } SharedHeaders;
 
 SharedHeaders headers_start(Arena *arena, const Tree *tree, const PlanRequest *request);

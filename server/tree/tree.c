@@ -38,7 +38,7 @@ void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str
   if (str_eq(folder, project_root(project))) project_adopt_files(project, &files);
   append(arena, &self->others, &extras.others);
   append(arena, &self->links, &extras.links);
-  append(arena, &self->nested_roots, &extras.configured);
+  VEC_EACH (const Str, root, &extras.configured) map_add(arena, &self->nested_roots, *root);
 
   VendorFinder vendors = {arena, folder, self->with_vendored, &self->vendored};
   vendors_survey(&vendors, &files, &extras.checkouts);
@@ -53,10 +53,10 @@ void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str
 }
 
 Str tree_nested_root(const Tree *self, Str path) {
-  Str innermost = STR("");
-  VEC_EACH (const Str, folder, &self->nested_roots)
-    if (folder->len > innermost.len && path_is_within(path, *folder)) innermost = *folder;
-  return innermost;
+  for (Str folder; self->nested_roots.len && (folder = path_folder(path)).len < path.len;
+       path = folder)
+    if (map_get(&self->nested_roots, folder)) return folder;
+  return STR("");
 }
 
 Tree tree_of_project(Arena *arena, Project *project) {

@@ -35,7 +35,7 @@ typedef struct {
   VendoredVec vendored;
   StrVec others;       /* the rest of the folders: neither sources nor build files, or unported */
   StrVec links;        /* the folders' symbolic links, which are not followed */
-  StrVec nested_roots; /* folders below that may be the root of another project */
+  Map nested_roots;    /* the set of folders below that may be the root of another project */
   ProblemVec problems; /* folders that could not be listed */
   Map listed;          /* the paths of `files` */
 } Tree;

@@ -140,3 +140,10 @@ def test_a_file_that_reaches_cuda_only_through_its_headers_is_checked(tmp_path):
     }
     done = run_hipls("check", write_tree(tmp_path, files), status=1)
     assert re.search(rb"main\.cpp:2:\d+: .*\[compute-capability\]", done.stdout)
+
+
+def test_macros_that_paste_names_are_followed_into_other_files_however_many_there_are(tmp_path):
+    headers = {f"m{i}.h": f"#define CALL{i}(f) cuda##f\n" for i in range(8)}
+    users = {f"u{i}.cu": f'#include "m{i}.h"\nvoid f() {{ CALL{i}(Free)(0); }}\n' for i in range(8)}
+    run_hipls("port", "--write", "--fixes", "all", write_tree(tmp_path, headers | users))
+    assert [name for name in headers if "hip##f" not in (tmp_path / name).read_text()] == []

@@ -36,6 +36,14 @@ def includes(count):
     return {**headers, "a.cu": repeat('#include "h@.h"\nint v@ = cudaSuccess + N@ + f@();\n', count)}
 
 
+def folders(*pairs):
+    """A folder of these files for each number, which @ stands for."""
+
+    return lambda count: {
+        f"d{i}/{name}": text.replace("@", str(i)) for i in range(count) for name, text in pairs
+    }
+
+
 def build_file(name, head, part):
     return lambda count: {name: head + repeat(part, count)}
 
@@ -45,6 +53,18 @@ SHAPES = {
     "lines": flat("float weight@ = 0.25f; // one of many\n"),
     "files": files,
     "includes": includes,
+    "headers of one name": folders(
+        ("src/a.cu", '#include "own.h"\nint n = N;\n'), ("include/own.h", "#define N @\n")
+    ),
+    "projects": folders((".hipls.json", "{}"), ("a.cu", FUNCTION)),
+    "files that paste names": folders(("a.h", "#define CALL@(f) cuda##f\nint n = CALL@(Free)(0);\n")),
+    "Makefiles": folders(
+        ("Makefile", "a: a.cu\n\tnvcc -arch=sm_70 -DGPU_ARCH=70 a.cu\n\t$(CC) -c b.c\n"),
+        (
+            "a.cu",
+            "#if GPU_ARCH > 60\n" + KERNEL.replace("@", 'asm("add.s32 %0, %0, 1;" : "+r"(v));') + "#endif\n",
+        ),
+    ),
     "toolkit includes": flat("#include <cublas_v2.h>\n#include <cuda_fp16.h>\n"),
     "functions": flat(FUNCTION),
     "findings": flat("cudaMemset(p, 0, @);\n", HOST),

@@ -9,8 +9,6 @@ typedef struct {
   size_t expression_depth; /* an unquoted $<…> may span several arguments */
 } Splitter;
 
-static bool is_space(char c) { return is_blank(c) || is_line_end(c); }
-
 /* Past the colon of the $<…: at `at`, or past the whole of one that has none. */
 static uint32_t skip_expression_head(Splitter *self, uint32_t at, uint32_t end) {
   const char *text = self->script->text.ptr;

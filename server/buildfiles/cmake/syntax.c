@@ -59,8 +59,6 @@ static void skip_comment(Reader *self) {
   VEC_PUSH(self->script->arena, &self->source->comments, (Range){start, self->at});
 }
 
-static bool is_space(char c) { return is_blank(c) || is_line_end(c); }
-
 static Argument read_argument(Reader *self) {
   uint32_t start = self->at, length = bracket_length(self);
   Range inner = {start, start};

@@ -187,10 +187,11 @@ static void check_text(Makefile *self, Range range, Place place) {
   enum { DEEPEST = 16 };
   if (place.depth > DEEPEST) return;
   WordVec words = make_split(self->script, range);
-  for (size_t first = 0, end; first<words.len; first = end> first ? end : first + 1) {
-    end = make_command_end(self->script, &words, first);
+  for (size_t first = 0; first < words.len;) {
+    size_t end = make_command_end(self->script, &words, first);
     words.items[first].is_first = true;
     if (end > first) check_command(self, &(WordVec){words.items + first, end - first}, place);
+    first = end + (end == first);
   }
 }
 

@@ -125,12 +125,13 @@ static bool host_files_use_gpu(Script *script) {
   StrVec paths = tree->sources(tree->self);
   Arena scratch = {0};
   bool do_so = false;
-  for (size_t i = 0; i < paths.len && !do_so; i++) {
+  Str folder = path_folder(script->cx->path);
+  for (size_t i = VEC_COUNT_BELOW(&paths, &folder, compare_strs);
+       i < paths.len && str_starts_with(paths.items[i], folder) && !do_so; i++) {
     arena_reset(&scratch);
     Str path = paths.items[i], text;
     FileKind kind = file_kind(path);
-    do_so = (kind == FILE_HOST_UNIT || kind == FILE_HEADER) &&
-            path_is_within(path, path_folder(script->cx->path)) &&
+    do_so = (kind == FILE_HOST_UNIT || kind == FILE_HEADER) && path_is_within(path, folder) &&
             tree->read(tree->self, &scratch, path, &text) &&
             includes_gpu_header(script, &scratch, text);
   }
