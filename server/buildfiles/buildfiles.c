@@ -12,6 +12,9 @@ BuildKind build_file_kind(Str path) {
   if (str_is(name, "setup.py")) return BUILD_PYTHON;
   if (str_in(ending, "mk MK mak MAK make makefile") || str_is(name, "make.inc")) return BUILD_MAKE;
   Str stem = str_cut(&name, '.');
+  /* Makefile_gpu, makefile-cuda; but makefile_utils.sh is a script. */
+  for (const char *gap = "_-"; *gap && ending.len == 0; gap++)
+    stem = str_cut(&(Str){stem.ptr, stem.len}, *gap);
   bool is_other_kind = is_source_path(path) || str_ends_with(path, STR("~")) ||
                        str_in(ending, "prehip orig rej bak swp tmp md txt rst py PL patch diff");
   return str_in(stem, "Makefile makefile GNUmakefile") && !is_other_kind ? BUILD_MAKE : BUILD_NONE;

@@ -96,7 +96,8 @@ static Respelling respell_for_host(Script *script, const Use *use, const FlagCon
   Respelling result = {0};
   StrVec parts = split_value(arena, use->value);
   VEC_EACH (const Str, part, &parts) {
-    if (part->ptr[0] == '/' && str_find_last_char(*part, '/') == 0) {
+    if ((part->ptr[0] == '/' && str_find_last_char(*part, '/') == 0) ||
+        str_in(*part, "-MT -MTd -MDd -EHsc -bigobj")) {
       result.check = STR("hipcc takes no MSVC options: add Clang's spelling where one is needed");
     } else if (str_in(*part, "-Ofast -ffast-math -funsafe-math-optimizations")) {
       /* nvcc kept these from the device, whose numbers they would change. */

@@ -28,6 +28,12 @@ static Str program_name(Str word) {
 
 bool names_gpu_compiler(Str word) { return str_in(program_name(word), "nvcc hipcc"); }
 
+bool names_other_nvidia_tool(Str word) {
+  for (size_t i = 0; i < COUNT_OF(TOOLS); i++)
+    if (str_in(program_name(word), TOOLS[i].names)) return true;
+  return false;
+}
+
 void check_program(Script *script, const Word *word) {
   Str text = word_text(script, word);
   if (str_ends_with(text, STR("`"))) text.len--;

@@ -71,5 +71,8 @@ FixVec check_toolkit_paths(Script *script, Range range, Str root);
 void check_program(Script *script, const Word *word);
 bool names_gpu_compiler(Str word);
 
+/* Its flags may look like nvcc's, but are its own. */
+bool names_other_nvidia_tool(Str word);
+
 /* Reports HIP_PLATFORM's old values in the current statement. */
 void check_hip_platform(Script *script);

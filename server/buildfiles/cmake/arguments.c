@@ -187,6 +187,14 @@ static Str adapt_variable(const void *cmake, Str reference) {
                                                                                      : reference;
 }
 
+static bool runs_other_tool(const CMake *self) {
+  if (!command_is(self, "execute_process add_custom_command add_custom_target add_test"))
+    return false;
+  size_t first = find_argument(self, 0, "COMMAND"), count = self->command->arguments.len;
+  return names_other_nvidia_tool(argument_text(self, first + 1)) &&
+         find_argument(self, first + 1, "COMMAND") >= count;
+}
+
 void cmake_check_words(CMake *self) {
   Script *script = self->script;
   if (holds_no_flags(self) || script->claimed[script->current->range.end - 1]) return;
@@ -203,7 +211,8 @@ void cmake_check_words(CMake *self) {
   if (is_all_words) mark_added_words(self, words);
   check_libraries(self, words);
   Str text = script_text(script, script->current->range);
-  if (str_find_char(text, '-') != STR_NPOS || str_find_char(text, '=') != STR_NPOS)
+  bool has_flags = str_find_char(text, '-') != STR_NPOS || str_find_char(text, '=') != STR_NPOS;
+  if (has_flags && !runs_other_tool(self))
     check_flags(script, words, &(FlagContext){command_is_for_nvcc(self), adapt_variable, self});
   check_definitions(self, words);
   bool runs = command_is(

@@ -1,9 +1,11 @@
 /* find_package(), and the commands of the old FindCUDA module. */
 #include "buildfiles/cmake/cmake.h"
 
-static const struct {
+typedef struct {
   const char *names, *advice;
-} OTHER_PACKAGES[] = {
+} Advice;
+
+static const Advice OTHER_PACKAGES[] = {
     {"Thrust thrust", "use find_package(rocthrust) and roc::rocthrust"},
     {"CUB cub", "use find_package(hipcub) and hip::hipcub"},
     {"CCCL cccl", "use the packages rocthrust and hipcub, and libhipcxx for <cuda/std/...>"},
@@ -15,6 +17,16 @@ static const struct {
     {"TensorRT", "the nearest is MIGraphX, which is another API"},
     {"OptiX", "the nearest is HIP RT, which is another API"},
     {"AMGX AmgX amgx", "the nearest is rocALUTION, which is another API"},
+};
+
+static const Advice OLD_COMMANDS[] = {
+    {"cuda_compile cuda_wrap_srcs", "add the sources to a target, with LANGUAGE HIP"},
+    {"cuda_compile_ptx cuda_compile_cubin cuda_compile_fatbin",
+     "build a code object in a custom command, with --cuda-device-only"},
+    {"cuda_select_nvcc_arch_flags cuda_detect_installed_gpus",
+     "set CMAKE_HIP_ARCHITECTURES instead"},
+    {"cuda_find_library_local_first", "find the library's ROCm package instead"},
+    {"cuda_build_clean_target", "remove it"},
 };
 
 static void check_toolkit(CMake *self) {
@@ -106,16 +118,9 @@ void cmake_check_packages(CMake *self) {
     check_library_command(self, STR("hipblas"), "roc::hipblas");
   if (command_is(self, "cuda_add_cufft_to_target"))
     check_library_command(self, STR("hipfft"), "hip::hipfft");
-  const char *advice = command_is(self, "cuda_compile cuda_wrap_srcs")
-                           ? "add the sources to a target, with LANGUAGE HIP"
-                       : command_is(self, "cuda_compile_ptx cuda_compile_cubin cuda_compile_fatbin")
-                           ? "build a code object in a custom command, with --cuda-device-only"
-                       : command_is(self, "cuda_select_nvcc_arch_flags cuda_detect_installed_gpus")
-                           ? "set CMAKE_HIP_ARCHITECTURES instead"
-                       : command_is(self, "cuda_build_clean_target") ? "remove it"
-                                                                     : NULL;
-  if (advice)
-    script_report(self->script, &rule_build_language, SEVERITY_ERROR, self->command->name_range,
-                  "%s is FindCUDA's, and a HIP build lacks it: %s", self->command->name.ptr,
-                  advice);
+  for (size_t i = 0; i < COUNT_OF(OLD_COMMANDS); i++)
+    if (command_is(self, OLD_COMMANDS[i].names))
+      script_report(self->script, &rule_build_language, SEVERITY_ERROR, self->command->name_range,
+                    "%s is FindCUDA's, and a HIP build lacks it: %s", self->command->name.ptr,
+                    OLD_COMMANDS[i].advice);
 }

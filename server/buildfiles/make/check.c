@@ -34,13 +34,12 @@ static uint32_t next_comma(Str text, uint32_t at, uint32_t end) {
   return at;
 }
 
-/* $(addprefix -Xcompiler ,$(FLAGS)) */
-static bool check_prefixing(Makefile *self, Range call, Range prefix, Range list) {
+/* `call` puts `text` before each of `flags`, as $(addprefix -Xcompiler ,$(FLAGS)) does. */
+static bool check_prefixing(Makefile *self, Range call, Str text, Str flags) {
   Script *script = self->script;
-  Str text = str_trim(script_text(script, prefix));
   const NvccFlag *flag = nvcc_flag_named(flag_name(text), false, NULL);
   if (!flag || flag->action != FLAG_FOR_HOST) return false;
-  Str flags = str_trim(script_text(script, list)), adapted = adapt_variable(&self, flags);
+  Str adapted = adapt_variable(&self, flags);
   Finding *finding =
       script_report(script, &rule_build_flag, SEVERITY_ERROR, call,
                     "%.*s is nvcc's; hipcc takes the flags as they are", STR_ARG(text));
@@ -75,6 +74,11 @@ static void check_call(Makefile *self, Range call, Place place) {
   Range rest = {call.start + 2, call.end - 1};
   Range name_range = script_next_name(script, &rest);
   Str name = script_text(script, name_range);
+  Str pattern = script_text(script, rest);
+  if (name_range.start == call.start + 2 && str_starts_with(pattern, STR(":%=")) &&
+      str_ends_with(pattern, STR("%")))
+    check_prefixing(self, call, str_trim(str_slice(pattern, 3, pattern.len - 1)),
+                    str_format(script->arena, "$(%.*s)", STR_ARG(name)));
   if (name_range.start != call.start + 2 || rest.start == rest.end ||
       !strchr(" \t-", script->text.ptr[rest.start]))
     return;
@@ -85,7 +89,8 @@ static void check_call(Makefile *self, Range call, Place place) {
   if (str_is(name, "shell")) check_version_query(self, rest);
   uint32_t comma = next_comma(script->text, rest.start, rest.end);
   if (str_is(name, "addprefix") && comma < rest.end &&
-      check_prefixing(self, call, (Range){rest.start, comma}, (Range){comma + 1, rest.end}))
+      check_prefixing(self, call, str_trim(str_slice(script->text, rest.start, comma)),
+                      str_trim(str_slice(script->text, comma + 1, rest.end))))
     return;
   /* The leading arguments of these are patterns, or names; the last one may hold commas. */
   size_t patterns = str_in(name, "subst patsubst")                                       ? 2
@@ -174,7 +179,8 @@ static void check_command(Makefile *self, const WordVec *command, Place place) {
       (content & HOLDS_COMPILER) && !str_in(program, "test [ if which command type");
   if (place.is_command && place.depth == 0 && (content & HOLDS_COMPILER))
     check_link(self, command, content);
-  check_flags(script, command, &(FlagContext){place.is_for_nvcc, adapt_variable, &self});
+  if ((content & HOLDS_COMPILER) || !names_other_nvidia_tool(make_without_echo_switch(program)))
+    check_flags(script, command, &(FlagContext){place.is_for_nvcc, adapt_variable, &self});
   for (size_t i = 0; i < command->len; i++) {
     make_check_header_flag(self, command, i);
     check_program(script, &command->items[i]);
