@@ -188,9 +188,14 @@ static Value constant_named(void *self, const Source *source, TokenId name) {
 }
 
 Value constant_value(Context *cx, Span expression) {
-  if (expression.end == expression.first + 1 && token_is_identifier(cx->source, expression.first))
-    return constant_named(&(Constants){cx, 1}, cx->source, expression.first);
-  return constant_in((Constants){cx}, cx->source, expression);
+  const Source *source = cx->source;
+  /* Most are one token, and need no evaluator. */
+  TokenId only = expression.end == expression.first + 1 ? expression.first : 0;
+  uint64_t number;
+  if (token_is_identifier(source, only)) return constant_named(&(Constants){cx, 1}, source, only);
+  if (token_kind(source, only) == TOK_NUMBER && integer_value(token_text(source, only), &number))
+    return value_known((int64_t)number);
+  return constant_in((Constants){cx}, source, expression);
 }
 
 bool is_gpu_code(const Context *cx) {

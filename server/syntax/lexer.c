@@ -282,7 +282,7 @@ static inline const char *lex_other(Lexer *lexer, const char *start) {
   return at;
 }
 
-/* How far a word reaches past `at`, as far as 56 bytes. */
+/* How far a word reaches past `at`, up to 56 bytes. */
 static inline size_t word_rest(const uint64_t *continues, size_t at) {
   uint64_t bits;
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
@@ -300,7 +300,7 @@ static inline bool is_inside_word(const Lexer *lexer, size_t at) {
 }
 
 /* Field by field: a compound literal is built on the stack first. */
-static inline void token_start(Token *token, size_t start, size_t end, unsigned kind) {
+static inline void write_token(Token *token, size_t start, size_t end, unsigned kind) {
   token->start = (uint32_t)start;
   token->end = (uint32_t)end;
   token->link = token->symbol = 0;
@@ -346,13 +346,13 @@ static size_t lex_plain_tokens(Lexer *lexer, size_t at) {
         const char *after = text + end;
         TokenKind kind = look_closer(lexer, text + start, &after);
         end = (size_t)(after - text);
-        if (kind != TOK_END) token_start(out++, start, end, kind);
+        if (kind != TOK_END) write_token(out++, start, end, kind);
         at = kind == TOK_END ? start : end;
         if (kind != TOK_END) break;
         stream->len = (size_t)(out - stream->items);
         return at;
       }
-      token_start(out++, start, end, role->kind);
+      write_token(out++, start, end, role->kind);
     }
   }
   stream->len = (size_t)(out - stream->items);
@@ -382,8 +382,10 @@ void pass_lex(Arena *arena, Source *source) {
   Lexer lexer = {
       arena, source, {text.ptr, text.ptr + text.len}, blocks_scan(arena, text, scan_width())};
   symbols_init(arena, source);
-  lexer.code.cap =
-      lexer.blocks.start_count + (text.len < 256 ? text.len + 2 : 256); /* nearly always enough */
+  /* Nearly always enough. The starts alone would do, but those in comments count too. */
+  size_t expected =
+      lexer.blocks.start_count < text.len / 3 ? lexer.blocks.start_count : text.len / 3;
+  lexer.code.cap = expected + (text.len < 256 ? text.len + 2 : 256);
   lexer.code.items = arena_alloc_raw(arena, lexer.code.cap * sizeof(Token));
   lexer.out = &lexer.code;
 

@@ -86,6 +86,7 @@ SHAPES = {
     "#elifs": flat("#elif CUDA_VERSION > @\ncudaEvent_t e;\n", "#if A\n@#endif\n"),
     "a macro chain": flat("#define M`(x) M@(x)\nint v@ = M`(cudaSuccess);\n", "#define M0(x) x\n@"),
     "redefinitions": flat("#undef W\n#define W 32\n__device__ int f@() { return threadIdx.x % W; }\n"),
+    "overloads": flat("__device__ int lanes(T@) { return __AMDGCN_WAVEFRONT_SIZE; }\n"),
     "an alias chain": flat("typedef T@ T`; T` v@;\n", "typedef cudaStream_t T0;\n@"),
     "structs": flat("struct S@ { float3 v; __device__ float3 operator+(float3 a) { return a + v; } };\n"),
     "silences": flat("cudaFree(p); // hipls-ignore: cuda-api\n", HOST),

@@ -62,7 +62,6 @@ static Vendor vendor_in_expression(const SetupPy *self, size_t first, size_t las
 }
 
 static Vendor vendor_of(const SetupPy *self, size_t opener) {
-
   const PyToken *tokens = self->tokens->items;
   Vendor vendor = self->lines[tokens[opener].statement].vendor;
   for (size_t bracket = opener + 1; bracket && !vendor;) {

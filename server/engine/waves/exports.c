@@ -18,8 +18,10 @@ static void record(FactWriter *writer, TokenId name, unsigned traits, char kind)
 }
 
 static void add_exports(Context *cx, ExportVec *exports, const Outline *outline) {
+  Map seen = {0}; /* overloads say the same */
   for (const Fact *fact = map_get(&outline->facts, STR(FACT_NAME)); fact; fact = fact->next) {
     Str value = fact->value;
+    if (!map_add(cx->arena, &seen, value)) continue;
     VEC_PUSH(cx->arena, exports,
              (Export){str_skip(value, 2), outline->path, (unsigned)(value.ptr[0] - '0'),
                       value.ptr[1] == KIND_KERNEL, value.ptr[1] == KIND_SHIM,
