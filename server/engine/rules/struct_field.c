@@ -4,8 +4,9 @@
 /* The type of `T name = {…}`, `T name{…}` or `T{…}`, by its opening brace. */
 static Str type_before_brace(Context *cx, TokenId brace) {
   const Source *source = cx->source;
+  if (token_kind(source, brace) != TOK_LBRACE) return STR("");
   TokenId name = brace - 1 - (token_kind(source, brace - 1) == TOK_ASSIGN);
-  if (token_kind(source, brace) != TOK_LBRACE || !token_is_identifier(source, name)) return STR("");
+  if (!token_is_identifier(source, name)) return STR("");
   Type type = type_of_name(cx, name);
   return type.name.len ? type.name : token_text(source, name);
 }

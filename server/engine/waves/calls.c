@@ -123,6 +123,11 @@ static void add_call(Survey *survey, const WarpFunction *function, TokenId name)
     site->cannot_follow = !function->maskless || call.arguments.len < 2 ||
                           !is_whole_warp(survey, call.arguments.items[0]);
   }
+  /* A port may make the file HIP, in which a mask that is not in sight counts as a wide one. */
+  bool is_for_amd = false;
+  site->hides_mask = function->takes_mask && call.arguments.len &&
+                     !expression_mask(cx, call.arguments.items[0], &is_for_amd) &&
+                     !is_whole_warp(survey, call.arguments.items[0]);
   if (function->gives == GIVES_SHUFFLED && !has_width) note_step(survey, site);
   units_mark(&survey->units, site->unit, traits);
 }

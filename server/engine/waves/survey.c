@@ -164,8 +164,8 @@ static void judge(Survey *self) {
     family->has_32 |= site->kind == SITE_ARITHMETIC;
     bool counts = site_is_in_question(self, site) &&
                   !(family->verdict == VERDICT_MIXED && site->stands_alone);
-    family->cannot_follow |=
-        (counts && site->cannot_follow) || (family->traits & (TRAIT_FOREIGN | TRAIT_UNSEEN_CALL));
+    family->cannot_follow |= (counts && site->cannot_follow) || site->hides_mask ||
+                             (family->traits & (TRAIT_FOREIGN | TRAIT_UNSEEN_CALL));
   }
 }
 

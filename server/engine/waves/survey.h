@@ -45,6 +45,7 @@ typedef struct {
   const WarpFunction *function;
   Call call;
   MaskKind mask;
+  bool hides_mask; /* neither its width nor its value is in sight */
   bool has_width;
   bool stands_alone; /* its width is at most 32, so it means the same in any company */
 } Site;
