@@ -160,7 +160,7 @@ static void check_libraries(CMake *self, const WordVec *words) {
     else if (links && str_starts_with(text, STR("-l")))
       name = str_skip(text, 2);
     else if (name.len == 0 && (links || finds) && (i > 0 || command_is(self, "link_libraries")) &&
-             !map_get(&self->own_targets, text))
+             (finds || !map_get(&self->own_targets, text)))
       name = text;
     if (name.len == 0 || script->claimed[word->range.start]) continue;
     if (str_in(name, "cuda_driver toolkit") && name.ptr != text.ptr) name = STR("cuda");

@@ -107,9 +107,26 @@ static void check_library_command(CMake *self, Str package, const char *target) 
   require_package(script, fix, package);
 }
 
+/* A search for a header of NVIDIA's, as in FindNCCL.cmake. */
+static void check_header_search(CMake *self) {
+  Script *script = self->script;
+  size_t end = find_argument(self, 1, "PATHS HINTS PATH_SUFFIXES DOC");
+  for (size_t i = 1; i < end; i++) {
+    Range range = self->command->arguments.items[i].inner;
+    const Mapping *row = find_row(script->arena, script->cx->options, argument_text(self, i));
+    if (!row || row->kind != MAPPING_HEADER || str_eq(row->hip, row->cuda)) continue;
+    if (row->hip.len && row->fit != FIT_OTHER_API)
+      require_package_path(script, script_rename(script, &rule_build_path, range, row->hip));
+    else
+      script_report(script, &rule_build_path, SEVERITY_ERROR, range, "ROCm has no %.*s. %.*s",
+                    STR_ARG(row->cuda), STR_ARG(row->note));
+  }
+}
+
 void cmake_check_packages(CMake *self) {
   if (self->command->arguments.len == 0) return;
   if (command_is(self, "find_package find_dependency")) check_package(self);
+  if (command_is(self, "find_path find_file")) check_header_search(self);
   if (!str_starts_with(self->command->name, STR("cuda_"))) return;
   if (command_is(self, "cuda_add_executable cuda_add_library")) check_target(self);
   if (command_is(self, "cuda_include_directories"))

@@ -156,10 +156,30 @@ static void find_standard(Context *cx, NeedVec *needs) {
     }
 }
 
+static bool brings_float_limits(const Outline *outline) {
+  VEC_EACH (const OutlineInclude, include, &outline->includes)
+    if (str_starts_with(include->name, STR("cub/")) ||
+        str_is(include->name, "cooperative_groups.h"))
+      return true;
+  return false;
+}
+
+static void find_float_limits(Context *cx, NeedVec *needs) {
+  static const Str NAMES[] = {STR_INIT("FLT_MAX"), STR_INIT("FLT_MIN"), STR_INIT("FLT_EPSILON"),
+                              STR_INIT("DBL_MAX"), STR_INIT("DBL_MIN"), STR_INIT("DBL_EPSILON")};
+  bool is_brought = brings_float_limits(cx->outline);
+  VEC_EACH (const Included, file, &cx->included) is_brought |= brings_float_limits(file->outline);
+  for (size_t i = 0; is_brought && i < COUNT_OF(NAMES); i++)
+    EACH_USE (use, cx->source, NAMES[i])
+      if (is_toolkit_use(cx, use))
+        add_use(cx, needs, use, STR("float.h"), "CUDA's libraries bring along, and ROCm's do not");
+}
+
 static void check(Context *cx) {
   NeedVec needs = {0};
   find_toolkit(cx, &needs);
   find_thrust(cx, &needs);
+  find_float_limits(cx, &needs);
   if (cx->kind == FILE_DEVICE_UNIT && cx->names.len &&
       (cx->options->rocm.and_later || !targets_before(cx, VERSION(7, 0))))
     find_standard(cx, &needs);
