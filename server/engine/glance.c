@@ -24,6 +24,7 @@ static bool begins_like_a_vendors(Str part) {
   case 'c':
     if (!begins_with(part, "cu")) return begins_with(part, "cooperative");
     return begins_with(part, "curand") ||
+           (part.len > 2 && part.ptr[1] == 'u' && is_upper(part.ptr[2])) ||
            !(begins_with(part, "cur") || begins_with(part, "cum") || begins_with(part, "cust") ||
              begins_with(part, "cube") || begins_with(part, "cubic") || begins_with(part, "cuto"));
   case 'h': return begins_with(part, "hip") || begins_with(part, "hcc");

@@ -159,7 +159,7 @@ static bool is_sound_directive(const Source *source, const Directive *directive)
 }
 
 bool looks_like_cxx(const Source *source) {
-  if (!is_whole(source)) return false;
+  if (!is_whole(source) || str_find_char(source->text, '\0') != STR_NPOS) return false;
   VEC_EACH (const Directive, directive, &source->directives)
     if (!is_sound_directive(source, directive)) return false;
   for (TokenId id = 1; id < source->code_end; id++)
