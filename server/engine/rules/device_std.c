@@ -39,11 +39,23 @@ static void check_includes(Context *cx, uint32_t group) {
   }
 }
 
-static void check_macro(Context *cx, Str name, Str replacement, uint32_t group) {
-  EACH_USE (use, cx->source, name)
-    if (is_toolkit_use(cx, use))
-      fix_replace(cx->arena, report_use(cx, (Span){use, use + 1}, group),
-                  token_range(cx->source, use), replacement);
+/* These two stand for braces, so only a pair of them can be replaced. */
+static void check_namespace_macros(Context *cx, uint32_t group) {
+  const Source *source = cx->source;
+  TokenId end = source_first_use(source, STR("_LIBCUDACXX_END_NAMESPACE_STD"));
+  EACH_USE (begin, source, STR("_LIBCUDACXX_BEGIN_NAMESPACE_STD")) {
+    while (end && (end < begin || is_claimed(cx, end))) end = source->tokens[end].link;
+    if (!end || token_in_directive(source, end)) return;
+    if (!is_toolkit_use(cx, begin) || !is_toolkit_use(cx, end) ||
+        source->tokens[begin].parent != source->tokens[end].parent ||
+        source_branch_at(source, source->tokens[begin].start) !=
+            source_branch_at(source, source->tokens[end].start))
+      continue;
+    Fix *fix = report_use(cx, (Span){begin, begin + 1}, group);
+    fix_replace(cx->arena, fix, token_range(source, begin), STR("namespace std {"));
+    fix_replace(cx->arena, fix, token_range(source, end), STR("}"));
+    claim(cx, end);
+  }
 }
 
 static void check(Context *cx) {
@@ -64,8 +76,7 @@ static void check(Context *cx) {
     }
     fix_replace(cx->arena, fix, span_range(source, (Span){use, use + 2}), STR(""));
   }
-  check_macro(cx, STR("_LIBCUDACXX_BEGIN_NAMESPACE_STD"), STR("namespace std {"), group);
-  check_macro(cx, STR("_LIBCUDACXX_END_NAMESPACE_STD"), STR("}"), group);
+  check_namespace_macros(cx, group);
 }
 
 const Rule rule_device_std = {
