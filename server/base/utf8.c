@@ -35,3 +35,27 @@ Str utf8_repair(Arena *arena, Str text) {
   strbuf_add(&out, str_skip(text, copied));
   return strbuf_str(&out);
 }
+
+static bool is_ascii(Str text) {
+  unsigned char bits = 0;
+  for (size_t at = 0; at < text.len; at++) bits |= (unsigned char)text.ptr[at];
+  return bits < 0x80;
+}
+
+static bool is_other_space(uint32_t c) {
+  return c == 0xA0 || (c >= 0x2000 && c <= 0x200B) || c == 0x202F || c == 0x3000 || c == 0xFEFF;
+}
+
+Str utf8_plain_spaces(Arena *arena, Str text) {
+  if (is_ascii(text)) return text;
+  char *copy = NULL;
+  for (size_t at = utf8_bom_length(text); at < text.len; at++) {
+    uint32_t code_point;
+    size_t length =
+        (unsigned char)text.ptr[at] < 0xC2 ? 0 : utf8_decode(str_skip(text, at), &code_point);
+    if (length == 0 || !is_other_space(code_point)) continue;
+    if (!copy) copy = (char *)str_copy(arena, text).ptr;
+    memset(copy + at, ' ', length);
+  }
+  return copy ? (Str){copy, text.len} : text;
+}

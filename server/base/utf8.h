@@ -12,6 +12,9 @@ size_t utf8_decode(Str text, uint32_t *code_point);
 /* `text`, or a copy in which each stray byte is U+FFFD. JSON takes nothing else. */
 Str utf8_repair(Arena *arena, Str text);
 
+/* `text`, or a copy of the same length with blanks for the bytes of Unicode's other spaces. */
+Str utf8_plain_spaces(Arena *arena, Str text);
+
 static inline size_t utf8_bom_length(Str text) {
   return str_starts_with(text, STR(UTF8_BOM)) ? 3 : 0;
 }

@@ -1,5 +1,6 @@
 #include "engine/glance.h"
 
+#include "base/utf8.h"
 #include "syntax/words.h"
 
 typedef struct {
@@ -114,5 +115,6 @@ bool glance_is_plain(Arena *arena, Str path, Str text, const Options *options,
   if (kind == FILE_DEVICE_UNIT || kind == FILE_DEVICE_HEADER || options->header_style ||
       mapping_table_has_rows(options->mappings))
     return false;
+  text = utf8_plain_spaces(arena, text);
   return !words_any(text, tells, &(Glance){arena, text, options, includes});
 }

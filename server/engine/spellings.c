@@ -4,7 +4,7 @@ static size_t placeholder_count(Str pattern) {
   return str_contains(pattern, STR("$1")) ? 2 : str_contains(pattern, STR("$0"));
 }
 
-void respell(Context *cx, TokenId use, const Spelling *spelling, const char *problem) {
+Finding *respell(Context *cx, TokenId use, const Spelling *spelling, const char *problem) {
   const Source *source = cx->source;
   Str pattern = str_from(spelling->replacement), name = pattern;
   name = str_cut(&name, '(');
@@ -16,7 +16,7 @@ void respell(Context *cx, TokenId use, const Spelling *spelling, const char *pro
              problem, spelling->support ? "the port brings along" : "write it with", STR_ARG(name));
   finding->subject = token_text(source, use);
   claim(cx, use);
-  if (count && call.arguments.len != count) return;
+  if (count && call.arguments.len != count) return finding;
 
   Str title = str_concat(cx->arena, STR("Use "), name);
   Fix *fix = spelling->check ? add_review_fix(cx, finding, title, str_from(spelling->check))
@@ -30,6 +30,7 @@ void respell(Context *cx, TokenId use, const Spelling *spelling, const char *pro
     fix_replace(cx->arena, fix, range, pattern);
   if (spelling->support)
     fix_require(cx->arena, fix, REQUIRES_SUPPORT, str_from(spelling->support), range.start);
+  return finding;
 }
 
 void respell_all(Context *cx, const Spelling *spellings, size_t count) {

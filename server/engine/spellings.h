@@ -11,7 +11,7 @@ typedef struct {
 } Spelling;
 
 /* Reports and claims `use`, with the fix. `problem` follows the name in the message. */
-void respell(Context *cx, TokenId use, const Spelling *spelling, const char *problem);
+Finding *respell(Context *cx, TokenId use, const Spelling *spelling, const char *problem);
 
 /* The same for every use of the toolkit's names in `spellings`, as names that HIP lacks. */
 void respell_all(Context *cx, const Spelling *spellings, size_t count);

@@ -378,7 +378,8 @@ static void join_streams(Lexer *lexer) {
 }
 
 void pass_lex(Arena *arena, Source *source) {
-  Str text = source->text;
+  /* Code that is pasted from a web page has such spaces, and Clang takes them. */
+  Str text = utf8_plain_spaces(arena, source->text);
   Lexer lexer = {
       arena, source, {text.ptr, text.ptr + text.len}, blocks_scan(arena, text, scan_width())};
   symbols_init(arena, source);

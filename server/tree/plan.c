@@ -5,12 +5,15 @@
 #include "tree/headers.h"
 #include "tree/rename.h"
 
+extern const Rule rule_project_switch;
+
 typedef struct {
   Arena *arena;
   const Tree *tree;
   const PlanRequest *request;
   Renames renames;
   SharedHeaders headers;
+  Map told_switches;
   Plan plan;
 } Planner;
 
@@ -19,7 +22,7 @@ typedef struct {
   const char *unreadable;
   bool changes;
   Change change;
-  StrVec supports, entries;
+  StrVec supports, entries, switches;
   ProblemVec notes;
   size_t fixes, reviews, left;
   void *watched;
@@ -87,6 +90,27 @@ static void copy_texts(Arena *arena, StrVec *to, const StrVec *from) {
   VEC_EACH (const Str, text, from) VEC_PUSH(arena, to, str_copy(arena, *text));
 }
 
+/* The port rests on the project's own switches, though the hint about each is no work to do. */
+static StrVec switches_in(Arena *arena, const Analysis *analysis) {
+  StrVec switches = {0};
+  VEC_EACH (Finding *const, finding, &analysis->findings)
+    if ((*finding)->rule == &rule_project_switch)
+      VEC_PUSH(arena, &switches, str_copy(arena, (*finding)->subject));
+  return switches;
+}
+
+static void tell_switches(Planner *self, const TreeFile *file, const StrVec *switches) {
+  VEC_EACH (const Str, name, switches)
+    if (map_add(self->arena, &self->told_switches, str_copy(self->arena, *name)))
+      VEC_PUSH(
+          self->arena, &self->plan.notes,
+          (Problem){file->path.len ? file->path : file->shown,
+                    .message = str_format(self->arena,
+                                          "the AMD build must define %s, as the code for builds "
+                                          "without it is not ported; -D %s=0 ports that too",
+                                          name->ptr, name->ptr)});
+}
+
 static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index) {
   const Planner *self = planner;
   const PlanRequest *request = self->request;
@@ -104,6 +128,7 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
     *change = port_text(scratch, self, file, text, ported.analysis, request->with_review, &notes);
     copy_notes(kept, &result->notes, &notes);
     if (ported.analysis) count(scratch, &ported, result);
+    if (ported.analysis) result->switches = switches_in(kept, ported.analysis);
     if (result->reviews && !request->is_streamed) {
       Change safe = port_text(scratch, self, file, text, ported.analysis, false, &notes);
       change->needs_review = edits_beyond(scratch, &change->patch, &safe.patch);
@@ -137,6 +162,7 @@ static void collect(void *planner, size_t index, void *ported) {
   if (result->changes && !self->request->is_streamed)
     VEC_PUSH(arena, &plan->changes, copy_change(arena, &result->change));
   copy_notes(arena, &plan->notes, &result->notes);
+  tell_switches(self, file, &result->switches);
   headers_note(&self->headers, file->project, &result->supports, &result->entries, result->changes);
   plan->changed += result->changes;
   plan->fixes += result->fixes;

@@ -147,3 +147,10 @@ def test_macros_that_paste_names_are_followed_into_other_files_however_many_ther
     users = {f"u{i}.cu": f'#include "m{i}.h"\nvoid f() {{ CALL{i}(Free)(0); }}\n' for i in range(8)}
     run_hipls("port", "--write", "--fixes", "all", write_tree(tmp_path, headers | users))
     assert [name for name in headers if "hip##f" not in (tmp_path / name).read_text()] == []
+
+
+def test_a_port_says_once_which_switch_it_rests_on(tmp_path):
+    text = "#ifdef USE_HIP\n#define gpuFree hipFree\n#else\n#define gpuFree cudaFree\n#endif\n"
+    tree = write_tree(tmp_path, {"a.h": text, "b.h": text})
+    assert run_hipls("port", "--diff", tree).stderr.count(b"the AMD build must define USE_HIP") == 1
+    assert b"must define" not in run_hipls("port", "--diff", "-D", "USE_HIP", tree).stderr

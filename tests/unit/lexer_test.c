@@ -118,3 +118,12 @@ TEST(a_splice_may_stand_inside_the_end_of_a_comment) {
   CHECK_INT(source->code_end, 2);
   CHECK_STR(token_text(source, 1), "b");
 }
+
+TEST(unicodes_other_spaces_part_tokens) {
+  const Source *source =
+      source_parse(arena, STR("\xC2\xA0#if\xE3\x80\x80X\nint\xC2\xA0n\xC3\xA9;"));
+  CHECK_INT(source->directives.len, 1);
+  CHECK_STR(span_text(source, source->directives.items[0].operands), "X");
+  CHECK_STR(token_text(source, 1), "int");
+  CHECK_STR(token_text(source, 2), "n\xC3\xA9");
+}

@@ -1,4 +1,4 @@
-#include "engine/context.h"
+#include "engine/spellings.h"
 
 #define DIRECTED "_rz _rd _ru"
 #define DPX_TYPES "_s32 _u32 _s16x2 _u16x2"
@@ -70,13 +70,40 @@ static bool is_tested(const Source *source, TokenId use) {
   return directive && directive->kind != DIRECTIVE_DEFINE;
 }
 
+/* A float holds every half, and rounding twice in one direction is as good as once. */
+static Str by_way_of_float(Arena *arena, Str name) {
+  if (name.len < 12 || !str_contains(name, STR("half"))) return STR("");
+  Str rest = str_slice(name, 2, name.len - 3), rounding = str_skip(name, name.len - 3);
+  Str from = str_cut(&rest, '2'), to = rest;
+  if (str_is(from, "half") && str_in(to, "int uint ll ull") && str_in(rounding, "_rn _rd _ru"))
+    return str_format(arena, "__float2%.*s%.*s(__half2float($0))", STR_ARG(to), STR_ARG(rounding));
+  if (str_is(to, "half") && str_in(from, "int uint ll ull") && str_in(rounding, DIRECTED))
+    return str_format(arena, "__float2half%.*s(__%.*s2float%.*s($0))", STR_ARG(rounding),
+                      STR_ARG(from), STR_ARG(rounding));
+  return STR("");
+}
+
+/* The functions of float are for the device alone; in host code, api-behaviour warns. */
+static void check_half_conversion(Context *cx, const Symbol *symbol) {
+  Str pattern = by_way_of_float(cx->arena, symbol->name);
+  for (TokenId use = pattern.len ? symbol->first_use : 0; use; use = cx->source->tokens[use].link) {
+    Call call = call_at(cx->arena, cx->source, use);
+    if (call.arguments.len != 1 || !runs_only_on_device(flags_around(cx, use)) ||
+        !is_toolkit_use(cx, use))
+      continue;
+    respell(cx, use, &(Spelling){symbol->name, pattern.ptr},
+            "does not round in HIP as its name says")
+        ->severity = SEVERITY_WARNING;
+  }
+}
+
 static void check(Context *cx) {
   const Source *source = cx->source;
   VEC_EACH (const Symbol, symbol, &source->symbols) {
     Str name = symbol->name;
-    if (name.len < 6 || !str_starts_with(name, STR("__")) ||
-        str_find_char(STR("vdfcn"), name.ptr[2]) == STR_NPOS)
-      continue;
+    if (name.len < 6 || !str_starts_with(name, STR("__"))) continue;
+    check_half_conversion(cx, symbol);
+    if (str_find_char(STR("vdfcn"), name.ptr[2]) == STR_NPOS) continue;
     const Family *family = family_of(str_skip(name, 2));
     for (TokenId use = family ? symbol->first_use : 0; use; use = source->tokens[use].link)
       if (!is_tested(source, use) && is_toolkit_use(cx, use)) report_use(cx, use, family);
@@ -87,12 +114,13 @@ const Rule rule_math_intrinsic = {
     .code = "math-intrinsic",
     .summary = "An arithmetic intrinsic that HIP lacks, or that rounds differently there.",
     .explanation =
-        "These are the SIMD intrinsics such as `__vadd4` and `__viaddmax_s32`, `__dp4a` and "
-        "`__dp2a_*`,\n"
-        "directed rounding such as `__fadd_rz`, the `_rn` forms that HIP may fuse or approximate,\n"
-        "`__cvta_*` and `__nanosleep`. The fix brings along a function that gives the same bits, "
-        "and\n"
-        "that is CUDA's own on NVIDIA. Directed rounding is done in software, so it is slower.",
+        "These are the SIMD intrinsics such as `__vadd4` and `__viaddmax_s32`, `__dp4a` and\n"
+        "`__dp2a_*`, directed rounding such as `__fadd_rz`, the `_rn` forms that HIP may fuse or\n"
+        "approximate, `__cvta_*` and `__nanosleep`. The fix brings along a function that gives "
+        "the\n"
+        "same bits, and that is CUDA's own on NVIDIA. Directed rounding is done in software, so "
+        "it\n"
+        "is slower. `__half2int_rn` and its kin, whose rounding HIP ignores, go through `float`.",
     .before = "#include <cuda_runtime.h>\n"
               "__device__ int dot(int a, int b) { return __dp4a(a, b, 0); }\n",
     .after = "#include <hip/hip_runtime.h>\n"

@@ -7,9 +7,11 @@ static void check(Context *cx) {
     TokenId name = cx->reading.sides[i].project_switch;
     Str macro = token_text(source, name);
     if (!name || !map_add(cx->arena, &told, macro) || facts_named(cx, macro).len) continue;
-    report(cx, SEVERITY_HINT, token_range(source, name),
-           "hipls takes %.*s to be defined in the AMD build, and leaves the other branch alone",
-           STR_ARG(macro));
+    Finding *finding =
+        report(cx, SEVERITY_HINT, token_range(source, name),
+               "hipls takes %.*s to be defined in the AMD build, and leaves the other branch alone",
+               STR_ARG(macro));
+    finding->subject = macro;
   }
 }
 
