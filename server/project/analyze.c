@@ -1,0 +1,44 @@
+/* Hands a file to the engine, with what its project knows. */
+#include "engine/header_style/style.h"
+#include "project/index.h"
+#include "project/searches.h"
+
+static HeaderStyle *header_style_of(Arena *arena, Project *self, Str text) {
+  HeaderStyle *style = ARENA_NEW(arena, HeaderStyle);
+  *style = (HeaderStyle){amd_view(arena, text), self->settings->compat_path, STR("")};
+  project_read(arena, self, style->header_path, &style->header_text);
+  return style;
+}
+
+Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
+                               RangeVec own_names) {
+  if (is_build_file(path)) {
+    BuildTree tree = search_build_tree(self);
+    return build_file_analyze(arena, path, text, &self->settings->options, &tree);
+  }
+  Index index = {self, index_resolve, search_files_with};
+  HeaderStyle *style =
+      self->settings->options.header_style ? header_style_of(arena, self, text) : NULL;
+  return analyze(
+      arena, &(AnalysisInput){path, style ? style->view->source : source_parse(arena, text),
+                              &self->settings->options, &index, own_names, .header_style = style});
+}
+
+Analysis *project_analyze(Arena *arena, Project *self, Str path, Str text) {
+  return project_analyze_with(arena, self, path, text, (RangeVec){0});
+}
+
+Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str text,
+                                  RangeVec own_names) {
+  const Options *options = &self->settings->options;
+  if (is_build_file(path)) return project_analyze(arena, self, path, text);
+  if (search_is_plain(arena, self, path, text))
+    return analysis_of_nothing(arena, path, text, options);
+  if (file_kind(path) < FILE_DEVICE_HEADER || options->header_style)
+    return project_analyze_with(arena, self, path, text, own_names);
+  Reading reading = reading_make(arena, source_parse(arena, text), options);
+  const Outline *outline = index_share_outline(self, path, &reading);
+  Index index = {self, index_resolve, search_files_with};
+  return analyze(arena, &(AnalysisInput){path, reading.source, options, &index, own_names,
+                                         .reading = &reading, .outline = outline});
+}

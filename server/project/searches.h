@@ -1,0 +1,19 @@
+/* Questions about many files at once, whose answers are kept for the next file. Private. */
+#pragma once
+
+#include "buildfiles/buildfiles.h"
+#include "project/project.h"
+
+/* For Index.files_with. */
+StrVec search_files_with(void *project, Arena *arena, Str word, Str except_path);
+
+BuildTree search_build_tree(Project *self);
+
+/* Whether neither the text nor any header that it leads to has anything of CUDA or HIP. */
+bool search_is_plain(Arena *arena, Project *self, Str path, Str text);
+
+/* After any change. */
+void searches_forget_memos(Project *self);
+
+/* After a change on disk. */
+void searches_forget_words(Project *self);
