@@ -37,10 +37,23 @@ Fix *add_safe_fix(Context *cx, Finding *finding, Str title) {
   return fix;
 }
 
+/* It becomes a line comment, but may quote source that runs over several lines. */
+static Str on_one_line(Arena *arena, Str text) {
+  if (str_find_line_end(text) == STR_NPOS) return text;
+  StrBuf out = {arena};
+  for (size_t at; (at = str_find_line_end(text)) != STR_NPOS; text = str_trim(str_skip(text, at))) {
+    Str line = str_trim(str_slice(text, 0, at));
+    line.len -= str_ends_with(line, STR("\\"));
+    strbuf_format(&out, "%.*s ", STR_ARG(str_trim(line)));
+  }
+  strbuf_add(&out, text);
+  return strbuf_str(&out);
+}
+
 Fix *add_review_fix(Context *cx, Finding *finding, Str title, Str check) {
   Fix *fix = add_safe_fix(cx, finding, title);
   fix->kind = FIX_REVIEW;
-  fix->check = check;
+  fix->check = on_one_line(cx->arena, check);
   return fix;
 }
 
