@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -122,18 +123,22 @@ def measure_editor(folder, scratch):
         yield f"{title}: the server with 100 open", megabytes, " MB", "at most", 50
 
 
-def cost_of(folder):
-    """Seconds, and peak kilobytes. GNU time starts it, as a child of Python inherits Python's peak."""
-    command = [HIPLS, "port", "--jobs", "1", "--diff", "--fixes", "all", folder]
-    seconds("/usr/bin/time", "-f", "%M", "-o", folder / ".peak", *command)
-    return min(seconds(*command) for _ in range(3)), int((folder / ".peak").read_text())
+def diff_seconds(folder, *wrapper):
+    return seconds(*wrapper, HIPLS, "port", "--jobs", "1", "--diff", "--fixes", "all", folder)
+
+
+def peak_kilobytes(folder):
+    """GNU time starts it, as a child of Python inherits Python's peak."""
+    diff_seconds(folder, "/usr/bin/time", "-f", "%M", "-o", folder / ".peak")
+    return int((folder / ".peak").read_text())
 
 
 def measure_growth(_folder, scratch):
     times, memories = {}, {}
     for number, name in enumerate(SHAPES):
-        small, large = (cost_of(write_shape(name, n, scratch / f"{number}-{n}")) for n in (SMALL, LARGE))
-        times[name], memories[name] = large[0] / small[0], large[1] / small[1]
+        small, large = (write_shape(name, n, scratch / f"{number}-{n}") for n in (SMALL, LARGE))
+        short, long = medians(5, partial(diff_seconds, small), partial(diff_seconds, large))
+        times[name], memories[name] = long / short, peak_kilobytes(large) / peak_kilobytes(small)
     for what, ratios in (("time", times), ("memory", memories)):
         worst = sorted(ratios, key=ratios.get, reverse=True)
         print(f"growth of {what}: " + ", ".join(f"{name} {ratios[name]:.1f}x" for name in worst[:5]))
