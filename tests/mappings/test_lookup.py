@@ -123,9 +123,9 @@ def test_roc_twins_mean_the_same(name, twin):
 @pytest.mark.parametrize(
     ("call", "flags", "difference"),
     [
-        ("__half2int_rn(h)", (), "rounds toward zero"),
+        ("&__half2int_rn", (), "rounds toward zero"),  # a call is rewritten: see math-intrinsic
         ("__half2int_rz(h)", (), None),
-        ("__int2half_rd(2049)", (), "rounds to nearest"),
+        ("&__int2half_rd", (), "rounds to nearest"),
         ("__int2half_rn(2049)", (), None),
         ("__saturatef(2)", (), None),
         ("CUBLAS_COMPUTE_32F_FAST_TF32", (), "hipblasGemmEx and its kin fail"),
