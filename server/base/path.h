@@ -4,6 +4,7 @@
 #include "base/vec.h"
 
 bool path_is_absolute(Str path);
+/* Parts are slices of `path`: print them with STR_ARG, as no NUL need follow. */
 Str path_name(Str path);      /* "a/b.cu" gives "b.cu" */
 Str path_folder(Str path);    /* "a/b.cu" gives "a"; "b.cu" gives ""; "/a" gives "/" */
 Str path_extension(Str path); /* "a/b.cu" gives "cu" */

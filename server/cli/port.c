@@ -164,7 +164,7 @@ static int port_all(Port *self) {
 
   if (self->destination == TO_DIFF && plan.changed && tree->base.len &&
       !str_eq(self->diff_folder, self->inputs.cwd))
-    complain("the patch applies in %s", self->diff_folder.ptr);
+    complain("the patch applies in %.*s", STR_ARG(self->diff_folder));
   tell_problems(arena, &plan.notes);
   if (plan.fixes || plan.left) inputs_tell_assumptions(&self->inputs);
   inputs_tell_omissions(arena, &self->inputs);

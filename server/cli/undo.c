@@ -28,7 +28,7 @@ static Str find_root(Arena *arena, Str path) {
   if (root.len) return root;
   StrVec roots = roots_below(arena, folder);
   if (roots.len == 1) return roots.items[0];
-  if (roots.len == 0) complain("there is nothing to undo in %s", folder.ptr);
+  if (roots.len == 0) complain("there is nothing to undo in %.*s", STR_ARG(folder));
   VEC_EACH (const Str, other, &roots)
     complain("several trees were ported; name one, as in `hipls undo %s`",
              shown_path(arena, *other).ptr);
@@ -48,7 +48,7 @@ static int run(Invocation *invocation) {
 
   Outcome outcome = undo_last_run(arena, root);
   bool has_failed = tell_problems(arena, &outcome.problems);
-  complain("restored %s in %s%s", str_count(arena, outcome.files, "file", "files").ptr, root.ptr,
+  complain("restored %s in %.*s%s", str_count(arena, outcome.files, "file", "files").ptr, STR_ARG(root),
            has_failed              ? "; run `hipls undo` again for the rest"
            : can_undo(arena, root) ? "; another `hipls undo` takes back the run before"
                                    : "");

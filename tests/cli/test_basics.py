@@ -158,6 +158,14 @@ def test_a_patch_applies_in_the_folder_where_it_was_made(flags, name, tmp_path):
     assert (tmp_path / "sub" / name).read_text() == HIP
 
 
+def test_a_patch_of_a_file_elsewhere_names_the_folder_where_it_applies(tmp_path):
+    write_tree(tmp_path, {"here/notes.txt": "", "there/a.cu": CUDA})
+    done = run_hipls("port", "--diff", "../there/a.cu", cwd=tmp_path / "here")
+    assert f"the patch applies in {tmp_path / 'there'}\n" in done.stderr.decode()
+    git(tmp_path / "there", "apply", stdin=done.stdout)
+    assert (tmp_path / "there" / "a.cu").read_text() == HIP
+
+
 def test_patches_of_random_files_apply(tmp_path):
     dice = random.Random(6)
     lines = [

@@ -82,6 +82,12 @@ def test_undo_restores_the_tree_exactly(flags, tree):
     assert snapshot(tree) == before
 
 
+def test_undo_names_the_folder_that_it_means(tree):
+    write(tree)
+    assert f" files in {tree}\n" in run_hipls("undo", "src/b.cu", cwd=tree).stderr.decode()
+    assert f"to undo in {tree}\n" in run_hipls("undo", "a.cu", cwd=tree, status=2).stderr.decode()
+
+
 def test_runs_are_undone_one_by_one(tree):
     write(tree)
     append(tree / "a.cu", EDIT)
