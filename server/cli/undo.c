@@ -48,7 +48,8 @@ static int run(Invocation *invocation) {
 
   Outcome outcome = undo_last_run(arena, root);
   bool has_failed = tell_problems(arena, &outcome.problems);
-  complain("restored %s in %.*s%s", str_count(arena, outcome.files, "file", "files").ptr, STR_ARG(root),
+  complain("restored %s in %.*s%s", str_count(arena, outcome.files, "file", "files").ptr,
+           STR_ARG(root),
            has_failed              ? "; run `hipls undo` again for the rest"
            : can_undo(arena, root) ? "; another `hipls undo` takes back the run before"
                                    : "");
