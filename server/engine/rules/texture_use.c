@@ -18,6 +18,12 @@ static const struct {
     {STR_INIT("surf3Dread"), 5},         {STR_INIT("surf2DLayeredread"), 5},
 };
 
+static const Str LAYERED_SURFACE_CALLS[] = {
+    STR_INIT("surf1DLayeredread"),      STR_INIT("surf1DLayeredwrite"),
+    STR_INIT("surf2DLayeredread"),      STR_INIT("surf2DLayeredwrite"),
+    STR_INIT("surfCubemapLayeredread"), STR_INIT("surfCubemapLayeredwrite"),
+};
+
 static Str gpu_without_images(const Options *options) {
   VEC_EACH (const Str, gpu, &options->gpus)
     if (str_starts_with(*gpu, STR("gfx94")) || str_starts_with(*gpu, STR("gfx95"))) return *gpu;
@@ -64,6 +70,15 @@ static void check_surface_call(Context *cx, TokenId use, size_t count) {
   fix_delete_argument(cx->arena, fix, source, &call.arguments, count);
 }
 
+static void check_layers(Context *cx, Str name) {
+  EACH_USE (use, cx->source, name)
+    if (call_open(cx->source, use) && !is_own_name(cx, use))
+      report(cx, SEVERITY_WARNING, token_range(cx->source, use),
+             "HIP's %.*s takes the layer for a mipmap level, so it misses the layer. Use a 3D "
+             "array, with the layer as z",
+             STR_ARG(name));
+}
+
 static void check(Context *cx) {
   if (!is_gpu_code(cx)) return;
   Str gpu = gpu_without_images(cx->options);
@@ -73,6 +88,8 @@ static void check(Context *cx) {
     EACH_USE (use, cx->source, SURFACE_CALLS[i].name)
       check_surface_call(cx, use, SURFACE_CALLS[i].arguments);
   }
+  for (size_t i = 0; !gpu.len && i < COUNT_OF(LAYERED_SURFACE_CALLS); i++)
+    check_layers(cx, LAYERED_SURFACE_CALLS[i]);
 }
 
 const Rule rule_texture_use = {
@@ -81,7 +98,8 @@ const Rule rule_texture_use = {
     .explanation =
         "gfx942 and gfx950 have no texture hardware, so every read is an error there.\n"
         "Elsewhere textures work, but surface calls take no boundary mode, and `surf2Dread`\n"
-        "has only the form with a pointer.",
+        "has only the form with a pointer. The calls for layered surfaces compile, but up to\n"
+        "ROCm 7.2 at least they pass the layer on as a mipmap level.",
     .before = "__global__ void paint(cudaSurfaceObject_t image) {\n"
               "  surf2Dwrite(1.0f, image, threadIdx.x * 4, blockIdx.x, cudaBoundaryModeTrap);\n"
               "}\n",
