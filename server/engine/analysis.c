@@ -22,6 +22,12 @@ static bool is_moot(const Context *cx, const Finding *finding) {
   return side->is_for_nvidia || side->is_generated || (side->is_disabled && !has_safe_fix(finding));
 }
 
+bool will_be_shown(Context *cx, const Finding *finding) {
+  if (is_moot(cx, finding) || !is_enabled(cx->options, finding->rule)) return false;
+  SilenceVec silences = silences_find(cx->arena, cx->source);
+  return !silences_cover(&silences, finding);
+}
+
 /* A group that has lost a member can no longer be applied whole. */
 static void drop_broken_groups(const FindingVec *findings, const bool *is_broken) {
   VEC_EACH (Finding *const, finding, findings) {

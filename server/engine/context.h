@@ -101,6 +101,9 @@ static inline void claim(Context *cx, TokenId id) { cx->claimed[id] = true; }
 static inline bool is_claimed(const Context *cx, TokenId id) { return cx->claimed[id]; }
 void claim_span(Context *cx, Span span);
 
+/* False if the user has switched the finding off or silenced it. It reads every comment. */
+bool will_be_shown(Context *cx, const Finding *finding);
+
 /* Whose name it is (ownership.c). */
 
 /* Declared by the project, as far as that use can see; or a member, or a macro's parameter. */

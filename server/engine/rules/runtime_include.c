@@ -207,7 +207,8 @@ static void check_device_unit(Context *cx, Need need) {
           ? "nvcc includes its runtime by itself; HIP needs " RUNTIME_HEADER
           : "nvcc includes its runtime first by itself; HIP needs " RUNTIME_HEADER " at the top");
   fix_require(cx->arena, fix, REQUIRES_RUNTIME, STR(RUNTIME_HEADER), 0);
-  remove_later_includes(cx, fix);
+  /* Without this fix those lines stay, and cuda-include must port them. */
+  if (will_be_shown(cx, *VEC_LAST(&cx->findings))) remove_later_includes(cx, fix);
 }
 
 static void check(Context *cx) {
