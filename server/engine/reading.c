@@ -26,7 +26,8 @@ Reading reading_make(Arena *arena, const Source *source, const Options *options)
                   ARENA_ARRAY(arena, const Mapping *, source->symbols.len)};
   for (uint32_t i = 1; i < source->symbols.len; i++) {
     const Symbol *symbol = &source->symbols.items[i];
-    if (symbol->name.len < 3 || symbol->keyword || !symbol->first_use ||
+    bool is_language = symbol->keyword && symbol->keyword != KW_ATTRIBUTE; /* some are macros */
+    if (symbol->name.len < 3 || is_language || !symbol->first_use ||
         !mapping_may_have(options->mappings, symbol->name))
       continue;
     self.rows[i] = find_row(arena, options, symbol->name);
