@@ -32,7 +32,8 @@ def base_command(gpu, side):
 def precompiled(command, opening):
     lines = [line for line in opening.splitlines() if line.startswith("#")]
     text = "\n".join(["#include <__clang_hip_runtime_wrapper.h>", *lines, ""])
-    key = repr((command, text, (SYSROOT / "versions.txt").read_text()))
+    installed = os.path.getmtime("/var/lib/dpkg/status")  # an upgrade may touch the system's headers
+    key = repr((command, text, (SYSROOT / "versions.txt").read_text(), installed))
     header = CACHE / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.h"
     result = header.with_suffix(".pch")
     CACHE.mkdir(parents=True, exist_ok=True)
