@@ -3,6 +3,7 @@
 #include "engine/guards/arms.h"
 #include "engine/guards/conditions.h"
 #include "engine/guards/directives.h"
+#include "engine/guards/passes.h"
 #include "engine/registry.h"
 
 /* The set-ups to try, the most fitting first. HIP's functions follow those of CUDA 12. */
@@ -82,12 +83,27 @@ static bool find_model(const Chain *self, bool allows_nothing, Model *model) {
          suits(self, *model, allows_nothing);
 }
 
-static bool is_device_only(const Chain *self) {
+/* Device code that the host pass parses may need what the device's arm declares. */
+static bool host_can_follow(const Chain *self, Model model) {
+  if (!is_between_declarations(self->cx->source, self->arms[0].branch)) return false;
+  uint32_t host = arms_taken(self, (Build){self->cx, model, PASS_HOST});
+  uint32_t device = device_arms(self, model);
+  for (size_t i = 0; i < self->count; i++) {
+    uint32_t arm = self->arms[i].branch;
+    if (((host & ~device) >> i & 1 && !host_can_leave(self->cx->source, arm)) ||
+        ((device & ~host) >> i & 1 && !host_can_enter(self->cx, arm)))
+      return false;
+  }
+  return host != device;
+}
+
+static bool is_device_only(const Chain *self, Model model) {
   Context *cx = self->cx;
   TokenId first = self->arms[0].directive->next_code;
   const Function *function = source_function_of(cx->source, first);
   if (!function || !function->body || function->body >= first)
-    return holds_only_device_functions(cx->source, self->arms[0].branch);
+    return holds_only_device_functions(cx->source, self->arms[0].branch) ||
+           host_can_follow(self, model);
   return runs_only_on_device(flags_around(cx, first));
 }
 
@@ -161,7 +177,7 @@ static void steer(const Chain *self, Obstacles *obstacles, Model model) {
   Context *cx = self->cx;
   bool is_alias = !guard_macro(cx, token_text(cx->source, first_guard_macro(self)));
   bool binds_host = (self->compares || !model.arch) && (!is_alias || self->blocked);
-  Steering steering = {model, binds_host && is_device_only(self)};
+  Steering steering = {model, binds_host && is_device_only(self, model)};
   uint32_t now = unported_arms(self), wanted = device_arms(self, model);
   uint32_t left = arms_left(self, steering);
   uint32_t shunned =
@@ -200,8 +216,24 @@ static void steer(const Chain *self, Obstacles *obstacles, Model model) {
   fix->requirements = steered.requirements;
 }
 
+/* False unless AMD does best where it is, with the macros that nvcc gives to host code. */
+static bool keep_portable_arm(const Chain *self, Obstacles *obstacles) {
+  enum { OLDEST_USED_ARCH = 300 };
+  uint32_t now = unported_arms(self);
+  if (!(self->kinds & GUARD_ARCH) || __builtin_popcount(now) != 1 ||
+      !is_between_declarations(self->cx->source, self->arms[0].branch))
+    return false;
+  bool is_for_gpus_too = device_arms(self, (Model){OLDEST_USED_ARCH, MODEL_VERSION, true}) == now;
+  if (!has_portable_twins(self->cx, first_of(self, now)->branch, is_for_gpus_too)) return false;
+  for (size_t i = 0; i < self->count; i++)
+    if (!(now >> i & 1)) obstacles_leave_arm(obstacles, self->arms[i].branch);
+  report_chain(self, SEVERITY_HINT, STR(", whose macros serve both host and device code"));
+  return true;
+}
+
 static void check_chain(Chain *self, Obstacles *obstacles) {
   const Source *source = self->cx->source;
+  if (keep_portable_arm(self, obstacles)) return;
   for (size_t i = 0; i < self->count; i++) {
     Arm *arm = &self->arms[i];
     arm->obstacle = arm_obstacle(obstacles, arm->branch);

@@ -11,7 +11,11 @@ const Rule rule_arch_guard = {
         "is sent where an sm_80 GPU goes. If that branch holds something that cannot be\n"
         "ported, AMD is sent to the best other one, and the findings in the branch that it\n"
         "avoids become hints. If the only other branch is a stub, there is no fix. An `#if`\n"
-        "that already mentions HIP is left alone.",
+        "that already mentions HIP is left alone.\n"
+        "\n"
+        "Clang parses host and device code in both of its passes. So a branch that only\n"
+        "device code needs is opened to both, with `__HIPCC__`. And where the host's branch\n"
+        "has macros of plain bit arithmetic in place of intrinsics, AMD stays with those.",
     .before = "__global__ void deposit(double *bins, const double *weights) {\n"
               "#if __CUDA_ARCH__ >= 600\n"
               "  atomicAdd(bins, weights[threadIdx.x]);\n"

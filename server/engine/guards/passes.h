@@ -1,0 +1,23 @@
+/*
+ * Clang parses host and device code in both of its passes, where nvcc does not. So what an #if
+ * outside a function declares must serve both kinds of code, in each pass.
+ */
+#pragma once
+
+#include "engine/context.h"
+
+/* Whether the #if stands between two declarations, outside any function. */
+bool is_between_declarations(const Source *source, uint32_t first_arm);
+
+/* Host code loses nothing without the arm: it has only device functions, if anything. */
+bool host_can_leave(const Source *source, uint32_t arm);
+
+/* Host code keeps its meaning with the arm: it has declarations, and no macro that is a switch. */
+bool host_can_enter(Context *cx, uint32_t arm);
+
+/*
+ * Whether `fallback` has a macro of plain bit arithmetic for all that the other arms of its #if
+ * define. Host code may call those, which it cannot do with an intrinsic. Unless `is_for_gpus_too`,
+ * the arm may hold no other macro: that one could be a stub.
+ */
+bool has_portable_twins(Context *cx, uint32_t fallback, bool is_for_gpus_too);
