@@ -111,6 +111,12 @@ unsigned origin_of(Survey *survey, Span expression) {
     if (is_name) origin |= origin_of_name(survey, at);
     if (origin & (FROM_THREAD | FROM_BLOCK)) origin |= origin_after(survey, at);
     is_test |= kind == TOK_EQ || kind == TOK_NE || kind == TOK_NOT || kind == TOK_AND;
+    /* A condition picks the value, and is no part of it. */
+    if (kind == TOK_QUESTION &&
+        source->tokens[at].parent == source->tokens[expression.first].parent) {
+      origin &= ~(unsigned)FROM_MASK;
+      is_test = false;
+    }
     /* Neither a subscript nor an argument says where the result comes from. */
     if (is_name && token_kind(source, at + 1) == TOK_LPAREN && !is_cast(source, at))
       at = token_skip(source, at + 1);
@@ -132,6 +138,8 @@ Span flow_assign(Survey *survey, TokenId assign, unsigned *origin) {
   TokenId local =
       token_is_identifier(source, assign - 1) ? local_declaration_of(survey->cx, assign - 1) : 0;
   *origin = origin_of(survey, value);
+  if (local && str_is(span_text(source, declared_type(source, local)), "bool"))
+    *origin &= ~(unsigned)FROM_MASK;
   if (local) survey->origins[local] |= (uint8_t)*origin;
   return value;
 }
