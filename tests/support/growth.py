@@ -51,6 +51,11 @@ def build_file(name, head, part):
 # Each gives {path: text} for a count.
 SHAPES = {
     "lines": flat("float weight@ = 0.25f; // one of many\n"),
+    "guarded overloads": flat(
+        "#ifdef __CUDA_ARCH__\n__device__ int f(T@ t);\n#endif\n"
+        "#if __CUDA_ARCH__ > 600\n#define M@ f(1)\nstruct S@ { int n = M@; };\n#endif\n"
+        "__global__ void k@() {\n#if __CUDA_ARCH__ > 700\nf(0);\n#endif\n}\n"
+    ),
     "files": files,
     "includes": includes,
     "headers of one name": folders(

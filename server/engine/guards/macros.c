@@ -74,6 +74,8 @@ static Value build_defines(void *self, Str name) {
   const GuardMacro *macro = guard_macro(build->cx, name);
   if (macro)
     return value_known(!build->is_unported && is_defined_in(macro, build->model, build->pass));
+  if (build->is_unported && str_is(name, "__HIP_DEVICE_COMPILE__"))
+    return value_known(build->pass == PASS_DEVICE);
   if (str_is(name, "__CUDA__")) return value_known(0);
   return options_define(build->cx->options, name, NULL) ? value_known(1) : (Value){0};
 }

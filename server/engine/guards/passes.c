@@ -1,5 +1,7 @@
 #include "engine/guards/passes.h"
 
+enum { MOST_FACTS = 64 }; /* of one name; more are not looked through */
+
 typedef struct {
   const Directive *first, *end;
 } Directives;
@@ -67,13 +69,37 @@ static bool is_only_for_device(Context *cx, const Directive *define, uint32_t ar
   return is_used || define->parameters;
 }
 
+/* Another #if may give the host pass its own version of what `name` declares. */
+static bool has_rival(Context *cx, TokenId name, uint32_t arm) {
+  const Source *source = cx->source;
+  const Branch *branches = source->branches.items;
+  SeenFactVec facts = facts_named(cx, token_text(source, name));
+  if (facts.len > MOST_FACTS) return true;
+  bool is_declared = false, has_other = false;
+  VEC_EACH (const SeenFact, seen, &facts) {
+    uint32_t other =
+        seen->is_here ? source_branch_at(source, source->tokens[seen->fact->token].start) : 0;
+    is_declared |= seen->is_here && seen->fact->token == name;
+    has_other |= seen->is_conditional && !seen->fact->is_member &&
+                 branches[other].first_arm != branches[arm].first_arm;
+  }
+  return is_declared && has_other;
+}
+
+static bool includes_own_header(const Source *source, const Directive *directive) {
+  return directive->kind == DIRECTIVE_INCLUDE &&
+         !str_starts_with(token_text(source, directive->operands.first), STR("<"));
+}
+
 bool host_can_enter(Context *cx, uint32_t arm) {
   Span code = branch_code(cx->source, arm);
   TokenKind last = span_is_empty(code) ? TOK_SEMICOLON : token_kind(cx->source, code.end - 1);
   if (last != TOK_SEMICOLON && last != TOK_RBRACE) return false;
+  for (TokenId id = code.first; id < code.end; id++)
+    if (token_is_identifier(cx->source, id) && has_rival(cx, id, arm)) return false;
   Directives all = directives_in(cx->source, arm);
   EACH_DIRECTIVE (directive, all)
-    if (directive->kind == DIRECTIVE_UNDEF ||
+    if (directive->kind == DIRECTIVE_UNDEF || includes_own_header(cx->source, directive) ||
         (directive->kind == DIRECTIVE_DEFINE && !is_only_for_device(cx, directive, arm)))
       return false;
   return true;
@@ -139,4 +165,33 @@ bool has_portable_twins(Context *cx, uint32_t fallback, bool is_for_gpus_too) {
   VEC_EACH (const Str, name, &names)
     if (!map_get(&twins, *name)) return false;
   return names.len > 0;
+}
+
+void device_pass_add(Context *cx, DevicePass *self, uint32_t arm) {
+  if (!self->has_arm) self->has_arm = ARENA_ARRAY(cx->arena, bool, cx->source->branches.len);
+  self->has_arm[arm] = true;
+  Directives all = directives_in(cx->source, arm);
+  EACH_DIRECTIVE (directive, all) self->has_include |= directive->kind == DIRECTIVE_INCLUDE;
+}
+
+static bool is_only_in_device_pass(Context *cx, const DevicePass *self, Str name) {
+  const Source *source = cx->source;
+  SeenFactVec facts = facts_named(cx, name);
+  if (facts.len > MOST_FACTS) return false;
+  VEC_EACH (const SeenFact, seen, &facts) {
+    if (!seen->is_here) return false;
+    uint32_t arm = source_branch_at(source, source->tokens[seen->fact->token].start);
+    while (arm && !self->has_arm[arm]) arm = source->branches.items[arm].parent;
+    if (!arm) return false;
+  }
+  return facts.len > 0;
+}
+
+bool device_pass_serves(Context *cx, const DevicePass *self, uint32_t arm) {
+  Span code = branch_code(cx->source, arm);
+  for (TokenId id = code.first; self->has_arm && id < code.end; id++)
+    if (token_is_identifier(cx->source, id) &&
+        (self->has_include || is_only_in_device_pass(cx, self, token_text(cx->source, id))))
+      return true;
+  return false;
 }

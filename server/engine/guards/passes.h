@@ -21,3 +21,14 @@ bool host_can_enter(Context *cx, uint32_t arm);
  * the arm may hold no other macro: that one could be a stub.
  */
 bool has_portable_twins(Context *cx, uint32_t fallback, bool is_for_gpus_too);
+
+/* The arms, so far in the file, that are outside functions and that only the device pass takes. */
+typedef struct {
+  bool *has_arm; /* for each branch; NULL while there is none */
+  bool has_include;
+} DevicePass;
+
+void device_pass_add(Context *cx, DevicePass *self, uint32_t arm);
+
+/* Whether the arm may use something that those declare, so that the host pass must stay out. */
+bool device_pass_serves(Context *cx, const DevicePass *self, uint32_t arm);

@@ -22,6 +22,7 @@ typedef struct {
 /* One #if with all its arms. Sets of arms are bits. */
 typedef struct {
   Context *cx;
+  DevicePass *device_pass;
   Arm arms[MOST_ARMS];
   size_t count;
   unsigned kinds;
@@ -42,6 +43,10 @@ static uint32_t arms_taken(const Chain *self, Build build) {
 
 static uint32_t device_arms(const Chain *self, Model model) {
   return arms_taken(self, (Build){self->cx, model, PASS_DEVICE});
+}
+
+static uint32_t host_arms(const Chain *self, Model model) {
+  return arms_taken(self, (Build){self->cx, model, PASS_HOST});
 }
 
 static uint32_t unported_arms(const Chain *self) {
@@ -86,8 +91,7 @@ static bool find_model(const Chain *self, bool allows_nothing, Model *model) {
 /* Device code that the host pass parses may need what the device's arm declares. */
 static bool host_can_follow(const Chain *self, Model model) {
   if (!is_between_declarations(self->cx->source, self->arms[0].branch)) return false;
-  uint32_t host = arms_taken(self, (Build){self->cx, model, PASS_HOST});
-  uint32_t device = device_arms(self, model);
+  uint32_t host = host_arms(self, model), device = device_arms(self, model);
   for (size_t i = 0; i < self->count; i++) {
     uint32_t arm = self->arms[i].branch;
     if (((host & ~device) >> i & 1 && !host_can_leave(self->cx->source, arm)) ||
@@ -173,11 +177,27 @@ static bool defines_only_atomic_add(const Chain *self, uint32_t arms) {
          token_is(source, function->name, "atomicAdd");
 }
 
+static void note_device_arms(const Chain *self, uint32_t arms) {
+  if (!is_between_declarations(self->cx->source, self->arms[0].branch)) return;
+  for (size_t i = 0; i < self->count; i++)
+    if (arms >> i & 1) device_pass_add(self->cx, self->device_pass, self->arms[i].branch);
+}
+
+/* The host pass then does best in the arm that nvcc's takes, if that compiles. */
+static bool needs_device_pass(const Chain *self, Model model) {
+  uint32_t host = host_arms(self, model), device = device_arms(self, model) & ~host;
+  return device && !(host & self->blocked) && !defines_only_atomic_add(self, host) &&
+         device_pass_serves(self->cx, self->device_pass, first_of(self, device)->branch);
+}
+
 static void steer(const Chain *self, Obstacles *obstacles, Model model) {
   Context *cx = self->cx;
   bool is_alias = !guard_macro(cx, token_text(cx->source, first_guard_macro(self)));
   bool binds_host = (self->compares || !model.arch) && (!is_alias || self->blocked);
-  Steering steering = {model, binds_host && is_device_only(self, model)};
+  Steering steering = {model, binds_host && is_device_only(self, model) &&
+                                  !needs_device_pass(self, model)};
+  if (!steering.is_device_only)
+    note_device_arms(self, device_arms(self, model) & ~host_arms(self, model));
   uint32_t now = unported_arms(self), wanted = device_arms(self, model);
   uint32_t left = arms_left(self, steering);
   uint32_t shunned =
@@ -282,7 +302,11 @@ static bool read_chain(Chain *self, uint32_t first_arm) {
     self->kinds |= guard_kinds_in(cx, directive->operands);
   }
   for (size_t i = 0; self->kinds && i < self->count; i++) {
-    if (arm_mentions_hip(source, self->arms[i].branch)) return false;
+    if (arm_mentions_hip(source, self->arms[i].branch)) {
+      Build host = {cx, .pass = PASS_HOST, .is_unported = true};
+      note_device_arms(self, unported_arms(self) & ~arms_taken(self, host));
+      return false;
+    }
     self->compares |= compares_guard(cx, self->arms[i].directive);
     is_inert &= arm_is_inert(source, self->arms[i].branch);
   }
@@ -292,6 +316,7 @@ static bool read_chain(Chain *self, uint32_t first_arm) {
 void check_guards(Context *cx) {
   const Source *source = cx->source;
   Obstacles obstacles = {0};
+  DevicePass device_pass = {0};
   /* By their ends: an inner #if may clear the way for the one around it. */
   for (size_t i = 1; i < source->directives.len; i++) {
     const Directive *end = &source->directives.items[i];
@@ -300,7 +325,7 @@ void check_guards(Context *cx) {
         source->branches.items[last_arm].is_include_guard ||
         reading_is_off_limits(&cx->reading, end->range.end))
       continue;
-    Chain chain = {cx};
+    Chain chain = {cx, &device_pass};
     if (!read_chain(&chain, source->branches.items[last_arm].first_arm)) continue;
     if (!obstacles.cx) obstacles = obstacles_find(cx);
     check_chain(&chain, &obstacles);

@@ -14,8 +14,9 @@ const Rule rule_arch_guard = {
         "that already mentions HIP is left alone.\n"
         "\n"
         "Clang parses host and device code in both of its passes. So a branch that only\n"
-        "device code needs is opened to both, with `__HIPCC__`. And where the host's branch\n"
-        "has macros of plain bit arithmetic in place of intrinsics, AMD stays with those.",
+        "device code needs is opened to both, with `__HIPCC__`, unless it uses something that\n"
+        "the device pass alone sees. Where the host's branch has macros of plain bit\n"
+        "arithmetic in place of intrinsics, AMD stays with those.",
     .before = "__global__ void deposit(double *bins, const double *weights) {\n"
               "#if __CUDA_ARCH__ >= 600\n"
               "  atomicAdd(bins, weights[threadIdx.x]);\n"
