@@ -32,12 +32,13 @@ static bool has_own_overload(Context *cx, Str function, Str type) {
 static void check_find_first(Context *cx, TokenId use) {
   const Source *source = cx->source;
   TokenId value = use + 2;
-  if (token_kind(source, use + 1) != TOK_LPAREN || !token_is_identifier(source, value) ||
-      token_kind(source, value + 1) != TOK_RPAREN || !is_toolkit_use(cx, use))
-    return;
+  if (token_kind(source, use + 1) != TOK_LPAREN || !token_is_identifier(source, value)) return;
+  bool is_element = token_kind(source, value + 1) == TOK_LBRACKET;
+  TokenId end = is_element ? token_skip(source, value + 1) : value + 1;
+  if (token_kind(source, end) != TOK_RPAREN || !is_toolkit_use(cx, use)) return;
   TokenId declaration = local_declaration_of(cx, value);
   Type type = declaration ? declarator_type(source, declaration) : (Type){0};
-  if (!type_is(type, "size_t uint64_t int64_t uintptr_t", 0)) return;
+  if (!type_is(type, "size_t uint64_t int64_t uintptr_t", is_element)) return;
   Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
                             "__ffsll is ambiguous for %.*s in HIP", STR_ARG(type.name));
   fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast the argument")),
