@@ -1,3 +1,4 @@
+#include "engine/qualifiers.h"
 #include "engine/types.h"
 
 static void check_chevrons(Context *cx, Range range, Str joined) {
@@ -50,42 +51,6 @@ static void check_narrowing(Context *cx, TokenId type) {
       continue;
     report_narrowing(cx, *size, STR("unsigned"));
   }
-}
-
-static const char *qualifiers(unsigned flags) {
-  return flags & FUNCTION_HOST ? "__host__ __device__ " : "__device__ ";
-}
-
-/* A definition that leaves out the __device__ of its declaration is another function to Clang. */
-static void check_definition(Context *cx, const Function *function) {
-  const Source *source = cx->source;
-  TokenId qualifier = qualifier_of(source, function->name);
-  if (!qualifier || function_flags(cx, function) & ~(unsigned)FUNCTION_TEMPLATE) return;
-  TokenId less = template_start(source, qualifier);
-  Str scope = token_text(source, less ? less - 1 : qualifier);
-  unsigned flags = 0;
-  SeenFactVec facts = facts_named(cx, token_text(source, function->name));
-  VEC_EACH (const SeenFact, seen, &facts) {
-    if (!seen->fact->is_member || !str_eq(seen->fact->scope, scope) ||
-        (seen->is_here && seen->fact->token == function->name))
-      continue;
-    unsigned declared = seen->fact->function_flags & (FUNCTION_DEVICE | FUNCTION_HOST);
-    if (!(declared & FUNCTION_DEVICE) || (flags && flags != declared)) return;
-    flags = declared;
-  }
-  TokenId first = function->tokens.first;
-  while (token_keyword(source, first) == KW_TEMPLATE && template_skip(source, first + 1))
-    first = template_skip(source, first + 1);
-  for (TokenId at = first; at < function->name; at++)
-    if (token_is_identifier(source, at) && is_all_capitals(token_text(source, at)) &&
-        token_text(source, at).len > 2)
-      return; /* a macro may say it */
-  if (!flags) return;
-  Finding *finding =
-      report(cx, SEVERITY_ERROR, token_range(source, function->name),
-             "Clang wants a definition to repeat the %sof its declaration", qualifiers(flags));
-  fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Repeat the qualifiers")),
-             source->tokens[first].start, str_from(qualifiers(flags)));
 }
 
 /* It names a parameter, or a local that is not const. */
@@ -244,22 +209,19 @@ static void check(Context *cx) {
   EACH_USE (use, source, STR("clock")) check_std_call(cx, use);
   EACH_USE (use, source, STR("dim3")) check_narrowing(cx, use);
   EACH_USE (use, source, STR("__shared__")) check_shared(cx, use);
-  VEC_EACH (const Function, function, &source->functions)
-    if (function->body && function->scope == source_scope_of(source, function->tokens.first))
-      check_definition(cx, function);
+  check_qualifiers(cx);
 }
 
 const Rule rule_strict_clang = {
     .code = "strict-clang",
     .summary = "nvcc lets this pass, and Clang does not.",
     .explanation =
-        "A launch spelt `<< <` and `>> >`, a value that is narrowed between the braces of a "
-        "`dim3`\n"
-        "or of a local array, a method whose definition leaves out its `__device__`, `register`, "
-        "a\n"
-        "macro right after a string, an initialiser for an array of variable size, a `__shared__`\n"
-        "variable with a constructor, `std::printf` in device code, `#pragma unroll` in a macro.\n"
-        "The preview finds the cases that need a compiler's knowledge of types.",
+        "A launch spelt `<< <` and `>> >`, a value that is narrowed between the braces of a\n"
+        "`dim3` or of a local array, a `__device__` that only one of a method's declaration and\n"
+        "definition has, `register`, a macro right after a string, an initialiser for an array\n"
+        "of variable size, a `__shared__` variable with a constructor, `std::printf` in device\n"
+        "code, `#pragma unroll` in a macro. The preview finds the cases that need a compiler's\n"
+        "knowledge of types.",
     .before = "__global__ void work() {}\n"
               "void run(int blocks) {\n"
               "  dim3 grid{blocks, 1};\n"
