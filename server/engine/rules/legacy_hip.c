@@ -10,6 +10,12 @@ static bool includes_hip(const Context *cx) {
   return false;
 }
 
+static bool includes_runtime(const Context *cx) {
+  VEC_EACH (const OutlineInclude, include, &cx->outline->includes)
+    if (str_is(include->ported, RUNTIME_HEADER)) return true;
+  return false;
+}
+
 /* Without HIP's header, a later port would take the file for CUDA, and keep its warps at 32 lanes.
  */
 static bool must_show_hip(Context *cx) { return !includes_hip(cx) && survey_of(cx)->sites.len; }
@@ -21,7 +27,7 @@ static void add_rename(Context *cx, Finding *finding, Str now) {
   for (; now.len && now.ptr[now.len - 1] == cx->source->text.ptr[range.end - 1]; now.len--)
     range.end--;
   fix_replace(cx->arena, fix, range, now);
-  if (cx->kind == FILE_DEVICE_UNIT && !includes_hip(cx))
+  if (cx->kind == FILE_DEVICE_UNIT && !includes_runtime(cx))
     fix_require(cx->arena, fix, REQUIRES_RUNTIME, STR(RUNTIME_HEADER), 0);
   if (!must_show_hip(cx)) return;
   if (cx->header_style) /* whose header would meet a requirement, and leave no sign in the file */
