@@ -45,7 +45,9 @@ static bool is_label(const Source *source, TokenId keyword) {
 bool asm_statement_at(Context *cx, TokenId keyword, AsmStatement *statement) {
   const Source *source = cx->source;
   TokenId open = keyword + 1;
-  while (token_kind(source, open) == TOK_NAME && open < keyword + 4) open++;
+  while (token_kind(source, open) == TOK_NAME && token_keyword(source, open) != KW_ASM &&
+         open < keyword + 4)
+    open++;
   if (token_kind(source, open) != TOK_LPAREN || !token_partner(source, open) ||
       is_label(source, keyword))
     return false;
