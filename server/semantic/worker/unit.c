@@ -102,6 +102,9 @@ static enum CXErrorCode parse_with(Unit *self, Str precompiled) {
   if (precompiled.len) {
     VEC_PUSH(&scratch, &words, "-include-pch");
     VEC_PUSH(&scratch, &words, precompiled.ptr);
+    /* Else Clang trusts the system's headers, and an upgrade of one goes unseen or is an error. */
+    VEC_PUSH(&scratch, &words, "-Xclang");
+    VEC_PUSH(&scratch, &words, "-fmodules-validate-system-headers");
   } else if (self->is_hip) {
     VEC_PUSH(&scratch, &words, "-include" HIP_WRAPPER_HEADER);
   }
