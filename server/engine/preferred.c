@@ -14,8 +14,9 @@ bool is_preferred(const Source *source, const Function *function) {
 
 void fix_prefer(Context *cx, Fix *fix, const Function *function) {
   const Source *source = cx->source;
-  fix_insert(cx->arena, fix, source->tokens[after_parameters(source, function) - 1].end,
-             STR(" " MARK));
+  const Token *next = &source->tokens[after_parameters(source, function)];
+  bool would_join = next->kind == TOK_NAME && next->start == next[-1].end;
+  fix_insert(cx->arena, fix, next[-1].end, would_join ? STR(" " MARK " ") : STR(" " MARK));
   fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("preferred_overload"),
               source->tokens[function->tokens.first].start);
 }
