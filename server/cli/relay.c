@@ -1,13 +1,16 @@
 #include "cli/relay.h"
 
 #include "cli/daemon_socket.h"
+#include "project/files.h"
 #include "protocol/framing.h"
 #include "protocol/json_read.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,11 +24,22 @@ typedef struct {
   atomic_bool saw_shutdown;
 } Relay;
 
+/* Or the daemon would hold the editor's descriptors for good. libuv stops at the first gap. */
+static void keep_descriptors_from_children(void) {
+  Arena scratch = {0};
+  FolderEntryVec entries = {0};
+  folder_list(&scratch, STR("/dev/fd"), &entries);
+  VEC_EACH (const FolderEntry, entry, &entries)
+    (void)fcntl((int)strtol(entry->name.ptr, NULL, 10), F_SETFD, FD_CLOEXEC);
+  arena_release(&scratch);
+}
+
 static void start_daemon(void) {
   char program[4096], command[] = "daemon";
   size_t size = sizeof program;
   uv_loop_t loop;
   if (uv_exepath(program, &size) < 0 || uv_loop_init(&loop) < 0) return;
+  keep_descriptors_from_children();
   char *arguments[] = {program, command, NULL};
   uv_process_t process;
   uv_spawn(

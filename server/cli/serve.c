@@ -34,7 +34,7 @@ static int run(Invocation *invocation) {
     return complain("the server takes no files; try `hipls check %s`",
                     invocation->operands.items[0].ptr);
   (void)signal(SIGPIPE, SIG_IGN);
-  uv_disable_stdio_inheritance(); /* or the daemon would hold the editor's descriptors for good */
+  uv_disable_stdio_inheritance(); /* or the workers would hold the editor's descriptors */
 
   Str pipe = flag_value(invocation, "--pipe", "");
   if (flag_given(invocation, "--shared")) {

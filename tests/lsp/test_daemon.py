@@ -113,7 +113,9 @@ def test_a_folder_that_others_can_enter_is_not_used(env, project):
 def test_shared_leaves_no_zombie_and_gives_the_daemon_no_descriptor_of_the_editors(env):
     with daemon(env):
         (path,) = sockets(env)
-    reading, writing = os.pipe()
+    reading, low = os.pipe()
+    writing = fcntl.fcntl(low, fcntl.F_DUPFD_CLOEXEC, 200)  # past a gap, where libuv stops looking
+    os.close(low)
     pipe = subprocess.PIPE
     with open(f"{path}.lock") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # so the first daemon gives up
