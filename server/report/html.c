@@ -27,7 +27,7 @@ void html_text(StrBuf *out, Str text) {
 }
 
 void html_fill(StrBuf *out, const char *pattern, const Str *texts) {
-  Str rest = str_from(pattern);
+  Str rest = {pattern, strlen(pattern)};
   for (size_t at; (at = str_find_char(rest, '$')) != STR_NPOS; rest = str_skip(rest, at + 1)) {
     strbuf_add(out, str_slice(rest, 0, at));
     html_text(out, *texts++);

@@ -28,8 +28,7 @@ TEST(ordinary_code_is_plain) {
 TEST(any_sign_of_a_gpu_counts) {
   static const char *const TEXTS[] = {
       "float3 a;",
-      "\xC2\xA0"
-      "float3 a;",
+      "\302\240float3 a;",
       "cudaNoTableHasThis();",
       "hipFree(p);",
       "k<<<1, 1>>>();",

@@ -13,9 +13,6 @@ static Directives directives_in(const Source *source, uint32_t arm) {
                       source->directives.items + source_directive_from(source, branch->range.end)};
 }
 
-#define EACH_DIRECTIVE(directive, all)                                                             \
-  for (const Directive *directive = (all).first; (directive) < (all).end; (directive)++)
-
 static Str defined_name(const Source *source, const Directive *define) {
   return token_text(source, define->operands.first);
 }
@@ -47,7 +44,7 @@ static bool changes_names(const Directive *directive) {
 
 bool host_can_leave(const Source *source, uint32_t arm) {
   Directives all = directives_in(source, arm);
-  EACH_DIRECTIVE (directive, all)
+  for (const Directive *directive = all.first; directive < all.end; directive++)
     if (changes_names(directive)) return false;
   return list_device_functions(NULL, source, arm, NULL);
 }
@@ -98,7 +95,7 @@ bool host_can_enter(Context *cx, uint32_t arm) {
   for (TokenId id = code.first; id < code.end; id++)
     if (token_is_identifier(cx->source, id) && has_rival(cx, id, arm)) return false;
   Directives all = directives_in(cx->source, arm);
-  EACH_DIRECTIVE (directive, all)
+  for (const Directive *directive = all.first; directive < all.end; directive++)
     if (directive->kind == DIRECTIVE_UNDEF || includes_own_header(cx->source, directive) ||
         (directive->kind == DIRECTIVE_DEFINE && !is_only_for_device(cx, directive, arm)))
       return false;
@@ -137,7 +134,7 @@ static bool is_bit_arithmetic(Context *cx, const Directive *define) {
 /* False if the arm holds more than macros and device functions. */
 static bool list_definitions(Context *cx, uint32_t arm, StrVec *names) {
   Directives all = directives_in(cx->source, arm);
-  EACH_DIRECTIVE (directive, all)
+  for (const Directive *directive = all.first; directive < all.end; directive++)
     if (directive->kind == DIRECTIVE_DEFINE)
       VEC_PUSH(cx->arena, names, defined_name(cx->source, directive));
     else if (changes_names(directive))
@@ -150,7 +147,7 @@ bool has_portable_twins(Context *cx, uint32_t fallback, bool is_for_gpus_too) {
   if (!span_is_empty(branch_code(source, fallback))) return false;
   Map twins = {0};
   Directives all = directives_in(source, fallback);
-  EACH_DIRECTIVE (directive, all) {
+  for (const Directive *directive = all.first; directive < all.end; directive++) {
     if (directive->kind != DIRECTIVE_DEFINE) return false;
     if (is_bit_arithmetic(cx, directive))
       map_add(cx->arena, &twins, defined_name(source, directive));
@@ -171,7 +168,8 @@ void device_pass_add(Context *cx, DevicePass *self, uint32_t arm) {
   if (!self->has_arm) self->has_arm = ARENA_ARRAY(cx->arena, bool, cx->source->branches.len);
   self->has_arm[arm] = true;
   Directives all = directives_in(cx->source, arm);
-  EACH_DIRECTIVE (directive, all) self->has_include |= directive->kind == DIRECTIVE_INCLUDE;
+  for (const Directive *directive = all.first; directive < all.end; directive++)
+    self->has_include |= directive->kind == DIRECTIVE_INCLUDE;
 }
 
 static bool is_only_in_device_pass(Context *cx, const DevicePass *self, Str name) {
