@@ -22,7 +22,7 @@ typedef struct {
 #define STR(literal) ((Str){"" literal, sizeof(literal) - 1})
 /* The same, for the initialiser of a static object. */
 #define STR_INIT(literal) {"" literal, sizeof(literal) - 1}
-/* The two arguments of a "%.*s" conversion. */
+/* The two arguments of a "%.*s" conversion. It evaluates `s` more than once. */
 #define STR_ARG(s) (int)(s).len, ((s).len ? (s).ptr : "")
 #define STR_NPOS SIZE_MAX
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -1,12 +1,13 @@
+#include "base/lines.h"
 #include "engine/comments.h"
 #include "engine/context.h"
 
 static void check(Context *cx) {
   MarkVec marks = marks_find(cx->arena, cx->source, STR(REVIEW_MARK));
   VEC_EACH (const Mark, mark, &marks) {
-    Str text = mark->rest;
-    Finding *finding = report(cx, SEVERITY_HINT, mark->comment, "Still to be reviewed: %.*s",
-                              STR_ARG(str_trim(str_cut(&text, '\n'))));
+    Str reason = str_trim(str_slice(mark->rest, 0, line_end(mark->rest, 0)));
+    Finding *finding = report(cx, SEVERITY_HINT, mark->comment, "Still to be reviewed%s%.*s",
+                              reason.len ? ": " : "", STR_ARG(reason));
     Fix *fix = add_safe_fix(cx, finding, STR("Mark as reviewed"));
     fix_delete(cx->arena, fix, cx->source->text, mark->comment);
     fix->bulk = false;
