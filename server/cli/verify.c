@@ -1,6 +1,7 @@
 #include "cli/verify.h"
 
 #include "base/path.h"
+#include "buildfiles/buildfiles.h"
 #include "cli/terminal.h"
 #include "project/files.h"
 #include "project/rocm.h"
@@ -120,7 +121,7 @@ static bool is_unit(const Subject *subject) { return file_kind(subject->path) <=
 
 static void list_subjects(Verifier *self, Tree *tree) {
   VEC_EACH (TreeFile, file, &tree->files)
-    if (!file->is_bystander && (file->path.len == 0 || is_source_path(file->path)))
+    if (!file->is_bystander && !is_build_file(file->path))
       VEC_PUSH(self->arena, &self->subjects,
                (Subject){self, file,
                          file->path.len ? str_copy(self->arena, file->path)

@@ -5,6 +5,7 @@
 #include "project/encoding.h"
 #include "project/files.h"
 #include "project/walk.h"
+#include "tree/strays.h"
 #include "tree/vendored.h"
 
 static bool is_portable(Str name) { return is_source_path(name) || is_build_file(name); }
@@ -36,6 +37,7 @@ void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str
                .extras = &extras};
   StrVec files = walk_files(arena, &walk, folder, &self->problems);
   if (str_eq(folder, project_root(project))) project_adopt_files(project, &files);
+  strays_adopt(arena, project, &files, &extras.others);
   append(arena, &self->others, &extras.others);
   append(arena, &self->links, &extras.links);
   VEC_EACH (const Str, root, &extras.configured) map_add(arena, &self->nested_roots, *root);

@@ -41,6 +41,24 @@ def test_every_kind_of_source_is_found(tmp_path):
     assert checked_files(tmp_path) == sources
 
 
+@pytest.mark.parametrize("data_files", [0, 20])
+def test_a_file_of_any_ending_is_a_source_if_a_source_includes_it(data_files, tmp_path):
+    strays = ["src/near.tcu", "lib/by_flag.device", "lib/last.def", "lib/Bare"]
+    bystanders = ["src/unused.tcu", "other/last.def", "src/kernel.cl", "memory"]
+    files = {
+        "src/a.cpp": '#include "near.tcu"\n # include <by_flag.device>\n#include "../lib/middle.x"\n'
+        '#include <memory>\n#include <lib/Bare>\nconst char *text =\n#include "kernel.cl"\n;\n',
+        "lib/middle.x": '#include "lib/last.def"\n#include "middle.x"',
+    }
+    files |= {f"data/{number}.wav": "RIFF" for number in range(data_files)}
+    tree = write_tree(tree_of(tmp_path, *strays, *bystanders), files)
+    assert checked_files(tree) >= set(strays) and not checked_files(tree) & set(bystanders)
+    run_hipls("port", "--write", ".", cwd=tree)
+    assert [name for name in strays + bystanders if (tree / name).read_text() == CUDA] == bystanders
+    run_hipls("undo", cwd=tree)
+    assert {(tree / name).read_text() for name in strays} == {CUDA}
+
+
 def test_build_output_and_hidden_folders_are_passed_over(tmp_path):
     tree_of(
         tmp_path, "a.cu", "out/made.cu", "CMakeFiles/id.cu", ".cache/a.cu", "env/lib/a.cu", "build/kept.cu"

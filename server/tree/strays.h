@@ -1,0 +1,8 @@
+/* Sources with an ending of their own, such as kernels.tcu: known by an #include that names them.
+ */
+#pragma once
+
+#include "project/project.h"
+
+/* Moves those that may hold CUDA from `others` to `files`, which stays sorted. */
+void strays_adopt(Arena *arena, Project *project, StrVec *files, StrVec *others);
