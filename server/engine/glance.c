@@ -77,7 +77,7 @@ static bool include_tells(Glance *self, Str rest) {
   Mention include = {str_slice(rest, 1, rest.len < LONGEST ? rest.len : LONGEST),
                      rest.ptr[0] == '"'};
   include.name.len = str_find_char(include.name, include.is_quoted ? '"' : '>');
-  if (include.name.len == STR_NPOS || has_row(self, include.name)) return true;
+  if (include.name.len == STR_NPOS || has_row(self, plain_header_name(include.name))) return true;
   VEC_PUSH(self->arena, self->includes, include);
   return false;
 }

@@ -156,10 +156,12 @@ static void record_cuda_name(FactWriter *writer, uint32_t symbol) {
 static void record_include(FactWriter *writer, uint32_t index) {
   const Reading *reading = writer->reading;
   const Directive *directive = &reading->source->directives.items[index];
-  Str name = directive_header(reading->source, directive);
-  if (name.len == 0 || !is_live(reading, directive->keyword)) return;
+  Str written = directive_header(reading->source, directive);
+  if (written.len == 0 || !is_live(reading, directive->keyword)) return;
 
-  OutlineInclude include = {str_copy(writer->arena, name), .directive = index};
+  written = str_copy(writer->arena, written);
+  Str name = plain_header_name(written);
+  OutlineInclude include = {name, written, .directive = index};
   include.is_quoted = token_text(reading->source, directive->operands.first).ptr[0] == '"';
   include.is_conditional = reading->sides[directive->branch].is_conditional;
   Mapping row;

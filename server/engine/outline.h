@@ -6,7 +6,8 @@
 #include "syntax/declared_type.h"
 
 typedef struct {
-  Str name;
+  Str name;           /* see plain_header_name() */
+  Str written;        /* as it stands in the directive */
   Str ported;         /* the HIP header that stands for it, or that it is; else empty */
   uint32_t directive; /* an index into Source.directives */
   bool is_quoted;

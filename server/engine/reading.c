@@ -15,6 +15,30 @@ bool is_source_path(Str path) {
                                                    "icc cuinl cuhpp"));
 }
 
+static bool is_separator(char c) { return c == '/' || c == '\\'; }
+
+/* Debian's, or one through a folder such as cuda, cuda-12.4 or CUDA. */
+static bool is_toolkit_prefix(Str prefix) {
+  for (size_t at = 0; at + strlen("cuda") < prefix.len; at++) {
+    char next = prefix.ptr[at + strlen("cuda")];
+    if ((at == 0 || is_separator(prefix.ptr[at - 1])) &&
+        str_eq_ignoring_case(str_slice(prefix, at, at + strlen("cuda")), STR("cuda")) &&
+        (is_separator(next) || is_digit(next) || next == '-'))
+      return true;
+  }
+  return str_is(prefix, "/usr/");
+}
+
+Str plain_header_name(Str written) {
+  size_t folder = str_find(written, STR("include"));
+  if (folder == STR_NPOS || !is_toolkit_prefix(str_slice(written, 0, folder))) return written;
+  Str name = str_skip(written, folder + strlen("include"));
+  if (name.len == 0 || !is_separator(name.ptr[0])) return written;
+  while (name.len && is_separator(name.ptr[0])) name = str_skip(name, 1);
+  Mapping row;
+  return mapping_find(NULL, name, &row) && row.kind == MAPPING_HEADER ? name : written;
+}
+
 const Mapping *find_row(Arena *arena, const Options *options, Str name) {
   Mapping row;
   if (!mapping_find_for(options->mappings, name, options->rocm, &row)) return NULL;

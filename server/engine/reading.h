@@ -19,6 +19,9 @@ FileKind file_kind(Str path);
 /* Whether the name's ending is that of C, C++, CUDA or HIP. */
 bool is_source_path(Str path);
 
+/* "/usr/local/cuda/include/cuda.h" gives "cuda.h". Any other header's name stays as it is. */
+Str plain_header_name(Str written);
+
 typedef struct {
   const Source *source;
   const Options *options;

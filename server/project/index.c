@@ -72,7 +72,8 @@ const Outline *index_resolve(void *project, const Outline *from, size_t index) {
   Link unshared = {0};
   Link *link = from->index_entry ? &((Entry *)from->index_entry)->links[index] : &unshared;
   if (atomic_load(&link->generation) != self->generation) {
-    atomic_store(&link->target, index_locate(self, from->path, include->name, include->is_quoted));
+    atomic_store(&link->target,
+                 index_locate(self, from->path, include->written, include->is_quoted));
     atomic_store(&link->generation, self->generation);
   }
   Entry *target = atomic_load(&link->target);

@@ -69,6 +69,11 @@ static void check_include(Context *cx, size_t include, const Mapping *row) {
                      STR_ARG(row->hip));
     Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), row->hip));
     fix_header_name(cx, fix, include, row);
+  } else if (!str_eq(cx->outline->includes.items[include].written, row->cuda)) {
+    finding = report(cx, SEVERITY_ERROR, range, "This path leads into CUDA; ROCm has its own %.*s",
+                     STR_ARG(row->cuda));
+    Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), row->cuda));
+    fix_replace(cx->arena, fix, (Range){range.start + 1, range.end - 1}, row->cuda);
   } else {
     return;
   }
@@ -112,8 +117,9 @@ const Rule rule_cuda_include = {
     .explanation =
         "The fix names HIP's header, with the folder that ROCm 6 requires, and drops a line that\n"
         "would repeat one above it or that HIP does not need. A header of the project's own is\n"
-        "left alone, even one called `cuda.h`. A header with no twin is an error that names the\n"
-        "way forward.",
+        "left alone, even one called `cuda.h`. A path into the toolkit, such as\n"
+        "`/usr/local/cuda/include/cuda.h`, counts as the header that it ends in. A header with no\n"
+        "twin is an error that names the way forward.",
     .before = "#include <cuda.h>\n"
               "#include <cuda_runtime.h>\n"
               "#include <device_launch_parameters.h>\n"
