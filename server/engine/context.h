@@ -91,8 +91,12 @@ void fix_delete_argument(Arena *arena, Fix *fix, const Source *source, const Spa
 /* Whether `span` can be put under an #if: it is no part of a macro, and splits no other #if. */
 bool can_keep_for_nvidia(const Source *source, Span span);
 
-/* Puts `span` under an #if that AMD does not enter. */
-void fix_keep_for_nvidia(Arena *arena, Fix *fix, const Source *source, Span span);
+/* Puts `span` under an #ifndef of `macro`. */
+void fix_keep_from(Arena *arena, Fix *fix, const Source *source, Span span, const char *macro);
+
+static inline void fix_keep_for_nvidia(Arena *arena, Fix *fix, const Source *source, Span span) {
+  fix_keep_from(arena, fix, source, span, "__HIP_PLATFORM_AMD__");
+}
 
 void fix_require(Arena *arena, Fix *fix, RequirementKind kind, Str name, uint32_t needed_at);
 

@@ -123,7 +123,7 @@ bool can_keep_for_nvidia(const Source *source, Span span) {
          source_branch_at(source, range.start) == source_branch_at(source, range.end - 1);
 }
 
-void fix_keep_for_nvidia(Arena *arena, Fix *fix, const Source *source, Span span) {
+void fix_keep_from(Arena *arena, Fix *fix, const Source *source, Span span, const char *macro) {
   Str text = source->text;
   Range range = span_range(source, span);
   uint32_t start = blanks_before(text, range.start), end = blanks_after(text, range.end);
@@ -131,7 +131,7 @@ void fix_keep_for_nvidia(Arena *arena, Fix *fix, const Source *source, Span span
   bool begins_line = is_line_start(text, start);
   bool ends_line = end == text.len || is_line_end(text.ptr[end]);
   fix_insert(arena, fix, begins_line ? start : range.start,
-             str_skip(STR("\n#ifndef __HIP_PLATFORM_AMD__\n"), begins_line));
+             str_skip(str_format(arena, "\n#ifndef %s\n", macro), begins_line));
   fix_insert(arena, fix, ends_line ? end : range.end,
              ends_line ? STR("\n#endif") : STR("\n#endif\n"));
 }

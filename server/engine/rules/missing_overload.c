@@ -45,10 +45,32 @@ static void check_find_first(Context *cx, TokenId use) {
            token_range(source, value), STR("(unsigned long long)$0"));
 }
 
+/* HIP has these for unsigned long long, whose bits are the same. */
+static void check_bit_atomic(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  Call call = call_at(cx->arena, source, use);
+  if (call.arguments.len != 2 || qualifier_of(source, use) || !is_toolkit_use(cx, use)) return;
+  Type type = type_of(cx, call.arguments.items[0]);
+  if (type.pointers != 1 || !str_is(type.name, "long")) return; /* long long too */
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, token_range(source, use), "%.*s does not take long long in HIP",
+             STR_ARG(token_text(source, use)));
+  Fix *fix = add_safe_fix(cx, finding, STR("Cast the address"));
+  fix_wrap(cx->arena, fix, span_range(source, call.arguments.items[0]),
+           STR("(unsigned long long *)($0)"));
+  TokenKind before = token_kind(source, use - 1);
+  if (before != TOK_SEMICOLON && before != TOK_LBRACE && before != TOK_RBRACE)
+    fix_wrap(cx->arena, fix, token_range(source, use), STR("(long long)$0"));
+}
+
 static void check(Context *cx) {
   const Source *source = cx->source;
   if (!is_gpu_code(cx)) return;
   EACH_USE (use, source, STR("__ffsll")) check_find_first(cx, use);
+  for (Str names = STR("atomicAnd atomicOr atomicXor"); names.len;) {
+    Str name = str_cut(&names, ' ');
+    EACH_USE (use, source, name) check_bit_atomic(cx, use);
+  }
   for (size_t i = 0; i < COUNT_OF(OVERLOADS); i++) {
     const Spelling *spelling = &OVERLOADS[i].spelling;
     EACH_USE (use, source, spelling->name) {
@@ -71,10 +93,10 @@ const Rule rule_missing_overload = {
     .summary = "HIP has this device function, but not for this type.",
     .explanation =
         "ROCm 6 has no `atomicAdd` for half, bfloat16 and their pairs, no 16-bit `atomicCAS`,\n"
-        "no `__ldg` for bfloat16, no `sincos` for `float` and no `__ffsll` for `uint64_t`.\n"
-        "The atomics are made from a compare-and-swap on the\n"
-        "32-bit word around the value. The rule reads the type off the declarations in sight;\n"
-        "in a template, the preview finds the call instead.",
+        "no `__ldg` for bfloat16, no `sincos` for `float`, no `__ffsll` for `uint64_t`, and no\n"
+        "`atomicAnd`, `atomicOr` or `atomicXor` for `long long`. The small atomics are made\n"
+        "from a compare-and-swap on the 32-bit word around the value. The rule reads the type\n"
+        "off the declarations in sight; in a template, the preview finds the call instead.",
     .before = "#include <cuda_fp16.h>\n"
               "__global__ void add(__half *sums, const __half *values) {\n"
               "  atomicAdd(&sums[blockIdx.x], values[threadIdx.x]);\n"

@@ -120,11 +120,29 @@ static void check_array(Context *cx, TokenId type) {
                 STR("{}"));
 }
 
+/* `extern const dim3 blockDim;`, for an editor's sake. A host compiler may still need it. */
+static void check_redeclaration(Context *cx, TokenId name) {
+  const Source *source = cx->source;
+  if (!str_in(token_text(source, name), "threadIdx blockIdx blockDim gridDim") ||
+      source->tokens[name].parent || reading_side(&cx->reading, name)->is_conditional)
+    return;
+  Span statement = {statement_around(source, name).first, name + 2};
+  Range range = span_range(source, statement);
+  if (token_keyword(source, statement.first) != KW_EXTERN ||
+      !can_keep_for_nvidia(source, statement))
+    return;
+  Finding *finding = report(cx, SEVERITY_ERROR, range, "HIP declares %.*s with a type of its own",
+                            STR_ARG(token_text(source, name)));
+  fix_keep_from(cx->arena, add_safe_fix(cx, finding, STR("Hide it from HIP's compiler")), source,
+                statement, "__HIPCC__");
+}
+
 static void check_use(Context *cx, TokenId type, int length) {
   const Source *source = cx->source;
   bool is_declared = token_is_identifier(source, type + 1);
   TokenId next = type + 1 + is_declared;
   if (length && is_declared && token_kind(source, next) == TOK_LBRACKET) check_array(cx, type);
+  if (is_declared && token_kind(source, next) == TOK_SEMICOLON) check_redeclaration(cx, type + 1);
   bool is_copy = is_declared && token_kind(source, next) == TOK_ASSIGN;
   bool has_braces =
       token_kind(source, next + is_copy) == TOK_LBRACE && token_kind(source, type - 1) != TOK_ARROW;
@@ -167,7 +185,8 @@ const Rule rule_vector_type = {
     .explanation =
         "So `struct float4`, `{.x = 1}` and `float4 v = {0}` do not compile, `uint3` does not\n"
         "convert to or from `dim3`, and on ROCm 6 `float2 v{1}` sets both elements. The fixes\n"
-        "spell out what CUDA does.",
+        "spell out what CUDA does. `threadIdx` and its kin have types of their own, so a\n"
+        "project cannot declare them again.",
     .before = "__global__ void clear(float4 *cells) {\n"
               "  float4 cell = {1};\n"
               "  uint3 place = threadIdx;\n"
