@@ -1,5 +1,6 @@
 /* What a file learns from itself and from the project's files that it includes. */
 #include "engine/context.h"
+#include "engine/guards/spaces.h"
 
 enum { DEEPEST_EXPANSION = 16 };
 
@@ -227,7 +228,9 @@ Str namespace_named(Context *cx, TokenId name) {
 unsigned function_flags(Context *cx, const Function *function) {
   const Source *source = cx->source;
   unsigned flags = function->flags;
-  if (flags & (FUNCTION_KERNEL | FUNCTION_DEVICE)) return flags;
+  if (flags & FUNCTION_KERNEL) return flags;
+  if (flags & FUNCTION_DEVICE)
+    return is_device_in_one_pass(source, function) ? flags | FUNCTION_HOST : flags;
   for (TokenId at = function->tokens.first; at < function->name; at = token_skip(source, at)) {
     if (!token_is_identifier(source, at)) continue;
     Str name = token_text(source, at);

@@ -56,6 +56,12 @@ SHAPES = {
         "#if __CUDA_ARCH__ > 600\n#define M@ f(1)\nstruct S@ { int n = M@; };\n#endif\n"
         "__global__ void k@() {\n#if __CUDA_ARCH__ > 700\nf(0);\n#endif\n}\n"
     ),
+    "sides by pass": flat(
+        "#ifdef __CUDA_ARCH__\n#define D __device__\n#define D@ __device__\n"
+        "#else\n#define D\n#define D@\n#endif\nD@ int f@();\n#include <h@.h>\n"
+        "#ifdef __CUDA_ARCH__\n__device__ int g(T@ t);\n#else\nint g(T@ t);\n#endif\n"
+    ),
+    "included strays": folders(("a.cu", '#include "a.tcu"\n'), ("a.tcu", FUNCTION)),
     "files": files,
     "includes": includes,
     "headers of one name": folders(

@@ -67,7 +67,9 @@ static bool has_unfixable_error(const Obstacles *self, uint32_t arm) {
 }
 
 static bool switches_on_error(const Obstacles *self, Str macro) {
+  enum { MOST_DEFINITIONS = 64 }; /* each would look through all the others */
   const Source *source = self->cx->source;
+  if (facts_named(self->cx, macro).len > MOST_DEFINITIONS) return false;
   EACH_USE (use, source, macro) {
     const Directive *test = source_directive_of(source, use);
     if (test && (test->kind == DIRECTIVE_IF || test->kind == DIRECTIVE_ELIF) &&

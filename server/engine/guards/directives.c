@@ -1,5 +1,11 @@
 #include "engine/guards/directives.h"
 
+Directives directives_in(const Source *source, uint32_t arm) {
+  const Branch *branch = &source->branches.items[arm];
+  return (Directives){source->directives.items + branch->directive + 1,
+                      source->directives.items + source_directive_from(source, branch->range.end)};
+}
+
 bool is_ifdef(const Source *source, const Directive *directive) {
   return directive->kind >= DIRECTIVE_IF &&
          str_ends_with(token_text(source, directive->keyword), STR("def"));

@@ -3,6 +3,17 @@
 
 #include "engine/context.h"
 
+typedef struct {
+  const Directive *first, *end;
+} Directives;
+
+/* Those of inner arms too. */
+Directives directives_in(const Source *source, uint32_t arm);
+
+static inline Str defined_name(const Source *source, const Directive *define) {
+  return token_text(source, define->operands.first);
+}
+
 /* #ifdef or #ifndef, also after `el`. */
 bool is_ifdef(const Source *source, const Directive *directive);
 

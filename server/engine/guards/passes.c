@@ -1,21 +1,8 @@
 #include "engine/guards/passes.h"
 
+#include "engine/guards/directives.h"
+
 enum { MOST_FACTS = 64 }; /* of one name; more are not looked through */
-
-typedef struct {
-  const Directive *first, *end;
-} Directives;
-
-/* Those of inner arms too. */
-static Directives directives_in(const Source *source, uint32_t arm) {
-  const Branch *branch = &source->branches.items[arm];
-  return (Directives){source->directives.items + branch->directive + 1,
-                      source->directives.items + source_directive_from(source, branch->range.end)};
-}
-
-static Str defined_name(const Source *source, const Directive *define) {
-  return token_text(source, define->operands.first);
-}
 
 bool is_between_declarations(const Source *source, uint32_t first_arm) {
   TokenId first = branch_code(source, first_arm).first;

@@ -4,6 +4,7 @@
 #include "engine/guards/conditions.h"
 #include "engine/guards/directives.h"
 #include "engine/guards/passes.h"
+#include "engine/guards/spaces.h"
 #include "engine/registry.h"
 
 /* The set-ups to try, the most fitting first. HIP's functions follow those of CUDA 12. */
@@ -190,20 +191,34 @@ static bool needs_device_pass(const Chain *self, Model model) {
          device_pass_serves(self->cx, self->device_pass, first_of(self, device)->branch);
 }
 
+static PassArms pass_arms(const Chain *self, Model model) {
+  uint32_t host = host_arms(self, model), device = device_arms(self, model);
+  uint32_t only_host = host & ~device, only_device = device & ~host;
+  if (__builtin_popcount(only_device) > 1 ||
+      !is_between_declarations(self->cx->source, self->arms[0].branch))
+    return (PassArms){0};
+  /* Earlier ones are for other compilers, as a rule. */
+  return (PassArms){only_device ? first_of(self, only_device)->branch : 0,
+                    only_host ? self->arms[31 - __builtin_clz(only_host)].branch : 0};
+}
+
 static void steer(const Chain *self, Obstacles *obstacles, Model model) {
   Context *cx = self->cx;
   bool is_alias = !guard_macro(cx, token_text(cx->source, first_guard_macro(self)));
   bool binds_host = (self->compares || !model.arch) && (!is_alias || self->blocked);
   Steering steering = {model, binds_host && is_device_only(self, model) &&
                                   !needs_device_pass(self, model)};
-  if (!steering.is_device_only)
+  Fix steered = {0}, reconciled = {0};
+  PassArms passes = is_alias || self->blocked ? (PassArms){0} : pass_arms(self, model);
+  bool takes_both = !steering.is_device_only && spaces_overload(cx, passes, &steered);
+  steering.is_device_only |= spaces_reconcile(cx, passes, &reconciled);
+  if (!steering.is_device_only && !takes_both)
     note_device_arms(self, device_arms(self, model) & ~host_arms(self, model));
   uint32_t now = unported_arms(self), wanted = device_arms(self, model);
   uint32_t left = arms_left(self, steering);
   uint32_t shunned =
       device_arms(self, (Model){MODEL_ARCH, MODEL_VERSION, true}) & self->blocked & left;
-  Fix steered = {0};
-  for (size_t i = 0; i < self->count; i++) {
+  for (size_t i = 0; i < self->count && !takes_both; i++) {
     steering.must_exclude = shunned >> i & 1;
     steer_arm(cx, &steered, self->arms[i].branch, steering);
     if (left >> i & 1) obstacles_leave_arm(obstacles, self->arms[i].branch);
@@ -233,6 +248,7 @@ static void steer(const Chain *self, Obstacles *obstacles, Model model) {
           : add_review_fix(cx, finding, title,
                            str_format(cx->arena, "AMD %s; check that this suits it", choice));
   fix->edits = steered.edits;
+  VEC_EACH (const Edit, edit, &reconciled.edits) VEC_PUSH(cx->arena, &fix->edits, *edit);
   fix->requirements = steered.requirements;
 }
 

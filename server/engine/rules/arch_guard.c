@@ -1,3 +1,4 @@
+#include "engine/guards/spaces.h"
 #include "engine/guards/steer.h"
 
 const Rule rule_arch_guard = {
@@ -16,7 +17,9 @@ const Rule rule_arch_guard = {
         "Clang parses host and device code in both of its passes. So a branch that only\n"
         "device code needs is opened to both, with `__HIPCC__`, unless it uses something that\n"
         "the device pass alone sees. Where the host's branch has macros of plain bit\n"
-        "arithmetic in place of intrinsics, AMD stays with those.",
+        "arithmetic in place of intrinsics, AMD stays with those. A function that is\n"
+        "`__device__` in the device pass alone becomes `__host__ __device__` in both, and a\n"
+        "function with a version for each pass becomes two overloads.",
     .before = "__global__ void deposit(double *bins, const double *weights) {\n"
               "#if __CUDA_ARCH__ >= 600\n"
               "  atomicAdd(bins, weights[threadIdx.x]);\n"
@@ -26,4 +29,5 @@ const Rule rule_arch_guard = {
              "  atomicAdd(bins, weights[threadIdx.x]);\n"
              "#endif\n",
     .check = check_guards,
+    .record_facts = spaces_record_facts,
 };
