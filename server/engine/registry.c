@@ -52,6 +52,7 @@
   X(api_signature)                                                                                 \
   X(struct_field)                                                                                  \
   X(header_macro)                                                                                  \
+  X(taken_name)                                                                                    \
   X(hiprand_in_c)                                                                                  \
   X(cuda_include)                                                                                  \
   X(no_equivalent)                                                                                 \
