@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from editors.drivers.base import Editor, wait_for, wait_for_text
+from editors.drivers.base import Editor, wait_for, wait_for_equal, wait_for_text
 from selenium import webdriver
 from selenium.common import StaleElementReferenceException, WebDriverException
 from selenium.webdriver import ActionChains, Keys
@@ -58,6 +58,7 @@ BROWSER_FLAGS = [
 
 class VSCode(Editor):
     name = "vscode"
+    behind_the_bell = ()
 
     def start(self):
         self.package = self.folder / "hipls.vsix"
@@ -163,6 +164,7 @@ class VSCode(Editor):
         self.keys(*keys)
 
     def close_all(self):
+        self.behind_the_bell = ()
         self.keys(Keys.ESCAPE)
         self.script("""
             const run = vscode.commands.executeCommand;
@@ -301,20 +303,43 @@ class VSCode(Editor):
         return "".join(self.shown('[id="hipls.hipls.hipls.status"]'))
 
     def messages(self):
-        return "\n".join(self.shown(".notification-list-item-message, [id='status.extensionMessage']"))
+        """VS Code gives some notifications no toast, such as the fourth within 800 ms."""
+        notifications = ".notification-list-item-message"
+        if self.shown(".statusbar .codicon-bell-dot") and not self.shown(notifications):
+            self.command("notifications.showList")
+            self.behind_the_bell = self.shown(notifications)
+            self.command("notifications.hideList")
+        showing = self.shown(f"{notifications}, [id='status.extensionMessage']")
+        return "\n".join([*self.behind_the_bell, *showing])
+
+    def tick(self, name, wanted):
+        """Clicks a box of the quick pick until it is as wanted."""
+        rows = ".quick-input-list .monaco-list-row"
+
+        def is_as_wanted():
+            is_ticked = any(name in row for row in self.shown(f"{rows}:has(.checked)"))
+            if is_ticked != wanted:
+                self.click(rows, name)
+            return is_ticked == wanted
+
+        self.keys(name)
+        wait_for(lambda: name in "".join(self.shown(rows)[:1]))
+        wait_for(is_as_wanted)
+        self.click(".quick-input-box input")
+        self.keys(Keys.BACKSPACE * len(name))
 
     def choose_target(self, gpu, version):
         self.run("setTarget")
         self.answer("which GPUs")
         for name in ("gfx90a", "gfx1100", gpu):  # the two defaults off, and this one on
-            self.keys(name)
-            wait_for(lambda name=name: name in "".join(self.shown(".quick-input-list .monaco-list-row")[:1]))
-            self.click(".quick-input-list .monaco-list-row", name)
-            self.click(".quick-input-box input")
-            self.keys(Keys.BACKSPACE * len(name))
+            self.tick(name, name == gpu)
         self.keys(Keys.ENTER)
         self.answer("which ROCm", version)
         self.click(".quick-input-list .monaco-list-row", version)
+        # If the next test clears the folder before this is saved, VS Code asks what to do, and waits.
+        state = """const { arch, rocmVersion } = vscode.workspace.getConfiguration('hipls');
+            return [arch, rocmVersion, vscode.workspace.textDocuments.some(each => each.isDirty)]"""
+        wait_for_equal(lambda: self.script(state), [[gpu], version, False])
 
     def capture(self, path):
         self.browser.save_screenshot(str(path))
