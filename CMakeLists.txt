@@ -35,8 +35,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 foreach(folder server/base server/syntax mappings protocol server/engine server/buildfiles
-               server/project server/tree server/report server/semantic server/lsp server/cli
-               server/manual)
+               server/project server/compiler server/port server/report server/lsp server/cli)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/Packaging.cmake)

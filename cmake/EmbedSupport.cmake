@@ -1,6 +1,6 @@
 # Writes the support pieces in FOLDER as the C table OUTPUT.
-file(GLOB pieces "${FOLDER}/*.hip")
-set(table "#include \"engine/support.h\"\n\nconst Support SUPPORT_PIECES[] = {\n")
+file(GLOB pieces "${FOLDER}/*/*.hip")
+set(table "#include \"support/pieces.h\"\n\nconst Support SUPPORT_PIECES[] = {\n")
 foreach(piece IN LISTS pieces)
   get_filename_component(name "${piece}" NAME_WE)
   file(READ "${piece}" text)

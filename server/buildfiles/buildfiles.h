@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "engine/patch.h"
+#include "edits/patch.h"
 
 typedef enum { BUILD_NONE, BUILD_CMAKE, BUILD_MAKE, BUILD_PYTHON } BuildKind;
 

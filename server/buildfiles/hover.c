@@ -1,6 +1,6 @@
 /* Says what a piece of a build file means, and shows its port. */
-#include "buildfiles/nvcc_flags.h"
-#include "buildfiles/script.h"
+#include "buildfiles/script/script.h"
+#include "buildfiles/toolchain/nvcc_flag_table.h"
 
 /* The fence is longer than any run of backticks inside, so the file's text stays text. */
 static void add_block(StrBuf *out, const char *language, Str text) {

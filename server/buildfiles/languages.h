@@ -1,7 +1,7 @@
 /* The two steps for each kind of build file. Private. */
 #pragma once
 
-#include "buildfiles/script.h"
+#include "buildfiles/script/script.h"
 
 /* Fills the comments and unbroken ranges of `source`, and `script->statements`. */
 typedef const void *ReadFunction(Script *script, Source *source);

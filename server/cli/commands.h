@@ -1,7 +1,7 @@
 /* The subcommands. The man page and the completions are written from this list too. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/arguments.h"
 
 #define COMMANDS(X)                                                                                \
   X(check) X(port) X(undo) X(report) X(hipify) X(lookup) X(explain) X(doctor) X(serve) X(daemon)

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "cli/terminal.h"
-#include "engine/reading.h"
-#include "project/files.h"
+#include "model/parsed_file.h"
+#include "project/files/files.h"
 #include "report/colour.h"
 
 #include <stdio.h>

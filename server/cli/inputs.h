@@ -1,8 +1,8 @@
 /* Turns the operands into a tree of files, each with its project. */
 #pragma once
 
-#include "cli/invocation.h"
-#include "tree/tree.h"
+#include "cli/arguments.h"
+#include "port/file_set.h"
 
 #define VENDORED_FLAG                                                                              \
   {"--vendored", FLAG_SWITCH, NULL, "also take a copy of CUTLASS, CUB or Thrust in the tree"}

@@ -1,8 +1,8 @@
 /* What is only for a person at a terminal: colour, and a line of progress. */
 #pragma once
 
-#include "cli/invocation.h"
-#include "project/batch.h"
+#include "cli/arguments.h"
+#include "project/parallel.h"
 
 enum { STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
 

@@ -3,10 +3,10 @@
 #include "base/path.h"
 #include "buildfiles/buildfiles.h"
 #include "cli/terminal.h"
-#include "project/files.h"
-#include "project/rocm.h"
+#include "compiler/diagnostics/check_unit.h"
+#include "project/files/files.h"
+#include "project/toolchain/rocm.h"
 #include "report/listing.h"
-#include "semantic/preview.h"
 
 #include <stdio.h>
 
@@ -36,15 +36,16 @@ struct Verifier {
   Verification result;
 };
 
-static Workshop *workshop_of(Verifier *self, const Project *project) {
+static ProjectThread *project_thread_of(Verifier *self, const Project *project) {
   void **slot = map_slot(self->arena, &self->workshops, project_root(project));
   if (!*slot)
-    *slot = workshop_new(self->loop, project_root(project), self->overrides, self->with_review);
+    *slot =
+        project_thread_new(self->loop, project_root(project), self->overrides, self->with_review);
   return *slot;
 }
 
 /* Many units may meet the same fault in a header. */
-static void keep_finding(Verifier *self, Subject *subject, const Draft *draft,
+static void keep_finding(Verifier *self, Subject *subject, const PortedFile *ported_file,
                          const Finding *finding) {
   Arena *arena = self->arena;
   Str key = str_format(arena, "%s:%u:%.*s", subject->path.ptr, finding->range.start,
@@ -54,7 +55,8 @@ static void keep_finding(Verifier *self, Subject *subject, const Draft *draft,
   *copy = (Finding){finding->range, finding->rule, finding->severity,
                     str_copy(arena, finding->message)};
   VEC_PUSH(arena, &subject->findings, copy);
-  if (!subject->lines.text.ptr) subject->lines = lines_index(arena, str_copy(arena, draft->text));
+  if (!subject->lines.text.ptr)
+    subject->lines = lines_index(arena, str_copy(arena, ported_file->text));
 }
 
 /* A fault in a header stands on its own line if the header is being checked too. */
@@ -64,16 +66,16 @@ static void keep_findings(Verifier *self, Subject *subject, const PreviewResult 
     if (origin && each->there)
       keep_finding(self, origin, each->origin, each->there);
     else if (!origin && each->here)
-      keep_finding(self, subject, result->draft, each->here);
+      keep_finding(self, subject, result->ported_file, each->here);
   }
 }
 
 static void keep_own_names(Verifier *self, const PreviewResult *result) {
-  VEC_EACH (const Draft *const, draft, &result->drafts) {
-    Subject *subject = map_get(&self->subject_by_path, (*draft)->path);
+  VEC_EACH (const PortedFile *const, ported_file, &result->ported_files) {
+    Subject *subject = map_get(&self->subject_by_path, (*ported_file)->path);
     if (!subject) continue;
     subject->is_covered = true;
-    VEC_EACH (const Range, name, &(*draft)->own_names)
+    VEC_EACH (const Range, name, &(*ported_file)->own_names)
       VEC_PUSH(self->arena, &subject->file->own_names, *name);
   }
 }
@@ -105,7 +107,7 @@ static void start(Verifier *self, Subject *subject) {
     self->finished++; /* the command itself says why */
   } else {
     if (file->path.len == 0) file->text = text;
-    preview_start(self->pool, workshop_of(self, file->project),
+    preview_start(self->pool, project_thread_of(self, file->project),
                   &(PreviewRequest){subject->path, text, .is_thorough = true,
                                     .on_done = on_previewed, .self = subject});
   }
@@ -187,7 +189,7 @@ Verification verify_tree(Invocation *invocation, Tree *tree, bool lists_by_itsel
   progress_line_clear(&self.line);
   deliver(&self, lists_by_itself, wants_colour(invocation, STANDARD_ERROR));
 
-  VEC_EACH (const MapEntry, entry, &self.workshops) workshop_release(entry->value);
+  VEC_EACH (const MapEntry, entry, &self.workshops) project_thread_release(entry->value);
   pool_close(self.pool);
   uv_run(&loop, UV_RUN_DEFAULT);
   uv_loop_close(&loop);

@@ -1,8 +1,8 @@
 /* --verify: parses each translation unit of a tree as HIP, as its port would leave it. */
 #pragma once
 
-#include "cli/invocation.h"
-#include "tree/tree.h"
+#include "cli/arguments.h"
+#include "port/file_set.h"
 
 #define VERIFY_FLAG                                                                                \
   {"--verify", FLAG_SWITCH, NULL, "also parse the ported code as HIP, with libclang"}

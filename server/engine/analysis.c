@@ -1,8 +1,8 @@
 /* Runs the rules over one file. */
-#include "engine/comments.h"
+#include "edits/header_style/style.h"
+#include "edits/hipls_comments.h"
+#include "edits/insertion_points.h"
 #include "engine/file_limits.h"
-#include "engine/header_style/style.h"
-#include "engine/placement.h"
 #include "engine/registry.h"
 
 static bool is_enabled(const Options *options, const Rule *rule) {
@@ -18,7 +18,7 @@ static bool has_safe_fix(const Finding *finding) {
 }
 
 static bool is_moot(const Context *cx, const Finding *finding) {
-  const Side *side = reading_side_at(&cx->reading, finding->range.start);
+  const VendorBranch *side = vendor_branch_at(&cx->parsed, finding->range.start);
   return side->is_for_nvidia || side->is_generated || (side->is_disabled && !has_safe_fix(finding));
 }
 
@@ -52,7 +52,7 @@ static FindingVec shown_findings(Context *cx) {
       continue;
     }
     if (finding->severity < SEVERITY_INFORMATION &&
-        reading_side_at(&cx->reading, finding->range.start)->is_disabled)
+        vendor_branch_at(&cx->parsed, finding->range.start)->is_disabled)
       finding->severity = SEVERITY_INFORMATION;
     if (finding->severity == SEVERITY_INFORMATION) finding->severity = cx->options->rename_severity;
     VEC_PUSH(cx->arena, &shown, finding);
@@ -83,11 +83,11 @@ static void sort_findings(Arena *arena, FindingVec *findings) {
 }
 
 static void list_names(Context *cx, Analysis *self) {
-  self->names.cap = cx->names.len + cx->outline->includes.len;
+  self->names.cap = cx->names.len + cx->summary->includes.len;
   self->names.items = arena_alloc_raw(cx->arena, self->names.cap * sizeof(NameUse));
   VEC_EACH (const CudaName, name, &cx->names)
     VEC_PUSH(cx->arena, &self->names, (NameUse){token_range(cx->source, name->token), name->row});
-  for (size_t i = 0; i < cx->outline->includes.len; i++) {
+  for (size_t i = 0; i < cx->summary->includes.len; i++) {
     const Mapping *row = cuda_header(cx, i);
     Range range = token_range(cx->source, include_directive(cx, i)->operands.first);
     if (row) VEC_PUSH(cx->arena, &self->names, (NameUse){range, row});
@@ -115,9 +115,9 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
                 file_kind(input->path),
                 source,
                 input->options,
-                input->reading ? *input->reading : reading_make(arena, source, input->options),
+                input->parsed ? *input->parsed : parsed_file_make(arena, source, input->options),
                 .index = input->index};
-  cx.outline = input->outline ? input->outline : outline_make(arena, cx.path, &cx.reading);
+  cx.summary = input->summary ? input->summary : summary_make(arena, cx.path, &cx.parsed);
   cx.symbol_infos = ARENA_ARRAY(arena, struct SymbolInfo *, source->symbols.len);
   cx.claimed = ARENA_ARRAY(arena, bool, source->token_count);
   if (input->own_names.len) cx.compiler_says_own = ARENA_ARRAY(arena, bool, source->token_count);

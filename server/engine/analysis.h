@@ -1,9 +1,9 @@
 /* The engine: text, options and facts go in, findings come out. It does no I/O and cannot fail. */
 #pragma once
 
-#include "engine/finding.h"
-#include "engine/outline.h"
-#include "engine/rule.h"
+#include "edits/finding.h"
+#include "edits/rule.h"
+#include "model/file_summary.h"
 #include "syntax/source.h"
 
 typedef struct HeaderStyle HeaderStyle;
@@ -21,8 +21,8 @@ typedef struct {
   HeaderStyle *header_style; /* for C++ in that style; `source` is then its view's */
 
   /* Of `source`, where the caller has them already. The result may then borrow from them. */
-  const Reading *reading;
-  const Outline *outline;
+  const ParsedFile *parsed;
+  const FileSummary *summary;
 } AnalysisInput;
 
 /* A name or header that is CUDA's, outside code that is kept for NVIDIA. */

@@ -1,7 +1,7 @@
 /* What is too much for one file. docs/limits.md states it. */
 #pragma once
 
-#include "engine/context.h"
+#include "rules/context.h"
 
 enum { MOST_FINDINGS_OF_A_FILE = 1000000, DEEPEST_NESTING_OF_A_FILE = 10000 };
 

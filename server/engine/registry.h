@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "engine/rule.h"
+#include "edits/rule.h"
 
 size_t rule_count(void);
 const Rule *rule_at(size_t index);

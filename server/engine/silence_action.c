@@ -1,8 +1,8 @@
 /* The comment that silences a finding. */
 #include "base/lines.h"
+#include "edits/hipls_comments.h"
+#include "edits/rule.h"
 #include "engine/actions.h"
-#include "engine/comments.h"
-#include "engine/rule.h"
 
 const Fix *action_silence(Arena *arena, const Analysis *analysis, const Finding *finding) {
   Fix *fix = ARENA_NEW(arena, Fix);

@@ -1,1 +1,1 @@
-hipls_layer(lsp USES semantic report protocol)
+hipls_layer(lsp USES compiler report protocol)

@@ -1,7 +1,7 @@
 /* Hands a file to the engine, with what its project knows. */
-#include "engine/header_style/style.h"
-#include "project/index.h"
-#include "project/searches.h"
+#include "edits/header_style/style.h"
+#include "project/index/index.h"
+#include "project/index/tree_search.h"
 
 static HeaderStyle *header_style_of(Arena *arena, Project *self, Str text) {
   HeaderStyle *style = ARENA_NEW(arena, HeaderStyle);
@@ -36,9 +36,9 @@ Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str tex
     return analysis_of_nothing(arena, path, text, options);
   if (file_kind(path) < FILE_DEVICE_HEADER || options->header_style)
     return project_analyze_with(arena, self, path, text, own_names);
-  Reading reading = reading_make(arena, source_parse(arena, text), options);
-  const Outline *outline = index_share_outline(self, path, &reading);
+  ParsedFile parsed = parsed_file_make(arena, source_parse(arena, text), options);
+  const FileSummary *summary = index_share_summary(self, path, &parsed);
   Index index = {self, index_resolve, search_files_with};
-  return analyze(arena, &(AnalysisInput){path, reading.source, options, &index, own_names,
-                                         .reading = &reading, .outline = outline});
+  return analyze(arena, &(AnalysisInput){path, parsed.source, options, &index, own_names,
+                                         .parsed = &parsed, .summary = summary});
 }

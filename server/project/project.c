@@ -1,8 +1,8 @@
 /* A project's life, and the changes that it is told of. */
 #include "base/path.h"
-#include "project/files.h"
-#include "project/index.h"
-#include "project/searches.h"
+#include "project/files/files.h"
+#include "project/index/index.h"
+#include "project/index/tree_search.h"
 
 static uint64_t settings_stamp(const Project *self) {
   Arena scratch = {0};
@@ -71,8 +71,8 @@ StrVec project_files(Project *self) {
   return files;
 }
 
-static void forget_outline(Entry *entry) {
-  atomic_store(&entry->outline, NULL);
+static void forget_summary(Entry *entry) {
+  atomic_store(&entry->summary, NULL);
   arena_release(&entry->arena);
 }
 
@@ -81,7 +81,7 @@ void project_lend_buffer(Project *self, Str path, Str text) {
   if (!entry->buffer.ptr) VEC_PUSH(&self->arena, &self->lent, entry->path);
   entry->buffer = text.len ? text : STR("");
   searches_forget_memos(self);
-  forget_outline(entry);
+  forget_summary(entry);
 }
 
 void project_drop_buffer(Project *self, Str path) {
@@ -92,7 +92,7 @@ void project_drop_buffer(Project *self, Str path) {
   entry->buffer = (Str){0};
   searches_forget_words(self);
   searches_forget_memos(self);
-  forget_outline(entry);
+  forget_summary(entry);
 }
 
 bool project_refresh(Project *self) {
@@ -101,10 +101,10 @@ bool project_refresh(Project *self) {
   bool any_changed = false;
   VEC_EACH (Entry *const, each, &self->entries) {
     Entry *entry = *each;
-    if (entry->buffer.ptr || !atomic_load(&entry->outline) ||
+    if (entry->buffer.ptr || !atomic_load(&entry->summary) ||
         file_info(entry->path).stamp == entry->stamp)
       continue;
-    forget_outline(entry);
+    forget_summary(entry);
     any_changed = true;
   }
   return any_changed;

@@ -1,7 +1,7 @@
 /* Where a project begins. */
 #include "base/path.h"
-#include "engine/header_style/compat.h"
-#include "project/files.h"
+#include "edits/header_style/compat_header.h"
+#include "project/files/files.h"
 #include "project/project.h"
 
 static Str find_upwards(Arena *arena, Str folder, Str name) {

@@ -2,11 +2,11 @@
 
 #include "base/lines.h"
 #include "base/path.h"
-#include "engine/header_style/compat.h"
+#include "edits/header_style/compat_header.h"
 #include "engine/registry.h"
-#include "project/files.h"
-#include "project/json_file.h"
-#include "project/rocm.h"
+#include "project/files/files.h"
+#include "project/files/json_file.h"
+#include "project/toolchain/rocm.h"
 #include "syntax/source.h"
 
 #include <uv.h>

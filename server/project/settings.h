@@ -1,7 +1,7 @@
 /* The keys of .hipls.json. Flags and editor settings arrive as the same JSON, and override it. */
 #pragma once
 
-#include "engine/options.h"
+#include "model/options.h"
 
 #include <jansson.h>
 

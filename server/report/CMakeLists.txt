@@ -9,4 +9,4 @@ foreach(kind css js)
   list(APPEND embedded "${output}")
 endforeach()
 
-hipls_layer(report USES tree protocol SOURCES ${embedded})
+hipls_layer(report USES port protocol SOURCES ${embedded})

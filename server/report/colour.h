@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/strbuf.h"
-#include "engine/options.h"
+#include "model/options.h"
 
 typedef enum { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW, CYAN } Colour;
 

@@ -2,7 +2,7 @@
 
 #include "report/listing.h"
 
-Str leftovers_text(Arena *arena, const PortedFile *ported, LeftoverStyle style) {
+Str leftovers_text(Arena *arena, const FileResult *ported, LeftoverStyle style) {
   if (!ported->analysis) return STR("");
   const Change *change = &ported->change;
   FindingVec listed = {0}, remaining = patch_remaining(arena, &change->patch, ported->analysis);

@@ -1,7 +1,7 @@
 /* What a port of one file leaves for a person. */
 #pragma once
 
-#include "tree/plan.h"
+#include "port/plan.h"
 
 typedef struct {
   Str name;
@@ -10,4 +10,4 @@ typedef struct {
 } LeftoverStyle;
 
 /* The findings that remain, then the review fixes, a line each. */
-Str leftovers_text(Arena *arena, const PortedFile *ported, LeftoverStyle style);
+Str leftovers_text(Arena *arena, const FileResult *ported, LeftoverStyle style);

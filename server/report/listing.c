@@ -1,7 +1,7 @@
 #include "report/listing.h"
 
 #include "base/utf8.h"
-#include "engine/rule.h"
+#include "edits/rule.h"
 #include "report/colour.h"
 
 Place place_of(const Lines *lines, uint32_t offset) {

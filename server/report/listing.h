@@ -3,7 +3,7 @@
 
 #include "base/lines.h"
 #include "base/strbuf.h"
-#include "engine/finding.h"
+#include "edits/finding.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 /* What a port of a tree will take. Nothing here writes a file. */
 #pragma once
 
-#include "tree/plan.h"
+#include "port/plan.h"
 
 typedef struct Survey Survey;
 

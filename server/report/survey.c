@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "buildfiles/buildfiles.h"
-#include "engine/rule.h"
-#include "tree/diff.h"
+#include "edits/rule.h"
+#include "port/diff.h"
 
 #define OLDEST_ROCM VERSION(5, 0)
 #define OLDEST_ROCM_FOR_SUPPORT VERSION(6, 2)
@@ -57,7 +57,7 @@ static void tighten(Arena *arena, Bound *bound, bool wants_latest, Version versi
     VEC_PUSH(arena, &bound->names, str_copy(arena, name));
 }
 
-static void find_bounds(Arena *arena, const PortedFile *ported, Inspected *result) {
+static void find_bounds(Arena *arena, const FileResult *ported, Inspected *result) {
   VEC_EACH (const NameUse, use, &ported->analysis->names) {
     const Mapping *row = use->row;
     if (row->hip.len == 0 || row->fit == FIT_OTHER_API) continue;
@@ -94,7 +94,7 @@ static Str excerpt(const Lines *lines, uint32_t offset) {
   return str_trim(str_range(lines->text, line));
 }
 
-static void *inspect(void *surveyor, Arena *scratch, Arena *kept, const PortedFile *ported) {
+static void *inspect(void *surveyor, Arena *scratch, Arena *kept, const FileResult *ported) {
   (void)surveyor;
   const Analysis *analysis = ported->analysis;
   if (!analysis) return NULL;

@@ -193,7 +193,7 @@ def test_awkward_places_for_a_guard(tmp_path):
 
 def rule_examples():
     """The first file of each case of each rule, where that is all that the case has."""
-    for cases in sorted((ROOT / "tests/rules").glob("*.cases")):
+    for cases in sorted((ROOT / "tests").rglob("*.cases")):
         for index, case in enumerate(re.split(r"^## ", cases.read_text(), flags=re.M)):
             files = re.findall(r"^--- (\S+\.\w+)\n(.*?)(?=^--- |\Z)", case, flags=re.M | re.S)
             if len(files) == 1 and re.search(r"\.(cu|cuh|h|cpp)$", files[0][0]):

@@ -70,7 +70,7 @@ def outputs(folder):
 def editors(folder):
     with Editor(folder) as editor:
         yield from (f"lsp {name}" for name in editor.offered["executeCommandProvider"]["commands"])
-    methods = re.findall(r'"(hipls/\w+)"', (ROOT / "server/lsp/dispatch.c").read_text())
+    methods = re.findall(r'"(hipls/\w+)"', (ROOT / "server/lsp/session/dispatch.c").read_text())
     yield from (f"lsp {method}" for method in methods)
     extension = json.loads((ROOT / "editors/vscode/package.json").read_text())["contributes"]
     yield from (f"vscode {each['command']}" for each in extension["commands"])
@@ -83,7 +83,7 @@ def editors(folder):
 
 def support_pieces():
     """A project keeps its old copy of a piece, so a later port must want no more of it than it had."""
-    for path in (ROOT / "server/engine/support").glob("*.hip"):
+    for path in (ROOT / "server/support").glob("*/*.hip"):
         code = re.sub(r"//.*", "", path.read_text())
         yield " ".join(["support", path.stem, *sorted(set(re.findall(r"(?i)\bhipls_\w+", code)))])
 

@@ -6,8 +6,8 @@
 
 #include "base/path.h"
 #include "base/strbuf.h"
-#include "project/compile_commands.h"
-#include "project/json_file.h"
+#include "project/files/json_file.h"
+#include "project/toolchain/compile_commands.h"
 
 static bool is_confined(Arena *arena, Str database) {
   json_t *value = json_parse_lenient(arena, database, &(Problem){0});

@@ -7,7 +7,7 @@
  */
 #include "fuzz.h"
 
-#include "project/files.h"
+#include "project/files/files.h"
 
 #include <stdio.h>
 

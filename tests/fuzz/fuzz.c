@@ -2,7 +2,7 @@
 
 #include "base/lines.h"
 #include "base/path.h"
-#include "project/files.h"
+#include "project/files/files.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* What the fuzz targets share. */
 #pragma once
 
-#include "engine/patch.h"
+#include "edits/patch.h"
 
 #include <jansson.h>
 

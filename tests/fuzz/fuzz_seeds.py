@@ -15,17 +15,17 @@ SETTINGS_BYTES = (b"", b"\xc8", b"\xd8", b"\xcd", b"\xe6")  # see rules_fuzz.c
 # The code whose string literals a target's inputs should be made of.
 VOCABULARY = {
     "buildfiles": ["server/buildfiles/**/*.c"],
-    "compile_commands": ["server/project/compile_*.c"],
-    "ptx": ["server/engine/ptx/*.c"],
-    "rules": ["server/engine/**/*.c", "server/syntax/*.c"],
+    "compile_commands": ["server/project/toolchain/compile_*.c"],
+    "ptx": ["server/rules/ptx/**/*.c"],
+    "rules": [f"server/{layer}/**/*.c" for layer in ("syntax", "model", "edits", "rules", "engine")],
     "settings": ["server/project/settings.c", "mappings/sheet.c"],
-    "worker": ["server/semantic/*.c"],
+    "worker": ["server/compiler/**/*.c"],
 }
 
 
 def fixtures(pattern):
-    """The files of each case in tests/rules/PATTERN.cases."""
-    for path in sorted(ROOT.glob(f"tests/rules/{pattern}.cases")):
+    """The files of each case in the files PATTERN.cases."""
+    for path in sorted(ROOT.glob(f"tests/**/{pattern}.cases")):
         text = re.sub("[«»]", "", path.read_text()).encode()
         for case in re.split(rb"(?m)^## ", text)[1:]:
             sections = [section.partition(b"\n") for section in re.split(rb"(?m)^--- ", case)[1:]]

@@ -4,8 +4,8 @@
  * leads outside the fuzzer's own folder.
  */
 #include "base/path.h"
-#include "lsp/server.h"
-#include "project/files.h"
+#include "lsp/session/server.h"
+#include "project/files/files.h"
 #include "protocol/json_read.h"
 #include "protocol/json_writer.h"
 

@@ -6,9 +6,9 @@
 #include "fuzz.h"
 
 #include "base/path.h"
-#include "project/files.h"
-#include "tree/journal.h"
-#include "tree/writer.h"
+#include "port/write/in_place.h"
+#include "port/write/journal.h"
+#include "project/files/files.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* Reads any bytes as a CUDA file, and as the PTX of one statement, and checks what always holds. */
 #include "fuzz.h"
 
-#include "engine/ptx/macro_text.h"
+#include "rules/ptx/macro_text.h"
 
 static Str port(Arena *arena, Str text) {
   Options options = options_default(arena);

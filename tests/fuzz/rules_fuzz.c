@@ -8,9 +8,9 @@
 
 #include "base/strbuf.h"
 #include "base/utf8.h"
+#include "edits/header_style/style.h"
 #include "engine/actions.h"
-#include "engine/glance.h"
-#include "engine/header_style/style.h"
+#include "model/prefilter.h"
 
 enum { MOST_SINGLE_FIXES = 3 };
 
@@ -19,7 +19,7 @@ typedef struct {
   Str path;
   Options options;
   Str header_text;
-  const Outline *header;
+  const FileSummary *header;
   Str compat_text; /* in the header style: as the latest port left it */
 } Setup;
 
@@ -34,9 +34,9 @@ static void choose_settings(Setup *self, unsigned bits) {
   if (bits & 32) self->options.gpus = (StrVec){self->options.gpus.items + 1, 1, 1};
 }
 
-static const Outline *resolve(void *setup, const Outline *from, size_t include) {
+static const FileSummary *resolve(void *setup, const FileSummary *from, size_t include) {
   const Setup *self = setup;
-  const OutlineInclude *named = &from->includes.items[include];
+  const SummaryInclude *named = &from->includes.items[include];
   return named->is_quoted && !named->ported.len && from != self->header ? self->header : NULL;
 }
 
@@ -90,12 +90,13 @@ static Str port(Setup *self, const Analysis *analysis, bool with_review) {
 }
 
 static void set_header(Setup *self, Str text) {
-  Reading reading = reading_make(self->arena,
-                                 self->options.header_style ? amd_view(self->arena, text)->source
-                                                            : source_parse(self->arena, text),
-                                 &self->options);
+  ParsedFile parsed =
+      parsed_file_make(self->arena,
+                       self->options.header_style ? amd_view(self->arena, text)->source
+                                                  : source_parse(self->arena, text),
+                       &self->options);
   self->header_text = text;
-  self->header = outline_make(self->arena, STR("/b.h"), &reading);
+  self->header = summary_make(self->arena, STR("/b.h"), &parsed);
 }
 
 static void port_header(Setup *self, bool with_review) {
@@ -148,17 +149,17 @@ static void try_with_crlf(Setup *self, Str text, Str ported) {
 }
 
 /* A whole input is seldom plain, so its plain lines are tried too. */
-static void require_sound_glance(const Setup *self, Str text) {
+static void require_sound_prefilter(const Setup *self, Str text) {
   Setup host = {self->arena, text.len % 2 ? STR("/a.cpp") : STR("/a.h"), self->options};
   StrBuf plain = {self->arena};
   for (Str rest = text; rest.len;) {
     Str line = str_cut(&rest, '\n');
-    if (glance_is_plain(self->arena, host.path, line, &host.options, &(MentionVec){0}))
+    if (prefilter_is_plain(self->arena, host.path, line, &host.options, &(MentionVec){0}))
       strbuf_format(&plain, "%.*s\n", STR_ARG(line));
   }
   const Str texts[] = {text, strbuf_str(&plain)};
   for (size_t i = 0; i < COUNT_OF(texts); i++) {
-    if (!glance_is_plain(self->arena, host.path, texts[i], &host.options, &(MentionVec){0}))
+    if (!prefilter_is_plain(self->arena, host.path, texts[i], &host.options, &(MentionVec){0}))
       continue;
     const Analysis *analysis = analyze_checked(&host, texts[i]);
     if (analysis->findings.len)
@@ -175,7 +176,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (self.header_text.len) set_header(&self, self.header_text);
 
   const Analysis *analysis = analyze_checked(&self, text);
-  require_sound_glance(&self, text);
+  require_sound_prefilter(&self, text);
   try_single_fixes(&self, analysis);
   Str ported = port_twice(self, analysis, true);
   if (analysis_tally(analysis).review) port_twice(self, analysis, false);

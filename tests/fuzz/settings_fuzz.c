@@ -6,8 +6,8 @@
 
 #include "base/path.h"
 #include "base/strbuf.h"
-#include "project/ignore.h"
-#include "project/json_file.h"
+#include "project/files/ignore.h"
+#include "project/files/json_file.h"
 #include "project/project.h"
 
 enum { MOST_LINES_TRIED = 6 };

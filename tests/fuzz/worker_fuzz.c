@@ -7,9 +7,9 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
-#include "semantic/carry.h"
-#include "semantic/owners.h"
-#include "semantic/views.h"
+#include "compiler/diagnostics/map_to_source.h"
+#include "compiler/diagnostics/name_owner.h"
+#include "compiler/units/parse_inputs.h"
 
 typedef struct {
   Arena *arena;
@@ -60,18 +60,18 @@ static void add_line(Worker *self, Str line) {
   json_decref(item);
 }
 
-static void carry_answer(Arena *arena, Sources *sources, const json_t *answer) {
-  DoubtVec doubts = doubts_find(sources);
-  if (doubts.len) view_with_stand_ins(sources);
-  doubts_settle(sources, &doubts, answer);
+static void carry_answer(Arena *arena, UnitFiles *sources, const json_t *answer) {
+  OwnerQuestionVec questions = owner_questions_find(sources);
+  if (questions.len) view_with_stand_ins(sources);
+  owner_questions_settle(sources, &questions, answer);
   view_as_hip(sources, STR("gfx90a"), false);
   Parse parse = parse_read(arena, answer);
-  Carrier carrier = {sources, true};
+  ErrorMapper mapper = {sources, true};
   MissingMacro missing = missing_macro_find(sources, &parse);
-  if (missing.macro.len) carry_missing_macro(&carrier, &parse, &missing);
-  carry_parse(&carrier, &parse, STR(""));
-  VEC_EACH (const PreviewFinding, found, &carrier.findings) {
-    if (found->here) require_sound_finding(found->here, sources->main->draft->text);
+  if (missing.macro.len) carry_missing_macro(&mapper, &parse, &missing);
+  carry_parse(&mapper, &parse, STR(""));
+  VEC_EACH (const PreviewFinding, found, &mapper.findings) {
+    if (found->here) require_sound_finding(found->here, sources->main->ported_file->text);
     if (found->there) require_sound_finding(found->there, found->origin->text);
   }
 }
@@ -91,11 +91,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
   fuzz_write(&arena, SETTINGS_FILE, STR("{}"));
   Project *project = project_new(fuzz_folder(), NULL);
-  Codebase *codebase = codebase_new(project, false);
-  Sources *sources = sources_gather(&arena, codebase, self.paths[0], text);
+  UnitCache *unit_cache = unit_cache_new(project, false);
+  UnitFiles *sources = unit_files_gather(&arena, unit_cache, self.paths[0], text);
   carry_answer(&arena, sources, self.answer);
-  sources_release(sources);
-  codebase_free(codebase);
+  unit_files_release(sources);
+  unit_cache_free(unit_cache);
   project_free(project);
   json_decref(self.answer);
   arena_release(&arena);

@@ -1,7 +1,7 @@
 // Compares the support pieces for cooperative groups and small atomics with CUDA's own functions.
 // It needs an NVIDIA GPU, so CI does not run it:
 //
-//   nvcc -std=c++17 -arch=native -I server/engine/support tests/gaps/check_on_gpu.cu && ./a.out
+//   nvcc -std=c++17 -arch=native -I server/support tests/gaps/check_on_gpu.cu && ./a.out
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
@@ -9,10 +9,10 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#include "group_algorithms.hip"
-#include "group_copy.hip"
-#include "group_partition.hip"
-#include "small_atomics.hip"
+#include "groups/group_algorithms.hip"
+#include "groups/group_copy.hip"
+#include "groups/group_partition.hip"
+#include "device/small_atomics.hip"
 
 namespace cg = cooperative_groups;
 

@@ -1,4 +1,4 @@
-"""Runs the cases in tests/rules/CODE.cases, one file for each rule.
+"""Runs the cases in the files CODE.cases below tests/, one file for each rule.
 
     ## what the case shows
     flags: --arch gfx1100     optional; by default the target is the ROCm that the tests compile with
@@ -92,7 +92,7 @@ def each(cases):
     return pytest.mark.parametrize("case", cases, ids=lambda case: f"{case.code}: {case.title}")
 
 
-CASES = [case for path in sorted(Path(__file__).parent.glob("*.cases")) for case in read_cases(path)]
+CASES = [case for path in sorted(Path(__file__).parents[1].rglob("*.cases")) for case in read_cases(path)]
 
 
 @each(CASES)

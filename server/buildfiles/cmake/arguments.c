@@ -1,6 +1,6 @@
 /* The flags, libraries, programs and paths among a command's arguments. */
 #include "buildfiles/cmake/cmake.h"
-#include "buildfiles/nvcc_flags.h"
+#include "buildfiles/toolchain/nvcc_flag_table.h"
 
 typedef struct {
   CMake *cmake;

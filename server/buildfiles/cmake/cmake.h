@@ -1,7 +1,7 @@
 /* CMake files. Private. */
 #pragma once
 
-#include "buildfiles/words.h"
+#include "buildfiles/script/command_words.h"
 
 typedef struct {
   Range range; /* as written */

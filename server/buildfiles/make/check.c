@@ -1,7 +1,7 @@
 /* Checks a Makefile's commands and values, and the arguments of the functions in them. */
 #include "buildfiles/languages.h"
 #include "buildfiles/make/make.h"
-#include "buildfiles/nvcc_flags.h"
+#include "buildfiles/toolchain/nvcc_flag_table.h"
 
 typedef struct {
   bool is_for_nvcc, is_command;

@@ -1,7 +1,7 @@
 /* Makefiles. Private. */
 #pragma once
 
-#include "buildfiles/words.h"
+#include "buildfiles/script/command_words.h"
 
 typedef enum { LINE_OTHER, LINE_ASSIGNMENT, LINE_RULE, LINE_RECIPE, LINE_CONDITION } LineKind;
 

@@ -50,7 +50,7 @@ static Vendor vendor_in_expression(const SetupPy *self, size_t first, size_t las
   for (size_t step = 2; step < REACH; step++) {
     size_t other = is_else ? first - step : last + step;
     if (!is_at(self, other, is_else ? "if" : "else")) continue;
-    Verdict verdict = condition_verdict(
+    VendorCondition verdict = vendor_condition(
         self->script, is_else ? (Range){tokens[other].range.end, tokens[first - 1].range.start}
                               : (Range){tokens[last + 1].range.end, tokens[other].range.start});
     if (!is_else || !verdict.vendor) return verdict.vendor;

@@ -1,7 +1,7 @@
 /* setup.py, as far as its tokens show. Private. */
 #pragma once
 
-#include "buildfiles/words.h"
+#include "buildfiles/script/command_words.h"
 
 typedef enum { PY_NAME, PY_STRING, PY_SIGN } PyTokenKind;
 

@@ -4,10 +4,10 @@
 #include "cli/hipify/statistics.h"
 #include "cli/inputs.h"
 #include "engine/actions.h"
-#include "project/files.h"
+#include "port/write/in_place.h"
+#include "project/files/files.h"
 #include "report/colour.h"
 #include "report/listing.h"
-#include "tree/writer.h"
 
 #include <stdio.h>
 #include <uv.h>

@@ -1,7 +1,7 @@
 /* hipify-perl's flags, read as Perl's Getopt::Long reads them. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/arguments.h"
 
 typedef struct {
   bool experimental, help, launch_macros, in_place, miopen, no_output, print_stats, quiet, roc,

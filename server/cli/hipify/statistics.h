@@ -1,7 +1,7 @@
 /* -print-stats, in the layout that scripts know from hipify-perl. */
 #pragma once
 
-#include "engine/patch.h"
+#include "edits/patch.h"
 
 /* Start it zeroed. */
 typedef struct {

@@ -1,0 +1,277 @@
+/* Finds nvcc's flags among words, and respells them. */
+#include "buildfiles/script/command_words.h"
+#include "buildfiles/toolchain/nvcc_flag_table.h"
+
+/* One flag, with its value if that is a word of its own. */
+typedef struct {
+  const NvccFlag *row;
+  const Word *words;
+  size_t count;
+  Str spelling, value;
+  Str quoted_value; /* with the quotes that the shell needs; else empty */
+} Use;
+
+static bool names_nvidia_gpu(Str value) {
+  return str_contains(value, STR("sm_")) || str_contains(value, STR("compute_"));
+}
+
+static bool is_gencode_value(Str word) {
+  return (str_starts_with(word, STR("arch=")) || str_starts_with(word, STR("code="))) &&
+         names_nvidia_gpu(word);
+}
+
+static Str unquoted(Str text) {
+  for (;;) {
+    size_t size = text.len >= 4 && text.ptr[0] == '\\' ? 2 : 1;
+    if (text.len < 2 * size || !str_in(str_slice(text, size - 1, size), "\" '") ||
+        !str_ends_with(text, str_slice(text, 0, size)))
+      return text;
+    text = str_slice(text, size, text.len - size);
+  }
+}
+
+/* `row` is NULL unless the words from `at` begin with one of nvcc's flags. */
+static Use read_use(const Script *script, const WordVec *words, size_t at, bool is_for_nvcc) {
+  const Word *word = &words->items[at];
+  Str text = word_text(script, word), rest = text;
+  if (script->claimed[word->range.start]) return (Use){0};
+  if (is_gencode_value(text))
+    return (Use){nvcc_flag_named(STR("gencode"), true, NULL), word, 1, text};
+  Str name = flag_name(text), spelling = str_cut(&rest, '=');
+  if (name.len == 0) return (Use){0};
+  bool is_joined = spelling.len < text.len;
+  Str next = at + 1 < words->len ? word_text(script, word + 1) : STR("");
+  Str value = unquoted(is_joined ? rest : next);
+  Str written = is_joined || next.len == 0 ? rest : script_text(script, word[1].removal);
+  if (is_for_nvcc && text.len > 2 && text.ptr[1] == 't' && is_digit(text.ptr[2]))
+    return (Use){nvcc_flag_named(STR("t"), true, NULL), word, 1, text, str_skip(text, 2)};
+  is_for_nvcc |= (str_in(name, "arch code") && names_nvidia_gpu(value)) ||
+                 (str_is(spelling, "-x") && str_is(value, "cu"));
+
+  for (const NvccFlag *row = NULL; (row = nvcc_flag_named(name, is_for_nvcc, row));) {
+    if (!row->values) return (Use){is_joined ? NULL : row, word, 1, spelling};
+    if (row->values[0] == '*' || str_in(value, row->values))
+      return (Use){row,
+                   word,
+                   is_joined || next.len == 0 ? 1 : 2,
+                   spelling,
+                   value,
+                   written.len > value.len && script->kind == BUILD_MAKE ? written : STR("")};
+  }
+  return (Use){0};
+}
+
+/* At blanks and commas, but not inside $(…) or ${…}, nor in -Wl,a,b. */
+static StrVec split_value(Arena *arena, Str value) {
+  StrVec parts = {0};
+  size_t start = 0, depth = 0;
+  for (size_t at = 0; at <= value.len; at++) {
+    char c = (char)(at < value.len ? value.ptr[at] : ' ');
+    Str part = str_slice(value, start, at);
+    if (c == '(' || c == '{' || c == '<') depth++;
+    if ((c == ')' || c == '}' || c == '>') && depth) depth--;
+    Str head = part;
+    bool keeps_commas = c == ',' && str_in(str_cut(&head, ','), "-Wl -Wa -Wp");
+    bool is_break = is_blank(c) || is_line_end(c) || c == ';' ||
+                    (c == ',' && !keeps_commas && !str_ends_with(part, STR("\\")));
+    if (!is_break || (depth && at < value.len)) continue;
+    part = str_replace_all(arena, unquoted(part), STR("\\,"), STR(","));
+    if (part.len && !str_is(part, "\\")) VEC_PUSH(arena, &parts, part);
+    start = at + 1;
+  }
+  return parts;
+}
+
+static void add_words(Arena *arena, StrVec *flags, const char *words) {
+  for (Str rest = str_from(words); rest.len;) VEC_PUSH(arena, flags, str_cut(&rest, ' '));
+}
+
+typedef struct {
+  StrVec flags;
+  Str check;
+} Respelling;
+
+static Respelling respell_for_host(Script *script, const Use *use, const FlagContext *context) {
+  Arena *arena = script->arena;
+  Respelling result = {0};
+  StrVec parts = split_value(arena, use->value);
+  VEC_EACH (const Str, part, &parts) {
+    if ((part->ptr[0] == '/' && str_find_last_char(*part, '/') == 0) ||
+        str_in(*part, "-MT -MTd -MDd -EHsc -bigobj")) {
+      result.check = STR("hipcc takes no MSVC options: add Clang's spelling where one is needed");
+    } else if (str_in(*part, "-Ofast -ffast-math -funsafe-math-optimizations")) {
+      /* nvcc kept these from the device, whose numbers they would change. */
+      add_words(arena, &result.flags,
+                str_is(*part, "-Ofast") ? "-O3 -Xarch_host -ffast-math" : "-Xarch_host");
+      if (!str_is(*part, "-Ofast")) VEC_PUSH(arena, &result.flags, *part);
+    } else {
+      bool is_variable = part->ptr[0] == '$' && context->adapt_variable;
+      Str adapted = is_variable ? context->adapt_variable(context->self, *part) : *part;
+      if (adapted.len == 0)
+        result.check =
+            STR("the variable joins its flags into one word, and hipcc needs them apart");
+      VEC_PUSH(arena, &result.flags, adapted.len ? adapted : *part);
+    }
+  }
+  return result;
+}
+
+static Respelling respell(Script *script, const Use *use, const FlagContext *context) {
+  Arena *arena = script->arena;
+  const NvccFlag *row = use->row;
+  if (row->action == FLAG_FOR_HOST) return respell_for_host(script, use, context);
+  Respelling result = {.check = str_from(row->check)};
+  StrVec parts = split_value(arena, use->value);
+  if (use->quoted_value.len && !str_contains(use->value, STR(","))) {
+    parts.len = 0;
+    VEC_PUSH(arena, &parts, use->quoted_value);
+  }
+  if (row->action == FLAG_FIXED) add_words(arena, &result.flags, row->hip);
+  if (row->action == FLAG_JOINS_VALUE)
+    VEC_EACH (const Str, part, &parts)
+      VEC_PUSH(arena, &result.flags, str_concat(arena, str_from(row->hip), *part));
+  if (row->action == FLAG_FOR_LINKER)
+    VEC_PUSH(
+        arena, &result.flags,
+        str_concat(arena, STR("-Wl,"), use->quoted_value.len ? use->quoted_value : use->value));
+  if (str_contains(use->value, STR("dlcm")) || str_contains(use->value, STR("load-cache")))
+    result.check = STR(
+        "loads no longer bypass the cache: make those that must see other blocks' stores atomic");
+  return result;
+}
+
+static bool suits_clang(const Use *use) {
+  if (str_is(use->spelling, "-Xlinker"))
+    return (use->count == 2 || use->value.len == 0) && !str_contains(use->value, STR(","));
+  return str_is(use->spelling, "--std") || (str_is(use->spelling, "-std") && use->count == 1);
+}
+
+static Str spaced(Arena *arena, const StrVec *flags) {
+  StrBuf out = {arena};
+  VEC_EACH (const Str, flag, flags)
+    strbuf_format(&out, "%s%.*s", out.len ? " " : "", STR_ARG(*flag));
+  return strbuf_str(&out);
+}
+
+static Range range_of(const Word *words, size_t count) {
+  const Word *last = &words[count - 1];
+  return (Range){words->range.start,
+                 count > 1 && last->is_quoted ? last->removal.end : last->range.end};
+}
+
+/* The flag's value stands elsewhere, as in a variable that is added later. */
+static bool lacks_value(const Use *use) {
+  return use->row->values && use->count == 1 && use->value.len == 0;
+}
+
+/* A value that names the toolkit is kept in place, so that its own fix applies too. */
+static bool respell_around_value(Script *script, Fix *fix, const Use *use, const StrVec *flags) {
+  Str text = spaced(script->arena, flags);
+  bool crosses_quotes =
+      str_contains(script_text(script, range_of(use->words, use->count)), STR("\""));
+  if (!str_contains_ignoring_case(use->value, "cuda") || !str_ends_with(text, use->value) ||
+      (crosses_quotes && script->kind != BUILD_MAKE) || script->kind == BUILD_PYTHON ||
+      (flags->len > 1 && script->kind != BUILD_MAKE))
+    return false;
+  uint32_t start = (uint32_t)(use->value.ptr - script->text.ptr);
+  Range value = {start, start + (uint32_t)use->value.len};
+  text.len -= use->value.len;
+  fix_rewrite(script->arena, fix, range_of(use->words, use->count),
+              str_concat(script->arena, text, STR("$0")), &value, 1);
+  memset(script->claimed + start, false, use->value.len);
+  return true;
+}
+
+static void check_use(Script *script, const Use *use, const FlagContext *context) {
+  Arena *arena = script->arena;
+  Range range = range_of(use->words, use->count);
+  if (!use->row->hip || (lacks_value(use) && use->row->action != FLAG_FOR_HOST)) {
+    Finding *finding =
+        script_report(script, &rule_build_flag, SEVERITY_ERROR, range, "hipcc has no %.*s: %s",
+                      STR_ARG(use->spelling),
+                      use->row->hip ? "port it together with its value, which stands elsewhere"
+                                    : use->row->check);
+    finding->subject = use->spelling;
+    return;
+  }
+  Respelling hip = respell(script, use, context);
+  Str text = spaced(arena, &hip.flags);
+  Str advice = hip.check.len ? hip.check
+               : text.len    ? str_concat(arena, STR("hipcc takes "), text)
+                             : STR("hipcc needs nothing in its place");
+  if (hip.check.len && text.len && use->row->action == FLAG_FIXED)
+    advice = str_format(arena, "with hipcc's %s, %.*s", text.ptr, STR_ARG(hip.check));
+  Finding *finding = script_report(script, &rule_build_flag, SEVERITY_ERROR, range,
+                                   "%.*s is nvcc's; %.*s", STR_ARG(use->spelling), STR_ARG(advice));
+  finding->subject = use->spelling;
+  Str title = text.len ? str_concat(arena, STR("Replace with "), text)
+                       : str_concat(arena, STR("Remove "), use->spelling);
+  Fix *fix = script_fix(script, finding, title, hip.check);
+  if (!respell_around_value(script, fix, use, &hip.flags))
+    words_replace(script, fix, use->words, use->count, &hip.flags);
+}
+
+/* Takes the whole run of architecture flags from `at`, and returns its length. */
+static size_t check_architectures(Script *script, const WordVec *words, size_t at, Use first,
+                                  const FlagContext *context, bool *has_gpus) {
+  Arena *arena = script->arena;
+  size_t count = first.count;
+  while (at + count < words->len) {
+    Use next = read_use(script, words, at + count, context->is_for_nvcc);
+    if (!next.row || next.row->action != FLAG_ARCHITECTURE) break;
+    count += next.count;
+  }
+  bool is_pytorch = script->kind == BUILD_PYTHON;
+  const StrVec *gpus = &script->cx->options->gpus;
+  StrVec flags = {0};
+  if (!is_pytorch && !*has_gpus)
+    VEC_EACH (const Str, gpu, gpus)
+      VEC_PUSH(arena, &flags, str_concat(arena, STR("--offload-arch="), *gpu));
+  *has_gpus = true;
+  Range range = range_of(first.words, count);
+  Finding *finding =
+      is_pytorch
+          ? script_report(
+                script, &rule_build_arch, SEVERITY_ERROR, range,
+                "This names NVIDIA GPUs; on ROCm, PyTorch takes the GPUs from PYTORCH_ROCM_ARCH")
+          : script_report(
+                script, &rule_build_arch, SEVERITY_ERROR, range,
+                "This names NVIDIA GPUs; the port is for %s (hipls's --arch picks others)",
+                spaced(arena, gpus).ptr);
+  finding->subject = first.spelling;
+  Str title = flags.len ? str_concat(arena, STR("Replace with "), spaced(arena, &flags))
+                        : STR("Remove the NVIDIA GPUs");
+  words_replace(script, script_fix(script, finding, title, STR("")), first.words, count, &flags);
+  return count;
+}
+
+static void check_other_word(Script *script, const Word *word, bool may_take_value, Map *linked) {
+  Str text = word_text(script, word);
+  if (str_in(text, "-l --library") && may_take_value) {
+    const Mapping *named = library_row(script, word_text(script, word + 1));
+    if (named && named->fit != FIT_UNNEEDED) check_library(script, word + 1, named, "", &(Map){0});
+  }
+  if (text.len < 3 || text.ptr[0] != '-' || script->claimed[word->range.start]) return;
+  const Mapping *row = text.ptr[1] == 'l' ? library_row(script, str_skip(text, 2)) : NULL;
+  if (row) check_library(script, word, row, "-l", linked);
+  if (text.ptr[1] == 'D' || text.ptr[1] == 'U')
+    check_definition(script, (Range){word->range.start + 2, word->range.end});
+}
+
+void check_flags(Script *script, const WordVec *words, const FlagContext *context) {
+  Map linked = {0};
+  bool has_gpus = false;
+  for (size_t at = 0; at < words->len;) {
+    Use use = read_use(script, words, at, context->is_for_nvcc);
+    if (!use.row) {
+      check_other_word(script, &words->items[at], context->is_for_nvcc && at + 1 < words->len,
+                       &linked);
+      at++;
+    } else if (use.row->action == FLAG_ARCHITECTURE) {
+      at += check_architectures(script, words, at, use, context, &has_gpus);
+    } else {
+      if (!suits_clang(&use)) check_use(script, &use, context);
+      at += use.count;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+/* Serves one editor, over standard input and output or over its pipe. */
+#include "cli/arguments.h"
+#include "cli/daemon/relay.h"
+#include "lsp/session/server.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* Whatever else writes to standard output then reaches the log, and not the editor. */
+static int open_standard_streams(uv_loop_t *loop, Transport **transport) {
+  int input = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
+  int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+  if (input < 0 || output < 0) return UV_EBADF;
+  (void)dup2(STDERR_FILENO, STDOUT_FILENO);
+  if (isatty(input))
+    complain("waiting for an editor to speak LSP; for the command line, see `hipls --help`");
+  return transport_open(loop, input, output, transport);
+}
+
+/* 0 if none is given, and -1 for what is no process id. */
+static int read_process_id(const Invocation *invocation) {
+  if (!flag_given(invocation, "--clientProcessId")) return 0;
+  char *end;
+  long id = strtol(flag_value(invocation, "--clientProcessId", "").ptr, &end, 10);
+  return *end || id <= 0 || id > INT_MAX ? -1 : (int)id;
+}
+
+static int run(Invocation *invocation) {
+  int process_id = read_process_id(invocation);
+  if (process_id < 0) return complain("--clientProcessId takes the number of a process");
+  if (invocation->operands.len)
+    return complain("the server takes no files; try `hipls check %s`",
+                    invocation->operands.items[0].ptr);
+  (void)signal(SIGPIPE, SIG_IGN);
+  uv_disable_stdio_inheritance(); /* or the workers would hold the editor's descriptors */
+
+  Str pipe = flag_value(invocation, "--pipe", "");
+  if (flag_given(invocation, "--shared")) {
+    if (pipe.len) return complain("--shared talks over standard input and output, not --pipe");
+    relay_to_daemon(invocation, process_id);
+  }
+
+  uv_loop_t loop;
+  int err = uv_loop_init(&loop);
+  if (err < 0) return complain("cannot start: %s", uv_strerror(err));
+  Server server = {&loop, server_close};
+  Transport *transport = NULL;
+  err = pipe.len ? transport_connect(&loop, pipe.ptr, &transport)
+                 : open_standard_streams(&loop, &transport);
+  if (err == 0) {
+    Client *client = server_add_client(&server, transport, invocation->overrides);
+    if (process_id) client_watch_process(client, process_id);
+  }
+  uv_run(&loop, UV_RUN_DEFAULT);
+  uv_loop_close(&loop);
+  if (err < 0)
+    return complain("cannot use %s: %s", pipe.len ? pipe.ptr : "standard input and output",
+                    uv_strerror(err));
+  return server.last_exit_was_orderly ? EXIT_DONE : EXIT_FOUND;
+}
+
+static const Flag FLAGS[] = {
+    {"--stdio", FLAG_SWITCH, NULL, "talk over standard input and output (default)"},
+    {"--pipe", FLAG_VALUE, "NAME", "connect to the editor's pipe or socket instead"},
+    {"--clientProcessId", FLAG_VALUE, "N", "exit when that process does"},
+    {"--shared", FLAG_SWITCH, NULL, "join the daemon, and start it if need be"},
+    {0},
+};
+
+const Command command_serve = {"serve", "", "Serve an editor over LSP; the default.", FLAGS, run};

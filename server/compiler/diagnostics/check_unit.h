@@ -1,0 +1,53 @@
+/* Ports a file and its headers in memory, parses that as HIP, and says what would break. */
+#pragma once
+
+#include "compiler/pool/pool.h"
+#include "compiler/units/project_thread.h"
+
+typedef struct Preview Preview;
+
+/* One fault, as it can be shown in the previewed file and in the file where it lies. */
+typedef struct {
+  const Finding *here; /* on the #include, for a fault in a header; NULL if it has no place here */
+  const PortedFile *origin;
+  const Finding *there; /* in `origin`; NULL if a rule's own finding there says it already */
+} PreviewFinding;
+
+typedef VEC(PreviewFinding) PreviewFindingVec;
+
+typedef enum {
+  VERDICT_NO_ERRORS, /* which is not to say that it compiles */
+  VERDICT_ERRORS,
+  VERDICT_NOT_PARSED, /* it has no GPU code, or is a mere fragment of another file */
+  VERDICT_UNAVAILABLE,
+} CheckOutcome;
+
+typedef struct {
+  CheckOutcome verdict;
+  Str why; /* it is unavailable, and what mends that: sentences for the user */
+  const PortedFile *ported_file; /* with the names that the compiler found to be the project's */
+  VEC(const PortedFile *) ported_files; /* that one, and those of its headers */
+  PreviewFindingVec findings;
+  RangeVec inactive; /* the branches that the parse skipped */
+} PreviewResult;
+
+typedef struct {
+  Str path, text;     /* copied */
+  bool is_thorough;   /* every GPU and the host; else the first GPU */
+  bool owners_only;   /* no HIP parse */
+  bool with_warnings; /* the compiler's, for a file that is HIP already */
+  Priority priority;
+  void (*on_done)(void *self, Preview *preview);
+  void (*on_trouble)(void *self); /* may be NULL; see JobRequest */
+  void *self;
+} PreviewRequest;
+
+/* `on_done` is called once, later, on the loop thread. */
+Preview *preview_start(Pool *pool, ProjectThread *project_thread, const PreviewRequest *request);
+void preview_prioritise(Preview *self, Priority priority);
+
+/* Once it is done. Lasts until preview_free(). */
+const PreviewResult *preview_result(const Preview *self);
+
+/* Cancels it if need be. One that is not done must be freed before its pool. */
+void preview_free(Preview *self);

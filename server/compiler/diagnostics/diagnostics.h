@@ -1,0 +1,55 @@
+/* What the compiler said of one parse. Offsets are into the text that it was given. */
+#pragma once
+
+#include "base/map.h"
+#include "base/vec.h"
+
+#include <jansson.h>
+
+typedef struct {
+  Str file; /* empty for the command line and the like */
+  Range range;
+  uint32_t line; /* from 1 */
+} SourcePlace;
+
+typedef struct {
+  SourcePlace place;
+  Str text;
+} FixIt;
+
+typedef struct {
+  Str text;
+  Str word; /* the name that stands at `place`, if any */
+  SourcePlace place;
+  VEC(FixIt) edits;
+} CompilerMessage;
+
+typedef struct {
+  CompilerMessage remark;
+  bool is_error;
+  Str option; /* "-Wshorten-64-to-32" */
+  VEC(SourcePlace) ranges;
+  VEC(CompilerMessage) notes;
+} Diagnostic;
+
+typedef struct {
+  Str header;
+  SourcePlace place; /* of its name in the #include */
+} Inclusion;
+
+typedef struct {
+  VEC(Diagnostic) diagnostics;
+  VEC(Inclusion) inclusions;
+  RangeVec skipped; /* the inactive branches of the unit's own file */
+  bool has_errors;
+} Parse;
+
+/* These copy what they take. */
+SourcePlace source_place_read(Arena *arena, const json_t *value);
+Parse parse_read(Arena *arena, const json_t *answer);
+
+/* The first #include of a file; NULL for the unit's own. */
+const Inclusion *parse_inclusion_of(const Parse *self, Str header);
+
+/* The text in the `index`th pair of single quotes of a message; else empty. */
+Str quoted_part(Str message, size_t index);

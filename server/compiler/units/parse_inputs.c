@@ -1,0 +1,272 @@
+#include "compiler/units/parse_inputs.h"
+
+#include "base/digest.h"
+#include "base/path.h"
+#include "base/strbuf.h"
+#include "compiler/units/cuda_stubs.h"
+#include "project/files/files.h"
+#include "project/toolchain/rocm.h"
+
+#define MADE_UP_FOLDER "/hipls-made-up"
+#define CONTEXT_SUFFIX ".hipls-context"
+
+/* The precompiled headers include these, so a folder that has one of them must see its own. */
+#define RUNTIME_INCLUDES                                                                           \
+  "algorithm array assert.h cmath complex ctype.h endian.h errno.h features.h float.h limits "     \
+  "limits.h locale.h math.h memory memory.h new pthread.h sched.h stddef.h stdint.h stdio.h "      \
+  "stdlib.h string string.h strings.h thread time.h type_traits utility version wchar.h hip"
+
+bool is_made_up_file(Str path) {
+  return str_starts_with(path, STR(MADE_UP_FOLDER "/")) || str_ends_with(path, STR(CONTEXT_SUFFIX));
+}
+
+Str made_up_file_origin(Str path) {
+  return str_ends_with(path, STR(CONTEXT_SUFFIX))
+             ? str_slice(path, 0, path.len - strlen(CONTEXT_SUFFIX))
+             : STR("");
+}
+
+static void add_words(Arena *arena, StrVec *list, const char *words) {
+  for (Str rest = str_from(words); rest.len;) VEC_PUSH(arena, list, str_cut(&rest, ' '));
+}
+
+static void add_each(Arena *arena, StrVec *list, const char *flag, const StrVec *values) {
+  VEC_EACH (const Str, value, values)
+    VEC_PUSH(arena, list, str_concat(arena, str_from(flag), *value));
+}
+
+/* Past the driver, which would take a `.pch` that lies beside the header in its place. */
+static void force_include(Arena *arena, UnitInput *input, Str header) {
+  add_words(arena, &input->arguments, "-Xclang -include -Xclang");
+  VEC_PUSH(arena, &input->arguments, header);
+}
+
+static void add_file(Arena *arena, UnitInput *input, Str path, Str text) {
+  VEC_PUSH(arena, &input->files, (InputFile){path, text, digest_text(0, text)});
+}
+
+/* `gpu_language` is "hip" or "cuda". */
+static UnitInput *begin_input(Arena *arena, Str path, const CompileFlags *flags, Dialect dialect,
+                              const char *gpu_language) {
+  UnitInput *input = ARENA_NEW(arena, UnitInput);
+  StrVec *arguments = &input->arguments;
+  input->path = path;
+  add_words(arena, arguments, "-x");
+  add_words(arena, arguments,
+            dialect == DIALECT_C     ? "c"
+            : dialect == DIALECT_CXX ? "c++"
+                                     : gpu_language);
+  bool standard_fits =
+      flags->standard.len && str_contains(flags->standard, STR("++")) == (dialect != DIALECT_C);
+  if (standard_fits || dialect != DIALECT_C)
+    VEC_PUSH(arena, arguments,
+             str_concat(arena, STR("-std="), standard_fits ? flags->standard : STR("c++17")));
+  add_words(arena, arguments,
+            "-ferror-limit=500 -fparse-all-comments -fretain-comments-from-system-headers "
+            "-Wno-unknown-warning-option -Wno-unused-command-line-argument "
+            "-Wno-pragma-once-outside-header");
+  add_each(arena, arguments, "", &flags->switches);
+  add_each(arena, arguments, "", &flags->macros);
+  return input;
+}
+
+/* As a system folder, /usr/include would come too early for libstdc++'s #include_next. */
+static void add_toolkit(Arena *arena, StrVec *arguments, Str toolkit, const char *folder) {
+  Str path = path_resolve(arena, toolkit, str_from(folder));
+  if (toolkit.len && !str_is(path, "/usr/include"))
+    VEC_PUSH(arena, arguments, str_concat(arena, STR("-isystem"), path));
+}
+
+static void add_project_flags(Arena *arena, UnitInput *input, const CompileFlags *flags) {
+  add_each(arena, &input->arguments, "-iquote", &flags->quote_folders);
+  add_each(arena, &input->arguments, "-I", &flags->folders);
+  add_each(arena, &input->arguments, "-isystem", &flags->system_folders);
+  add_each(arena, &input->arguments, "-idirafter", &flags->last_folders);
+  VEC_EACH (const Str, header, &flags->forced_includes) force_include(arena, input, *header);
+}
+
+/* What comes before an #include, with its open #ifs closed. Inside braces, its directives alone. */
+static Str text_before(Arena *arena, Str text, uint32_t offset) {
+  const Source *source = source_parse(arena, str_slice(text, 0, offset));
+  int open_brackets = 0, open_conditions = 0;
+  for (TokenId id = 1; id < source->code_end; id++)
+    open_brackets += kind_opens(token_kind(source, id)) - kind_closes(token_kind(source, id));
+  StrBuf out = {arena};
+  strbuf_add(&out, source->text);
+  for (TokenId id = 1; open_brackets && id < source->code_end; id++)
+    memset(out.ptr + source->tokens[id].start, ' ',
+           source->tokens[id].end - source->tokens[id].start);
+  VEC_EACH (const Directive, directive, &source->directives)
+    open_conditions += (directive->kind == DIRECTIVE_IF) - (directive->kind == DIRECTIVE_ENDIF);
+  for (; open_conditions > 0; open_conditions--) strbuf_add(&out, STR("\n#endif\n"));
+  return strbuf_str(&out);
+}
+
+/* A header is read after all that precedes it in the files that lead to it. */
+static void add_context(Arena *arena, UnitInput *input, const SourceFile *file, bool is_ported) {
+  if (!file->includer) return;
+  add_context(arena, input, file->includer, is_ported);
+  const PortedFile *ported_file = file->includer->ported_file;
+  Str path = str_concat(arena, ported_file->path, STR(CONTEXT_SUFFIX));
+  add_file(arena, input, path,
+           is_ported ? text_before(arena, ported_file->ported,
+                                   position_to_ported(&ported_file->map, file->included_at))
+                     : text_before(arena, ported_file->text, file->included_at));
+  force_include(arena, input, path);
+}
+
+static void add_sources(UnitInput *input, const UnitFiles *sources, bool is_ported) {
+  add_project_flags(sources->arena, input, &sources->flags);
+  add_context(sources->arena, input, sources->main, is_ported);
+  VEC_EACH (SourceFile *const, file, &sources->files) {
+    const PortedFile *ported_file = (*file)->ported_file;
+    VEC_PUSH(sources->arena, &input->files,
+             is_ported
+                 ? (InputFile){ported_file->path, ported_file->ported, ported_file->ported_digest}
+                 : (InputFile){ported_file->path, ported_file->text, ported_file->text_digest});
+  }
+}
+
+static bool hides_runtime_include(Arena *arena, const StrVec *folders) {
+  VEC_EACH (const Str, folder, folders)
+    for (Str names = STR(RUNTIME_INCLUDES); names.len;)
+      if (file_info(path_resolve(arena, *folder, str_cut(&names, ' '))).type != FILE_MISSING &&
+          (names.len ||
+           file_info(path_resolve(arena, *folder, STR(RUNTIME_HEADER))).type != FILE_MISSING))
+        return true;
+  return false;
+}
+
+/*
+ * HIP's macros and then its runtime header, if the text begins so. Precompiling anything that the
+ * file does not itself begin with would hide a missing include, or a macro that comes too late.
+ */
+static Str find_opening(Arena *arena, Str text) {
+  const Source *source = source_parse(arena, text);
+  StrBuf out = {arena};
+  VEC_EACH (const Directive, directive, &source->directives) {
+    bool is_runtime = directive->kind == DIRECTIVE_INCLUDE && directive->branch == 0 &&
+                      str_is(directive_header(source, directive), RUNTIME_HEADER);
+    Str name = token_text(source, directive->operands.first);
+    bool configures = (directive->kind == DIRECTIVE_DEFINE || directive->kind == DIRECTIVE_IF) &&
+                      str_starts_with(name, STR("HIP"));
+    if (directive->next_code > 1 ||
+        !(is_runtime || configures || directive->kind == DIRECTIVE_ENDIF))
+      break;
+    if (is_runtime)
+      return str_concat(arena, strbuf_str(&out), STR("#include <" RUNTIME_HEADER ">\n"));
+    strbuf_format(&out, "%.*s\n", STR_ARG(str_range(text, directive->range)));
+  }
+  return STR("\n");
+}
+
+static UnitInput *begin_hip_input(Arena *arena, const Settings *settings, Str path,
+                                  const CompileFlags *flags, Dialect dialect, Str gpu,
+                                  bool is_host_pass) {
+  UnitInput *input = begin_input(arena, path, flags, dialect, "hip");
+  add_words(arena, &input->arguments,
+            "-fspell-checking -fspell-checking-limit=4 -Wshorten-64-to-32");
+  input->is_hip = dialect == DIALECT_GPU;
+  if (input->is_hip) {
+    add_words(arena, &input->arguments, is_host_pass ? "--cuda-host-only" : "--cuda-device-only");
+    VEC_PUSH(arena, &input->arguments, str_concat(arena, STR("--offload-arch="), gpu));
+    add_words(arena, &input->arguments, "-nogpulib -nogpuinc -fpch-instantiate-templates");
+    if (rocm_version_in(arena, settings->rocm_path) < VERSION(7, 0)) input->lanes = gpu_lanes(gpu);
+    add_each(arena, &input->opening_arguments, "", &input->arguments);
+    add_toolkit(arena, &input->opening_arguments, settings->rocm_path, "include");
+  } else {
+    add_words(arena, &input->arguments, "-D__HIP_PLATFORM_AMD__");
+  }
+  return input;
+}
+
+UnitInput *view_as_hip(const UnitFiles *sources, Str gpu, bool is_host_pass) {
+  Arena *arena = sources->arena;
+  const Settings *settings = unit_cache_settings(sources->unit_cache);
+  const CompileFlags *flags = &sources->flags;
+  const PortedFile *ported_file = sources->main->ported_file;
+  UnitInput *input = begin_hip_input(arena, settings, ported_file->path, flags, sources->dialect,
+                                     gpu, is_host_pass);
+  const SourceFile *unit = sources->main;
+  while (unit->includer) unit = unit->includer;
+  /* A header that nothing includes counts on the runtime, as nvcc would give it. */
+  bool is_orphan = file_kind(unit->ported_file->path) >= FILE_DEVICE_HEADER;
+  if (input->is_hip && !hides_runtime_include(arena, &flags->folders) &&
+      !hides_runtime_include(arena, &flags->system_folders))
+    input->opening =
+        flags->forced_includes.len ? STR("\n") : find_opening(arena, unit->ported_file->ported);
+  add_sources(input, sources, true);
+  if (input->is_hip && is_orphan && !str_contains(ported_file->ported, STR(RUNTIME_HEADER)))
+    force_include(arena, input, STR(RUNTIME_HEADER));
+  add_toolkit(arena, &input->arguments, settings->rocm_path, "include");
+  return input;
+}
+
+UnitInput *view_of_hip_runtime(Arena *arena, const Settings *settings, Str gpu) {
+  Str path = STR(MADE_UP_FOLDER "/runtime.hip");
+  UnitInput *input =
+      begin_hip_input(arena, settings, path, &(CompileFlags){0}, DIALECT_GPU, gpu, false);
+  add_toolkit(arena, &input->arguments, settings->rocm_path, "include");
+  add_file(arena, input, path, STR("#include <" RUNTIME_HEADER ">\n"));
+  return input;
+}
+
+static UnitInput *begin_cuda_input(Arena *arena, Str path, const CompileFlags *flags,
+                                   Dialect dialect) {
+  UnitInput *input = begin_input(arena, path, flags, dialect, "cuda");
+  input->skips_bodies = true;
+  add_words(arena, &input->arguments, "-w -ferror-limit=0");
+  if (dialect == DIALECT_GPU)
+    add_words(arena, &input->arguments, "--cuda-host-only -nocudalib -nocudainc");
+  return input;
+}
+
+/* By hand, as the driver would refuse a toolkit that has only its headers. */
+static void add_cuda_runtime(Arena *arena, UnitInput *input) {
+  input->is_cuda = true;
+  add_words(arena, &input->arguments,
+            "--cuda-gpu-arch=sm_80 --no-cuda-version-check -Xclang -target-sdk-version=11.0");
+  force_include(arena, input, STR("__clang_cuda_runtime_wrapper.h"));
+}
+
+static void add_cuda_headers(Arena *arena, UnitInput *input, Str toolkit) {
+  add_toolkit(arena, &input->arguments, toolkit, "include");
+  add_toolkit(arena, &input->arguments, toolkit, "include/cccl");
+  /* Clang's wrapper asks for these, which a toolkit may lack. */
+  add_words(arena, &input->arguments, "-idirafter" MADE_UP_FOLDER);
+  add_file(arena, input, STR(MADE_UP_FOLDER "/texture_fetch_functions.h"), STR("\n"));
+  add_file(arena, input, STR(MADE_UP_FOLDER "/curand_mtgp32_kernel.h"), STR("\n"));
+}
+
+UnitInput *view_as_cuda(const UnitFiles *sources) {
+  Arena *arena = sources->arena;
+  UnitInput *input =
+      begin_cuda_input(arena, sources->main->ported_file->path, &sources->flags, sources->dialect);
+  if (sources->dialect == DIALECT_GPU) add_cuda_runtime(arena, input);
+  add_sources(input, sources, false);
+  add_cuda_headers(arena, input, sources->unit_cache->cuda_path);
+  return input;
+}
+
+UnitInput *view_of_cuda_runtime(Arena *arena, Str toolkit) {
+  Str path = STR(MADE_UP_FOLDER "/runtime.cu");
+  UnitInput *input = begin_cuda_input(arena, path, &(CompileFlags){0}, DIALECT_GPU);
+  add_cuda_runtime(arena, input);
+  add_cuda_headers(arena, input, toolkit);
+  add_file(arena, input, path, STR("#include <cuda_runtime.h>\n"));
+  return input;
+}
+
+UnitInput *view_with_stand_ins(const UnitFiles *sources) {
+  Arena *arena = sources->arena;
+  UnitInput *input =
+      begin_cuda_input(arena, sources->main->ported_file->path, &sources->flags, sources->dialect);
+  StandIns stand_ins = stand_ins_for(sources);
+  add_file(arena, input, STR(MADE_UP_FOLDER "/stand_ins.h"), stand_ins.declarations);
+  force_include(arena, input, STR(MADE_UP_FOLDER "/stand_ins.h"));
+  add_sources(input, sources, false);
+  add_words(arena, &input->arguments, "-isystem" MADE_UP_FOLDER);
+  VEC_EACH (const Str, header, &stand_ins.headers)
+    add_file(arena, input, path_resolve(arena, STR(MADE_UP_FOLDER), *header), STR("\n"));
+  return input;
+}

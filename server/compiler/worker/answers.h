@@ -1,0 +1,28 @@
+/*
+ * What a worker can be asked. Each writes the members of its result. A place is {file, start, end,
+ * line}, in bytes of the text that libclang was given; `offset` is in the unit's own file.
+ */
+#pragma once
+
+#include "compiler/worker/unit.h"
+
+typedef void Answer(Arena *arena, Unit *unit, const json_t *question, JsonWriter *out);
+
+/* {diagnostics, includes, skipped} */
+Answer answer_diagnostics;
+
+/* {names: [{file, start}]} gives {declarations}: a place for each, which is empty if unknown. */
+Answer answer_declarations;
+
+/* {offset} gives {name, text, type, canonicalType, value, comment, declaration, definition,
+ * isGlobal, isExternal}. */
+Answer answer_symbol;
+
+/* The same, and {references}. */
+Answer answer_references;
+
+/* {offset, prefix} gives {items, isIncomplete}. */
+Answer answer_completion;
+
+/* {offset} gives {signatures: [{label, parameters, comment}]}. */
+Answer answer_signatures;

@@ -1,9 +1,0 @@
-/* The two ways to write a launch, and the edits between them. */
-#pragma once
-
-#include "engine/context.h"
-
-enum { LAUNCH_ARGUMENTS = 5 }; /* kernel, grid, block, bytes, stream */
-
-/* Rewrites `macro(kernel, grid, block, bytes, stream, arguments…)` with chevrons. */
-void rewrite_as_chevrons(Arena *arena, Fix *fix, const Source *source, const Call *call);

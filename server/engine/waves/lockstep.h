@@ -1,6 +1,0 @@
-/* Warp-synchronous code: lanes that pass values through volatile memory with no barrier. */
-#pragma once
-
-#include "engine/context.h"
-
-void report_lockstep(Context *cx);

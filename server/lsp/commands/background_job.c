@@ -1,0 +1,194 @@
+#include "lsp/commands/background_job.h"
+
+#include "base/path.h"
+#include "lsp/session/deferred_reply.h"
+#include "project/files/files.h"
+#include "protocol/uri.h"
+
+/* A job that is over by the first tick shows no bar, unless the client has asked for one. */
+enum { TICK_MS = 200, MOST_ATTEMPTS = 4 };
+
+struct FolderJob {
+  Pending pending;
+  const FolderTask *task;
+  Arena arena;
+  json_t *params;
+  uv_work_t request;
+  uv_timer_t ticker;
+  ProgressBar *bar;
+  unsigned attempts;
+  atomic_bool is_cancelled;
+  atomic_size_t done, total;
+
+  /* The other thread's, while an attempt runs. */
+  FolderWork work;
+  Arena attempt_arena;
+  json_t *overrides;
+  Buffers buffers;
+  Arena project_arena;
+  VEC(Project *) projects;
+  bool names_folders; /* in the paths that it shows, as the workspace has several */
+  void *result;
+};
+
+/* Empty, having failed the call, if there are none. */
+static StrVec choose_folders(Arena *arena, LspCall *call) {
+  const StrVec *all = &call->client->workspace.folders;
+  Str uri = json_str(json_at(call->params, "uri")), path = uri_to_path(call->arena, uri);
+  bool names_folder = path.len && file_info(path).type == FILE_FOLDER;
+  StrVec chosen = {0}, outermost = {0};
+  VEC_EACH (const Str, folder, all)
+    if (uri.len == 0 || (path.len && path_is_within(path, *folder)))
+      VEC_PUSH(call->arena, &chosen, names_folder ? path : *folder);
+  VEC_SORT(&chosen, compare_strs);
+  VEC_EACH (const Str, folder, &chosen)
+    if (!path_is_within_any(*folder, &outermost))
+      VEC_PUSH(arena, &outermost, str_copy(arena, *folder));
+
+  if (all->len == 0)
+    call_fail(call, ERROR_REQUEST_FAILED, "no folder is open; open one first");
+  else if (chosen.len == 0)
+    call_fail(call, ERROR_REQUEST_FAILED, "%s is outside the workspace", uri.ptr);
+  return outermost;
+}
+
+static Project *project_of(FolderJob *self, Str folder) {
+  Str root = project_find_root(&self->attempt_arena, folder, folder);
+  VEC_EACH (Project *const, project, &self->projects)
+    if (str_eq(project_root(*project), root)) return *project;
+  Project *project = project_new(root, self->overrides);
+  buffers_lend(&self->buffers, NULL, project);
+  VEC_PUSH(&self->project_arena, &self->projects, project);
+  return project;
+}
+
+bool folder_work_add_to_tree(FolderWork *self, Tree *tree, Str folder) {
+  size_t first = tree->files.len;
+  tree_add_folder(self->arena, tree, project_of(self->job, folder), folder,
+                  self->job->names_folders ? path_name(folder) : STR(""));
+  for (size_t i = first; i < tree->files.len && self->failure.len == 0; i++) {
+    TreeFile *file = &tree->files.items[i];
+    Str owner = tree_nested_root(tree, file->path);
+    if (owner.len) file->project = project_of(self->job, owner);
+    self->failure = configuration_obstacle(self->arena, file->project);
+  }
+  return self->failure.len == 0;
+}
+
+static bool note_progress(void *job, size_t done, size_t total) {
+  FolderJob *self = job;
+  atomic_store(&self->total, total);
+  atomic_store(&self->done, done);
+  return !atomic_load(&self->is_cancelled);
+}
+
+static void run_attempt(uv_work_t *request) {
+  FolderJob *self = request->data;
+  if (!atomic_load(&self->is_cancelled)) self->result = self->task->work(&self->work);
+}
+
+/* The result may borrow from the projects, and they from the buffers. */
+static void release_attempt(FolderJob *self) {
+  VEC_EACH (Project *const, project, &self->projects) project_free(*project);
+  memset(&self->projects, 0, sizeof self->projects);
+  buffers_release(&self->buffers);
+  json_decref(self->overrides);
+  arena_release(&self->project_arena);
+  arena_release(&self->attempt_arena);
+}
+
+static void on_attempt_done(uv_work_t *request, int status);
+
+static void start_attempt(FolderJob *self) {
+  Client *client = self->pending.client;
+  release_attempt(self);
+  self->attempts++;
+  self->overrides = json_deep_copy(client->configuration.overrides);
+  self->buffers = documents_share(client);
+  uv_queue_work(client->server->loop, &self->request, run_attempt, on_attempt_done);
+}
+
+static void stop_reporting(FolderJob *self) {
+  uv_timer_stop(&self->ticker);
+  progress_bar_end(self->bar);
+  self->bar = NULL;
+}
+
+/* The job goes once its thread has let go of it. */
+static void cancel(Pending *pending) {
+  FolderJob *self = (FolderJob *)pending;
+  atomic_store(&self->is_cancelled, true);
+  stop_reporting(self);
+}
+
+static void dispose(uv_handle_t *ticker) {
+  FolderJob *self = ticker->data;
+  Client *client = self->pending.client;
+  json_decref(self->params);
+  release_attempt(self);
+  arena_release(&self->arena);
+  free(self);
+  client_release(client);
+}
+
+static void answer(FolderJob *self) {
+  stop_reporting(self);
+  LspCall call = call_begin(self->pending.client, self->params, pending_take(&self->pending));
+  if (self->work.failure.len)
+    call_fail(&call, ERROR_REQUEST_FAILED, "%s", self->work.failure.ptr);
+  else
+    self->task->finish(&call, self->result, &self->attempt_arena);
+  call_end(&call);
+}
+
+static void on_attempt_done(uv_work_t *request, int status) {
+  (void)status; /* nothing calls uv_cancel() */
+  FolderJob *self = request->data;
+  bool is_wanted = !atomic_load(&self->is_cancelled);
+  if (is_wanted && self->work.failure.len == 0 && self->task->is_current &&
+      !self->task->is_current(self->pending.client, self->result)) {
+    if (self->attempts < MOST_ATTEMPTS) {
+      start_attempt(self);
+      return;
+    }
+    self->work.failure = STR("the files kept changing meanwhile, so nothing was done; try again");
+  }
+  if (is_wanted) answer(self);
+  uv_close((uv_handle_t *)&self->ticker, dispose);
+}
+
+static void begin_bar(FolderJob *self, const json_t *token) {
+  self->bar =
+      progress_bar_begin(self->pending.client, self->task->title, token, self->pending.request);
+}
+
+static void on_tick(uv_timer_t *ticker) {
+  FolderJob *self = ticker->data;
+  if (!self->bar) begin_bar(self, NULL);
+  progress_bar_report(self->bar, atomic_load(&self->done), atomic_load(&self->total));
+}
+
+void folder_job_start(LspCall *call, const FolderTask *task, bool with_review) {
+  Client *client = call->client;
+  Arena arena = {0};
+  StrVec folders = choose_folders(&arena, call);
+  if (folders.len == 0) return;
+
+  FolderJob *self = heap_alloc(sizeof *self);
+  self->task = task;
+  self->arena = arena;
+  self->params = json_incref((json_t *)call->params);
+  self->names_folders = client->workspace.folders.len > 1;
+  self->work = (FolderWork){&self->attempt_arena,
+                            folders,
+                            {.with_review = with_review, .progress = {self, note_progress}},
+                            .job = self};
+  pending_add(&self->pending, call, cancel);
+  client_hold(client);
+  uv_timer_init(client->server->loop, &self->ticker);
+  self->ticker.data = self->request.data = self;
+  uv_timer_start(&self->ticker, on_tick, TICK_MS, TICK_MS);
+  if (json_is_string(call->progress_token) || json_is_integer(call->progress_token))
+    begin_bar(self, call->progress_token);
+  start_attempt(self);
+}

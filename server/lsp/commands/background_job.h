@@ -1,0 +1,38 @@
+/*
+ * A command about whole folders. It works on another thread, with projects of its own and the open
+ * texts as they were when it began. It shows progress, and can be cancelled.
+ */
+#pragma once
+
+#include "lsp/session/request.h"
+#include "port/plan.h"
+
+typedef struct FolderJob FolderJob;
+
+/* What a job's other thread has to work with. */
+typedef struct {
+  Arena *arena;        /* lasts until the job has finished */
+  StrVec folders;      /* none holds another */
+  PlanRequest request; /* with the job's `progress` */
+  Str failure;         /* once this is set, the command fails with it */
+  FolderJob *job;
+} FolderWork;
+
+typedef struct {
+  const char *title;
+
+  /* On another thread. */
+  void *(*work)(FolderWork *work);
+
+  /* Whether the result still fits the texts; if not, the work is done again. May be NULL. */
+  bool (*is_current)(Client *client, const void *result);
+
+  /* It may take over `arena`, which is the work's. */
+  void (*finish)(LspCall *call, const void *result, Arena *arena);
+} FolderTask;
+
+/* Works on the folders that the argument's `uri` picks, or on all. Keeps or fails the call. */
+void folder_job_start(LspCall *call, const FolderTask *task, bool with_review);
+
+/* False, having set `failure`, if faulty settings stand in the way. */
+bool folder_work_add_to_tree(FolderWork *self, Tree *tree, Str folder);

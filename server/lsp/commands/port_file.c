@@ -1,0 +1,71 @@
+/* Ports one file or a selection, or shows what that would give. */
+#include "lsp/commands/port_result.h"
+#include "lsp/edits/other_files.h"
+#include "lsp/features/actions.h"
+#include "lsp/session/handlers.h"
+
+static bool may_port(LspCall *call, const Document *document) {
+  const json_t *version = json_at(call->params, "version");
+  Str obstacle = document_obstacle(document)
+                     ? str_from(document_obstacle(document))
+                     : configuration_obstacle(call->arena, document_project(document));
+  if (obstacle.len)
+    call_fail(call, ERROR_REQUEST_FAILED, "%s", obstacle.ptr);
+  else if (document->is_open && json_is_integer(version) &&
+           json_integer_value(version) != document->version)
+    call_fail(call, ERROR_CONTENT_MODIFIED, "the text has changed since the port was asked for");
+  return call->request != NULL;
+}
+
+void execute_port_file(LspCall *call) {
+  configuration_check_disk(call->client);
+  Document *document = call_document_at(call, json_at(call->params, "uri"));
+  PortRequest request = {0};
+  if (!document || !porting_read_fixes(call, &request) || !may_port(call, document)) return;
+  bool verifies = json_is_true(json_at(call->params, "verify"));
+  if (verifies && semantics_defers(call, document, execute_port_file)) return;
+  Range selection;
+  const json_t *range = json_at(call->params, "range");
+  if (range && !json_is_null(range)) {
+    if (!call_range(call, document, &selection)) return;
+    selection = selection_reach(selection);
+    request.within = &selection;
+  }
+  PendingEdit *pending_edit = pending_edit_new(call, DELIVERS_PORT, STR("Port to HIP"));
+  if (!pending_edit) return;
+  const Analysis *analysis =
+      verifies ? document_analysis(document) : document_plain_analysis(document);
+  Patch patch = patch_port(call->arena, analysis, &request);
+  Str text = text_bytes(document->text);
+  pending_edit_add(pending_edit,
+                   &(Change){document->path, .before = text,
+                             .after = patch_apply(call->arena, &patch, text), .patch = patch},
+                   document);
+  ChangeVec others = changes_elsewhere(call->arena, call->client, &patch);
+  VEC_EACH (const Change, change, &others)
+    pending_edit_add(pending_edit, change, document_with_path(call->client, change->path));
+  pending_edit->fixed = patch.applied.len;
+  Standing left = standing_after(call->arena, &patch, analysis);
+  if (!verifies) standing_add_findings(&left, &document->compiler_findings.findings);
+  porting_finish(pending_edit, call, &left, STR(""));
+}
+
+void on_preview(LspCall *call) {
+  Document *document = call_document(call);
+  PortRequest request = {0};
+  if (!document || !porting_read_fixes(call, &request) || !may_port(call, document)) return;
+  const Analysis *analysis = document_plain_analysis(document);
+  Patch patch = patch_port(call->arena, analysis, &request);
+  JsonWriter *out = &call->result;
+  begin_object(out, NULL);
+  put_string(out, "text", patch_apply(call->arena, &patch, text_bytes(document->text)));
+  if (document->is_open)
+    put_int(out, "version", document->version);
+  else
+    put_raw(out, "version", STR("null"));
+  put_int(out, "fixed", (int64_t)patch.applied.len);
+  Standing left = standing_after(call->arena, &patch, analysis);
+  standing_add_findings(&left, &document->compiler_findings.findings);
+  put_int(out, "left", (int64_t)standing_for_person(&left));
+  end_object(out);
+}

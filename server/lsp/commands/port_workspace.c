@@ -1,0 +1,133 @@
+/* Ports whole folders in one edit, to the bytes that `hipls port --write FOLDER` gives. */
+#include "lsp/commands/background_job.h"
+#include "lsp/commands/port_result.h"
+#include "lsp/session/handlers.h"
+#include "project/files/files.h"
+
+typedef struct {
+  Plan plan;
+  Plan safe; /* made only for the files that the server must write, where nobody can confirm */
+} FolderPlan;
+
+typedef struct {
+  VEC(FolderPlan) folders;
+  Map files; /* by path */
+  Standing left;
+  bool with_review;
+} Port;
+
+static void *count_left(void *port, Arena *scratch, Arena *kept, const FileResult *ported) {
+  (void)port;
+  if (!ported->analysis) return NULL;
+  Standing *left = ARENA_NEW(kept, Standing);
+  *left = standing_after(scratch, &ported->change.patch, ported->analysis);
+  return left;
+}
+
+static void add_left(void *port, const TreeFile *file, void *left) {
+  (void)file;
+  standing_add(&((Port *)port)->left, left);
+}
+
+static bool has_raw_reviews(const Plan *plan) {
+  VEC_EACH (const Change, change, &plan->changes)
+    if (change->needs_review && text_is_raw(change->before)) return true;
+  return false;
+}
+
+static void *plan_folders(FolderWork *work) {
+  Arena *arena = work->arena;
+  Port *self = ARENA_NEW(arena, Port);
+  self->with_review = work->request.with_review;
+  PlanRequest request = work->request, safe = {.progress = request.progress};
+  request.watcher = (Watcher){self, count_left, add_left};
+  VEC_EACH (const Str, folder, &work->folders) {
+    Tree tree = {0};
+    if (!folder_work_add_to_tree(work, &tree, *folder)) break;
+    FolderPlan planned = {plan_port(arena, &tree, &request)};
+    if (has_raw_reviews(&planned.plan)) planned.safe = plan_port(arena, &tree, &safe);
+    VEC_PUSH(arena, &self->folders, planned);
+    VEC_EACH (const TreeFile, file, &tree.files) map_add(arena, &self->files, file->path);
+  }
+  return self;
+}
+
+/* A file that the server writes is compared when it is written. */
+static bool still_applies(Client *client, const Change *change) {
+  const Document *open = document_with_path(client, change->path);
+  if (change->is_new) return file_info(change->path).type == FILE_MISSING;
+  if (open) return str_eq(text_bytes(open->text), change->before);
+  if (client->leaves_closed_files && !change->needs_review) return true;
+  Str bytes;
+  bool is_same =
+      file_read(&client->scratch, change->path, &bytes) == 0 && str_eq(bytes, change->before);
+  arena_reset(&client->scratch);
+  return is_same;
+}
+
+static bool is_current(Client *client, const void *port) {
+  const Port *self = port;
+  VEC_EACH (const FolderPlan, folder, &self->folders)
+    VEC_EACH (const Change, change, &folder->plan.changes)
+      if (!still_applies(client, change)) return false;
+  return true;
+}
+
+static const Change *find_change(const Plan *plan, Str path) {
+  VEC_EACH (const Change, change, &plan->changes)
+    if (str_eq(change->path, path)) return change;
+  return NULL;
+}
+
+static void add_plan(LspCall *call, PendingEdit *pending_edit, const FolderPlan *folder) {
+  const Plan *plan = &folder->plan;
+  VEC_EACH (const Change, planned, &plan->changes) {
+    Document *open = document_with_path(call->client, planned->path);
+    bool is_unconfirmable = planned->needs_review && !open && text_is_raw(planned->before);
+    const Change *change = is_unconfirmable ? find_change(&folder->safe, planned->path) : planned;
+    if (change) pending_edit_add(pending_edit, change, open);
+  }
+  VEC_EACH (const Problem, problem, &plan->skipped)
+    client_log(call->client, MESSAGE_WARNING, problem_text(call->arena, problem));
+  VEC_EACH (const Problem, note, &plan->notes)
+    client_log(call->client, MESSAGE_INFO, problem_text(call->arena, note));
+  pending_edit->ported_files += plan->changed;
+  pending_edit->fixed += plan->fixes;
+}
+
+static Str remark_on(LspCall *call, const Port *self) {
+  StrBuf text = {call->arena};
+  size_t skipped = 0;
+  VEC_EACH (const FolderPlan, folder, &self->folders) skipped += folder->plan.skipped.len;
+  if (skipped)
+    strbuf_format(&text, " Skipped %s; the log says why.",
+                  str_count(text.arena, skipped, "file", "files").ptr);
+  if (!self->with_review && str_is(json_str(json_at(call->params, "fixes")), "all"))
+    strbuf_add(&text, STR(" This editor cannot confirm fixes that need review, so they are left."));
+  return strbuf_str(&text);
+}
+
+static void deliver(LspCall *call, const void *port, Arena *arena) {
+  const Port *self = port;
+  Standing left = self->left;
+  VEC_EACH (Document *const, open, &call->client->documents) {
+    if (!map_get(&self->files, (*open)->path)) continue;
+    standing_add_findings(&left, &(*open)->compiler_findings.findings);
+    if (!(*open)->is_out_of_step) continue;
+    call_fail(call, ERROR_REQUEST_FAILED, "%s: %s", (*open)->path.ptr, document_obstacle(*open));
+    return;
+  }
+  PendingEdit *pending_edit =
+      pending_edit_new(call, DELIVERS_PORT, STR("Port the workspace to HIP"));
+  if (!pending_edit) return;
+  undo_adopt_texts(pending_edit->undo, arena);
+  VEC_EACH (const FolderPlan, folder, &self->folders) add_plan(call, pending_edit, folder);
+  porting_finish(pending_edit, call, &left, remark_on(call, self));
+}
+
+void execute_port_workspace(LspCall *call) {
+  static const FolderTask TASK = {"Porting to HIP", plan_folders, is_current, deliver};
+  PortRequest request = {0};
+  if (porting_read_fixes(call, &request) && pending_edit_is_possible(call, DELIVERS_PORT))
+    folder_job_start(call, &TASK, request.with_review && edit_set_can_confirm(call->client));
+}

@@ -1,0 +1,41 @@
+/* Edits to several files, as a WorkspaceEdit in the richest form that the client declared. */
+#pragma once
+
+#include "edits/patch.h"
+#include "lsp/session/client.h"
+
+typedef struct {
+  Arena *arena;
+  Client *client;
+  JsonWriter out;
+  StrVec uris; /* of the texts that are edited or created */
+  size_t file_count;
+  bool has_reviews;
+} EditSet;
+
+EditSet edit_set_begin(Arena *arena, Client *client);
+
+/*
+ * Adds the patch's own edits; each document may be added once. Those for which `needs_review` is
+ * set are annotated for confirmation. It may be NULL, and must be unless edit_set_can_confirm().
+ */
+void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch,
+                        const bool *needs_review);
+
+/* The same with no annotations, and with the edits that the patch makes to other files. */
+void edit_set_add_patch(EditSet *self, Document *document, const Patch *patch);
+
+/* These need edit_set_can_create(). */
+void edit_set_create_file(EditSet *self, Str path, Str text);
+void edit_set_delete_file(EditSet *self, Str path);
+
+/* The JSON. */
+Str edit_set_end(EditSet *self);
+
+static inline bool edit_set_can_confirm(const Client *client) {
+  return client->can.document_changes && client->can.change_annotations;
+}
+
+static inline bool edit_set_can_create(const Client *client) {
+  return client->can.document_changes && client->can.creates_and_deletes_files;
+}

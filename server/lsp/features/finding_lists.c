@@ -1,0 +1,131 @@
+/* Lists of what is left: for a Porting view, a quickfix list, and "go to the next finding". */
+#include "base/path.h"
+#include "edits/rule.h"
+#include "lsp/session/handlers.h"
+
+static void put_finding(JsonWriter *out, Document *document, const Finding *finding) {
+  const Fix *fix = finding_bulk_fix(finding);
+  begin_object(out, NULL);
+  put_string(out, "uri", document->uri);
+  put_range(out, "range", document->text, finding->range);
+  put_string(out, "code", str_from(finding->rule->code));
+  put_int(out, "severity", finding->severity ? finding->severity : SEVERITY_HINT);
+  put_string(out, "message", finding->message);
+  put_string(out, "fix", str_from(!fix ? "none" : fix->kind == FIX_SAFE ? "safe" : "review"));
+  end_object(out);
+}
+
+static Document *member_fetch(Client *client, const Member *member) {
+  return member->open ? member->open : workspace_load(client, member->file);
+}
+
+static void member_release(Document *document) {
+  if (document->is_open)
+    documents_trim(document->client);
+  else
+    document_free(document);
+}
+
+static void put_findings(JsonWriter *out, Document *document, bool wants_all) {
+  VEC_EACH (Finding *const, finding, &document_analysis(document)->findings)
+    if (wants_all || finding_needs_person(*finding)) put_finding(out, document, *finding);
+}
+
+/* False, having failed the call, if `textDocument` is given but is no good. */
+static bool read_optional_document(LspCall *call, Document **document) {
+  const json_t *identifier = json_at(call->params, "textDocument");
+  *document = NULL;
+  if (!identifier || json_is_null(identifier)) return true;
+  *document = call_document_at(call, json_at(identifier, "uri"));
+  return *document != NULL;
+}
+
+void on_findings(LspCall *call) {
+  bool wants_all = json_is_true(json_at(call->params, "all"));
+  Document *document;
+  if (!read_optional_document(call, &document)) return;
+  if (!document && workspace_defers(call, on_findings)) return;
+  MemberVec members = document ? (MemberVec){0} : workspace_members(call->arena, call->client);
+  begin_array(&call->result, NULL);
+  if (document) put_findings(&call->result, document, wants_all);
+  VEC_EACH (const Member, member, &members) {
+    if (!wants_all && !standing_for_person(&member->standing)) continue;
+    document = member_fetch(call->client, member);
+    put_findings(&call->result, document, wants_all);
+    member_release(document);
+  }
+  end_array(&call->result);
+}
+
+/* Writes the first finding past `*from`, or from the very edge if `from` is NULL. */
+static bool put_next_in(LspCall *call, Document *document, const uint32_t *from, bool is_backward) {
+  const FindingVec *findings = &document_analysis(document)->findings;
+  for (size_t i = 0; i < findings->len; i++) {
+    const Finding *finding = findings->items[is_backward ? findings->len - 1 - i : i];
+    uint32_t start = finding->range.start;
+    if (!finding_needs_person(finding) || (from && (is_backward ? start >= *from : start <= *from)))
+      continue;
+    put_finding(&call->result, document, finding);
+    return true;
+  }
+  return false;
+}
+
+void on_next_finding(LspCall *call) {
+  bool is_backward = json_is_true(json_at(call->params, "backward"));
+  bool has_position = json_is_object(json_at(call->params, "position"));
+  Document *here;
+  uint32_t offset;
+  if (!read_optional_document(call, &here)) return;
+  if (here && has_position && !call_position(call, here, &offset)) return;
+  if (here && put_next_in(call, here, has_position ? &offset : NULL, is_backward)) return;
+  if (workspace_defers(call, on_next_finding)) return;
+
+  MemberVec members = workspace_members(call->arena, call->client);
+  Str name = !here ? STR("") : here->path.len ? here->path : here->uri;
+  size_t first = 0; /* after this file, or when going backward, at it */
+  while (first < members.len && str_compare(members.items[first].name, name) < !is_backward)
+    first++;
+  for (size_t i = 0; i < members.len; i++) {
+    const Member *member =
+        &members.items[(first + (is_backward ? members.len - 1 - i : i)) % members.len];
+    if (!standing_for_person(&member->standing)) continue;
+    Document *document = member_fetch(call->client, member);
+    bool is_found = put_next_in(call, document, NULL, is_backward);
+    member_release(document);
+    if (is_found) return;
+  }
+}
+
+static int compare_by_urgency(const void *left, const void *right) {
+  const Member *a = left, *b = right;
+  int order = compare_sizes(b->standing.blockers, a->standing.blockers);
+  if (!order) order = compare_sizes(b->standing.tally.manual, a->standing.tally.manual);
+  if (!order) order = compare_sizes(b->standing.tally.review, a->standing.tally.review);
+  return order ? order : str_compare(a->name, b->name);
+}
+
+void on_summary(LspCall *call) {
+  if (workspace_defers(call, on_summary)) return;
+  JsonWriter *out = &call->result;
+  MemberVec members = workspace_members(call->arena, call->client);
+  VEC_SORT(&members, compare_by_urgency);
+  Standing total = {0};
+  begin_object(out, NULL);
+  begin_array(out, "files");
+  VEC_EACH (const Member, member, &members) {
+    standing_add(&total, &member->standing);
+    begin_object(out, NULL);
+    put_string(out, "uri",
+               member->open ? member->open->uri
+                            : client_uri(call->arena, call->client, member->name));
+    put_string(out, "path",
+               member->file ? path_relative(call->arena, member->file->folder, member->name)
+                            : path_name(member->name));
+    put_tally(out, "tally", &member->standing);
+    end_object(out);
+  }
+  end_array(out);
+  put_tally(out, "tally", &total);
+  end_object(out);
+}

@@ -1,0 +1,81 @@
+/* One editor: its capabilities, settings and buffers. Nothing here is shared with another. */
+#pragma once
+
+#include "lsp/documents/document.h"
+#include "lsp/documents/workspace.h"
+#include "lsp/session/configuration.h"
+#include "lsp/session/scheduler.h"
+#include "lsp/session/server.h"
+#include "protocol/capabilities.h"
+#include "protocol/connection.h"
+#include "protocol/json_writer.h"
+
+typedef enum { PHASE_STARTING, PHASE_RUNNING, PHASE_SHUT_DOWN, PHASE_CLOSING } Phase;
+
+/* Habits that no capability tells. They are known by the client's name. */
+typedef struct {
+  bool stacks_hover_on_diagnostics; /* in one pop-up */
+  bool reads_uris_as_text;          /* does not decode escaped UTF-8 */
+  bool holds_crlf_as_lf;            /* and would keep a CR of ours in the buffer */
+  bool lists_source_actions;        /* among the quick fixes, so one "port this file" is enough */
+} Quirks;
+
+struct Client {
+  Server *server;
+  Client *next;
+  Connection *connection;
+  Phase phase;
+  bool is_initialized; /* it has sent `initialized` */
+  Capabilities can;
+  Quirks quirks;
+  bool wants_status;
+  bool leaves_closed_files; /* for the server to write */
+  bool is_standalone;       /* as advertised; else clangd or the like runs beside hipls */
+
+  Arena arena; /* for what lasts as long as the client */
+  Configuration configuration;
+  DocumentVec documents; /* the open ones */
+  uint32_t clock;        /* ticks whenever a text changes or an analysis is used */
+  Workspace workspace;
+  Scheduler scheduler;
+  Semantics semantics;
+  Map told;
+  uint32_t status_hash;
+  struct Pending *pending;
+  struct ProgressBar *progress_bars;
+  struct PendingEdit *deliveries; /* edits that the client has yet to confirm */
+  struct Undo *undo;
+
+  Arena scratch; /* of the message being handled */
+  uv_timer_t process_watch;
+  int process_id;
+  int holds;
+};
+
+/* Ends the conversation. The client is freed later, on the loop. */
+void client_close(Client *self);
+
+/* Work that outlasts a callback holds the client, and must then look at `phase`. */
+void client_hold(Client *self);
+void client_release(Client *self);
+
+/* Makes a handle whose `data` is the client hold it, until client_close_handle(). */
+void client_adopt_handle(Client *self, void *handle);
+void client_close_handle(void *handle);
+
+typedef enum { MESSAGE_ERROR = 1, MESSAGE_WARNING, MESSAGE_INFO } MessageType;
+
+void client_log(Client *self, MessageType type, Str message);
+
+/* Shows a message, unless this client has seen the same. */
+void client_tell_once(Client *self, MessageType type, Str message);
+
+/* The URI of a closed file, as a client with those habits reads it. */
+Str quirks_uri(Arena *arena, Quirks quirks, Str path);
+
+/* The URI of a file: as the client spelt it, if it is open. */
+Str client_uri(Arena *arena, const Client *self, Str path);
+
+static inline bool client_pulls_diagnostics(const Client *self) {
+  return self->can.pulled_diagnostics && !self->can.pushed_diagnostics;
+}

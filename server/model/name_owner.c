@@ -1,0 +1,191 @@
+/* Decides, for one use of a name, between the project and the toolkit. */
+#include "rules/context.h"
+
+typedef struct {
+  TokenId name;
+  Span scope;
+  uint32_t outer; /* one more than the index of the local whose scope holds this one, or 0 */
+} Local;
+
+typedef struct SymbolInfo {
+  VisibleVec facts;
+  VEC(Local) locals; /* in order */
+} SymbolInfo;
+
+static const Visible *declared_by(const SymbolInfo *info, TokenId name) {
+  VEC_EACH (const Visible, seen, &info->facts) {
+    if (!seen->is_here) break;
+    if (seen->fact->kind == DECLARED_IN_SCOPE && seen->fact->token == name) return seen;
+  }
+  return NULL;
+}
+
+/* One more than the index of the innermost of the first `count` locals that `use` can see. */
+static uint32_t visible_local(const SymbolInfo *info, uint32_t count, TokenId use) {
+  while (count && !span_has(info->locals.items[count - 1].scope, use))
+    count = info->locals.items[count - 1].outer;
+  return count;
+}
+
+static const SymbolInfo *symbol_info(Context *cx, TokenId name) {
+  const Source *source = cx->source;
+  uint32_t index = source->tokens[name].symbol;
+  if (cx->symbol_infos[index]) return cx->symbol_infos[index];
+  SymbolInfo *info = cx->symbol_infos[index] = ARENA_NEW(cx->arena, SymbolInfo);
+  const Symbol *symbol = &source->symbols.items[index];
+  info->facts = lookup_declared(cx, symbol->name);
+  for (TokenId use = symbol->first_use; use; use = source->tokens[use].link) {
+    if (!declares_local(source, use) || declared_by(info, use)) continue;
+    uint32_t outer = visible_local(info, (uint32_t)info->locals.len, use);
+    VEC_PUSH(cx->arena, &info->locals, (Local){use, local_scope(source, use), outer});
+  }
+  return info;
+}
+
+TokenId local_declaration_of(Context *cx, TokenId name) {
+  if (is_member_access(cx->source, name) || token_kind(cx->source, name - 1) == TOK_SCOPE) return 0;
+  const SymbolInfo *info = symbol_info(cx, name);
+  uint32_t low = 0, high = (uint32_t)info->locals.len;
+  while (low < high) {
+    uint32_t middle = (low + high) / 2;
+    if (info->locals.items[middle].name <= name)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  uint32_t visible = visible_local(info, low, name);
+  return visible ? info->locals.items[visible - 1].name : 0;
+}
+
+bool is_declaration(Context *cx, TokenId name) {
+  return declared_by(symbol_info(cx, name), name) || local_declaration_of(cx, name) == name;
+}
+
+static bool is_renamed(const Context *cx, TokenId name) {
+  const Mapping *row = parsed_file_row(&cx->parsed, name);
+  return row && row_renames(row);
+}
+
+/* Whether `use` stands in the namespace or class `scope`, or in a method of it. */
+static bool stands_in(const Source *source, TokenId use, Str scope) {
+  for (uint32_t at = source_scope_of(source, use); at; at = source->scopes.items[at].parent)
+    if (str_eq(source->scopes.items[at].name, scope)) return true;
+  const Function *function = source_function_of(source, use);
+  if (!function || use <= function->name) return false;
+  TokenId name = function->name - (token_kind(source, function->name - 1) == TOK_TILDE);
+  for (TokenId at = qualified_start(source, name); at < name; at++)
+    if (str_eq(token_text(source, at), scope)) return true;
+  return false;
+}
+
+static bool has_using_declaration(const Source *source, TokenId name) {
+  enum { MOST_USES = 256 };
+  int seen = 0;
+  EACH_USE (use, source, token_text(source, name)) {
+    if (use > name || ++seen > MOST_USES) break;
+    if (qualifier_of(source, use) &&
+        token_keyword(source, qualified_start(source, use) - 1) == KW_USING)
+      return true;
+  }
+  return false;
+}
+
+/* A project may overload one of CUDA's functions, and still call the original. */
+static bool call_fits(Context *cx, const Visible *seen, TokenId use) {
+  const Declared *fact = seen->fact;
+  Call call = call_at(cx->arena, cx->source, use);
+  if (!call.open) return true;
+  const Function *around = source_function_of(cx->source, use);
+  bool is_in_own_body = seen->is_here && around && around->name == fact->token;
+  return !is_in_own_body && call.arguments.len >= fact->least_arguments &&
+         call.arguments.len <= fact->most_arguments;
+}
+
+/*
+ * At file scope, a name of CUDA's that is declared under an #if stands in for the real one in some
+ * other build: without a GPU, or with an old toolkit. Its uses are CUDA's, and it follows them.
+ */
+static bool owns_at_file_scope(Context *cx, const Visible *seen, TokenId use) {
+  const Source *source = cx->source;
+  const Declared *fact = seen->fact;
+  if (fact->is_redeclaration) return false;
+  if (fact->declares == DECLARES_NAMESPACE) return !is_renamed(cx, use);
+  /* A loader's pointer to the function stands in for nothing. */
+  const Mapping *row = parsed_file_row(&cx->parsed, use);
+  if (fact->declares == DECLARES_VARIABLE && row && row->kind == MAPPING_FUNCTION && seen->is_here)
+    return true;
+  if (seen->is_conditional &&
+      (is_renamed(cx, use) || !seen->is_here ||
+       !source_branch_within(source, source_branch_at(source, source->tokens[use].start),
+                             source_branch_at(source, source->tokens[fact->token].start))))
+    return false;
+  if (seen->is_here && fact->token == use) return true;
+  if (fact->declares == DECLARES_FUNCTION) return call_fits(cx, seen, use);
+  if (fact->declares != DECLARES_MACRO || !seen->is_here) return true;
+  const Directive *macro = source_directive_of(source, fact->token);
+  return !span_has(macro->body, use); /* a macro never expands to itself */
+}
+
+/* `#define cudaFree hipFree`, or a fallback for old toolkits: renamed, it would hide HIP's. */
+static bool defines_shim(const Context *cx, TokenId name) {
+  const Source *source = cx->source;
+  const Directive *macro = source_directive_of(source, name);
+  if (macro->branch && vendor_branch_of(&cx->parsed, name)->is_for_amd) return true;
+  for (TokenId at = macro->body.first; at < macro->body.end; at++)
+    if (looks_like_hip(token_text(source, at))) return true;
+  const Branch *branch = &source->branches.items[macro->branch];
+  const Directive *test =
+      &source->directives.items[source->branches.items[branch->first_arm].directive];
+  return macro->branch && str_contains(span_text(source, test->operands), STR("_VER"));
+}
+
+static bool owns_qualified(Context *cx, const SymbolInfo *info, TokenId name) {
+  const Mapping *row = parsed_file_row(&cx->parsed, name);
+  bool is_borrowed = false;
+  VEC_EACH (const Visible, seen, &info->facts) {
+    if (seen->fact->kind == DECLARED_IN_SCOPE && (seen->fact->scope.len || seen->fact->is_member))
+      return true;
+    is_borrowed |= seen->fact->kind == DECLARED_BY_USING;
+  }
+  /* As in `cudaMemcpyKind::cudaMemcpyDefault`. */
+  bool names_enumerator = row && row->kind == MAPPING_ENUMERATOR &&
+                          qualifier_of(cx->source, name) &&
+                          !lookup_declared(cx, token_text(cx->source, name)).len;
+  return !is_borrowed && !names_enumerator;
+}
+
+bool is_own_name(Context *cx, TokenId name) {
+  const Source *source = cx->source;
+  if (cx->compiler_says_own && cx->compiler_says_own[name]) return true;
+  if (is_macro_parameter(source, source_directive_of(source, name), name)) return true;
+  const SymbolInfo *info = symbol_info(cx, name);
+  if (is_member_access(source, name) || qualifier_of(source, name))
+    return owns_qualified(cx, info, name);
+  if (info->locals.len && local_declaration_of(cx, name)) return true;
+
+  bool is_global = token_kind(source, name - 1) == TOK_SCOPE;
+  VEC_EACH (const Visible, seen, &info->facts) {
+    const Declared *fact = seen->fact;
+    if (fact->kind != DECLARED_IN_SCOPE) continue;
+    bool is_this = seen->is_here && fact->token == name;
+    if (fact->scope.len == 0 && !fact->is_member) {
+      if (is_this && fact->declares == DECLARES_MACRO && defines_shim(cx, name)) return true;
+      if (owns_at_file_scope(cx, seen, name)) return true;
+    } else if (is_this) {
+      return true;
+    } else if (!is_global && (stands_in(source, name, fact->scope) ||
+                              (!fact->is_member && (uses_namespace(cx, fact->scope) ||
+                                                    has_using_declaration(source, name))))) {
+      if (fact->declares != DECLARES_FUNCTION || call_fits(cx, seen, name)) return true;
+    }
+  }
+  return false;
+}
+
+bool is_toolkit_use(Context *cx, TokenId name) {
+  const Source *source = cx->source;
+  return !is_claimed(cx, name) && token_kind(source, name - 1) != TOK_PASTE &&
+         token_kind(source, name + 1) != TOK_PASTE &&
+         !parsed_file_is_off_limits(&cx->parsed, source->tokens[name].start) &&
+         !is_own_name(cx, name);
+}

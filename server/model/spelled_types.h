@@ -1,0 +1,35 @@
+/* The types of expressions, where declarations in sight spell them out. Any other is unknown. */
+#pragma once
+
+#include "rules/context.h"
+
+/* Through the project's typedefs and macros, and with size_t and its like as builtin types. */
+Type type_of(Context *cx, Span expression);
+
+static inline Type type_of_name(Context *cx, TokenId name) {
+  return type_of(cx, (Span){name, name + 1});
+}
+
+/* Of one parameter of a function, with or without its name. */
+Type parameter_type(Context *cx, Span parameter);
+
+/* Whether it is one of the space-separated `names`, with that many stars. */
+static inline bool type_is(Type type, const char *names, int pointers) {
+  return type.name.len && type.pointers == pointers && str_in(type.name, names);
+}
+
+/* In the order of C's usual arithmetic conversions. */
+typedef enum {
+  RANK_NONE,
+  RANK_INT,
+  RANK_UNSIGNED,
+  RANK_LONG,
+  RANK_UNSIGNED_LONG,
+  RANK_FLOAT,
+  RANK_DOUBLE,
+} Rank;
+
+Rank type_rank(Type type);
+
+/* Of float3 and its kin: the number of elements, and `*element` unless NULL. Else 0. */
+int vector_length(Str name, Str *element);

@@ -1,0 +1,108 @@
+#include "port/file_set.h"
+
+#include "base/path.h"
+#include "buildfiles/buildfiles.h"
+#include "port/included_files.h"
+#include "port/vendored.h"
+#include "project/files/encoding.h"
+#include "project/files/files.h"
+#include "project/files/walk.h"
+
+static bool is_portable(Str name) { return is_source_path(name) || is_build_file(name); }
+
+static void widen_base(Tree *self, Str folder) {
+  if (self->base.len == 0) self->base = folder;
+  while (!path_is_within(folder, self->base) && path_folder(self->base).len < self->base.len)
+    self->base = path_folder(self->base);
+}
+
+static void add(Arena *arena, Tree *self, TreeFile file) {
+  if (map_add(arena, &self->listed, file.path)) VEC_PUSH(arena, &self->files, file);
+}
+
+void tree_add_file(Arena *arena, Tree *self, Project *project, Str path, Str shown) {
+  if (path.len) widen_base(self, path_folder(path));
+  add(arena, self, (TreeFile){path.len ? path : STR(""), shown, project});
+}
+
+static void append(Arena *arena, StrVec *list, const StrVec *more) {
+  VEC_EACH (const Str, item, more) VEC_PUSH(arena, list, *item);
+}
+
+void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str shown) {
+  widen_base(self, folder);
+  VEC_PUSH(arena, &self->folders, folder);
+  WalkExtras extras = {0};
+  Walk walk = {project_root(project), &project_settings(project)->excludes, is_portable,
+               .extras = &extras};
+  StrVec files = walk_files(arena, &walk, folder, &self->problems);
+  if (str_eq(folder, project_root(project))) project_adopt_files(project, &files);
+  strays_adopt(arena, project, &files, &extras.others);
+  append(arena, &self->others, &extras.others);
+  append(arena, &self->links, &extras.links);
+  VEC_EACH (const Str, root, &extras.configured) map_add(arena, &self->nested_roots, *root);
+
+  VendorFinder vendors = {arena, folder, self->with_vendored, &self->vendored};
+  vendors_survey(&vendors, &files, &extras.checkouts);
+  VEC_EACH (const Str, path, &files) {
+    const Vendored *vendored = vendors_claim(&vendors, *path);
+    Str relative = str_skip(*path, folder.len + (folder.len > 1));
+    if (vendored && !vendored->is_ported)
+      VEC_PUSH(arena, &self->others, *path);
+    else
+      add(arena, self, (TreeFile){*path, path_resolve(arena, shown, relative), project, vendored});
+  }
+}
+
+Str tree_nested_root(const Tree *self, Str path) {
+  for (Str folder; self->nested_roots.len && (folder = path_folder(path)).len < path.len;
+       path = folder)
+    if (map_get(&self->nested_roots, folder)) return folder;
+  return STR("");
+}
+
+Tree tree_of_project(Arena *arena, Project *project) {
+  Tree self = {0};
+  tree_add_folder(arena, &self, project, str_copy(arena, project_root(project)), STR(""));
+  return self;
+}
+
+void tree_add_bystanders(Arena *arena, Tree *self, Project *project) {
+  Tree whole = tree_of_project(arena, project);
+  VEC_EACH (TreeFile, file, &whole.files) {
+    file->is_bystander = true;
+    add(arena, self, *file);
+  }
+}
+
+const size_t *tree_work_order(Arena *arena, const Tree *self) {
+  enum { STRETCH = 256 }; /* results wait for their turn to be printed, so look no further ahead */
+  size_t *order = ARENA_ARRAY(arena, size_t, self->files.len), count = 0;
+  for (size_t first = 0; first < self->files.len; first += STRETCH) {
+    size_t end = first + STRETCH < self->files.len ? first + STRETCH : self->files.len,
+           others[STRETCH], other_count = 0;
+    for (size_t i = first; i < end; i++)
+      if (file_kind(self->files.items[i].path) >= FILE_DEVICE_HEADER)
+        order[count++] = i;
+      else
+        others[other_count++] = i;
+    for (size_t i = 0; i < other_count; i++) order[count++] = others[i];
+  }
+  return order;
+}
+
+const char *tree_read(Arena *arena, const TreeFile *file, Str *text) {
+  if (file->text.ptr) {
+    *text = file->text;
+    return NULL;
+  }
+  int err = file->path.len ? project_read(arena, file->project, file->path, text)
+                           : file_read_stream(arena, 0, text);
+  return err < 0 ? file_error_text(err) : encoding_refusal(*text);
+}
+
+const Analysis *tree_analyze(Arena *arena, const TreeFile *file, Str text) {
+  const Analysis *analysis = (file->text.ptr ? project_analyze_with : project_analyze_as_read)(
+      arena, file->project, file->path, text, file->own_names);
+  return analysis_with(arena, analysis, &file->compiler_findings);
+}

@@ -1,0 +1,184 @@
+#include "port/plan.h"
+
+#include "base/path.h"
+#include "edits/header_style/style.h"
+#include "port/generated_headers.h"
+#include "port/rename_files.h"
+
+extern const Rule rule_project_switch;
+
+typedef struct {
+  Arena *arena;
+  const Tree *tree;
+  const PlanRequest *request;
+  Renames renames;
+  SharedHeaders headers;
+  Map told_switches;
+  Plan plan;
+} Planner;
+
+/* What outlasts the analysis of one file. */
+typedef struct {
+  const char *unreadable;
+  bool changes;
+  Change change;
+  StrVec supports, entries, switches;
+  ProblemVec notes;
+  size_t fixes, reviews, left;
+  void *watched;
+} Result;
+
+bool is_left_to_do(const Finding *finding) {
+  return finding->severity == SEVERITY_ERROR || finding->severity == SEVERITY_WARNING ||
+         finding_bulk_fix(finding);
+}
+
+static Change copy_change(Arena *arena, const Change *change) {
+  Change copy = {change->path, change->new_path.len ? str_copy(arena, change->new_path) : STR(""),
+                 change->is_new, str_copy(arena, change->before), str_copy(arena, change->after)};
+  VEC_EACH (const TextEdit, edit, &change->patch.edits)
+    VEC_PUSH(arena, &copy.patch.edits, (TextEdit){edit->range, str_copy(arena, edit->text)});
+  size_t size = copy.patch.edits.len * sizeof(bool);
+  if (change->needs_review)
+    copy.needs_review = memcpy(arena_alloc_raw(arena, size), change->needs_review, size);
+  return copy;
+}
+
+static Change port_text(Arena *arena, const Planner *self, const TreeFile *file, Str text,
+                        const Analysis *analysis, bool with_review, ProblemVec *notes) {
+  Change change = {file->path, .before = text};
+  PortRequest request = {with_review, with_review};
+  const HeaderNeeds *needs = headers_for(&self->headers, file->project);
+  if (!self->request->stands_alone)
+    request.support_header = path_relative(arena, path_folder(file->path), needs->support_path);
+  if (!self->request->prints_text && needs->compat_path.len)
+    request.compat_header = path_relative(arena, path_folder(file->path), needs->compat_path);
+  if (analysis) change.patch = patch_port(arena, analysis, &request);
+  change.after = patch_apply(arena, &change.patch, text);
+  if (self->request->renames) renames_apply(arena, &self->renames, file, &change, notes);
+  return change;
+}
+
+static const bool *edits_beyond(Arena *arena, const Patch *all, const Patch *safe) {
+  bool *is_beyond = ARENA_ARRAY(arena, bool, all->edits.len);
+  for (size_t i = 0, j = 0; i < all->edits.len; i++) {
+    const TextEdit *edit = &all->edits.items[i];
+    while (j < safe->edits.len && safe->edits.items[j].range.start < edit->range.start) j++;
+    const TextEdit *twin = j < safe->edits.len ? &safe->edits.items[j] : NULL;
+    is_beyond[i] = !twin || twin->range.start != edit->range.start ||
+                   twin->range.end != edit->range.end || !str_eq(twin->text, edit->text);
+  }
+  return is_beyond;
+}
+
+static void count(Arena *scratch, const FileResult *ported, Result *result) {
+  const Patch *patch = &ported->change.patch;
+  result->fixes = patch->applied.len;
+  VEC_EACH (const Choice, choice, &patch->applied)
+    result->reviews += choice->fix->kind == FIX_REVIEW;
+  FindingVec remaining = patch_remaining(scratch, patch, ported->analysis);
+  VEC_EACH (Finding *const, finding, &remaining) result->left += is_left_to_do(*finding);
+}
+
+static void copy_notes(Arena *arena, ProblemVec *to, const ProblemVec *from) {
+  VEC_EACH (const Problem, note, from)
+    VEC_PUSH(arena, to,
+             (Problem){note->path, note->line, note->column, str_copy(arena, note->message)});
+}
+
+static void copy_texts(Arena *arena, StrVec *to, const StrVec *from) {
+  VEC_EACH (const Str, text, from) VEC_PUSH(arena, to, str_copy(arena, *text));
+}
+
+/* The port rests on the project's own switches, though the hint about each is no work to do. */
+static StrVec switches_in(Arena *arena, const Analysis *analysis) {
+  StrVec switches = {0};
+  VEC_EACH (Finding *const, finding, &analysis->findings)
+    if ((*finding)->rule == &rule_project_switch)
+      VEC_PUSH(arena, &switches, str_copy(arena, (*finding)->subject));
+  return switches;
+}
+
+static void tell_switches(Planner *self, const TreeFile *file, const StrVec *switches) {
+  VEC_EACH (const Str, name, switches)
+    if (map_add(self->arena, &self->told_switches, str_copy(self->arena, *name)))
+      VEC_PUSH(
+          self->arena, &self->plan.notes,
+          (Problem){file->path.len ? file->path : file->shown,
+                    .message = str_format(self->arena,
+                                          "the AMD build must define %s, as the code for builds "
+                                          "without it is not ported; -D %s=0 ports that too",
+                                          name->ptr, name->ptr)});
+}
+
+static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index) {
+  const Planner *self = planner;
+  const PlanRequest *request = self->request;
+  const TreeFile *file = &self->tree->files.items[index];
+  Result *result = ARENA_NEW(kept, Result);
+  if (!request->stands_alone && headers_own(&self->headers, file)) return result;
+  Str text;
+  FileResult ported = {file, tree_read(scratch, file, &text)};
+  if (ported.unreadable && file->is_bystander) return result;
+  result->unreadable = ported.unreadable;
+  if (!ported.unreadable) {
+    if (!file->is_bystander) ported.analysis = tree_analyze(scratch, file, text);
+    ProblemVec notes = {0};
+    Change *change = &ported.change;
+    *change = port_text(scratch, self, file, text, ported.analysis, request->with_review, &notes);
+    copy_notes(kept, &result->notes, &notes);
+    if (ported.analysis) count(scratch, &ported, result);
+    if (ported.analysis) result->switches = switches_in(kept, ported.analysis);
+    if (result->reviews && !request->is_streamed) {
+      Change safe = port_text(scratch, self, file, text, ported.analysis, false, &notes);
+      change->needs_review = edits_beyond(scratch, &change->patch, &safe.patch);
+    }
+    copy_texts(kept, &result->supports, &change->patch.supports);
+    copy_texts(kept, &result->entries, &change->patch.header_entries);
+    if (ported.analysis && ported.analysis->header_style)
+      copy_texts(kept, &result->entries, &ported.analysis->header_style->settled);
+    if (change->patch.elsewhere.len)
+      VEC_PUSH(kept, &result->notes,
+               (Problem){file->path, .message = STR("it needs more names in " COMPAT_HEADER
+                                                    "; --write or --diff adds them")});
+    result->changes = !change_is_empty(change);
+    if (result->changes && !request->is_streamed) result->change = copy_change(kept, change);
+  }
+  if (request->watcher.inspect)
+    result->watched = request->watcher.inspect(request->watcher.self, scratch, kept, &ported);
+  return result;
+}
+
+static void collect(void *planner, size_t index, void *ported) {
+  Planner *self = planner;
+  Arena *arena = self->arena;
+  Plan *plan = &self->plan;
+  const Result *result = ported;
+  const TreeFile *file = &self->tree->files.items[index];
+  if (result->unreadable)
+    VEC_PUSH(arena, &plan->skipped,
+             (Problem){file->path.len ? file->path : file->shown,
+                       .message = str_from(result->unreadable)});
+  if (result->changes && !self->request->is_streamed)
+    VEC_PUSH(arena, &plan->changes, copy_change(arena, &result->change));
+  copy_notes(arena, &plan->notes, &result->notes);
+  tell_switches(self, file, &result->switches);
+  headers_note(&self->headers, file->project, &result->supports, &result->entries, result->changes);
+  plan->changed += result->changes;
+  plan->fixes += result->fixes;
+  plan->reviews += result->reviews;
+  plan->left += result->left;
+  const Watcher *watcher = &self->request->watcher;
+  if (watcher->collect && (result->watched || !watcher->inspect))
+    watcher->collect(watcher->self, file, result->watched);
+}
+
+Plan plan_port(Arena *arena, const Tree *tree, const PlanRequest *request) {
+  Planner self = {arena, tree, request, .headers = headers_start(arena, tree, request)};
+  if (request->renames) self.renames = renames_choose(arena, tree, &self.plan.skipped);
+  self.plan.was_cancelled = !batch_run(
+      &(Batch){&self, port_file, collect, request->progress, tree_work_order(arena, tree)},
+      tree->files.len, request->jobs);
+  if (!request->prints_text) headers_finish(&self.headers, &self.plan);
+  return self.plan;
+}

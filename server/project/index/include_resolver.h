@@ -1,0 +1,35 @@
+/* Finds the file that an #include names. It needs no compile database. Not for two threads at once.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "project/toolchain/compile_commands.h"
+
+typedef struct {
+  Str root;
+  const Settings *settings;
+
+  /* Private. */
+  Arena arena;
+  bool has_walked;
+  StrVec files;
+  Map by_name; /* "name" and "folder/name" to a sorted StrVec* of the paths that end so */
+  Map exists;
+  CompileCommands *commands; /* NULL until needed */
+  Map flags_by_file;
+  Problem flag_problem; /* the first of the commands that it has read; may be zeroed */
+} Locator;
+
+/* How many entries a walk that nobody asked for may visit below `root`. */
+size_t locator_walk_limit(Arena *arena, Str root);
+
+/* Every source file below the root. */
+StrVec locator_files(Locator *self);
+
+/* Spares it the walk, unless it has made one: `paths` are what a walk of the root gave. */
+void locator_adopt(Locator *self, const StrVec *paths);
+
+/* Empty for a header of the system or a toolkit. The result lasts until locator_forget(). */
+Str locator_find(Locator *self, Str from, Str name, bool is_quoted);
+
+void locator_forget(Locator *self);

@@ -1,0 +1,153 @@
+#include "project/index/tree_search.h"
+
+#include "model/prefilter.h"
+#include "project/files/files.h"
+#include "project/index/index.h"
+
+/* What glance.h makes of a file. */
+struct Prefilter {
+  bool is_plain;
+  VEC(Entry *) includes; /* of a plain one */
+};
+
+static bool has_word(Str text, Str word) {
+  for (size_t from = 0, at; (at = str_find(str_skip(text, from), word)) != STR_NPOS;
+       from += at + 1) {
+    size_t start = from + at, end = start + word.len;
+    if ((start == 0 || !is_word_char(text.ptr[start - 1])) &&
+        (end == text.len || !is_word_char(text.ptr[end])))
+      return true;
+  }
+  return false;
+}
+
+static void index_words(Project *self, const StrVec *files) {
+  Arena scratch = {0};
+  for (uint32_t i = 0; i < files->len; i++) {
+    arena_reset(&scratch);
+    Str text;
+    if (file_read(&scratch, files->items[i], &text) == 0) word_index_add(&self->words, i, text);
+  }
+  arena_release(&scratch);
+  word_index_finish(&self->words);
+}
+
+/* In order. The index knows the disk alone, so each unsaved buffer may have it too. */
+static StrVec files_that_may_have(Arena *arena, Project *self, Str word) {
+  enum { FEW_SEARCHES = 3 }; /* which cost less than the index */
+  StrVec files = project_files(self), some = {0};
+  uv_mutex_lock(&self->words_lock);
+  size_t earlier = self->searches++;
+  if (earlier == FEW_SEARCHES) index_words(self, &files);
+  uv_mutex_unlock(&self->words_lock);
+  if (earlier < FEW_SEARCHES) return files;
+
+  Map paths = {0};
+  FileNumberVec numbers = word_index_find(arena, &self->words, word);
+  VEC_EACH (const uint32_t, number, &numbers) map_add(arena, &paths, files.items[*number]);
+  VEC_EACH (const Str, path, &self->lent) {
+    size_t at = VEC_COUNT_BELOW(&files, path, compare_strs);
+    if (at < files.len && str_eq(files.items[at], *path)) map_add(arena, &paths, *path);
+  }
+  VEC_EACH (const MapEntry, path, &paths) VEC_PUSH(arena, &some, path->key);
+  VEC_SORT(&some, compare_strs);
+  return some;
+}
+
+StrVec search_files_with(void *project, Arena *arena, Str word, Str except_path) {
+  Project *self = project;
+  StrVec files = files_that_may_have(arena, self, word), texts = {0};
+  Arena scratch = {0};
+  VEC_EACH (const Str, path, &files) {
+    arena_reset(&scratch);
+    Str text;
+    if (!str_eq(*path, except_path) && project_read(&scratch, self, *path, &text) == 0 &&
+        has_word(text, word))
+      VEC_PUSH(arena, &texts, str_copy(arena, text));
+  }
+  arena_release(&scratch);
+  return texts;
+}
+
+void searches_forget_words(Project *self) {
+  arena_release(&self->words.arena);
+  self->words = (WordIndex){0};
+  self->searches = 0;
+}
+
+static StrVec tree_sources(void *project) { return project_files(project); }
+
+static bool tree_read(void *project, Arena *arena, Str path, Str *text) {
+  return project_read(arena, project, path, text) == 0;
+}
+
+static Str tree_ptx_note(const BuildTree *tree, Arena *arena, Str macro) {
+  Project *self = tree->self;
+  lock_briefly(&self->lock);
+  const Str *known = map_get(&self->ptx_notes, macro);
+  uv_mutex_unlock(&self->lock);
+  if (known) return str_copy(arena, *known);
+
+  Str note = ptx_enabled_by(arena, tree, macro);
+  lock_briefly(&self->lock);
+  Str *kept = ARENA_NEW(&self->memos, Str);
+  *kept = str_copy(&self->memos, note);
+  map_put(&self->memos, &self->ptx_notes, str_copy(&self->memos, macro), kept);
+  uv_mutex_unlock(&self->lock);
+  return note;
+}
+
+BuildTree search_build_tree(Project *self) {
+  return (BuildTree){self, self->root, tree_sources, tree_read, tree_ptx_note};
+}
+
+static Prefilter glance_at(Arena *arena, Project *self, Str path, Str text) {
+  MentionVec includes = {0};
+  Prefilter glance = {prefilter_is_plain(arena, path, text, &self->settings->options, &includes)};
+  for (size_t i = 0; glance.is_plain && i < includes.len; i++) {
+    Entry *entry = index_locate(self, path, includes.items[i].name, includes.items[i].is_quoted);
+    if (entry) VEC_PUSH(arena, &glance.includes, entry);
+  }
+  return glance;
+}
+
+static const Prefilter *prefilter_of(Project *self, Entry *entry) {
+  lock_briefly(&self->lock);
+  const Prefilter *known = entry->glance;
+  uv_mutex_unlock(&self->lock);
+  if (known) return known;
+
+  Arena scratch = {0};
+  Str text;
+  Prefilter glance = project_read(&scratch, self, entry->path, &text) == 0
+                         ? glance_at(&scratch, self, entry->path, text)
+                         : (Prefilter){false};
+  lock_briefly(&self->lock);
+  Prefilter *kept = ARENA_NEW(&self->memos, Prefilter);
+  kept->is_plain = glance.is_plain;
+  VEC_EACH (Entry *const, include, &glance.includes)
+    VEC_PUSH(&self->memos, &kept->includes, *include);
+  entry->glance = kept;
+  uv_mutex_unlock(&self->lock);
+  arena_release(&scratch);
+  return kept;
+}
+
+bool search_is_plain(Arena *arena, Project *self, Str path, Str text) {
+  Prefilter all = glance_at(arena, self, path, text);
+  Map seen = {0};
+  for (size_t i = 0; all.is_plain && i < all.includes.len; i++) {
+    if (!map_add(arena, &seen, all.includes.items[i]->path)) continue;
+    const Prefilter *next = prefilter_of(self, all.includes.items[i]);
+    all.is_plain = next->is_plain;
+    VEC_EACH (Entry *const, include, &next->includes) VEC_PUSH(arena, &all.includes, *include);
+  }
+  return all.is_plain;
+}
+
+void searches_forget_memos(Project *self) {
+  if (!self->memos.blocks) return;
+  VEC_EACH (Entry *const, entry, &self->entries) (*entry)->glance = NULL;
+  self->ptx_notes = (Map){0};
+  arena_release(&self->memos);
+}

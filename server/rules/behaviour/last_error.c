@@ -1,0 +1,76 @@
+#include "rules/context.h"
+
+static bool is_runtime_call(Context *cx, TokenId id) {
+  Str name = token_text(cx->source, id);
+  const Mapping *row = parsed_file_row(&cx->parsed, id);
+  bool is_hip = name.len > 3 && str_starts_with(name, STR("hip")) && is_upper(name.ptr[3]) &&
+                !lookup_declared(cx, name).len;
+  bool is_cuda = row && row->kind == MAPPING_FUNCTION && str_starts_with(name, STR("cuda"));
+  return (is_hip || is_cuda) && token_kind(cx->source, id + 1) == TOK_LPAREN &&
+         !str_contains(name, STR("GetError"));
+}
+
+static bool reads_last_error(Str name) {
+  return str_ends_with(name, STR("GetLastError")) || str_ends_with(name, STR("PeekAtLastError"));
+}
+
+/* The first runtime call after the launch hides its error from a later look in the same block. */
+static void check_launch(Context *cx, const Launch *launch, TokenId next_launch) {
+  enum { FURTHEST = 256 };
+  const Source *source = cx->source;
+  TokenId block = source->tokens[launch->opener.first].parent, hider = 0;
+  if (!launch->arguments || token_kind(source, block) != TOK_LBRACE) return;
+  TokenId first = token_skip(source, launch->arguments), end = token_partner(source, block);
+  for (TokenId id = first; id < end && id < next_launch && id < first + FURTHEST; id++) {
+    if (token_kind(source, id) != TOK_NAME || !token_is_identifier(source, id)) continue;
+    bool is_check = str_contains(token_text(source, id), STR("Last")) &&
+                    token_kind(source, id + 1) == TOK_LPAREN;
+    if (!is_runtime_call(cx, id)) {
+      if (is_check) return; /* the project's own macro */
+      continue;
+    }
+    if (!reads_last_error(token_text(source, id))) {
+      if (!hider) hider = id;
+      continue;
+    }
+    if (!hider || is_own_name(cx, hider)) return;
+    Finding *finding =
+        report(cx, SEVERITY_WARNING, token_range(source, id),
+               "Before ROCm 7 this gives the status of the last call only, so %.*s hides "
+               "a failed launch. Check right after the launch",
+               STR_ARG(token_text(source, hider)));
+    add_related(cx, finding, span_range(source, launch->kernel), STR("The launch"));
+    return;
+  }
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  for (size_t i = 0; targets_before(cx, VERSION(7, 0)) && i < source->launches.len; i++)
+    check_launch(cx, &source->launches.items[i],
+                 i + 1 < source->launches.len ? source->launches.items[i + 1].opener.first
+                                              : source->token_count);
+}
+
+const Rule rule_last_error = {
+    .code = "last-error",
+    .summary = "Another call stands between a launch and the look at its error.",
+    .explanation =
+        "CUDA keeps an error until it is read. Before ROCm 7, each successful call clears it,\n"
+        "so a launch that failed goes unseen.",
+    .before = "__global__ void work() {}\n"
+              "cudaError_t run() {\n"
+              "  work<<<1, 4096>>>();\n"
+              "  cudaDeviceSynchronize();\n"
+              "  return cudaGetLastError();\n"
+              "}\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "__global__ void work() {}\n"
+             "hipError_t run() {\n"
+             "  work<<<1, 4096>>>();\n"
+             "  hipError_t launched = hipGetLastError();\n"
+             "  return launched != hipSuccess ? launched : hipDeviceSynchronize();\n"
+             "}\n",
+    .after_is_manual = true,
+    .check = check,
+};

@@ -1,0 +1,49 @@
+#include "base/path.h"
+#include "rules/context.h"
+
+static void check_bounds(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  Call call = call_at(cx->arena, source, use);
+  if (call.arguments.len < 2 || token_is(source, use - 1, "define")) return;
+  Value blocks = constant_value(cx, call.arguments.items[1]);
+  bool is_hip =
+      vendor_branch_of(&cx->parsed, use)->is_for_amd || str_is(path_extension(cx->path), "hip");
+  if (call.arguments.len == 2 && (is_hip || (blocks.is_known && blocks.number <= 1))) return;
+
+  Range range = span_range(source, call_span(source, &call));
+  Finding *finding =
+      call.arguments.len > 2
+          ? report(cx, SEVERITY_ERROR, range, "HIP has no clusters, and no third launch bound")
+          : report(cx, SEVERITY_WARNING, range,
+                   "HIP reads the second bound as waves per SIMD, not blocks per multiprocessor, "
+                   "which changes how many registers the kernel may use");
+  Range first = span_range(source, call.arguments.items[0]);
+  Range rest = {first.end, span_range(source, *VEC_LAST(&call.arguments)).end};
+  fix_replace(cx->arena,
+              add_review_fix(cx, finding, STR("Keep only the block size"),
+                             STR("the occupancy bound is gone; tune it for AMD")),
+              rest, STR(""));
+  Fix *fix = add_review_fix(cx, finding, STR("Convert it to waves per SIMD on gfx9"),
+                            STR("this assumes 4 SIMDs of 64 lanes"));
+  Range kept[] = {first, span_range(source, call.arguments.items[1])};
+  fix_rewrite(cx->arena, fix, (Range){first.start, rest.end}, STR("$0, (($0) * ($1) + 255) / 256"),
+              kept, 2);
+}
+
+static void check(Context *cx) {
+  EACH_USE (use, cx->source, STR("__launch_bounds__")) check_bounds(cx, use);
+}
+
+const Rule rule_launch_bounds = {
+    .code = "launch-bounds",
+    .summary = "The second argument of `__launch_bounds__` means something else in HIP.",
+    .explanation =
+        "CUDA counts blocks per multiprocessor; HIP counts waves per SIMD. The results stay\n"
+        "right, but the kernel may spill registers or lose occupancy. A port drops the\n"
+        "argument; the editor also offers a conversion for gfx9. A bound of 1, and any bound\n"
+        "in a `.hip` file or under a test for AMD, is left alone.",
+    .before =
+        "__global__ void __launch_bounds__(128, 6) halve(float *x) { x[threadIdx.x] *= 0.5f; }\n",
+    .after = "__global__ void __launch_bounds__(128) halve(float *x) { x[threadIdx.x] *= 0.5f; }\n",
+    .check = check,
+};

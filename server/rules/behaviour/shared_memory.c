@@ -1,0 +1,65 @@
+#include "rules/context.h"
+
+enum { KIB = 1024 };
+
+static int64_t smallest_limit(const Options *options) {
+  VEC_EACH (const Str, gpu, &options->gpus)
+    if (!str_starts_with(*gpu, STR("gfx950"))) return INT64_C(64) * KIB;
+  return INT64_C(160) * KIB;
+}
+
+static void report_size(Context *cx, Span size, int64_t bytes) {
+  report(cx, SEVERITY_WARNING, span_range(cx->source, size),
+         "This asks for %lld KiB of shared memory, and a block has %lld on your GPU, so the launch "
+         "fails. Use smaller tiles",
+         (long long)(bytes + KIB - 1) / KIB, (long long)smallest_limit(cx->options) / KIB);
+}
+
+static void check_opt_in(Context *cx, TokenId attribute) {
+  const Source *source = cx->source;
+  TokenId open = source->tokens[attribute].parent;
+  if (token_kind(source, attribute + 1) != TOK_COMMA || token_kind(source, open) != TOK_LPAREN ||
+      !token_partner(source, open))
+    return;
+  Span size = {attribute + 2, token_partner(source, open)};
+  Value bytes = constant_value(cx, size);
+  if (!bytes.is_known)
+    report(cx, SEVERITY_HINT, span_range(source, size),
+           "A block has %lld KiB of shared memory on your GPU, and no opt-in raises that; see that "
+           "this fits",
+           (long long)smallest_limit(cx->options) / KIB);
+  else if (bytes.number > smallest_limit(cx->options))
+    report_size(cx, size, bytes.number);
+}
+
+static void check(Context *cx) {
+  static const Str OPT_INS[] = {STR_INIT("cudaFuncAttributeMaxDynamicSharedMemorySize"),
+                                STR_INIT("hipFuncAttributeMaxDynamicSharedMemorySize"),
+                                STR_INIT("CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES")};
+  const Source *source = cx->source;
+  for (size_t i = 0; i < COUNT_OF(OPT_INS); i++)
+    EACH_USE (use, source, OPT_INS[i]) check_opt_in(cx, use);
+  VEC_EACH (const Launch, launch, &source->launches) {
+    SpanVec configuration =
+        split_at_commas(cx->arena, source, (Span){launch->opener.end, launch->closer.first});
+    if (configuration.len < 3) continue;
+    Value bytes = constant_value(cx, configuration.items[2]);
+    if (bytes.is_known && bytes.number > smallest_limit(cx->options))
+      report_size(cx, configuration.items[2], bytes.number);
+  }
+}
+
+const Rule rule_shared_memory = {
+    .code = "shared-memory",
+    .summary = "A kernel asks for more shared memory than the target has.",
+    .explanation =
+        "Recent NVIDIA GPUs give a block up to 227 KiB on request. AMD's give 64 KiB, and\n"
+        "gfx950 160. A size that hipls can work out is checked; any other opt-in gets a hint.",
+    .before = "__global__ void transpose(float *cells) {}\n"
+              "void run(float *cells) { transpose<<<64, 256, 96 * 1024>>>(cells); }\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "__global__ void transpose(float *cells) {}\n"
+             "void run(float *cells) { transpose<<<128, 256, 48 * 1024>>>(cells); }\n",
+    .after_is_manual = true,
+    .check = check,
+};

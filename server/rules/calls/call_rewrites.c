@@ -1,0 +1,352 @@
+#include "rules/calls/call_rewrites.h"
+
+#include "base/path.h"
+#include "model/spelled_const.h"
+#include "model/spelled_types.h"
+#include "rules/device_library/replacement_call.h"
+
+/* Places count from 1, as in the tables. */
+typedef struct {
+  const char *names;
+  uint8_t count;
+  uint8_t drop;       /* an argument that goes, if it is null */
+  uint8_t add;        /* where `text` becomes an argument */
+  uint8_t cast;       /* an argument that is cast to `text` */
+  const char *callee; /* the CUDA function whose twin is called instead */
+  const char *text;
+  const char *check; /* makes it a review fix */
+} Recipe;
+
+#define BOTH(name) "cuda" name " cuda" name "_v2 cu" name " cu" name "_v2 "
+
+static const Recipe RECIPES[] = {
+    {"cudaEventCreate", 2, .callee = "cudaEventCreateWithFlags"},
+    {"cudaGraphInstantiate", 2, .callee = "cudaGraphInstantiateWithFlags", .add = 3, .text = "0"},
+    {"cudaGraphInstantiate cuGraphInstantiate", 3, .callee = "cudaGraphInstantiateWithFlags"},
+
+    /* CUDA's default arguments. */
+    {"cudaGraphCreate", 1, .add = 2, .text = "0"},
+    {"cudaGraphInstantiateWithFlags cudaLaunchCooperativeKernelMultiDevice", 2, .add = 3,
+     .text = "0"},
+    {"cudaMalloc3DArray", 3, .add = 4, .text = "0"},
+    {BOTH("SignalExternalSemaphoresAsync"), 3, .add = 4, .text = "0"},
+    {BOTH("WaitExternalSemaphoresAsync"), 3, .add = 4, .text = "0"},
+    {"cudaMallocMipmappedArray", 4, .add = 5, .text = "0"},
+    {"cudaLaunchCooperativeKernel", 4, .add = 5, .text = "0, 0"},
+    {"cudaLaunchCooperativeKernel", 5, .add = 6, .text = "0"},
+    {"cudaMemcpy2DArrayToArray", 8, .add = 9, .text = "hipMemcpyDeviceToDevice"},
+    {"cudaStreamGetCaptureInfo", 2, .add = 3, .text = "NULL"},
+    {"cudaMemcpyToSymbolAsync", 3, .add = 4, .text = "0, hipMemcpyHostToDevice"},
+    {"cudaMemcpyToSymbolAsync", 4, .add = 5, .text = "hipMemcpyHostToDevice"},
+    {"cudaMemcpyFromSymbolAsync", 3, .add = 4, .text = "0, hipMemcpyDeviceToHost"},
+    {"cudaMemcpyFromSymbolAsync", 4, .add = 5, .text = "hipMemcpyDeviceToHost"},
+
+    /* The edge data of CUDA 12.3. */
+    {BOTH("GraphAddDependencies") BOTH("GraphRemoveDependencies"), 5, .drop = 4},
+    {BOTH("GraphGetEdges"), 5, .drop = 4},
+    {BOTH("GraphAddNode"), 6, .drop = 4},
+    {BOTH("GraphNodeGetDependencies"), 4, .drop = 3},
+    {BOTH("GraphNodeGetDependentNodes"), 4, .drop = 3},
+    {BOTH("StreamUpdateCaptureDependencies"), 5, .drop = 3},
+    {"cudaStreamGetCaptureInfo", 4, .callee = "cudaStreamGetCaptureInfo_v2"},
+    {"cudaStreamGetCaptureInfo", 5, .callee = "cudaStreamGetCaptureInfo_v2"},
+    {"cudaStreamGetCaptureInfo cuStreamGetCaptureInfo", 6, .callee = "cudaStreamGetCaptureInfo_v2"},
+    {"cudaStreamGetCaptureInfo cudaStreamGetCaptureInfo_v3 cuStreamGetCaptureInfo "
+     "cuStreamGetCaptureInfo_v3",
+     7, .callee = "cudaStreamGetCaptureInfo_v2", .drop = 6},
+
+    {"cuCtxCreate cuCtxCreate_v4", 4, .drop = 2},
+    {"cuMemcpy", 3, .add = 4, .text = "hipMemcpyDefault"},
+    {"cuMemcpyAsync", 4, .add = 4, .text = "hipMemcpyDefault"},
+    {"cuGetProcAddress", 4, .add = 5, .text = "NULL"},
+    {"cuOccupancyMaxPotentialBlockSize", 6, .drop = 4},
+    {"cuOccupancyMaxPotentialBlockSizeWithFlags", 7, .drop = 4},
+
+    /* Two enumerations with the same values. */
+    {"cuTexRefSetAddressMode", 3, .cast = 3, .text = "hipTextureAddressMode"},
+    {"cuTexRefSetFilterMode cuTexRefSetMipmapFilterMode", 2, .cast = 2,
+     .text = "hipTextureFilterMode"},
+
+    {"cublasSgemmEx cublasCgemmEx", 17, .add = 18,
+     .text = "HIPBLAS_COMPUTE_32F, HIPBLAS_GEMM_DEFAULT"},
+    {"cusparseSpSM_solve", 10, .add = 11, .text = "NULL",
+     .check = "pass the buffer that the analysis was given"},
+};
+
+static Span argument_at(const CudaCall *self, size_t place) {
+  return self->call.arguments.items[place - 1];
+}
+
+static bool is_call_of(const CudaCall *self, const char *names) {
+  return str_in(self->name->row->cuda, names);
+}
+
+bool is_null_pointer(const Source *source, Span expression) {
+  return str_in(span_text(source, strip_parentheses(source, expression)), "0 NULL nullptr");
+}
+
+Finding *report_misfit(const CudaCall *self) {
+  const Mapping *row = self->name->row;
+  return report_name(self->cx, self->name, SEVERITY_ERROR,
+                     str_format(self->cx->arena, "This call does not fit %.*s. %.*s",
+                                STR_ARG(row->hip), STR_ARG(row->note)));
+}
+
+void fix_cast(Context *cx, Fix *fix, Span argument, Str type) {
+  const Source *source = cx->source;
+  Span old =
+      token_kind(source, argument.first) == TOK_LPAREN ? cast_target(source, argument) : (Span){0};
+  if (!span_is_empty(old)) {
+    fix_replace(cx->arena, fix, span_range(source, old), type);
+    return;
+  }
+  const char *operand = span_is_operand(source, argument) ? "$0" : "($0)";
+  fix_wrap(cx->arena, fix, span_range(source, argument),
+           str_format(cx->arena, "(%.*s)%s", STR_ARG(type), operand));
+}
+
+static Fix *add_repair(const CudaCall *self, const char *title) {
+  return add_safe_fix(self->cx, report_misfit(self), str_from(title));
+}
+
+static void add_argument(const CudaCall *self, Fix *fix, size_t place, const char *text) {
+  Context *cx = self->cx;
+  if (place > self->call.arguments.len)
+    fix_insert(cx->arena, fix, span_range(cx->source, argument_at(self, place - 1)).end,
+               str_format(cx->arena, ", %s", text));
+  else
+    fix_insert(cx->arena, fix, span_range(cx->source, argument_at(self, place)).start,
+               str_format(cx->arena, "%s, ", text));
+}
+
+static void drop_argument(const CudaCall *self, Fix *fix, size_t place) {
+  claim_span(self->cx, argument_at(self, place));
+  fix_delete_argument(self->cx->arena, fix, self->cx->source, &self->call.arguments, place - 1);
+}
+
+/* The row of a CUDA function whose twin the target has; else NULL. */
+static const Mapping *available_row(Context *cx, Str name) {
+  const Mapping *row = find_row(cx->arena, cx->options, name);
+  return row && mapping_availability(row, cx->options->rocm) == AVAILABLE ? row : NULL;
+}
+
+static void call_instead(const CudaCall *self, Fix *fix, const Mapping *callee) {
+  claim(self->cx, self->name->token);
+  fix_rename(self->cx, fix, &(CudaName){self->name->token, callee});
+}
+
+static bool follow_recipe(const CudaCall *self, const Recipe *recipe) {
+  Context *cx = self->cx;
+  const Mapping *callee =
+      recipe->callee ? available_row(cx, str_from(recipe->callee)) : self->name->row;
+  if (!callee || (recipe->drop && !is_null_pointer(cx->source, argument_at(self, recipe->drop))))
+    return false;
+  Str title = str_format(cx->arena, "Fit the call to %.*s", STR_ARG(callee->hip));
+  Fix *fix = recipe->check ? add_review_fix(cx, report_misfit(self), title, str_from(recipe->check))
+                           : add_repair(self, title.ptr);
+  if (recipe->callee || recipe->check) call_instead(self, fix, callee);
+  if (recipe->drop) drop_argument(self, fix, recipe->drop);
+  if (recipe->add) add_argument(self, fix, recipe->add, recipe->text);
+  if (recipe->cast) fix_cast(cx, fix, argument_at(self, recipe->cast), str_from(recipe->text));
+  return true;
+}
+
+/* The statement `CUctxCreateParams name = {};`, if `&name` is the variable's only use. */
+static Span empty_parameters_at(Context *cx, Span argument) {
+  const Source *source = cx->source;
+  TokenId use = argument.first + 1;
+  bool is_address = token_kind(source, argument.first) == TOK_AMP && use + 1 == argument.end;
+  TokenId name = is_address && token_is_identifier(source, use) ? local_declaration_of(cx, use) : 0;
+  if (!name || source->tokens[name].link != use) return (Span){0};
+  TokenId next = source->tokens[use].link;
+  TokenId brace = name + 1 + (token_kind(source, name + 1) == TOK_ASSIGN);
+  if ((next && local_declaration_of(cx, next) == name) || token_kind(source, brace) != TOK_LBRACE)
+    return (Span){0};
+  Span values = span_inside(source, brace), statement = statement_around(source, name);
+  bool is_empty = span_is_empty(values) || is_null_pointer(source, values);
+  return is_empty && statement.first == name - 1 && statement.end == values.end + 2 ? statement
+                                                                                    : (Span){0};
+}
+
+static bool repair_context_parameters(const CudaCall *self) {
+  Context *cx = self->cx;
+  if (self->call.arguments.len != 4 || !is_call_of(self, "cuCtxCreate cuCtxCreate_v4"))
+    return false;
+  Span declaration = empty_parameters_at(cx, argument_at(self, 2));
+  if (span_is_empty(declaration)) return false;
+  Fix *fix = add_repair(self, "Remove the empty parameters");
+  claim_span(cx, declaration);
+  fix_delete(cx->arena, fix, cx->source->text, span_range(cx->source, declaration));
+  drop_argument(self, fix, 2);
+  return true;
+}
+
+static bool repair_typed_pointer(const CudaCall *self) {
+  if (self->call.arguments.len != 3 || !is_call_of(self, "cudaHostGetDevicePointer") ||
+      type_is(type_of(self->cx, argument_at(self, 1)), "void", 2))
+    return false;
+  fix_cast(self->cx, add_repair(self, "Cast to void **"), argument_at(self, 1), STR("void **"));
+  return true;
+}
+
+static bool repair_host_allocation(const CudaCall *self) {
+  if (self->call.arguments.len != 2 || !is_call_of(self, "cudaMallocHost") ||
+      !str_is(path_extension(self->cx->path), "c"))
+    return false;
+  add_argument(self, add_repair(self, "Add the flags"), 3, "hipHostMallocDefault");
+  return true;
+}
+
+/* CUDA's templates take a device variable itself. A local can only hold its address already. */
+static bool repair_symbol(const CudaCall *self) {
+  Context *cx = self->cx;
+  Str callee = self->name->row->cuda;
+  if (!str_starts_with(callee, STR("cudaGraph")) || !str_ends_with(callee, STR("Symbol")))
+    return false;
+  size_t after = str_ends_with(callee, STR("ToSymbol")) ? 4 : 3;
+  if (self->call.arguments.len <= after) return false;
+  Span symbol = argument_at(self, self->call.arguments.len - after);
+  Type type = type_of(cx, symbol);
+  if (symbol.end != symbol.first + 1 || !token_is_identifier(cx->source, symbol.first) ||
+      local_declaration_of(cx, symbol.first) || !type.name.len || type_is(type, "void", 1))
+    return false;
+  fix_insert(cx->arena, add_repair(self, "Pass its address"), span_range(cx->source, symbol).start,
+             STR("&"));
+  return true;
+}
+
+static bool is_location(Context *cx, Span argument) {
+  TokenId first = argument.first;
+  return token_kind(cx->source, first) == TOK_LBRACE ||
+         str_in(token_text(cx->source, first), "cudaMemLocation CUmemLocation") ||
+         type_is(type_of(cx, argument), "cudaMemLocation CUmemLocation hipMemLocation", 0);
+}
+
+/* Before ROCm 7.1 a location has no type for the host, and the piece takes any other for it. */
+static void name_the_host(Context *cx) {
+  static const Str NAMES[] = {STR_INIT("cudaMemLocationTypeHost"),
+                              STR_INIT("CU_MEM_LOCATION_TYPE_HOST")};
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+    EACH_USE (use, cx->source, NAMES[i]) {
+      if (is_claimed(cx, use)) return; /* an earlier call has seen to them */
+      if (!is_toolkit_use(cx, use)) continue;
+      claim(cx, use);
+      Finding *finding = report_text(cx, SEVERITY_ERROR, token_range(cx->source, use),
+                                     STR("Before ROCm 7.1, a location cannot name the host"));
+      Fix *fix = add_review_fix(cx, finding, STR("Replace with hipMemLocationTypeInvalid"),
+                                STR("this means the host only to hipls_location_device"));
+      fix_replace(cx->arena, fix, finding->range, STR("hipMemLocationTypeInvalid"));
+    }
+}
+
+/* CUDA 13 takes a location where CUDA 12, and HIP, take a device number. */
+static bool repair_location(const CudaCall *self) {
+  Context *cx = self->cx;
+  size_t count = self->call.arguments.len;
+  bool prefetches = is_call_of(self, "cudaMemPrefetchAsync cuMemPrefetchAsync");
+  size_t place = prefetches ? 3 : 4;
+  if (!(prefetches || is_call_of(self, "cudaMemAdvise cuMemAdvise")) || count < 4 ||
+      (count != 5 && !is_location(cx, argument_at(self, place))))
+    return false;
+  Fix *fix = add_repair(self, "Fit the call to HIP's");
+  const Mapping *newer =
+      available_row(cx, str_concat(cx->arena, self->name->row->cuda, STR("_v2")));
+  if (newer) {
+    call_instead(self, fix, newer);
+    return true;
+  }
+  Range location = span_range(cx->source, argument_at(self, place));
+  fix_wrap(cx->arena, fix, location, STR("hipls_location_device($0)"));
+  fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("location_device"), location.start);
+  if (prefetches) drop_argument(self, fix, 4); /* the flags, which must be 0 */
+  name_the_host(cx);
+  return true;
+}
+
+/* Before CUDA 11, and still in C++, a data type could stand for the compute type. */
+static bool repair_compute_type(const CudaCall *self) {
+  Context *cx = self->cx;
+  if (self->call.arguments.len < 19 ||
+      !is_call_of(self, "cublasGemmEx cublasGemmBatchedEx cublasGemmStridedBatchedEx"))
+    return false;
+  Span argument = argument_at(self, self->call.arguments.len - 1);
+  Range range = span_range(cx->source, argument);
+  Str text = span_text(cx->source, argument);
+  if (str_in(text, "CUDA_R_16F CUDA_R_32F CUDA_R_64F CUDA_R_32I CUDA_C_32F CUDA_C_64F")) {
+    Str name = str_concat(cx->arena, STR("HIPBLAS_COMPUTE_"), str_skip(text, strlen("CUDA_R_")));
+    claim_span(cx, argument);
+    fix_replace(cx->arena, add_repair(self, "Name the compute type"), range, name);
+    return true;
+  }
+  if (str_starts_with(text, STR("CUBLAS_COMPUTE_")))
+    return false; /* whatever old toolkits get for it */
+  bool is_data_type =
+      type_is(type_of(cx, argument), "cudaDataType cudaDataType_t cublasDataType_t", 0) ||
+      macro_mentions(cx, text, "CUDA_R_16F CUDA_R_32F CUDA_R_64F CUDA_R_32I");
+  for (TokenId at = argument.first; at < argument.end; at++)
+    is_data_type |= token_kind(cx->source, at - 1) == TOK_COLON &&
+                    str_starts_with(token_text(cx->source, at), STR("CUDA_R_"));
+  if (!is_data_type) return false;
+  Fix *fix = add_repair(self, "Convert it to a compute type");
+  fix_wrap(cx->arena, fix, range, STR("hipls_compute_type($0)"));
+  fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("compute_type"), range.start);
+  return true;
+}
+
+/* With four arguments, only a null third one shows that the call is CUDA 13's. */
+static bool repair_capture_update(const CudaCall *self) {
+  if (self->call.arguments.len != 4 || !is_call_of(self, "cudaStreamUpdateCaptureDependencies") ||
+      !str_in(span_text(self->cx->source, argument_at(self, 3)), "NULL nullptr"))
+    return false;
+  drop_argument(self, add_repair(self, "Remove the edge data"), 3);
+  return true;
+}
+
+static bool repair_order(const CudaCall *self) {
+  Context *cx = self->cx;
+  if (self->call.arguments.len != 2 ||
+      !is_call_of(self, "cudaGraphKernelNodeCopyAttributes cuGraphKernelNodeCopyAttributes"))
+    return false;
+  Finding *finding = report_misfit(self);
+  finding->severity = SEVERITY_WARNING;
+  Fix *fix =
+      add_review_fix(cx, finding, STR("Swap the arguments"), STR("the source now comes first"));
+  call_instead(self, fix, self->name->row);
+  Range kept[] = {span_range(cx->source, argument_at(self, 1)),
+                  span_range(cx->source, argument_at(self, 2))};
+  fix_rewrite(cx->arena, fix, (Range){kept[0].start, kept[1].end}, STR("$1, $0"), kept,
+              COUNT_OF(kept));
+  return true;
+}
+
+static const ReplacementCall UPDATE = {STR_INIT("cudaGraphExecUpdate"), "hipls_graph_update",
+                                       "graph_update"};
+
+static bool repair_graph_update(const CudaCall *self) {
+  if (self->call.arguments.len != 3 || !is_call_of(self, BOTH("GraphExecUpdate"))) return false;
+  replace_call(self->cx, self->name->token, &UPDATE, "takes no struct for its result in HIP");
+  return true;
+}
+
+void repair_argument_types(Context *cx) {
+  static const ReplacementCall TYPES[] = {
+      {STR_INIT("cudaGraphExecUpdateResultInfo"), "hipls_graph_update_info", "graph_update"},
+      {STR_INIT("CUgraphExecUpdateResultInfo"), "hipls_graph_update_info", "graph_update"},
+  };
+  for (size_t i = 0; i < COUNT_OF(TYPES); i++)
+    EACH_USE (use, cx->source, TYPES[i].name)
+      if (parsed_file_row(&cx->parsed, use) && is_toolkit_use(cx, use) && !is_declaration(cx, use))
+        replace_call(cx, use, &TYPES[i], "is not in HIP");
+}
+
+bool repair_call(const CudaCall *self) {
+  if (repair_context_parameters(self) || repair_typed_pointer(self) ||
+      repair_host_allocation(self) || repair_symbol(self) || repair_location(self) ||
+      repair_compute_type(self) || repair_capture_update(self) || repair_order(self) ||
+      repair_graph_update(self))
+    return true;
+  for (const Recipe *recipe = RECIPES; recipe < RECIPES + COUNT_OF(RECIPES); recipe++)
+    if (recipe->count == self->call.arguments.len && is_call_of(self, recipe->names))
+      return follow_recipe(self, recipe);
+  return false;
+}

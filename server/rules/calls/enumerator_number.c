@@ -1,0 +1,71 @@
+#include "model/spelled_types.h"
+
+/* In the order of CUDA's values, which start at 0. */
+static const struct {
+  Str types[2];
+  const char *names[3];
+} RENUMBERED[] = {
+    {{STR_INIT("cublasOperation_t"), STR_INIT("hipblasOperation_t")},
+     {"HIPBLAS_OP_N", "HIPBLAS_OP_T", "HIPBLAS_OP_C"}},
+    {{STR_INIT("cublasFillMode_t"), STR_INIT("hipblasFillMode_t")},
+     {"HIPBLAS_FILL_MODE_LOWER", "HIPBLAS_FILL_MODE_UPPER", "HIPBLAS_FILL_MODE_FULL"}},
+    {{STR_INIT("cublasDiagType_t"), STR_INIT("hipblasDiagType_t")},
+     {"HIPBLAS_DIAG_NON_UNIT", "HIPBLAS_DIAG_UNIT"}},
+    {{STR_INIT("cublasSideMode_t"), STR_INIT("hipblasSideMode_t")},
+     {"HIPBLAS_SIDE_LEFT", "HIPBLAS_SIDE_RIGHT"}},
+};
+
+/* The whole of `(type)x`, `type(x)` or `static_cast<type>(x)`, and its `x`. */
+static bool read_cast(const Source *source, TokenId type, Span *cast, Span *operand) {
+  TokenKind before = token_kind(source, type - 1), after = token_kind(source, type + 1);
+  if (before == TOK_LPAREN && after == TOK_RPAREN && !token_is_identifier(source, type - 2)) {
+    *operand = (Span){type + 2, postfix_end(source, type + 2)};
+    *cast = (Span){type - 1, operand->end};
+    return !span_is_empty(*operand);
+  }
+  TokenId open = type + 1 + (before == TOK_LT && after == TOK_GT);
+  if (token_kind(source, open) != TOK_LPAREN || !token_partner(source, open)) return false;
+  *operand = span_inside(source, open);
+  *cast = (Span){open == type + 1 ? type : type - 2, operand->end + 1};
+  return true;
+}
+
+static void check_use(Context *cx, TokenId type, const char *const *names) {
+  Span cast, operand;
+  if (!read_cast(cx->source, type, &cast, &operand)) return;
+  Value value = constant_value(cx, operand);
+  if (!value.is_known && !type_rank(type_of(cx, operand))) return;
+  /* Code that was written for HIP may well hold hipBLAS's own numbers in an integer. */
+  if (looks_like_hip(token_text(cx->source, type)) &&
+      (value.is_known ? value.number > 2 : !type_is(type_of(cx, operand), "bool", 0)))
+    return;
+  Finding *finding =
+      report(cx, SEVERITY_WARNING, span_range(cx->source, cast),
+             "hipBLAS numbers these values otherwise than cuBLAS, whose 0 is %s; name the value",
+             names[0]);
+  if (!value.is_known || value.number < 0 || value.number > 2 || !names[value.number]) return;
+  Str name = str_from(names[value.number]);
+  fix_replace(cx->arena, add_safe_fix(cx, finding, str_concat(cx->arena, STR("Write "), name)),
+              finding->range, name);
+  claim_span(cx, cast);
+}
+
+static void check(Context *cx) {
+  for (size_t i = 0; i < COUNT_OF(RENUMBERED); i++)
+    for (size_t j = 0; j < COUNT_OF(RENUMBERED[i].types); j++)
+      EACH_USE (use, cx->source, RENUMBERED[i].types[j])
+        if (is_toolkit_use(cx, use)) check_use(cx, use, RENUMBERED[i].names);
+}
+
+const Rule rule_enumerator_number = {
+    .code = "enumerator-number",
+    .summary = "A number is cast to a cuBLAS enumeration whose values differ in hipBLAS.",
+    .explanation =
+        "`CUBLAS_OP_N` is 0 and `HIPBLAS_OP_N` is 111; fill modes, sides and diagonals differ\n"
+        "too. A constant is replaced by its name. A flag needs a choice, such as `flag ?\n"
+        "HIPBLAS_OP_T : HIPBLAS_OP_N`.",
+    .before = "#include <cublas_v2.h>\n"
+              "const cublasOperation_t transposed = (cublasOperation_t)1;\n",
+    .after = "const hipblasOperation_t transposed = HIPBLAS_OP_T;\n",
+    .check = check,
+};

@@ -1,0 +1,66 @@
+#include "model/spelled_types.h"
+
+/* With the position of the kernel among the arguments. */
+static const struct {
+  Str cuda, hip;
+  size_t position;
+} TAKERS[] = {
+#define TAKER(name, position) {STR_INIT("cuda" name), STR_INIT("hip" name), position}
+    TAKER("FuncSetAttribute", 0),       TAKER("FuncSetCacheConfig", 0),
+    TAKER("FuncSetSharedMemConfig", 0), TAKER("FuncGetAttributes", 1),
+    TAKER("LaunchKernel", 0),
+#undef TAKER
+};
+
+static bool is_plain_pointer(Context *cx, Span argument) {
+  const Source *source = cx->source;
+  TokenId last = argument.end - 1;
+  Type type = token_kind(source, argument.first) == TOK_LPAREN
+                  ? written_type(source, span_inside(source, argument.first))
+                  : (Type){0};
+  if (!type.pointers) type = type_of(cx, argument);
+  return type_is(type, "void", 1) || type_is(type, "cudaFunction_t CUfunction hipFunction_t", 0) ||
+         (token_is(source, last, "func") && is_member_access(source, last));
+}
+
+static void check_call(Context *cx, TokenId use, size_t position) {
+  const Source *source = cx->source;
+  Call call = call_at(cx->arena, source, use);
+  bool is_old_launch = token_is(source, use, "hipLaunchKernel") && is_claimed(cx, use);
+  if (call.arguments.len <= position || is_old_launch || is_own_name(cx, use) ||
+      is_declaration(cx, use))
+    return;
+  /* The commas of `kernel<a, b>` may have passed for those between arguments. */
+  Span kernel = call.arguments.items[position];
+  for (TokenId at = kernel.first; at < kernel.end; at = token_skip(source, at)) {
+    TokenId after_template = template_skip(source, at);
+    if (after_template > kernel.end) kernel.end = after_template;
+  }
+  if (span_is_empty(kernel) || is_plain_pointer(cx, kernel)) return;
+  Range range = span_range(source, kernel);
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, range, "HIP takes a kernel here only as const void *");
+  fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast the kernel")), range,
+           STR("(const void *)($0)"));
+}
+
+static void check(Context *cx) {
+  if (!is_gpu_code(cx)) return;
+  for (size_t i = 0; i < COUNT_OF(TAKERS); i++) {
+    EACH_USE (use, cx->source, TAKERS[i].cuda) check_call(cx, use, TAKERS[i].position);
+    EACH_USE (use, cx->source, TAKERS[i].hip) check_call(cx, use, TAKERS[i].position);
+  }
+}
+
+const Rule rule_kernel_pointer = {
+    .code = "kernel-pointer",
+    .summary = "A kernel is passed by name where HIP wants `const void *`.",
+    .explanation = "CUDA has templates for `cudaFuncSetAttribute`, `cudaFuncGetAttributes`,\n"
+                   "`cudaLaunchKernel` and the like that take any kernel. The fix casts the whole\n"
+                   "argument, template arguments included.",
+    .before = "template <typename T, int Radius> __global__ void smooth(T *line) {}\n"
+              "cudaError_t prepare() { return cudaFuncSetCacheConfig(smooth<float, 1>, "
+              "cudaFuncCachePreferL1); }\n",
+    .after = "hipFuncSetCacheConfig((const void *)(smooth<float, 1>), hipFuncCachePreferL1); }\n",
+    .check = check,
+};

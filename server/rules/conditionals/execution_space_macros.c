@@ -1,0 +1,306 @@
+#include "rules/conditionals/execution_space_macros.h"
+
+#include "model/directive_queries.h"
+#include "rules/conditionals/host_and_device_pass.h"
+
+/* More are not looked through. */
+enum { MOST_DIRECTIVES = 256, MOST_ARMS = 32, MOST_DEFINITIONS = 16 };
+
+static TokenId find_keyword(const Source *source, Span span, Keyword keyword) {
+  for (TokenId id = span.first; id < span.end; id++)
+    if (token_keyword(source, id) == keyword) return id;
+  return 0;
+}
+
+static bool is_only_qualifiers(const Source *source, Span span) {
+  for (TokenId id = span.first; id < span.end; id++)
+    if (!str_in(token_text(source, id), "__host__ __device__ static inline __inline __inline__ "
+                                        "__forceinline __forceinline__ __noinline__"))
+      return false;
+  return true;
+}
+
+static bool defines_qualifiers(const Source *source, const Directive *directive) {
+  return directive->kind == DIRECTIVE_DEFINE && !directive->parameters &&
+         is_only_qualifiers(source, directive->body);
+}
+
+static bool tests_arch(const Source *source, uint32_t arm) {
+  const Branch *branches = source->branches.items;
+  for (uint32_t each = branches[arm].first_arm, count = 0; each && count < MOST_ARMS;
+       each = branches[each].next_arm, count++) {
+    Span test = source->directives.items[branches[each].directive].operands;
+    if (str_contains(span_text(source, test), STR("__CUDA_ARCH__"))) return true;
+  }
+  return false;
+}
+
+static Directives few_directives_in(const Source *source, uint32_t arm) {
+  Directives all = arm ? directives_in(source, arm) : (Directives){0};
+  return all.end - all.first <= MOST_DIRECTIVES ? all : (Directives){0};
+}
+
+/* The definition in `host_arm` that leaves out the `__device__` of `define`; else NULL. */
+static const Directive *host_version(const Source *source, const Directive *define,
+                                     uint32_t host_arm) {
+  if (!defines_qualifiers(source, define) || !find_keyword(source, define->body, KW_DEVICE))
+    return NULL;
+  Directives all = few_directives_in(source, host_arm);
+  for (const Directive *other = all.first; other < all.end; other++)
+    if (defines_qualifiers(source, other) && !find_keyword(source, other->body, KW_DEVICE) &&
+        str_eq(defined_name(source, other), defined_name(source, define)))
+      return other;
+  return NULL;
+}
+
+void spaces_record_facts(SummaryWriter *writer) {
+  const Source *source = writer->parsed->source;
+  const Branch *branches = source->branches.items;
+  VEC_EACH (const Directive, define, &source->directives) {
+    if (define->kind != DIRECTIVE_DEFINE || !define->branch || span_is_empty(define->body) ||
+        !defines_qualifiers(source, define) || !tests_arch(source, define->branch))
+      continue;
+    uint32_t arm = branches[define->branch].first_arm;
+    for (int count = 0; arm && !host_version(source, define, arm); count++)
+      arm = count < MOST_ARMS ? branches[arm].next_arm : 0;
+    if (arm && !find_keyword(source, define->body, KW_HOST))
+      summary_record(writer, DECLARED_IN_SCOPE, defined_name(source, define),
+                     STR("__host__ __device__"), define->operands.first)
+          ->declares = DECLARES_MACRO;
+  }
+}
+
+bool is_device_in_one_pass(const Source *source, const Function *function) {
+  Span head = {function->tokens.first, function->name + 1};
+  if (!source_crosses_branches(source, span_range(source, head))) return false;
+  TokenId keyword = find_keyword(source, head, KW_DEVICE);
+  if (!keyword) return false;
+  uint32_t arm = source_branch_at(source, source->tokens[keyword].start);
+  return tests_arch(source, arm) && is_only_qualifiers(source, branch_code(source, arm));
+}
+
+/* Parameters follow before anything ends the declaration or gives it a value. */
+static bool qualifies_function(const Source *source, TokenId qualifier) {
+  enum { FURTHEST = 128 };
+  for (TokenId id = qualifier; id < qualifier + FURTHEST; id++) {
+    TokenKind kind = token_kind(source, id);
+    if (kind == TOK_END || kind == TOK_SEMICOLON || kind == TOK_ASSIGN || kind == TOK_LBRACKET ||
+        kind == TOK_LBRACE)
+      return false;
+    if (token_is(source, id, "operator")) return true;
+    if (kind != TOK_LPAREN) continue;
+    if (token_kind(source, id + 1) == TOK_STAR) return false;
+    if (!str_in(token_text(source, id - 1), "__align__ alignas __attribute__ decltype"))
+      return true;
+    id = token_skip(source, id) - 1;
+  }
+  return false;
+}
+
+static bool qualifies_only_functions(const Source *source, Str macro) {
+  EACH_USE (use, source, macro) {
+    const Directive *directive = source_directive_of(source, use);
+    if ((!directive || span_has(directive->body, use)) && !qualifies_function(source, use))
+      return false;
+  }
+  return true;
+}
+
+/* On a variable, `__device__` in the host pass would hide its value from host code. */
+static bool is_for_functions(Context *cx, const Directive *define) {
+  Str body = span_text(cx->source, define->body), macro = defined_name(cx->source, define);
+  if (str_contains(body, STR("__host__")) || str_contains(body, STR("inline"))) return true;
+  if (lookup_declared(cx, macro).len > MOST_DEFINITIONS ||
+      !qualifies_only_functions(cx->source, macro))
+    return false;
+  StrVec texts =
+      cx->index ? cx->index->files_with(cx->index->self, cx->arena, macro, cx->path) : (StrVec){0};
+  bool is_for_them = true;
+  for (size_t i = 0; i < texts.len && is_for_them; i++) {
+    Arena scratch = {0};
+    is_for_them = qualifies_only_functions(source_parse(&scratch, texts.items[i]), macro);
+    arena_release(&scratch);
+  }
+  return is_for_them;
+}
+
+static void add_host(Context *cx, Fix *fix, Span qualifiers) {
+  if (find_keyword(cx->source, qualifiers, KW_HOST)) return;
+  TokenId device = find_keyword(cx->source, qualifiers, KW_DEVICE);
+  fix_insert(cx->arena, fix, cx->source->tokens[device].start, STR("__host__ "));
+}
+
+static bool has_directives(const Source *source, uint32_t arm) {
+  Directives all = arm ? directives_in(source, arm) : (Directives){0};
+  return all.first != all.end;
+}
+
+static Span code_of(const Source *source, uint32_t arm) {
+  return arm ? branch_code(source, arm) : (Span){0};
+}
+
+/* The host's version may be what keeps a header's function from being defined many times. */
+static bool keeps_linkage(const Source *source, Span device, Span host) {
+  Str ours = span_text(source, device), theirs = span_text(source, host);
+  return (!str_contains(theirs, STR("inline")) || str_contains(ours, STR("inline"))) &&
+         str_contains(theirs, STR("static")) == str_contains(ours, STR("static"));
+}
+
+/* The arms hold the qualifiers of the function that follows, and no more. */
+static bool reconcile_head(Context *cx, PassArms arms, Fix *fix) {
+  const Source *source = cx->source;
+  Span device = branch_code(source, arms.device), host = code_of(source, arms.host);
+  if (!is_only_qualifiers(source, device) || !find_keyword(source, device, KW_DEVICE) ||
+      !is_only_qualifiers(source, host) || !keeps_linkage(source, device, host) ||
+      has_directives(source, arms.device) || has_directives(source, arms.host) ||
+      !qualifies_function(source, device.first))
+    return false;
+  add_host(cx, fix, device);
+  return true;
+}
+
+typedef struct {
+  const Directive *device, *host;
+} Versions;
+
+static void redefine_after(Context *cx, Fix *fix, uint32_t arm, const Versions *macros,
+                           size_t count) {
+  const Source *source = cx->source;
+  StrBuf text = {cx->arena};
+  strbuf_add(&text,
+             STR("\n#ifdef __HIPCC__ /* Clang's passes must agree on where functions run */"));
+  for (const Versions *macro = macros; macro < macros + count; macro++) {
+    Str name = defined_name(source, macro->device);
+    bool is_alike = keeps_linkage(source, macro->device->body, macro->host->body);
+    Span body = (is_alike ? macro->device : macro->host)->body;
+    strbuf_format(&text, "\n#undef %.*s\n#define %.*s __host__ __device__", STR_ARG(name),
+                  STR_ARG(name));
+    for (TokenId id = body.first; id < body.end; id++)
+      if (!str_in(token_text(source, id), "__host__ __device__"))
+        strbuf_format(&text, " %.*s", STR_ARG(token_text(source, id)));
+  }
+  strbuf_add(&text, STR("\n#endif"));
+  while (source->branches.items[arm].next_arm) arm = source->branches.items[arm].next_arm;
+  fix_insert(cx->arena, fix, directives_in(source, arm).end->range.end, strbuf_str(&text));
+}
+
+static bool reconcile_macros(Context *cx, PassArms arms, Fix *fix) {
+  const Source *source = cx->source;
+  Directives device = few_directives_in(source, arms.device),
+             host = few_directives_in(source, arms.host);
+  VEC(Versions) macros = {0};
+  bool is_alike = true;
+  for (const Directive *define = device.first; define < device.end; define++) {
+    const Directive *other = host_version(source, define, arms.host);
+    if (!other || define->branch != arms.device || !is_for_functions(cx, define)) continue;
+    VEC_PUSH(cx->arena, &macros, (Versions){define, other});
+    is_alike &= keeps_linkage(source, define->body, other->body);
+  }
+  if (macros.len == 0) return false;
+  bool hold_no_more = device.first + macros.len == device.end &&
+                      host.first + macros.len == host.end &&
+                      span_is_empty(branch_code(source, arms.device)) &&
+                      span_is_empty(branch_code(source, arms.host));
+  if (!hold_no_more || !is_alike) {
+    redefine_after(cx, fix, arms.device, macros.items, macros.len);
+    return false;
+  }
+  VEC_EACH (const Versions, macro, &macros) add_host(cx, fix, macro->device->body);
+  return true;
+}
+
+/* `#define __device__` is meant for host compilers. */
+static bool erases_keywords(const Source *source, uint32_t arm) {
+  Directives all = few_directives_in(source, arm);
+  for (const Directive *define = all.first; define < all.end; define++)
+    if (define->kind == DIRECTIVE_DEFINE && span_is_empty(define->body) &&
+        str_in(defined_name(source, define), "__device__ __global__"))
+      return true;
+  return false;
+}
+
+bool spaces_reconcile(Context *cx, PassArms arms, Fix *fix) {
+  if (erases_keywords(cx->source, arms.host))
+    return !arms.device || host_can_enter(cx, arms.device);
+  return arms.device && (reconcile_head(cx, arms, fix) || reconcile_macros(cx, arms, fix));
+}
+
+/* False unless the arm has just functions, all for that side. To Clang, constexpr is for both. */
+static bool list_functions(Context *cx, uint32_t arm, unsigned side, Map *names) {
+  const Source *source = cx->source;
+  Span code = branch_code(source, arm);
+  for (TokenId at = code.first; at < code.end; at++) {
+    const Function *function = source_function_of(source, at);
+    if (!function && token_kind(source, at) == TOK_SEMICOLON) continue;
+    if (!function || function->tokens.first != at || function->tokens.end > code.end) return false;
+    unsigned flags = function_flags(cx, function) & ~(unsigned)FUNCTION_TEMPLATE;
+    if ((flags ? flags : FUNCTION_HOST) != side || qualifier_of(source, function->name) ||
+        str_contains(span_text(source, (Span){at, function->name}), STR("constexpr")))
+      return false;
+    map_add(cx->arena, names, token_text(source, function->name));
+    at = function->tokens.end - 1;
+  }
+  return !has_directives(source, arm);
+}
+
+/* The other pass may lack a header of the host's intrinsics, or what another #if declares. */
+static bool stands_alone(Context *cx, uint32_t arm, const Map *own_names) {
+  const Source *source = cx->source;
+  Span code = branch_code(source, arm);
+  for (TokenId id = code.first; id < code.end; id++) {
+    if (token_keyword(source, id) == KW_ASM) return false;
+    Str name = token_text(source, id);
+    if (!token_is_identifier(source, id) || map_get(own_names, name)) continue;
+    if (str_starts_with(name, STR("_m")) || str_starts_with(name, STR("__m"))) return false;
+    VisibleVec facts = lookup_declared(cx, name);
+    if (facts.len && facts.items[0].fact->is_conditional && !facts.items[0].fact->is_member &&
+        !macro_mentions(cx, name, "__device__ inline"))
+      return false;
+  }
+  return true;
+}
+
+static bool includes_by_pass(Context *cx) {
+  for (size_t i = 0; i < cx->summary->includes.len; i++) {
+    uint32_t arm = include_directive(cx, i)->branch;
+    if (i == MOST_DIRECTIVES || tests_arch(cx->source, arm) ||
+        tests_arch(cx->source, cx->source->branches.items[arm].parent))
+      return true;
+  }
+  return false;
+}
+
+static Str negation_of(Context *cx, const Directive *test) {
+  Str condition = span_text(cx->source, test->operands);
+  if (!is_ifdef(cx->source, test)) return str_format(cx->arena, "!(%.*s)", STR_ARG(condition));
+  return str_format(cx->arena, "%sdefined(%.*s)",
+                    token_is(cx->source, test->keyword, "ifdef") ? "!" : "", STR_ARG(condition));
+}
+
+bool spaces_overload(Context *cx, PassArms arms, Fix *fix) {
+  const Source *source = cx->source;
+  if (!arms.device || !arms.host) return false;
+  const Branch *first = &source->branches.items[source->branches.items[arms.host].first_arm];
+  const Directive *test = &source->directives.items[first->directive];
+  const Directive *otherwise =
+      &source->directives.items[source->branches.items[first->next_arm].directive];
+  Map on_device = {0}, on_host = {0};
+  if (otherwise->kind != DIRECTIVE_ELSE ||
+      !list_functions(cx, arms.device, FUNCTION_DEVICE, &on_device) ||
+      !list_functions(cx, arms.host, FUNCTION_HOST, &on_host))
+    return false;
+  bool has_twin = false;
+  VEC_EACH (const MapEntry, name, &on_device) has_twin |= map_get(&on_host, name->key) != NULL;
+  if (!has_twin || !stands_alone(cx, arms.device, &on_device) ||
+      !stands_alone(cx, arms.host, &on_host) || includes_by_pass(cx))
+    return false;
+
+  bool is_conjunction = str_contains(span_text(source, test->operands), STR("&&"));
+  fix_wrap_test(cx->arena, fix, source, test->operands,
+                is_conjunction ? STR("($0) || defined(__HIPCC__)")
+                               : STR("$0 || defined(__HIPCC__)"));
+  fix_replace(
+      cx->arena, fix, token_range(source, otherwise->keyword),
+      str_format(cx->arena, "endif\n#if %s || defined(__HIPCC__)", negation_of(cx, test).ptr));
+  return true;
+}

@@ -1,0 +1,30 @@
+/*
+ * nvcc lets a function be `__device__` in one pass and a host function in the other. Clang checks
+ * every call in both passes, so there it must be for both sides in each.
+ */
+#pragma once
+
+#include "rules/context.h"
+
+/* Of one #if: the arms that just one pass takes, or 0. */
+typedef struct {
+  uint32_t device, host;
+} PassArms;
+
+/*
+ * Adds the edits, if any, that make the passes agree on what the arms say of functions. True if the
+ * host pass must then take the device's arm.
+ */
+bool spaces_reconcile(Context *cx, PassArms arms, Fix *fix);
+
+/*
+ * For an #if and #else with a function for each side under one name: has both passes take both
+ * arms, as Clang overloads by side. False, and no edit, for any other #if.
+ */
+bool spaces_overload(Context *cx, PassArms arms, Fix *fix);
+
+/* Whether its `__device__` stands under an #if on __CUDA_ARCH__, and its name does not. */
+bool is_device_in_one_pass(const Source *source, const Function *function);
+
+/* Records such a qualifier's macro as standing for both sides, as it does once ported. */
+void spaces_record_facts(SummaryWriter *writer);

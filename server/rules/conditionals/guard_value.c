@@ -1,0 +1,62 @@
+#include "model/directive_queries.h"
+#include "rules/conditionals/rewrite_condition.h"
+#include "rules/names/rename_fix.h"
+
+/* `driverVersion < CUDART_VERSION`: the other side comes from HIP, so it is on HIP's scale. */
+static bool meets_run_time_value(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  int before = binary_precedence(token_kind(source, use - 1));
+  int after = binary_precedence(token_kind(source, use + 1));
+  int equality = binary_precedence(TOK_EQ), order = binary_precedence(TOK_LT);
+  if (before > order || after > order || (before < equality && after < equality)) return false;
+  Span other = before >= equality ? (Span){postfix_start(source, use - 1), use - 1}
+                                  : (Span){use + 2, postfix_end(source, use + 2)};
+  return !constant_value(cx, other).is_known && !is_all_capitals(span_text(source, other)) &&
+         !token_in_directive(source, use);
+}
+
+static void check_use(Context *cx, TokenId use, const GuardMacro *macro) {
+  const Source *source = cx->source;
+  const Directive *directive = source_directive_of(source, use);
+  if (directive && !(directive->kind == DIRECTIVE_DEFINE && span_has(directive->body, use))) return;
+  if (is_operand_of_defined(source, use)) return;
+  Range range = token_range(source, use);
+  Finding *finding =
+      report(cx, directive ? SEVERITY_WARNING : SEVERITY_ERROR, range, "%s is undefined in HIP%s",
+             macro->name.ptr, directive ? ", so an #if that uses this macro reads 0 here" : "");
+  finding->subject = macro->name;
+  if (str_in(macro->name, "CUDART_VERSION CUDA_VERSION") && meets_run_time_value(cx, use)) {
+    Fix *fix = add_review_fix(cx, finding, STR("Replace with HIP_VERSION"),
+                              STR("HIP counts versions as major * 10000000 + minor * 100000"));
+    fix_replace(cx->arena, fix, range, STR("HIP_VERSION"));
+    return;
+  }
+  Str check = macro->kind == GUARD_ARCH ? STR("AMD now passes for an sm_80 GPU")
+                                        : STR("HIP now passes for CUDA 12.6");
+  fix_stand_in(cx, add_review_fix(cx, finding, STR("Use a stand-in value"), check), use, macro);
+}
+
+static void check(Context *cx) {
+  for (size_t i = 0; i < GUARD_MACRO_COUNT; i++) {
+    const GuardMacro *macro = &GUARD_MACROS[i];
+    EACH_USE (use, cx->source, macro->name) {
+      if (macro->kind != GUARD_COMPILER && is_toolkit_use(cx, use) && guard_macro(cx, macro->name))
+        check_use(cx, use, macro);
+      claim(cx, use);
+    }
+  }
+}
+
+const Rule rule_guard_value = {
+    .code = "guard-value",
+    .summary = "Code or a macro uses the value of `__CUDA_ARCH__` or of the CUDA version.",
+    .explanation =
+        "HIP defines neither. The fix puts in a stand-in, `HIPLS_CUDA_ARCH` (800 in device\n"
+        "code) or `HIPLS_CUDA_VERSION` (12060), so that a project's own architecture macro\n"
+        "keeps choosing modern code. Where the version is compared with one that the driver\n"
+        "reports, it writes `HIP_VERSION`.",
+    .before = "#define GPU_ARCH __CUDA_ARCH__\n"
+              "__global__ void banks(int *count) { *count = GPU_ARCH >= 200 ? 32 : 16; }\n",
+    .after = "#define GPU_ARCH HIPLS_CUDA_ARCH\n",
+    .check = check,
+};

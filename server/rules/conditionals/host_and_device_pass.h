@@ -1,0 +1,34 @@
+/*
+ * Clang parses host and device code in both of its passes, where nvcc does not. So what an #if
+ * outside a function declares must serve both kinds of code, in each pass.
+ */
+#pragma once
+
+#include "rules/context.h"
+
+/* Whether the #if stands between two declarations, outside any function. */
+bool is_between_declarations(const Source *source, uint32_t first_arm);
+
+/* Host code loses nothing without the arm: it has only device functions, if anything. */
+bool host_can_leave(const Source *source, uint32_t arm);
+
+/* Host code keeps its meaning with the arm: it has declarations, and no macro that is a switch. */
+bool host_can_enter(Context *cx, uint32_t arm);
+
+/*
+ * Whether `fallback` has a macro of plain bit arithmetic for all that the other arms of its #if
+ * define. Host code may call those, which it cannot do with an intrinsic. Unless `is_for_gpus_too`,
+ * the arm may hold no other macro: that one could be a stub.
+ */
+bool has_portable_twins(Context *cx, uint32_t fallback, bool is_for_gpus_too);
+
+/* The arms, so far in the file, that are outside functions and that only the device pass takes. */
+typedef struct {
+  bool *has_arm; /* for each branch; NULL while there is none */
+  bool has_include;
+} DevicePass;
+
+void device_pass_add(Context *cx, DevicePass *self, uint32_t arm);
+
+/* Whether the arm may use something that those declare, so that the host pass must stay out. */
+bool device_pass_serves(Context *cx, const DevicePass *self, uint32_t arm);

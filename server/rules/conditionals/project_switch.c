@@ -1,0 +1,32 @@
+#include "rules/context.h"
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  Map told = {0};
+  for (size_t i = 1; i < source->branches.len; i++) {
+    TokenId name = cx->parsed.vendor_branches[i].project_switch;
+    Str macro = token_text(source, name);
+    if (!name || !map_add(cx->arena, &told, macro) || lookup_declared(cx, macro).len) continue;
+    Finding *finding =
+        report(cx, SEVERITY_HINT, token_range(source, name),
+               "hipls takes %.*s to be defined in the AMD build, and leaves the other branch alone",
+               STR_ARG(macro));
+    finding->subject = macro;
+  }
+}
+
+const Rule rule_project_switch = {
+    .code = "project-switch",
+    .summary = "The project has its own switch between CUDA and HIP.",
+    .explanation =
+        "A macro such as `USE_ROCM` or `MYLIB_WITH_HIP` marks code that is already split by "
+        "vendor,\n"
+        "so the NVIDIA half is neither ported nor reported. Define the macro in the AMD build.\n"
+        "`-D NAME` says that you do, and ends this hint; `-D NAME=0` has both halves ported.",
+    .before = "#ifdef USE_ROCM\n"
+              "#include <hip/hip_runtime.h>\n"
+              "#else\n"
+              "#include <cuda_runtime.h>\n"
+              "#endif\n",
+    .check = check,
+};

@@ -1,0 +1,274 @@
+#include "edits/insertion_points.h"
+#include "model/spelled_types.h"
+
+#define NAMESPACE "cooperative_groups"
+#define HEADER "hip/hip_cooperative_groups.h"
+#define VOTE_MACRO "HIP_ENABLE_WARP_SYNC_BUILTINS"
+#define GROUPS "thread_block thread_block_tile coalesced_group thread_group grid_group"
+
+static const struct {
+  Str name;
+  const char *support;
+} BROUGHT[] = {
+    {STR_INIT("reduce"), "group_algorithms"},
+    {STR_INIT("inclusive_scan"), "group_algorithms"},
+    {STR_INIT("exclusive_scan"), "group_algorithms"},
+    {STR_INIT("plus"), "group_algorithms"},
+    {STR_INIT("less"), "group_algorithms"},
+    {STR_INIT("greater"), "group_algorithms"},
+    {STR_INIT("bit_and"), "group_algorithms"},
+    {STR_INIT("bit_or"), "group_algorithms"},
+    {STR_INIT("bit_xor"), "group_algorithms"},
+    {STR_INIT("memcpy_async"), "group_copy"},
+    {STR_INIT("wait"), "group_copy"},
+    {STR_INIT("labeled_partition"), "group_partition"},
+    {STR_INIT("wait_prior"), "group_copy"},
+};
+
+#define BLOCK_RANK "(blockIdx.x + gridDim.x * (blockIdx.y + 1ull * gridDim.y * blockIdx.z))"
+
+/* Members that ROCm 6 lacks. A plain name is another member; the rest take the call's place. */
+static const struct {
+  Str name;
+  const char *groups, *replacement;
+  Version comes_with; /* 0 if no ROCm has it */
+} MEMBERS[] = {
+    {STR_INIT("num_threads"), GROUPS, "size", VERSION(7, 0)},
+    {STR_INIT("dim_threads"), "thread_block", "group_dim"},
+    {STR_INIT("block_rank"), "grid_group", BLOCK_RANK},
+    {STR_INIT("num_blocks"), "grid_group", "(1ull * gridDim.x * gridDim.y * gridDim.z)"},
+    {STR_INIT("block_index"), "grid_group", "dim3(blockIdx.x, blockIdx.y, blockIdx.z)"},
+    {STR_INIT("dim_blocks"), "grid_group", "dim3(gridDim.x, gridDim.y, gridDim.z)"},
+};
+
+static const Str SHUFFLES[] = {STR_INIT("shfl"), STR_INIT("shfl_up"), STR_INIT("shfl_down"),
+                               STR_INIT("shfl_xor")};
+
+static const Str VOTES[] = {
+    STR_INIT("ballot"),           STR_INIT("any"),       STR_INIT("all"),
+    STR_INIT("match_any"),        STR_INIT("match_all"), STR_INIT("binary_partition"),
+    STR_INIT("labeled_partition")};
+
+static bool is_qualified_member(Context *cx, TokenId use) {
+  TokenId qualifier = qualifier_of(cx->source, use);
+  return qualifier && str_is(namespace_named(cx, qualifier), NAMESPACE);
+}
+
+static bool takes_group(Context *cx, TokenId name) {
+  Call call = call_at(cx->arena, cx->source, name);
+  return call.arguments.len && type_is(type_of(cx, call.arguments.items[0]), GROUPS, 0);
+}
+
+/* Bare, it is the library's if it takes a group first, or is the operation of a call that does. */
+static bool is_library_member(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  if (token_kind(source, use - 1) == TOK_SCOPE) return is_qualified_member(cx, use);
+  if (is_member_access(source, use) || !call_open(source, use) || is_own_name(cx, use))
+    return false;
+  TokenId outer = callee_of(source, source->tokens[use].parent);
+  return takes_group(cx, use) ||
+         (outer && token_kind(source, use + 1) == TOK_LT && uses_namespace(cx, STR(NAMESPACE)) &&
+          str_in(token_text(source, outer), "reduce inclusive_scan exclusive_scan") &&
+          takes_group(cx, outer));
+}
+
+static void bring_along(Context *cx, TokenId use, const char *support) {
+  const Source *source = cx->source;
+  Span name = {qualified_start(source, use), use + 1};
+  Str member = token_text(source, use),
+      replacement = str_concat(cx->arena, STR("hipls_cg::"), member);
+  claim_span(cx, name);
+  Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, name),
+                            "The cooperative groups of %s have no %.*s; the port brings one along",
+                            options_rocm_name(cx->arena, cx->options).ptr, STR_ARG(member));
+  finding->subject = replacement;
+  Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Use "), replacement));
+  fix_replace(cx->arena, fix, finding->range, replacement);
+  fix_require(cx->arena, fix, REQUIRES_SUPPORT, str_from(support), finding->range.start);
+}
+
+static void check_includes(Context *cx) {
+  const Source *source = cx->source;
+  bool has_written = false;
+  for (size_t i = 0; i < cx->summary->includes.len; i++) {
+    const Directive *directive = include_directive(cx, i);
+    Str name = cx->summary->includes.items[i].name;
+    if (cx->resolved[i] ||
+        !str_in(name, NAMESPACE "/reduce.h " NAMESPACE "/scan.h " NAMESPACE "/memcpy_async.h"))
+      continue;
+    claim(cx, directive->operands.first);
+    Range range = token_range(source, directive->operands.first);
+    Finding *finding =
+        report(cx, SEVERITY_INFORMATION, range,
+               "HIP has no %.*s; the port brings along what the code uses of it", STR_ARG(name));
+    if (has_written ||
+        placement_has(cx->placement, &(Requirement){REQUIRES_INCLUDE, STR(HEADER), range.start})) {
+      fix_delete_directive(cx->arena, add_safe_fix(cx, finding, STR("Remove this #include")),
+                           source, directive);
+      continue;
+    }
+    fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Include " HEADER)), range,
+                STR("<" HEADER ">"));
+    has_written = !cx->parsed.vendor_branches[directive->branch].is_conditional;
+  }
+}
+
+static Span object_of(const Source *source, TokenId member) {
+  return (Span){postfix_start(source, member - 1), member - 1};
+}
+
+static bool is_called_on(Context *cx, TokenId member, const char *groups) {
+  const Source *source = cx->source;
+  return token_kind(source, member - 1) == TOK_DOT &&
+         token_kind(source, member + 1) == TOK_LPAREN &&
+         type_is(type_of(cx, object_of(source, member)), groups, 0);
+}
+
+static void check_members(Context *cx) {
+  const Source *source = cx->source;
+  for (size_t i = 0; i < COUNT_OF(MEMBERS); i++)
+    EACH_USE (use, source, MEMBERS[i].name) {
+      Str replacement = str_from(MEMBERS[i].replacement);
+      bool is_member = str_find_char(replacement, '(') == STR_NPOS;
+      if (!is_called_on(cx, use, MEMBERS[i].groups) ||
+          (MEMBERS[i].comes_with && !targets_before(cx, MEMBERS[i].comes_with)))
+        continue;
+      Finding *finding =
+          report(cx, SEVERITY_ERROR, token_range(source, use), "This group has no %s in %s",
+                 MEMBERS[i].name.ptr, options_rocm_name(cx->arena, cx->options).ptr);
+      Span call = {object_of(source, use).first, token_skip(source, use + 1)};
+      fix_replace(cx->arena,
+                  add_safe_fix(cx, finding, str_concat(cx->arena, STR("Use "), replacement)),
+                  is_member ? finding->range : span_range(source, call), replacement);
+    }
+}
+
+/* A name that the project does not declare is a template parameter, most often for a number. */
+static bool may_be_class(Context *cx, Str type) {
+  VisibleVec facts = lookup_declared(cx, type);
+  VEC_EACH (const Visible, seen, &facts) {
+    const Declared *fact = seen->fact;
+    if (!type_rank(fact->declares == DECLARES_MACRO ? (Type){fact->value} : fact->type))
+      return true;
+  }
+  return vector_length(type, NULL) || str_contains(type, STR("half")) ||
+         str_contains(type, STR("bfloat"));
+}
+
+static void check_shuffle(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  Call call = call_at(cx->arena, source, use);
+  if (call.arguments.len != 2 || !is_called_on(cx, use, GROUPS)) return;
+  Type type = type_of(cx, call.arguments.items[0]);
+  if (!type.name.len || !may_be_class(cx, type.name)) return;
+  Str name = token_text(source, use);
+  Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
+                            "The groups of HIP shuffle only numbers, not %.*s", STR_ARG(type.name));
+  Fix *fix = add_safe_fix(cx, finding, STR("Shuffle it word by word"));
+  Range group = span_range(source, object_of(source, use));
+  fix_rewrite(cx->arena, fix, (Range){group.start, source->tokens[call.open].end},
+              str_format(cx->arena, "hipls_cg::%.*s($0, ", STR_ARG(name)), &group, 1);
+  fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("group_shuffles"), group.start);
+}
+
+static void check_partition(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  Call call = call_at(cx->arena, source, use);
+  if (call.arguments.len != 1 || token_kind(source, use + 1) != TOK_LT ||
+      (!is_qualified_member(cx, use) && is_own_name(cx, use)))
+    return;
+  Value size = constant_value(cx, (Span){use + 2, call.open - 1});
+  int most = options_target_lanes(cx->options, 32) ? 32 : 64;
+  Span parent = call.arguments.items[0];
+  if (size.is_known && size.number > most) {
+    report(cx, SEVERITY_ERROR, token_range(source, use),
+           "A HIP tile cannot be wider than a wavefront of %d lanes; work on the whole block, "
+           "through shared memory",
+           most);
+  } else if (targets_before(cx, VERSION(7, 1)) &&
+             type_is(type_of(cx, parent), "thread_block_tile", 0)) {
+    Finding *finding =
+        report(cx, SEVERITY_ERROR, token_range(source, use),
+               "Before ROCm 7.1, only a block can be split into tiles of a fixed size");
+    Fix *fix =
+        add_review_fix(cx, finding, STR("Split the block instead"),
+                       STR("meta_group_rank() and meta_group_size() now count over the block"));
+    fix_replace(cx->arena, fix, span_range(source, parent), STR(NAMESPACE "::this_thread_block()"));
+  }
+}
+
+/* Cheap enough for every outline: a file that names the namespace or a tile, and calls such a
+ * member. */
+static TokenId first_vote(const ParsedFile *parsed) {
+  const Source *source = parsed->source;
+  if (parsed->options->rocm.version >= VERSION(7, 0) ||
+      options_define(parsed->options, STR(VOTE_MACRO), NULL) ||
+      (!source_first_use(source, STR(NAMESPACE)) && !source_first_use(source, STR("cg")) &&
+       !source_first_use(source, STR("tiled_partition"))))
+    return 0;
+  for (size_t i = 0; i < COUNT_OF(VOTES); i++)
+    EACH_USE (use, source, VOTES[i]) {
+      bool is_method =
+          token_kind(source, use - 1) == TOK_DOT && token_kind(source, use + 2) != TOK_RPAREN;
+      if (token_kind(source, use + 1) == TOK_LPAREN &&
+          (is_method || str_ends_with(VOTES[i], STR("partition"))) &&
+          !parsed_file_is_off_limits(parsed, source->tokens[use].start))
+        return use;
+    }
+  return 0;
+}
+
+static void record_facts(SummaryWriter *writer) {
+  StrVec *macros = &writer->summary->needed_macros;
+  if (first_vote(writer->parsed) && !strvec_contains(macros, STR(VOTE_MACRO)))
+    VEC_PUSH(writer->arena, macros, STR(VOTE_MACRO));
+}
+
+static void check_votes(Context *cx) {
+  TokenId vote = first_vote(&cx->parsed);
+  Requirement macro = {REQUIRES_MACRO, STR(VOTE_MACRO), cx->source->tokens[vote].start};
+  if (!vote || placement_has(cx->placement, &macro)) return;
+  Finding *finding = report(cx, SEVERITY_ERROR, token_range(cx->source, vote),
+                            "Before ROCm 7, a group can vote only under " VOTE_MACRO);
+  fix_require(cx->arena, add_safe_fix(cx, finding, STR("Define " VOTE_MACRO)), macro.kind,
+              macro.name, macro.needed_at);
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  if (cx->kind == FILE_HOST_UNIT && !is_gpu_code(cx)) return;
+  check_includes(cx);
+  for (size_t i = 0; i < COUNT_OF(BROUGHT); i++)
+    EACH_USE (use, source, BROUGHT[i].name)
+      if (!is_claimed(cx, use) && is_library_member(cx, use) &&
+          token_keyword(source, qualified_start(source, use) - 1) != KW_USING)
+        bring_along(cx, use, BROUGHT[i].support);
+  check_members(cx);
+  for (size_t i = 0; i < COUNT_OF(SHUFFLES); i++)
+    EACH_USE (use, source, SHUFFLES[i]) check_shuffle(cx, use);
+  EACH_USE (use, source, STR("tiled_partition")) check_partition(cx, use);
+  check_votes(cx);
+}
+
+const Rule rule_cooperative_groups = {
+    .code = "cooperative-groups",
+    .summary = "HIP's cooperative groups lack this part of CUDA's.",
+    .explanation =
+        "Blocks, grids and tiles up to a wavefront work as they are. For `reduce`, the scans,\n"
+        "their operations and `memcpy_async`, the port brings along versions in the namespace\n"
+        "`hipls_cg`, built on the group's own shuffles; the copy is a plain one. Newer\n"
+        "members such as `num_threads` get their older spelling. Tiles wider than a\n"
+        "wavefront, and clusters, need a rewrite by hand.",
+    .before = "#include <cooperative_groups.h>\n"
+              "#include <cooperative_groups/reduce.h>\n"
+              "namespace cg = cooperative_groups;\n"
+              "__global__ void sum(int *values) {\n"
+              "  auto tile = cg::tiled_partition<16>(cg::this_thread_block());\n"
+              "  values[threadIdx.x] = cg::reduce(tile, values[threadIdx.x], cg::plus<int>());\n"
+              "}\n",
+    .after = "#include <hip/hip_cooperative_groups.h>\n"
+             "  values[threadIdx.x] = hipls_cg::reduce(tile, values[threadIdx.x], "
+             "hipls_cg::plus<int>());\n",
+    .check = check,
+    .record_facts = record_facts,
+};

@@ -1,0 +1,96 @@
+#include "rules/context.h"
+
+/* Their contents are types and constexpr functions, which Clang lets device code use. */
+#define PORTABLE_HEADERS                                                                           \
+  "array cassert cfloat climits cmath cstddef cstdint cstdlib functional initializer_list limits " \
+  "optional ratio tuple type_traits utility version"
+
+static bool needs_own_library(Str member) {
+  return str_starts_with(member, STR("atomic")) || str_starts_with(member, STR("memory_order")) ||
+         str_in(member,
+                "barrier latch counting_semaphore binary_semaphore complex chrono span mdspan "
+                "extents bit_cast popcount bitset variant");
+}
+
+static Fix *report_use(Context *cx, Span span, uint32_t group) {
+  claim_span(cx, span);
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, span_range(cx->source, span),
+             "%s does not come with libcu++, but Clang lets device code use this part of "
+             "the standard library",
+             options_rocm_name(cx->arena, cx->options).ptr);
+  Fix *fix = add_review_fix(cx, finding, STR("Use the standard library"),
+                            STR("device code may call only what is constexpr there"));
+  fix->group = group;
+  return fix;
+}
+
+static void check_includes(Context *cx, uint32_t group) {
+  Str folder = STR("cuda/std/");
+  for (size_t i = 0; i < cx->summary->includes.len; i++) {
+    Str name = cx->summary->includes.items[i].name;
+    if (cx->resolved[i] || !str_starts_with(name, folder) ||
+        !str_in(str_skip(name, folder.len), PORTABLE_HEADERS))
+      continue;
+    TokenId header = include_directive(cx, i)->operands.first;
+    uint32_t start = token_range(cx->source, header).start + 1;
+    fix_replace(cx->arena, report_use(cx, (Span){header, header + 1}, group),
+                (Range){start, start + (uint32_t)folder.len}, STR(""));
+  }
+}
+
+/* These two stand for braces, so only a pair of them can be replaced. */
+static void check_namespace_macros(Context *cx, uint32_t group) {
+  const Source *source = cx->source;
+  TokenId end = source_first_use(source, STR("_LIBCUDACXX_END_NAMESPACE_STD"));
+  EACH_USE (begin, source, STR("_LIBCUDACXX_BEGIN_NAMESPACE_STD")) {
+    while (end && (end < begin || is_claimed(cx, end))) end = source->tokens[end].link;
+    if (!end || token_in_directive(source, end)) return;
+    if (!is_toolkit_use(cx, begin) || !is_toolkit_use(cx, end) ||
+        source->tokens[begin].parent != source->tokens[end].parent ||
+        source_branch_at(source, source->tokens[begin].start) !=
+            source_branch_at(source, source->tokens[end].start))
+      continue;
+    Fix *fix = report_use(cx, (Span){begin, begin + 1}, group);
+    fix_replace(cx->arena, fix, token_range(source, begin), STR("namespace std {"));
+    fix_replace(cx->arena, fix, token_range(source, end), STR("}"));
+    claim(cx, end);
+  }
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  if (!targets_before(cx, VERSION(7, 0))) return;
+  uint32_t group = new_group(cx);
+  check_includes(cx, group);
+  EACH_USE (use, source, STR("cuda")) {
+    if (token_kind(source, use + 1) != TOK_SCOPE || !token_is(source, use + 2, "std") ||
+        token_kind(source, use + 3) != TOK_SCOPE || qualifier_of(source, use) ||
+        needs_own_library(token_text(source, use + 4)) || !token_is_identifier(source, use + 4))
+      continue;
+    Fix *fix = report_use(cx, (Span){use, use + 5}, group);
+    if (token_is(source, use + 4, "identity")) { /* which the standard has only from C++20 */
+      fix_replace(cx->arena, fix, span_range(source, (Span){use, use + 5}), STR("hipls_identity"));
+      fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("identity"), source->tokens[use].start);
+      continue;
+    }
+    fix_replace(cx->arena, fix, span_range(source, (Span){use, use + 2}), STR(""));
+  }
+  check_namespace_macros(cx, group);
+}
+
+const Rule rule_device_std = {
+    .code = "device-std",
+    .summary = "The file uses libcu++ for what the standard library also has.",
+    .explanation =
+        "AMD's port of libcu++, libhipcxx, is no part of ROCm 6. But Clang lets device code\n"
+        "call any `constexpr` function, so type traits, limits, tuples and arrays work from\n"
+        "`std`. Atomics, barriers and the like are reported as names without an equivalent.",
+    .before = "#include <cuda/std/limits>\n"
+              "__global__ void reset(float *least) { *least = "
+              "cuda::std::numeric_limits<float>::max(); }\n",
+    .after =
+        "#include <limits>\n"
+        "__global__ void reset(float *least) { *least = std::numeric_limits<float>::max(); }\n",
+    .check = check,
+};

@@ -1,0 +1,40 @@
+#include "rules/context.h"
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  VEC_EACH (const Launch, launch, &source->launches)
+    if (runs_only_on_device(flags_around(cx, launch->opener.first)))
+      report(cx, SEVERITY_ERROR,
+             (Range){span_range(source, launch->kernel).start, launch->close.end},
+             "HIP cannot launch a kernel from device code. Launch it from the host, or do its work "
+             "in a loop here");
+  VEC_EACH (const CudaName, name, &cx->names) {
+    const Mapping *row = name->row;
+    bool is_runtime_call = row->kind == MAPPING_FUNCTION &&
+                           str_starts_with(row->cuda, STR("cuda")) &&
+                           str_starts_with(row->hip, STR("hip"));
+    if (!is_runtime_call || !runs_only_on_device(flags_around(cx, name->token)) ||
+        !call_open(source, name->token))
+      continue;
+    claim(cx, name->token); /* under HIP's name, it would lose this finding */
+    report(cx, SEVERITY_ERROR, token_range(source, name->token),
+           "HIP has no runtime API in device code; call %.*s from the host", STR_ARG(row->hip));
+  }
+}
+
+const Rule rule_dynamic_parallelism = {
+    .code = "dynamic-parallelism",
+    .summary = "Device code launches a kernel, or calls the runtime.",
+    .explanation =
+        "HIP has no dynamic parallelism. Have the kernel write what is left to do into a\n"
+        "list, and launch the next round from the host; or, for small children, do their work\n"
+        "in a loop of the parent.",
+    .before = "__global__ void child(int *cells) { cells[threadIdx.x]++; }\n"
+              "__global__ void parent(int *cells) { child<<<1, 4>>>(cells); }\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "__global__ void parent(int *cells) {\n"
+             "  for (int i = 0; i < 4; i++) cells[i]++;\n"
+             "}\n",
+    .after_is_manual = true,
+    .check = check,
+};

@@ -1,0 +1,112 @@
+#include "edits/insertion_points.h"
+#include "rules/device_library/replacement_call.h"
+
+static const ReplacementCall DEVICE_ONLY[] = {
+    {STR_INIT("rsqrt"), "hipls_rsqrt", "host_math"},
+    {STR_INIT("rsqrtf"), "hipls_rsqrtf", "host_math"},
+    {STR_INIT("normcdf"), "hipls_normcdf", "host_math"},
+    {STR_INIT("normcdff"), "hipls_normcdff", "host_math"},
+    {STR_INIT("erfinv")},
+    {STR_INIT("erfinvf")},
+    {STR_INIT("erfcinv")},
+    {STR_INIT("erfcinvf")},
+    {STR_INIT("erfcx")},
+    {STR_INIT("erfcxf")},
+    {STR_INIT("normcdfinv")},
+    {STR_INIT("normcdfinvf")},
+    {STR_INIT("sinpi")},
+    {STR_INIT("sinpif")},
+    {STR_INIT("cospi")},
+    {STR_INIT("cospif")},
+    {STR_INIT("sincospi")},
+    {STR_INIT("sincospif")},
+    {STR_INIT("rcbrt")},
+    {STR_INIT("rcbrtf")},
+};
+
+/* Without <math.h> the host finds none of the first five, and only C's versions of the rest. */
+static const Str OVERLOADED[] = {
+    STR_INIT("isnan"),    STR_INIT("isinf"), STR_INIT("isfinite"), STR_INIT("signbit"),
+    STR_INIT("isnormal"), STR_INIT("abs"),   STR_INIT("fabs"),     STR_INIT("sqrt"),
+    STR_INIT("exp"),      STR_INIT("log"),   STR_INIT("pow"),      STR_INIT("sin"),
+    STR_INIT("cos"),      STR_INIT("floor"), STR_INIT("ceil"),
+};
+
+/* A stand-in for host compilers, under an #if, is not there for HIP's. */
+static bool is_defined_by_project(Context *cx, Str name) {
+  VisibleVec facts = lookup_declared(cx, name);
+  VEC_EACH (const Visible, seen, &facts)
+    if (!seen->fact->is_conditional || seen->fact->declares == DECLARES_MACRO) return true;
+  return false;
+}
+
+static bool is_host_call(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  const Function *function = source_function_of(source, use);
+  if (!function || !function->body || use < function->body || is_member_access(source, use) ||
+      qualifier_of(source, use) || token_kind(source, use + 1) != TOK_LPAREN ||
+      parsed_file_is_off_limits(&cx->parsed, source->tokens[use].start))
+    return false;
+  unsigned flags = flags_around(cx, use);
+  bool is_on_host = !(flags & (FUNCTION_KERNEL | FUNCTION_DEVICE));
+  /* A macro that hipls cannot see may make it a device function. */
+  for (TokenId at = function->tokens.first; is_on_host && at + 1 < function->name; at++)
+    if (token_is_identifier(source, at) && is_all_capitals(token_text(source, at)) &&
+        token_text(source, at).len > 2 && !lookup_declared(cx, token_text(source, at)).len)
+      return false;
+  return (is_on_host || flags & FUNCTION_HOST) && !local_declaration_of(cx, use) &&
+         !is_defined_by_project(cx, token_text(source, use));
+}
+
+static void check_device_only(Context *cx, const ReplacementCall *spelling) {
+  EACH_USE (use, cx->source, spelling->name) {
+    if (!is_host_call(cx, use)) continue;
+    if (spelling->replacement)
+      replace_call(cx, use, spelling, "is for device code only in HIP");
+    else if (!in_device_code(cx, use))
+      report(cx, SEVERITY_ERROR, token_range(cx->source, use),
+             "%s is for device code only in HIP; take it from a host library, such as Boost.Math",
+             spelling->name.ptr);
+  }
+}
+
+static void check_header(Context *cx) {
+  TokenId first = 0;
+  for (size_t i = 0; i < COUNT_OF(OVERLOADED); i++)
+    EACH_USE (use, cx->source, OVERLOADED[i]) {
+      if (first && use > first) break;
+      if (is_host_call(cx, use)) first = use;
+    }
+  Requirement header = {REQUIRES_INCLUDE, STR("math.h"), cx->source->tokens[first].start};
+  if (!first || placement_has(cx->placement, &header) || uses_namespace(cx, STR("std"))) return;
+  VEC_EACH (const Included, file, &cx->included)
+    VEC_EACH (const SummaryInclude, include, &file->summary->includes)
+      if (str_is(include->name, "math.h") && !include->is_conditional && !file->is_conditional)
+        return;
+  Finding *finding = report(cx, SEVERITY_INFORMATION, token_range(cx->source, first),
+                            "nvcc includes math.h by itself; host code needs it for every overload "
+                            "of %.*s",
+                            STR_ARG(token_text(cx->source, first)));
+  fix_require(cx->arena, add_safe_fix(cx, finding, STR("Include math.h")), header.kind, header.name,
+              header.needed_at);
+}
+
+static void check(Context *cx) {
+  if (cx->kind != FILE_DEVICE_UNIT && cx->kind != FILE_DEVICE_HEADER) return;
+  for (size_t i = 0; i < COUNT_OF(DEVICE_ONLY); i++) check_device_only(cx, &DEVICE_ONLY[i]);
+  check_header(cx);
+}
+
+const Rule rule_host_math = {
+    .code = "host-math",
+    .summary = "Host code relies on mathematics that nvcc supplies unasked.",
+    .explanation =
+        "nvcc includes `math.h`, and gives the host `rsqrtf`, `normcdf` and a few more. Under\n"
+        "HIP, host code without that header has no `isnan`, and its `abs` cuts a float to an\n"
+        "integer. The fix adds the header, or a version of the function for both sides.",
+    .before = "#include <cuda_runtime.h>\n"
+              "float scale(int width) { return isnan(width * 1.0f) ? 0 : rsqrtf(width); }\n",
+    .after = "#include <math.h>\n"
+             "float scale(int width) { return isnan(width * 1.0f) ? 0 : hipls_rsqrtf(width); }\n",
+    .check = check,
+};

@@ -1,0 +1,141 @@
+#include "model/spelled_types.h"
+
+/* The project's overloads for vectors do not take numbers. */
+static bool is_vector_overload(const Declared *fact) {
+  return fact->declares == DECLARES_FUNCTION && !(fact->function_flags & FUNCTION_TEMPLATE) &&
+         vector_length(fact->type.name, NULL);
+}
+
+typedef struct {
+  bool takes_numbers; /* the project has a version for any number */
+  bool takes_equals;  /* std's is in sight, for two numbers of one type */
+  bool takes_vectors;
+} Rivals;
+
+static Rivals find_rivals(Context *cx, Str name) {
+  Rivals rivals = {.takes_equals = uses_namespace(cx, STR("std"))};
+  VisibleVec facts = lookup_declared(cx, name);
+  VEC_EACH (const Visible, seen, &facts) {
+    const Declared *fact = seen->fact;
+    if (is_vector_overload(fact))
+      rivals.takes_vectors = true;
+    else if (fact->declares == DECLARES_MACRO || fact->declares == DECLARES_FUNCTION)
+      rivals.takes_numbers |= !fact->is_member && (!fact->is_conditional || !fact->type.name.len ||
+                                                   (fact->function_flags & FUNCTION_TEMPLATE));
+  }
+  EACH_USE (use, cx->source, name)
+    rivals.takes_equals |=
+        qualifier_of(cx->source, use) &&
+        token_keyword(cx->source, qualified_start(cx->source, use) - 1) == KW_USING;
+  return rivals;
+}
+
+static bool is_method_call(Context *cx, TokenId use) {
+  VisibleVec facts = lookup_declared(cx, token_text(cx->source, use));
+  VEC_EACH (const Visible, seen, &facts)
+    if (seen->fact->is_member) return is_own_name(cx, use);
+  return false;
+}
+
+static bool is_no_number(const Source *source, Type type) {
+  if (!type.name.len || type_rank(type)) return false;
+  TokenId first = source_first_use(source, type.name);
+  TokenKind before = first > 2 ? token_kind(source, first - 2) : TOK_END;
+  bool is_template_parameter = (before == TOK_LT || before == TOK_COMMA) &&
+                               str_in(token_text(source, first - 1), "class typename");
+  return !is_template_parameter;
+}
+
+static Finding *report_on_host(Context *cx, TokenId use, Type left, Type right, Rivals rivals) {
+  const Source *source = cx->source;
+  Rank a = type_rank(left), b = type_rank(right), widest = a > b ? a : b;
+  if ((cx->kind != FILE_DEVICE_UNIT && cx->kind != FILE_DEVICE_HEADER) || rivals.takes_equals ||
+      (a == RANK_INT && b == RANK_INT) || is_no_number(source, left) ||
+      is_no_number(source, right) || (widest == RANK_NONE && rivals.takes_vectors))
+    return NULL;
+  Str name = token_text(source, use);
+  Range range = token_range(source, use);
+  return widest >= RANK_LONG
+             ? report(cx, SEVERITY_WARNING, range,
+                      "On the host, HIP's %.*s takes only int, so this %.*s is cut without a word",
+                      STR_ARG(name), STR_ARG((a > b ? left : right).name))
+             : report(cx, SEVERITY_INFORMATION, range,
+                      "On the host, HIP's %.*s takes only int; hipls_%.*s takes any number",
+                      STR_ARG(name), STR_ARG(name));
+}
+
+static bool is_integer(Type type) { return type_rank(type) && type_rank(type) < RANK_FLOAT; }
+
+/* What becomes of the expression around a call that gives a double. */
+static Severity harm_of_double(const Source *source, Span call) {
+  TokenKind before = token_kind(source, call.first - 1), after = token_kind(source, call.end);
+  if (token_kind(source, source->tokens[call.first].parent) == TOK_LBRACKET ||
+      before == TOK_PERCENT || after == TOK_PERCENT)
+    return SEVERITY_ERROR;
+  return before == TOK_SLASH || after == TOK_SLASH ? SEVERITY_WARNING : SEVERITY_INFORMATION;
+}
+
+static Finding *report_on_device(Context *cx, const Call *call, Type left, Type right) {
+  const Source *source = cx->source;
+  if (!is_integer(left) || !is_integer(right) || str_eq(left.name, right.name)) return NULL;
+  return report(cx, harm_of_double(source, call_span(source, call)),
+                token_range(source, call->name),
+                "For %.*s and %.*s, HIP's %.*s gives a double, where CUDA's gives an integer",
+                STR_ARG(left.name), STR_ARG(right.name), STR_ARG(token_text(source, call->name)));
+}
+
+static void check_call(Context *cx, TokenId use, Rivals rivals) {
+  const Source *source = cx->source;
+  const Function *function = source_function_of(source, use);
+  if (!function || use < function->body || !function->body || is_member_access(source, use) ||
+      qualifier_of(source, use) || token_kind(source, use + 1) != TOK_LPAREN)
+    return;
+  unsigned flags = flags_around(cx, use);
+  bool is_on_device = flags & (FUNCTION_KERNEL | FUNCTION_DEVICE);
+  if (!is_on_device && rivals.takes_equals) return;
+  Call call = call_at(cx->arena, source, use);
+  if (call.arguments.len != 2 || local_declaration_of(cx, use) || is_method_call(cx, use) ||
+      token_is_identifier(source, use - 1) || token_keyword(source, use - 1) == KW_BUILTIN_TYPE)
+    return;
+  Type left = type_of(cx, call.arguments.items[0]), right = type_of(cx, call.arguments.items[1]);
+  Finding *finding =
+      runs_only_on_device(flags) ? NULL : report_on_host(cx, use, left, right, rivals);
+  if (!finding && is_on_device) finding = report_on_device(cx, &call, left, right);
+  if (!finding) return;
+  finding->subject = token_text(source, use);
+  Str replacement = str_concat(cx->arena, STR("hipls_"), finding->subject);
+  Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Use "), replacement));
+  fix_replace(cx->arena, fix, finding->range, replacement);
+  fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("min_max"), finding->range.start);
+}
+
+static void check(Context *cx) {
+  static const Str NAMES[] = {STR_INIT("min"), STR_INIT("max")};
+  if (cx->kind != FILE_DEVICE_HEADER && !is_gpu_code(cx)) return;
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+    if (!source_first_use(cx->source, NAMES[i])) continue;
+    Rivals rivals = find_rivals(cx, NAMES[i]);
+    EACH_USE (use, cx->source, NAMES[i])
+      if (!rivals.takes_numbers) check_call(cx, use, rivals);
+  }
+}
+
+const Rule rule_min_max = {
+    .code = "min-max",
+    .summary = "HIP's global `min` and `max` do not keep the type of their arguments.",
+    .explanation =
+        "CUDA has them for every arithmetic type. On the host, HIP converts both arguments to\n"
+        "`int` without a word, so sizes above 2 GiB and all fractions are lost. That is a warning\n"
+        "where a wider type is in sight, and a plain rename where the types are unknown.\n\n"
+        "On the device, two integers of different types give a `double`, as in\n"
+        "`min(count, blockDim.x)`. It is no index, and a division no longer rounds down.\n\n"
+        "The fix calls a function that keeps the type. Calls that find `std::min` or the\n"
+        "project's own are left alone.",
+    .before = "#include <cuda_runtime.h>\n"
+              "size_t nextChunk(size_t left, size_t room) { return min(left, room); }\n"
+              "__device__ float at(float *row, int last) { return row[min(last, threadIdx.x)]; }\n",
+    .after =
+        "size_t nextChunk(size_t left, size_t room) { return hipls_min(left, room); }\n"
+        "__device__ float at(float *row, int last) { return row[hipls_min(last, threadIdx.x)]; }\n",
+    .check = check,
+};

@@ -1,0 +1,106 @@
+#include "model/spelled_types.h"
+#include "rules/device_library/replacement_call.h"
+
+#define HALF "__half half __nv_half nv_half "
+#define HALF2 "__half2 half2 __nv_half2 nv_half2 "
+#define BFLOAT16 "__nv_bfloat16 nv_bfloat16 __hip_bfloat16 "
+#define BFLOAT162 "__nv_bfloat162 nv_bfloat162 __hip_bfloat162 "
+
+/* By the type that an argument points to. */
+static const struct {
+  const char *types;
+  ReplacementCall spelling;
+  size_t argument; /* from 0 */
+} OVERLOADS[] = {
+    {HALF BFLOAT16, {STR_INIT("atomicAdd"), "hipls_atomic_add", "small_atomics"}},
+    {HALF2 BFLOAT162, {STR_INIT("atomicAdd"), "hipls_atomic_add2", "small_atomics"}},
+    {NULL, {STR_INIT("atomicCAS"), "hipls_atomic_cas", "small_atomics"}},
+    {BFLOAT16 BFLOAT162, {STR_INIT("__ldg"), "hipls_load", "cache_hints"}},
+    {"float", {STR_INIT("sincos"), "sincosf"}, 1},
+    {"float", {STR_INIT("sincospi"), "sincospif"}, 1},
+};
+
+/* An overload that the project defines for every build serves on AMD too. */
+static bool has_own_overload(Context *cx, Str function, Str type) {
+  VisibleVec facts = lookup_declared(cx, function);
+  VEC_EACH (const Visible, seen, &facts)
+    if (!seen->fact->is_conditional && str_contains(seen->fact->parameters, type)) return true;
+  return false;
+}
+
+/* HIP has it for both kinds of long long, and these types are a long on Linux. */
+static void check_find_first(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  TokenId value = use + 2;
+  if (token_kind(source, use + 1) != TOK_LPAREN || !token_is_identifier(source, value)) return;
+  bool is_element = token_kind(source, value + 1) == TOK_LBRACKET;
+  TokenId end = is_element ? token_skip(source, value + 1) : value + 1;
+  if (token_kind(source, end) != TOK_RPAREN || !is_toolkit_use(cx, use)) return;
+  TokenId declaration = local_declaration_of(cx, value);
+  Type type = declaration ? declarator_type(source, declaration) : (Type){0};
+  if (!type_is(type, "size_t uint64_t int64_t uintptr_t", is_element)) return;
+  Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
+                            "__ffsll is ambiguous for %.*s in HIP", STR_ARG(type.name));
+  fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast the argument")),
+           token_range(source, value), STR("(unsigned long long)$0"));
+}
+
+/* HIP has these for unsigned long long, whose bits are the same. */
+static void check_bit_atomic(Context *cx, TokenId use) {
+  const Source *source = cx->source;
+  Call call = call_at(cx->arena, source, use);
+  if (call.arguments.len != 2 || qualifier_of(source, use) || !is_toolkit_use(cx, use)) return;
+  Type type = type_of(cx, call.arguments.items[0]);
+  if (type.pointers != 1 || !str_is(type.name, "long")) return; /* long long too */
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, token_range(source, use), "%.*s does not take long long in HIP",
+             STR_ARG(token_text(source, use)));
+  Fix *fix = add_safe_fix(cx, finding, STR("Cast the address"));
+  fix_wrap(cx->arena, fix, span_range(source, call.arguments.items[0]),
+           STR("(unsigned long long *)($0)"));
+  TokenKind before = token_kind(source, use - 1);
+  if (before != TOK_SEMICOLON && before != TOK_LBRACE && before != TOK_RBRACE)
+    fix_wrap(cx->arena, fix, token_range(source, use), STR("(long long)$0"));
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  if (!is_gpu_code(cx)) return;
+  EACH_USE (use, source, STR("__ffsll")) check_find_first(cx, use);
+  for (Str names = STR("atomicAnd atomicOr atomicXor"); names.len;) {
+    Str name = str_cut(&names, ' ');
+    EACH_USE (use, source, name) check_bit_atomic(cx, use);
+  }
+  for (size_t i = 0; i < COUNT_OF(OVERLOADS); i++) {
+    const ReplacementCall *spelling = &OVERLOADS[i].spelling;
+    EACH_USE (use, source, spelling->name) {
+      Call call = call_at(cx->arena, source, use);
+      if (call.arguments.len <= OVERLOADS[i].argument || is_member_access(source, use) ||
+          qualifier_of(source, use) || is_claimed(cx, use) || is_declaration(cx, use))
+        continue;
+      Type type = type_of(cx, call.arguments.items[OVERLOADS[i].argument]);
+      bool matches = OVERLOADS[i].types ? type_is(type, OVERLOADS[i].types, 1)
+                                        : type.pointers == 1 && str_is(type.name, "unsigned short");
+      if (matches && !has_own_overload(cx, spelling->name, type.name))
+        replace_call(cx, use, spelling,
+                     str_format(cx->arena, "does not take %.*s in HIP", STR_ARG(type.name)).ptr);
+    }
+  }
+}
+
+const Rule rule_missing_overload = {
+    .code = "missing-overload",
+    .summary = "HIP has this device function, but not for this type.",
+    .explanation =
+        "ROCm 6 has no `atomicAdd` for half, bfloat16 and their pairs, no 16-bit `atomicCAS`,\n"
+        "no `__ldg` for bfloat16, no `sincos` for `float`, no `__ffsll` for `uint64_t`, and no\n"
+        "`atomicAnd`, `atomicOr` or `atomicXor` for `long long`. The small atomics are made\n"
+        "from a compare-and-swap on the 32-bit word around the value. The rule reads the type\n"
+        "off the declarations in sight; in a template, the preview finds the call instead.",
+    .before = "#include <cuda_fp16.h>\n"
+              "__global__ void add(__half *sums, const __half *values) {\n"
+              "  atomicAdd(&sums[blockIdx.x], values[threadIdx.x]);\n"
+              "}\n",
+    .after = "  hipls_atomic_add(&sums[blockIdx.x], values[threadIdx.x]);\n",
+    .check = check,
+};

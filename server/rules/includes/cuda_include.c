@@ -1,0 +1,130 @@
+#include "rules/names/rename_fix.h"
+
+static bool dominates(const Context *cx, size_t earlier, size_t later) {
+  return source_branch_within(cx->source, include_directive(cx, later)->branch,
+                              include_directive(cx, earlier)->branch);
+}
+
+static bool ports_to(const Context *cx, size_t include, Str header) {
+  return !cx->resolved[include] && str_eq(cx->summary->includes.items[include].ported, header);
+}
+
+/* Several of CUDA's headers become one of HIP's. */
+static bool is_repeat(const Context *cx, size_t include, Str header) {
+  enum { FURTHEST = 512 };
+  for (size_t i = include > FURTHEST ? include - FURTHEST : 0; i < include; i++)
+    if (ports_to(cx, i, header) && dominates(cx, i, include)) return true;
+  return false;
+}
+
+static void delete_directive(Context *cx, Fix *fix, size_t include) {
+  const Directive *directive = include_directive(cx, include);
+  fix_delete_directive(cx->arena, fix, cx->source, directive);
+}
+
+static void fix_header_name(Context *cx, Fix *fix, size_t include, const Mapping *row) {
+  Range range = token_range(cx->source, include_directive(cx, include)->operands.first);
+  fix_replace(cx->arena, fix, (Range){range.start + 1, range.end - 1}, row->hip);
+  if (cx->kind != FILE_DEVICE_UNIT && str_is(row->hip, GL_INTEROP_HEADER))
+    fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), range.start);
+  for (size_t i = include + 1; i < cx->summary->includes.len; i++)
+    if (str_eq(cx->summary->includes.items[i].name, row->hip) && dominates(cx, include, i) &&
+        can_drop_include(cx, i))
+      delete_directive(cx, fix, i);
+}
+
+static void report_missing_twin(Context *cx, size_t include, const Mapping *row, Range range) {
+  Str reason = row->hip.len && row->fit != FIT_OTHER_API
+                   ? why_unavailable(cx, row)
+                   : str_format(cx->arena, "%.*s has no HIP equivalent.", STR_ARG(row->cuda));
+  Finding *finding = report(cx, SEVERITY_ERROR, range, "%s %.*s", reason.ptr, STR_ARG(row->note));
+  finding->subject = row->cuda;
+  if (row->hip.len == 0 || !row_renames(row)) return;
+  Fix *fix = add_review_fix(cx, finding, str_concat(cx->arena, STR("Include "), row->hip),
+                            STR("check that your ROCm has this header, and what it declares"));
+  fix_header_name(cx, fix, include, row);
+  fix->bulk = false;
+}
+
+static void check_include(Context *cx, size_t include, const Mapping *row) {
+  Range range = token_range(cx->source, include_directive(cx, include)->operands.first);
+  Availability availability = mapping_availability(row, cx->options->rocm);
+  bool has_twin = row->fit != FIT_OTHER_API &&
+                  (availability == AVAILABLE || availability == AVAILABILITY_UNCONFIRMED);
+  Finding *finding;
+  if (row->fit == FIT_UNNEEDED ||
+      (has_twin && row_renames(row) && is_repeat(cx, include, row->hip))) {
+    Str why = row->fit == FIT_UNNEEDED
+                  ? row->note
+                  : str_format(cx->arena, "%.*s is included above.", STR_ARG(row->hip));
+    finding = report(cx, SEVERITY_INFORMATION, range, "HIP needs no %.*s. %.*s", STR_ARG(row->cuda),
+                     STR_ARG(why));
+    finding->is_unnecessary = true;
+    delete_directive(cx, add_safe_fix(cx, finding, STR("Remove this #include")), include);
+  } else if (!has_twin) {
+    report_missing_twin(cx, include, row, range);
+    return;
+  } else if (row_renames(row)) {
+    finding = report(cx, SEVERITY_INFORMATION, range, "%.*s is %.*s in HIP", STR_ARG(row->cuda),
+                     STR_ARG(row->hip));
+    Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), row->hip));
+    fix_header_name(cx, fix, include, row);
+  } else if (!str_eq(cx->summary->includes.items[include].written, row->cuda)) {
+    finding = report(cx, SEVERITY_ERROR, range, "This path leads into CUDA; ROCm has its own %.*s",
+                     STR_ARG(row->cuda));
+    Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), row->cuda));
+    fix_replace(cx->arena, fix, (Range){range.start + 1, range.end - 1}, row->cuda);
+  } else {
+    return;
+  }
+  finding->subject = row->cuda;
+}
+
+/* `#if __has_include(<cuda_fp16.h>)` must follow the #include that it guards. */
+static void check_probes(Context *cx) {
+  const Source *source = cx->source;
+  EACH_USE (use, source, STR("__has_include")) {
+    if (token_kind(source, use + 1) != TOK_LPAREN || token_kind(source, use + 2) != TOK_HEADER_NAME)
+      continue;
+    Range range = token_range(source, use + 2), inner = {range.start + 1, range.end - 1};
+    const Mapping *row = NULL;
+    bool is_own = false;
+    for (size_t i = 0; i < cx->summary->includes.len; i++)
+      is_own |= cx->resolved[i] &&
+                str_eq(cx->summary->includes.items[i].name, str_range(source->text, inner));
+    if (!is_own) row = find_row(cx->arena, cx->options, str_range(source->text, inner));
+    if (!row || !row_renames(row) || row->fit == FIT_OTHER_API || why_unavailable(cx, row).len)
+      continue;
+    if (str_contains(source->text, row->hip)) continue; /* the file chooses between the two */
+    Finding *finding = report(cx, SEVERITY_INFORMATION, range, "%.*s is %.*s in HIP",
+                              STR_ARG(row->cuda), STR_ARG(row->hip));
+    fix_replace(cx->arena, add_safe_fix(cx, finding, rename_title(cx, row)), inner, row->hip);
+  }
+}
+
+static void check(Context *cx) {
+  for (size_t i = 0; i < cx->summary->includes.len; i++) {
+    if (is_claimed(cx, include_directive(cx, i)->operands.first)) continue;
+    const Mapping *row = cuda_header(cx, i);
+    if (row) check_include(cx, i, row);
+  }
+  check_probes(cx);
+}
+
+const Rule rule_cuda_include = {
+    .code = "cuda-include",
+    .summary = "A CUDA header has another name in HIP, or none.",
+    .explanation =
+        "The fix names HIP's header, with the folder that ROCm 6 requires, and drops a line that\n"
+        "would repeat one above it or that HIP does not need. A header of the project's own is\n"
+        "left alone, even one called `cuda.h`. A path into the toolkit, such as\n"
+        "`/usr/local/cuda/include/cuda.h`, counts as the header that it ends in. A header with no\n"
+        "twin is an error that names the way forward.",
+    .before = "#include <cuda.h>\n"
+              "#include <cuda_runtime.h>\n"
+              "#include <device_launch_parameters.h>\n"
+              "#include <cublas_v2.h>\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "#include <hipblas/hipblas.h>\n",
+    .check = check,
+};

@@ -1,0 +1,48 @@
+#include "edits/insertion_points.h"
+#include "rules/names/rename_fix.h"
+
+static void ask_for(Context *cx, StrVec *asked, Str macro, Range range, Str user) {
+  if (strvec_contains(asked, macro) ||
+      placement_has(cx->placement, &(Requirement){REQUIRES_MACRO, macro}))
+    return;
+  macro = str_copy(cx->arena, macro);
+  VEC_PUSH(cx->arena, asked, macro);
+  Finding *finding =
+      report(cx, SEVERITY_INFORMATION, range,
+             "%.*s needs %s to be defined before the first HIP header", STR_ARG(user), macro.ptr);
+  Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Define "), macro));
+  fix_require(cx->arena, fix, REQUIRES_MACRO, macro, range.start);
+}
+
+static bool is_defined_by_project(Context *cx, Str macro) {
+  return lookup_declared(cx, macro).len > 0;
+}
+
+static void check(Context *cx) {
+  StrVec asked = {0};
+  /* A rename brings its own macro along. */
+  VEC_EACH (const CudaName, name, &cx->names) {
+    if (!name->row->macro.len || is_claimed(cx, name->token) || rename_changes(cx, name)) continue;
+    Str macro = row_needed_macro(name->row, cx->options);
+    if (macro.len && !is_defined_by_project(cx, macro) && !why_unavailable(cx, name->row).len)
+      ask_for(cx, &asked, macro, token_range(cx->source, name->token), name->row->cuda);
+  }
+  if (cx->kind != FILE_DEVICE_UNIT && cx->kind != FILE_HOST_UNIT) return;
+  VEC_EACH (const Included, file, &cx->included)
+    VEC_EACH (const Str, macro, &file->summary->needed_macros)
+      ask_for(cx, &asked, *macro,
+              token_range(cx->source, include_directive(cx, file->through)->operands.first),
+              STR("Code that comes through this header"));
+}
+
+const Rule rule_header_macro = {
+    .code = "header-macro",
+    .summary = "HIP declares something only under a macro that must come before its headers.",
+    .explanation =
+        "Before ROCm 7, `hipblasGemmEx` takes CUDA's kinds of argument only under `HIPBLAS_V2`, "
+        "for\n"
+        "one. Such a macro has no effect once the header has been read, so it is defined at the\n"
+        "top of each translation unit that reaches the use, and not only in the header that holds\n"
+        "it. A `-D` for the macro makes this needless.",
+    .check = check,
+};

@@ -1,0 +1,38 @@
+#include "edits/hipls_comments.h"
+#include "rules/context.h"
+
+/* A header that asks which language it is in serves C too. */
+static bool is_read_as_c(const Context *cx) {
+  if (str_ends_with(cx->path, STR(".h"))) return source_first_use(cx->source, STR("__cplusplus"));
+  return str_ends_with(cx->path, STR(".c"));
+}
+
+static void check(Context *cx) {
+  if (!is_read_as_c(cx) || source_first_use(cx->source, STR("__half"))) return;
+  for (size_t i = 0; i < cx->summary->includes.len; i++) {
+    if (cx->resolved[i] ||
+        !str_in(cx->summary->includes.items[i].name, "curand.h hiprand/hiprand.h"))
+      continue;
+    const Directive *directive = include_directive(cx, i);
+    Finding *finding =
+        report(cx, SEVERITY_ERROR, token_range(cx->source, directive->operands.first),
+               "hipRAND's header names __half, which HIP declares only for C++");
+    fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Give C a __half")),
+               comment_line_for(cx->source, directive->range.start),
+               STR("#if !defined(__cplusplus) && !defined(__half)\n"
+                   "#include <hip/hip_fp16.h>\n"
+                   "#define __half struct __half_raw /* hipRAND's header needs one in C too */\n"
+                   "#endif\n"));
+    return;
+  }
+}
+
+const Rule rule_hiprand_in_c = {
+    .code = "hiprand-in-c",
+    .summary = "hipRAND's header does not compile as C.",
+    .explanation =
+        "It declares functions on `__half`, a type that HIP has in C++ alone. In a `.c` file, or "
+        "a\n"
+        "header that tests `__cplusplus`, the fix lets C's plain `__half_raw` stand for it.",
+    .check = check,
+};

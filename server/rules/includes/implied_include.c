@@ -1,0 +1,203 @@
+#include "rules/conditionals/nvcc_macros.h"
+#include "rules/names/rename_fix.h"
+
+/* Headers that CUDA's others bring along, and HIP's do not. */
+#define IMPLIED "hip/hip_fp16.h hip/hip_bf16.h hip/hip_complex.h hip/hip_math_constants.h"
+
+/* What nvcc's own first header gives every .cu file. */
+static const struct {
+  Str name, header;
+} STANDARD[] = {
+    {STR_INIT("assert"), STR_INIT("assert.h")}, {STR_INIT("memcpy"), STR_INIT("string.h")},
+    {STR_INIT("memset"), STR_INIT("string.h")}, {STR_INIT("strlen"), STR_INIT("string.h")},
+    {STR_INIT("strcmp"), STR_INIT("string.h")}, {STR_INIT("INT_MAX"), STR_INIT("limits.h")},
+    {STR_INIT("time"), STR_INIT("time.h")},     {STR_INIT("clock"), STR_INIT("time.h")},
+};
+
+/* Thrust's headers include each other, and rocThrust's in another way. */
+static const struct {
+  const char *header, *names;
+} THRUST[] = {
+    {"sequence", "sequence"},
+    {"sort", "sort sort_by_key stable_sort stable_sort_by_key is_sorted"},
+    {"scan", "inclusive_scan exclusive_scan inclusive_scan_by_key exclusive_scan_by_key"},
+    {"reduce", "reduce reduce_by_key"},
+    {"transform_reduce", "transform_reduce"},
+    {"extrema", "min_element max_element minmax_element"},
+    {"count", "count count_if"},
+    {"unique", "unique unique_by_key unique_copy"},
+    {"remove", "remove remove_if remove_copy remove_copy_if"},
+    {"binary_search", "lower_bound upper_bound binary_search"},
+    {"gather", "gather gather_if"},
+    {"scatter", "scatter scatter_if"},
+    {"inner_product", "inner_product"},
+    {"generate", "generate generate_n"},
+    {"partition", "partition stable_partition"},
+    {"adjacent_difference", "adjacent_difference"},
+    {"host_vector", "host_vector"},
+    {"execution_policy", "device host"},
+    {"iterator/counting_iterator", "counting_iterator make_counting_iterator"},
+    {"iterator/constant_iterator", "constant_iterator make_constant_iterator"},
+    {"iterator/transform_iterator", "transform_iterator make_transform_iterator"},
+    {"iterator/zip_iterator", "zip_iterator make_zip_iterator"},
+};
+
+/* A header that the file needs, from its first use to its last. */
+typedef struct {
+  Str header;
+  const char *why;
+  TokenId first, last;
+} Need;
+
+typedef VEC(Need) NeedVec;
+
+static void add_use(Context *cx, NeedVec *needs, TokenId use, Str header, const char *why) {
+  if (token_in_directive(cx->source, use) || vendor_branch_of(&cx->parsed, use)->is_disabled)
+    return;
+  VEC_EACH (Need, need, needs) {
+    if (!str_eq(need->header, header)) continue;
+    if (use < need->first) need->first = use;
+    if (use > need->last) need->last = use;
+    return;
+  }
+  VEC_PUSH(cx->arena, needs, (Need){header, why, use, use});
+}
+
+/* <cstring> counts for <string.h>. */
+static bool brings(const SummaryInclude *include, Str header) {
+  return str_eq(include->ported, header) || str_eq(include->name, header) ||
+         (str_starts_with(include->name, STR("c")) &&
+          str_eq(str_skip(include->name, 1), str_slice(header, 0, header.len - 2)));
+}
+
+/* In a branch that a port keeps AMD out of, it serves that branch alone. */
+static bool serves(Context *cx, size_t include, const Need *need) {
+  uint32_t branch = include_directive(cx, include)->branch;
+  return range_contains(cx->source->branches.items[branch].range,
+                        span_range(cx->source, (Span){need->first, need->last + 1})) ||
+         !is_for_old_cuda(cx, branch);
+}
+
+static bool is_included(Context *cx, const Need *need) {
+  for (size_t i = 0; i < cx->summary->includes.len; i++)
+    if (brings(&cx->summary->includes.items[i], need->header) && serves(cx, i, need)) return true;
+  VEC_EACH (const Included, file, &cx->included)
+    VEC_EACH (const SummaryInclude, include, &file->summary->includes)
+      if (brings(include, need->header)) return true;
+  return false;
+}
+
+static void ask_for(Context *cx, const Need *need) {
+  const Source *source = cx->source;
+  Range range = token_range(source, need->first);
+  Finding *finding =
+      report(cx, SEVERITY_INFORMATION, range, "%.*s needs %.*s, which %s",
+             STR_ARG(token_text(source, need->first)), STR_ARG(need->header), need->why);
+  Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), need->header));
+  fix_require(cx->arena, fix, REQUIRES_INCLUDE, need->header, range.start);
+  fix_require(cx->arena, fix, REQUIRES_INCLUDE, need->header, source->tokens[need->last].start);
+}
+
+/* Another rule respells most of these with the functions that HIP has. */
+static Str header_of(const Mapping *row) {
+  bool is_respelt = row->hip.len == 0 && row->kind == MAPPING_FUNCTION &&
+                    str_contains(row->cuda, STR("bfloat16"));
+  return is_respelt ? STR("hip/hip_bf16.h") : row->header;
+}
+
+static void find_toolkit(Context *cx, NeedVec *needs) {
+  /* A plain header may count on whoever includes it. */
+  if (cx->kind == FILE_HEADER && !cx->summary->includes.len) return;
+  StrVec clashing = {0};
+  VEC_EACH (const CudaName, name, &cx->names) {
+    const Mapping *row = name->row;
+    Str header = header_of(row);
+    /* `half` is also an ordinary word. */
+    if (!str_starts_with(header, STR("hip/")) || str_starts_with(header, STR("hip/hip_runtime")) ||
+        !str_in(header, IMPLIED) || (!row_renames(row) && !str_starts_with(row->cuda, STR("__"))) ||
+        strvec_contains(&clashing, header))
+      continue;
+    /* The header would clash with a stand-in that the project declares for other compilers. */
+    if (lookup_declared(cx, row->cuda).len)
+      VEC_PUSH(cx->arena, &clashing, header);
+    else
+      add_use(cx, needs, name->token, header, "HIP's other headers do not bring along");
+  }
+}
+
+static bool includes_thrust(const FileSummary *summary) {
+  VEC_EACH (const SummaryInclude, include, &summary->includes)
+    if (str_starts_with(include->name, STR("thrust/"))) return true;
+  return false;
+}
+
+static void find_thrust(Context *cx, NeedVec *needs) {
+  const Source *source = cx->source;
+  if (!includes_thrust(cx->summary)) return;
+  EACH_USE (use, source, STR("thrust")) {
+    if (token_kind(source, use + 1) != TOK_SCOPE ||
+        parsed_file_is_off_limits(&cx->parsed, source->tokens[use].start))
+      continue;
+    for (size_t i = 0; i < COUNT_OF(THRUST); i++)
+      if (str_in(token_text(source, use + 2), THRUST[i].names))
+        add_use(cx, needs, use + 2, str_format(cx->arena, "thrust/%s.h", THRUST[i].header),
+                "rocThrust's other headers may not bring along");
+  }
+}
+
+/* ROCm 6 happens to bring these; ROCm 7 trimmed its includes. */
+static void find_standard(Context *cx, NeedVec *needs) {
+  const Source *source = cx->source;
+  for (size_t i = 0; i < COUNT_OF(STANDARD); i++)
+    EACH_USE (use, source, STANDARD[i].name) {
+      bool is_used = is_upper(STANDARD[i].name.ptr[0]) || token_kind(source, use + 1) == TOK_LPAREN;
+      if (is_used && !qualifier_of(source, use) && !in_device_code(cx, use) &&
+          is_toolkit_use(cx, use))
+        add_use(cx, needs, use, STANDARD[i].header, "nvcc includes by itself, and ROCm 7 does not");
+    }
+}
+
+static bool brings_float_limits(const FileSummary *summary) {
+  VEC_EACH (const SummaryInclude, include, &summary->includes)
+    if (str_starts_with(include->name, STR("cub/")) ||
+        str_is(include->name, "cooperative_groups.h"))
+      return true;
+  return false;
+}
+
+static void find_float_limits(Context *cx, NeedVec *needs) {
+  static const Str NAMES[] = {STR_INIT("FLT_MAX"), STR_INIT("FLT_MIN"), STR_INIT("FLT_EPSILON"),
+                              STR_INIT("DBL_MAX"), STR_INIT("DBL_MIN"), STR_INIT("DBL_EPSILON")};
+  bool is_brought = brings_float_limits(cx->summary);
+  VEC_EACH (const Included, file, &cx->included) is_brought |= brings_float_limits(file->summary);
+  for (size_t i = 0; is_brought && i < COUNT_OF(NAMES); i++)
+    EACH_USE (use, cx->source, NAMES[i])
+      if (is_toolkit_use(cx, use))
+        add_use(cx, needs, use, STR("float.h"), "CUDA's libraries bring along, and ROCm's do not");
+}
+
+static void check(Context *cx) {
+  NeedVec needs = {0};
+  find_toolkit(cx, &needs);
+  find_thrust(cx, &needs);
+  find_float_limits(cx, &needs);
+  if (cx->kind == FILE_DEVICE_UNIT && cx->names.len &&
+      (cx->options->rocm.and_later || !targets_before(cx, VERSION(7, 0))))
+    find_standard(cx, &needs);
+  VEC_EACH (const Need, need, &needs)
+    if (!is_included(cx, need)) ask_for(cx, need);
+}
+
+const Rule rule_implied_include = {
+    .code = "implied-include",
+    .summary = "The file uses a header that CUDA brought along unasked.",
+    .explanation =
+        "`cublas_v2.h` includes CUDA's half, bfloat16 and complex headers, and nvcc includes\n"
+        "`string.h` and a few more by itself. HIP's headers include less, and ROCm 7's less\n"
+        "again. The fix adds the include.",
+    .before = "#include <cublas_v2.h>\n"
+              "__global__ void widen(float *out, const __nv_bfloat16 *in) { *out = "
+              "__bfloat162float(*in); }\n",
+    .after = "#include <hip/hip_bf16.h>\n",
+    .check = check,
+};

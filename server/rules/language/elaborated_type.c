@@ -1,0 +1,28 @@
+#include "rules/context.h"
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  VEC_EACH (const CudaName, name, &cx->names) {
+    TokenId keyword = name->token - 1;
+    Keyword kind = token_keyword(source, keyword);
+    if ((kind != KW_RECORD && kind != KW_ENUM) || !row_renames(name->row) ||
+        !mapping_has_mismatch(name->row, cx->options->rocm, MISMATCH_TAG, NULL) ||
+        token_kind(source, name->token + 1) == TOK_SEMICOLON)
+      continue;
+    Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, keyword),
+                              "%.*s is a typedef, so it cannot follow `%.*s`",
+                              STR_ARG(name->row->hip), STR_ARG(token_text(source, keyword)));
+    fix_delete(cx->arena, add_safe_fix(cx, finding, STR("Remove the keyword")), source->text,
+               finding->range);
+  }
+}
+
+const Rule rule_elaborated_type = {
+    .code = "elaborated-type",
+    .summary = "`struct` stands before a name that is a typedef in HIP.",
+    .explanation = "The fix removes the keyword.",
+    .before = "#include <cuda_runtime.h>\n"
+              "struct cudaGraphicsResource *shared;\n",
+    .after = "hipGraphicsResource *shared;\n",
+    .check = check,
+};

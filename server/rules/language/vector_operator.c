@@ -1,0 +1,99 @@
+#include "model/spelled_types.h"
+#include "rules/device_library/preferred_overload.h"
+
+/* Empty for a parameter that is no vector. The complex types are other names for two of them. */
+static Str vector_taken(Context *cx, Span parameter) {
+  Type type = parameter_type(cx, parameter);
+  if (type.pointers || lookup_declared(cx, type.name).len) return STR("");
+  if (str_in(type.name,
+             "cuComplex cuFloatComplex cufftComplex hipComplex hipFloatComplex hipfftComplex"))
+    return STR("float2");
+  if (str_in(type.name, "cuDoubleComplex cufftDoubleComplex hipDoubleComplex hipfftDoubleComplex"))
+    return STR("double2");
+  return vector_length(type.name, NULL) ? type.name : STR("");
+}
+
+/* Of one vector type on both sides, as HIP's own members and friends are. */
+static bool takes_two_vectors(Context *cx, const Function *function) {
+  const Source *source = cx->source;
+  SpanVec parameters =
+      split_at_commas(cx->arena, source, span_inside(source, function->parameters));
+  if (parameters.len != 2) return false;
+  Str left = vector_taken(cx, parameters.items[0]);
+  return left.len && str_eq(left, vector_taken(cx, parameters.items[1]));
+}
+
+/* Clang prefers a function for just the caller's side, so only one for both sides can tie. */
+static bool is_for_both_sides(Context *cx, const Function *function) {
+  unsigned flags = function_flags(cx, function);
+  return (flags & FUNCTION_HOST) && (flags & FUNCTION_DEVICE) && !(flags & FUNCTION_TEMPLATE);
+}
+
+/* `a.x += b.x; a.y += b.y;`, with or without a `return a;`. */
+static bool is_element_wise(Context *cx, const Function *function) {
+  const Source *source = cx->source;
+  SpanVec parameters =
+      split_at_commas(cx->arena, source, span_inside(source, function->parameters));
+  Str left = token_text(source, parameters.items[0].end - 1),
+      right = token_text(source, parameters.items[1].end - 1);
+  int length = vector_length(vector_taken(cx, parameters.items[0]), NULL);
+  StrBuf body = {cx->arena}, expected = {cx->arena};
+  for (TokenId id = function->body + 1;
+       function->body && id < token_partner(source, function->body); id++)
+    strbuf_add(&body, token_text(source, id));
+  for (int i = 0; i < length; i++)
+    strbuf_format(&expected, "%.*s.%c%.*s%.*s.%c;", STR_ARG(left), "xyzw"[i],
+                  STR_ARG(token_text(source, function->name + 1)), STR_ARG(right), "xyzw"[i]);
+  if (body.len > expected.len) strbuf_format(&expected, "return%.*s;", STR_ARG(left));
+  return length && str_eq(strbuf_str(&body), strbuf_str(&expected));
+}
+
+static void check_operator(Context *cx, const Function *function) {
+  const Source *source = cx->source;
+  if (is_preferred(source, function) || !is_for_both_sides(cx, function) ||
+      !takes_two_vectors(cx, function))
+    return;
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, span_range(source, (Span){function->name, function->name + 2}),
+             "HIP's vectors have a %.*s of their own, so each use of this one is ambiguous",
+             STR_ARG(token_text(source, function->name + 1)));
+  /* HIP's `vector *= number` spreads the number, and then calls the preferred of the two. */
+  bool assigns = token_kind(source, function->name + 1) == TOK_COMPOUND_ASSIGN;
+  if (assigns && is_element_wise(cx, function) && can_keep_for_nvidia(source, function->tokens)) {
+    fix_keep_for_nvidia(cx->arena, add_safe_fix(cx, finding, STR("Leave this operator to HIP")),
+                        source, function->tokens);
+    return;
+  }
+  Str title = STR("Make this operator the preferred one");
+  Fix *fix = assigns ? add_review_fix(cx, finding, title,
+                                      STR("with a number on the right that no overload of yours "
+                                          "takes as it is, HIP calls this too"))
+                     : add_safe_fix(cx, finding, title);
+  fix_prefer(cx, fix, function);
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  EACH_USE (use, source, STR("operator")) {
+    TokenKind kind = token_kind(source, use + 1);
+    if (kind != TOK_COMPOUND_ASSIGN && kind != TOK_STAR && kind != TOK_SLASH) continue;
+    const Function *function = source_function_of(source, use);
+    if (function && function->name == use) check_operator(cx, function);
+  }
+}
+
+const Rule rule_vector_operator = {
+    .code = "vector-operator",
+    .summary = "The project's own operator on `float3` or its kin clashes with HIP's.",
+    .explanation =
+        "CUDA's vector types have no operators, so projects write them. HIP's have them all,\n"
+        "and `*`, `/`, `+=` and the other assignments between two vectors become ambiguous.\n"
+        "The fix marks the project's operator as the one to take, so a complex product stays\n"
+        "one. An assignment that works element by element is left to HIP.",
+    .before = "__host__ __device__ float2 operator*(float2 a, float2 b) {\n"
+              "  return make_float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);\n"
+              "}\n"
+              "__global__ void turn(float2 *z, const float2 *by) { *z = *z * *by; }\n",
+    .after = "__host__ __device__ float2 operator*(float2 a, float2 b) HIPLS_PREFERRED {\n",
+    .check = check,
+};

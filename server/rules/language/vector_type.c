@@ -1,0 +1,198 @@
+#include "model/spelled_types.h"
+
+static void check_keyword(Context *cx, TokenId type) {
+  const Source *source = cx->source;
+  TokenKind after = token_kind(source, type + 1);
+  if (token_keyword(source, type - 1) != KW_RECORD || after == TOK_LBRACE || after == TOK_SEMICOLON)
+    return;
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, token_range(source, type - 1),
+             "%.*s is an alias of a class template in HIP, so it cannot follow `struct`",
+             STR_ARG(token_text(source, type)));
+  fix_delete(cx->arena, add_safe_fix(cx, finding, STR("Remove the keyword")), source->text,
+             finding->range);
+}
+
+/* Where each element's value stands; empty for one that is left out. False if that is unclear. */
+static bool read_elements(Context *cx, const SpanVec *items, int length, Range *values) {
+  const Source *source = cx->source;
+  int next = 0;
+  VEC_EACH (const Span, item, items) {
+    Span value = *item;
+    if (span_is_empty(value)) continue;
+    if (token_kind(source, value.first) == TOK_DOT) {
+      Str field = token_text(source, value.first + 1);
+      size_t index = field.len == 1 ? str_find_char(STR("xyzw"), field.ptr[0]) : STR_NPOS;
+      if (index == STR_NPOS || (int)index < next) return false;
+      next = (int)index;
+      value.first += 3;
+    }
+    if (next >= length) return false;
+    values[next++] = span_range(source, value);
+  }
+  return true;
+}
+
+static void check_braces(Context *cx, TokenId open, int length, bool is_copy) {
+  const Source *source = cx->source;
+  Span inside = span_inside(source, open);
+  if (span_is_empty(inside) || source_crosses_branches(source, span_range(source, inside))) return;
+  /* In `struct Cell : float4 {…}`, the braces hold members. */
+  if (token_kind(source, inside.end - 1) == TOK_SEMICOLON ||
+      source_scope_of(source, inside.first) != source_scope_of(source, open - 1))
+    return;
+  SpanVec items = split_at_commas(cx->arena, source, inside);
+  if (span_is_empty(*VEC_LAST(&items))) items.len--;
+  bool is_designated = token_kind(source, inside.first) == TOK_DOT;
+  if (!is_designated && (int)items.len >= length) return;
+  bool is_single = items.len == 1 && !is_designated;
+  /* One value in braces may be a whole vector, or a macro that lists the elements. */
+  if (is_single && !type_rank(type_of(cx, items.items[0]))) return;
+  Value number = is_single ? constant_value(cx, items.items[0]) : (Value){0};
+  Range values[4] = {0};
+  if ((!is_copy && value_is_false(number)) || !read_elements(cx, &items, length, values)) return;
+
+  Range range = span_range(source, (Span){open, inside.end + 1});
+  Finding *finding =
+      is_single && !is_copy
+          ? report(cx, SEVERITY_WARNING, range,
+                   "ROCm 6 puts this one value into every element; CUDA only into x")
+          : report(cx, SEVERITY_ERROR, range,
+                   "HIP's vectors have constructors, which take every element in order");
+  StrBuf pattern = {cx->arena};
+  Range kept[4];
+  size_t count = 0;
+  for (int i = 0; i < length; i++) {
+    strbuf_add(&pattern, i ? STR(", ") : STR("{"));
+    strbuf_format(&pattern, values[i].end ? "$%zu" : "0", count);
+    if (values[i].end) kept[count++] = values[i];
+  }
+  strbuf_add_char(&pattern, '}');
+  fix_rewrite(cx->arena, add_safe_fix(cx, finding, STR("Spell out each element")), range,
+              strbuf_str(&pattern), kept, count);
+}
+
+/* HIP converts neither way between uint3 and dim3 or threadIdx. */
+static void convert(Context *cx, Span value, const char *maker) {
+  const Source *source = cx->source;
+  Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, value),
+                            "HIP does not convert between uint3 and dim3 or the built-in indices");
+  for (TokenId id = value.first; id < value.end; id++)
+    if (token_kind(source, id) != TOK_NAME && !is_member_access(source, id + 1)) return;
+  Str text = span_text(source, value);
+  fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Convert it element by element")),
+              finding->range,
+              str_format(cx->arena, "%s(%.*s.x, %.*s.y, %.*s.z)", maker, STR_ARG(text),
+                         STR_ARG(text), STR_ARG(text)));
+}
+
+static bool is_index(const Source *source, Span value) {
+  return str_in(span_text(source, value), "threadIdx blockIdx");
+}
+
+static void check_conversion(Context *cx, TokenId type) {
+  const Source *source = cx->source;
+  Span value = {type + 3, postfix_end(source, type + 3)};
+  TokenKind after = token_kind(source, value.end);
+  if (after != TOK_SEMICOLON && after != TOK_COMMA) return;
+  Type from = type_of(cx, value);
+  if (token_is(source, type, "uint3") && (is_index(source, value) || type_is(from, "dim3", 0)))
+    convert(cx, value, "make_uint3");
+  if (token_is(source, type, "dim3") && !is_index(source, value) && type_is(from, "uint3", 0))
+    convert(cx, value, "dim3");
+}
+
+/* `float4 cells[8] = {0};` gives the 0 to the first vector, which takes none. */
+static void check_array(Context *cx, TokenId type) {
+  const Source *source = cx->source;
+  TokenId open = type + 2;
+  while (token_kind(source, open) == TOK_LBRACKET) open = token_skip(source, open);
+  open += token_kind(source, open) == TOK_ASSIGN;
+  if (token_kind(source, open) != TOK_LBRACE || token_partner(source, open) != open + 2 ||
+      token_kind(source, open + 1) != TOK_NUMBER || is_own_name(cx, type))
+    return;
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, span_range(source, (Span){open, open + 3}),
+             "HIP's vectors have constructors, so a number does not initialise an array of them");
+  if (str_in(token_text(source, open + 1), "0 0. 0.0 0.f 0.0f") &&
+      token_kind(source, type + 3) != TOK_RBRACKET)
+    fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Leave the braces empty")), finding->range,
+                STR("{}"));
+}
+
+/* `extern const dim3 blockDim;`, for an editor's sake. A host compiler may still need it. */
+static void check_redeclaration(Context *cx, TokenId name) {
+  const Source *source = cx->source;
+  if (!str_in(token_text(source, name), "threadIdx blockIdx blockDim gridDim") ||
+      source->tokens[name].parent || vendor_branch_of(&cx->parsed, name)->is_conditional)
+    return;
+  Span statement = {statement_around(source, name).first, name + 2};
+  Range range = span_range(source, statement);
+  if (token_keyword(source, statement.first) != KW_EXTERN ||
+      !can_keep_for_nvidia(source, statement))
+    return;
+  Finding *finding = report(cx, SEVERITY_ERROR, range, "HIP declares %.*s with a type of its own",
+                            STR_ARG(token_text(source, name)));
+  fix_keep_from(cx->arena, add_safe_fix(cx, finding, STR("Hide it from HIP's compiler")), source,
+                statement, "__HIPCC__");
+}
+
+static void check_use(Context *cx, TokenId type, int length) {
+  const Source *source = cx->source;
+  bool is_declared = token_is_identifier(source, type + 1);
+  TokenId next = type + 1 + is_declared;
+  if (length && is_declared && token_kind(source, next) == TOK_LBRACKET) check_array(cx, type);
+  if (is_declared && token_kind(source, next) == TOK_SEMICOLON) check_redeclaration(cx, type + 1);
+  bool is_copy = is_declared && token_kind(source, next) == TOK_ASSIGN;
+  bool has_braces =
+      token_kind(source, next + is_copy) == TOK_LBRACE && token_kind(source, type - 1) != TOK_ARROW;
+  if ((!has_braces && !is_copy && token_keyword(source, type - 1) != KW_RECORD) ||
+      is_own_name(cx, type))
+    return;
+  if (length) check_keyword(cx, type);
+  if (length && has_braces)
+    check_braces(cx, next + is_copy, length, is_copy);
+  else if (is_copy && length != 2 && length != 4)
+    check_conversion(cx, type);
+}
+
+static void check_launches(Context *cx) {
+  const Source *source = cx->source;
+  VEC_EACH (const Launch, launch, &source->launches) {
+    SpanVec sizes =
+        split_at_commas(cx->arena, source, (Span){launch->opener.end, launch->closer.first});
+    for (size_t i = 0; i < sizes.len && i < 2; i++)
+      if (type_is(type_of(cx, sizes.items[i]), "uint3", 0)) convert(cx, sizes.items[i], "dim3");
+  }
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  if (!is_gpu_code(cx)) return;
+  VEC_EACH (const Symbol, symbol, &source->symbols) {
+    if (symbol->name.len < 4 || !is_digit(symbol->name.ptr[symbol->name.len - 1])) continue;
+    int length = vector_length(symbol->name, NULL);
+    if (!length && !str_is(symbol->name, "dim3")) continue;
+    for (TokenId use = symbol->first_use; use; use = source->tokens[use].link)
+      check_use(cx, use, length);
+  }
+  check_launches(cx);
+}
+
+const Rule rule_vector_type = {
+    .code = "vector-type",
+    .summary = "`float4` and its kin are plain structs in CUDA, and classes in HIP.",
+    .explanation =
+        "So `struct float4`, `{.x = 1}` and `float4 v = {0}` do not compile, `uint3` does not\n"
+        "convert to or from `dim3`, and on ROCm 6 `float2 v{1}` sets both elements. The fixes\n"
+        "spell out what CUDA does. `threadIdx` and its kin have types of their own, so a\n"
+        "project cannot declare them again.",
+    .before = "__global__ void clear(float4 *cells) {\n"
+              "  float4 cell = {1};\n"
+              "  uint3 place = threadIdx;\n"
+              "  cells[place.x] = cell;\n"
+              "}\n",
+    .after = "  float4 cell = {1, 0, 0, 0};\n"
+             "  uint3 place = make_uint3(threadIdx.x, threadIdx.y, threadIdx.z);\n",
+    .check = check,
+};

@@ -1,0 +1,40 @@
+#include "rules/names/rename_fix.h"
+
+static void check(Context *cx) {
+  VEC_EACH (const CudaName, name, &cx->names) {
+    const Mapping *row = name->row;
+    bool in_hip = row->hip_deprecated != 0;
+    /* A name that stays, such as __shfl, is HIP's own from here on. */
+    bool in_cuda = (row->cuda_deprecated || row->cuda_removed) && row_renames(row);
+    if (!(in_hip || in_cuda) || is_claimed(cx, name->token)) continue;
+    Str state = in_hip ? str_format(cx->arena, "%.*s is deprecated since ROCm %d.%d",
+                                    STR_ARG(row->hip), VERSION_ARG(row->hip_deprecated))
+                : row->cuda_removed
+                    ? str_format(cx->arena, "%.*s is gone from CUDA %d.%d on", STR_ARG(row->cuda),
+                                 VERSION_ARG(row->cuda_removed))
+                    : str_format(cx->arena, "%.*s is deprecated since CUDA %d.%d",
+                                 STR_ARG(row->cuda), VERSION_ARG(row->cuda_deprecated));
+    Str advice = in_hip && row->note.len
+                     ? row->note
+                     : str_format(cx->arena,
+                                  in_hip ? "%.*s serves for now; plan to move off it."
+                                         : "%.*s is not deprecated.",
+                                  STR_ARG(row->hip));
+    report_name(cx, name, SEVERITY_HINT,
+                str_format(cx->arena, "%s. %.*s", state.ptr, STR_ARG(advice)))
+        ->is_deprecated = true;
+  }
+}
+
+const Rule rule_deprecated_api = {
+    .code = "deprecated-api",
+    .summary = "CUDA or HIP has deprecated this name.",
+    .explanation =
+        "It still ports, but a later ROCm may drop it. The message names what replaces it.",
+    .before = "#include <cuda.h>\n"
+              "CUresult activate(CUcontext context) { return cuCtxSetCurrent(context); }\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "hipError_t activate(int device) { return hipSetDevice(device); }\n",
+    .after_is_manual = true,
+    .check = check,
+};

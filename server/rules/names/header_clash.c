@@ -1,0 +1,71 @@
+#include "edits/header_style/style.h"
+#include "edits/hipls_comments.h"
+#include "model/directive_queries.h"
+
+static bool is_mapped(Context *cx, const Mapping *row) {
+  return map_get(&cx->header_style->entries, compat_entry(cx->arena, row));
+}
+
+/* The first declaration of a name that must be kept from the header, unless another file has it. */
+static TokenId first_own_declaration(Context *cx, const Mapping *row) {
+  TokenId first = 0;
+  VisibleVec facts = lookup_declared(cx, row->cuda);
+  VEC_EACH (const Visible, seen, &facts) {
+    if (!must_escape_header(row, seen->fact)) continue;
+    if (!seen->is_here) return 0;
+    if (!first || seen->fact->token < first) first = seen->fact->token;
+  }
+  return first;
+}
+
+static int compare_names(const void *a, const void *b) {
+  return compare_sizes(((const CudaName *)a)->token, ((const CudaName *)b)->token);
+}
+
+/* Its start, or the start of the statement that it is a part of. */
+static uint32_t line_above(const Source *source, TokenId name) {
+  while (source->tokens[name].parent) name = source->tokens[name].parent;
+  return comment_line_for(source, source->tokens[statement_around(source, name).first].start);
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  if (!cx->header_style) return;
+  VEC(CudaName) own = {0};
+  VEC_EACH (const uint32_t, symbol, &cx->parsed.mapped) {
+    const Mapping *row = cx->parsed.rows[*symbol];
+    TokenId name = first_own_declaration(cx, row);
+    if (name && !directive_on(source, DIRECTIVE_UNDEF, row->cuda))
+      VEC_PUSH(cx->arena, &own, (CudaName){name, row});
+  }
+  VEC_SORT(&own, compare_names);
+  /* A loader has hundreds, which share one guard. */
+  uint32_t line = 0;
+  VEC_EACH (const CudaName, name, &own) {
+    Range range = token_range(source, name->token);
+    if (name == own.items ||
+        source_branch_at(source, line) != source_branch_at(source, range.start))
+      line = line_above(source, name->token);
+    bool clashes = is_mapped(cx, name->row);
+    Finding *finding =
+        report(cx, clashes ? SEVERITY_WARNING : SEVERITY_HINT, range,
+               "This %.*s is the project's own, but " COMPAT_HEADER " makes it %.*s on AMD%s",
+               STR_ARG(name->row->cuda), STR_ARG(name->row->hip),
+               clashes ? "" : " once any file uses CUDA's");
+    fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Keep it from the header")), line,
+               str_format(cx->arena, "#undef %.*s\n", STR_ARG(name->row->cuda)));
+  }
+}
+
+const Rule rule_header_clash = {
+    .code = "header-clash",
+    .summary = "The header of the header style renames a name that is the project's own.",
+    .explanation =
+        "`" COMPAT_HEADER
+        "` maps a CUDA name with a macro as soon as one file uses it. Another file\n"
+        "may declare that name for itself, as a loader of the driver API does. The fix has that "
+        "file\n"
+        "include the header and then `#undef` the name, which holds whatever is included later.\n"
+        "A project's overload of a CUDA function is renamed along with the original.",
+    .check = check,
+};

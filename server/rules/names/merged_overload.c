@@ -1,0 +1,98 @@
+#include "rules/context.h"
+
+/* The name, any template arguments and the parameters' types, as they will read in HIP. */
+static Str ported_signature(Context *cx, const Function *function, bool *has_renamed_type) {
+  const Source *source = cx->source;
+  StrBuf out = {cx->arena};
+  strbuf_add_number(&out, function->scope);
+  TokenId end = token_skip(source, function->parameters);
+  for (TokenId id = qualified_start(source, function->name); id < end; id++) {
+    const Mapping *row =
+        token_kind(source, id) == TOK_NAME ? parsed_file_row(&cx->parsed, id) : NULL;
+    bool is_renamed = row && row->kind == MAPPING_TYPE && row_renames(row);
+    TokenKind before = token_kind(source, id - 1), after = token_kind(source, id + 1);
+    bool is_parameter_name = id > function->parameters && token_is_identifier(source, id) &&
+                             !is_renamed && (after == TOK_COMMA || after == TOK_RPAREN) &&
+                             before != TOK_COMMA && before != TOK_LPAREN && before != TOK_SCOPE;
+    *has_renamed_type |= is_renamed;
+    if (is_parameter_name) continue;
+    strbuf_add_char(&out, ' ');
+    strbuf_add(&out, is_renamed ? row->hip : token_text(source, id));
+  }
+  return strbuf_str(&out);
+}
+
+static bool mentions_toolkit(const Context *cx, const Function *function) {
+  TokenId end = token_skip(cx->source, function->parameters);
+  for (TokenId id = function->name + 1; id < end; id++)
+    if (token_kind(cx->source, id) == TOK_NAME &&
+        (parsed_file_row(&cx->parsed, id) || looks_like_hip(token_text(cx->source, id))))
+      return true;
+  return false;
+}
+
+/* Two that name the same CUDA types already exclude each other, by an #if or otherwise. */
+static bool names_other_types(const Context *cx, const Function *a, const Function *b) {
+  const Source *source = cx->source;
+  for (TokenId id = b->name + 1; id < token_skip(source, b->parameters); id++) {
+    if (token_kind(source, id) != TOK_NAME || !parsed_file_row(&cx->parsed, id)) continue;
+    bool is_shared = false;
+    for (TokenId other = a->name + 1; other < token_skip(source, a->parameters); other++)
+      is_shared |= source->tokens[other].symbol == source->tokens[id].symbol;
+    if (!is_shared) return true;
+  }
+  return false;
+}
+
+static bool are_alternatives(const Source *source, const Function *a, const Function *b) {
+  uint32_t first = source_branch_at(source, source->tokens[a->name].start);
+  uint32_t second = source_branch_at(source, source->tokens[b->name].start);
+  return first != second &&
+         source->branches.items[first].first_arm == source->branches.items[second].first_arm;
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  Map seen = {0};
+  if (cx->names.len == 0) return;
+  VEC_EACH (const Function, function, &source->functions) {
+    if (!function->body || !mentions_toolkit(cx, function) ||
+        parsed_file_is_off_limits(&cx->parsed, source->tokens[function->name].start))
+      continue;
+    bool has_renamed_type = false;
+    Str signature = ported_signature(cx, function, &has_renamed_type);
+    const Function *earlier = map_get(&seen, signature);
+    if (!earlier) map_put(cx->arena, &seen, signature, (void *)function);
+    if (!earlier || !has_renamed_type || !names_other_types(cx, earlier, function) ||
+        are_alternatives(source, earlier, function))
+      continue;
+    Finding *finding =
+        report(cx, SEVERITY_ERROR, token_range(source, function->name),
+               "HIP has one type for the runtime's and the driver's, so this overload "
+               "redefines an earlier one");
+    add_related(cx, finding, token_range(source, earlier->name), STR("The earlier overload"));
+    if (!can_keep_for_nvidia(source, function->tokens)) continue;
+    Fix *fix = add_review_fix(cx, finding, STR("Keep this overload for NVIDIA"),
+                              STR("the earlier overload now serves both"));
+    fix_keep_for_nvidia(cx->arena, fix, source, function->tokens);
+    claim_span(cx, function->tokens);
+  }
+}
+
+const Rule rule_merged_overload = {
+    .code = "merged-overload",
+    .summary = "Two overloads become one, as their CUDA types are one type in HIP.",
+    .explanation =
+        "`CUresult` and `cudaError_t` are both `hipError_t`, and some 90 other types merge\n"
+        "likewise. The fix keeps the later definition for NVIDIA only; check that the earlier\n"
+        "one does the same job.",
+    .before = "#include <cuda.h>\n"
+              "#include <cuda_runtime.h>\n"
+              "bool failed(cudaError_t status) { return status != cudaSuccess; }\n"
+              "bool failed(CUresult status) { return status != CUDA_SUCCESS; }\n",
+    .after = "bool failed(hipError_t status) { return status != hipSuccess; }\n"
+             "#ifndef __HIP_PLATFORM_AMD__\n"
+             "bool failed(CUresult status) { return status != CUDA_SUCCESS; }\n"
+             "#endif\n",
+    .check = check,
+};

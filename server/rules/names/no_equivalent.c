@@ -1,0 +1,62 @@
+#include "rules/names/rename_fix.h"
+
+static bool lacks_twin(const Mapping *row) {
+  if (row->fit == FIT_UNNEEDED) return row->kind != MAPPING_MACRO;
+  return row->hip.len == 0 || row->fit == FIT_OTHER_API;
+}
+
+/* Under `#ifdef cudaFoo`, a use of cudaFoo is never compiled for AMD. */
+static bool is_tested_for(const Context *cx, TokenId name) {
+  const Source *source = cx->source;
+  uint32_t branch = source_branch_at(source, source->tokens[name].start);
+  if (!branch) return false;
+  const Directive *test = &source->directives.items[source->branches.items[branch].directive];
+  return token_is(source, test->keyword, "ifdef") &&
+         source->tokens[test->operands.first].symbol == source->tokens[name].symbol;
+}
+
+static void check(Context *cx) {
+  TokenId reported = 0;
+  VEC_EACH (const CudaName, name, &cx->names) {
+    const Mapping *row = name->row;
+    if (is_claimed(cx, name->token) || !lacks_twin(row)) continue;
+    claim(cx, name->token);
+    bool continues_reported = reported && qualifier_of(cx->source, name->token) == reported;
+    reported = name->token;
+    if (continues_reported || is_in_condition(cx, name->token) || is_tested_for(cx, name->token) ||
+        is_declaration(cx, name->token))
+      continue;
+
+    Str nearest = row->hip.len ? str_format(cx->arena, " The nearest is %.*s, in %.*s.",
+                                            STR_ARG(row->hip), STR_ARG(row->hip_library))
+                               : STR("");
+    Finding *finding =
+        report_name(cx, name, SEVERITY_ERROR,
+                    str_format(cx->arena, "%.*s has no HIP equivalent.%.*s %.*s",
+                               STR_ARG(row->cuda), STR_ARG(nearest), STR_ARG(row->note)));
+    if (!rename_changes(cx, name)) continue;
+    Fix *fix = add_review_fix(cx, finding, rename_title(cx, row),
+                              STR("this is another API: compare the arguments"));
+    fix_rename(cx, fix, name);
+    fix->bulk = false;
+  }
+}
+
+const Rule rule_no_equivalent = {
+    .code = "no-equivalent",
+    .summary = "HIP has nothing that takes the place of this CUDA name.",
+    .explanation =
+        "The message says what to do instead. Where the nearest thing belongs to another API, as\n"
+        "MIOpen's calls do for cuDNN's, the editor offers the rename, but no port makes it.\n\n"
+        "Code that only NVIDIA needs can stay, under `#ifndef __HIP_PLATFORM_AMD__`.",
+    .before = "#include <cuda_runtime.h>\n"
+              "void endPhase() { cudaCtxResetPersistingL2Cache(); }\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "void endPhase() {\n"
+             "#ifndef __HIP_PLATFORM_AMD__\n"
+             "  cudaCtxResetPersistingL2Cache();\n"
+             "#endif\n"
+             "}\n",
+    .after_is_manual = true,
+    .check = check,
+};

@@ -1,0 +1,236 @@
+#include "model/directive_queries.h"
+#include "rules/names/rename_fix.h"
+
+enum { DEEPEST_FORWARDING = 4, MOST_EXPANSIONS = 4096 };
+
+typedef VEC(const Source *) SourceVec;
+
+/* The names that one `a##b##c` in a macro gives. */
+typedef struct {
+  Context *cx;
+  StrVec names;
+  bool is_complete; /* every use of the macro was understood */
+} Expansions;
+
+/* A pasted name in the making: each part is text, or a parameter of the macro at hand. */
+typedef struct {
+  Str text;
+  int parameter; /* -1 for text */
+} Part;
+
+typedef VEC(Part) PartVec;
+
+static void add_parts(Context *cx, PartVec *parts, const Source *source, Span span) {
+  const Directive *macro = source_directive_of(source, span.first);
+  for (TokenId at = span.first; at < span.end; at++)
+    if (token_kind(source, at) != TOK_PASTE)
+      VEC_PUSH(cx->arena, parts,
+               (Part){token_text(source, at), macro_parameter_index(source, macro, at)});
+}
+
+/* This file, and every other that may use the macro. */
+static SourceVec sources_with(Context *cx, Str macro) {
+  SourceVec sources = {0};
+  VEC_PUSH(cx->arena, &sources, cx->source);
+  if (!cx->index) return sources;
+  StrVec texts = cx->index->files_with(cx->index->self, cx->arena, macro, cx->path);
+  VEC_EACH (const Str, text, &texts) VEC_PUSH(cx->arena, &sources, source_parse(cx->arena, *text));
+  return sources;
+}
+
+static void expand(Expansions *self, const Source *home, Str macro, const PartVec *parts,
+                   int depth);
+
+static void expand_use(Expansions *self, const Source *source, TokenId use, const PartVec *parts,
+                       int depth) {
+  Context *cx = self->cx;
+  const Directive *outer = source_directive_of(source, use);
+  if (outer && (outer->kind != DIRECTIVE_DEFINE || use < outer->body.first)) return;
+  Call call = call_at(cx->arena, source, use);
+  PartVec filled = {0};
+  VEC_EACH (const Part, part, parts) {
+    if (part->parameter < 0)
+      VEC_PUSH(cx->arena, &filled, *part);
+    else if ((size_t)part->parameter < call.arguments.len)
+      add_parts(cx, &filled, source, call.arguments.items[part->parameter]);
+    else if (!call.open) {
+      self->is_complete = false;
+      return;
+    }
+  }
+  expand(self, source, outer ? token_text(source, outer->operands.first) : STR(""), &filled,
+         depth + 1);
+}
+
+static void expand(Expansions *self, const Source *home, Str macro, const PartVec *parts,
+                   int depth) {
+  Context *cx = self->cx;
+  StrBuf name = {cx->arena};
+  bool is_whole = true;
+  VEC_EACH (const Part, part, parts) {
+    is_whole &= part->parameter < 0;
+    strbuf_add(&name, part->text);
+  }
+  if (depth > DEEPEST_FORWARDING || self->names.len == MOST_EXPANSIONS) {
+    self->is_complete = false;
+  } else if (is_whole) {
+    VEC_PUSH(cx->arena, &self->names, strbuf_str(&name));
+  } else {
+    SourceVec sources = sources_with(cx, macro);
+    VEC_EACH (const Source *const, source, &sources) {
+      /* A file with a macro of its own by that name means its own. */
+      if (directive_on(*source, DIRECTIVE_DEFINE, macro) && !str_eq((*source)->text, home->text))
+        continue;
+      EACH_USE (use, *source, macro) expand_use(self, *source, use, parts, depth);
+    }
+  }
+}
+
+static bool is_library_prefix(Str prefix) {
+  size_t stem = 0;
+  while (stem < prefix.len && is_lower(prefix.ptr[stem])) stem++;
+  if (stem && stem < prefix.len && !is_upper(prefix.ptr[stem])) return false;
+  Str head = stem ? str_slice(prefix, 0, stem) : str_cut(&prefix, '_');
+  return str_in(head, "cuda cublas cufft curand cusparse cusolver cudnn nvrtc CUBLAS CUFFT CURAND "
+                      "CUSPARSE CUSOLVER CUDNN");
+}
+
+/* What `prefix` must become for `name` to be ported; empty if no prefix will do. */
+static Str prefix_for(Context *cx, Str prefix, const Mapping *row) {
+  if (!row || row->fit == FIT_OTHER_API || why_unavailable(cx, row).len) return STR("");
+  Str tail = str_skip(row->cuda, prefix.len);
+  return str_ends_with(row->hip, tail) ? str_slice(row->hip, 0, row->hip.len - tail.len) : STR("");
+}
+
+static void report_misfit(Context *cx, Range range, Str name, const Mapping *row) {
+  Str fate = !row           ? STR("is not CUDA's")
+             : row->hip.len ? str_concat(cx->arena, STR("is "), row->hip)
+                            : STR("has no HIP equivalent");
+  report(cx, SEVERITY_ERROR, range,
+         "No one prefix ports the names that this pastes: %.*s %.*s. Write the names out where the "
+         "macro is used",
+         STR_ARG(name), STR_ARG(fate));
+}
+
+static void judge(Context *cx, Span paste, const Expansions *expansions) {
+  Range range = token_range(cx->source, paste.first);
+  Str prefix = token_text(cx->source, paste.first), ported = STR("");
+  const Str *misfit = NULL;
+  StrVec macros = {0};
+  bool any_is_cuda = false;
+  VEC_EACH (const Str, name, &expansions->names) {
+    const Mapping *row =
+        lookup_declared(cx, *name).len ? NULL : find_row(cx->arena, cx->options, *name);
+    any_is_cuda |= row && !str_eq(row->hip, row->cuda);
+    Str wanted = prefix_for(cx, prefix, row);
+    if (ported.len == 0) ported = wanted;
+    if (!misfit && (wanted.len == 0 || !str_eq(wanted, ported))) misfit = name;
+    if (row && row_needed_macro(row, cx->options).len) VEC_PUSH(cx->arena, &macros, row->macro);
+  }
+  if (any_is_cuda && misfit) {
+    report_misfit(cx, range, *misfit, find_row(cx->arena, cx->options, *misfit));
+  } else if (any_is_cuda && expansions->is_complete) {
+    Finding *finding = report(cx, SEVERITY_INFORMATION, range,
+                              "The names that this pastes begin with %.*s in HIP", STR_ARG(ported));
+    Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), ported));
+    fix_replace(cx->arena, fix, range, ported);
+    VEC_EACH (const Str, macro, &macros)
+      fix_require(cx->arena, fix, REQUIRES_MACRO, *macro, range.start);
+  } else if (any_is_cuda || (expansions->names.len == 0 && is_library_prefix(prefix))) {
+    report(
+        cx, SEVERITY_WARNING, range,
+        "This pastes names that begin with %.*s, and hipls cannot see them all. Port the prefix by "
+        "hand if they are CUDA's",
+        STR_ARG(prefix));
+  }
+}
+
+static bool may_begin_cuda_name(Str text) {
+  static const Str STARTS[] = {STR_INIT("cu"), STR_INIT("CU"),   STR_INIT("nv"),
+                               STR_INIT("NV"), STR_INIT("__nv"), STR_INIT("make_cu")};
+  for (size_t i = 0; i < COUNT_OF(STARTS); i++)
+    if (str_starts_with(text, STARTS[i])) return true;
+  return false;
+}
+
+static void check_macro(Context *cx, const Directive *macro) {
+  const Source *source = cx->source;
+  for (TokenId at = macro->body.first; at < macro->body.end; at++) {
+    Span paste = {at, at + 1};
+    while (token_kind(source, paste.end) == TOK_PASTE && paste.end + 1 < macro->body.end)
+      paste.end += 2;
+    at = paste.end - 1;
+    if (paste.end == paste.first + 1 || !may_begin_cuda_name(token_text(source, paste.first)) ||
+        is_macro_parameter(source, macro, paste.first) || is_member_access(source, paste.first))
+      continue;
+    Expansions expansions = {cx, .is_complete = true};
+    PartVec parts = {0};
+    add_parts(cx, &parts, source, paste);
+    expand(&expansions, source, token_text(source, macro->operands.first), &parts, 0);
+    judge(cx, paste, &expansions);
+  }
+}
+
+/* How the macro treats one of its parameters. */
+static void find_uses(Context *cx, const Declared *macro, size_t index, bool *is_pasted,
+                      bool *is_plain) {
+  const Source *source = macro_parsed(cx->arena, macro);
+  const Directive *directive = source->directives.items;
+  for (TokenId at = directive->body.first; at < directive->body.end; at++) {
+    if (macro_parameter_index(source, directive, at) != (int)index) continue;
+    TokenKind before = token_kind(source, at - 1);
+    bool pastes = (before == TOK_PASTE && token_kind(source, at - 2) != TOK_COMMA) ||
+                  token_kind(source, at + 1) == TOK_PASTE;
+    *is_pasted |= pastes;
+    *is_plain |= !pastes && before != TOK_HASH;
+  }
+}
+
+/* In `COUNTER(cudaMalloc)`, the name may be no more than a part of `count_cudaMalloc`. */
+static void check_argument(Context *cx, const CudaName *name) {
+  const Source *source = cx->source;
+  TokenKind before = token_kind(source, name->token - 1),
+            after = token_kind(source, name->token + 1);
+  if ((before != TOK_LPAREN && before != TOK_COMMA) || (after != TOK_RPAREN && after != TOK_COMMA))
+    return;
+  TokenId callee = callee_of(source, source->tokens[name->token].parent);
+  const Declared *macro = callee ? macro_named(cx, token_text(source, callee)) : NULL;
+  if (!macro || !str_contains(macro->value, STR("##"))) return;
+  Call call = call_at(cx->arena, source, callee);
+  bool is_pasted = false, is_plain = false;
+  for (size_t i = 0; i < call.arguments.len; i++)
+    if (call.arguments.items[i].first == name->token)
+      find_uses(cx, macro, i, &is_pasted, &is_plain);
+  if (!is_pasted) return;
+  if (!is_plain) claim(cx, name->token);
+  report_name(
+      cx, name, is_plain ? SEVERITY_WARNING : SEVERITY_HINT,
+      str_format(cx->arena,
+                 is_plain ? "%.*s also pastes %.*s into another name, which the rename changes too"
+                          : "%.*s only pastes %.*s into another name, so it stays",
+                 STR_ARG(token_text(source, callee)), STR_ARG(name->row->cuda)));
+}
+
+static void check(Context *cx) {
+  VEC_EACH (const Directive, directive, &cx->source->directives)
+    if (directive->kind == DIRECTIVE_DEFINE &&
+        !parsed_file_is_off_limits(&cx->parsed, directive->range.start))
+      check_macro(cx, directive);
+  VEC_EACH (const CudaName, name, &cx->names)
+    if (row_renames(name->row) && !is_claimed(cx, name->token)) check_argument(cx, name);
+}
+
+const Rule rule_pasted_name = {
+    .code = "pasted-name",
+    .summary = "A macro builds CUDA names with `##`, so they never appear whole.",
+    .explanation =
+        "hipls works out the names from every use of the macro in the project. If one new prefix\n"
+        "ports them all, the fix writes it. Otherwise the finding names one that does not fit.",
+    .before = "#include <cuda_runtime.h>\n"
+              "#define RT(name) cuda##name\n"
+              "bool drain() { return RT(DeviceSynchronize)() == RT(Success); }\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "#define RT(name) hip##name\n"
+             "bool drain() { return RT(DeviceSynchronize)() == RT(Success); }\n",
+    .check = check,
+};

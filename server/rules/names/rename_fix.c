@@ -1,0 +1,64 @@
+#include "rules/names/rename_fix.h"
+
+static Str last_part(Str qualified) {
+  return str_skip(qualified, str_find_last_char(qualified, ':') + 1);
+}
+
+Finding *report_name(Context *cx, const CudaName *name, Severity severity, Str message) {
+  Finding *finding =
+      report_text(cx, severity, token_range(cx->source, name->token), str_trim(message));
+  finding->subject = name->row->cuda;
+  return finding;
+}
+
+/* The namespaces of a member are renamed by their own rows. */
+static Str new_spelling(const Mapping *row) {
+  return str_find_char(row->cuda, ':') == STR_NPOS ? row->hip : last_part(row->hip);
+}
+
+bool rename_changes(const Context *cx, const CudaName *name) {
+  return name->row->hip.len &&
+         !str_eq(new_spelling(name->row), token_text(cx->source, name->token));
+}
+
+void fix_rename(Context *cx, Fix *fix, const CudaName *name) {
+  Range range = token_range(cx->source, name->token);
+  fix_replace(cx->arena, fix, range, new_spelling(name->row));
+  Str macro = name->row->macro.len ? row_needed_macro(name->row, cx->options) : STR("");
+  if (macro.len) fix_require(cx->arena, fix, REQUIRES_MACRO, macro, range.start);
+}
+
+Str rename_title(Context *cx, const Mapping *row) {
+  return str_concat(cx->arena, STR("Replace with "), row->hip);
+}
+
+bool is_in_condition(const Context *cx, TokenId name) {
+  const Directive *directive = source_directive_of(cx->source, name);
+  return directive && directive->kind >= DIRECTIVE_IF;
+}
+
+Str why_unavailable(Context *cx, const Mapping *row) {
+  Arena *arena = cx->arena;
+  Version target = cx->options->rocm.version;
+  switch (mapping_availability(row, cx->options->rocm)) {
+  case AVAILABLE_LATER:
+    return str_format(arena, "%.*s is not in ROCm %d.%d; ROCm %d.%d has it.", STR_ARG(row->hip),
+                      VERSION_ARG(target), VERSION_ARG(row->first_seen));
+  case AVAILABLE_EARLIER:
+    return str_format(arena, "%.*s is gone from ROCm %d.%d on.", STR_ARG(row->hip),
+                      VERSION_ARG(row->absent_from));
+  case AVAILABILITY_UNCONFIRMED:
+    return str_format(arena, "%.*s is not confirmed for your ROCm (%d.%d).", STR_ARG(row->hip),
+                      VERSION_ARG(target));
+  default: return STR("");
+  }
+}
+
+bool can_drop_include(const Context *cx, size_t include) {
+  const Branch *branches = cx->source->branches.items;
+  for (uint32_t arm = include_directive(cx, include)->branch; arm; arm = branches[arm].parent)
+    if (cx->parsed.vendor_branches[arm].is_generated ||
+        (!branches[arm].is_include_guard && arm_mentions_hip(cx->source, branches[arm].first_arm)))
+      return false;
+  return true;
+}

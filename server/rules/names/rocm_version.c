@@ -1,0 +1,48 @@
+#include "rules/names/rename_fix.h"
+
+static void check(Context *cx) {
+  VEC_EACH (const CudaName, name, &cx->names) {
+    const Mapping *row = name->row;
+    Str reason = is_claimed(cx, name->token) ? STR("") : why_unavailable(cx, row);
+    if (reason.len == 0) continue;
+    claim(cx, name->token);
+    bool renames = rename_changes(cx, name);
+    if (!renames && (is_in_condition(cx, name->token) || is_declaration(cx, name->token))) continue;
+
+    Availability availability = mapping_availability(row, cx->options->rocm);
+    bool is_unconfirmed = availability == AVAILABILITY_UNCONFIRMED;
+    const char *advice =
+        availability == AVAILABLE_LATER
+            ? " Do without it, or name a newer ROCm with --rocm-version or \"rocmVersion\"."
+            : "";
+    Finding *finding = report_name(
+        cx, name, is_unconfirmed ? SEVERITY_HINT : SEVERITY_ERROR,
+        str_format(cx->arena, "%.*s%s %.*s", STR_ARG(reason), advice, STR_ARG(row->note)));
+    if (!renames) continue;
+    Fix *fix =
+        add_review_fix(cx, finding, rename_title(cx, row),
+                       str_format(cx->arena, "check that your ROCm has %.*s", STR_ARG(row->hip)));
+    fix_rename(cx, fix, name);
+    fix->bulk = is_unconfirmed;
+  }
+}
+
+const Rule rule_rocm_version = {
+    .code = "rocm-version",
+    .summary = "The HIP name is not in the ROCm release that the port is for.",
+    .explanation =
+        "hipls writes only what the target has. The target is `--rocm-version`, else the ROCm\n"
+        "that it finds, else 6.2 and every later release.\n\n"
+        "Where the tables know a release that lacks the name and a later one that has it, but not\n"
+        "the target between them, this is a hint, and `--fixes all` makes the rename.",
+    .before = "#include <cuda_runtime.h>\n"
+              "cudaError_t start(const cudaLaunchConfig_t *config, const void *kernel) {\n"
+              "  return cudaLaunchKernelExC(config, kernel, nullptr);\n"
+              "}\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "hipError_t start(dim3 grid, dim3 block, const void *kernel) {\n"
+             "  return hipLaunchKernel(kernel, grid, block, nullptr, 0, nullptr);\n"
+             "}\n",
+    .after_is_manual = true,
+    .check = check,
+};

@@ -1,0 +1,71 @@
+#include "edits/insertion_points.h"
+#include "model/directive_queries.h"
+
+/* Where the project's name first stands: at a use, or at the #include that brings it. */
+static TokenId first_sight(Context *cx, Str name) {
+  const Source *source = cx->source;
+  TokenId first = 0;
+  EACH_USE (use, source, name)
+    if (!first || source->tokens[use].start < source->tokens[first].start) first = use;
+  VEC_EACH (const Included, file, &cx->included) {
+    /* A file of device code has a finding of its own. */
+    FileKind kind = file_kind(file->summary->path);
+    if (kind == FILE_DEVICE_UNIT || kind == FILE_DEVICE_HEADER ||
+        !map_get(&file->summary->facts, name))
+      continue;
+    TokenId header = include_directive(cx, file->through)->operands.first;
+    if (!first || source->tokens[header].start < source->tokens[first].start) first = header;
+  }
+  return first;
+}
+
+/* A macro of the project's replaces HIP's, at the cost of a compiler's warning. */
+static bool is_clash(Context *cx, Str name, TokenId first) {
+  VisibleVec facts = lookup_declared(cx, name);
+  bool is_declared = token_is_identifier(cx->source, first) && local_declaration_of(cx, first);
+  VEC_EACH (const Visible, seen, &facts) {
+    if (seen->fact->declares == DECLARES_MACRO) return false;
+    is_declared = true;
+  }
+  return is_declared;
+}
+
+static void check_name(Context *cx, Str name) {
+  TokenId first = first_sight(cx, name);
+  if (!first || directive_on(cx->source, DIRECTIVE_UNDEF, name) || !is_clash(cx, name, first))
+    return;
+  Range range = token_range(cx->source, first);
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, range,
+             "HIP's runtime has a macro %s, which spoils the project's name", name.ptr);
+  Fix *fix = add_safe_fix(cx, finding, STR("Undefine HIP's macro"));
+  const Directive *directive = source_directive_of(cx->source, first);
+  uint32_t start = directive ? directive->range.start : range.start;
+  uint32_t line = placement_for(cx->placement, (Range){start, (uint32_t)cx->source->text.len});
+  fix_insert(cx->arena, fix, line, str_format(cx->arena, "#undef %s\n", name.ptr));
+  Requirement runtime = {REQUIRES_INCLUDE, STR(RUNTIME_HEADER), line - (line > 0)};
+  if (line == 0 || !placement_has(cx->placement, &runtime))
+    fix_require(cx->arena, fix, REQUIRES_RUNTIME, runtime.name, 0);
+}
+
+static void check(Context *cx) {
+  if ((cx->kind != FILE_DEVICE_UNIT && cx->kind != FILE_DEVICE_HEADER) || !is_gpu_code(cx)) return;
+  check_name(cx, STR("MASK1"));
+  check_name(cx, STR("MASK2"));
+  check_name(cx, STR("HW_ID"));
+}
+
+const Rule rule_taken_name = {
+    .code = "taken-name",
+    .summary = "A name of the project's is a macro in HIP's runtime header.",
+    .explanation =
+        "HIP leaves `MASK1`, `MASK2` and `HW_ID` defined, which turns a variable or an\n"
+        "enumerator of that name into a number. The fix undefines the macro after HIP's\n"
+        "header, and before the declaration or the `#include` that brings it.",
+    .before = "#include <cuda_runtime.h>\n"
+              "const unsigned MASK1 = 0x55555555;\n"
+              "__global__ void even(unsigned *bits) { *bits &= MASK1; }\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "#undef MASK1\n",
+    .check = check,
+};

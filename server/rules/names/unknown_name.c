@@ -1,0 +1,44 @@
+#include "rules/context.h"
+
+static bool looks_like_cuda(Str name) {
+  if (!str_starts_with(name, STR("cu"))) return false;
+  size_t stem = 0;
+  while (stem < name.len && is_lower(name.ptr[stem])) stem++;
+  return stem < name.len && is_upper(name.ptr[stem]) &&
+         str_in(str_slice(name, 0, stem), "cuda cublas cufft curand cusparse cusolver cudnn");
+}
+
+/* A header that hipls did not find may well declare the name. */
+static bool sees_all_headers(Context *cx) {
+  for (size_t i = 0; i < cx->summary->includes.len; i++)
+    if (cx->summary->includes.items[i].is_quoted && !cx->resolved[i] && !cuda_header(cx, i))
+      return false;
+  return cx->kind == FILE_DEVICE_UNIT || cx->kind == FILE_HOST_UNIT;
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  for (size_t i = 1; i < source->symbols.len; i++) {
+    const Symbol *symbol = &source->symbols.items[i];
+    TokenId use = symbol->first_use;
+    if (cx->parsed.rows[i] || !looks_like_cuda(symbol->name) || !call_open(source, use) ||
+        lookup_declared(cx, symbol->name).len ||
+        mapping_is_exempt(cx->options->mappings, symbol->name) ||
+        token_kind(source, use - 1) == TOK_NAME || !is_toolkit_use(cx, use) ||
+        !sees_all_headers(cx))
+      continue;
+    report(cx, SEVERITY_HINT, token_range(source, use),
+           "%.*s looks like CUDA's, but no table has it, so it stays", STR_ARG(symbol->name));
+  }
+}
+
+const Rule rule_unknown_name = {
+    .code = "unknown-name",
+    .summary = "A call looks like CUDA's, but neither the tables nor the project know it.",
+    .explanation = "It may be newer than the tables, or come from a header that hipls did not "
+                   "find. Add a row\n"
+                   "for it in a table of your own, or list it under `exempt` in `.hipls.json`.",
+    .before = "#include <cuda_runtime.h>\n"
+              "void prepare() { cudaWarmEverything(); }\n",
+    .check = check,
+};

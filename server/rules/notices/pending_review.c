@@ -1,0 +1,26 @@
+#include "base/lines.h"
+#include "edits/hipls_comments.h"
+#include "rules/context.h"
+
+static void check(Context *cx) {
+  MarkVec marks = marks_find(cx->arena, cx->source, STR(REVIEW_MARK));
+  VEC_EACH (const Mark, mark, &marks) {
+    Str reason = str_trim(str_slice(mark->rest, 0, line_end(mark->rest, 0)));
+    Finding *finding = report(cx, SEVERITY_HINT, mark->comment, "Still to be reviewed%s%.*s",
+                              reason.len ? ": " : "", STR_ARG(reason));
+    Fix *fix = add_safe_fix(cx, finding, STR("Mark as reviewed"));
+    fix_delete(cx->arena, fix, cx->source->text, mark->comment);
+    fix->bulk = false;
+  }
+}
+
+const Rule rule_pending_review = {
+    .code = "pending-review",
+    .summary = "A fix that needs review was applied here.",
+    .explanation = "`hipls port --fixes all` leaves a `hipls-review` comment at each fix that is "
+                   "right in the\n"
+                   "usual case only. It says what to check. Delete it once you have.",
+    .before = "// hipls-review: name-in-string check that the library is ROCm's\n"
+              "const char *entry = \"hipFree\";\n",
+    .check = check,
+};

@@ -1,0 +1,17 @@
+/* Puts a translation into the file, beside the original, which stays for NVIDIA. */
+#pragma once
+
+#include "rules/ptx/asm_statement.h"
+
+/* Where #if cannot stand, these macros of the piece `vendor_choice` choose. */
+#define ON_AMD "HIPLS_ON_AMD"
+#define ON_NVIDIA "HIPLS_ON_NVIDIA"
+
+void rewrite_statement(Context *cx, Fix *fix, const AsmStatement *statement,
+                       const Translation *translation);
+
+/* Declares, after the brace `open`, what the statements within share. */
+void rewrite_declare(Context *cx, Fix *fix, TokenId open, const StrVec *declarations);
+
+/* Whether an earlier port kept the statement for NVIDIA in that macro. */
+bool is_kept_for_nvidia(const Source *source, TokenId keyword);

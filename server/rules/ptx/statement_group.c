@@ -1,0 +1,131 @@
+#include "rules/ptx/statement_group.h"
+
+typedef VEC(InlinePtx) InlinePtxVec;
+
+static int compare_sites(const void *a, const void *b) {
+  return compare_sizes(((const InlinePtx *)a)->statement.tokens.first,
+                       ((const InlinePtx *)b)->statement.tokens.first);
+}
+
+static InlinePtxVec find_sites(Context *cx, bool in_gpu_file) {
+  static const Str KEYWORDS[] = {STR_INIT("asm"), STR_INIT("__asm"), STR_INIT("__asm__")};
+  InlinePtxVec sites = {0};
+  InlinePtx site;
+  for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
+    EACH_USE (keyword, cx->source, KEYWORDS[i])
+      if (inline_ptx_at(cx, keyword, in_gpu_file, &site)) VEC_PUSH(cx->arena, &sites, site);
+  VEC_SORT(&sites, compare_sites);
+  return sites;
+}
+
+static bool uses_carry(const InlinePtx *site) {
+  return site->translation.reads_carry || site->translation.writes_carry;
+}
+
+bool run_binds(const Run *run, const InlinePtx *site) {
+  return run->shares_state && (uses_carry(site) || site->translation.uses_scope);
+}
+
+/* Whether a function or macro that may touch the carry is called among `tokens`. */
+static bool calls_project(Context *cx, Span tokens) {
+  const Source *source = cx->source;
+  for (TokenId at = tokens.first; at < tokens.end; at++) {
+    if (!token_is_identifier(source, at) || token_kind(source, at + 1) != TOK_LPAREN) continue;
+    if (is_member_access(source, at) || lookup_declared(cx, token_text(source, at)).len)
+      return true;
+  }
+  return false;
+}
+
+typedef struct {
+  bool enters; /* a carry may come from elsewhere */
+  bool leaves; /* the last one is not read here */
+  bool is_read;
+} CarryFlow;
+
+static CarryFlow carry_flow(Context *cx, const Run *run) {
+  CarryFlow flow = {0};
+  const InlinePtx *last = NULL;
+  for (const InlinePtx *site = run->first; site < run->end; site++) {
+    if (!uses_carry(site)) continue;
+    if (site->translation.takes_carry)
+      flow.enters |= !last || calls_project(cx, (Span){last->statement.tokens.end,
+                                                       site->statement.tokens.first});
+    flow.is_read |= site->translation.reads_carry;
+    flow.leaves = site->translation.leaves_carry;
+    last = site;
+  }
+  return flow;
+}
+
+static void move_carry_to_memory(Context *cx, Translation *translation) {
+  VEC_EACH (Str, line, &translation->lines)
+    *line = str_replace_all(cx->arena, *line, STR(PTX_CARRY), STR("hipls_carry_flag()"));
+  VEC_PUSH(cx->arena, &translation->supports, STR("ptx_carry_flag"));
+  translation->check =
+      STR("the carry goes through shared memory, which can be slow; whatever sets or reads "
+          "it must use hipls_carry_flag()");
+}
+
+static void refuse_bound(const Run *run, const char *why) {
+  for (InlinePtx *site = run->first; site < run->end; site++)
+    if ((run_binds(run, site) || site->translation.uses_scope) && !site->translation.problem.len)
+      site->translation.problem = str_from(why);
+}
+
+/* Each statement was tried alone; one that does not stand alone makes them all share. */
+static void share_state(Context *cx, Run *run) {
+  bool shares = run->keeps_carry_in_memory, has_failed = false, uses_scope = false;
+  for (const InlinePtx *site = run->first; site < run->end; site++)
+    shares |= site->translation.takes_carry || site->translation.uses_scope ||
+              site->translation.lacks_register;
+  if (!shares) return;
+  run->shares_state = true;
+  for (InlinePtx *site = run->first; site < run->end; site++) {
+    inline_ptx_translate(cx, site, &run->scope, true);
+    if (run->keeps_carry_in_memory && uses_carry(site))
+      move_carry_to_memory(cx, &site->translation);
+    has_failed |= run_binds(run, site) && site->translation.problem.len;
+    uses_scope |= site->translation.uses_scope;
+  }
+  if (run->scope.depth || (uses_scope && !run->first->body))
+    refuse_bound(run,
+                 "Its braces or registers reach beyond this function or macro: write it in C++");
+  else if (has_failed)
+    refuse_bound(run, "It shares a carry or a register with a statement that has no translation");
+}
+
+RunVec runs_find(Context *cx) {
+  bool in_gpu_file = is_gpu_code(cx);
+  InlinePtxVec sites = find_sites(cx, in_gpu_file);
+  /* PTX may be the only sign that a file is for the GPU. */
+  if (sites.len && !in_gpu_file) sites = find_sites(cx, true);
+  RunVec runs = {0};
+  VEC_EACH (InlinePtx, site, &sites) {
+    inline_ptx_translate(cx, site, &(PtxScope){0}, false);
+    if (runs.len && site->body && site->body == site[-1].body)
+      VEC_LAST(&runs)->end++;
+    else
+      VEC_PUSH(cx->arena, &runs, (Run){site, site + 1});
+  }
+  bool enters_any = false;
+  VEC_EACH (const Run, run, &runs) enters_any |= carry_flow(cx, run).enters;
+  VEC_EACH (Run, run, &runs) {
+    /* A last carry is idle in a chain of additions, but is the whole point of a lone `add.cc`. */
+    CarryFlow flow = carry_flow(cx, run);
+    run->keeps_carry_in_memory = flow.enters || (flow.leaves && (enters_any || !flow.is_read));
+    share_state(cx, run);
+  }
+  return runs;
+}
+
+StrVec run_declarations(Arena *arena, const Run *run) {
+  StrVec lines = {0};
+  bool has_carry = false;
+  for (const InlinePtx *site = run->first; site < run->end; site++) has_carry |= uses_carry(site);
+  if (has_carry && !run->keeps_carry_in_memory)
+    VEC_PUSH(arena, &lines, STR("unsigned " PTX_CARRY " = 0"));
+  VEC_EACH (const PtxRegister, shared, &run->scope.outliving)
+    VEC_PUSH(arena, &lines, str_format(arena, "%s %s = 0", shared->type->cxx, shared->local.ptr));
+  return lines;
+}

@@ -1,0 +1,214 @@
+/* A quick look that needs no other file. The survey of the analysed file looks closer. */
+#include "rules/warps/analysis/cross_file.h"
+
+#include "base/path.h"
+#include "rules/warps/analysis/call_graph.h"
+#include "rules/warps/analysis/warp_functions.h"
+
+#define FACT_NAME "wave-size"
+
+/* A fact's value is one character for the traits, one for the kind, and the name. */
+enum { KIND_PLAIN = 'p', KIND_KERNEL = 'k', KIND_SHIM = 's' };
+
+static void record(SummaryWriter *writer, TokenId name, unsigned traits, char kind) {
+  Str text = token_text(writer->parsed->source, name);
+  summary_record(writer, DECLARED_BY_RULE, STR(FACT_NAME),
+                 str_format(writer->arena, "%c%c%.*s", (int)('0' + traits), kind, STR_ARG(text)),
+                 name);
+}
+
+static void add_exports(Context *cx, ExportVec *exports, const FileSummary *summary) {
+  Map seen = {0}; /* overloads say the same */
+  for (const Declared *fact = map_get(&summary->facts, STR(FACT_NAME)); fact; fact = fact->next) {
+    Str value = fact->value;
+    if (!map_add(cx->arena, &seen, value)) continue;
+    VEC_PUSH(cx->arena, exports,
+             (Export){str_skip(value, 2), summary->path, (unsigned)(value.ptr[0] - '0'),
+                      value.ptr[1] == KIND_KERNEL, value.ptr[1] == KIND_SHIM,
+                      summary == cx->summary});
+  }
+}
+
+ExportVec exports_seen(Context *cx) {
+  ExportVec exports = {0};
+  add_exports(cx, &exports, cx->summary);
+  VEC_EACH (const Included, file, &cx->included) add_exports(cx, &exports, file->summary);
+  return exports;
+}
+
+bool summary_is_hip(const FileSummary *summary, const ParsedFile *parsed) {
+  if (str_is(path_extension(summary->path), "hip")) return true;
+  VEC_EACH (const SummaryInclude, include, &summary->includes)
+    if (is_hip_header(include->name)) return true;
+  for (size_t i = 0; i < parsed->source->branches.len; i++)
+    if (parsed->vendor_branches[i].is_for_amd) return true;
+  VEC_EACH (const Symbol, symbol, &parsed->source->symbols)
+    if (symbol->first_use && looks_like_hip(symbol->name)) return true;
+  return false;
+}
+
+static void mark_uses(CallGraph *units, Str name, unsigned traits) {
+  const Source *source = units->parsed->source;
+  EACH_USE (use, source, name)
+    if (is_compiled_use(units->parsed, use) && !is_member_access(source, use))
+      call_graph_mark(units, unit_of(source, use), traits);
+}
+
+static void mark_warp_size(const SummaryWriter *writer, CallGraph *units) {
+  const Source *source = writer->parsed->source;
+  const Declared *own = map_get(&writer->summary->facts, STR("warpSize"));
+  if (own && !own->is_member) return;
+  Span hidden = {0};
+  EACH_USE (use, source, STR("warpSize")) {
+    if (span_has(hidden, use)) continue;
+    if (declares_local(source, use))
+      hidden = local_scope(source, use);
+    else if (is_compiled_use(units->parsed, use) && !is_member_access(source, use))
+      call_graph_mark(units, unit_of(source, use), TRAIT_SENSITIVE);
+  }
+}
+
+/* `0xffffffff` or `FULL_MASK`. In HIP code, any other mask is taken to have 64 bits. */
+static bool looks_narrow(const SummaryWriter *writer, TokenId mask) {
+  const Source *source = writer->parsed->source;
+  Str text = token_text(source, mask + (token_kind(source, mask) == TOK_TILDE));
+  const Declared *constant = map_get(&writer->summary->facts, text);
+  if (constant) text = constant->value;
+  return text.len && is_digit(text.ptr[0]) && !str_contains_ignoring_case(text, "l");
+}
+
+static bool counts_to_32(const Source *source, Span tokens) {
+  for (TokenId at = tokens.first; at < tokens.end; at++)
+    if (token_kind(source, at) == TOK_NUMBER &&
+        str_in(token_text(source, at), "16 31 32 0x1f 0x1F"))
+      return true;
+  return false;
+}
+
+static void mark_function(SummaryWriter *writer, CallGraph *units, const WarpFunction *function) {
+  const ParsedFile *parsed = writer->parsed;
+  const Source *source = parsed->source;
+  EACH_USE (use, source, function->name) {
+    const Directive *macro = source_directive_of(source, use);
+    const VendorBranch *side = vendor_branch_of(parsed, use);
+    if (macro && macro->kind == DIRECTIVE_DEFINE && macro->operands.first == use) {
+      if (function->takes_mask && !side->is_for_nvidia && !side->is_disabled &&
+          (side->is_for_amd || (!side->is_conditional && summary_is_hip(writer->summary, parsed))))
+        record(writer, use, TRAIT_WIDE, KIND_SHIM);
+      continue;
+    }
+    if (!is_compiled_use(parsed, use) || is_member_access(source, use)) continue;
+    bool has_width =
+        function->gives == GIVES_SHUFFLED &&
+        call_at(writer->arena, source, use).arguments.len > warp_function_width(function);
+    bool is_narrow =
+        function->takes_mask && call_open(source, use) && looks_narrow(writer, use + 2);
+    call_graph_mark(units, unit_of(source, use),
+                    (has_width ? 0 : TRAIT_SENSITIVE) |
+                        (is_narrow && !has_width ? TRAIT_NARROW : 0));
+  }
+}
+
+/* `cub::WarpReduce<float>`, with no width. */
+static void mark_primitive(CallGraph *units, Str name) {
+  const Source *source = units->parsed->source;
+  EACH_USE (use, source, name) {
+    TokenId after = qualifier_of(source, use) ? template_skip(source, use + 1) : 0;
+    if (after && is_compiled_use(units->parsed, use) &&
+        split_at_commas(units->arena, source, (Span){use + 2, after - 1}).len == 1)
+      call_graph_mark(units, unit_of(source, use), TRAIT_SENSITIVE);
+  }
+}
+
+static bool is_wave_macro(Str name) {
+  return str_in(name, "__AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__ HIPLS_WAVE_SIZE "
+                      "__builtin_amdgcn_wavefrontsize");
+}
+
+static bool may_be_64(const ParsedFile *parsed, const Declaration *declaration) {
+  enum { LONGEST = 256 };
+  const Source *source = parsed->source;
+  for (TokenId at = declaration->name + 1; at < declaration->name + LONGEST; at++) {
+    TokenKind kind = token_kind(source, at);
+    if (kind == TOK_END || kind == TOK_SEMICOLON || kind == TOK_COMMA || kind == TOK_RBRACE) break;
+    if (kind != TOK_NUMBER && kind != TOK_NAME) continue;
+    Str text = token_text(source, at);
+    uint64_t number;
+    if ((integer_value(text, &number) && number == 64) || is_wave_macro(text) ||
+        (str_is(text, "warpSize") && vendor_branch_of(parsed, declaration->name)->is_for_amd))
+      return true;
+  }
+  return false;
+}
+
+static void record_wide_constants(SummaryWriter *writer, CallGraph *units) {
+  const ParsedFile *parsed = writer->parsed;
+  VEC_EACH (const Declaration, declaration, &parsed->source->declarations) {
+    if (declaration->kind == DECLARES_FUNCTION) continue;
+    Str name = token_text(parsed->source, declaration->name);
+    if (!may_be_64(parsed, declaration) || !names_warp_size(name)) continue;
+    const VendorBranch *side = vendor_branch_of(parsed, declaration->name);
+    if (side->is_for_nvidia || side->is_disabled || side->is_generated) continue;
+    record(writer, declaration->name, TRAIT_WIDE, KIND_PLAIN);
+    call_graph_mark_users(units, name, TRAIT_WIDE);
+  }
+}
+
+/* `warp_size()`, with a 64 in it. */
+static void mark_wide_functions(CallGraph *units) {
+  const Source *source = units->parsed->source;
+  enum { LONGEST = 64 };
+  VEC_EACH (const Function, function, &source->functions) {
+    if (!function->body || function->tokens.end - function->body > LONGEST) continue;
+    for (TokenId at = function->body; at < function->tokens.end; at++)
+      if (token_kind(source, at) == TOK_NUMBER && token_is(source, at, "64") &&
+          is_compiled_use(units->parsed, at) && names_warp_size(token_text(source, function->name)))
+        call_graph_mark(units, unit_of(source, at), TRAIT_WIDE);
+  }
+}
+
+static bool has_cuda_name(const ParsedFile *parsed) {
+  VEC_EACH (const uint32_t, symbol, &parsed->mapped)
+    if (row_renames(parsed->rows[*symbol])) return true;
+  return false;
+}
+
+void exports_record(SummaryWriter *writer) {
+  const ParsedFile *parsed = writer->parsed;
+  const Source *source = parsed->source;
+  CallGraph units = call_graph_make(writer->arena, parsed);
+  record_wide_constants(writer, &units);
+  mark_wide_functions(&units);
+  mark_uses(&units, STR("__AMDGCN_WAVEFRONT_SIZE"), TRAIT_WIDE);
+  mark_uses(&units, STR("__AMDGCN_WAVEFRONT_SIZE__"), TRAIT_WIDE);
+  mark_uses(&units, STR("__builtin_amdgcn_wavefrontsize"), TRAIT_WIDE);
+  mark_uses(&units, STR("HIPLS_WAVE_SIZE"), TRAIT_WIDE);
+  mark_uses(&units, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW);
+  mark_warp_size(writer, &units);
+  mark_primitive(&units, STR("WarpReduce"));
+  mark_primitive(&units, STR("WarpScan"));
+  for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)
+    mark_function(writer, &units, function);
+  VEC_EACH (const Symbol, symbol, &source->symbols)
+    if (str_starts_with(symbol->name, STR("hipls_")) &&
+        warp_function_named(str_concat(writer->arena, STR("_"), str_skip(symbol->name, 5))))
+      mark_uses(&units, symbol->name, TRAIT_NARROW);
+  if (!units.traits) return;
+
+  bool is_hip = summary_is_hip(writer->summary, parsed);
+  bool is_cuda =
+      !is_hip && (str_is(path_extension(writer->summary->path), "cuh") || has_cuda_name(parsed));
+  for (uint32_t unit = 0; unit < units.count; unit++)
+    if (units.traits[unit] == TRAIT_SENSITIVE && counts_to_32(source, unit_tokens(source, unit)))
+      call_graph_mark(&units, unit, TRAIT_ASSUMES);
+  for (uint32_t unit = 0; unit < units.count; unit++) {
+    unsigned traits = units.traits[unit];
+    TokenId name = traits ? unit_name(source, unit) : 0;
+    if (!name) continue;
+    if (is_hip && traits == TRAIT_SENSITIVE) traits |= TRAIT_FOLLOWS;
+    if (is_cuda && !(traits & TRAIT_WIDE)) traits |= TRAIT_FOREIGN;
+    bool is_kernel =
+        unit < source->functions.len && (source->functions.items[unit].flags & FUNCTION_KERNEL);
+    record(writer, name, traits, is_kernel ? KIND_KERNEL : KIND_PLAIN);
+  }
+}

@@ -1,0 +1,23 @@
+/* What a file's functions, macros and constants tell their users in other files about lanes. */
+#pragma once
+
+#include "rules/context.h"
+
+typedef struct {
+  Str name, path;
+  unsigned traits; /* Trait */
+  bool is_kernel;
+  bool is_shim; /* the project's own stand-in on AMD for one of CUDA's warp functions */
+  bool is_here;
+} Export;
+
+typedef VEC(Export) ExportVec;
+
+/* For Rule.record_facts. */
+void exports_record(SummaryWriter *writer);
+
+/* Those of the analysed file and of the files that it includes. */
+ExportVec exports_seen(Context *cx);
+
+/* By its name, its includes, its branches or its words, the file is written for HIP. */
+bool summary_is_hip(const FileSummary *summary, const ParsedFile *parsed);

@@ -1,0 +1,87 @@
+/* CUB's warp primitives, whose default width in hipCUB is the wavefront's. */
+#include "rules/warps/analysis/warp_uses.h"
+
+typedef struct {
+  Str name;
+  size_t width;          /* the index of that template argument */
+  const char *algorithm; /* the default of the argument before it, if it has one */
+} Primitive;
+
+static const Primitive PRIMITIVES[] = {
+    {STR_INIT("WarpReduce"), 1},
+    {STR_INIT("WarpScan"), 1},
+    {STR_INIT("WarpExchange"), 2},
+    {STR_INIT("WarpMergeSort"), 2},
+    {STR_INIT("WarpLoad"), 3, "WARP_LOAD_DIRECT"},
+    {STR_INIT("WarpStore"), 3, "WARP_STORE_DIRECT"},
+};
+
+static const struct {
+  Str name, kept;
+  const char *piece;
+} QUERIES[] = {
+    {STR_INIT("LaneId"), STR_INIT("hipls_lane_id"), "warp_lane"},
+    {STR_INIT("LaneMaskLt"), STR_INIT("hipls_lanemask_lt"), "warp_lanemask"},
+    {STR_INIT("LaneMaskLe"), STR_INIT("hipls_lanemask_le"), "warp_lanemask"},
+    {STR_INIT("LaneMaskGt"), STR_INIT("hipls_lanemask_gt"), "warp_lanemask"},
+    {STR_INIT("LaneMaskGe"), STR_INIT("hipls_lanemask_ge"), "warp_lanemask"},
+};
+
+static bool is_of_cub(Context *cx, TokenId name) {
+  if (!is_compiled_use(&cx->parsed, name) || is_member_access(cx->source, name)) return false;
+  TokenId qualifier = qualifier_of(cx->source, name);
+  if (qualifier) return str_in(namespace_named(cx, qualifier), "cub hipcub");
+  return (uses_namespace(cx, STR("cub")) || uses_namespace(cx, STR("hipcub"))) &&
+         !is_own_name(cx, name);
+}
+
+static WarpUse *add(WarpUses *warp_uses, TokenId name, const char *problem) {
+  Context *cx = warp_uses->cx;
+  WarpUse *site = warp_uses_add(warp_uses, WARP_USE_LIBRARY, (Span){name, name + 1});
+  site->message = str_format(cx->arena, "%.*s %s", STR_ARG(token_text(cx->source, name)), problem);
+  call_graph_mark(&warp_uses->units, site->unit, TRAIT_SENSITIVE);
+  return site;
+}
+
+static void survey_primitive(WarpUses *warp_uses, const Primitive *primitive, TokenId name) {
+  Context *cx = warp_uses->cx;
+  const Source *source = cx->source;
+  TokenId after = template_skip(source, name + 1);
+  if (!after || !is_of_cub(cx, name)) return;
+  Range closer = token_range(source, after - 1);
+  /* Of `>>`, the second is this template's if an argument opened the first. */
+  int depth = 0;
+  size_t count = 1;
+  for (TokenId at = name + 2; at < after - 1; at = token_skip(source, at)) {
+    TokenKind kind = token_kind(source, at);
+    depth += (kind == TOK_LT) - (kind == TOK_GT) - 2 * (kind == TOK_SHR);
+    count += kind == TOK_COMMA && depth == 0;
+  }
+  if (count > primitive->width) return;
+  uint32_t end = depth ? closer.start + 1 : source->tokens[after - 2].end;
+  WarpUse *site = add(warp_uses, name, "spans the wavefront in hipCUB: 64 lanes where CUDA has 32");
+  site->keep = (Change){{end, end}, STR(", 32")};
+  if (count < primitive->width && primitive->algorithm)
+    site->keep.text = str_format(cx->arena, ", hipcub::%s, 32", primitive->algorithm);
+}
+
+void survey_library(WarpUses *self) {
+  Context *cx = self->cx;
+  const Source *source = cx->source;
+  for (size_t i = 0; i < COUNT_OF(PRIMITIVES); i++)
+    EACH_USE (use, source, PRIMITIVES[i].name) survey_primitive(self, &PRIMITIVES[i], use);
+  for (size_t i = 0; i < COUNT_OF(QUERIES); i++)
+    EACH_USE (use, source, QUERIES[i].name) {
+      if (!call_open(source, use) || !is_of_cub(cx, use)) continue;
+      Span whole = {qualified_start(source, use), use + 1};
+      add(self, use, "counts 64 lanes in hipCUB, where CUDA has 32")->keep =
+          (Change){span_range(source, whole), QUERIES[i].kept, QUERIES[i].piece};
+    }
+  EACH_USE (use, source, STR("CUB_PTX_WARP_THREADS")) {
+    if (!is_compiled_use(&cx->parsed, use) || !is_toolkit_use(cx, use)) continue;
+    claim(cx, use);
+    WarpUse *site = add(self, use, "is 32 in CUB; its twin in hipCUB follows the wavefront");
+    site->keep = (Change){token_range(source, use), STR("HIPLS_WARP_SIZE"), "warp_size"};
+    site->cannot_follow = true;
+  }
+}

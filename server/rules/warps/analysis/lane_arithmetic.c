@@ -1,0 +1,177 @@
+/* Walks the units that depend on the wavefront, in search of 32 lanes. Elsewhere a 32 is free. */
+#include "rules/warps/analysis/assumes_32.h"
+#include "rules/warps/analysis/lane_counts.h"
+#include "rules/warps/analysis/value_origin.h"
+
+/* The array of shared memory that has `id` as its only bound; else 0. */
+static TokenId shared_array_of(const Source *source, TokenId id) {
+  if (token_kind(source, id - 1) != TOK_LBRACKET || token_kind(source, id + 1) != TOK_RBRACKET ||
+      token_kind(source, id + 2) == TOK_LBRACKET || !token_is_identifier(source, id - 2))
+    return 0;
+  return statement_has_before(source, id, "__shared__") ? id - 2 : 0;
+}
+
+/* Runs when the unit's locals are known. */
+static void check_shared_array(Scan *scan, TokenId bound) {
+  const Source *source = scan->source;
+  TokenId array = bound - 2;
+  Span scope = local_scope(source, array);
+  for (TokenId use = source->tokens[array].link; span_has(scope, use);
+       use = source->tokens[use].link) {
+    if (token_kind(source, use + 1) != TOK_LBRACKET) continue;
+    unsigned origin = origin_of(scan->warp_uses, span_inside(source, use + 1));
+    if (!(origin & (FROM_WARP | FROM_LANE))) continue;
+    WarpUse *site = add_assumption(
+        scan->warp_uses, WARP_USE_ARITHMETIC, (Span){array, bound + 2},
+        "has a place for each of 32 lanes or warps, but a wavefront can have 64 lanes");
+    site_follow_with(scan->warp_uses, site, (Span){bound, bound + 1}, STR("64"));
+    site->cannot_follow = false;
+    return;
+  }
+}
+
+static void report_definition(Scan *scan, TokenId use) {
+  const Source *source = scan->source;
+  TokenId definition = local_declaration_of(scan->cx, use);
+  bool *is_reported = &scan->is_reported[source->tokens[use].symbol];
+  if (definition || *is_reported) return;
+  *is_reported = true;
+  VisibleVec facts = lookup_declared(scan->cx, token_text(source, use));
+  if (!facts.len || !facts.items[0].is_here) return;
+  definition = facts.items[0].fact->token;
+  WarpUse *site =
+      warp_uses_add(scan->warp_uses, WARP_USE_ARITHMETIC, (Span){definition, definition + 1});
+  site->unit = unit_of(source, use);
+  site->message =
+      str_format(scan->cx->arena, "`%.*s` is 32 lanes" NOT_64, STR_ARG(token_text(source, use)));
+}
+
+static void check_warp_size_name(Scan *scan, TokenId id) {
+  const Source *source = scan->source;
+  Span name = {qualified_start(source, id), id + 1};
+  if (local_declaration_of(scan->cx, id) == id) {
+    add_assumption(scan->warp_uses, WARP_USE_ARITHMETIC, name, "is 32 lanes" NOT_64);
+    return;
+  }
+  size_t index;
+  const WarpFunction *function = argument_of(scan, id, &index);
+  bool is_width = function && index == warp_function_width(function);
+  bool is_quiet = is_width || needs_constant(source, id);
+  WarpUse *site = add_assumption(scan->warp_uses, WARP_USE_ARITHMETIC, name,
+                                 is_quiet ? NULL : "is 32 lanes" NOT_64);
+  site_follow_with(scan->warp_uses, site, name, STR("warpSize"));
+  site->cannot_follow |= token_is(source, id, "warpSize");
+  if (!is_quiet) report_definition(scan, id);
+}
+
+/* `lane_id()` and `LANE` do their arithmetic for the units that use them. */
+static void visit_helper(Scan *scan, TokenId use) {
+  const Source *source = scan->source;
+  if (!(hints_of(scan->warp_uses, use) & HINTS_LANES) || local_declaration_of(scan->cx, use))
+    return;
+  uint32_t *first_user = &scan->helper_users[source->tokens[use].symbol];
+  if (*first_user) {
+    call_graph_join(&scan->warp_uses->units, *first_user - 1, unit_of(source, use));
+    return;
+  }
+  VisibleVec facts = lookup_declared(scan->cx, token_text(source, use));
+  VEC_EACH (const Visible, seen, &facts) {
+    if (!seen->is_here) break;
+    uint32_t unit = unit_of(source, seen->fact->token);
+    if (unit_name(source, unit) != seen->fact->token) continue;
+    *first_user = unit_of(source, use) + 1;
+    call_graph_join(&scan->warp_uses->units, unit, *first_user - 1);
+    if (!scan->is_seen[unit]) VEC_PUSH(scan->cx->arena, &scan->waiting, unit);
+    scan->is_seen[unit] = true;
+  }
+}
+
+static bool is_tile_of_32(const Source *source, TokenId id) {
+  return token_kind(source, id - 1) == TOK_LT &&
+         str_in(token_text(source, id - 2), "tiled_partition thread_block_tile");
+}
+
+/* A framework's macro, which may well be 64 on AMD. */
+static bool is_unseen_size(Context *cx, TokenId id) {
+  Str name = token_text(cx->source, id);
+  return is_all_capitals(name) && names_warp_size(name) && !str_starts_with(name, STR("HIPLS_")) &&
+         !lookup_declared(cx, name).len && !is_own_name(cx, id);
+}
+
+static void check_operand(Scan *scan, TokenId id, RangeVec *bounds) {
+  const Source *source = scan->source;
+  bool is_name = token_kind(source, id) == TOK_NAME;
+  if (is_name && (is_member_access(source, id) || is_claimed(scan->cx, id))) return;
+  Value value = is_name && token_kind(source, id + 1) == TOK_LPAREN
+                    ? (Value){0}
+                    : constant_value(scan->cx, (Span){id, id + 1});
+  if (!value.is_known) {
+    if (!is_name) return;
+    visit_helper(scan, id);
+    if (is_unseen_size(scan->cx, id))
+      call_graph_mark(&scan->warp_uses->units, unit_of(source, id), TRAIT_UNSEEN_SIZE);
+  } else if (value.number == 32 && shared_array_of(source, id)) {
+    VEC_PUSH(scan->cx->arena, bounds, (Range){id, id});
+  } else if (value.number == 32 && is_tile_of_32(source, id)) {
+    forbid_following(scan->warp_uses, id);
+    call_graph_mark(&scan->warp_uses->units, unit_of(source, id), TRAIT_ASSUMES);
+  } else if (value.number == 32 && is_name && names_warp_size(token_text(source, id))) {
+    check_warp_size_name(scan, id);
+  } else if (value.number == 32 || value.number == 31 || value.number == 16 || value.number == 5) {
+    bool defines_warp_size = token_kind(source, id - 1) == TOK_ASSIGN && value.number == 32 &&
+                             names_warp_size(token_text(source, id - 2));
+    if (!defines_warp_size) check_number(scan, id, value.number);
+  }
+}
+
+static void scan_unit(Scan *scan, uint32_t unit) {
+  const Source *source = scan->source;
+  scan->tokens = unit_tokens(source, unit);
+  note_wrapped_steps(scan);
+  RangeVec bounds = {0};
+  for (TokenId id = scan->tokens.first; id < scan->tokens.end; id++) {
+    TokenKind kind = token_kind(source, id);
+    bool is_name = token_is_identifier(source, id);
+    bool assigns = kind == TOK_ASSIGN ||
+                   (kind == TOK_COMPOUND_ASSIGN && str_in(token_text(source, id), "&= |= ^="));
+    if ((!is_name && kind != TOK_NUMBER && !assigns && kind != TOK_SHL) ||
+        parsed_file_is_off_limits(&scan->cx->parsed, source->tokens[id].start))
+      continue;
+    if (assigns)
+      masks_check_assignment(scan->warp_uses, id);
+    else if (kind == TOK_SHL)
+      masks_check_shift(scan->warp_uses, id);
+    else if (is_name && counts_bits(token_text(source, id)))
+      masks_check_count(scan->warp_uses, id);
+    else
+      check_operand(scan, id, &bounds);
+  }
+  VEC_EACH (const Range, bound, &bounds) check_shared_array(scan, bound->start);
+}
+
+static bool launches(const Source *source, Span tokens) {
+  for (TokenId at = tokens.first; at < tokens.end; at++)
+    if (token_kind(source, at) == TOK_SHL && token_kind(source, at + 1) == TOK_LT) return true;
+  return false;
+}
+
+void survey_arithmetic(WarpUses *self) {
+  Context *cx = self->cx;
+  const Source *source = cx->source;
+  if (!self->units.traits) return;
+  Scan scan = {self,
+               cx,
+               source,
+               .is_seen = ARENA_ARRAY(cx->arena, bool, self->units.count),
+               .helper_users = ARENA_ARRAY(cx->arena, uint32_t, source->symbols.len),
+               .is_reported = ARENA_ARRAY(cx->arena, bool, source->symbols.len)};
+  for (uint32_t unit = self->units.count; unit-- > 0;) {
+    if (!(self->units.traits[unit] & TRAIT_SENSITIVE)) continue;
+    bool is_device = unit < source->functions.len &&
+                     function_flags(cx, &source->functions.items[unit]) & ~FUNCTION_TEMPLATE;
+    if (!is_device && launches(source, unit_tokens(source, unit))) continue;
+    scan.is_seen[unit] = true;
+    VEC_PUSH(cx->arena, &scan.waiting, unit);
+  }
+  while (scan.waiting.len) scan_unit(&scan, scan.waiting.items[--scan.waiting.len]);
+}

@@ -1,0 +1,27 @@
+/* Numbers that count lanes. Private to the walk in arithmetic.c. */
+#pragma once
+
+#include "rules/warps/analysis/warp_uses.h"
+
+#define NOT_64 ", but a wavefront can have 64"
+
+typedef struct {
+  WarpUses *warp_uses;
+  Context *cx;
+  const Source *source;
+  Span tokens;
+  bool *is_seen;          /* of each unit */
+  bool *is_reported;      /* of each symbol that names a constant */
+  uint32_t *helper_users; /* of each symbol: one more than a unit that uses that helper, or 0 */
+  VEC(uint32_t) waiting;  /* units */
+} Scan;
+
+/* Before a unit's numbers: finds the locals that tell the project's own shuffles how far to reach.
+ */
+void note_wrapped_steps(Scan *scan);
+
+/* For a literal or a constant whose value is 32, 31, 16 or 5. */
+void check_number(Scan *scan, TokenId id, int64_t number);
+
+/* The warp function that has `id` as the whole of its argument `*index`; else NULL. */
+const WarpFunction *argument_of(const Scan *scan, TokenId id, size_t *index);

@@ -1,0 +1,38 @@
+/* Where the value of an expression comes from, as far as a function's own text shows. */
+#pragma once
+
+#include "rules/warps/analysis/warp_uses.h"
+
+typedef enum {
+  FROM_THREAD = 1, /* the thread's index */
+  FROM_BLOCK = 2,  /* the block's size */
+  FROM_LANE = 4,
+  FROM_WARP = 8,       /* the index of the thread's warp, or the number of warps */
+  FROM_WAVE_LANE = 16, /* a lane that may be 63 */
+  FROM_MASK = 32,      /* a set of lanes */
+  FROM_STEP = 64,      /* not an origin: a local that tells a shuffle how far to reach */
+} Origin;
+
+/* What a name suggests, besides an origin. */
+typedef enum {
+  HINTS_LANES = 1 << 8,  /* a lane or a warp */
+  HINTS_BALLOT = 1 << 9, /* a function that gives a set of lanes */
+} Hint;
+
+/* Origin and Hint, by the name alone; 0 for another token. Worked out once for each symbol. */
+unsigned hints_of(WarpUses *warp_uses, TokenId id);
+
+/* Locals count with what flow_assign() has seen. */
+unsigned origin_of(WarpUses *warp_uses, Span expression);
+
+/* Takes note of the `=` at `assign`. Returns its right side, and sets `*origin` to that side's. */
+Span flow_assign(WarpUses *warp_uses, TokenId assign, unsigned *origin);
+
+/* __popc, __ffsll and their kin. */
+bool counts_bits(Str name);
+
+/* The type before a local's name, without `const` and the like; empty if it is not plain. */
+Span declared_type(const Source *source, TokenId name);
+
+/* 32 or 64 for the usual spellings of an integer type; else 0. */
+unsigned type_bits(const Source *source, Span type);

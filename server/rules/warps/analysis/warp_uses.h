@@ -1,0 +1,104 @@
+/* Finds the places where a file depends on the number of lanes, and judges each family of units. */
+#pragma once
+
+#include "rules/warps/analysis/call_graph.h"
+#include "rules/warps/analysis/cross_file.h"
+#include "rules/warps/analysis/warp_functions.h"
+
+typedef enum {
+  /* What changes with the wavefront. */
+  WARP_USE_CALL,
+  WARP_USE_WARP_SIZE,
+  WARP_USE_HOST_FIELD, /* prop.warpSize */
+  WARP_USE_HOST_QUERY, /* the attribute */
+  WARP_USE_LIBRARY,    /* CUB with its default width */
+  /* What does not. */
+  WARP_USE_ARITHMETIC, /* & 31, WARP_SIZE, shared[32], a launch of 32 threads */
+  WARP_USE_MASK,       /* a set of lanes in 32 bits */
+} WarpUseKind;
+
+typedef enum {
+  MASK_NONE,
+  MASK_NARROW,  /* 32 bits, which HIP refuses */
+  MASK_WIDENED, /* 0xffffffffull: 64 bits, 32 lanes */
+  MASK_WIDE,
+} MaskKind;
+
+/* One edit, and the support piece that it needs, if any. No text: nothing has to change. */
+typedef struct {
+  Range range;
+  Str text;
+  const char *piece;
+} Change;
+
+typedef struct {
+  WarpUseKind kind;
+  Span span;
+  uint32_t unit;
+  Str message; /* of all but SITE_CALL and SITE_WARP_SIZE; empty for one that only needs its edit */
+  Change keep; /* to keep 32 lanes; of all but SITE_CALL */
+  Change follow; /* to follow the wavefront; likewise */
+  bool cannot_follow;
+  bool is_wrong_if_wide; /* even in code that knows of 64 lanes */
+
+  /* Of SITE_CALL. */
+  const WarpFunction *function;
+  Call call;
+  MaskKind mask;
+  bool hides_mask; /* neither its width nor its value is in sight */
+  bool has_width;
+  bool stands_alone; /* its width is at most 32, so it means the same in any company */
+} WarpUse;
+
+typedef enum {
+  LANES_LEAVE,  /* HIP that follows the wavefront */
+  LANES_KEEP,   /* CUDA: it means warps of 32 */
+  LANES_UNSURE, /* seems to mean warps of 32, but is HIP, or has a warp size from elsewhere */
+  LANES_MIXED,  /* written for 64 lanes, with parts that are not */
+} LaneDecision;
+
+typedef struct {
+  unsigned traits;
+  bool cannot_follow;
+  bool has_32; /* somewhere, whatever it counts */
+  LaneDecision decision;
+  Str unported; /* the path of a header whose warp functions it uses, and which a port will change
+                 */
+} CallGroup;
+
+typedef struct WarpUses {
+  Context *cx;
+  CallGraph units;
+  ExportVec exports;
+  bool is_hip;
+  VEC(WarpUse) sites;     /* by position, once the survey is done */
+  CallGroup *call_groups; /* by the head of each */
+  uint8_t *origins;       /* of each token that declares a local: see flow.h */
+  uint16_t *by_name;      /* of each symbol, once asked for: see flow.c */
+} WarpUses;
+
+/* Made once for each analysis. Claims the names of its sites. */
+WarpUses *warp_uses_of(Context *cx);
+
+static inline CallGroup *warp_use_group(WarpUses *self, const WarpUse *site) {
+  return &self->call_groups[call_graph_head(&self->units, site->unit)];
+}
+
+/* Whether the site needs a word or an edit where wavefronts have 64 lanes. */
+bool warp_use_is_in_question(WarpUses *self, const WarpUse *site);
+
+/* Whether a use of warpSize stands where the language wants a constant. */
+bool needs_constant(const Source *source, TokenId id);
+
+bool statement_has_before(const Source *source, TokenId id, const char *word);
+
+/* For the steps of the survey. The result is valid until the next site is added. */
+WarpUse *warp_uses_add(WarpUses *self, WarpUseKind kind, Span span);
+
+/* By its name a shuffle or a ballot, but declared in no header that hipls found. */
+bool is_unseen_wrapper(Context *cx, Str name);
+
+void survey_calls(WarpUses *self);
+void survey_library(WarpUses *self);
+void survey_arithmetic(WarpUses *self);
+void survey_host(WarpUses *self);

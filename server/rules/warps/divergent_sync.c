@@ -1,0 +1,111 @@
+#include "rules/warps/analysis/value_origin.h"
+
+/* The statement or block that begins at `first`. */
+static Span arm_at(const Source *source, TokenId first) {
+  if (token_kind(source, first) == TOK_LBRACE) return (Span){first, token_skip(source, first)};
+  return token_keyword(source, first) == KW_CONTROL ? (Span){first, first}
+                                                    : statement_around(source, first);
+}
+
+/* The `if` whose first arm has the call in one of its own statements; else 0. */
+static TokenId condition_over(const Source *source, TokenId call) {
+  TokenId before = statement_around(source, call).first - 1;
+  if (token_kind(source, before) != TOK_RPAREN) {
+    TokenId block = source->tokens[before + 1].parent;
+    before = block ? block - 1 : 0;
+  }
+  TokenId open = token_kind(source, before) == TOK_RPAREN ? token_partner(source, before) : 0;
+  return open && token_is(source, open - 1, "if") ? open : 0;
+}
+
+/* Unlike `found_lane` or `source_lane`, which may be the same in all lanes. */
+static bool has_own_index(const Source *source, Span condition) {
+  for (TokenId at = condition.first; at < condition.end; at++) {
+    Str name = token_text(source, at);
+    if (str_contains_ignoring_case(str_slice(name, 0, name.len < 4 ? name.len : 4), "lane") ||
+        str_contains_ignoring_case(name, "laneid") || str_contains_ignoring_case(name, "lane_id") ||
+        str_in(name, "threadIdx tid lid"))
+      return true;
+  }
+  return false;
+}
+
+/* `lane < 16` and `threadIdx.x % 2` split a warp; `threadIdx.x < 64` does not. */
+static bool splits_warp(WarpUses *warp_uses, Span condition) {
+  const Source *source = warp_uses->cx->source;
+  unsigned origin = origin_of(warp_uses, condition);
+  if (origin & FROM_LANE) return has_own_index(source, condition);
+  if (!(origin & FROM_THREAD) || (origin & FROM_WARP)) return false;
+  for (TokenId at = condition.first; at < condition.end; at++) {
+    uint64_t number;
+    if (token_kind(source, at) == TOK_NUMBER && integer_value(token_text(source, at), &number) &&
+        number % 32 && !token_is(source, at - 2, "y") && !token_is(source, at - 2, "z"))
+      return true;
+  }
+  return false;
+}
+
+static bool names_whole_warp(Context *cx, TokenId name) {
+  Call call = call_at(cx->arena, cx->source, name);
+  if (call.arguments.len == 0) return call.open != 0;
+  Value mask = constant_value(cx, call.arguments.items[0]);
+  return mask.is_known && (uint32_t)mask.number == UINT32_MAX;
+}
+
+static void check_uses(Context *cx, Str name) {
+  const Source *source = cx->source;
+  EACH_USE (use, source, name) {
+    TokenId other = source->tokens[use].link, open = other ? condition_over(source, use) : 0;
+    if (!open || !is_compiled_use(&cx->parsed, use)) continue;
+    TokenId after = arm_at(source, token_skip(source, open)).end;
+    if (token_keyword(source, after) != KW_ELSE || !span_has(arm_at(source, after + 1), other) ||
+        !names_whole_warp(cx, use) || !names_whole_warp(cx, other))
+      continue;
+    WarpUses *warp_uses = warp_uses_of(cx);
+    if (!splits_warp(warp_uses, span_inside(source, open))) continue;
+    Finding *finding =
+        report(cx, SEVERITY_WARNING, token_range(source, use),
+               "on AMD the arms of this `if` run one after the other, so this call "
+               "never meets the one in the `else`; make one call outside the branch");
+    add_related(cx, finding, token_range(source, other), STR("the other lanes call it here"));
+  }
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  if (!source_first_use(source, STR("else"))) return;
+  VEC_EACH (const Symbol, symbol, &source->symbols) {
+    Str name = symbol->name;
+    if (!str_ends_with(name, STR("_sync")) && !str_ends_with(name, STR("_syncwarp"))) continue;
+    if (str_starts_with(name, STR("hipls_")))
+      name = str_concat(cx->arena, STR("_"), str_skip(name, 5));
+    if (warp_function_named(name) || str_is(name, "__syncwarp")) check_uses(cx, symbol->name);
+  }
+}
+
+const Rule rule_divergent_sync = {
+    .code = "divergent-sync",
+    .summary = "The lanes of one warp try to meet from both arms of an `if`.",
+    .explanation =
+        "Since Volta, a `*_sync` call waits for the lanes of its mask even if they make the same\n"
+        "call in another place. A wavefront has one program counter, at any width: it runs one "
+        "arm\n"
+        "and then the other, and a shuffle reads 0 from the lanes that are switched off. No "
+        "support\n"
+        "function can mend that, so the warning stays after a port.",
+    .before = "__global__ void swap(int *low, int *high) {\n"
+              "  int lane = threadIdx.x % 32;\n"
+              "  if (lane < 16)\n"
+              "    low[lane] = __shfl_xor_sync(0xffffffff, low[lane], 16);\n"
+              "  else\n"
+              "    high[lane] = __shfl_xor_sync(0xffffffff, high[lane], 16);\n"
+              "}\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "__global__ void swap(int *low, int *high) {\n"
+             "  int lane = threadIdx.x % 32;\n"
+             "  int *own = lane < 16 ? low : high;\n"
+             "  own[lane] = __shfl_xor(own[lane], 16, 32);\n"
+             "}\n",
+    .after_is_manual = true,
+    .check = check,
+};

@@ -1,0 +1,93 @@
+#include "rules/context.h"
+#include "rules/warps/analysis/call_graph.h"
+
+enum { DEEPEST = 16 };
+
+/* `if (threadIdx.x == 0)` and its like let one lane through, which then waits for no other. */
+static bool picks_one_lane(const Source *source, Span condition) {
+  for (TokenId at = condition.first; at < condition.end; at++)
+    if ((token_kind(source, at) == TOK_EQ && token_is(source, at + 1, "0")) ||
+        (token_kind(source, at) == TOK_NOT && token_is(source, at + 1, "threadIdx")))
+      return true;
+  return false;
+}
+
+static bool runs_in_one_lane(const Source *source, TokenId statement) {
+
+  TokenId at = statement;
+  for (int depth = 0; at && depth < DEEPEST; depth++, at = source->tokens[at].parent) {
+    TokenId open = token_kind(source, at - 1) == TOK_RPAREN ? token_partner(source, at - 1) : 0;
+    if (open && token_is(source, open - 1, "if") &&
+        picks_one_lane(source, span_inside(source, open)))
+      return true;
+  }
+  return false;
+}
+
+/* A loop that retries an update reads a new value on each turn; a lock's compares constants. */
+static bool takes_lock(Context *cx, TokenId atomic) {
+  Call call = call_at(cx->arena, cx->source, atomic);
+  return call.arguments.len >= 2 && constant_value(cx, call.arguments.items[1]).is_known;
+}
+
+/* The first token of the loop that has `atomic` in its condition, if that is all it waits for. */
+static TokenId waiting_loop(const Source *source, TokenId atomic) {
+  TokenId open = source->tokens[atomic].parent;
+  for (int depth = 0;
+       token_kind(source, open) == TOK_LPAREN && !token_is(source, open - 1, "while"); depth++)
+    open = depth < DEEPEST ? source->tokens[open].parent : 0;
+  if (token_kind(source, open) != TOK_LPAREN) return 0;
+  TokenId loop = open - 1;
+  if (token_kind(source, loop - 1) != TOK_RBRACE) return loop;
+  TokenId before_block = token_skip_back(source, loop - 1);
+  return token_keyword(source, before_block) == KW_DO ? before_block : loop;
+}
+
+static void check(Context *cx) {
+  static const Str ATOMICS[] = {STR_INIT("atomicCAS"),        STR_INIT("atomicExch"),
+                                STR_INIT("atomicCAS_block"),  STR_INIT("atomicExch_block"),
+                                STR_INIT("atomicCAS_system"), STR_INIT("atomicExch_system")};
+  const Source *source = cx->source;
+  for (size_t i = 0; i < COUNT_OF(ATOMICS); i++)
+    EACH_USE (use, source, ATOMICS[i]) {
+      TokenId loop = waiting_loop(source, use);
+      if (!loop || !is_compiled_use(&cx->parsed, use) || is_own_name(cx, use) ||
+          !takes_lock(cx, use) || runs_in_one_lane(source, loop))
+        continue;
+      report(cx, SEVERITY_WARNING, token_range(source, use),
+             "this loop can hang on AMD: a lane that gets the lock cannot go on until the other "
+             "lanes of its wavefront leave the loop. Do the work and unlock inside the loop, or "
+             "let one lane take the lock");
+    }
+}
+
+const Rule rule_spin_lock = {
+    .code = "spin-lock",
+    .summary = "Lanes of one wavefront may wait for each other, and hang.",
+    .explanation =
+        "Since Volta, each of CUDA's threads makes progress by itself. The lanes of a wavefront "
+        "run\n"
+        "in lockstep at any width: the one that wins a lock waits at the end of the loop for the\n"
+        "others, which wait for the lock.\n\n"
+        "hipls reports a loop whose condition is `atomicCAS` or `atomicExch` with a constant,\n"
+        "unless an `if (… == 0)` around it picks one lane. Let the lanes take turns, as below, or\n"
+        "better, use an atomic operation for the update itself.",
+    .before = "__global__ void add(int *lock, volatile int *total) {\n"
+              "  while (atomicCAS(lock, 0, 1) != 0) {}\n"
+              "  *total = *total + 1;\n"
+              "  __threadfence();\n"
+              "  atomicExch(lock, 0);\n"
+              "}\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "__global__ void add(int *lock, volatile int *total) {\n"
+             "  for (bool done = false; __any(!done);)\n"
+             "    if (!done && atomicCAS(lock, 0, 1) == 0) {\n"
+             "      *total = *total + 1;\n"
+             "      __threadfence();\n"
+             "      atomicExch(lock, 0);\n"
+             "      done = true;\n"
+             "    }\n"
+             "}\n",
+    .after_is_manual = true,
+    .check = check,
+};

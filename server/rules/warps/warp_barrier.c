@@ -1,0 +1,61 @@
+#include "rules/warps/analysis/warp_uses.h"
+
+/* From ROCm 7.0, `__syncwarp()` is HIP's own, and so is the form with a 64-bit mask. */
+static bool compiles(Context *cx, const Call *call) {
+  if (cx->options->rocm.version < VERSION(7, 0) || !call->open) return false;
+  if (call->arguments.len == 0) return true;
+  Str mask = span_text(cx->source, call->arguments.items[0]);
+  return summary_is_hip(cx->summary, &cx->parsed) &&
+         (str_is(mask, "__activemask()") || str_in(mask, "~0ull ~0ULL ~0ul ~0UL"));
+}
+
+static bool has_stand_in(Context *cx) {
+  VisibleVec facts = lookup_declared(cx, STR("__syncwarp"));
+  if (facts.len == 0) return false;
+  VEC_EACH (const Visible, seen, &facts)
+    if (!seen->fact->is_conditional) return true;
+  VEC_EACH (const Export, export, &warp_uses_of(cx)->exports)
+    if (export->is_shim) return true;
+  return false;
+}
+
+static void check(Context *cx) {
+  const Source *source = cx->source;
+  if (!source_first_use(source, STR("__syncwarp"))) return;
+  bool is_own = has_stand_in(cx);
+  EACH_USE (use, source, STR("__syncwarp")) {
+    bool is_toolkit =
+        is_compiled_use(&cx->parsed, use) && is_toolkit_use(cx, use) && !is_declaration(cx, use);
+    claim(cx, use);
+    Call call = call_at(cx->arena, source, use);
+    if (is_own || !is_toolkit || compiles(cx, &call)) continue;
+    Range range = token_range(source, use);
+    Finding *finding =
+        cx->options->rocm.version < VERSION(7, 0)
+            ? report(cx, SEVERITY_ERROR, range, "%s has no __syncwarp",
+                     options_rocm_name(cx->arena, cx->options).ptr)
+            : report(cx, SEVERITY_ERROR, range, "HIP's __syncwarp refuses a 32-bit mask");
+    Fix *fix = add_safe_fix(cx, finding, STR("Use hipls_syncwarp"));
+    fix_replace(cx->arena, fix, range, STR("hipls_syncwarp"));
+    fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("warp_barrier"), range.start);
+  }
+}
+
+const Rule rule_warp_barrier = {
+    .code = "warp-barrier",
+    .summary = "`__syncwarp` is missing before ROCm 7.0, and takes a 64-bit mask after it.",
+    .explanation =
+        "The lanes of a wavefront run in step, but deleting the call would let the compiler move\n"
+        "loads and stores across it. `hipls_syncwarp` is a release fence, a wave barrier and an\n"
+        "acquire fence. It is right for 32 and for 64 lanes.",
+    .before = "__global__ void rotate(int *values) {\n"
+              "  __shared__ int slots[8];\n"
+              "  slots[threadIdx.x] = values[threadIdx.x];\n"
+              "  __syncwarp(0xff);\n"
+              "  values[threadIdx.x] = slots[(threadIdx.x + 1) % 8];\n"
+              "}\n",
+    .after = "  slots[threadIdx.x] = values[threadIdx.x];\n"
+             "  hipls_syncwarp(0xff);\n"
+             "  values[threadIdx.x] = slots[(threadIdx.x + 1) % 8];\n",
+    .check = check,
+};

@@ -1,0 +1,79 @@
+#include "edits/insertion_points.h"
+#include "rules/warps/analysis/fixes.h"
+
+#define SYNC_MACRO "HIP_ENABLE_WARP_SYNC_BUILTINS"
+
+static bool has_sync_macro(Context *cx) {
+  return options_define(cx->options, STR(SYNC_MACRO), NULL) ||
+         lookup_declared(cx, STR(SYNC_MACRO)).len;
+}
+
+static void report_for_32_lanes(Context *cx, const WarpUse *site) {
+  Str kept = warp_function_kept(cx->arena, site->function);
+  Finding *finding = report(cx, SEVERITY_INFORMATION, span_range(cx->source, site->span),
+                            "%s becomes %s, which has CUDA's 32-bit masks on every ROCm",
+                            site->function->name.ptr, kept.ptr);
+  fix_keep_lanes(cx, add_safe_fix(cx, finding, str_format(cx->arena, "Use %s", kept.ptr)), site);
+}
+
+static void report_for_wave(Context *cx, const WarpUse *site) {
+  const WarpFunction *function = site->function;
+  Range range = span_range(cx->source, site->span);
+  Str rocm = options_rocm_name(cx->arena, cx->options);
+  if (!hip_has_function(cx, function)) {
+    report(cx, SEVERITY_ERROR, range, "%s has no %s; write it with shuffles or votes", rocm.ptr,
+           function->name.ptr);
+  } else if (needs_sync_macro(cx, function) && !has_sync_macro(cx)) {
+    /* With no target named, HIP code is taken to suit the ROCm that it is built with. */
+    if (cx->options->rocm.and_later) return;
+    Finding *finding = report(cx, SEVERITY_ERROR, range, "%s has %s only with " SYNC_MACRO,
+                              rocm.ptr, function->name.ptr);
+    fix_require(cx->arena, add_safe_fix(cx, finding, STR("Define " SYNC_MACRO)), REQUIRES_MACRO,
+                STR(SYNC_MACRO), range.start);
+  }
+}
+
+static void report_find_first(Context *cx, const WarpUse *site) {
+  TokenId name = site->span.first - 2;
+  if (site->function->gives != GIVES_MASK || site->span.first < 3 ||
+      !token_is(cx->source, name, "__ffs"))
+    return;
+  Range range = token_range(cx->source, name);
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, range, "HIP's masks have 64 bits, for which __ffs is ambiguous");
+  fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Use __ffsll")), range, STR("__ffsll"));
+}
+
+static void check(Context *cx) {
+  WarpUses *warp_uses = warp_uses_of(cx);
+  bool has_64_lanes = options_target_lanes(cx->options, 64);
+  VEC_EACH (const WarpUse, site, &warp_uses->sites) {
+    if (site->kind != WARP_USE_CALL) continue;
+    LaneDecision decision = warp_use_group(warp_uses, site)->decision;
+    bool is_cuda = decision == LANES_KEEP || !warp_uses->is_hip || site->is_wrong_if_wide;
+    if (has_64_lanes && warp_use_is_in_question(warp_uses, site)) continue;
+    if (!has_64_lanes && is_cuda && (site->function->takes_mask || !site->function->maskless)) {
+      report_for_32_lanes(cx, site);
+    } else {
+      report_for_wave(cx, site);
+      report_find_first(cx, site);
+    }
+  }
+}
+
+const Rule rule_warp_function = {
+    .code = "warp-function",
+    .summary = "A warp function does not compile as it is called, whatever the number of lanes.",
+    .explanation =
+        "HIP's `*_sync` functions want 64-bit masks, and before ROCm 7.0 they exist only if\n"
+        "`" SYNC_MACRO "` is defined before the first HIP header. `__reduce_*_sync`\n"
+        "came in 7.0. A ballot has 64 bits, so `__ffs` must be `__ffsll`.\n\n"
+        "This rule serves code that `wave-size` leaves alone: HIP that follows the wavefront, and\n"
+        "CUDA whose target GPUs all have 32 lanes.",
+    .before =
+        "#include <hip/hip_runtime.h>\n"
+        "__device__ int first_to_agree(bool agrees) { return __ffs(__ballot(agrees)) - 1; }\n",
+    .after =
+        "__device__ int first_to_agree(bool agrees) { return __ffsll(__ballot(agrees)) - 1; }\n",
+    .check = check,
+};

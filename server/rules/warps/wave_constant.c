@@ -1,0 +1,71 @@
+#include "rules/warps/analysis/warp_uses.h"
+
+static void check_warp_size(Context *cx) {
+  const RocmTarget *rocm = &cx->options->rocm;
+  if (!rocm->and_later && rocm->version < VERSION(7, 0)) return;
+  WarpUses *warp_uses = warp_uses_of(cx);
+  bool has_64_lanes = options_target_lanes(cx->options, 64);
+  VEC_EACH (const WarpUse, site, &warp_uses->sites) {
+    if (site->kind != WARP_USE_WARP_SIZE || !site->cannot_follow) continue;
+    LaneDecision decision = warp_use_group(warp_uses, site)->decision;
+    if (has_64_lanes && (decision == LANES_KEEP || decision == LANES_UNSURE)) continue;
+    Range range = span_range(cx->source, site->span);
+    Finding *finding = report(cx, SEVERITY_ERROR, range, "warpSize is no constant from ROCm 7.0");
+    bool is_32 = !has_64_lanes && decision == LANES_KEEP;
+    Fix *fix = is_32 ? add_safe_fix(cx, finding, STR("Use HIPLS_WARP_SIZE"))
+                     : add_review_fix(cx, finding, STR("Use HIPLS_WAVE_SIZE"),
+                                      STR("check that host code does not rely on this value"));
+    fix_replace(cx->arena, fix, range, is_32 ? STR("HIPLS_WARP_SIZE") : STR("HIPLS_WAVE_SIZE"));
+    fix_require(cx->arena, fix, REQUIRES_SUPPORT, is_32 ? STR("warp_size") : STR("wave_size"),
+                range.start);
+  }
+}
+
+static void check_macro(Context *cx, Str name) {
+  const Source *source = cx->source;
+  EACH_USE (use, source, name) {
+    if (!is_compiled_use(&cx->parsed, use) || !is_toolkit_use(cx, use)) continue;
+    Range range = token_range(source, use);
+    if (source_function_of(source, use) && !in_device_code(cx, use)) {
+      report(cx, SEVERITY_WARNING, range,
+             "in host code %.*s does not tell the GPU's lanes; ask hipDeviceGetAttribute for "
+             "hipDeviceAttributeWarpSize",
+             STR_ARG(name));
+    } else {
+      Finding *finding = report(cx, SEVERITY_HINT, range, "%.*s is deprecated", STR_ARG(name));
+      finding->is_deprecated = true;
+      Fix *fix = add_review_fix(cx, finding, STR("Use HIPLS_WAVE_SIZE"),
+                                STR("check that host code does not rely on this value"));
+      fix_replace(cx->arena, fix, range, STR("HIPLS_WAVE_SIZE"));
+      fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("wave_size"), range.start);
+      fix->bulk = false;
+    }
+  }
+}
+
+static void check(Context *cx) {
+  check_warp_size(cx);
+  check_macro(cx, STR("__AMDGCN_WAVEFRONT_SIZE"));
+  check_macro(cx, STR("__AMDGCN_WAVEFRONT_SIZE__"));
+}
+
+const Rule rule_wave_constant = {
+    .code = "wave-constant",
+    .summary = "The size of a wavefront is used as a constant where it is none.",
+    .explanation =
+        "One program can hold code for GPUs of 32 and of 64 lanes, so the host pass has no right\n"
+        "value for `__AMDGCN_WAVEFRONT_SIZE`: it sees 64 even for gfx1100. Host code must ask the\n"
+        "device. From ROCm 7.0, `warpSize` cannot be an array bound or a template argument "
+        "either.\n\n"
+        "In device code, `HIPLS_WAVE_SIZE` is 64 on gfx8 and gfx9 and 32 elsewhere.",
+    .before = "#include <hip/hip_runtime.h>\n"
+              "int lanes(int device) { return __AMDGCN_WAVEFRONT_SIZE; }\n",
+    .after = "#include <hip/hip_runtime.h>\n"
+             "int lanes(int device) {\n"
+             "  int count = 0;\n"
+             "  (void)hipDeviceGetAttribute(&count, hipDeviceAttributeWarpSize, device);\n"
+             "  return count;\n"
+             "}\n",
+    .after_is_manual = true,
+    .check = check,
+};

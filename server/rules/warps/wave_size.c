@@ -1,0 +1,192 @@
+#include "base/lines.h"
+#include "base/path.h"
+#include "rules/warps/analysis/assumes_32.h"
+#include "rules/warps/analysis/fixes.h"
+#include "rules/warps/analysis/lockstep.h"
+#include "rules/warps/analysis/value_origin.h"
+
+#define KEEP_TITLE "Keep warps of 32 lanes"
+
+/* The fixes of one family. An edit with no finding of its own rides on the family's last one. */
+typedef struct {
+  uint32_t keep_group, follow_group;
+  Fix *keep, *follow;
+  VEC(const WarpUse *) riders;
+  Range reported; /* the rest of the last line that has a warning about arithmetic */
+} Offer;
+
+static Str call_message(Context *cx, const WarpUse *site, Severity *severity) {
+  const WarpFunction *function = site->function;
+  const char *name = function->name.ptr;
+  if (!hip_has_function(cx, function) || site->mask == MASK_NARROW) *severity = SEVERITY_ERROR;
+  if (!hip_has_function(cx, function))
+    return str_format(cx->arena, "%s has no %s, and its warps would be wavefronts of 64 lanes",
+                      options_rocm_name(cx->arena, cx->options).ptr, name);
+  if (site->mask == MASK_NARROW)
+    return str_format(cx->arena,
+                      "HIP's %s refuses a 32-bit mask, and a wider one would %s a wavefront of 64 "
+                      "lanes",
+                      name, site->has_width ? "have to name" : "make it span");
+  if (site->mask == MASK_WIDENED)
+    return str_format(cx->arena,
+                      "the mask of %s was meant for 32 lanes; HIP traps unless it names exactly "
+                      "the active lanes of a wavefront of 64",
+                      name);
+  if (needs_sync_macro(cx, function)) *severity = SEVERITY_ERROR;
+  return str_format(cx->arena, "%s %s a wavefront of 64 lanes, where CUDA has 32", name,
+                    function->gives == GIVES_LANE ? "counts through" : "spans");
+}
+
+static Str message_for(Context *cx, const WarpUse *site, const CallGroup *call_group,
+                       Severity *severity) {
+  bool has_32 = call_group->has_32 || (call_group->traits & (TRAIT_NARROW | TRAIT_ASSUMES));
+  bool is_alone = !has_32 && site->kind != WARP_USE_LIBRARY &&
+                  (site->kind != WARP_USE_CALL || site->function->gives == GIVES_SHUFFLED);
+  *severity = is_alone ? SEVERITY_INFORMATION : SEVERITY_WARNING;
+  if (site->kind == WARP_USE_CALL) return call_message(cx, site, severity);
+  if (site->kind >= WARP_USE_ARITHMETIC && site->message.len && call_group->unported.len &&
+      call_group->decision == LANES_KEEP)
+    return str_format(cx->arena, "%.*s; it stays right if you port %.*s too",
+                      STR_ARG(site->message), STR_ARG(path_name(call_group->unported)));
+  if (site->kind != WARP_USE_WARP_SIZE) return site->message;
+  const RocmTarget *rocm = &cx->options->rocm;
+  if (site->cannot_follow && (rocm->and_later || rocm->version >= VERSION(7, 0))) {
+    *severity = SEVERITY_ERROR;
+    return STR("warpSize is no constant from ROCm 7.0, and is 64 on some GPUs");
+  }
+  if (site->cannot_follow) {
+    *severity = SEVERITY_WARNING;
+    return STR("warpSize is 64 on some GPUs, and no constant from ROCm 7.0");
+  }
+  return has_32 ? STR("warpSize is 64 on some GPUs, while the code around it counts on 32 lanes")
+                : STR("warpSize is 64 on some GPUs; ported code keeps CUDA's warps of 32 lanes");
+}
+
+static void add_edits(Context *cx, const Offer *offer, const WarpUse *site) {
+  if (offer->keep) fix_keep_lanes(cx, offer->keep, site);
+  if (offer->follow) fix_follow_wave(cx, offer->follow, site);
+}
+
+static void add_fixes(Context *cx, Finding *finding, const CallGroup *call_group, Offer *offer) {
+  if (!offer->keep_group) {
+    offer->keep_group = new_group(cx);
+    offer->follow_group = new_group(cx);
+  }
+  Str keep = STR(KEEP_TITLE);
+  if (call_group->decision == LANES_KEEP) offer->keep = add_safe_fix(cx, finding, keep);
+  if (call_group->decision == LANES_UNSURE)
+    offer->keep = add_review_fix(
+        cx, finding, keep,
+        STR("check that callers, launches and warp-size constants also count 32 lanes"));
+  if (offer->keep) offer->keep->group = offer->keep_group;
+  if (call_group->cannot_follow || !(call_group->traits & TRAIT_SENSITIVE || !offer->keep)) return;
+  offer->follow = add_review_fix(
+      cx, finding, STR("Work on whole wavefronts, of 32 or 64 lanes"),
+      STR("check that blocks hold whole wavefronts, and that nothing else counts on 32 lanes"));
+  offer->follow->group = offer->follow_group;
+  /* That makes the file HIP, whose warpSize a later port leaves alone. */
+  if (!warp_uses_of(cx)->is_hip)
+    fix_require(cx->arena, offer->follow, REQUIRES_RUNTIME, STR(RUNTIME_HEADER),
+                finding->range.start);
+}
+
+static Range rest_of_line(Str text, uint32_t offset) {
+  enum { LONGEST = 512 };
+  return (Range){
+      offset,
+      line_end(text.len - offset > LONGEST ? str_slice(text, 0, offset + LONGEST) : text, offset)};
+}
+
+static void report_site(Context *cx, const WarpUse *site, const CallGroup *call_group,
+                        Offer *offer) {
+  Severity severity;
+  Str message = message_for(cx, site, call_group, &severity);
+  Range range = span_range(cx->source, site->span);
+  bool is_arithmetic = site->kind >= WARP_USE_ARITHMETIC;
+  bool is_repeat = is_arithmetic && range_contains(offer->reported, range);
+  if (message.len == 0 || is_repeat) {
+    VEC_PUSH(cx->arena, &offer->riders, site);
+    return;
+  }
+  if (is_arithmetic) offer->reported = rest_of_line(cx->source->text, range.start);
+  Finding *finding = report_text(cx, severity, range, message);
+  /* No edit here can tell the unseen function how wide a warp is. */
+  if (is_arithmetic && (warp_uses_of(cx)->units.traits[site->unit] & TRAIT_UNSEEN_CALL)) return;
+  if (site->stands_alone && call_group->decision == LANES_MIXED) {
+    fix_keep_lanes(cx, add_safe_fix(cx, finding, STR(KEEP_TITLE)), site);
+    return;
+  }
+  add_fixes(cx, finding, call_group, offer);
+  add_edits(cx, offer, site);
+}
+
+/* No support function can halve such a group. */
+static void report_coalesced_masks(Context *cx) {
+  const Source *source = cx->source;
+  TokenId done = 0;
+  EACH_USE (use, source, STR("coalesced_threads")) {
+    const Function *function = source_function_of(source, use);
+    TokenId group = receiver_of(source, use);
+    if (!function || !group || use < done) continue;
+    done = function->tokens.end;
+    for (TokenId at = source->tokens[group].link; at > use && at < done;
+         at = source->tokens[at].link) {
+      TokenId mask = receiver_of(source, at), local = mask ? local_declaration_of(cx, mask) : 0;
+      if (local && token_kind(source, at + 1) == TOK_DOT &&
+          str_in(token_text(source, at + 2), "ballot match_any match_all") &&
+          type_bits(source, declared_type(source, local)) == 32)
+        report(cx, SEVERITY_WARNING, span_range(source, (Span){at, at + 3}),
+               "a coalesced group can have 64 threads, but this mask is kept in 32 bits; use "
+               "tiled_partition<32>, or 64-bit masks and the group's own ranks");
+    }
+  }
+}
+
+static void check(Context *cx) {
+  WarpUses *warp_uses = warp_uses_of(cx);
+  if (!options_target_lanes(cx->options, 64)) return;
+  report_lockstep(cx);
+  report_coalesced_masks(cx);
+  if (warp_uses->sites.len == 0) return;
+  Offer *offers = ARENA_ARRAY(cx->arena, Offer, warp_uses->units.count);
+  VEC_EACH (const WarpUse, site, &warp_uses->sites) {
+    const CallGroup *call_group = warp_use_group(warp_uses, site);
+    if (warp_use_is_in_question(warp_uses, site))
+      report_site(cx, site, call_group, &offers[call_group - warp_uses->call_groups]);
+  }
+  for (const Offer *offer = offers; offer < offers + warp_uses->units.count; offer++)
+    VEC_EACH (const WarpUse *const, rider, &offer->riders) add_edits(cx, offer, *rider);
+}
+
+const Rule rule_wave_size = {
+    .code = "wave-size",
+    .summary = "The code counts on warps of 32 lanes, but a wavefront can have 64.",
+    .explanation =
+        "On gfx8 and gfx9 a wavefront has 64 lanes. Shuffles, votes, `warpSize` and CUB's warp\n"
+        "primitives follow it; `& 31`, `WARP_SIZE` and 32-bit masks do not. hipls reports such\n"
+        "arithmetic only in functions that reach one of the former, so a tile of 32 is left "
+        "alone.\n\n"
+        "**Keep warps of 32 lanes** is safe. Each half of a wavefront becomes a warp of its own:\n"
+        "the calls go to small support functions, `warpSize` becomes `HIPLS_WARP_SIZE`, and the\n"
+        "arithmetic stays as it is, here and in every other file. In code that is already HIP and\n"
+        "has no 32-bit mask, this fix needs a review.\n\n"
+        "**Work on whole wavefronts** needs a review, and is offered only where hipls can convert\n"
+        "every part. It drops the masks, widens ballots and puts `warpSize` for each 32.\n\n"
+        "Either fix changes a function together with those that call it. When every target GPU "
+        "has\n"
+        "32 lanes, this rule is silent and `warp-function` makes the calls compile.",
+    .before = "__global__ void sum(const int *in, int *total) {\n"
+              "  int value = in[threadIdx.x];\n"
+              "  for (int step = warpSize / 2; step > 0; step /= 2)\n"
+              "    value += __shfl_down_sync(0xffffffff, value, step);\n"
+              "  if ((threadIdx.x & 31) == 0) atomicAdd(total, value);\n"
+              "}\n",
+    .after = "__global__ void sum(const int *in, int *total) {\n"
+             "  int value = in[threadIdx.x];\n"
+             "  for (int step = HIPLS_WARP_SIZE / 2; step > 0; step /= 2)\n"
+             "    value += hipls_shfl_down_sync(0xffffffff, value, step);\n"
+             "  if ((threadIdx.x & 31) == 0) atomicAdd(total, value);\n"
+             "}\n",
+    .check = check,
+    .record_facts = exports_record,
+};

@@ -1,2 +1,0 @@
-hipls_layer(semantic USES project protocol EXCLUDE "/worker/")
-add_subdirectory(worker)
