@@ -34,7 +34,8 @@ endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-foreach(folder server/base server/syntax mappings protocol server/engine server/buildfiles
+foreach(folder server/base server/syntax mappings protocol server/support server/model
+               server/edits server/rules server/engine server/buildfiles
                server/project server/compiler server/port server/report server/lsp server/cli)
   add_subdirectory(${folder})
 endforeach()

@@ -3,17 +3,13 @@
 # Makes the library hipls_NAME from the C files below the current folder. Uses point one way: an
 # #include of a layer that is not reached through USES stops the configuration.
 function(hipls_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "USES;LIBRARIES;SOURCES;WITH")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "USES;LIBRARIES;SOURCES")
   file(GLOB_RECURSE files CONFIGURE_DEPENDS *.c *.h)
-  foreach(folder IN LISTS arg_WITH)
-    file(GLOB_RECURSE more CONFIGURE_DEPENDS ../${folder}/*.c ../${folder}/*.h)
-    list(APPEND files ${more})
-  endforeach()
   if(arg_EXCLUDE)
     list(FILTER files EXCLUDE REGEX "${arg_EXCLUDE}")
   endif()
 
-  set(reachable ${name} ${arg_WITH})
+  set(reachable ${name})
   foreach(used IN LISTS arg_USES)
     get_target_property(inherited hipls_${used} HIPLS_REACHABLE)
     list(APPEND reachable ${inherited})

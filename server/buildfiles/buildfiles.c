@@ -45,7 +45,7 @@ typedef struct {
   const void *syntax;
 } ReadScript;
 
-static void check(Context *cx, const void *argument) {
+static void check(RuleContext *cx, const void *argument) {
   const ReadScript *read = argument;
   Script *script = read->script;
   script->cx = cx;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "edits/patch.h"
+#include "engine/choose_fixes.h"
 
 typedef enum { BUILD_NONE, BUILD_CMAKE, BUILD_MAKE, BUILD_PYTHON } BuildKind;
 

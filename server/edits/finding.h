@@ -69,3 +69,6 @@ typedef VEC(Finding *) FindingVec;
 
 /* The fix that a whole port would take, or NULL. */
 const Fix *finding_bulk_fix(const Finding *self);
+
+/* Whether there is such a fix, and it needs no review. */
+bool finding_has_safe_fix(const Finding *self);

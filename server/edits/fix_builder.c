@@ -1,63 +1,13 @@
-/* Builds findings and fixes. */
+#include "edits/fix_builder.h"
+
 #include "base/lines.h"
+#include "base/strbuf.h"
 #include "base/utf8.h"
 #include "edits/hipls_comments.h"
-#include "engine/file_limits.h"
-
-const Fix *finding_bulk_fix(const Finding *self) {
-  VEC_EACH (Fix *const, fix, &self->fixes)
-    if ((*fix)->bulk) return *fix;
-  return NULL;
-}
-
-Finding *report_text(Context *cx, Severity severity, Range range, Str message) {
-  if (cx->findings.len == MOST_FINDINGS_OF_A_FILE) refuse_findings(cx);
-  Finding *finding = ARENA_NEW(cx->arena, Finding);
-  *finding = (Finding){range, cx->rule, severity, message};
-  VEC_PUSH(cx->arena, &cx->findings, finding);
-  return finding;
-}
-
-Finding *report(Context *cx, Severity severity, Range range, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Str message = str_trim(str_vformat(cx->arena, format, arguments));
-  va_end(arguments);
-  return report_text(cx, severity, range, message);
-}
-
-void add_related(Context *cx, Finding *finding, Range range, Str message) {
-  VEC_PUSH(cx->arena, &finding->related, (Related){range, message});
-}
-
-Fix *add_safe_fix(Context *cx, Finding *finding, Str title) {
-  Fix *fix = ARENA_NEW(cx->arena, Fix);
-  *fix = (Fix){FIX_SAFE, title, .bulk = finding->fixes.len == 0};
-  VEC_PUSH(cx->arena, &finding->fixes, fix);
-  return fix;
-}
-
-/* It becomes a line comment, but may quote source that runs over several lines. */
-static Str on_one_line(Arena *arena, Str text) {
-  if (str_find_line_end(text) == STR_NPOS) return text;
-  StrBuf out = {arena};
-  for (size_t at; (at = str_find_line_end(text)) != STR_NPOS; text = str_trim(str_skip(text, at))) {
-    Str line = str_trim(str_slice(text, 0, at));
-    line.len -= str_ends_with(line, STR("\\"));
-    strbuf_format(&out, "%.*s ", STR_ARG(str_trim(line)));
-  }
-  strbuf_add(&out, text);
-  return strbuf_str(&out);
-}
-
-Fix *add_review_fix(Context *cx, Finding *finding, Str title, Str check) {
-  Fix *fix = add_safe_fix(cx, finding, title);
-  fix->kind = FIX_REVIEW;
-  fix->check = on_one_line(cx->arena, check);
-  return fix;
-}
+#include "model/directive_queries.h"
 
 void fix_replace(Arena *arena, Fix *fix, Range range, Str text) {
+  assert(range.start <= range.end);
   VEC_PUSH(arena, &fix->edits, (Edit){range, text});
 }
 
@@ -109,6 +59,7 @@ void fix_delete_directive(Arena *arena, Fix *fix, const Source *source,
 
 void fix_delete_argument(Arena *arena, Fix *fix, const Source *source, const SpanVec *arguments,
                          size_t index) {
+  assert(index < arguments->len);
   Range range = span_range(source, arguments->items[index]);
   if (index > 0)
     range.start = span_range(source, arguments->items[index - 1]).end;
@@ -140,6 +91,16 @@ void fix_require(Arena *arena, Fix *fix, RequirementKind kind, Str name, uint32_
   VEC_PUSH(arena, &fix->requirements, (Requirement){kind, name, needed_at});
 }
 
-void claim_span(Context *cx, Span span) {
-  for (TokenId id = span.first; id < span.end; id++) claim(cx, id);
+void fix_wrap_test(Arena *arena, Fix *fix, const Source *source, Span test, Str pattern) {
+  const Directive *directive = source_directive_of(source, test.first);
+  assert(directive);
+  if (is_ifdef(source, directive)) {
+    Str keyword = token_text(source, directive->keyword);
+    bool is_negated = str_ends_with(keyword, STR("ndef"));
+    fix_replace(arena, fix, token_range(source, directive->keyword),
+                str_slice(keyword, 0, keyword.len - 3 - is_negated));
+    pattern = str_replace_all(arena, pattern, STR("$0"),
+                              is_negated ? STR("!defined($0)") : STR("defined($0)"));
+  }
+  fix_wrap(arena, fix, span_range(source, test), pattern);
 }

@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "edits/hipls_comments.h"
 #include "model/directive_queries.h"
-#include "rules/context.h"
 #include "support/pieces.h"
 
 /* A header or macro that the file gets at one of its directives. */
@@ -104,18 +103,18 @@ static void add_headers(Placement *self, const FileSummary *summary, const Direc
                (Provided){str_copy(self->arena, include->ported), directive});
 }
 
-Placement *placement_make(Context *cx) {
-  Placement *self = ARENA_NEW(cx->arena, Placement);
-  *self = (Placement){cx->arena, cx->source};
+Placement *placement_make(const FileModel *file) {
+  Placement *self = ARENA_NEW(file->arena, Placement);
+  *self = (Placement){file->arena, file->source};
   find_top(self);
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    const SummaryInclude *include = &cx->summary->includes.items[i];
-    Str name = include->ported.len && !cx->resolved[i] ? include->ported : include->name;
-    VEC_PUSH(cx->arena, &self->headers, (Provided){name, include_directive(cx, i)});
+  for (size_t i = 0; i < file->summary->includes.len; i++) {
+    const SummaryInclude *include = &file->summary->includes.items[i];
+    Str name = include->ported.len && !file->resolved[i] ? include->ported : include->name;
+    VEC_PUSH(file->arena, &self->headers, (Provided){name, include_directive(file, i)});
   }
-  VEC_EACH (const Included, file, &cx->included)
-    if (!file->is_conditional)
-      add_headers(self, file->summary, include_directive(cx, file->through));
+  VEC_EACH (const Included, included, &file->included)
+    if (!included->is_conditional)
+      add_headers(self, included->summary, include_directive(file, included->through));
   return self;
 }
 

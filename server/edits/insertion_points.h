@@ -1,11 +1,11 @@
 /* Where in a file the things that fixes require belong, and which of them it has already. */
 #pragma once
 
-#include "engine/analysis.h"
+#include "edits/analysis.h"
+#include "model/file_model.h"
 
-struct Context;
-
-Placement *placement_make(struct Context *cx);
+/* Lives in the model's arena, and borrows its source. Call it after find_included_files(). */
+Placement *placement_make(const FileModel *file);
 
 /* Whether the file, once its includes are ported, has `requirement` in time. */
 bool placement_has(const Placement *self, const Requirement *requirement);

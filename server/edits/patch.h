@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "engine/analysis.h"
+#include "edits/analysis.h"
 
 typedef struct {
   Range range;
@@ -40,12 +40,6 @@ typedef struct {
   Str compat_header;
   bool is_for_compiler; /* write those that it lacks into the file even then */
 } PortRequest;
-
-/* A whole port: the bulk fix of each finding. With a zeroed request, that of `hipls port FILE`. */
-Patch patch_port(Arena *arena, const Analysis *analysis, const PortRequest *request);
-
-/* One fix, with the rest of its group. */
-Patch patch_fix(Arena *arena, const Analysis *analysis, const Fix *fix);
 
 /* `text` is what was analysed. */
 Str patch_apply(Arena *arena, const Patch *self, Str text);

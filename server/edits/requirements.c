@@ -2,7 +2,6 @@
 
 #include "base/lines.h"
 #include "base/strbuf.h"
-#include "edits/header_style/style.h"
 #include "edits/insertion_points.h"
 #include "support/pieces.h"
 
@@ -32,6 +31,12 @@ static void add_need(Arena *arena, NeedVec *needs, const Requirement *requiremen
 static int compare_needs(const void *left, const void *right) {
   const Need *a = left, *b = right;
   return a->kind != b->kind ? compare_sizes(a->kind, b->kind) : str_compare(a->name, b->name);
+}
+
+bool header_style_provides(Str path, const Requirement *requirement) {
+  return requirement->kind == REQUIRES_MACRO || requirement->kind == REQUIRES_RUNTIME ||
+         (requirement->kind == REQUIRES_INCLUDE && file_kind(path) == FILE_DEVICE_UNIT &&
+          header_provides(STR(RUNTIME_HEADER), requirement->name));
 }
 
 static NeedVec find_needs(Arena *arena, const Analysis *analysis, const Patch *patch) {

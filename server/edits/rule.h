@@ -3,7 +3,7 @@
 
 #include "base/str.h"
 
-typedef struct Context Context;
+typedef struct RuleContext RuleContext;
 typedef struct SummaryWriter SummaryWriter;
 
 typedef struct Rule {
@@ -20,7 +20,7 @@ typedef struct Rule {
   const char *example_language; /* of a build file: "cmake", "make" or "python" */
 
   /* NULL for a rule whose findings come from outside the engine. */
-  void (*check)(Context *cx);
+  void (*check)(RuleContext *cx);
 
   /* Optional: records what the files that include this one need to know. */
   void (*record_facts)(SummaryWriter *writer);

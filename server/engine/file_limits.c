@@ -1,21 +1,12 @@
 #include "engine/file_limits.h"
 
-#include <setjmp.h>
-
 extern const Rule rule_file_limit;
 
-/* A check owns nothing but arena memory, so it can be left at any point. */
-struct Exit {
-  jmp_buf to;
-};
+bool is_refused(const RuleContext *cx) { return cx->rule == &rule_file_limit; }
 
-void refuse_findings(Context *cx) { longjmp(cx->exit->to, 1); }
-
-bool is_refused(const Context *cx) { return cx->rule == &rule_file_limit; }
-
-static void refuse(Context *cx, TokenId at, const char *excess) {
+static void refuse(RuleContext *cx, TokenId at, const char *excess) {
   cx->findings = (FindingVec){0};
-  cx->names.len = 0;
+  cx->file->names.len = 0;
   cx->rule = &rule_file_limit;
   report(cx, SEVERITY_ERROR, token_range(cx->source, at),
          "hipls neither checks nor ports this file: %s", excess);
@@ -43,17 +34,18 @@ static TokenId find_deep_conditional(const Source *source) {
   return 0;
 }
 
-void check_within_limits(Context *cx, void (*check)(Context *, const AnalysisInput *),
-                         const AnalysisInput *input) {
+void check_within_limits(RuleContext *cx, void (*check)(RuleContext *, const void *),
+                         const void *argument) {
   TokenId deep = find_deep_bracket(cx->source);
   if (!deep) deep = find_deep_conditional(cx->source);
   if (deep) {
     refuse(cx, deep, "it nests more than 10,000 levels deep");
     return;
   }
-  cx->exit = ARENA_NEW(cx->arena, struct Exit);
-  if (setjmp(cx->exit->to) == 0)
-    check(cx, input);
+  /* A check owns nothing but arena memory, so it can be left at any point. */
+  cx->on_too_many_findings = ARENA_NEW(cx->arena, jmp_buf);
+  if (setjmp(*cx->on_too_many_findings) == 0)
+    check(cx, argument);
   else
     refuse(cx, 0, "it has more than 1,000,000 findings; split it");
 }

@@ -27,16 +27,3 @@ const Source *macro_parsed(Arena *arena, const Declared *macro) {
   return source_parse(arena, str_format(arena, "#define M%.*s %.*s", STR_ARG(macro->parameters),
                                         STR_ARG(macro->value)));
 }
-
-void fix_wrap_test(Arena *arena, Fix *fix, const Source *source, Span test, Str pattern) {
-  const Directive *directive = source_directive_of(source, test.first);
-  if (is_ifdef(source, directive)) {
-    Str keyword = token_text(source, directive->keyword);
-    bool is_negated = str_ends_with(keyword, STR("ndef"));
-    fix_replace(arena, fix, token_range(source, directive->keyword),
-                str_slice(keyword, 0, keyword.len - 3 - is_negated));
-    pattern = str_replace_all(arena, pattern, STR("$0"),
-                              is_negated ? STR("!defined($0)") : STR("defined($0)"));
-  }
-  fix_wrap(arena, fix, span_range(source, test), pattern);
-}

@@ -1,7 +1,7 @@
-/* What several rules ask of a directive, and how they add to the test of an #if. */
+/* What several rules ask of a directive. */
 #pragma once
 
-#include "rules/context.h"
+#include "model/file_model.h"
 
 typedef struct {
   const Directive *first, *end;
@@ -24,7 +24,3 @@ const Directive *directive_on(const Source *source, DirectiveKind kind, Str macr
 
 /* A source whose only directive defines the macro. */
 const Source *macro_parsed(Arena *arena, const Declared *macro);
-
-/* Wraps a part of a condition in `pattern`, as $0. An #ifdef becomes an #if, and $0 all its test.
- */
-void fix_wrap_test(Arena *arena, Fix *fix, const Source *source, Span test, Str pattern);

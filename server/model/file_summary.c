@@ -1,7 +1,6 @@
 #include "model/file_summary.h"
 
 #include "base/path.h"
-#include "engine/registry.h"
 #include "syntax/query.h"
 
 Declared *summary_record(SummaryWriter *writer, DeclaredKind kind, Str name, Str value,
@@ -196,7 +195,8 @@ static bool is_toolkit_copy(const ParsedFile *parsed, Str path) {
   return false;
 }
 
-FileSummary *summary_make(Arena *arena, Str path, const ParsedFile *parsed) {
+FileSummary *summary_make(Arena *arena, Str path, const ParsedFile *parsed,
+                          SummaryHook *record_more) {
   const Source *source = parsed->source;
   FileSummary *self = ARENA_NEW(arena, FileSummary);
   self->path = str_copy(arena, path);
@@ -211,7 +211,6 @@ FileSummary *summary_make(Arena *arena, Str path, const ParsedFile *parsed) {
     if (is_live(parsed, declaration->name)) record_declaration(&writer, declaration);
   VEC_EACH (const uint32_t, symbol, &parsed->mapped) record_cuda_name(&writer, *symbol);
   record_used_namespaces(&writer);
-  for (size_t i = 0; i < rule_count(); i++)
-    if (rule_at(i)->record_facts) rule_at(i)->record_facts(&writer);
+  record_more(&writer);
   return self;
 }

@@ -49,15 +49,18 @@ typedef struct FileSummary {
   void *index_entry;           /* for the index's own use */
 } FileSummary;
 
-/* Copies what it needs of `parsed`. */
-FileSummary *summary_make(Arena *arena, Str path, const ParsedFile *parsed);
-
 /* What Rule.record_facts gets. */
 typedef struct SummaryWriter {
   Arena *arena;
   const ParsedFile *parsed;
   FileSummary *summary;
 } SummaryWriter;
+
+typedef void SummaryHook(SummaryWriter *writer);
+
+/* Copies what it needs of `parsed`, and calls `record_more` last. Never returns NULL. */
+FileSummary *summary_make(Arena *arena, Str path, const ParsedFile *parsed,
+                          SummaryHook *record_more);
 
 /* Copies `name` and `value`. */
 Declared *summary_record(SummaryWriter *writer, DeclaredKind kind, Str name, Str value,

@@ -1,5 +1,6 @@
-/* Decides, for one use of a name, between the project and the toolkit. */
-#include "rules/context.h"
+#include "model/name_owner.h"
+
+#include "model/lookup.h"
 
 typedef struct {
   TokenId name;
@@ -27,24 +28,26 @@ static uint32_t visible_local(const SymbolInfo *info, uint32_t count, TokenId us
   return count;
 }
 
-static const SymbolInfo *symbol_info(Context *cx, TokenId name) {
-  const Source *source = cx->source;
+static const SymbolInfo *symbol_info(FileModel *file, TokenId name) {
+  const Source *source = file->source;
+  assert(name < source->token_count);
   uint32_t index = source->tokens[name].symbol;
-  if (cx->symbol_infos[index]) return cx->symbol_infos[index];
-  SymbolInfo *info = cx->symbol_infos[index] = ARENA_NEW(cx->arena, SymbolInfo);
+  if (file->symbol_infos[index]) return file->symbol_infos[index];
+  SymbolInfo *info = file->symbol_infos[index] = ARENA_NEW(file->arena, SymbolInfo);
   const Symbol *symbol = &source->symbols.items[index];
-  info->facts = lookup_declared(cx, symbol->name);
+  info->facts = lookup_declared(file, symbol->name);
   for (TokenId use = symbol->first_use; use; use = source->tokens[use].link) {
     if (!declares_local(source, use) || declared_by(info, use)) continue;
     uint32_t outer = visible_local(info, (uint32_t)info->locals.len, use);
-    VEC_PUSH(cx->arena, &info->locals, (Local){use, local_scope(source, use), outer});
+    VEC_PUSH(file->arena, &info->locals, (Local){use, local_scope(source, use), outer});
   }
   return info;
 }
 
-TokenId local_declaration_of(Context *cx, TokenId name) {
-  if (is_member_access(cx->source, name) || token_kind(cx->source, name - 1) == TOK_SCOPE) return 0;
-  const SymbolInfo *info = symbol_info(cx, name);
+TokenId local_declaration_of(FileModel *file, TokenId name) {
+  if (is_member_access(file->source, name) || token_kind(file->source, name - 1) == TOK_SCOPE)
+    return 0;
+  const SymbolInfo *info = symbol_info(file, name);
   uint32_t low = 0, high = (uint32_t)info->locals.len;
   while (low < high) {
     uint32_t middle = (low + high) / 2;
@@ -57,12 +60,12 @@ TokenId local_declaration_of(Context *cx, TokenId name) {
   return visible ? info->locals.items[visible - 1].name : 0;
 }
 
-bool is_declaration(Context *cx, TokenId name) {
-  return declared_by(symbol_info(cx, name), name) || local_declaration_of(cx, name) == name;
+bool is_declaration(FileModel *file, TokenId name) {
+  return declared_by(symbol_info(file, name), name) || local_declaration_of(file, name) == name;
 }
 
-static bool is_renamed(const Context *cx, TokenId name) {
-  const Mapping *row = parsed_file_row(&cx->parsed, name);
+static bool is_renamed(const FileModel *file, TokenId name) {
+  const Mapping *row = parsed_file_row(&file->parsed, name);
   return row && row_renames(row);
 }
 
@@ -91,11 +94,11 @@ static bool has_using_declaration(const Source *source, TokenId name) {
 }
 
 /* A project may overload one of CUDA's functions, and still call the original. */
-static bool call_fits(Context *cx, const Visible *seen, TokenId use) {
+static bool call_fits(FileModel *file, const Visible *seen, TokenId use) {
   const Declared *fact = seen->fact;
-  Call call = call_at(cx->arena, cx->source, use);
+  Call call = call_at(file->arena, file->source, use);
   if (!call.open) return true;
-  const Function *around = source_function_of(cx->source, use);
+  const Function *around = source_function_of(file->source, use);
   bool is_in_own_body = seen->is_here && around && around->name == fact->token;
   return !is_in_own_body && call.arguments.len >= fact->least_arguments &&
          call.arguments.len <= fact->most_arguments;
@@ -105,32 +108,32 @@ static bool call_fits(Context *cx, const Visible *seen, TokenId use) {
  * At file scope, a name of CUDA's that is declared under an #if stands in for the real one in some
  * other build: without a GPU, or with an old toolkit. Its uses are CUDA's, and it follows them.
  */
-static bool owns_at_file_scope(Context *cx, const Visible *seen, TokenId use) {
-  const Source *source = cx->source;
+static bool owns_at_file_scope(FileModel *file, const Visible *seen, TokenId use) {
+  const Source *source = file->source;
   const Declared *fact = seen->fact;
   if (fact->is_redeclaration) return false;
-  if (fact->declares == DECLARES_NAMESPACE) return !is_renamed(cx, use);
+  if (fact->declares == DECLARES_NAMESPACE) return !is_renamed(file, use);
   /* A loader's pointer to the function stands in for nothing. */
-  const Mapping *row = parsed_file_row(&cx->parsed, use);
+  const Mapping *row = parsed_file_row(&file->parsed, use);
   if (fact->declares == DECLARES_VARIABLE && row && row->kind == MAPPING_FUNCTION && seen->is_here)
     return true;
   if (seen->is_conditional &&
-      (is_renamed(cx, use) || !seen->is_here ||
+      (is_renamed(file, use) || !seen->is_here ||
        !source_branch_within(source, source_branch_at(source, source->tokens[use].start),
                              source_branch_at(source, source->tokens[fact->token].start))))
     return false;
   if (seen->is_here && fact->token == use) return true;
-  if (fact->declares == DECLARES_FUNCTION) return call_fits(cx, seen, use);
+  if (fact->declares == DECLARES_FUNCTION) return call_fits(file, seen, use);
   if (fact->declares != DECLARES_MACRO || !seen->is_here) return true;
   const Directive *macro = source_directive_of(source, fact->token);
   return !span_has(macro->body, use); /* a macro never expands to itself */
 }
 
 /* `#define cudaFree hipFree`, or a fallback for old toolkits: renamed, it would hide HIP's. */
-static bool defines_shim(const Context *cx, TokenId name) {
-  const Source *source = cx->source;
+static bool defines_shim(const FileModel *file, TokenId name) {
+  const Source *source = file->source;
   const Directive *macro = source_directive_of(source, name);
-  if (macro->branch && vendor_branch_of(&cx->parsed, name)->is_for_amd) return true;
+  if (macro->branch && vendor_branch_of(&file->parsed, name)->is_for_amd) return true;
   for (TokenId at = macro->body.first; at < macro->body.end; at++)
     if (looks_like_hip(token_text(source, at))) return true;
   const Branch *branch = &source->branches.items[macro->branch];
@@ -139,8 +142,8 @@ static bool defines_shim(const Context *cx, TokenId name) {
   return macro->branch && str_contains(span_text(source, test->operands), STR("_VER"));
 }
 
-static bool owns_qualified(Context *cx, const SymbolInfo *info, TokenId name) {
-  const Mapping *row = parsed_file_row(&cx->parsed, name);
+static bool owns_qualified(FileModel *file, const SymbolInfo *info, TokenId name) {
+  const Mapping *row = parsed_file_row(&file->parsed, name);
   bool is_borrowed = false;
   VEC_EACH (const Visible, seen, &info->facts) {
     if (seen->fact->kind == DECLARED_IN_SCOPE && (seen->fact->scope.len || seen->fact->is_member))
@@ -149,19 +152,19 @@ static bool owns_qualified(Context *cx, const SymbolInfo *info, TokenId name) {
   }
   /* As in `cudaMemcpyKind::cudaMemcpyDefault`. */
   bool names_enumerator = row && row->kind == MAPPING_ENUMERATOR &&
-                          qualifier_of(cx->source, name) &&
-                          !lookup_declared(cx, token_text(cx->source, name)).len;
+                          qualifier_of(file->source, name) &&
+                          !lookup_declared(file, token_text(file->source, name)).len;
   return !is_borrowed && !names_enumerator;
 }
 
-bool is_own_name(Context *cx, TokenId name) {
-  const Source *source = cx->source;
-  if (cx->compiler_says_own && cx->compiler_says_own[name]) return true;
+bool is_own_name(FileModel *file, TokenId name) {
+  const Source *source = file->source;
+  if (file->compiler_says_own && file->compiler_says_own[name]) return true;
   if (is_macro_parameter(source, source_directive_of(source, name), name)) return true;
-  const SymbolInfo *info = symbol_info(cx, name);
+  const SymbolInfo *info = symbol_info(file, name);
   if (is_member_access(source, name) || qualifier_of(source, name))
-    return owns_qualified(cx, info, name);
-  if (info->locals.len && local_declaration_of(cx, name)) return true;
+    return owns_qualified(file, info, name);
+  if (info->locals.len && local_declaration_of(file, name)) return true;
 
   bool is_global = token_kind(source, name - 1) == TOK_SCOPE;
   VEC_EACH (const Visible, seen, &info->facts) {
@@ -169,23 +172,35 @@ bool is_own_name(Context *cx, TokenId name) {
     if (fact->kind != DECLARED_IN_SCOPE) continue;
     bool is_this = seen->is_here && fact->token == name;
     if (fact->scope.len == 0 && !fact->is_member) {
-      if (is_this && fact->declares == DECLARES_MACRO && defines_shim(cx, name)) return true;
-      if (owns_at_file_scope(cx, seen, name)) return true;
+      if (is_this && fact->declares == DECLARES_MACRO && defines_shim(file, name)) return true;
+      if (owns_at_file_scope(file, seen, name)) return true;
     } else if (is_this) {
       return true;
     } else if (!is_global && (stands_in(source, name, fact->scope) ||
-                              (!fact->is_member && (uses_namespace(cx, fact->scope) ||
+                              (!fact->is_member && (uses_namespace(file, fact->scope) ||
                                                     has_using_declaration(source, name))))) {
-      if (fact->declares != DECLARES_FUNCTION || call_fits(cx, seen, name)) return true;
+      if (fact->declares != DECLARES_FUNCTION || call_fits(file, seen, name)) return true;
     }
   }
   return false;
 }
 
-bool is_toolkit_use(Context *cx, TokenId name) {
-  const Source *source = cx->source;
-  return !is_claimed(cx, name) && token_kind(source, name - 1) != TOK_PASTE &&
-         token_kind(source, name + 1) != TOK_PASTE &&
-         !parsed_file_is_off_limits(&cx->parsed, source->tokens[name].start) &&
-         !is_own_name(cx, name);
+bool is_toolkit_name(FileModel *file, TokenId name) {
+  const Source *source = file->source;
+  return token_kind(source, name - 1) != TOK_PASTE && token_kind(source, name + 1) != TOK_PASTE &&
+         !parsed_file_is_off_limits(&file->parsed, source->tokens[name].start) &&
+         !is_own_name(file, name);
+}
+
+Str namespace_named(FileModel *file, TokenId name) {
+  const Source *source = file->source;
+  Str text = token_text(source, name), meaning = text;
+  VisibleVec facts = lookup_declared(file, text);
+  VEC_EACH (const Visible, seen, &facts)
+    if (seen->fact->declares == DECLARES_ALIAS && seen->fact->value.len)
+      meaning = seen->fact->value;
+  TokenId local = facts.len ? 0 : local_declaration_of(file, name);
+  if (local && token_keyword(source, local - 1) == KW_NAMESPACE)
+    meaning = span_text(source, (Span){local + 2, postfix_end(source, local + 2)});
+  return str_starts_with(meaning, STR("::")) ? str_skip(meaning, 2) : meaning;
 }

@@ -1,5 +1,8 @@
 #include "model/spelled_const.h"
 
+#include "model/lookup.h"
+#include "model/name_owner.h"
+
 enum { DEEPEST = 8 };
 
 static void add_word(Constness *self, bool is_star, bool is_const) {
@@ -38,10 +41,10 @@ Span cast_target(const Source *source, Span expression) {
   return is_cast ? (Span){first + 2, open - 1} : (Span){0};
 }
 
-static TokenId declaration_of(Context *cx, TokenId name) {
-  TokenId local = local_declaration_of(cx, name);
+static TokenId declaration_of(FileModel *file, TokenId name) {
+  TokenId local = local_declaration_of(file, name);
   if (local) return local;
-  VisibleVec facts = lookup_declared(cx, token_text(cx->source, name));
+  VisibleVec facts = lookup_declared(file, token_text(file->source, name));
   bool is_plain =
       facts.len == 1 && facts.items->is_here && facts.items->fact->declares == DECLARES_VARIABLE;
   return is_plain ? facts.items->fact->token : 0;
@@ -66,8 +69,8 @@ static Constness declared_constness(const Source *source, TokenId name) {
   return self;
 }
 
-Constness constness_of(Context *cx, Span expression) {
-  const Source *source = cx->source;
+Constness constness_of(FileModel *file, Span expression) {
+  const Source *source = file->source;
   Constness self = {0};
   expression = strip_parentheses(source, expression);
   Span cast = cast_target(source, expression);
@@ -80,7 +83,7 @@ Constness constness_of(Context *cx, Span expression) {
     return (Constness){1, 1};
   bool is_address = token_kind(source, expression.first) == TOK_AMP;
   TokenId name = expression.first + is_address, at = name + 1;
-  TokenId declaration = token_is_identifier(source, name) ? declaration_of(cx, name) : 0;
+  TokenId declaration = token_is_identifier(source, name) ? declaration_of(file, name) : 0;
   if (!declaration) return self;
   self = declared_constness(source, declaration);
   for (; token_kind(source, at) == TOK_LBRACKET; at = token_skip(source, at))

@@ -1,7 +1,7 @@
 /* Where `const` stands in a pointer type, which decides whether one converts to another. */
 #pragma once
 
-#include "rules/context.h"
+#include "model/file_model.h"
 
 typedef struct {
   int depth;       /* stars and array bounds; 0 when unknown */
@@ -12,7 +12,7 @@ typedef struct {
 Constness constness_of_text(Str type);
 
 /* Of an expression whose cast or declaration is in sight. */
-Constness constness_of(Context *cx, Span expression);
+Constness constness_of(FileModel *file, Span expression);
 
 /* False only if it is known that `given` does not convert to `wanted`. */
 bool constness_converts(Constness given, Constness wanted);

@@ -1,5 +1,10 @@
 #include "model/spelled_types.h"
 
+#include "base/strbuf.h"
+#include "model/lookup.h"
+#include "model/name_owner.h"
+#include "syntax/evaluate.h"
+
 enum { DEEPEST = 8, LONGEST = 256 };
 
 static const Type UNKNOWN = {0};
@@ -38,9 +43,9 @@ int vector_length(Str name, Str *element) {
 }
 
 /* The type that all the project's declarations of a name agree on. */
-static Type agreed_type(Context *cx, Str name, DeclarationKind kind, bool is_member) {
+static Type agreed_type(FileModel *file, Str name, DeclarationKind kind, bool is_member) {
   Type agreed = UNKNOWN;
-  VisibleVec facts = lookup_declared(cx, name);
+  VisibleVec facts = lookup_declared(file, name);
   VEC_EACH (const Visible, seen, &facts) {
     const Declared *fact = seen->fact;
     Type type = fact->type;
@@ -57,16 +62,16 @@ static Type agreed_type(Context *cx, Str name, DeclarationKind kind, bool is_mem
   return agreed;
 }
 
-static Type resolved(Context *cx, Type type) {
+static Type resolved(FileModel *file, Type type) {
   for (int depth = 0; type.name.len && depth < DEEPEST; depth++) {
-    Type meaning = agreed_type(cx, type.name, DECLARES_ALIAS, false);
+    Type meaning = agreed_type(file, type.name, DECLARES_ALIAS, false);
     if (!meaning.name.len || str_eq(meaning.name, type.name)) break;
     type = (Type){meaning.name, type.pointers + meaning.pointers};
   }
   return (Type){standard_name(type.name), type.pointers};
 }
 
-static Type expression_type(Context *cx, Span span, int depth);
+static Type expression_type(FileModel *file, Span span, int depth);
 
 static Type literal_type(Str text) {
   uint64_t value;
@@ -78,25 +83,25 @@ static Type literal_type(Str text) {
   return (Type){RANK_NAMES[RANK_INT + (has_u || value > INT32_MAX)]};
 }
 
-static Type variable_type(Context *cx, TokenId name, int depth) {
-  const Source *source = cx->source;
+static Type variable_type(FileModel *file, TokenId name, int depth) {
+  const Source *source = file->source;
   if (is_macro_parameter(source, source_directive_of(source, name), name)) return UNKNOWN;
-  TokenId declaration = local_declaration_of(cx, name);
+  TokenId declaration = local_declaration_of(file, name);
   if (!declaration) {
     Str text = token_text(source, name);
     if (str_in(text, "threadIdx blockIdx")) return (Type){STR("uint3")};
     if (str_in(text, "blockDim gridDim")) return (Type){STR("dim3")};
-    const Declared *macro = macro_named(cx, text);
-    if (!macro) return resolved(cx, agreed_type(cx, text, DECLARES_VARIABLE, false));
+    const Declared *macro = macro_named(file, text);
+    if (!macro) return resolved(file, agreed_type(file, text, DECLARES_VARIABLE, false));
     bool is_number = macro->value.len && is_digit(macro->value.ptr[0]) &&
                      str_find_char(macro->value, ' ') == STR_NPOS;
     return is_number ? literal_type(macro->value) : UNKNOWN;
   }
   Type type = declarator_type(source, declaration);
-  if (!str_is(type.name, "auto")) return resolved(cx, type);
+  if (!str_is(type.name, "auto")) return resolved(file, type);
   if (token_kind(source, declaration + 1) != TOK_ASSIGN) return UNKNOWN;
-  return expression_type(cx, (Span){declaration + 2, statement_around(source, declaration).end - 1},
-                         depth + 1);
+  return expression_type(
+      file, (Span){declaration + 2, statement_around(source, declaration).end - 1}, depth + 1);
 }
 
 static Type combined(Type left, TokenKind operation, Type right) {
@@ -107,13 +112,13 @@ static Type combined(Type left, TokenKind operation, Type right) {
   return a && b ? (Type){RANK_NAMES[a > b ? a : b]} : UNKNOWN;
 }
 
-static Type call_type(Context *cx, TokenId name, int depth) {
-  const Source *source = cx->source;
+static Type call_type(FileModel *file, TokenId name, int depth) {
+  const Source *source = file->source;
   Str text = token_text(source, name);
   TokenId open = call_open(source, name);
   if (str_in(text, "sizeof alignof strlen")) return (Type){RANK_NAMES[RANK_UNSIGNED_LONG]};
   if (str_ends_with(text, STR("_cast")))
-    return resolved(cx, written_type(source, (Span){name + 2, open - 1}));
+    return resolved(file, written_type(source, (Span){name + 2, open - 1}));
   if (str_starts_with(text, STR("make_")) && vector_length(str_skip(text, 5), NULL))
     return (Type){str_skip(text, 5)};
   if (str_in(text, "fabsf sqrtf expf logf powf fminf fmaxf floorf ceilf sinf cosf"))
@@ -123,32 +128,32 @@ static Type call_type(Context *cx, TokenId name, int depth) {
   if (str_is(text, "this_grid")) return (Type){STR("grid_group")};
   if (str_is(text, "coalesced_threads")) return (Type){STR("coalesced_group")};
   if (str_in(text, "abs fabs") && open)
-    return expression_type(cx, span_inside(source, open), depth + 1);
+    return expression_type(file, span_inside(source, open), depth + 1);
   if (str_in(text, "min max hipls_min hipls_max") && open == name + 1) {
-    SpanVec two = split_at_commas(cx->arena, source, span_inside(source, open));
-    Type common = two.len == 2 ? combined(expression_type(cx, two.items[0], depth + 1), TOK_STAR,
-                                          expression_type(cx, two.items[1], depth + 1))
+    SpanVec two = split_at_commas(file->arena, source, span_inside(source, open));
+    Type common = two.len == 2 ? combined(expression_type(file, two.items[0], depth + 1), TOK_STAR,
+                                          expression_type(file, two.items[1], depth + 1))
                                : UNKNOWN;
     if (common.name.len) return common;
   }
-  Type converted = resolved(cx, (Type){text});
+  Type converted = resolved(file, (Type){text});
   if (type_rank(converted) || str_is(text, "dim3")) return converted;
-  return resolved(cx, agreed_type(cx, text, DECLARES_FUNCTION, false));
+  return resolved(file, agreed_type(file, text, DECLARES_FUNCTION, false));
 }
 
-static Type member_type(Context *cx, Type object, TokenId member) {
-  Str name = token_text(cx->source, member), element;
-  if (token_kind(cx->source, member + 1) == TOK_LPAREN)
+static Type member_type(FileModel *file, Type object, TokenId member) {
+  Str name = token_text(file->source, member), element;
+  if (token_kind(file->source, member + 1) == TOK_LPAREN)
     return str_is(object.name, "vector") && str_is(name, "size")
                ? (Type){RANK_NAMES[RANK_UNSIGNED_LONG]}
                : UNKNOWN;
   if (vector_length(object.name, &element)) return (Type){element};
   if (str_is(object.name, "dim3")) return (Type){STR("unsigned")};
-  VisibleVec facts = lookup_declared(cx, name);
+  VisibleVec facts = lookup_declared(file, name);
   VEC_EACH (const Visible, seen, &facts)
     if (seen->fact->is_member && str_eq(seen->fact->scope, object.name) &&
         seen->fact->declares == DECLARES_VARIABLE)
-      return resolved(cx, seen->fact->type);
+      return resolved(file, seen->fact->type);
   return UNKNOWN;
 }
 
@@ -157,32 +162,32 @@ static Type pointed_to(Type type) {
 }
 
 /* The type in `(type) operand`; unknown for any other parenthesis. */
-static Type cast_type(Context *cx, TokenId open) {
-  const Source *source = cx->source;
+static Type cast_type(FileModel *file, TokenId open) {
+  const Source *source = file->source;
   if (token_kind(source, open) != TOK_LPAREN) return UNKNOWN;
-  Type type = resolved(cx, written_type(source, span_inside(source, open)));
+  Type type = resolved(file, written_type(source, span_inside(source, open)));
   TokenKind next = token_kind(source, token_skip(source, open));
   bool is_surely_type = type.pointers || type_rank(type);
   return is_surely_type || next == TOK_NAME || next == TOK_NUMBER ? type : UNKNOWN;
 }
 
-static Type postfix_type(Context *cx, Span span, int depth) {
-  const Source *source = cx->source;
+static Type postfix_type(FileModel *file, Span span, int depth) {
+  const Source *source = file->source;
   TokenId at = span.first + (token_kind(source, span.first) == TOK_SCOPE);
   while (token_kind(source, at + 1) == TOK_SCOPE && at + 2 < span.end) at += 2;
   TokenKind kind = token_kind(source, at);
   TokenId open = kind == TOK_NAME ? call_open(source, at) : 0;
   if (open >= span.end) open = 0;
   Type type = kind == TOK_NUMBER   ? literal_type(token_text(source, at))
-              : kind == TOK_LPAREN ? expression_type(cx, span_inside(source, at), depth + 1)
-              : open               ? call_type(cx, at, depth)
-              : kind == TOK_NAME   ? variable_type(cx, at, depth)
+              : kind == TOK_LPAREN ? expression_type(file, span_inside(source, at), depth + 1)
+              : open               ? call_type(file, at, depth)
+              : kind == TOK_NAME   ? variable_type(file, at, depth)
                                    : UNKNOWN;
   for (at = token_skip(source, open ? open : at); at < span.end && type.name.len;) {
     if (token_kind(source, at) == TOK_LBRACKET) {
       type = pointed_to(type);
     } else if (is_member_access(source, at + 1)) {
-      type = member_type(cx, type, ++at);
+      type = member_type(file, type, ++at);
       at += token_kind(source, at + 1) == TOK_LPAREN;
     } else {
       return UNKNOWN;
@@ -193,11 +198,11 @@ static Type postfix_type(Context *cx, Span span, int depth) {
 }
 
 /* Of the operand at `*at`, which moves past it. */
-static Type operand_type(Context *cx, TokenId *at, TokenId end, int depth) {
-  const Source *source = cx->source;
+static Type operand_type(FileModel *file, TokenId *at, TokenId end, int depth) {
+  const Source *source = file->source;
   TokenId first = *at;
   TokenKind kind = token_kind(source, first);
-  Type cast = cast_type(cx, first);
+  Type cast = cast_type(file, first);
   if (depth > DEEPEST) {
     *at = end;
     return UNKNOWN;
@@ -205,20 +210,20 @@ static Type operand_type(Context *cx, TokenId *at, TokenId end, int depth) {
   if (!cast.name.len && kind != TOK_AMP && kind != TOK_STAR && kind != TOK_MINUS) {
     TokenId after = postfix_end(source, first);
     *at = after > first && after < end ? after : end;
-    return after > first ? postfix_type(cx, (Span){first, *at}, depth) : UNKNOWN;
+    return after > first ? postfix_type(file, (Span){first, *at}, depth) : UNKNOWN;
   }
   *at = token_skip(source, first);
-  Type type = operand_type(cx, at, end, depth + 1);
+  Type type = operand_type(file, at, end, depth + 1);
   if (cast.name.len) return cast;
   if (kind == TOK_STAR) return pointed_to(type);
   return (Type){type.name, type.pointers + (kind == TOK_AMP)};
 }
 
-static Type expression_type(Context *cx, Span span, int depth) {
-  const Source *source = cx->source;
+static Type expression_type(FileModel *file, Span span, int depth) {
+  const Source *source = file->source;
   if (span_is_empty(span) || depth > DEEPEST || span.end - span.first > LONGEST) return UNKNOWN;
   TokenId at = span.first;
-  Type type = operand_type(cx, &at, span.end, depth);
+  Type type = operand_type(file, &at, span.end, depth);
   bool adds_to_pointer = false;
   while (at < span.end) {
     TokenKind operation = token_kind(source, at++);
@@ -226,7 +231,7 @@ static Type expression_type(Context *cx, Span span, int depth) {
     if (precedence <= binary_precedence(TOK_AND) || precedence == binary_precedence(TOK_EQ) ||
         precedence == binary_precedence(TOK_LT))
       return UNKNOWN;
-    Type right = operand_type(cx, &at, span.end, depth);
+    Type right = operand_type(file, &at, span.end, depth);
     bool binds_tighter = precedence > binary_precedence(TOK_PLUS);
     if (!adds_to_pointer || !binds_tighter) type = combined(type, operation, right);
     adds_to_pointer = type.pointers > 0;
@@ -234,11 +239,11 @@ static Type expression_type(Context *cx, Span span, int depth) {
   return type;
 }
 
-Type type_of(Context *cx, Span expression) { return expression_type(cx, expression, 0); }
+Type type_of(FileModel *file, Span expression) { return expression_type(file, expression, 0); }
 
-Type parameter_type(Context *cx, Span parameter) {
-  Type type = written_type(cx->source, parameter);
+Type parameter_type(FileModel *file, Span parameter) {
+  Type type = written_type(file->source, parameter);
   if (!type.name.len && !span_is_empty(parameter))
-    type = declarator_type(cx->source, parameter.end - 1);
-  return resolved(cx, type);
+    type = declarator_type(file->source, parameter.end - 1);
+  return resolved(file, type);
 }

@@ -1,17 +1,17 @@
 /* The types of expressions, where declarations in sight spell them out. Any other is unknown. */
 #pragma once
 
-#include "rules/context.h"
+#include "model/file_model.h"
 
 /* Through the project's typedefs and macros, and with size_t and its like as builtin types. */
-Type type_of(Context *cx, Span expression);
+Type type_of(FileModel *file, Span expression);
 
-static inline Type type_of_name(Context *cx, TokenId name) {
-  return type_of(cx, (Span){name, name + 1});
+static inline Type type_of_name(FileModel *file, TokenId name) {
+  return type_of(file, (Span){name, name + 1});
 }
 
 /* Of one parameter of a function, with or without its name. */
-Type parameter_type(Context *cx, Span parameter);
+Type parameter_type(FileModel *file, Span parameter);
 
 /* Whether it is one of the space-separated `names`, with that many stars. */
 static inline bool type_is(Type type, const char *names, int pointers) {

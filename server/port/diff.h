@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/strbuf.h"
-#include "edits/patch.h"
+#include "engine/choose_fixes.h"
 
 /* Appends nothing for a patch without edits. An empty `text` stands for a new file. */
 void diff_write(StrBuf *out, Str name, Str text, const Patch *patch);

@@ -1,7 +1,7 @@
 /* Ports a tree in memory. The result is a plan, for writer.h or an editor to carry out. */
 #pragma once
 
-#include "edits/patch.h"
+#include "engine/choose_fixes.h"
 #include "port/file_set.h"
 #include "project/parallel.h"
 

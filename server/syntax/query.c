@@ -280,3 +280,9 @@ int macro_parameter_index(const Source *source, const Directive *macro, TokenId 
   }
   return index;
 }
+
+TokenId find_keyword(const Source *source, Span span, Keyword keyword) {
+  for (TokenId id = span.first; id < span.end; id++)
+    if (token_keyword(source, id) == keyword) return id;
+  return 0;
+}

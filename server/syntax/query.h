@@ -83,3 +83,6 @@ int macro_parameter_index(const Source *source, const Directive *macro, TokenId 
 
 /* By convention, a macro: no lower-case letter. */
 bool is_all_capitals(Str name);
+
+/* The first token of `span` that is such a keyword, inside brackets too; else 0. */
+TokenId find_keyword(const Source *source, Span span, Keyword keyword);

@@ -1,17 +1,5 @@
-/* Runs the passes, and finds things by position. */
-#include "syntax/passes.h"
-
-Source *source_parse(Arena *arena, Str text) {
-  Source *source = ARENA_NEW(arena, Source);
-  source->text = str_slice(text, 0, text.len < SOURCE_MAX_BYTES ? text.len : SOURCE_MAX_BYTES);
-  pass_lex(arena, source);
-  pass_uses(arena, source);
-  pass_directives(arena, source);
-  pass_links(arena, source);
-  pass_launches(arena, source);
-  pass_declarations(arena, source);
-  return source;
-}
+/* Finds things by position. */
+#include "syntax/source.h"
 
 /* How many of `count` items, `stride` bytes apart, have a key of at most `value`. */
 static size_t count_at_most(const uint32_t *first_key, size_t stride, size_t count,

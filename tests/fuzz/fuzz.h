@@ -1,7 +1,7 @@
 /* What the fuzz targets share. */
 #pragma once
 
-#include "edits/patch.h"
+#include "engine/choose_fixes.h"
 
 #include <jansson.h>
 

@@ -96,7 +96,7 @@ static void set_header(Setup *self, Str text) {
                                                   : source_parse(self->arena, text),
                        &self->options);
   self->header_text = text;
-  self->header = summary_make(self->arena, STR("/b.h"), &parsed);
+  self->header = summarize(self->arena, STR("/b.h"), &parsed);
 }
 
 static void port_header(Setup *self, bool with_review) {

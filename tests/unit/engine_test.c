@@ -1,6 +1,6 @@
 /* Patches and actions, with no process or file. The rules have their own cases in tests/rules. */
-#include "edits/patch.h"
 #include "engine/actions.h"
+#include "engine/choose_fixes.h"
 #include "harness.h"
 
 #define RUNTIME "#include <hip/hip_runtime.h>\n"

@@ -44,7 +44,7 @@ typedef struct {
 } Statement;
 
 typedef struct {
-  Context *cx;
+  RuleContext *cx;
   Arena *arena;
   BuildKind kind;
   Str text;

@@ -1,7 +1,7 @@
 /* -print-stats, in the layout that scripts know from hipify-perl. */
 #pragma once
 
-#include "edits/patch.h"
+#include "engine/choose_fixes.h"
 
 /* Start it zeroed. */
 typedef struct {

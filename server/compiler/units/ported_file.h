@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/lines.h"
-#include "edits/patch.h"
+#include "engine/choose_fixes.h"
 #include "project/project.h"
 
 #include <stdatomic.h>

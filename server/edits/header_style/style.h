@@ -4,10 +4,11 @@
  */
 #pragma once
 
+#include "base/strbuf.h"
 #include "edits/header_style/amd_view.h"
 #include "edits/header_style/compat_header.h"
 #include "edits/requirements.h"
-#include "rules/context.h"
+#include "model/file_model.h"
 
 struct HeaderStyle {
   const AmdView *view;
@@ -23,17 +24,8 @@ struct HeaderStyle {
   StrVec settled; /* the header's entries that the file relies on already */
 };
 
-/* Before the rules run. */
-void header_style_start(Context *cx);
-
-/* Drops the findings that the header settles; what outgrows it becomes an error. */
-void header_style_review(Context *cx);
-
 /* Whether `fact` declares the row's name for the project, so that no macro may rename it. */
 bool must_escape_header(const Mapping *row, const Declared *fact);
-
-/* Whether the header, and not a line in the file, provides it. */
-bool header_style_provides(Str path, const Requirement *requirement);
 
 /* The entry that can stand in for an edit of a safe fix; else empty. */
 Str header_style_entry(Arena *arena, const HeaderStyle *self, const Edit *edit);

@@ -1,7 +1,7 @@
 /* A text as the client sees it, open or read from its file, and the findings in it. */
 #pragma once
 
-#include "edits/patch.h"
+#include "engine/choose_fixes.h"
 #include "lsp/documents/compiler_findings.h"
 #include "lsp/documents/parse_scheduler.h"
 #include "lsp/documents/tally.h"

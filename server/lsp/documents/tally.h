@@ -2,7 +2,7 @@
  * it. */
 #pragma once
 
-#include "edits/patch.h"
+#include "engine/choose_fixes.h"
 #include "protocol/json_writer.h"
 
 /* The engine's tally, and the errors that have no fix. */

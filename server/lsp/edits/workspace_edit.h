@@ -1,7 +1,7 @@
 /* Edits to several files, as a WorkspaceEdit in the richest form that the client declared. */
 #pragma once
 
-#include "edits/patch.h"
+#include "engine/choose_fixes.h"
 #include "lsp/session/client.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* What can be done at a place in a document. Listing is cheap; the edits are made on demand. */
 #pragma once
 
-#include "edits/patch.h"
+#include "engine/choose_fixes.h"
 #include "lsp/documents/document.h"
 
 #define KIND_QUICK_FIX "quickfix"

@@ -20,7 +20,7 @@ static uint64_t digest_of(Str text) { return (uint64_t)text.len << 32 | str_hash
 static const FileSummary *keep_summary(Project *self, Entry *entry, const ParsedFile *parsed,
                                        uint64_t stamp, const AmdView *view) {
   Arena kept = {0};
-  FileSummary *summary = summary_make(&kept, entry->path, parsed);
+  FileSummary *summary = summarize(&kept, entry->path, parsed);
   summary->includes_compat_header = view && view->include_end != UINT32_MAX;
   summary->index_entry = entry;
   Link *links = ARENA_ARRAY(&kept, Link, summary->includes.len);

@@ -1,4 +1,5 @@
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
 static bool is_output_call(Str name) {
   static const Str PARTS[] = {STR_INIT("print"),    STR_INIT("PRINT"), STR_INIT("log"),
@@ -20,7 +21,7 @@ static bool decides(const Source *source, Span value) {
 }
 
 /* `major >= 3` and `major == 9999` come out alike on every GPU in use, of either vendor. */
-static bool is_settled(Context *cx, Span value) {
+static bool is_settled(RuleContext *cx, Span value) {
   const Source *source = cx->source;
   int equality = binary_precedence(TOK_EQ), order = binary_precedence(TOK_LT);
   int after = binary_precedence(token_kind(source, value.end));
@@ -29,14 +30,14 @@ static bool is_settled(Context *cx, Span value) {
       binary_precedence(token_kind(source, value.first - 1)) > order ||
       binary_precedence(token_kind(source, bound.end)) > order)
     return false;
-  Value number = constant_value(cx, bound);
+  Value number = constant_value(cx->file, bound);
   return number.is_known && (number.number < 6 || number.number > 99);
 }
 
-static void report_use(Context *cx, Span value, uint32_t *reported_until) {
+static void report_use(RuleContext *cx, Span value, uint32_t *reported_until) {
   const Source *source = cx->source;
   if (value.first < *reported_until || !decides(source, value) || is_settled(cx, value) ||
-      vendor_branch_of(&cx->parsed, value.first)->is_for_amd)
+      vendor_branch_of(&cx->file->parsed, value.first)->is_for_amd)
     return;
   TokenId outer = value.first;
   while (token_kind(source, source->tokens[outer].parent) == TOK_LPAREN)
@@ -48,36 +49,36 @@ static void report_use(Context *cx, Span value, uint32_t *reported_until) {
          "Hopper. Ask for the feature itself, or read gcnArchName");
 }
 
-static void check_fields(Context *cx) {
+static void check_fields(RuleContext *cx) {
   const Source *source = cx->source;
   uint32_t reported_until = 0;
   EACH_USE (use, source, STR("major")) {
     if (!is_member_access(source, use)) continue;
     Span object = {postfix_start(source, use - 1), use - 1};
-    if (str_in(type_of(cx, object).name, "cudaDeviceProp hipDeviceProp_t"))
+    if (str_in(type_of(cx->file, object).name, "cudaDeviceProp hipDeviceProp_t"))
       report_use(cx, (Span){object.first, use + 1}, &reported_until);
   }
 }
 
 /* cudaDeviceGetAttribute(&major, …): the variable's later uses. */
-static void check_query(Context *cx, TokenId attribute) {
+static void check_query(RuleContext *cx, TokenId attribute) {
   const Source *source = cx->source;
   TokenId variable = attribute - 2;
   if (token_kind(source, attribute - 1) != TOK_COMMA || !token_is_identifier(source, variable) ||
       token_kind(source, variable - 1) != TOK_AMP)
     return;
-  TokenId declaration = local_declaration_of(cx, variable);
+  TokenId declaration = local_declaration_of(cx->file, variable);
   uint32_t reported_until = 0;
   Span scope = declaration ? local_scope(source, declaration) : (Span){0};
   for (TokenId use = source->tokens[variable].link; use && use < scope.end;
        use = source->tokens[use].link) {
-    if (local_declaration_of(cx, use) != declaration) continue;
+    if (local_declaration_of(cx->file, use) != declaration) continue;
     if (token_kind(source, use - 1) == TOK_AMP) break; /* another query takes over */
     report_use(cx, (Span){use, use + 1}, &reported_until);
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   static const Str ATTRIBUTES[] = {STR_INIT("cudaDevAttrComputeCapabilityMajor"),
                                    STR_INIT("CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"),
                                    STR_INIT("hipDeviceAttributeComputeCapabilityMajor")};

@@ -1,4 +1,5 @@
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
 static bool targets_loop(const Options *options) {
   VEC_EACH (const Str, gpu, &options->gpus)
@@ -6,12 +7,12 @@ static bool targets_loop(const Options *options) {
   return false;
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   if (!targets_loop(cx->options)) return;
   EACH_USE (use, cx->source, STR("atomicAdd")) {
     Call call = call_at(cx->arena, cx->source, use);
     if (call.arguments.len != 2 || !is_toolkit_use(cx, use) ||
-        !type_is(type_of(cx, call.arguments.items[0]), "float double", 1))
+        !type_is(type_of(cx->file, call.arguments.items[0]), "float double", 1))
       continue;
     report(cx, SEVERITY_HINT, token_range(cx->source, use),
            "On gfx90a and earlier, a floating atomicAdd is a slow compare-and-swap loop unless the "

@@ -1,10 +1,10 @@
 #include "rules/context.h"
 
-static bool is_runtime_call(Context *cx, TokenId id) {
+static bool is_runtime_call(RuleContext *cx, TokenId id) {
   Str name = token_text(cx->source, id);
-  const Mapping *row = parsed_file_row(&cx->parsed, id);
+  const Mapping *row = parsed_file_row(&cx->file->parsed, id);
   bool is_hip = name.len > 3 && str_starts_with(name, STR("hip")) && is_upper(name.ptr[3]) &&
-                !lookup_declared(cx, name).len;
+                !lookup_declared(cx->file, name).len;
   bool is_cuda = row && row->kind == MAPPING_FUNCTION && str_starts_with(name, STR("cuda"));
   return (is_hip || is_cuda) && token_kind(cx->source, id + 1) == TOK_LPAREN &&
          !str_contains(name, STR("GetError"));
@@ -15,7 +15,7 @@ static bool reads_last_error(Str name) {
 }
 
 /* The first runtime call after the launch hides its error from a later look in the same block. */
-static void check_launch(Context *cx, const Launch *launch, TokenId next_launch) {
+static void check_launch(RuleContext *cx, const Launch *launch, TokenId next_launch) {
   enum { FURTHEST = 256 };
   const Source *source = cx->source;
   TokenId block = source->tokens[launch->opener.first].parent, hider = 0;
@@ -33,7 +33,7 @@ static void check_launch(Context *cx, const Launch *launch, TokenId next_launch)
       if (!hider) hider = id;
       continue;
     }
-    if (!hider || is_own_name(cx, hider)) return;
+    if (!hider || is_own_name(cx->file, hider)) return;
     Finding *finding =
         report(cx, SEVERITY_WARNING, token_range(source, id),
                "Before ROCm 7 this gives the status of the last call only, so %.*s hides "
@@ -44,9 +44,9 @@ static void check_launch(Context *cx, const Launch *launch, TokenId next_launch)
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
-  for (size_t i = 0; targets_before(cx, VERSION(7, 0)) && i < source->launches.len; i++)
+  for (size_t i = 0; targets_before(cx->file, VERSION(7, 0)) && i < source->launches.len; i++)
     check_launch(cx, &source->launches.items[i],
                  i + 1 < source->launches.len ? source->launches.items[i + 1].opener.first
                                               : source->token_count);

@@ -1,13 +1,13 @@
 #include "base/path.h"
 #include "rules/context.h"
 
-static void check_bounds(Context *cx, TokenId use) {
+static void check_bounds(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   Call call = call_at(cx->arena, source, use);
   if (call.arguments.len < 2 || token_is(source, use - 1, "define")) return;
-  Value blocks = constant_value(cx, call.arguments.items[1]);
-  bool is_hip =
-      vendor_branch_of(&cx->parsed, use)->is_for_amd || str_is(path_extension(cx->path), "hip");
+  Value blocks = constant_value(cx->file, call.arguments.items[1]);
+  bool is_hip = vendor_branch_of(&cx->file->parsed, use)->is_for_amd ||
+                str_is(path_extension(cx->path), "hip");
   if (call.arguments.len == 2 && (is_hip || (blocks.is_known && blocks.number <= 1))) return;
 
   Range range = span_range(source, call_span(source, &call));
@@ -30,7 +30,7 @@ static void check_bounds(Context *cx, TokenId use) {
               kept, 2);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   EACH_USE (use, cx->source, STR("__launch_bounds__")) check_bounds(cx, use);
 }
 

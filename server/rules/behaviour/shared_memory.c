@@ -8,21 +8,21 @@ static int64_t smallest_limit(const Options *options) {
   return INT64_C(160) * KIB;
 }
 
-static void report_size(Context *cx, Span size, int64_t bytes) {
+static void report_size(RuleContext *cx, Span size, int64_t bytes) {
   report(cx, SEVERITY_WARNING, span_range(cx->source, size),
          "This asks for %lld KiB of shared memory, and a block has %lld on your GPU, so the launch "
          "fails. Use smaller tiles",
          (long long)(bytes + KIB - 1) / KIB, (long long)smallest_limit(cx->options) / KIB);
 }
 
-static void check_opt_in(Context *cx, TokenId attribute) {
+static void check_opt_in(RuleContext *cx, TokenId attribute) {
   const Source *source = cx->source;
   TokenId open = source->tokens[attribute].parent;
   if (token_kind(source, attribute + 1) != TOK_COMMA || token_kind(source, open) != TOK_LPAREN ||
       !token_partner(source, open))
     return;
   Span size = {attribute + 2, token_partner(source, open)};
-  Value bytes = constant_value(cx, size);
+  Value bytes = constant_value(cx->file, size);
   if (!bytes.is_known)
     report(cx, SEVERITY_HINT, span_range(source, size),
            "A block has %lld KiB of shared memory on your GPU, and no opt-in raises that; see that "
@@ -32,7 +32,7 @@ static void check_opt_in(Context *cx, TokenId attribute) {
     report_size(cx, size, bytes.number);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   static const Str OPT_INS[] = {STR_INIT("cudaFuncAttributeMaxDynamicSharedMemorySize"),
                                 STR_INIT("hipFuncAttributeMaxDynamicSharedMemorySize"),
                                 STR_INIT("CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES")};
@@ -43,7 +43,7 @@ static void check(Context *cx) {
     SpanVec configuration =
         split_at_commas(cx->arena, source, (Span){launch->opener.end, launch->closer.first});
     if (configuration.len < 3) continue;
-    Value bytes = constant_value(cx, configuration.items[2]);
+    Value bytes = constant_value(cx->file, configuration.items[2]);
     if (bytes.is_known && bytes.number > smallest_limit(cx->options))
       report_size(cx, configuration.items[2], bytes.number);
   }

@@ -4,11 +4,11 @@ static bool returns_status(const Mapping *row) {
   return row->kind == MAPPING_FUNCTION && str_starts_with(row->hip_signature, STR("hipError_t "));
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   Finding *first = NULL;
   Fix *fix = NULL;
-  VEC_EACH (const CudaName, name, &cx->names) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     TokenKind before = token_kind(source, name->token - 1);
     if ((before != TOK_SEMICOLON && before != TOK_LBRACE && before != TOK_RBRACE) ||
         !returns_status(name->row))

@@ -25,13 +25,13 @@ static Str pointer_type_of(Arena *arena, Str parameter) {
 }
 
 static void check_const(const CudaCall *self, size_t place) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   const Mapping *row = self->name->row;
   StrVec parameters = parameters_of(cx->arena, row->hip_signature);
   if (!parameters.items || place > parameters.len) return;
   Span argument = self->call.arguments.items[place - 1];
   Str type = pointer_type_of(cx->arena, parameters.items[place - 1]);
-  if (constness_converts(constness_of(cx, argument), constness_of_text(type))) return;
+  if (constness_converts(constness_of(cx->file, argument), constness_of_text(type))) return;
   Finding *finding = report(cx, SEVERITY_ERROR, span_range(cx->source, argument),
                             "%.*s takes %s here, where CUDA has const in other places",
                             STR_ARG(row->hip), type.ptr);
@@ -46,7 +46,7 @@ static void check_const(const CudaCall *self, size_t place) {
 
 /* The name stays CUDA's, so that the finding is still there after a port. */
 static void hold_back(const CudaCall *self, Finding *finding, bool in_bulk) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   claim(cx, self->name->token);
   if (!rename_changes(cx, self->name)) return;
   Fix *fix = add_review_fix(cx, finding, rename_title(cx, self->name->row),
@@ -78,7 +78,7 @@ static bool can_count_arguments(const CudaCall *self) {
       return false;
     const Declared *macro =
         argument->end == argument->first + 1 && token_is_identifier(source, argument->first)
-            ? macro_named(self->cx, token_text(source, argument->first))
+            ? macro_named(self->cx->file, token_text(source, argument->first))
             : NULL;
     if (macro && str_find_char(macro->value, ',') < str_find_char(macro->value, '(')) return false;
   }
@@ -86,7 +86,7 @@ static bool can_count_arguments(const CudaCall *self) {
 }
 
 static void check_call(const CudaCall *self) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   const Mapping *row = self->name->row;
   if (!row->mismatch.len) { /* a roc* form or a project's own row, which does not say how */
     Str message = str_format(cx->arena, "%.*s takes other arguments. %.*s", STR_ARG(row->hip),
@@ -119,15 +119,15 @@ static bool lacks_handle(const CudaCall *self) {
   return given < wanted && (has_letter || wanted - given <= 2) && can_count_arguments(self);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   repair_argument_types(cx);
-  VEC_EACH (const CudaName, name, &cx->names) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     const Mapping *row = name->row;
     bool may_differ = row->fit == FIT_SIGNATURE || (row->mismatch.len && row->fit != FIT_OTHER_API);
     bool is_blas = str_starts_with(row->cuda, STR("cublas"));
     if (row->kind != MAPPING_FUNCTION || !(may_differ || is_blas) || is_claimed(cx, name->token) ||
         mapping_availability(row, cx->options->rocm) != AVAILABLE ||
-        is_declaration(cx, name->token))
+        is_declaration(cx->file, name->token))
       continue;
     CudaCall call = {cx, name, call_at(cx->arena, cx->source, name->token)};
     if (!call.call.open) continue;

@@ -92,7 +92,7 @@ Finding *report_misfit(const CudaCall *self) {
                                 STR_ARG(row->hip), STR_ARG(row->note)));
 }
 
-void fix_cast(Context *cx, Fix *fix, Span argument, Str type) {
+void fix_cast(RuleContext *cx, Fix *fix, Span argument, Str type) {
   const Source *source = cx->source;
   Span old =
       token_kind(source, argument.first) == TOK_LPAREN ? cast_target(source, argument) : (Span){0};
@@ -110,7 +110,7 @@ static Fix *add_repair(const CudaCall *self, const char *title) {
 }
 
 static void add_argument(const CudaCall *self, Fix *fix, size_t place, const char *text) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   if (place > self->call.arguments.len)
     fix_insert(cx->arena, fix, span_range(cx->source, argument_at(self, place - 1)).end,
                str_format(cx->arena, ", %s", text));
@@ -125,7 +125,7 @@ static void drop_argument(const CudaCall *self, Fix *fix, size_t place) {
 }
 
 /* The row of a CUDA function whose twin the target has; else NULL. */
-static const Mapping *available_row(Context *cx, Str name) {
+static const Mapping *available_row(RuleContext *cx, Str name) {
   const Mapping *row = find_row(cx->arena, cx->options, name);
   return row && mapping_availability(row, cx->options->rocm) == AVAILABLE ? row : NULL;
 }
@@ -136,7 +136,7 @@ static void call_instead(const CudaCall *self, Fix *fix, const Mapping *callee) 
 }
 
 static bool follow_recipe(const CudaCall *self, const Recipe *recipe) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   const Mapping *callee =
       recipe->callee ? available_row(cx, str_from(recipe->callee)) : self->name->row;
   if (!callee || (recipe->drop && !is_null_pointer(cx->source, argument_at(self, recipe->drop))))
@@ -152,15 +152,17 @@ static bool follow_recipe(const CudaCall *self, const Recipe *recipe) {
 }
 
 /* The statement `CUctxCreateParams name = {};`, if `&name` is the variable's only use. */
-static Span empty_parameters_at(Context *cx, Span argument) {
+static Span empty_parameters_at(RuleContext *cx, Span argument) {
   const Source *source = cx->source;
   TokenId use = argument.first + 1;
   bool is_address = token_kind(source, argument.first) == TOK_AMP && use + 1 == argument.end;
-  TokenId name = is_address && token_is_identifier(source, use) ? local_declaration_of(cx, use) : 0;
+  TokenId name =
+      is_address && token_is_identifier(source, use) ? local_declaration_of(cx->file, use) : 0;
   if (!name || source->tokens[name].link != use) return (Span){0};
   TokenId next = source->tokens[use].link;
   TokenId brace = name + 1 + (token_kind(source, name + 1) == TOK_ASSIGN);
-  if ((next && local_declaration_of(cx, next) == name) || token_kind(source, brace) != TOK_LBRACE)
+  if ((next && local_declaration_of(cx->file, next) == name) ||
+      token_kind(source, brace) != TOK_LBRACE)
     return (Span){0};
   Span values = span_inside(source, brace), statement = statement_around(source, name);
   bool is_empty = span_is_empty(values) || is_null_pointer(source, values);
@@ -169,7 +171,7 @@ static Span empty_parameters_at(Context *cx, Span argument) {
 }
 
 static bool repair_context_parameters(const CudaCall *self) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   if (self->call.arguments.len != 4 || !is_call_of(self, "cuCtxCreate cuCtxCreate_v4"))
     return false;
   Span declaration = empty_parameters_at(cx, argument_at(self, 2));
@@ -183,7 +185,7 @@ static bool repair_context_parameters(const CudaCall *self) {
 
 static bool repair_typed_pointer(const CudaCall *self) {
   if (self->call.arguments.len != 3 || !is_call_of(self, "cudaHostGetDevicePointer") ||
-      type_is(type_of(self->cx, argument_at(self, 1)), "void", 2))
+      type_is(type_of(self->cx->file, argument_at(self, 1)), "void", 2))
     return false;
   fix_cast(self->cx, add_repair(self, "Cast to void **"), argument_at(self, 1), STR("void **"));
   return true;
@@ -199,31 +201,31 @@ static bool repair_host_allocation(const CudaCall *self) {
 
 /* CUDA's templates take a device variable itself. A local can only hold its address already. */
 static bool repair_symbol(const CudaCall *self) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   Str callee = self->name->row->cuda;
   if (!str_starts_with(callee, STR("cudaGraph")) || !str_ends_with(callee, STR("Symbol")))
     return false;
   size_t after = str_ends_with(callee, STR("ToSymbol")) ? 4 : 3;
   if (self->call.arguments.len <= after) return false;
   Span symbol = argument_at(self, self->call.arguments.len - after);
-  Type type = type_of(cx, symbol);
+  Type type = type_of(cx->file, symbol);
   if (symbol.end != symbol.first + 1 || !token_is_identifier(cx->source, symbol.first) ||
-      local_declaration_of(cx, symbol.first) || !type.name.len || type_is(type, "void", 1))
+      local_declaration_of(cx->file, symbol.first) || !type.name.len || type_is(type, "void", 1))
     return false;
   fix_insert(cx->arena, add_repair(self, "Pass its address"), span_range(cx->source, symbol).start,
              STR("&"));
   return true;
 }
 
-static bool is_location(Context *cx, Span argument) {
+static bool is_location(RuleContext *cx, Span argument) {
   TokenId first = argument.first;
   return token_kind(cx->source, first) == TOK_LBRACE ||
          str_in(token_text(cx->source, first), "cudaMemLocation CUmemLocation") ||
-         type_is(type_of(cx, argument), "cudaMemLocation CUmemLocation hipMemLocation", 0);
+         type_is(type_of(cx->file, argument), "cudaMemLocation CUmemLocation hipMemLocation", 0);
 }
 
 /* Before ROCm 7.1 a location has no type for the host, and the piece takes any other for it. */
-static void name_the_host(Context *cx) {
+static void name_the_host(RuleContext *cx) {
   static const Str NAMES[] = {STR_INIT("cudaMemLocationTypeHost"),
                               STR_INIT("CU_MEM_LOCATION_TYPE_HOST")};
   for (size_t i = 0; i < COUNT_OF(NAMES); i++)
@@ -241,7 +243,7 @@ static void name_the_host(Context *cx) {
 
 /* CUDA 13 takes a location where CUDA 12, and HIP, take a device number. */
 static bool repair_location(const CudaCall *self) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   size_t count = self->call.arguments.len;
   bool prefetches = is_call_of(self, "cudaMemPrefetchAsync cuMemPrefetchAsync");
   size_t place = prefetches ? 3 : 4;
@@ -265,7 +267,7 @@ static bool repair_location(const CudaCall *self) {
 
 /* Before CUDA 11, and still in C++, a data type could stand for the compute type. */
 static bool repair_compute_type(const CudaCall *self) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   if (self->call.arguments.len < 19 ||
       !is_call_of(self, "cublasGemmEx cublasGemmBatchedEx cublasGemmStridedBatchedEx"))
     return false;
@@ -281,8 +283,8 @@ static bool repair_compute_type(const CudaCall *self) {
   if (str_starts_with(text, STR("CUBLAS_COMPUTE_")))
     return false; /* whatever old toolkits get for it */
   bool is_data_type =
-      type_is(type_of(cx, argument), "cudaDataType cudaDataType_t cublasDataType_t", 0) ||
-      macro_mentions(cx, text, "CUDA_R_16F CUDA_R_32F CUDA_R_64F CUDA_R_32I");
+      type_is(type_of(cx->file, argument), "cudaDataType cudaDataType_t cublasDataType_t", 0) ||
+      macro_mentions(cx->file, text, "CUDA_R_16F CUDA_R_32F CUDA_R_64F CUDA_R_32I");
   for (TokenId at = argument.first; at < argument.end; at++)
     is_data_type |= token_kind(cx->source, at - 1) == TOK_COLON &&
                     str_starts_with(token_text(cx->source, at), STR("CUDA_R_"));
@@ -303,7 +305,7 @@ static bool repair_capture_update(const CudaCall *self) {
 }
 
 static bool repair_order(const CudaCall *self) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   if (self->call.arguments.len != 2 ||
       !is_call_of(self, "cudaGraphKernelNodeCopyAttributes cuGraphKernelNodeCopyAttributes"))
     return false;
@@ -328,14 +330,15 @@ static bool repair_graph_update(const CudaCall *self) {
   return true;
 }
 
-void repair_argument_types(Context *cx) {
+void repair_argument_types(RuleContext *cx) {
   static const ReplacementCall TYPES[] = {
       {STR_INIT("cudaGraphExecUpdateResultInfo"), "hipls_graph_update_info", "graph_update"},
       {STR_INIT("CUgraphExecUpdateResultInfo"), "hipls_graph_update_info", "graph_update"},
   };
   for (size_t i = 0; i < COUNT_OF(TYPES); i++)
     EACH_USE (use, cx->source, TYPES[i].name)
-      if (parsed_file_row(&cx->parsed, use) && is_toolkit_use(cx, use) && !is_declaration(cx, use))
+      if (parsed_file_row(&cx->file->parsed, use) && is_toolkit_use(cx, use) &&
+          !is_declaration(cx->file, use))
         replace_call(cx, use, &TYPES[i], "is not in HIP");
 }
 

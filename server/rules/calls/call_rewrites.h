@@ -1,10 +1,10 @@
 /* Calls that do not fit their HIP twin as they stand, and that are known well enough to mend. */
 #pragma once
 
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
 typedef struct {
-  Context *cx;
+  RuleContext *cx;
   const CudaName *name;
   Call call;
 } CudaCall;
@@ -13,12 +13,12 @@ typedef struct {
 bool repair_call(const CudaCall *self);
 
 /* Reports the types that only such calls take, and that their fixes bring along. */
-void repair_argument_types(Context *cx);
+void repair_argument_types(RuleContext *cx);
 
 /* An error on the callee's name that gives the row's note. */
 Finding *report_misfit(const CudaCall *self);
 
 /* Adds the edit that casts an argument, or changes the cast that it has. */
-void fix_cast(Context *cx, Fix *fix, Span argument, Str type);
+void fix_cast(RuleContext *cx, Fix *fix, Span argument, Str type);
 
 bool is_null_pointer(const Source *source, Span expression);

@@ -1,4 +1,5 @@
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
 /* In the order of CUDA's values, which start at 0. */
 static const struct {
@@ -30,14 +31,14 @@ static bool read_cast(const Source *source, TokenId type, Span *cast, Span *oper
   return true;
 }
 
-static void check_use(Context *cx, TokenId type, const char *const *names) {
+static void check_use(RuleContext *cx, TokenId type, const char *const *names) {
   Span cast, operand;
   if (!read_cast(cx->source, type, &cast, &operand)) return;
-  Value value = constant_value(cx, operand);
-  if (!value.is_known && !type_rank(type_of(cx, operand))) return;
+  Value value = constant_value(cx->file, operand);
+  if (!value.is_known && !type_rank(type_of(cx->file, operand))) return;
   /* Code that was written for HIP may well hold hipBLAS's own numbers in an integer. */
   if (looks_like_hip(token_text(cx->source, type)) &&
-      (value.is_known ? value.number > 2 : !type_is(type_of(cx, operand), "bool", 0)))
+      (value.is_known ? value.number > 2 : !type_is(type_of(cx->file, operand), "bool", 0)))
     return;
   Finding *finding =
       report(cx, SEVERITY_WARNING, span_range(cx->source, cast),
@@ -50,7 +51,7 @@ static void check_use(Context *cx, TokenId type, const char *const *names) {
   claim_span(cx, cast);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   for (size_t i = 0; i < COUNT_OF(RENUMBERED); i++)
     for (size_t j = 0; j < COUNT_OF(RENUMBERED[i].types); j++)
       EACH_USE (use, cx->source, RENUMBERED[i].types[j])

@@ -1,4 +1,5 @@
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
 /* With the position of the kernel among the arguments. */
 static const struct {
@@ -12,23 +13,23 @@ static const struct {
 #undef TAKER
 };
 
-static bool is_plain_pointer(Context *cx, Span argument) {
+static bool is_plain_pointer(RuleContext *cx, Span argument) {
   const Source *source = cx->source;
   TokenId last = argument.end - 1;
   Type type = token_kind(source, argument.first) == TOK_LPAREN
                   ? written_type(source, span_inside(source, argument.first))
                   : (Type){0};
-  if (!type.pointers) type = type_of(cx, argument);
+  if (!type.pointers) type = type_of(cx->file, argument);
   return type_is(type, "void", 1) || type_is(type, "cudaFunction_t CUfunction hipFunction_t", 0) ||
          (token_is(source, last, "func") && is_member_access(source, last));
 }
 
-static void check_call(Context *cx, TokenId use, size_t position) {
+static void check_call(RuleContext *cx, TokenId use, size_t position) {
   const Source *source = cx->source;
   Call call = call_at(cx->arena, source, use);
   bool is_old_launch = token_is(source, use, "hipLaunchKernel") && is_claimed(cx, use);
-  if (call.arguments.len <= position || is_old_launch || is_own_name(cx, use) ||
-      is_declaration(cx, use))
+  if (call.arguments.len <= position || is_old_launch || is_own_name(cx->file, use) ||
+      is_declaration(cx->file, use))
     return;
   /* The commas of `kernel<a, b>` may have passed for those between arguments. */
   Span kernel = call.arguments.items[position];
@@ -44,7 +45,7 @@ static void check_call(Context *cx, TokenId use, size_t position) {
            STR("(const void *)($0)"));
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   if (!is_gpu_code(cx)) return;
   for (size_t i = 0; i < COUNT_OF(TAKERS); i++) {
     EACH_USE (use, cx->source, TAKERS[i].cuda) check_call(cx, use, TAKERS[i].position);

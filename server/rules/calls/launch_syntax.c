@@ -1,7 +1,5 @@
 #include "rules/calls/launch_syntax.h"
 
-#include "engine/actions.h"
-
 typedef struct {
   const Source *source;
   StrBuf pattern;
@@ -59,7 +57,7 @@ void rewrite_as_chevrons(Arena *arena, Fix *fix, const Source *source, const Cal
   finish(&rewrite, fix, call_span(source, call));
 }
 
-static bool rewrite_as_macro(Arena *arena, Fix *fix, const Source *source, const Launch *launch) {
+bool rewrite_as_macro(Arena *arena, Fix *fix, const Source *source, const Launch *launch) {
   /* The closer's first token may also end a template in the last value. */
   bool shares_token = launch->close.start > source->tokens[launch->closer.first].start;
   Span configuration = {launch->opener.end, launch->closer.first + shares_token};
@@ -89,41 +87,4 @@ static bool rewrite_as_macro(Arena *arena, Fix *fix, const Source *source, const
   add_kept(&rewrite, lead, rest, ")");
   finish(&rewrite, fix, (Span){launch->kernel.first, inside.end + 1});
   return true;
-}
-
-/* A directive or a comment between the parts would be lost. */
-static bool is_rewritable(const Source *source, Range range, Range arguments, uint32_t offset) {
-  if (!range_touches(range, (Range){offset, offset})) return false;
-  size_t next = source_directive_from(source, range.start);
-  if (next < source->directives.len && source->directives.items[next].range.start < range.end)
-    return false;
-  VEC_EACH (const Range, comment, &source->comments)
-    if (range_contains(range, *comment) && !range_contains(arguments, *comment)) return false;
-  return true;
-}
-
-const Fix *action_convert_launch(Arena *arena, const Analysis *analysis, uint32_t offset) {
-  const Source *source = analysis->source;
-  Fix *fix = ARENA_NEW(arena, Fix);
-  VEC_EACH (const Launch, launch, &source->launches) {
-    if (!launch->arguments) continue;
-    Span arguments = {launch->arguments, token_skip(source, launch->arguments)};
-    Range range = span_range(source, (Span){launch->kernel.first, arguments.end});
-    if (!is_rewritable(source, range, span_range(source, arguments), offset)) continue;
-    fix->title = STR("Write this launch with hipLaunchKernelGGL");
-    return rewrite_as_macro(arena, fix, source, launch) ? fix : NULL;
-  }
-  EACH_USE (use, source, STR("hipLaunchKernelGGL")) {
-    if (source->tokens[use].start > offset) continue;
-    Call call = call_at(arena, source, use);
-    if (call.arguments.len < LAUNCH_ARGUMENTS) continue;
-    Range range = span_range(source, call_span(source, &call)), arguments = {range.end, range.end};
-    if (call.arguments.len > LAUNCH_ARGUMENTS)
-      arguments.start = span_range(source, call.arguments.items[LAUNCH_ARGUMENTS]).start;
-    if (!is_rewritable(source, range, arguments, offset)) continue;
-    fix->title = STR("Write this launch with <<<…>>>");
-    rewrite_as_chevrons(arena, fix, source, &call);
-    return fix;
-  }
-  return NULL;
 }

@@ -1,18 +1,18 @@
 #include "model/spelled_types.h"
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
 /* The type of `T name = {…}`, `T name{…}` or `T{…}`, by its opening brace. */
-static Str type_before_brace(Context *cx, TokenId brace) {
+static Str type_before_brace(RuleContext *cx, TokenId brace) {
   const Source *source = cx->source;
   if (token_kind(source, brace) != TOK_LBRACE) return STR("");
   TokenId name = brace - 1 - (token_kind(source, brace - 1) == TOK_ASSIGN);
   if (!token_is_identifier(source, name)) return STR("");
-  Type type = type_of_name(cx, name);
+  Type type = type_of_name(cx->file, name);
   return type.name.len ? type.name : token_text(source, name);
 }
 
 /* A port renames the type and leaves a field that it cannot mend, so HIP's name counts too. */
-static const Mapping *find_field(Context *cx, const StrVec *fields, Str type, Str path) {
+static const Mapping *find_field(RuleContext *cx, const StrVec *fields, Str type, Str path) {
   VEC_EACH (const Str, field, fields) {
     Str its_path = *field, its_type = str_cut(&its_path, '.');
     if (!str_eq(its_path, path)) continue;
@@ -24,7 +24,7 @@ static const Mapping *find_field(Context *cx, const StrVec *fields, Str type, St
 }
 
 /* The row of `object.field`, of `object.inner.field` or of the designator `.field`. */
-static const Mapping *field_row(Context *cx, const StrVec *fields, TokenId field) {
+static const Mapping *field_row(RuleContext *cx, const StrVec *fields, TokenId field) {
   enum { DEEPEST = 3 };
   const Source *source = cx->source;
   Str path = token_text(source, field);
@@ -34,14 +34,14 @@ static const Mapping *field_row(Context *cx, const StrVec *fields, TokenId field
     TokenKind before = token_kind(source, dot - 1);
     Str type = before == TOK_LBRACE || before == TOK_COMMA
                    ? type_before_brace(cx, source->tokens[dot].parent)
-                   : type_of(cx, (Span){postfix_start(source, dot), dot}).name;
+                   : type_of(cx->file, (Span){postfix_start(source, dot), dot}).name;
     if (type.len) return find_field(cx, fields, type, path);
     path = str_format(cx->arena, "%.*s.%.*s", STR_ARG(token_text(source, dot - 1)), STR_ARG(path));
   }
   return NULL;
 }
 
-static void check_field(Context *cx, TokenId field, const Mapping *row) {
+static void check_field(RuleContext *cx, TokenId field, const Mapping *row) {
   Str name = token_text(cx->source, field), rest = row->cuda, type = str_cut(&rest, '.');
   Availability availability = mapping_availability(row, cx->options->rocm);
   bool is_missing = availability != AVAILABLE && availability != AVAILABILITY_UNCONFIRMED;
@@ -72,7 +72,7 @@ static StrVec fields_of(Arena *arena, Str signature) {
 }
 
 /* Only where both have the same fields, and a value cannot spill into the next one. */
-static void add_reordering(Context *cx, Finding *finding, const Mapping *row,
+static void add_reordering(RuleContext *cx, Finding *finding, const Mapping *row,
                            const SpanVec *values) {
   enum { MOST_VALUES = 10 };
   StrVec ours = fields_of(cx->arena, row->cuda_signature),
@@ -96,12 +96,12 @@ static bool is_zero(const Source *source, Span value) {
   return str_in(span_text(source, value), "0 0u NULL nullptr false {} {0}");
 }
 
-static void check_braces(Context *cx, const CudaName *type, size_t agreeing) {
+static void check_braces(RuleContext *cx, const CudaName *type, size_t agreeing) {
   const Source *source = cx->source;
   TokenId brace = type->token + 1 + token_is_identifier(source, type->token + 1);
   brace += brace > type->token + 1 && token_kind(source, brace) == TOK_ASSIGN;
   if (token_kind(source, brace) != TOK_LBRACE || token_kind(source, brace + 1) == TOK_DOT ||
-      token_kind(source, type->token - 1) == TOK_ARROW || is_declaration(cx, type->token))
+      token_kind(source, type->token - 1) == TOK_ARROW || is_declaration(cx->file, type->token))
     return;
   SpanVec values = split_at_commas(cx->arena, source, span_inside(source, brace));
   if (values.len && span_is_empty(*VEC_LAST(&values))) values.len--;
@@ -122,7 +122,7 @@ static void check_braces(Context *cx, const CudaName *type, size_t agreeing) {
 
 static bool is_in_file(const void *source, Str name) { return source_first_use(source, name) != 0; }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   StrVec fields = mapping_fields(cx->arena, cx->options->mappings, is_in_file, source);
   Map seen = {0};
@@ -136,7 +136,7 @@ static void check(Context *cx) {
       if (row) check_field(cx, use, row);
     }
   }
-  VEC_EACH (const CudaName, name, &cx->names) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     Mismatch layout;
     if (name->row->kind == MAPPING_TYPE && !is_claimed(cx, name->token) &&
         mapping_has_mismatch(name->row, cx->options->rocm, MISMATCH_LAYOUT, &layout) &&

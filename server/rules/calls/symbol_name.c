@@ -18,7 +18,7 @@ static bool is_name(Str text) {
   return text.len && !is_digit(text.ptr[0]);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   if (!is_gpu_code(cx)) return;
   for (size_t i = 0; i < COUNT_OF(TAKERS); i++)
@@ -27,7 +27,7 @@ static void check(Context *cx) {
       if (call.arguments.len <= TAKERS[i].position) continue;
       Span symbol = call.arguments.items[TAKERS[i].position];
       if (symbol.end != symbol.first + 1 || token_kind(source, symbol.first) != TOK_STRING ||
-          is_own_name(cx, use))
+          is_own_name(cx->file, use))
         continue;
       Str name = str_range(source->text, string_contents(source, symbol.first));
       Finding *finding =

@@ -5,27 +5,27 @@ static int compare_starts(const void *a, const void *b) {
 }
 
 /* HIP may have a function of that name itself. */
-static bool may_be_absent(const Context *cx, TokenId name) {
-  return token_is_identifier(cx->source, name) && !parsed_file_row(&cx->parsed, name) &&
+static bool may_be_absent(const RuleContext *cx, TokenId name) {
+  return token_is_identifier(cx->source, name) && !parsed_file_row(&cx->file->parsed, name) &&
          !str_starts_with(token_text(cx->source, name), STR("atomic"));
 }
 
 /* The functions that an earlier port has left to NVIDIA, and that nothing stands in for. */
 static void note_nvidia_functions(Obstacles *self) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   VEC_EACH (const Function, function, &cx->source->functions) {
     Str name = token_text(cx->source, function->name);
-    if (vendor_branch_of(&cx->parsed, function->name)->is_for_nvidia &&
-        may_be_absent(cx, function->name) && lookup_declared(cx, name).len == 0)
+    if (vendor_branch_of(&cx->file->parsed, function->name)->is_for_nvidia &&
+        may_be_absent(cx, function->name) && lookup_declared(cx->file, name).len == 0)
       map_add(cx->arena, &self->absent_names, name);
   }
 }
 
-Obstacles obstacles_find(Context *cx) {
+Obstacles obstacles_find(RuleContext *cx) {
   Obstacles self = {cx, .is_left = ARENA_ARRAY(cx->arena, bool, cx->source->branches.len)};
-  if (cx->parsed.has_vendor_branches) note_nvidia_functions(&self);
+  if (cx->file->parsed.has_vendor_branches) note_nvidia_functions(&self);
   VEC_EACH (Finding *const, finding, &cx->findings) {
-    const VendorBranch *side = vendor_branch_at(&cx->parsed, (*finding)->range.start);
+    const VendorBranch *side = vendor_branch_at(&cx->file->parsed, (*finding)->range.start);
     if ((*finding)->severity <= SEVERITY_WARNING && !side->is_for_nvidia && !side->is_disabled)
       VEC_PUSH(cx->arena, &self.findings, *finding);
   }
@@ -69,7 +69,7 @@ static bool has_unfixable_error(const Obstacles *self, uint32_t arm) {
 static bool switches_on_error(const Obstacles *self, Str macro) {
   enum { MOST_DEFINITIONS = 64 }; /* each would look through all the others */
   const Source *source = self->cx->source;
-  if (lookup_declared(self->cx, macro).len > MOST_DEFINITIONS) return false;
+  if (lookup_declared(self->cx->file, macro).len > MOST_DEFINITIONS) return false;
   EACH_USE (use, source, macro) {
     const Directive *test = source_directive_of(source, use);
     if (test && (test->kind == DIRECTIVE_IF || test->kind == DIRECTIVE_ELIF) &&
@@ -106,7 +106,7 @@ static Str directive_obstacle(const Obstacles *self, uint32_t arm) {
 static bool is_compiled(const Obstacles *self, TokenId id) {
   const Source *source = self->cx->source;
   uint32_t branch = source_branch_at(source, source->tokens[id].start);
-  if (self->cx->parsed.vendor_branches[branch].is_for_nvidia) return false;
+  if (self->cx->file->parsed.vendor_branches[branch].is_for_nvidia) return false;
   while (branch && !self->is_left[branch]) branch = source->branches.items[branch].parent;
   return branch == 0;
 }
@@ -123,8 +123,8 @@ Str arm_obstacle(const Obstacles *self, uint32_t arm) {
   return directive_obstacle(self, arm);
 }
 
-static bool is_only_declaration(Context *cx, TokenId name) {
-  VisibleVec facts = lookup_declared(cx, token_text(cx->source, name));
+static bool is_only_declaration(RuleContext *cx, TokenId name) {
+  VisibleVec facts = lookup_declared(cx->file, token_text(cx->source, name));
   return facts.len == 1 && facts.items[0].is_here && facts.items[0].fact->token == name;
 }
 

@@ -5,13 +5,13 @@
 
 /* What stands in the way of compiling code for AMD. */
 typedef struct {
-  Context *cx;
+  RuleContext *cx;
   FindingVec findings; /* the errors and warnings of the rules that ran before, by position */
   Map absent_names;    /* declared only in arms that AMD stays out of */
   bool *is_left;       /* for each branch: whether it is such an arm */
 } Obstacles;
 
-Obstacles obstacles_find(Context *cx);
+Obstacles obstacles_find(RuleContext *cx);
 
 /* Why the arm cannot be ported, as a phrase that follows "it"; empty when it can. */
 Str arm_obstacle(const Obstacles *self, uint32_t arm);

@@ -1,6 +1,5 @@
 #include "rules/conditionals/choose_branch.h"
 
-#include "engine/registry.h"
 #include "model/directive_queries.h"
 #include "rules/conditionals/branch_contents.h"
 #include "rules/conditionals/execution_space_macros.h"
@@ -22,7 +21,7 @@ typedef struct {
 
 /* One #if with all its arms. Sets of arms are bits. */
 typedef struct {
-  Context *cx;
+  RuleContext *cx;
   DevicePass *device_pass;
   Arm arms[MOST_ARMS];
   size_t count;
@@ -103,13 +102,13 @@ static bool host_can_follow(const Chain *self, Model model) {
 }
 
 static bool is_device_only(const Chain *self, Model model) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   TokenId first = self->arms[0].directive->next_code;
   const Function *function = source_function_of(cx->source, first);
   if (!function || !function->body || function->body >= first)
     return holds_only_device_functions(cx->source, self->arms[0].branch) ||
            host_can_follow(self, model);
-  return runs_only_on_device(flags_around(cx, first));
+  return runs_only_on_device(flags_around(cx->file, first));
 }
 
 static const Arm *first_of(const Chain *self, uint32_t arms) {
@@ -146,13 +145,15 @@ static Str describe_model(const Chain *self, Model model) {
   return str_format(self->cx->arena, "CUDA %d.%d", model.version / 1000, model.version % 1000 / 10);
 }
 
+extern const Rule rule_arch_guard, rule_version_guard, rule_compiler_guard;
+
 static Finding *report_chain(const Chain *self, Severity severity, Str sequel) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   TokenId macro = first_guard_macro(self);
   Str name = token_text(cx->source, macro);
-  cx->rule = rule_find(self->kinds & GUARD_ARCH      ? STR("arch-guard")
-                       : self->kinds & GUARD_VERSION ? STR("version-guard")
-                                                     : STR("compiler-guard"));
+  cx->rule = self->kinds & GUARD_ARCH      ? &rule_arch_guard
+             : self->kinds & GUARD_VERSION ? &rule_version_guard
+                                           : &rule_compiler_guard;
   const char *cause = guard_macro(cx, name) ? "is undefined in HIP" : "describes NVIDIA's set-up";
   return report(cx, severity,
                 span_range(cx->source, source_directive_of(cx->source, macro)->operands),
@@ -203,7 +204,7 @@ static PassArms pass_arms(const Chain *self, Model model) {
 }
 
 static void steer(const Chain *self, Obstacles *obstacles, Model model) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   bool is_alias = !guard_macro(cx, token_text(cx->source, first_guard_macro(self)));
   bool binds_host = (self->compares || !model.arch) && (!is_alias || self->blocked);
   Steering steering = {model, binds_host && is_device_only(self, model) &&
@@ -293,7 +294,7 @@ static void check_chain(Chain *self, Obstacles *obstacles) {
     steer(self, obstacles, usual);
 }
 
-static bool compares_guard(Context *cx, const Directive *directive) {
+static bool compares_guard(RuleContext *cx, const Directive *directive) {
   const Source *source = cx->source;
   if (is_ifdef(source, directive)) return false;
   for (TokenId id = directive->operands.first; id < directive->operands.end; id++) {
@@ -308,7 +309,7 @@ static bool compares_guard(Context *cx, const Directive *directive) {
 
 /* False for an #if that is none of ours, or that somebody has fitted to HIP already. */
 static bool read_chain(Chain *self, uint32_t first_arm) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   const Source *source = cx->source;
   bool is_inert = true;
   for (uint32_t arm = first_arm; arm; arm = source->branches.items[arm].next_arm) {
@@ -329,7 +330,7 @@ static bool read_chain(Chain *self, uint32_t first_arm) {
   return self->kinds && !is_inert;
 }
 
-void check_guards(Context *cx) {
+void check_guards(RuleContext *cx) {
   const Source *source = cx->source;
   Obstacles obstacles = {0};
   DevicePass device_pass = {0};
@@ -339,7 +340,7 @@ void check_guards(Context *cx) {
     uint32_t last_arm = end[-1].branch;
     if (end->kind != DIRECTIVE_ENDIF || last_arm == 0 ||
         source->branches.items[last_arm].is_include_guard ||
-        parsed_file_is_off_limits(&cx->parsed, end->range.end))
+        parsed_file_is_off_limits(&cx->file->parsed, end->range.end))
       continue;
     Chain chain = {cx, &device_pass};
     if (!read_chain(&chain, source->branches.items[last_arm].first_arm)) continue;

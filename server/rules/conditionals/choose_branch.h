@@ -6,4 +6,4 @@
  * Reports each #if on nvcc's macros, as arch-guard, version-guard or compiler-guard. It picks arms
  * by what the other rules found in them, so it runs after those.
  */
-void check_guards(Context *cx);
+void check_guards(RuleContext *cx);

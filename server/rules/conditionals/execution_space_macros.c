@@ -4,35 +4,11 @@
 #include "rules/conditionals/host_and_device_pass.h"
 
 /* More are not looked through. */
-enum { MOST_DIRECTIVES = 256, MOST_ARMS = 32, MOST_DEFINITIONS = 16 };
-
-static TokenId find_keyword(const Source *source, Span span, Keyword keyword) {
-  for (TokenId id = span.first; id < span.end; id++)
-    if (token_keyword(source, id) == keyword) return id;
-  return 0;
-}
-
-static bool is_only_qualifiers(const Source *source, Span span) {
-  for (TokenId id = span.first; id < span.end; id++)
-    if (!str_in(token_text(source, id), "__host__ __device__ static inline __inline __inline__ "
-                                        "__forceinline __forceinline__ __noinline__"))
-      return false;
-  return true;
-}
+enum { MOST_DIRECTIVES = 256, MOST_DEFINITIONS = 16 };
 
 static bool defines_qualifiers(const Source *source, const Directive *directive) {
   return directive->kind == DIRECTIVE_DEFINE && !directive->parameters &&
          is_only_qualifiers(source, directive->body);
-}
-
-static bool tests_arch(const Source *source, uint32_t arm) {
-  const Branch *branches = source->branches.items;
-  for (uint32_t each = branches[arm].first_arm, count = 0; each && count < MOST_ARMS;
-       each = branches[each].next_arm, count++) {
-    Span test = source->directives.items[branches[each].directive].operands;
-    if (str_contains(span_text(source, test), STR("__CUDA_ARCH__"))) return true;
-  }
-  return false;
 }
 
 static Directives few_directives_in(const Source *source, uint32_t arm) {
@@ -62,21 +38,12 @@ void spaces_record_facts(SummaryWriter *writer) {
       continue;
     uint32_t arm = branches[define->branch].first_arm;
     for (int count = 0; arm && !host_version(source, define, arm); count++)
-      arm = count < MOST_ARMS ? branches[arm].next_arm : 0;
+      arm = count < MOST_ARCH_ARMS ? branches[arm].next_arm : 0;
     if (arm && !find_keyword(source, define->body, KW_HOST))
       summary_record(writer, DECLARED_IN_SCOPE, defined_name(source, define),
                      STR("__host__ __device__"), define->operands.first)
           ->declares = DECLARES_MACRO;
   }
-}
-
-bool is_device_in_one_pass(const Source *source, const Function *function) {
-  Span head = {function->tokens.first, function->name + 1};
-  if (!source_crosses_branches(source, span_range(source, head))) return false;
-  TokenId keyword = find_keyword(source, head, KW_DEVICE);
-  if (!keyword) return false;
-  uint32_t arm = source_branch_at(source, source->tokens[keyword].start);
-  return tests_arch(source, arm) && is_only_qualifiers(source, branch_code(source, arm));
 }
 
 /* Parameters follow before anything ends the declaration or gives it a value. */
@@ -107,14 +74,15 @@ static bool qualifies_only_functions(const Source *source, Str macro) {
 }
 
 /* On a variable, `__device__` in the host pass would hide its value from host code. */
-static bool is_for_functions(Context *cx, const Directive *define) {
+static bool is_for_functions(RuleContext *cx, const Directive *define) {
   Str body = span_text(cx->source, define->body), macro = defined_name(cx->source, define);
   if (str_contains(body, STR("__host__")) || str_contains(body, STR("inline"))) return true;
-  if (lookup_declared(cx, macro).len > MOST_DEFINITIONS ||
+  if (lookup_declared(cx->file, macro).len > MOST_DEFINITIONS ||
       !qualifies_only_functions(cx->source, macro))
     return false;
-  StrVec texts =
-      cx->index ? cx->index->files_with(cx->index->self, cx->arena, macro, cx->path) : (StrVec){0};
+  StrVec texts = cx->file->index ? cx->file->index->files_with(cx->file->index->self, cx->arena,
+                                                               macro, cx->path)
+                                 : (StrVec){0};
   bool is_for_them = true;
   for (size_t i = 0; i < texts.len && is_for_them; i++) {
     Arena scratch = {0};
@@ -124,7 +92,7 @@ static bool is_for_functions(Context *cx, const Directive *define) {
   return is_for_them;
 }
 
-static void add_host(Context *cx, Fix *fix, Span qualifiers) {
+static void add_host(RuleContext *cx, Fix *fix, Span qualifiers) {
   if (find_keyword(cx->source, qualifiers, KW_HOST)) return;
   TokenId device = find_keyword(cx->source, qualifiers, KW_DEVICE);
   fix_insert(cx->arena, fix, cx->source->tokens[device].start, STR("__host__ "));
@@ -147,7 +115,7 @@ static bool keeps_linkage(const Source *source, Span device, Span host) {
 }
 
 /* The arms hold the qualifiers of the function that follows, and no more. */
-static bool reconcile_head(Context *cx, PassArms arms, Fix *fix) {
+static bool reconcile_head(RuleContext *cx, PassArms arms, Fix *fix) {
   const Source *source = cx->source;
   Span device = branch_code(source, arms.device), host = code_of(source, arms.host);
   if (!is_only_qualifiers(source, device) || !find_keyword(source, device, KW_DEVICE) ||
@@ -163,7 +131,7 @@ typedef struct {
   const Directive *device, *host;
 } Versions;
 
-static void redefine_after(Context *cx, Fix *fix, uint32_t arm, const Versions *macros,
+static void redefine_after(RuleContext *cx, Fix *fix, uint32_t arm, const Versions *macros,
                            size_t count) {
   const Source *source = cx->source;
   StrBuf text = {cx->arena};
@@ -184,7 +152,7 @@ static void redefine_after(Context *cx, Fix *fix, uint32_t arm, const Versions *
   fix_insert(cx->arena, fix, directives_in(source, arm).end->range.end, strbuf_str(&text));
 }
 
-static bool reconcile_macros(Context *cx, PassArms arms, Fix *fix) {
+static bool reconcile_macros(RuleContext *cx, PassArms arms, Fix *fix) {
   const Source *source = cx->source;
   Directives device = few_directives_in(source, arms.device),
              host = few_directives_in(source, arms.host);
@@ -219,21 +187,21 @@ static bool erases_keywords(const Source *source, uint32_t arm) {
   return false;
 }
 
-bool spaces_reconcile(Context *cx, PassArms arms, Fix *fix) {
+bool spaces_reconcile(RuleContext *cx, PassArms arms, Fix *fix) {
   if (erases_keywords(cx->source, arms.host))
     return !arms.device || host_can_enter(cx, arms.device);
   return arms.device && (reconcile_head(cx, arms, fix) || reconcile_macros(cx, arms, fix));
 }
 
 /* False unless the arm has just functions, all for that side. To Clang, constexpr is for both. */
-static bool list_functions(Context *cx, uint32_t arm, unsigned side, Map *names) {
+static bool list_functions(RuleContext *cx, uint32_t arm, unsigned side, Map *names) {
   const Source *source = cx->source;
   Span code = branch_code(source, arm);
   for (TokenId at = code.first; at < code.end; at++) {
     const Function *function = source_function_of(source, at);
     if (!function && token_kind(source, at) == TOK_SEMICOLON) continue;
     if (!function || function->tokens.first != at || function->tokens.end > code.end) return false;
-    unsigned flags = function_flags(cx, function) & ~(unsigned)FUNCTION_TEMPLATE;
+    unsigned flags = function_flags(cx->file, function) & ~(unsigned)FUNCTION_TEMPLATE;
     if ((flags ? flags : FUNCTION_HOST) != side || qualifier_of(source, function->name) ||
         str_contains(span_text(source, (Span){at, function->name}), STR("constexpr")))
       return false;
@@ -244,7 +212,7 @@ static bool list_functions(Context *cx, uint32_t arm, unsigned side, Map *names)
 }
 
 /* The other pass may lack a header of the host's intrinsics, or what another #if declares. */
-static bool stands_alone(Context *cx, uint32_t arm, const Map *own_names) {
+static bool stands_alone(RuleContext *cx, uint32_t arm, const Map *own_names) {
   const Source *source = cx->source;
   Span code = branch_code(source, arm);
   for (TokenId id = code.first; id < code.end; id++) {
@@ -252,17 +220,17 @@ static bool stands_alone(Context *cx, uint32_t arm, const Map *own_names) {
     Str name = token_text(source, id);
     if (!token_is_identifier(source, id) || map_get(own_names, name)) continue;
     if (str_starts_with(name, STR("_m")) || str_starts_with(name, STR("__m"))) return false;
-    VisibleVec facts = lookup_declared(cx, name);
+    VisibleVec facts = lookup_declared(cx->file, name);
     if (facts.len && facts.items[0].fact->is_conditional && !facts.items[0].fact->is_member &&
-        !macro_mentions(cx, name, "__device__ inline"))
+        !macro_mentions(cx->file, name, "__device__ inline"))
       return false;
   }
   return true;
 }
 
-static bool includes_by_pass(Context *cx) {
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    uint32_t arm = include_directive(cx, i)->branch;
+static bool includes_by_pass(RuleContext *cx) {
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    uint32_t arm = include_directive(cx->file, i)->branch;
     if (i == MOST_DIRECTIVES || tests_arch(cx->source, arm) ||
         tests_arch(cx->source, cx->source->branches.items[arm].parent))
       return true;
@@ -270,14 +238,14 @@ static bool includes_by_pass(Context *cx) {
   return false;
 }
 
-static Str negation_of(Context *cx, const Directive *test) {
+static Str negation_of(RuleContext *cx, const Directive *test) {
   Str condition = span_text(cx->source, test->operands);
   if (!is_ifdef(cx->source, test)) return str_format(cx->arena, "!(%.*s)", STR_ARG(condition));
   return str_format(cx->arena, "%sdefined(%.*s)",
                     token_is(cx->source, test->keyword, "ifdef") ? "!" : "", STR_ARG(condition));
 }
 
-bool spaces_overload(Context *cx, PassArms arms, Fix *fix) {
+bool spaces_overload(RuleContext *cx, PassArms arms, Fix *fix) {
   const Source *source = cx->source;
   if (!arms.device || !arms.host) return false;
   const Branch *first = &source->branches.items[source->branches.items[arms.host].first_arm];

@@ -15,16 +15,13 @@ typedef struct {
  * Adds the edits, if any, that make the passes agree on what the arms say of functions. True if the
  * host pass must then take the device's arm.
  */
-bool spaces_reconcile(Context *cx, PassArms arms, Fix *fix);
+bool spaces_reconcile(RuleContext *cx, PassArms arms, Fix *fix);
 
 /*
  * For an #if and #else with a function for each side under one name: has both passes take both
  * arms, as Clang overloads by side. False, and no edit, for any other #if.
  */
-bool spaces_overload(Context *cx, PassArms arms, Fix *fix);
-
-/* Whether its `__device__` stands under an #if on __CUDA_ARCH__, and its name does not. */
-bool is_device_in_one_pass(const Source *source, const Function *function);
+bool spaces_overload(RuleContext *cx, PassArms arms, Fix *fix);
 
 /* Records such a qualifier's macro as standing for both sides, as it does once ported. */
 void spaces_record_facts(SummaryWriter *writer);

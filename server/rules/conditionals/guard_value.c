@@ -1,9 +1,9 @@
 #include "model/directive_queries.h"
 #include "rules/conditionals/rewrite_condition.h"
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
 /* `driverVersion < CUDART_VERSION`: the other side comes from HIP, so it is on HIP's scale. */
-static bool meets_run_time_value(Context *cx, TokenId use) {
+static bool meets_run_time_value(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   int before = binary_precedence(token_kind(source, use - 1));
   int after = binary_precedence(token_kind(source, use + 1));
@@ -11,11 +11,11 @@ static bool meets_run_time_value(Context *cx, TokenId use) {
   if (before > order || after > order || (before < equality && after < equality)) return false;
   Span other = before >= equality ? (Span){postfix_start(source, use - 1), use - 1}
                                   : (Span){use + 2, postfix_end(source, use + 2)};
-  return !constant_value(cx, other).is_known && !is_all_capitals(span_text(source, other)) &&
+  return !constant_value(cx->file, other).is_known && !is_all_capitals(span_text(source, other)) &&
          !token_in_directive(source, use);
 }
 
-static void check_use(Context *cx, TokenId use, const GuardMacro *macro) {
+static void check_use(RuleContext *cx, TokenId use, const GuardMacro *macro) {
   const Source *source = cx->source;
   const Directive *directive = source_directive_of(source, use);
   if (directive && !(directive->kind == DIRECTIVE_DEFINE && span_has(directive->body, use))) return;
@@ -36,7 +36,7 @@ static void check_use(Context *cx, TokenId use, const GuardMacro *macro) {
   fix_stand_in(cx, add_review_fix(cx, finding, STR("Use a stand-in value"), check), use, macro);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   for (size_t i = 0; i < GUARD_MACRO_COUNT; i++) {
     const GuardMacro *macro = &GUARD_MACROS[i];
     EACH_USE (use, cx->source, macro->name) {

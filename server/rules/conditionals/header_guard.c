@@ -39,7 +39,7 @@ static bool tests_too(const Source *source, const Directive *directive, const ch
   return false;
 }
 
-static void add_test(Context *cx, Fix *fix, TokenId use, const char *guard) {
+static void add_test(RuleContext *cx, Fix *fix, TokenId use, const char *guard) {
   const Source *source = cx->source;
   const Directive *directive = source_directive_of(source, use);
   Span test = {use, use + 1};
@@ -60,7 +60,7 @@ static bool is_tested(const Source *source, const Directive *directive, TokenId 
                                      : is_operand_of_defined(source, use);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   for (size_t i = 0; source->branches.len > 1 && i < COUNT_OF(GUARDS); i++) {
     /* `#ifndef X` above `#define X`: the file stands in for the header. */

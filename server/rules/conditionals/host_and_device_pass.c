@@ -36,10 +36,10 @@ bool host_can_leave(const Source *source, uint32_t arm) {
   return list_device_functions(NULL, source, arm, NULL);
 }
 
-static bool is_only_for_device(Context *cx, const Directive *define, uint32_t arm) {
+static bool is_only_for_device(RuleContext *cx, const Directive *define, uint32_t arm) {
   const Source *source = cx->source;
   Str name = defined_name(source, define);
-  if (lookup_declared(cx, name).len > 1) return false;
+  if (lookup_declared(cx->file, name).len > 1) return false;
   bool is_used = false;
   EACH_USE (use, source, name) {
     if (use == define->operands.first) continue;
@@ -47,17 +47,18 @@ static bool is_only_for_device(Context *cx, const Directive *define, uint32_t ar
     Range arm_range = source->branches.items[arm].range;
     uint32_t start = source->tokens[use].start;
     bool is_in_arm = arm_range.start <= start && start < arm_range.end;
-    if (!is_in_arm && (directive || !runs_only_on_device(flags_around(cx, use)))) return false;
+    if (!is_in_arm && (directive || !runs_only_on_device(flags_around(cx->file, use))))
+      return false;
     is_used = true;
   }
   return is_used || define->parameters;
 }
 
 /* Another #if may give the host pass its own version of what `name` declares. */
-static bool has_rival(Context *cx, TokenId name, uint32_t arm) {
+static bool has_rival(RuleContext *cx, TokenId name, uint32_t arm) {
   const Source *source = cx->source;
   const Branch *branches = source->branches.items;
-  VisibleVec facts = lookup_declared(cx, token_text(source, name));
+  VisibleVec facts = lookup_declared(cx->file, token_text(source, name));
   if (facts.len > MOST_FACTS) return true;
   bool is_declared = false, has_other = false;
   VEC_EACH (const Visible, seen, &facts) {
@@ -75,7 +76,7 @@ static bool includes_own_header(const Source *source, const Directive *directive
          !str_starts_with(token_text(source, directive->operands.first), STR("<"));
 }
 
-bool host_can_enter(Context *cx, uint32_t arm) {
+bool host_can_enter(RuleContext *cx, uint32_t arm) {
   Span code = branch_code(cx->source, arm);
   TokenKind last = span_is_empty(code) ? TOK_SEMICOLON : token_kind(cx->source, code.end - 1);
   if (last != TOK_SEMICOLON && last != TOK_RBRACE) return false;
@@ -98,7 +99,7 @@ static bool span_names(const Source *source, Span span, TokenId name) {
 }
 
 /* As a rotation or a byte swap is: it reads all its parameters, and changes nothing. */
-static bool is_bit_arithmetic(Context *cx, const Directive *define) {
+static bool is_bit_arithmetic(RuleContext *cx, const Directive *define) {
   enum { LONGEST = 512 };
   const Source *source = cx->source;
   if (!define->parameters || define->body.end - define->parameters > LONGEST) return false;
@@ -119,7 +120,7 @@ static bool is_bit_arithmetic(Context *cx, const Directive *define) {
 }
 
 /* False if the arm holds more than macros and device functions. */
-static bool list_definitions(Context *cx, uint32_t arm, StrVec *names) {
+static bool list_definitions(RuleContext *cx, uint32_t arm, StrVec *names) {
   Directives all = directives_in(cx->source, arm);
   for (const Directive *directive = all.first; directive < all.end; directive++)
     if (directive->kind == DIRECTIVE_DEFINE)
@@ -129,7 +130,7 @@ static bool list_definitions(Context *cx, uint32_t arm, StrVec *names) {
   return list_device_functions(cx->arena, cx->source, arm, names);
 }
 
-bool has_portable_twins(Context *cx, uint32_t fallback, bool is_for_gpus_too) {
+bool has_portable_twins(RuleContext *cx, uint32_t fallback, bool is_for_gpus_too) {
   const Source *source = cx->source;
   if (!span_is_empty(branch_code(source, fallback))) return false;
   Map twins = {0};
@@ -151,7 +152,7 @@ bool has_portable_twins(Context *cx, uint32_t fallback, bool is_for_gpus_too) {
   return names.len > 0;
 }
 
-void device_pass_add(Context *cx, DevicePass *self, uint32_t arm) {
+void device_pass_add(RuleContext *cx, DevicePass *self, uint32_t arm) {
   if (!self->has_arm) self->has_arm = ARENA_ARRAY(cx->arena, bool, cx->source->branches.len);
   self->has_arm[arm] = true;
   Directives all = directives_in(cx->source, arm);
@@ -159,9 +160,9 @@ void device_pass_add(Context *cx, DevicePass *self, uint32_t arm) {
     self->has_include |= directive->kind == DIRECTIVE_INCLUDE;
 }
 
-static bool is_only_in_device_pass(Context *cx, const DevicePass *self, Str name) {
+static bool is_only_in_device_pass(RuleContext *cx, const DevicePass *self, Str name) {
   const Source *source = cx->source;
-  VisibleVec facts = lookup_declared(cx, name);
+  VisibleVec facts = lookup_declared(cx->file, name);
   if (facts.len > MOST_FACTS) return false;
   VEC_EACH (const Visible, seen, &facts) {
     if (!seen->is_here) return false;
@@ -172,7 +173,7 @@ static bool is_only_in_device_pass(Context *cx, const DevicePass *self, Str name
   return facts.len > 0;
 }
 
-bool device_pass_serves(Context *cx, const DevicePass *self, uint32_t arm) {
+bool device_pass_serves(RuleContext *cx, const DevicePass *self, uint32_t arm) {
   Span code = branch_code(cx->source, arm);
   for (TokenId id = code.first; self->has_arm && id < code.end; id++)
     if (token_is_identifier(cx->source, id) &&

@@ -13,14 +13,14 @@ bool is_between_declarations(const Source *source, uint32_t first_arm);
 bool host_can_leave(const Source *source, uint32_t arm);
 
 /* Host code keeps its meaning with the arm: it has declarations, and no macro that is a switch. */
-bool host_can_enter(Context *cx, uint32_t arm);
+bool host_can_enter(RuleContext *cx, uint32_t arm);
 
 /*
  * Whether `fallback` has a macro of plain bit arithmetic for all that the other arms of its #if
  * define. Host code may call those, which it cannot do with an intrinsic. Unless `is_for_gpus_too`,
  * the arm may hold no other macro: that one could be a stub.
  */
-bool has_portable_twins(Context *cx, uint32_t fallback, bool is_for_gpus_too);
+bool has_portable_twins(RuleContext *cx, uint32_t fallback, bool is_for_gpus_too);
 
 /* The arms, so far in the file, that are outside functions and that only the device pass takes. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
   bool has_include;
 } DevicePass;
 
-void device_pass_add(Context *cx, DevicePass *self, uint32_t arm);
+void device_pass_add(RuleContext *cx, DevicePass *self, uint32_t arm);
 
 /* Whether the arm may use something that those declare, so that the host pass must stay out. */
-bool device_pass_serves(Context *cx, const DevicePass *self, uint32_t arm);
+bool device_pass_serves(RuleContext *cx, const DevicePass *self, uint32_t arm);

@@ -30,19 +30,19 @@ static const GuardMacro *listed(Str name) {
   return NULL;
 }
 
-const GuardMacro *guard_macro(Context *cx, Str name) {
+const GuardMacro *guard_macro(RuleContext *cx, Str name) {
   const GuardMacro *macro = listed(name);
   if (!macro || options_define(cx->options, name, NULL) ||
       mapping_is_exempt(cx->options->mappings, name))
     return NULL;
-  VisibleVec facts = lookup_declared(cx, name);
+  VisibleVec facts = lookup_declared(cx->file, name);
   VEC_EACH (const Visible, seen, &facts)
     if (!seen->is_conditional) return NULL;
   return macro;
 }
 
-const GuardMacro *guard_alias(Context *cx, Str name) {
-  VisibleVec facts = lookup_declared(cx, name);
+const GuardMacro *guard_alias(RuleContext *cx, Str name) {
+  VisibleVec facts = lookup_declared(cx->file, name);
   VEC_EACH (const Visible, seen, &facts) {
     Str body = seen->fact->value;
     if (seen->fact->declares != DECLARES_MACRO || seen->fact->parameters.len) continue;
@@ -86,7 +86,7 @@ static Value build_value(void *self, const Source *source, TokenId name) {
   if (macro)
     return value_known(build->is_unported ? 0 : value_in(macro, build->model, build->pass));
   macro = guard_alias(build->cx, token_text(source, name));
-  if (!macro) return constant_value(build->cx, (Span){name, name + 1});
+  if (!macro) return constant_value(build->cx->file, (Span){name, name + 1});
   /* The alias has a finding of its own, whose fix gives it the stand-in's value. */
   Model model = build->is_unported ? (Model){MODEL_ARCH, MODEL_VERSION, true} : build->model;
   return value_known(value_in(macro, model, build->pass));
@@ -94,7 +94,7 @@ static Value build_value(void *self, const Source *source, TokenId name) {
 
 World build_world(Build *build) { return (World){build, build_value, build_defines}; }
 
-unsigned guard_kinds_in(Context *cx, Span span) {
+unsigned guard_kinds_in(RuleContext *cx, Span span) {
   unsigned kinds = 0;
   for (TokenId id = span.first; id < span.end; id++) {
     if (!token_is_identifier(cx->source, id) || token_is(cx->source, id, "defined")) continue;
@@ -105,7 +105,7 @@ unsigned guard_kinds_in(Context *cx, Span span) {
   return kinds;
 }
 
-static bool is_taken_by(Context *cx, uint32_t branch, int arch) {
+static bool is_taken_by(RuleContext *cx, uint32_t branch, int arch) {
   const Source *source = cx->source;
   Build build = {cx, {arch, MODEL_VERSION, true}, PASS_DEVICE};
   World world = build_world(&build);
@@ -118,6 +118,6 @@ static bool is_taken_by(Context *cx, uint32_t branch, int arch) {
   return true;
 }
 
-bool is_for_old_cuda(Context *cx, uint32_t branch) {
+bool is_for_old_cuda(RuleContext *cx, uint32_t branch) {
   return !is_taken_by(cx, branch, MODEL_ARCH) && !is_taken_by(cx, branch, NEWEST_ARCH);
 }

@@ -27,10 +27,10 @@ enum { MODEL_ARCH = 800, MODEL_VERSION = 12060 };
 enum { NEWEST_ARCH = 1200 };
 
 /* NULL also for one that the project or a -D defines. */
-const GuardMacro *guard_macro(Context *cx, Str name);
+const GuardMacro *guard_macro(RuleContext *cx, Str name);
 
 /* The guard macro for which a macro of the project's is another name; else NULL. */
-const GuardMacro *guard_alias(Context *cx, Str name);
+const GuardMacro *guard_alias(RuleContext *cx, Str name);
 
 /* An NVIDIA set-up whose branches AMD could take. Zero leaves the macros undefined. */
 typedef struct {
@@ -46,7 +46,7 @@ typedef enum {
 } Pass;
 
 typedef struct {
-  Context *cx;
+  RuleContext *cx;
   Model model;
   Pass pass;
   bool is_unported; /* AMD as it is, whatever `model` says */
@@ -56,7 +56,7 @@ typedef struct {
 World build_world(Build *build);
 
 /* Which GuardKinds the tokens mention, through aliases too. */
-unsigned guard_kinds_in(Context *cx, Span span);
+unsigned guard_kinds_in(RuleContext *cx, Span span);
 
 /* As under `#if __CUDA_ARCH__ < 600`, which a port keeps AMD out of. */
-bool is_for_old_cuda(Context *cx, uint32_t branch);
+bool is_for_old_cuda(RuleContext *cx, uint32_t branch);

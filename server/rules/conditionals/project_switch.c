@@ -1,12 +1,13 @@
 #include "rules/context.h"
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   Map told = {0};
   for (size_t i = 1; i < source->branches.len; i++) {
-    TokenId name = cx->parsed.vendor_branches[i].project_switch;
+    TokenId name = cx->file->parsed.vendor_branches[i].project_switch;
     Str macro = token_text(source, name);
-    if (!name || !map_add(cx->arena, &told, macro) || lookup_declared(cx, macro).len) continue;
+    if (!name || !map_add(cx->arena, &told, macro) || lookup_declared(cx->file, macro).len)
+      continue;
     Finding *finding =
         report(cx, SEVERITY_HINT, token_range(source, name),
                "hipls takes %.*s to be defined in the AMD build, and leaves the other branch alone",

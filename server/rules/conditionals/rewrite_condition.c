@@ -5,7 +5,7 @@ enum { DEEPEST = 16 };
 enum { DEVICE = 1 << PASS_DEVICE, HOST = 1 << PASS_HOST, PLAIN = 1 << PASS_PLAIN };
 
 typedef struct {
-  Context *cx;
+  RuleContext *cx;
   Fix *fix;
   uint32_t arm;
   const Directive *directive;
@@ -77,7 +77,7 @@ static void steer_test(const Rewrite *self, Span test, Outcome outcome, bool is_
   fix_wrap_test(arena, self->fix, source, test, pattern);
 }
 
-void fix_stand_in(Context *cx, Fix *fix, TokenId use, const GuardMacro *macro) {
+void fix_stand_in(RuleContext *cx, Fix *fix, TokenId use, const GuardMacro *macro) {
   Str text = macro->kind == GUARD_ARCH ? STR("HIPLS_CUDA_ARCH")
              : macro->modulus <= 1000  ? str_format(cx->arena, "(HIPLS_CUDA_VERSION %% %d / %d)",
                                                     macro->modulus, macro->divisor)
@@ -120,7 +120,8 @@ static bool is_pure(const Rewrite *self, Span test) {
   for (TokenId id = test.first; id < test.end; id++) {
     if (token_kind(source, id) != TOK_NAME || token_is(source, id, "defined")) continue;
     Span name = {id, id + 1};
-    if (!guard_kinds_in(self->cx, name) && !constant_value(self->cx, name).is_known) return false;
+    if (!guard_kinds_in(self->cx, name) && !constant_value(self->cx->file, name).is_known)
+      return false;
   }
   return guard_kinds_in(self->cx, test) && outcome_of(self, test).is_known;
 }
@@ -149,7 +150,7 @@ static void steer_expression(const Rewrite *self, Span span, int depth) {
   }
 }
 
-void steer_arm(Context *cx, Fix *fix, uint32_t arm, Steering steering) {
+void steer_arm(RuleContext *cx, Fix *fix, uint32_t arm, Steering steering) {
   const Source *source = cx->source;
   Rewrite self = {cx, fix, arm, &source->directives.items[source->branches.items[arm].directive],
                   steering};

@@ -1,5 +1,6 @@
 #include "edits/insertion_points.h"
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
 #define NAMESPACE "cooperative_groups"
 #define HEADER "hip/hip_cooperative_groups.h"
@@ -49,30 +50,31 @@ static const Str VOTES[] = {
     STR_INIT("match_any"),        STR_INIT("match_all"), STR_INIT("binary_partition"),
     STR_INIT("labeled_partition")};
 
-static bool is_qualified_member(Context *cx, TokenId use) {
+static bool is_qualified_member(RuleContext *cx, TokenId use) {
   TokenId qualifier = qualifier_of(cx->source, use);
-  return qualifier && str_is(namespace_named(cx, qualifier), NAMESPACE);
+  return qualifier && str_is(namespace_named(cx->file, qualifier), NAMESPACE);
 }
 
-static bool takes_group(Context *cx, TokenId name) {
+static bool takes_group(RuleContext *cx, TokenId name) {
   Call call = call_at(cx->arena, cx->source, name);
-  return call.arguments.len && type_is(type_of(cx, call.arguments.items[0]), GROUPS, 0);
+  return call.arguments.len && type_is(type_of(cx->file, call.arguments.items[0]), GROUPS, 0);
 }
 
 /* Bare, it is the library's if it takes a group first, or is the operation of a call that does. */
-static bool is_library_member(Context *cx, TokenId use) {
+static bool is_library_member(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   if (token_kind(source, use - 1) == TOK_SCOPE) return is_qualified_member(cx, use);
-  if (is_member_access(source, use) || !call_open(source, use) || is_own_name(cx, use))
+  if (is_member_access(source, use) || !call_open(source, use) || is_own_name(cx->file, use))
     return false;
   TokenId outer = callee_of(source, source->tokens[use].parent);
   return takes_group(cx, use) ||
-         (outer && token_kind(source, use + 1) == TOK_LT && uses_namespace(cx, STR(NAMESPACE)) &&
+         (outer && token_kind(source, use + 1) == TOK_LT &&
+          uses_namespace(cx->file, STR(NAMESPACE)) &&
           str_in(token_text(source, outer), "reduce inclusive_scan exclusive_scan") &&
           takes_group(cx, outer));
 }
 
-static void bring_along(Context *cx, TokenId use, const char *support) {
+static void bring_along(RuleContext *cx, TokenId use, const char *support) {
   const Source *source = cx->source;
   Span name = {qualified_start(source, use), use + 1};
   Str member = token_text(source, use),
@@ -87,13 +89,13 @@ static void bring_along(Context *cx, TokenId use, const char *support) {
   fix_require(cx->arena, fix, REQUIRES_SUPPORT, str_from(support), finding->range.start);
 }
 
-static void check_includes(Context *cx) {
+static void check_includes(RuleContext *cx) {
   const Source *source = cx->source;
   bool has_written = false;
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    const Directive *directive = include_directive(cx, i);
-    Str name = cx->summary->includes.items[i].name;
-    if (cx->resolved[i] ||
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    const Directive *directive = include_directive(cx->file, i);
+    Str name = cx->file->summary->includes.items[i].name;
+    if (cx->file->resolved[i] ||
         !str_in(name, NAMESPACE "/reduce.h " NAMESPACE "/scan.h " NAMESPACE "/memcpy_async.h"))
       continue;
     claim(cx, directive->operands.first);
@@ -109,7 +111,7 @@ static void check_includes(Context *cx) {
     }
     fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Include " HEADER)), range,
                 STR("<" HEADER ">"));
-    has_written = !cx->parsed.vendor_branches[directive->branch].is_conditional;
+    has_written = !cx->file->parsed.vendor_branches[directive->branch].is_conditional;
   }
 }
 
@@ -117,21 +119,21 @@ static Span object_of(const Source *source, TokenId member) {
   return (Span){postfix_start(source, member - 1), member - 1};
 }
 
-static bool is_called_on(Context *cx, TokenId member, const char *groups) {
+static bool is_called_on(RuleContext *cx, TokenId member, const char *groups) {
   const Source *source = cx->source;
   return token_kind(source, member - 1) == TOK_DOT &&
          token_kind(source, member + 1) == TOK_LPAREN &&
-         type_is(type_of(cx, object_of(source, member)), groups, 0);
+         type_is(type_of(cx->file, object_of(source, member)), groups, 0);
 }
 
-static void check_members(Context *cx) {
+static void check_members(RuleContext *cx) {
   const Source *source = cx->source;
   for (size_t i = 0; i < COUNT_OF(MEMBERS); i++)
     EACH_USE (use, source, MEMBERS[i].name) {
       Str replacement = str_from(MEMBERS[i].replacement);
       bool is_member = str_find_char(replacement, '(') == STR_NPOS;
       if (!is_called_on(cx, use, MEMBERS[i].groups) ||
-          (MEMBERS[i].comes_with && !targets_before(cx, MEMBERS[i].comes_with)))
+          (MEMBERS[i].comes_with && !targets_before(cx->file, MEMBERS[i].comes_with)))
         continue;
       Finding *finding =
           report(cx, SEVERITY_ERROR, token_range(source, use), "This group has no %s in %s",
@@ -144,8 +146,8 @@ static void check_members(Context *cx) {
 }
 
 /* A name that the project does not declare is a template parameter, most often for a number. */
-static bool may_be_class(Context *cx, Str type) {
-  VisibleVec facts = lookup_declared(cx, type);
+static bool may_be_class(RuleContext *cx, Str type) {
+  VisibleVec facts = lookup_declared(cx->file, type);
   VEC_EACH (const Visible, seen, &facts) {
     const Declared *fact = seen->fact;
     if (!type_rank(fact->declares == DECLARES_MACRO ? (Type){fact->value} : fact->type))
@@ -155,11 +157,11 @@ static bool may_be_class(Context *cx, Str type) {
          str_contains(type, STR("bfloat"));
 }
 
-static void check_shuffle(Context *cx, TokenId use) {
+static void check_shuffle(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   Call call = call_at(cx->arena, source, use);
   if (call.arguments.len != 2 || !is_called_on(cx, use, GROUPS)) return;
-  Type type = type_of(cx, call.arguments.items[0]);
+  Type type = type_of(cx->file, call.arguments.items[0]);
   if (!type.name.len || !may_be_class(cx, type.name)) return;
   Str name = token_text(source, use);
   Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
@@ -171,13 +173,13 @@ static void check_shuffle(Context *cx, TokenId use) {
   fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("group_shuffles"), group.start);
 }
 
-static void check_partition(Context *cx, TokenId use) {
+static void check_partition(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   Call call = call_at(cx->arena, source, use);
   if (call.arguments.len != 1 || token_kind(source, use + 1) != TOK_LT ||
-      (!is_qualified_member(cx, use) && is_own_name(cx, use)))
+      (!is_qualified_member(cx, use) && is_own_name(cx->file, use)))
     return;
-  Value size = constant_value(cx, (Span){use + 2, call.open - 1});
+  Value size = constant_value(cx->file, (Span){use + 2, call.open - 1});
   int most = options_target_lanes(cx->options, 32) ? 32 : 64;
   Span parent = call.arguments.items[0];
   if (size.is_known && size.number > most) {
@@ -185,8 +187,8 @@ static void check_partition(Context *cx, TokenId use) {
            "A HIP tile cannot be wider than a wavefront of %d lanes; work on the whole block, "
            "through shared memory",
            most);
-  } else if (targets_before(cx, VERSION(7, 1)) &&
-             type_is(type_of(cx, parent), "thread_block_tile", 0)) {
+  } else if (targets_before(cx->file, VERSION(7, 1)) &&
+             type_is(type_of(cx->file, parent), "thread_block_tile", 0)) {
     Finding *finding =
         report(cx, SEVERITY_ERROR, token_range(source, use),
                "Before ROCm 7.1, only a block can be split into tiles of a fixed size");
@@ -224,8 +226,8 @@ static void record_facts(SummaryWriter *writer) {
     VEC_PUSH(writer->arena, macros, STR(VOTE_MACRO));
 }
 
-static void check_votes(Context *cx) {
-  TokenId vote = first_vote(&cx->parsed);
+static void check_votes(RuleContext *cx) {
+  TokenId vote = first_vote(&cx->file->parsed);
   Requirement macro = {REQUIRES_MACRO, STR(VOTE_MACRO), cx->source->tokens[vote].start};
   if (!vote || placement_has(cx->placement, &macro)) return;
   Finding *finding = report(cx, SEVERITY_ERROR, token_range(cx->source, vote),
@@ -234,9 +236,9 @@ static void check_votes(Context *cx) {
               macro.name, macro.needed_at);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
-  if (cx->kind == FILE_HOST_UNIT && !is_gpu_code(cx)) return;
+  if (cx->file->kind == FILE_HOST_UNIT && !is_gpu_code(cx)) return;
   check_includes(cx);
   for (size_t i = 0; i < COUNT_OF(BROUGHT); i++)
     EACH_USE (use, source, BROUGHT[i].name)

@@ -78,12 +78,12 @@ static const ReplacementCall REPLACEMENTS[] = {
 };
 
 /* The headers of the __pipeline functions, unless the file wants the C++ classes in them too. */
-static void drop_pipeline_headers(Context *cx) {
+static void drop_pipeline_headers(RuleContext *cx) {
   const Source *source = cx->source;
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    const Directive *directive = include_directive(cx, i);
-    Str name = cx->summary->includes.items[i].name;
-    if (cx->resolved[i] || !str_in(name, "cuda_pipeline.h cuda_pipeline_primitives.h") ||
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    const Directive *directive = include_directive(cx->file, i);
+    Str name = cx->file->summary->includes.items[i].name;
+    if (cx->file->resolved[i] || !str_in(name, "cuda_pipeline.h cuda_pipeline_primitives.h") ||
         source_first_use(source, STR("experimental")))
       continue;
     claim(cx, directive->operands.first);
@@ -94,8 +94,8 @@ static void drop_pipeline_headers(Context *cx) {
   }
 }
 
-static void check(Context *cx) {
-  if (cx->kind == FILE_HOST_UNIT && !is_gpu_code(cx)) return;
+static void check(RuleContext *cx) {
+  if (cx->file->kind == FILE_HOST_UNIT && !is_gpu_code(cx)) return;
   replace_calls(cx, REPLACEMENTS, COUNT_OF(REPLACEMENTS));
   drop_pipeline_headers(cx);
 }

@@ -12,7 +12,7 @@ static bool needs_own_library(Str member) {
                 "extents bit_cast popcount bitset variant");
 }
 
-static Fix *report_use(Context *cx, Span span, uint32_t group) {
+static Fix *report_use(RuleContext *cx, Span span, uint32_t group) {
   claim_span(cx, span);
   Finding *finding =
       report(cx, SEVERITY_ERROR, span_range(cx->source, span),
@@ -25,14 +25,14 @@ static Fix *report_use(Context *cx, Span span, uint32_t group) {
   return fix;
 }
 
-static void check_includes(Context *cx, uint32_t group) {
+static void check_includes(RuleContext *cx, uint32_t group) {
   Str folder = STR("cuda/std/");
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    Str name = cx->summary->includes.items[i].name;
-    if (cx->resolved[i] || !str_starts_with(name, folder) ||
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    Str name = cx->file->summary->includes.items[i].name;
+    if (cx->file->resolved[i] || !str_starts_with(name, folder) ||
         !str_in(str_skip(name, folder.len), PORTABLE_HEADERS))
       continue;
-    TokenId header = include_directive(cx, i)->operands.first;
+    TokenId header = include_directive(cx->file, i)->operands.first;
     uint32_t start = token_range(cx->source, header).start + 1;
     fix_replace(cx->arena, report_use(cx, (Span){header, header + 1}, group),
                 (Range){start, start + (uint32_t)folder.len}, STR(""));
@@ -40,7 +40,7 @@ static void check_includes(Context *cx, uint32_t group) {
 }
 
 /* These two stand for braces, so only a pair of them can be replaced. */
-static void check_namespace_macros(Context *cx, uint32_t group) {
+static void check_namespace_macros(RuleContext *cx, uint32_t group) {
   const Source *source = cx->source;
   TokenId end = source_first_use(source, STR("_LIBCUDACXX_END_NAMESPACE_STD"));
   EACH_USE (begin, source, STR("_LIBCUDACXX_BEGIN_NAMESPACE_STD")) {
@@ -58,9 +58,9 @@ static void check_namespace_macros(Context *cx, uint32_t group) {
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
-  if (!targets_before(cx, VERSION(7, 0))) return;
+  if (!targets_before(cx->file, VERSION(7, 0))) return;
   uint32_t group = new_group(cx);
   check_includes(cx, group);
   EACH_USE (use, source, STR("cuda")) {

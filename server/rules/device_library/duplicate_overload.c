@@ -35,17 +35,18 @@ static const struct {
     {STR_INIT("__smid")},
 };
 
-static bool takes_first(Context *cx, const Function *function, const char *types, int pointers) {
+static bool takes_first(RuleContext *cx, const Function *function, const char *types,
+                        int pointers) {
   const Source *source = cx->source;
   Span inside = span_inside(source, function->parameters);
   if (span_is_empty(inside) || str_is(span_text(source, inside), "void")) return !types;
-  Type type = parameter_type(cx, split_at_commas(cx->arena, source, inside).items[0]);
+  Type type = parameter_type(cx->file, split_at_commas(cx->arena, source, inside).items[0]);
   for (Str rest = str_from(types); rest.len && type.pointers == pointers;)
     if (str_eq(str_cut(&rest, ','), type.name)) return true;
   return false;
 }
 
-static void check_function(Context *cx, const Function *function) {
+static void check_function(RuleContext *cx, const Function *function) {
   if (is_preferred(cx->source, function) ||
       is_for_old_cuda(cx, source_branch_at(cx->source, cx->source->tokens[function->name].start)))
     return;
@@ -55,13 +56,13 @@ static void check_function(Context *cx, const Function *function) {
   fix_prefer(cx, add_safe_fix(cx, finding, STR("Make this overload the preferred one")), function);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   for (size_t i = 0; i < COUNT_OF(HIP_HAS); i++)
     EACH_USE (use, source, HIP_HAS[i].name) {
       const Function *function = source_function_of(source, use);
       if (function && function->name == use && function->scope == 0 && !qualifier_of(source, use) &&
-          (function_flags(cx, function) & (FUNCTION_DEVICE | FUNCTION_TEMPLATE)) ==
+          (function_flags(cx->file, function) & (FUNCTION_DEVICE | FUNCTION_TEMPLATE)) ==
               FUNCTION_DEVICE &&
           takes_first(cx, function, HIP_HAS[i].types, HIP_HAS[i].pointers))
         check_function(cx, function);

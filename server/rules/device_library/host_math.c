@@ -33,44 +33,44 @@ static const Str OVERLOADED[] = {
 };
 
 /* A stand-in for host compilers, under an #if, is not there for HIP's. */
-static bool is_defined_by_project(Context *cx, Str name) {
-  VisibleVec facts = lookup_declared(cx, name);
+static bool is_defined_by_project(RuleContext *cx, Str name) {
+  VisibleVec facts = lookup_declared(cx->file, name);
   VEC_EACH (const Visible, seen, &facts)
     if (!seen->fact->is_conditional || seen->fact->declares == DECLARES_MACRO) return true;
   return false;
 }
 
-static bool is_host_call(Context *cx, TokenId use) {
+static bool is_host_call(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   const Function *function = source_function_of(source, use);
   if (!function || !function->body || use < function->body || is_member_access(source, use) ||
       qualifier_of(source, use) || token_kind(source, use + 1) != TOK_LPAREN ||
-      parsed_file_is_off_limits(&cx->parsed, source->tokens[use].start))
+      parsed_file_is_off_limits(&cx->file->parsed, source->tokens[use].start))
     return false;
-  unsigned flags = flags_around(cx, use);
+  unsigned flags = flags_around(cx->file, use);
   bool is_on_host = !(flags & (FUNCTION_KERNEL | FUNCTION_DEVICE));
   /* A macro that hipls cannot see may make it a device function. */
   for (TokenId at = function->tokens.first; is_on_host && at + 1 < function->name; at++)
     if (token_is_identifier(source, at) && is_all_capitals(token_text(source, at)) &&
-        token_text(source, at).len > 2 && !lookup_declared(cx, token_text(source, at)).len)
+        token_text(source, at).len > 2 && !lookup_declared(cx->file, token_text(source, at)).len)
       return false;
-  return (is_on_host || flags & FUNCTION_HOST) && !local_declaration_of(cx, use) &&
+  return (is_on_host || flags & FUNCTION_HOST) && !local_declaration_of(cx->file, use) &&
          !is_defined_by_project(cx, token_text(source, use));
 }
 
-static void check_device_only(Context *cx, const ReplacementCall *spelling) {
+static void check_device_only(RuleContext *cx, const ReplacementCall *spelling) {
   EACH_USE (use, cx->source, spelling->name) {
     if (!is_host_call(cx, use)) continue;
     if (spelling->replacement)
       replace_call(cx, use, spelling, "is for device code only in HIP");
-    else if (!in_device_code(cx, use))
+    else if (!in_device_code(cx->file, use))
       report(cx, SEVERITY_ERROR, token_range(cx->source, use),
              "%s is for device code only in HIP; take it from a host library, such as Boost.Math",
              spelling->name.ptr);
   }
 }
 
-static void check_header(Context *cx) {
+static void check_header(RuleContext *cx) {
   TokenId first = 0;
   for (size_t i = 0; i < COUNT_OF(OVERLOADED); i++)
     EACH_USE (use, cx->source, OVERLOADED[i]) {
@@ -78,8 +78,9 @@ static void check_header(Context *cx) {
       if (is_host_call(cx, use)) first = use;
     }
   Requirement header = {REQUIRES_INCLUDE, STR("math.h"), cx->source->tokens[first].start};
-  if (!first || placement_has(cx->placement, &header) || uses_namespace(cx, STR("std"))) return;
-  VEC_EACH (const Included, file, &cx->included)
+  if (!first || placement_has(cx->placement, &header) || uses_namespace(cx->file, STR("std")))
+    return;
+  VEC_EACH (const Included, file, &cx->file->included)
     VEC_EACH (const SummaryInclude, include, &file->summary->includes)
       if (str_is(include->name, "math.h") && !include->is_conditional && !file->is_conditional)
         return;
@@ -91,8 +92,8 @@ static void check_header(Context *cx) {
               header.needed_at);
 }
 
-static void check(Context *cx) {
-  if (cx->kind != FILE_DEVICE_UNIT && cx->kind != FILE_DEVICE_HEADER) return;
+static void check(RuleContext *cx) {
+  if (cx->file->kind != FILE_DEVICE_UNIT && cx->file->kind != FILE_DEVICE_HEADER) return;
   for (size_t i = 0; i < COUNT_OF(DEVICE_ONLY); i++) check_device_only(cx, &DEVICE_ONLY[i]);
   check_header(cx);
 }

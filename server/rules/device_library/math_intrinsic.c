@@ -48,7 +48,7 @@ static const Family *family_of(Str name) {
   return NULL;
 }
 
-static void report_use(Context *cx, TokenId use, const Family *family) {
+static void report_use(RuleContext *cx, TokenId use, const Family *family) {
   Range range = token_range(cx->source, use);
   Str name = token_text(cx->source, use);
   Str ported = str_concat(cx->arena, STR("hipls_"), str_skip(name, 2));
@@ -84,11 +84,11 @@ static Str by_way_of_float(Arena *arena, Str name) {
 }
 
 /* The functions of float are for the device alone; in host code, api-behaviour warns. */
-static void check_half_conversion(Context *cx, const Symbol *symbol) {
+static void check_half_conversion(RuleContext *cx, const Symbol *symbol) {
   Str pattern = by_way_of_float(cx->arena, symbol->name);
   for (TokenId use = pattern.len ? symbol->first_use : 0; use; use = cx->source->tokens[use].link) {
     Call call = call_at(cx->arena, cx->source, use);
-    if (call.arguments.len != 1 || !runs_only_on_device(flags_around(cx, use)) ||
+    if (call.arguments.len != 1 || !runs_only_on_device(flags_around(cx->file, use)) ||
         !is_toolkit_use(cx, use))
       continue;
     replace_call(cx, use, &(ReplacementCall){symbol->name, pattern.ptr},
@@ -97,7 +97,7 @@ static void check_half_conversion(Context *cx, const Symbol *symbol) {
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   VEC_EACH (const Symbol, symbol, &source->symbols) {
     Str name = symbol->name;

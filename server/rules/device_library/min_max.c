@@ -1,4 +1,5 @@
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
 /* The project's overloads for vectors do not take numbers. */
 static bool is_vector_overload(const Declared *fact) {
@@ -12,9 +13,9 @@ typedef struct {
   bool takes_vectors;
 } Rivals;
 
-static Rivals find_rivals(Context *cx, Str name) {
-  Rivals rivals = {.takes_equals = uses_namespace(cx, STR("std"))};
-  VisibleVec facts = lookup_declared(cx, name);
+static Rivals find_rivals(RuleContext *cx, Str name) {
+  Rivals rivals = {.takes_equals = uses_namespace(cx->file, STR("std"))};
+  VisibleVec facts = lookup_declared(cx->file, name);
   VEC_EACH (const Visible, seen, &facts) {
     const Declared *fact = seen->fact;
     if (is_vector_overload(fact))
@@ -30,10 +31,10 @@ static Rivals find_rivals(Context *cx, Str name) {
   return rivals;
 }
 
-static bool is_method_call(Context *cx, TokenId use) {
-  VisibleVec facts = lookup_declared(cx, token_text(cx->source, use));
+static bool is_method_call(RuleContext *cx, TokenId use) {
+  VisibleVec facts = lookup_declared(cx->file, token_text(cx->source, use));
   VEC_EACH (const Visible, seen, &facts)
-    if (seen->fact->is_member) return is_own_name(cx, use);
+    if (seen->fact->is_member) return is_own_name(cx->file, use);
   return false;
 }
 
@@ -46,11 +47,11 @@ static bool is_no_number(const Source *source, Type type) {
   return !is_template_parameter;
 }
 
-static Finding *report_on_host(Context *cx, TokenId use, Type left, Type right, Rivals rivals) {
+static Finding *report_on_host(RuleContext *cx, TokenId use, Type left, Type right, Rivals rivals) {
   const Source *source = cx->source;
   Rank a = type_rank(left), b = type_rank(right), widest = a > b ? a : b;
-  if ((cx->kind != FILE_DEVICE_UNIT && cx->kind != FILE_DEVICE_HEADER) || rivals.takes_equals ||
-      (a == RANK_INT && b == RANK_INT) || is_no_number(source, left) ||
+  if ((cx->file->kind != FILE_DEVICE_UNIT && cx->file->kind != FILE_DEVICE_HEADER) ||
+      rivals.takes_equals || (a == RANK_INT && b == RANK_INT) || is_no_number(source, left) ||
       is_no_number(source, right) || (widest == RANK_NONE && rivals.takes_vectors))
     return NULL;
   Str name = token_text(source, use);
@@ -75,7 +76,7 @@ static Severity harm_of_double(const Source *source, Span call) {
   return before == TOK_SLASH || after == TOK_SLASH ? SEVERITY_WARNING : SEVERITY_INFORMATION;
 }
 
-static Finding *report_on_device(Context *cx, const Call *call, Type left, Type right) {
+static Finding *report_on_device(RuleContext *cx, const Call *call, Type left, Type right) {
   const Source *source = cx->source;
   if (!is_integer(left) || !is_integer(right) || str_eq(left.name, right.name)) return NULL;
   return report(cx, harm_of_double(source, call_span(source, call)),
@@ -84,20 +85,21 @@ static Finding *report_on_device(Context *cx, const Call *call, Type left, Type 
                 STR_ARG(left.name), STR_ARG(right.name), STR_ARG(token_text(source, call->name)));
 }
 
-static void check_call(Context *cx, TokenId use, Rivals rivals) {
+static void check_call(RuleContext *cx, TokenId use, Rivals rivals) {
   const Source *source = cx->source;
   const Function *function = source_function_of(source, use);
   if (!function || use < function->body || !function->body || is_member_access(source, use) ||
       qualifier_of(source, use) || token_kind(source, use + 1) != TOK_LPAREN)
     return;
-  unsigned flags = flags_around(cx, use);
+  unsigned flags = flags_around(cx->file, use);
   bool is_on_device = flags & (FUNCTION_KERNEL | FUNCTION_DEVICE);
   if (!is_on_device && rivals.takes_equals) return;
   Call call = call_at(cx->arena, source, use);
-  if (call.arguments.len != 2 || local_declaration_of(cx, use) || is_method_call(cx, use) ||
+  if (call.arguments.len != 2 || local_declaration_of(cx->file, use) || is_method_call(cx, use) ||
       token_is_identifier(source, use - 1) || token_keyword(source, use - 1) == KW_BUILTIN_TYPE)
     return;
-  Type left = type_of(cx, call.arguments.items[0]), right = type_of(cx, call.arguments.items[1]);
+  Type left = type_of(cx->file, call.arguments.items[0]),
+       right = type_of(cx->file, call.arguments.items[1]);
   Finding *finding =
       runs_only_on_device(flags) ? NULL : report_on_host(cx, use, left, right, rivals);
   if (!finding && is_on_device) finding = report_on_device(cx, &call, left, right);
@@ -109,9 +111,9 @@ static void check_call(Context *cx, TokenId use, Rivals rivals) {
   fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("min_max"), finding->range.start);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   static const Str NAMES[] = {STR_INIT("min"), STR_INIT("max")};
-  if (cx->kind != FILE_DEVICE_HEADER && !is_gpu_code(cx)) return;
+  if (cx->file->kind != FILE_DEVICE_HEADER && !is_gpu_code(cx)) return;
   for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
     if (!source_first_use(cx->source, NAMES[i])) continue;
     Rivals rivals = find_rivals(cx, NAMES[i]);

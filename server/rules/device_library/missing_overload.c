@@ -21,22 +21,22 @@ static const struct {
 };
 
 /* An overload that the project defines for every build serves on AMD too. */
-static bool has_own_overload(Context *cx, Str function, Str type) {
-  VisibleVec facts = lookup_declared(cx, function);
+static bool has_own_overload(RuleContext *cx, Str function, Str type) {
+  VisibleVec facts = lookup_declared(cx->file, function);
   VEC_EACH (const Visible, seen, &facts)
     if (!seen->fact->is_conditional && str_contains(seen->fact->parameters, type)) return true;
   return false;
 }
 
 /* HIP has it for both kinds of long long, and these types are a long on Linux. */
-static void check_find_first(Context *cx, TokenId use) {
+static void check_find_first(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   TokenId value = use + 2;
   if (token_kind(source, use + 1) != TOK_LPAREN || !token_is_identifier(source, value)) return;
   bool is_element = token_kind(source, value + 1) == TOK_LBRACKET;
   TokenId end = is_element ? token_skip(source, value + 1) : value + 1;
   if (token_kind(source, end) != TOK_RPAREN || !is_toolkit_use(cx, use)) return;
-  TokenId declaration = local_declaration_of(cx, value);
+  TokenId declaration = local_declaration_of(cx->file, value);
   Type type = declaration ? declarator_type(source, declaration) : (Type){0};
   if (!type_is(type, "size_t uint64_t int64_t uintptr_t", is_element)) return;
   Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
@@ -46,11 +46,11 @@ static void check_find_first(Context *cx, TokenId use) {
 }
 
 /* HIP has these for unsigned long long, whose bits are the same. */
-static void check_bit_atomic(Context *cx, TokenId use) {
+static void check_bit_atomic(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   Call call = call_at(cx->arena, source, use);
   if (call.arguments.len != 2 || qualifier_of(source, use) || !is_toolkit_use(cx, use)) return;
-  Type type = type_of(cx, call.arguments.items[0]);
+  Type type = type_of(cx->file, call.arguments.items[0]);
   if (type.pointers != 1 || !str_is(type.name, "long")) return; /* long long too */
   Finding *finding =
       report(cx, SEVERITY_ERROR, token_range(source, use), "%.*s does not take long long in HIP",
@@ -63,7 +63,7 @@ static void check_bit_atomic(Context *cx, TokenId use) {
     fix_wrap(cx->arena, fix, token_range(source, use), STR("(long long)$0"));
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   if (!is_gpu_code(cx)) return;
   EACH_USE (use, source, STR("__ffsll")) check_find_first(cx, use);
@@ -76,9 +76,9 @@ static void check(Context *cx) {
     EACH_USE (use, source, spelling->name) {
       Call call = call_at(cx->arena, source, use);
       if (call.arguments.len <= OVERLOADS[i].argument || is_member_access(source, use) ||
-          qualifier_of(source, use) || is_claimed(cx, use) || is_declaration(cx, use))
+          qualifier_of(source, use) || is_claimed(cx, use) || is_declaration(cx->file, use))
         continue;
-      Type type = type_of(cx, call.arguments.items[OVERLOADS[i].argument]);
+      Type type = type_of(cx->file, call.arguments.items[OVERLOADS[i].argument]);
       bool matches = OVERLOADS[i].types ? type_is(type, OVERLOADS[i].types, 1)
                                         : type.pointers == 1 && str_is(type.name, "unsigned short");
       if (matches && !has_own_overload(cx, spelling->name, type.name))

@@ -12,7 +12,7 @@ bool is_preferred(const Source *source, const Function *function) {
   return token_is(source, after_parameters(source, function), MARK);
 }
 
-void fix_prefer(Context *cx, Fix *fix, const Function *function) {
+void fix_prefer(RuleContext *cx, Fix *fix, const Function *function) {
   const Source *source = cx->source;
   const Token *next = &source->tokens[after_parameters(source, function)];
   bool would_join = next->kind == TOK_NAME && next->start == next[-1].end;

@@ -7,4 +7,4 @@
 bool is_preferred(const Source *source, const Function *function);
 
 /* Marks it as the overload that wins a tie. */
-void fix_prefer(Context *cx, Fix *fix, const Function *function);
+void fix_prefer(RuleContext *cx, Fix *fix, const Function *function);

@@ -4,7 +4,7 @@ static size_t placeholder_count(Str pattern) {
   return str_contains(pattern, STR("$1")) ? 2 : str_contains(pattern, STR("$0"));
 }
 
-Finding *replace_call(Context *cx, TokenId use, const ReplacementCall *spelling,
+Finding *replace_call(RuleContext *cx, TokenId use, const ReplacementCall *spelling,
                       const char *problem) {
   const Source *source = cx->source;
   Str pattern = str_from(spelling->replacement), name = pattern;
@@ -34,7 +34,7 @@ Finding *replace_call(Context *cx, TokenId use, const ReplacementCall *spelling,
   return finding;
 }
 
-void replace_calls(Context *cx, const ReplacementCall *spellings, size_t count) {
+void replace_calls(RuleContext *cx, const ReplacementCall *spellings, size_t count) {
   const Source *source = cx->source;
   for (const ReplacementCall *spelling = spellings; spelling < spellings + count; spelling++)
     EACH_USE (use, source, spelling->name) {
@@ -42,7 +42,7 @@ void replace_calls(Context *cx, const ReplacementCall *spellings, size_t count) 
       bool is_called = call_open(source, use) != 0;
       if ((directive && !span_has(directive->body, use)) || is_member_access(source, use) ||
           (!is_called && spelling->name.ptr[0] != '_') || !is_toolkit_use(cx, use) ||
-          is_declaration(cx, use) || mapping_is_exempt(cx->options->mappings, spelling->name))
+          is_declaration(cx->file, use) || mapping_is_exempt(cx->options->mappings, spelling->name))
         continue;
       replace_call(cx, use, spelling, "is not in HIP");
     }

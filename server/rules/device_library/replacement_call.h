@@ -11,8 +11,8 @@ typedef struct {
 } ReplacementCall;
 
 /* Reports and claims `use`, with the fix. `problem` follows the name in the message. */
-Finding *replace_call(Context *cx, TokenId use, const ReplacementCall *spelling,
+Finding *replace_call(RuleContext *cx, TokenId use, const ReplacementCall *spelling,
                       const char *problem);
 
 /* The same for every use of the toolkit's names in `spellings`, as names that HIP lacks. */
-void replace_calls(Context *cx, const ReplacementCall *spellings, size_t count);
+void replace_calls(RuleContext *cx, const ReplacementCall *spellings, size_t count);

@@ -1,4 +1,5 @@
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
 static const Str READS[] = {
     STR_INIT("tex1Dfetch"),   STR_INIT("tex1D"),      STR_INIT("tex2D"),
@@ -30,7 +31,7 @@ static Str gpu_without_images(const Options *options) {
   return STR("");
 }
 
-static void check_hardware(Context *cx, Str name, Str gpu) {
+static void check_hardware(RuleContext *cx, Str name, Str gpu) {
   EACH_USE (use, cx->source, name)
     if (call_open(cx->source, use) && is_toolkit_use(cx, use))
       report(cx, SEVERITY_ERROR, token_range(cx->source, use), "%.*s has no texture hardware. %s",
@@ -39,14 +40,14 @@ static void check_hardware(Context *cx, Str name, Str gpu) {
                                         : "Index plain memory, and clamp and interpolate by hand");
 }
 
-static void check_surface_call(Context *cx, TokenId use, size_t count) {
+static void check_surface_call(RuleContext *cx, TokenId use, size_t count) {
   const Source *source = cx->source;
   Call call = call_at(cx->arena, source, use);
-  if (!call.open || is_own_name(cx, use)) return;
+  if (!call.open || is_own_name(cx->file, use)) return;
   bool returns_value = token_kind(source, use + 1) == TOK_LT &&
                        str_ends_with(token_text(source, use), STR("read")) && call.arguments.len &&
                        token_kind(source, call.arguments.items[0].first) != TOK_AMP &&
-                       type_of(cx, call.arguments.items[0]).pointers == 0;
+                       type_of(cx->file, call.arguments.items[0]).pointers == 0;
   if (returns_value) {
     Str name = token_text(source, use);
     Finding *finding =
@@ -70,16 +71,16 @@ static void check_surface_call(Context *cx, TokenId use, size_t count) {
   fix_delete_argument(cx->arena, fix, source, &call.arguments, count);
 }
 
-static void check_layers(Context *cx, Str name) {
+static void check_layers(RuleContext *cx, Str name) {
   EACH_USE (use, cx->source, name)
-    if (call_open(cx->source, use) && !is_own_name(cx, use))
+    if (call_open(cx->source, use) && !is_own_name(cx->file, use))
       report(cx, SEVERITY_WARNING, token_range(cx->source, use),
              "HIP's %.*s takes the layer for a mipmap level, so it misses the layer. Use a 3D "
              "array, with the layer as z",
              STR_ARG(name));
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   if (!is_gpu_code(cx)) return;
   Str gpu = gpu_without_images(cx->options);
   for (size_t i = 0; gpu.len && i < COUNT_OF(READS); i++) check_hardware(cx, READS[i], gpu);

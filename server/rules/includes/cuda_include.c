@@ -1,39 +1,40 @@
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
-static bool dominates(const Context *cx, size_t earlier, size_t later) {
-  return source_branch_within(cx->source, include_directive(cx, later)->branch,
-                              include_directive(cx, earlier)->branch);
+static bool dominates(const RuleContext *cx, size_t earlier, size_t later) {
+  return source_branch_within(cx->source, include_directive(cx->file, later)->branch,
+                              include_directive(cx->file, earlier)->branch);
 }
 
-static bool ports_to(const Context *cx, size_t include, Str header) {
-  return !cx->resolved[include] && str_eq(cx->summary->includes.items[include].ported, header);
+static bool ports_to(const RuleContext *cx, size_t include, Str header) {
+  return !cx->file->resolved[include] &&
+         str_eq(cx->file->summary->includes.items[include].ported, header);
 }
 
 /* Several of CUDA's headers become one of HIP's. */
-static bool is_repeat(const Context *cx, size_t include, Str header) {
+static bool is_repeat(const RuleContext *cx, size_t include, Str header) {
   enum { FURTHEST = 512 };
   for (size_t i = include > FURTHEST ? include - FURTHEST : 0; i < include; i++)
     if (ports_to(cx, i, header) && dominates(cx, i, include)) return true;
   return false;
 }
 
-static void delete_directive(Context *cx, Fix *fix, size_t include) {
-  const Directive *directive = include_directive(cx, include);
+static void delete_directive(RuleContext *cx, Fix *fix, size_t include) {
+  const Directive *directive = include_directive(cx->file, include);
   fix_delete_directive(cx->arena, fix, cx->source, directive);
 }
 
-static void fix_header_name(Context *cx, Fix *fix, size_t include, const Mapping *row) {
-  Range range = token_range(cx->source, include_directive(cx, include)->operands.first);
+static void fix_header_name(RuleContext *cx, Fix *fix, size_t include, const Mapping *row) {
+  Range range = token_range(cx->source, include_directive(cx->file, include)->operands.first);
   fix_replace(cx->arena, fix, (Range){range.start + 1, range.end - 1}, row->hip);
-  if (cx->kind != FILE_DEVICE_UNIT && str_is(row->hip, GL_INTEROP_HEADER))
+  if (cx->file->kind != FILE_DEVICE_UNIT && str_is(row->hip, GL_INTEROP_HEADER))
     fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), range.start);
-  for (size_t i = include + 1; i < cx->summary->includes.len; i++)
-    if (str_eq(cx->summary->includes.items[i].name, row->hip) && dominates(cx, include, i) &&
+  for (size_t i = include + 1; i < cx->file->summary->includes.len; i++)
+    if (str_eq(cx->file->summary->includes.items[i].name, row->hip) && dominates(cx, include, i) &&
         can_drop_include(cx, i))
       delete_directive(cx, fix, i);
 }
 
-static void report_missing_twin(Context *cx, size_t include, const Mapping *row, Range range) {
+static void report_missing_twin(RuleContext *cx, size_t include, const Mapping *row, Range range) {
   Str reason = row->hip.len && row->fit != FIT_OTHER_API
                    ? why_unavailable(cx, row)
                    : str_format(cx->arena, "%.*s has no HIP equivalent.", STR_ARG(row->cuda));
@@ -46,8 +47,8 @@ static void report_missing_twin(Context *cx, size_t include, const Mapping *row,
   fix->bulk = false;
 }
 
-static void check_include(Context *cx, size_t include, const Mapping *row) {
-  Range range = token_range(cx->source, include_directive(cx, include)->operands.first);
+static void check_include(RuleContext *cx, size_t include, const Mapping *row) {
+  Range range = token_range(cx->source, include_directive(cx->file, include)->operands.first);
   Availability availability = mapping_availability(row, cx->options->rocm);
   bool has_twin = row->fit != FIT_OTHER_API &&
                   (availability == AVAILABLE || availability == AVAILABILITY_UNCONFIRMED);
@@ -69,7 +70,7 @@ static void check_include(Context *cx, size_t include, const Mapping *row) {
                      STR_ARG(row->hip));
     Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), row->hip));
     fix_header_name(cx, fix, include, row);
-  } else if (!str_eq(cx->summary->includes.items[include].written, row->cuda)) {
+  } else if (!str_eq(cx->file->summary->includes.items[include].written, row->cuda)) {
     finding = report(cx, SEVERITY_ERROR, range, "This path leads into CUDA; ROCm has its own %.*s",
                      STR_ARG(row->cuda));
     Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), row->cuda));
@@ -81,7 +82,7 @@ static void check_include(Context *cx, size_t include, const Mapping *row) {
 }
 
 /* `#if __has_include(<cuda_fp16.h>)` must follow the #include that it guards. */
-static void check_probes(Context *cx) {
+static void check_probes(RuleContext *cx) {
   const Source *source = cx->source;
   EACH_USE (use, source, STR("__has_include")) {
     if (token_kind(source, use + 1) != TOK_LPAREN || token_kind(source, use + 2) != TOK_HEADER_NAME)
@@ -89,9 +90,9 @@ static void check_probes(Context *cx) {
     Range range = token_range(source, use + 2), inner = {range.start + 1, range.end - 1};
     const Mapping *row = NULL;
     bool is_own = false;
-    for (size_t i = 0; i < cx->summary->includes.len; i++)
-      is_own |= cx->resolved[i] &&
-                str_eq(cx->summary->includes.items[i].name, str_range(source->text, inner));
+    for (size_t i = 0; i < cx->file->summary->includes.len; i++)
+      is_own |= cx->file->resolved[i] &&
+                str_eq(cx->file->summary->includes.items[i].name, str_range(source->text, inner));
     if (!is_own) row = find_row(cx->arena, cx->options, str_range(source->text, inner));
     if (!row || !row_renames(row) || row->fit == FIT_OTHER_API || why_unavailable(cx, row).len)
       continue;
@@ -102,10 +103,10 @@ static void check_probes(Context *cx) {
   }
 }
 
-static void check(Context *cx) {
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    if (is_claimed(cx, include_directive(cx, i)->operands.first)) continue;
-    const Mapping *row = cuda_header(cx, i);
+static void check(RuleContext *cx) {
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    if (is_claimed(cx, include_directive(cx->file, i)->operands.first)) continue;
+    const Mapping *row = cuda_header(cx->file, i);
     if (row) check_include(cx, i, row);
   }
   check_probes(cx);

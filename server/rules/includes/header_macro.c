@@ -1,7 +1,7 @@
 #include "edits/insertion_points.h"
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
-static void ask_for(Context *cx, StrVec *asked, Str macro, Range range, Str user) {
+static void ask_for(RuleContext *cx, StrVec *asked, Str macro, Range range, Str user) {
   if (strvec_contains(asked, macro) ||
       placement_has(cx->placement, &(Requirement){REQUIRES_MACRO, macro}))
     return;
@@ -14,24 +14,24 @@ static void ask_for(Context *cx, StrVec *asked, Str macro, Range range, Str user
   fix_require(cx->arena, fix, REQUIRES_MACRO, macro, range.start);
 }
 
-static bool is_defined_by_project(Context *cx, Str macro) {
-  return lookup_declared(cx, macro).len > 0;
+static bool is_defined_by_project(RuleContext *cx, Str macro) {
+  return lookup_declared(cx->file, macro).len > 0;
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   StrVec asked = {0};
   /* A rename brings its own macro along. */
-  VEC_EACH (const CudaName, name, &cx->names) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     if (!name->row->macro.len || is_claimed(cx, name->token) || rename_changes(cx, name)) continue;
     Str macro = row_needed_macro(name->row, cx->options);
     if (macro.len && !is_defined_by_project(cx, macro) && !why_unavailable(cx, name->row).len)
       ask_for(cx, &asked, macro, token_range(cx->source, name->token), name->row->cuda);
   }
-  if (cx->kind != FILE_DEVICE_UNIT && cx->kind != FILE_HOST_UNIT) return;
-  VEC_EACH (const Included, file, &cx->included)
+  if (cx->file->kind != FILE_DEVICE_UNIT && cx->file->kind != FILE_HOST_UNIT) return;
+  VEC_EACH (const Included, file, &cx->file->included)
     VEC_EACH (const Str, macro, &file->summary->needed_macros)
       ask_for(cx, &asked, *macro,
-              token_range(cx->source, include_directive(cx, file->through)->operands.first),
+              token_range(cx->source, include_directive(cx->file, file->through)->operands.first),
               STR("Code that comes through this header"));
 }
 

@@ -2,18 +2,18 @@
 #include "rules/context.h"
 
 /* A header that asks which language it is in serves C too. */
-static bool is_read_as_c(const Context *cx) {
+static bool is_read_as_c(const RuleContext *cx) {
   if (str_ends_with(cx->path, STR(".h"))) return source_first_use(cx->source, STR("__cplusplus"));
   return str_ends_with(cx->path, STR(".c"));
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   if (!is_read_as_c(cx) || source_first_use(cx->source, STR("__half"))) return;
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    if (cx->resolved[i] ||
-        !str_in(cx->summary->includes.items[i].name, "curand.h hiprand/hiprand.h"))
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    if (cx->file->resolved[i] ||
+        !str_in(cx->file->summary->includes.items[i].name, "curand.h hiprand/hiprand.h"))
       continue;
-    const Directive *directive = include_directive(cx, i);
+    const Directive *directive = include_directive(cx->file, i);
     Finding *finding =
         report(cx, SEVERITY_ERROR, token_range(cx->source, directive->operands.first),
                "hipRAND's header names __half, which HIP declares only for C++");

@@ -1,5 +1,5 @@
 #include "rules/conditionals/nvcc_macros.h"
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
 /* Headers that CUDA's others bring along, and HIP's do not. */
 #define IMPLIED "hip/hip_fp16.h hip/hip_bf16.h hip/hip_complex.h hip/hip_math_constants.h"
@@ -51,8 +51,8 @@ typedef struct {
 
 typedef VEC(Need) NeedVec;
 
-static void add_use(Context *cx, NeedVec *needs, TokenId use, Str header, const char *why) {
-  if (token_in_directive(cx->source, use) || vendor_branch_of(&cx->parsed, use)->is_disabled)
+static void add_use(RuleContext *cx, NeedVec *needs, TokenId use, Str header, const char *why) {
+  if (token_in_directive(cx->source, use) || vendor_branch_of(&cx->file->parsed, use)->is_disabled)
     return;
   VEC_EACH (Need, need, needs) {
     if (!str_eq(need->header, header)) continue;
@@ -71,23 +71,24 @@ static bool brings(const SummaryInclude *include, Str header) {
 }
 
 /* In a branch that a port keeps AMD out of, it serves that branch alone. */
-static bool serves(Context *cx, size_t include, const Need *need) {
-  uint32_t branch = include_directive(cx, include)->branch;
+static bool serves(RuleContext *cx, size_t include, const Need *need) {
+  uint32_t branch = include_directive(cx->file, include)->branch;
   return range_contains(cx->source->branches.items[branch].range,
                         span_range(cx->source, (Span){need->first, need->last + 1})) ||
          !is_for_old_cuda(cx, branch);
 }
 
-static bool is_included(Context *cx, const Need *need) {
-  for (size_t i = 0; i < cx->summary->includes.len; i++)
-    if (brings(&cx->summary->includes.items[i], need->header) && serves(cx, i, need)) return true;
-  VEC_EACH (const Included, file, &cx->included)
+static bool is_included(RuleContext *cx, const Need *need) {
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++)
+    if (brings(&cx->file->summary->includes.items[i], need->header) && serves(cx, i, need))
+      return true;
+  VEC_EACH (const Included, file, &cx->file->included)
     VEC_EACH (const SummaryInclude, include, &file->summary->includes)
       if (brings(include, need->header)) return true;
   return false;
 }
 
-static void ask_for(Context *cx, const Need *need) {
+static void ask_for(RuleContext *cx, const Need *need) {
   const Source *source = cx->source;
   Range range = token_range(source, need->first);
   Finding *finding =
@@ -105,11 +106,11 @@ static Str header_of(const Mapping *row) {
   return is_respelt ? STR("hip/hip_bf16.h") : row->header;
 }
 
-static void find_toolkit(Context *cx, NeedVec *needs) {
+static void find_toolkit(RuleContext *cx, NeedVec *needs) {
   /* A plain header may count on whoever includes it. */
-  if (cx->kind == FILE_HEADER && !cx->summary->includes.len) return;
+  if (cx->file->kind == FILE_HEADER && !cx->file->summary->includes.len) return;
   StrVec clashing = {0};
-  VEC_EACH (const CudaName, name, &cx->names) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     const Mapping *row = name->row;
     Str header = header_of(row);
     /* `half` is also an ordinary word. */
@@ -118,7 +119,7 @@ static void find_toolkit(Context *cx, NeedVec *needs) {
         strvec_contains(&clashing, header))
       continue;
     /* The header would clash with a stand-in that the project declares for other compilers. */
-    if (lookup_declared(cx, row->cuda).len)
+    if (lookup_declared(cx->file, row->cuda).len)
       VEC_PUSH(cx->arena, &clashing, header);
     else
       add_use(cx, needs, name->token, header, "HIP's other headers do not bring along");
@@ -131,12 +132,12 @@ static bool includes_thrust(const FileSummary *summary) {
   return false;
 }
 
-static void find_thrust(Context *cx, NeedVec *needs) {
+static void find_thrust(RuleContext *cx, NeedVec *needs) {
   const Source *source = cx->source;
-  if (!includes_thrust(cx->summary)) return;
+  if (!includes_thrust(cx->file->summary)) return;
   EACH_USE (use, source, STR("thrust")) {
     if (token_kind(source, use + 1) != TOK_SCOPE ||
-        parsed_file_is_off_limits(&cx->parsed, source->tokens[use].start))
+        parsed_file_is_off_limits(&cx->file->parsed, source->tokens[use].start))
       continue;
     for (size_t i = 0; i < COUNT_OF(THRUST); i++)
       if (str_in(token_text(source, use + 2), THRUST[i].names))
@@ -146,12 +147,12 @@ static void find_thrust(Context *cx, NeedVec *needs) {
 }
 
 /* ROCm 6 happens to bring these; ROCm 7 trimmed its includes. */
-static void find_standard(Context *cx, NeedVec *needs) {
+static void find_standard(RuleContext *cx, NeedVec *needs) {
   const Source *source = cx->source;
   for (size_t i = 0; i < COUNT_OF(STANDARD); i++)
     EACH_USE (use, source, STANDARD[i].name) {
       bool is_used = is_upper(STANDARD[i].name.ptr[0]) || token_kind(source, use + 1) == TOK_LPAREN;
-      if (is_used && !qualifier_of(source, use) && !in_device_code(cx, use) &&
+      if (is_used && !qualifier_of(source, use) && !in_device_code(cx->file, use) &&
           is_toolkit_use(cx, use))
         add_use(cx, needs, use, STANDARD[i].header, "nvcc includes by itself, and ROCm 7 does not");
     }
@@ -165,24 +166,25 @@ static bool brings_float_limits(const FileSummary *summary) {
   return false;
 }
 
-static void find_float_limits(Context *cx, NeedVec *needs) {
+static void find_float_limits(RuleContext *cx, NeedVec *needs) {
   static const Str NAMES[] = {STR_INIT("FLT_MAX"), STR_INIT("FLT_MIN"), STR_INIT("FLT_EPSILON"),
                               STR_INIT("DBL_MAX"), STR_INIT("DBL_MIN"), STR_INIT("DBL_EPSILON")};
-  bool is_brought = brings_float_limits(cx->summary);
-  VEC_EACH (const Included, file, &cx->included) is_brought |= brings_float_limits(file->summary);
+  bool is_brought = brings_float_limits(cx->file->summary);
+  VEC_EACH (const Included, file, &cx->file->included)
+    is_brought |= brings_float_limits(file->summary);
   for (size_t i = 0; is_brought && i < COUNT_OF(NAMES); i++)
     EACH_USE (use, cx->source, NAMES[i])
       if (is_toolkit_use(cx, use))
         add_use(cx, needs, use, STR("float.h"), "CUDA's libraries bring along, and ROCm's do not");
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   NeedVec needs = {0};
   find_toolkit(cx, &needs);
   find_thrust(cx, &needs);
   find_float_limits(cx, &needs);
-  if (cx->kind == FILE_DEVICE_UNIT && cx->names.len &&
-      (cx->options->rocm.and_later || !targets_before(cx, VERSION(7, 0))))
+  if (cx->file->kind == FILE_DEVICE_UNIT && cx->file->names.len &&
+      (cx->options->rocm.and_later || !targets_before(cx->file, VERSION(7, 0))))
     find_standard(cx, &needs);
   VEC_EACH (const Need, need, &needs)
     if (!is_included(cx, need)) ask_for(cx, need);

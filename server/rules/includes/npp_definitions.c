@@ -16,11 +16,12 @@ static bool is_npp_name(Str name) {
   return name.len > 4 && str_eq_ignoring_case(str_slice(name, 0, 3), STR("npp"));
 }
 
-static void check_include(Context *cx, TokenId header) {
+static void check_include(RuleContext *cx, TokenId header) {
   const Source *source = cx->source;
   Fix edits = {0};
   VEC_EACH (const Symbol, symbol, &source->symbols) {
-    if (!is_npp_name(symbol->name) || !symbol->first_use || is_own_name(cx, symbol->first_use))
+    if (!is_npp_name(symbol->name) || !symbol->first_use ||
+        is_own_name(cx->file, symbol->first_use))
       continue;
     Str replacement = standard_name(cx->arena, symbol->name);
     if (!replacement.len) return;
@@ -38,10 +39,10 @@ static void check_include(Context *cx, TokenId header) {
   fix_replace(cx->arena, fix, finding->range, STR("<stdint.h>"));
 }
 
-static void check(Context *cx) {
-  for (size_t i = 0; i < cx->summary->includes.len; i++)
-    if (!cx->resolved[i] && str_is(cx->summary->includes.items[i].name, "nppdefs.h")) {
-      check_include(cx, include_directive(cx, i)->operands.first);
+static void check(RuleContext *cx) {
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++)
+    if (!cx->file->resolved[i] && str_is(cx->file->summary->includes.items[i].name, "nppdefs.h")) {
+      check_include(cx, include_directive(cx->file, i)->operands.first);
       return;
     }
 }

@@ -26,18 +26,18 @@ static const struct {
     {STR_INIT("cudla"), "cuDLA", "it drives hardware that AMD's GPUs do not have"},
 };
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   bool is_told[COUNT_OF(LIBRARIES)] = {0};
-  for (size_t include = 0; include < cx->summary->includes.len; include++) {
-    Str name = cx->summary->includes.items[include].name;
+  for (size_t include = 0; include < cx->file->summary->includes.len; include++) {
+    Str name = cx->file->summary->includes.items[include].name;
     for (size_t i = 0; i < COUNT_OF(LIBRARIES); i++) {
       Str prefix = LIBRARIES[i].prefix;
       if (!str_starts_with(name, prefix)) continue;
       /* A copy in the tree is still the library, but its own files need not say so. */
       bool is_folder = str_ends_with(prefix, STR("/"));
-      if (cx->resolved[include] && (!is_folder || str_contains(cx->path, prefix))) continue;
-      if (!is_folder && cuda_header(cx, include)) continue;
-      TokenId header = include_directive(cx, include)->operands.first;
+      if (cx->file->resolved[include] && (!is_folder || str_contains(cx->path, prefix))) continue;
+      if (!is_folder && cuda_header(cx->file, include)) continue;
+      TokenId header = include_directive(cx->file, include)->operands.first;
       claim(cx, header);
       Range range = token_range(cx->source, header);
       if (is_told[i])

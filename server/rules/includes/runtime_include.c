@@ -1,6 +1,6 @@
 #include "edits/insertion_points.h"
 #include "rules/conditionals/nvcc_macros.h"
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
 #define COUNTS_ON_RUNTIME "runtime-include"
 
@@ -18,13 +18,13 @@ static void add_need(Need *need, Range range) {
 }
 
 /* A plain header that guards its CUDA parts counts on whoever includes it. */
-static bool counts_on_includer(const Context *cx, const VendorBranch *side) {
-  return cx->kind == FILE_HEADER && side->is_conditional;
+static bool counts_on_includer(const RuleContext *cx, const VendorBranch *side) {
+  return cx->file->kind == FILE_HEADER && side->is_conditional;
 }
 
-static void add_device_need(const Context *cx, Need *need, TokenId token) {
+static void add_device_need(const RuleContext *cx, Need *need, TokenId token) {
   if (token_in_directive(cx->source, token)) return;
-  const VendorBranch *side = vendor_branch_of(&cx->parsed, token);
+  const VendorBranch *side = vendor_branch_of(&cx->file->parsed, token);
   if (side->is_disabled || side->is_for_nvidia || side->is_generated ||
       counts_on_includer(cx, side))
     return;
@@ -32,7 +32,7 @@ static void add_device_need(const Context *cx, Need *need, TokenId token) {
   need->needs_device_part = true;
 }
 
-static Need find_need(Context *cx) {
+static Need find_need(RuleContext *cx) {
   const Source *source = cx->source;
   Need need = {0};
   /* The first may stand under an #if that the others do not. */
@@ -40,19 +40,19 @@ static Need find_need(Context *cx) {
     EACH_USE (use, source, *word) add_device_need(cx, &need, use);
   VEC_EACH (const Launch, launch, &source->launches)
     add_device_need(cx, &need, launch->opener.first);
-  VEC_EACH (const CudaName, name, &cx->names) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     if (!str_starts_with(name->row->header, STR("hip/hip_runtime"))) continue;
-    const VendorBranch *side = vendor_branch_of(&cx->parsed, name->token);
+    const VendorBranch *side = vendor_branch_of(&cx->file->parsed, name->token);
     bool in_macro = token_in_directive(source, name->token);
     if (side->is_disabled ||
-        (cx->kind != FILE_DEVICE_UNIT && (in_macro || !row_renames(name->row))))
+        (cx->file->kind != FILE_DEVICE_UNIT && (in_macro || !row_renames(name->row))))
       continue;
     if (!counts_on_includer(cx, side)) add_need(&need, token_range(source, name->token));
   }
-  for (size_t i = 0; i < cx->summary->includes.len; i++)
-    if (!cx->resolved[i] && cx->kind == FILE_DEVICE_UNIT &&
-        str_is(cx->summary->includes.items[i].ported, GL_INTEROP_HEADER))
-      add_need(&need, token_range(source, include_directive(cx, i)->operands.first));
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++)
+    if (!cx->file->resolved[i] && cx->file->kind == FILE_DEVICE_UNIT &&
+        str_is(cx->file->summary->includes.items[i].ported, GL_INTEROP_HEADER))
+      add_need(&need, token_range(source, include_directive(cx->file, i)->operands.first));
   return need;
 }
 
@@ -90,14 +90,14 @@ static void record_facts(SummaryWriter *writer) {
     }
 }
 
-static Role *find_roles(Context *cx, bool device_part, bool surely) {
-  Role *roles = ARENA_ARRAY(cx->arena, Role, cx->summary->includes.len);
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    const SummaryInclude *include = &cx->summary->includes.items[i];
-    if (cx->resolved[i]) continue;
+static Role *find_roles(RuleContext *cx, bool device_part, bool surely) {
+  Role *roles = ARENA_ARRAY(cx->arena, Role, cx->file->summary->includes.len);
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    const SummaryInclude *include = &cx->file->summary->includes.items[i];
+    if (cx->file->resolved[i]) continue;
     roles[i].brings = brings_runtime(include, device_part) && !(surely && include->is_conditional);
   }
-  VEC_EACH (const Included, file, &cx->included) {
+  VEC_EACH (const Included, file, &cx->file->included) {
     Role *role = &roles[file->through];
     role->needs |= file->summary->uses_gpu;
     role->brings |= !(surely && file->is_conditional) &&
@@ -107,31 +107,32 @@ static Role *find_roles(Context *cx, bool device_part, bool surely) {
 }
 
 /* nvcc has read its runtime before a `#define N 64` can spoil a template parameter in it. */
-static uint32_t first_risky_macro(const Context *cx) {
+static uint32_t first_risky_macro(const RuleContext *cx) {
   const Source *source = cx->source;
   VEC_EACH (const Directive, directive, &source->directives) {
     Str name = token_text(source, directive->operands.first);
     if (directive->kind == DIRECTIVE_DEFINE && !configures_headers(name) &&
         (name.len <= 2 || (!is_all_capitals(name) && str_find_char(name, '_') == STR_NPOS)) &&
-        !parsed_file_is_off_limits(&cx->parsed, directive->range.start))
+        !parsed_file_is_off_limits(&cx->file->parsed, directive->range.start))
       return directive->range.start;
   }
   return UINT32_MAX;
 }
 
-static Fix *report_need(Context *cx, Range range, const char *message) {
+static Fix *report_need(RuleContext *cx, Range range, const char *message) {
   Finding *finding = report_text(cx, SEVERITY_INFORMATION, range, str_from(message));
   return add_safe_fix(cx, finding, STR("Include " RUNTIME_HEADER));
 }
 
 /* Takes out the lines that the new one at the top makes repeats. */
-static void remove_later_includes(Context *cx, Fix *fix) {
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    const Directive *directive = include_directive(cx, i);
-    if (cx->resolved[i] || !brings_runtime(&cx->summary->includes.items[i], true)) continue;
+static void remove_later_includes(RuleContext *cx, Fix *fix) {
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    const Directive *directive = include_directive(cx->file, i);
+    if (cx->file->resolved[i] || !brings_runtime(&cx->file->summary->includes.items[i], true))
+      continue;
     /* The header style adds no line, so this one may be the last sign that the file is HIP. */
     if (!can_drop_include(cx, i) ||
-        (cx->header_style && is_hip_header(cx->summary->includes.items[i].name)))
+        (cx->header_style && is_hip_header(cx->file->summary->includes.items[i].name)))
       continue;
     claim(cx, directive->operands.first);
     fix_delete_directive(cx->arena, fix, cx->source, directive);
@@ -140,10 +141,10 @@ static void remove_later_includes(Context *cx, Fix *fix) {
 
 /* A port may keep AMD out of an #if on the GPU or the toolkit, so an include there proves nothing.
  */
-static bool is_under_comparison(Context *cx, size_t include) {
+static bool is_under_comparison(RuleContext *cx, size_t include) {
   const Source *source = cx->source;
   const Branch *branches = source->branches.items;
-  for (uint32_t arm = include_directive(cx, include)->branch; arm; arm = branches[arm].parent)
+  for (uint32_t arm = include_directive(cx->file, include)->branch; arm; arm = branches[arm].parent)
     if (guard_kinds_in(
             cx, source->directives.items[branches[branches[arm].first_arm].directive].operands) &
         (GUARD_ARCH | GUARD_VERSION))
@@ -151,18 +152,19 @@ static bool is_under_comparison(Context *cx, size_t include) {
   return false;
 }
 
-static bool has_name_to_rename(const Context *cx) {
-  VEC_EACH (const CudaName, name, &cx->names)
+static bool has_name_to_rename(const RuleContext *cx) {
+  VEC_EACH (const CudaName, name, &cx->file->names)
     if (row_renames(name->row)) return true;
   return false;
 }
 
 /* Whoever includes the runtime for AMD alone, or in a file that is all HIP, chose its place. */
-static bool has_chosen_include(Context *cx) {
+static bool has_chosen_include(RuleContext *cx) {
   bool is_conditional = false, is_plain = false, is_plain_hip = false;
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    const SummaryInclude *include = &cx->summary->includes.items[i];
-    if (cx->resolved[i] || !brings_runtime(include, true) || is_under_comparison(cx, i)) continue;
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    const SummaryInclude *include = &cx->file->summary->includes.items[i];
+    if (cx->file->resolved[i] || !brings_runtime(include, true) || is_under_comparison(cx, i))
+      continue;
     bool is_hip = str_is(include->name, RUNTIME_HEADER);
     is_conditional |= include->is_conditional && is_hip;
     is_plain |= !include->is_conditional;
@@ -172,33 +174,34 @@ static bool has_chosen_include(Context *cx) {
 }
 
 /* A library's or the project's, as the system's have no folder but `sys`. */
-static bool is_unseen_header(Context *cx, size_t index) {
-  const SummaryInclude *include = &cx->summary->includes.items[index];
+static bool is_unseen_header(RuleContext *cx, size_t index) {
+  const SummaryInclude *include = &cx->file->summary->includes.items[index];
   Str name = include->ported.len ? include->ported : include->name;
-  return !cx->resolved[index] && !is_hip_header(name) && !str_starts_with(name, STR("sys/")) &&
+  return !cx->file->resolved[index] && !is_hip_header(name) &&
+         !str_starts_with(name, STR("sys/")) &&
          (include->is_quoted || str_find_char(name, '/') != STR_NPOS);
 }
 
-static void check_device_unit(Context *cx, Need need) {
+static void check_device_unit(RuleContext *cx, Need need) {
   Role *roles = find_roles(cx, true, true);
-  VEC_EACH (const Included, file, &cx->included)
+  VEC_EACH (const Included, file, &cx->file->included)
     if (map_get(&file->summary->facts, STR(COUNTS_ON_RUNTIME)))
       roles[file->through] = (Role){.needs = true};
   uint32_t provided = UINT32_MAX;
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    const Directive *directive = include_directive(cx, i);
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    const Directive *directive = include_directive(cx->file, i);
     if (roles[i].brings && directive->range.start < provided) provided = directive->range.start;
     if (roles[i].needs) add_need(&need, token_range(cx->source, directive->operands.first));
   }
   /* A port may write a function that HIP lacks in terms of the runtime's. */
-  VEC_EACH (const CudaName, name, &cx->names)
+  VEC_EACH (const CudaName, name, &cx->file->names)
     if (name->row->kind == MAPPING_FUNCTION && str_starts_with(name->row->cuda, STR("__")) &&
         !name->row->hip.len)
       add_device_need(cx, &need, name->token);
   /* All the device code of the file may come from a header that hipls cannot see. */
-  for (size_t i = 0; i < cx->summary->includes.len && !is_needed(&need); i++)
+  for (size_t i = 0; i < cx->file->summary->includes.len && !is_needed(&need); i++)
     if (is_unseen_header(cx, i))
-      add_need(&need, token_range(cx->source, include_directive(cx, i)->operands.first));
+      add_need(&need, token_range(cx->source, include_directive(cx->file, i)->operands.first));
   if (!is_needed(&need) || has_chosen_include(cx)) return;
   if (provided <= need.range.start && provided < first_risky_macro(cx)) return;
   Fix *fix = report_need(
@@ -211,18 +214,18 @@ static void check_device_unit(Context *cx, Need need) {
   if (will_be_shown(cx, *VEC_LAST(&cx->findings))) remove_later_includes(cx, fix);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   Need need = find_need(cx);
-  if (cx->kind == FILE_DEVICE_UNIT) {
+  if (cx->file->kind == FILE_DEVICE_UNIT) {
     check_device_unit(cx, need);
     return;
   }
   if (!is_needed(&need)) return;
 
   const Role *roles = find_roles(cx, need.needs_device_part, false);
-  for (size_t i = 0; i < cx->summary->includes.len; i++)
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++)
     if (roles[i].brings &&
-        (range_contains(cx->source->branches.items[include_directive(cx, i)->branch].range,
+        (range_contains(cx->source->branches.items[include_directive(cx->file, i)->branch].range,
                         (Range){need.range.start, need.last}) ||
          !is_under_comparison(cx, i)))
       return;

@@ -1,5 +1,6 @@
 #include "base/lines.h"
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
 static bool may_use_char_vectors(const Source *source) {
   static const Str NAMES[] = {STR_INIT("char1"), STR_INIT("char2"), STR_INIT("char3"),
@@ -10,7 +11,7 @@ static bool may_use_char_vectors(const Source *source) {
 }
 
 /* `(signed char x)`, also through a typedef, whose sign the syntax tier does not keep. */
-static bool takes_signed_char(Context *cx, const Function *function) {
+static bool takes_signed_char(RuleContext *cx, const Function *function) {
   const Source *source = cx->source;
   Span parameter = span_inside(source, function->parameters);
   if (parameter.end - parameter.first == 3)
@@ -18,12 +19,12 @@ static bool takes_signed_char(Context *cx, const Function *function) {
   if (parameter.end - parameter.first != 2 || !token_is_identifier(source, parameter.first))
     return false;
   return token_is(source, parameter.first, "int8_t") ||
-         type_is(type_of_name(cx, parameter.first + 1), "char", 0);
+         type_is(type_of_name(cx->file, parameter.first + 1), "char", 0);
 }
 
 /* A plain char would match `char` or, promoted, `int`; any other integers match it alike. */
-static bool leaves_char_ambiguous(Context *cx, const Function *function) {
-  VisibleVec overloads = lookup_declared(cx, token_text(cx->source, function->name));
+static bool leaves_char_ambiguous(RuleContext *cx, const Function *function) {
+  VisibleVec overloads = lookup_declared(cx->file, token_text(cx->source, function->name));
   size_t rivals = 0;
   VEC_EACH (const Visible, seen, &overloads) {
     const Declared *fact = seen->fact;
@@ -36,7 +37,7 @@ static bool leaves_char_ambiguous(Context *cx, const Function *function) {
   return rivals > 1;
 }
 
-static void check_function(Context *cx, const Function *function) {
+static void check_function(RuleContext *cx, const Function *function) {
   const Source *source = cx->source;
   if (!function->body || !(function->flags & FUNCTION_DEVICE) || !takes_signed_char(cx, function) ||
       source->scopes.items[function->scope].kind == SCOPE_RECORD ||
@@ -57,7 +58,7 @@ static void check_function(Context *cx, const Function *function) {
               kept, COUNT_OF(kept));
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   if (!may_use_char_vectors(cx->source)) return;
   VEC_EACH (const Function, function, &cx->source->functions) check_function(cx, function);
 }

@@ -1,17 +1,18 @@
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
 #define DEVICE_POINTERS "CUdeviceptr hipDeviceptr_t"
 
 /* The second operand of `a - b`, if that is an address too; else empty. */
-static Span subtracted_pointer(Context *cx, TokenId operation) {
+static Span subtracted_pointer(RuleContext *cx, TokenId operation) {
   Span operand = {operation + 1, postfix_end(cx->source, operation + 1)};
   return token_kind(cx->source, operation) == TOK_MINUS &&
-                 type_is(type_of(cx, operand), DEVICE_POINTERS, 0)
+                 type_is(type_of(cx->file, operand), DEVICE_POINTERS, 0)
              ? operand
              : (Span){0};
 }
 
-static void check_use(Context *cx, TokenId use) {
+static void check_use(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   TokenKind after = token_kind(source, use + 1);
   bool is_sum = after == TOK_PLUS || after == TOK_MINUS;
@@ -21,7 +22,7 @@ static void check_use(Context *cx, TokenId use) {
     return;
   Span pointer = {postfix_start(source, use + 1), use + 1};
   if (token_kind(source, pointer.first - 1) == TOK_RPAREN ||
-      !type_is(type_of(cx, pointer), DEVICE_POINTERS, 0))
+      !type_is(type_of(cx->file, pointer), DEVICE_POINTERS, 0))
     return;
   Range range = span_range(source, pointer);
   Finding *finding =
@@ -47,7 +48,7 @@ static void check_use(Context *cx, TokenId use) {
               kept, 2);
 }
 
-static void check_variables(Context *cx, Str type, Map *seen) {
+static void check_variables(RuleContext *cx, Str type, Map *seen) {
   const Source *source = cx->source;
   EACH_USE (use, source, type) {
     TokenId name = use + 1 + (token_kind(source, use + 1) == TOK_AMP);
@@ -59,7 +60,7 @@ static void check_variables(Context *cx, Str type, Map *seen) {
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   Map seen = {0};
   check_variables(cx, STR("CUdeviceptr"), &seen);
   check_variables(cx, STR("hipDeviceptr_t"), &seen);

@@ -1,8 +1,8 @@
 #include "rules/context.h"
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
-  VEC_EACH (const CudaName, name, &cx->names) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     TokenId keyword = name->token - 1;
     Keyword kind = token_keyword(source, keyword);
     if ((kind != KW_RECORD && kind != KW_ENUM) || !row_renames(name->row) ||

@@ -1,4 +1,5 @@
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
 #define HANDLES "cudaTextureObject_t cudaSurfaceObject_t hipTextureObject_t hipSurfaceObject_t"
 #define PROBLEM "A texture or surface object is a pointer in HIP, not an integer"
@@ -37,7 +38,7 @@ static Span bit_expression(const Source *source, TokenId open, bool *has_operato
 }
 
 /* `(cudaTextureObject_t)low | (cudaTextureObject_t)high << 32`. */
-static void check_assembly(Context *cx, TokenId type) {
+static void check_assembly(RuleContext *cx, TokenId type) {
   const Source *source = cx->source;
   bool has_operator = false;
   if (!is_cast(source, type - 1) || is_claimed(cx, type)) return;
@@ -57,13 +58,14 @@ static void check_assembly(Context *cx, TokenId type) {
 }
 
 /* `handle >> 32`. */
-static void check_variable(Context *cx, TokenId declaration) {
+static void check_variable(RuleContext *cx, TokenId declaration) {
   const Source *source = cx->source;
   Span scope = local_scope(source, declaration);
   for (TokenId use = source->tokens[declaration].link; use && use < scope.end;
        use = source->tokens[use].link) {
     if (!is_bit_operator(source, use + 1) || token_kind(source, use - 1) == TOK_RPAREN ||
-        token_kind(source, use - 1) == TOK_SHL || local_declaration_of(cx, use) != declaration)
+        token_kind(source, use - 1) == TOK_SHL ||
+        local_declaration_of(cx->file, use) != declaration)
       continue;
     Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use), PROBLEM);
     fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast it to an integer")), finding->range,
@@ -71,23 +73,24 @@ static void check_variable(Context *cx, TokenId declaration) {
   }
 }
 
-static void check_creation(Context *cx, TokenId create) {
+static void check_creation(RuleContext *cx, TokenId create) {
   Call call = call_at(cx->arena, cx->source, create);
   if (!call.arguments.len) return;
-  Type type = type_of(cx, call.arguments.items[0]);
+  Type type = type_of(cx->file, call.arguments.items[0]);
   if (type.pointers == 1 && type_rank((Type){type.name}))
     report(cx, SEVERITY_ERROR, span_range(cx->source, call.arguments.items[0]),
            PROBLEM "; declare it with its own type");
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   if (!is_gpu_code(cx)) return;
   for (Str types = STR(HANDLES); types.len;) {
     Str type = str_cut(&types, ' ');
     EACH_USE (use, source, type) {
       check_assembly(cx, use);
-      if (token_is_identifier(source, use + 1) && local_declaration_of(cx, use + 1) == use + 1)
+      if (token_is_identifier(source, use + 1) &&
+          local_declaration_of(cx->file, use + 1) == use + 1)
         check_variable(cx, use + 1);
     }
   }

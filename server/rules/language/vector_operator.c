@@ -2,9 +2,9 @@
 #include "rules/device_library/preferred_overload.h"
 
 /* Empty for a parameter that is no vector. The complex types are other names for two of them. */
-static Str vector_taken(Context *cx, Span parameter) {
-  Type type = parameter_type(cx, parameter);
-  if (type.pointers || lookup_declared(cx, type.name).len) return STR("");
+static Str vector_taken(RuleContext *cx, Span parameter) {
+  Type type = parameter_type(cx->file, parameter);
+  if (type.pointers || lookup_declared(cx->file, type.name).len) return STR("");
   if (str_in(type.name,
              "cuComplex cuFloatComplex cufftComplex hipComplex hipFloatComplex hipfftComplex"))
     return STR("float2");
@@ -14,7 +14,7 @@ static Str vector_taken(Context *cx, Span parameter) {
 }
 
 /* Of one vector type on both sides, as HIP's own members and friends are. */
-static bool takes_two_vectors(Context *cx, const Function *function) {
+static bool takes_two_vectors(RuleContext *cx, const Function *function) {
   const Source *source = cx->source;
   SpanVec parameters =
       split_at_commas(cx->arena, source, span_inside(source, function->parameters));
@@ -24,13 +24,13 @@ static bool takes_two_vectors(Context *cx, const Function *function) {
 }
 
 /* Clang prefers a function for just the caller's side, so only one for both sides can tie. */
-static bool is_for_both_sides(Context *cx, const Function *function) {
-  unsigned flags = function_flags(cx, function);
+static bool is_for_both_sides(RuleContext *cx, const Function *function) {
+  unsigned flags = function_flags(cx->file, function);
   return (flags & FUNCTION_HOST) && (flags & FUNCTION_DEVICE) && !(flags & FUNCTION_TEMPLATE);
 }
 
 /* `a.x += b.x; a.y += b.y;`, with or without a `return a;`. */
-static bool is_element_wise(Context *cx, const Function *function) {
+static bool is_element_wise(RuleContext *cx, const Function *function) {
   const Source *source = cx->source;
   SpanVec parameters =
       split_at_commas(cx->arena, source, span_inside(source, function->parameters));
@@ -48,7 +48,7 @@ static bool is_element_wise(Context *cx, const Function *function) {
   return length && str_eq(strbuf_str(&body), strbuf_str(&expected));
 }
 
-static void check_operator(Context *cx, const Function *function) {
+static void check_operator(RuleContext *cx, const Function *function) {
   const Source *source = cx->source;
   if (is_preferred(source, function) || !is_for_both_sides(cx, function) ||
       !takes_two_vectors(cx, function))
@@ -72,7 +72,7 @@ static void check_operator(Context *cx, const Function *function) {
   fix_prefer(cx, fix, function);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   EACH_USE (use, source, STR("operator")) {
     TokenKind kind = token_kind(source, use + 1);

@@ -1,6 +1,7 @@
 #include "model/spelled_types.h"
+#include "rules/context.h"
 
-static void check_keyword(Context *cx, TokenId type) {
+static void check_keyword(RuleContext *cx, TokenId type) {
   const Source *source = cx->source;
   TokenKind after = token_kind(source, type + 1);
   if (token_keyword(source, type - 1) != KW_RECORD || after == TOK_LBRACE || after == TOK_SEMICOLON)
@@ -14,7 +15,7 @@ static void check_keyword(Context *cx, TokenId type) {
 }
 
 /* Where each element's value stands; empty for one that is left out. False if that is unclear. */
-static bool read_elements(Context *cx, const SpanVec *items, int length, Range *values) {
+static bool read_elements(RuleContext *cx, const SpanVec *items, int length, Range *values) {
   const Source *source = cx->source;
   int next = 0;
   VEC_EACH (const Span, item, items) {
@@ -33,7 +34,7 @@ static bool read_elements(Context *cx, const SpanVec *items, int length, Range *
   return true;
 }
 
-static void check_braces(Context *cx, TokenId open, int length, bool is_copy) {
+static void check_braces(RuleContext *cx, TokenId open, int length, bool is_copy) {
   const Source *source = cx->source;
   Span inside = span_inside(source, open);
   if (span_is_empty(inside) || source_crosses_branches(source, span_range(source, inside))) return;
@@ -47,8 +48,8 @@ static void check_braces(Context *cx, TokenId open, int length, bool is_copy) {
   if (!is_designated && (int)items.len >= length) return;
   bool is_single = items.len == 1 && !is_designated;
   /* One value in braces may be a whole vector, or a macro that lists the elements. */
-  if (is_single && !type_rank(type_of(cx, items.items[0]))) return;
-  Value number = is_single ? constant_value(cx, items.items[0]) : (Value){0};
+  if (is_single && !type_rank(type_of(cx->file, items.items[0]))) return;
+  Value number = is_single ? constant_value(cx->file, items.items[0]) : (Value){0};
   Range values[4] = {0};
   if ((!is_copy && value_is_false(number)) || !read_elements(cx, &items, length, values)) return;
 
@@ -73,7 +74,7 @@ static void check_braces(Context *cx, TokenId open, int length, bool is_copy) {
 }
 
 /* HIP converts neither way between uint3 and dim3 or threadIdx. */
-static void convert(Context *cx, Span value, const char *maker) {
+static void convert(RuleContext *cx, Span value, const char *maker) {
   const Source *source = cx->source;
   Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, value),
                             "HIP does not convert between uint3 and dim3 or the built-in indices");
@@ -90,12 +91,12 @@ static bool is_index(const Source *source, Span value) {
   return str_in(span_text(source, value), "threadIdx blockIdx");
 }
 
-static void check_conversion(Context *cx, TokenId type) {
+static void check_conversion(RuleContext *cx, TokenId type) {
   const Source *source = cx->source;
   Span value = {type + 3, postfix_end(source, type + 3)};
   TokenKind after = token_kind(source, value.end);
   if (after != TOK_SEMICOLON && after != TOK_COMMA) return;
-  Type from = type_of(cx, value);
+  Type from = type_of(cx->file, value);
   if (token_is(source, type, "uint3") && (is_index(source, value) || type_is(from, "dim3", 0)))
     convert(cx, value, "make_uint3");
   if (token_is(source, type, "dim3") && !is_index(source, value) && type_is(from, "uint3", 0))
@@ -103,13 +104,13 @@ static void check_conversion(Context *cx, TokenId type) {
 }
 
 /* `float4 cells[8] = {0};` gives the 0 to the first vector, which takes none. */
-static void check_array(Context *cx, TokenId type) {
+static void check_array(RuleContext *cx, TokenId type) {
   const Source *source = cx->source;
   TokenId open = type + 2;
   while (token_kind(source, open) == TOK_LBRACKET) open = token_skip(source, open);
   open += token_kind(source, open) == TOK_ASSIGN;
   if (token_kind(source, open) != TOK_LBRACE || token_partner(source, open) != open + 2 ||
-      token_kind(source, open + 1) != TOK_NUMBER || is_own_name(cx, type))
+      token_kind(source, open + 1) != TOK_NUMBER || is_own_name(cx->file, type))
     return;
   Finding *finding =
       report(cx, SEVERITY_ERROR, span_range(source, (Span){open, open + 3}),
@@ -121,10 +122,10 @@ static void check_array(Context *cx, TokenId type) {
 }
 
 /* `extern const dim3 blockDim;`, for an editor's sake. A host compiler may still need it. */
-static void check_redeclaration(Context *cx, TokenId name) {
+static void check_redeclaration(RuleContext *cx, TokenId name) {
   const Source *source = cx->source;
   if (!str_in(token_text(source, name), "threadIdx blockIdx blockDim gridDim") ||
-      source->tokens[name].parent || vendor_branch_of(&cx->parsed, name)->is_conditional)
+      source->tokens[name].parent || vendor_branch_of(&cx->file->parsed, name)->is_conditional)
     return;
   Span statement = {statement_around(source, name).first, name + 2};
   Range range = span_range(source, statement);
@@ -137,7 +138,7 @@ static void check_redeclaration(Context *cx, TokenId name) {
                 statement, "__HIPCC__");
 }
 
-static void check_use(Context *cx, TokenId type, int length) {
+static void check_use(RuleContext *cx, TokenId type, int length) {
   const Source *source = cx->source;
   bool is_declared = token_is_identifier(source, type + 1);
   TokenId next = type + 1 + is_declared;
@@ -147,7 +148,7 @@ static void check_use(Context *cx, TokenId type, int length) {
   bool has_braces =
       token_kind(source, next + is_copy) == TOK_LBRACE && token_kind(source, type - 1) != TOK_ARROW;
   if ((!has_braces && !is_copy && token_keyword(source, type - 1) != KW_RECORD) ||
-      is_own_name(cx, type))
+      is_own_name(cx->file, type))
     return;
   if (length) check_keyword(cx, type);
   if (length && has_braces)
@@ -156,17 +157,18 @@ static void check_use(Context *cx, TokenId type, int length) {
     check_conversion(cx, type);
 }
 
-static void check_launches(Context *cx) {
+static void check_launches(RuleContext *cx) {
   const Source *source = cx->source;
   VEC_EACH (const Launch, launch, &source->launches) {
     SpanVec sizes =
         split_at_commas(cx->arena, source, (Span){launch->opener.end, launch->closer.first});
     for (size_t i = 0; i < sizes.len && i < 2; i++)
-      if (type_is(type_of(cx, sizes.items[i]), "uint3", 0)) convert(cx, sizes.items[i], "dim3");
+      if (type_is(type_of(cx->file, sizes.items[i]), "uint3", 0))
+        convert(cx, sizes.items[i], "dim3");
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   if (!is_gpu_code(cx)) return;
   VEC_EACH (const Symbol, symbol, &source->symbols) {

@@ -1,4 +1,4 @@
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
 /* Names that share their value with the one beside them. */
 static const char *const ALIASES[][2] = {
@@ -46,12 +46,12 @@ typedef struct {
   Span span;
 } Run;
 
-static void finish(Context *cx, Run *run) {
+static void finish(RuleContext *cx, Run *run) {
   if (run->fix) fix_keep_for_nvidia(cx->arena, run->fix, cx->source, run->span);
   *run = (Run){0};
 }
 
-static void set_aside(Context *cx, Run *run, Finding *finding, Span span, const char *check) {
+static void set_aside(RuleContext *cx, Run *run, Finding *finding, Span span, const char *check) {
   Str title = STR("Keep this case for NVIDIA");
   Fix *fix = check ? add_review_fix(cx, finding, title, str_from(check))
                    : add_safe_fix(cx, finding, title);
@@ -73,30 +73,30 @@ static bool are_rivals(const Source *source, TokenId earlier, TokenId later) {
   return a == b || source->branches.items[a].first_arm != source->branches.items[b].first_arm;
 }
 
-static Str key_of(Context *cx, TokenId name, Str hip) {
+static Str key_of(RuleContext *cx, TokenId name, Str hip) {
   return str_format(cx->arena, "%u %.*s", cx->source->tokens[name].parent,
                     STR_ARG(value_name(hip)));
 }
 
 /* The labels that an earlier port has renamed, by switch and value. */
-static Map ported_labels(Context *cx) {
+static Map ported_labels(RuleContext *cx) {
   const Source *source = cx->source;
   Map labels = {0};
   EACH_USE (label, source, STR("case")) {
     Str name = token_text(source, label + 1);
     if (!token_in_directive(source, label) && looks_like_hip(name) &&
-        !parsed_file_is_off_limits(&cx->parsed, source->tokens[label].start))
+        !parsed_file_is_off_limits(&cx->file->parsed, source->tokens[label].start))
       map_put(cx->arena, &labels, key_of(cx, label + 1, name), &source->tokens[label + 1]);
   }
   return labels;
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
-  if (cx->names.len == 0) return;
+  if (cx->file->names.len == 0) return;
   Map seen = ported_labels(cx);
   Run run = {0};
-  VEC_EACH (const CudaName, name, &cx->names) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     TokenId label = name->token - 1;
     const Mapping *row = name->row;
     if (token_keyword(source, label) != KW_CASE || token_kind(source, label + 2) != TOK_COLON ||

@@ -1,6 +1,6 @@
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
-static void drop_unneeded(Context *cx, const CudaName *name) {
+static void drop_unneeded(RuleContext *cx, const CudaName *name) {
   const Directive *directive = source_directive_of(cx->source, name->token);
   if (directive && (directive->kind != DIRECTIVE_DEFINE || name->token < directive->body.first))
     return;
@@ -11,7 +11,7 @@ static void drop_unneeded(Context *cx, const CudaName *name) {
   fix_delete(cx->arena, fix, cx->source->text, finding->range);
 }
 
-static Str describe(Context *cx, const Mapping *row) {
+static Str describe(RuleContext *cx, const Mapping *row) {
   StrBuf message = {cx->arena};
   strbuf_add(&message, row->cuda);
   strbuf_add(&message, STR(" is "));
@@ -20,8 +20,8 @@ static Str describe(Context *cx, const Mapping *row) {
   return strbuf_str(&message);
 }
 
-static void check(Context *cx) {
-  VEC_EACH (const CudaName, name, &cx->names) {
+static void check(RuleContext *cx) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     if (is_claimed(cx, name->token)) continue;
     if (name->row->fit == FIT_UNNEEDED) {
       drop_unneeded(cx, name);

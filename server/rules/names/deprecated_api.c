@@ -1,7 +1,7 @@
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
-static void check(Context *cx) {
-  VEC_EACH (const CudaName, name, &cx->names) {
+static void check(RuleContext *cx) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     const Mapping *row = name->row;
     bool in_hip = row->hip_deprecated != 0;
     /* A name that stays, such as __shfl, is HIP's own from here on. */

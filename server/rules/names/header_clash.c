@@ -1,15 +1,16 @@
 #include "edits/header_style/style.h"
 #include "edits/hipls_comments.h"
 #include "model/directive_queries.h"
+#include "rules/context.h"
 
-static bool is_mapped(Context *cx, const Mapping *row) {
+static bool is_mapped(RuleContext *cx, const Mapping *row) {
   return map_get(&cx->header_style->entries, compat_entry(cx->arena, row));
 }
 
 /* The first declaration of a name that must be kept from the header, unless another file has it. */
-static TokenId first_own_declaration(Context *cx, const Mapping *row) {
+static TokenId first_own_declaration(RuleContext *cx, const Mapping *row) {
   TokenId first = 0;
-  VisibleVec facts = lookup_declared(cx, row->cuda);
+  VisibleVec facts = lookup_declared(cx->file, row->cuda);
   VEC_EACH (const Visible, seen, &facts) {
     if (!must_escape_header(row, seen->fact)) continue;
     if (!seen->is_here) return 0;
@@ -28,12 +29,12 @@ static uint32_t line_above(const Source *source, TokenId name) {
   return comment_line_for(source, source->tokens[statement_around(source, name).first].start);
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   if (!cx->header_style) return;
   VEC(CudaName) own = {0};
-  VEC_EACH (const uint32_t, symbol, &cx->parsed.mapped) {
-    const Mapping *row = cx->parsed.rows[*symbol];
+  VEC_EACH (const uint32_t, symbol, &cx->file->parsed.mapped) {
+    const Mapping *row = cx->file->parsed.rows[*symbol];
     TokenId name = first_own_declaration(cx, row);
     if (name && !directive_on(source, DIRECTIVE_UNDEF, row->cuda))
       VEC_PUSH(cx->arena, &own, (CudaName){name, row});

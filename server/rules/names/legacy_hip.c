@@ -4,30 +4,33 @@
 #include "rules/calls/launch_syntax.h"
 #include "rules/warps/analysis/warp_uses.h"
 
-static bool includes_hip(const Context *cx) {
-  for (size_t i = 0; i < cx->summary->includes.len; i++)
-    if (!cx->resolved[i] && is_hip_header(cx->summary->includes.items[i].ported)) return true;
+static bool includes_hip(const RuleContext *cx) {
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++)
+    if (!cx->file->resolved[i] && is_hip_header(cx->file->summary->includes.items[i].ported))
+      return true;
   return false;
 }
 
-static bool includes_runtime(const Context *cx) {
-  VEC_EACH (const SummaryInclude, include, &cx->summary->includes)
+static bool includes_runtime(const RuleContext *cx) {
+  VEC_EACH (const SummaryInclude, include, &cx->file->summary->includes)
     if (str_is(include->ported, RUNTIME_HEADER)) return true;
   return false;
 }
 
 /* Without HIP's header, a later port would take the file for CUDA, and keep its warps at 32 lanes.
  */
-static bool must_show_hip(Context *cx) { return !includes_hip(cx) && warp_uses_of(cx)->sites.len; }
+static bool must_show_hip(RuleContext *cx) {
+  return !includes_hip(cx) && warp_uses_of(cx)->sites.len;
+}
 
-static void add_rename(Context *cx, Finding *finding, Str now) {
+static void add_rename(RuleContext *cx, Finding *finding, Str now) {
   Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), now));
   /* Only what differs is replaced, so that a fix for the whole name can override this one. */
   Range range = finding->range;
   for (; now.len && now.ptr[now.len - 1] == cx->source->text.ptr[range.end - 1]; now.len--)
     range.end--;
   fix_replace(cx->arena, fix, range, now);
-  if (cx->kind == FILE_DEVICE_UNIT && !includes_runtime(cx))
+  if (cx->file->kind == FILE_DEVICE_UNIT && !includes_runtime(cx))
     fix_require(cx->arena, fix, REQUIRES_RUNTIME, STR(RUNTIME_HEADER), 0);
   if (!must_show_hip(cx)) return;
   if (cx->header_style) /* whose header would meet a requirement, and leave no sign in the file */
@@ -37,9 +40,9 @@ static void add_rename(Context *cx, Finding *finding, Str now) {
     fix_require(cx->arena, fix, REQUIRES_RUNTIME, STR(RUNTIME_HEADER), 0);
 }
 
-static void rename_uses(Context *cx, Str old, Str now, Severity severity, const char *why) {
+static void rename_uses(RuleContext *cx, Str old, Str now, Severity severity, const char *why) {
   EACH_USE (use, cx->source, old) {
-    if (!is_toolkit_use(cx, use) || is_declaration(cx, use)) continue;
+    if (!is_toolkit_use(cx, use) || is_declaration(cx->file, use)) continue;
     claim(cx, use);
     Finding *finding = report(cx, severity, token_range(cx->source, use), "%.*s %s; write %.*s",
                               STR_ARG(old), why, STR_ARG(now));
@@ -49,7 +52,7 @@ static void rename_uses(Context *cx, Str old, Str now, Severity severity, const 
   }
 }
 
-static void check_coordinates(Context *cx) {
+static void check_coordinates(RuleContext *cx) {
 #define AXES(Old, now)                                                                             \
   {STR_INIT("hip" Old "_x"), STR_INIT(now ".x")}, {STR_INIT("hip" Old "_y"), STR_INIT(now ".y")},  \
   {                                                                                                \
@@ -62,12 +65,12 @@ static void check_coordinates(Context *cx) {
 }
 
 /* Early HIPIFY also wrote it for the field of the device's properties. */
-static void check_warp_size(Context *cx) {
+static void check_warp_size(RuleContext *cx) {
   if (!source_first_use(cx->source, STR("hipWarpSize")) ||
-      lookup_declared(cx, STR("hipWarpSize")).len)
+      lookup_declared(cx->file, STR("hipWarpSize")).len)
     return;
   EACH_USE (use, cx->source, STR("hipWarpSize")) {
-    if (local_declaration_of(cx, use)) continue;
+    if (local_declaration_of(cx->file, use)) continue;
     Finding *finding = report_text(cx, SEVERITY_ERROR, token_range(cx->source, use),
                                    STR("hipWarpSize does not exist; write warpSize"));
     finding->subject = STR("hipWarpSize");
@@ -81,7 +84,7 @@ static bool directive_mentions(const Source *source, const Directive *directive,
   return false;
 }
 
-static void check_platform(Context *cx, Str old, Str now) {
+static void check_platform(RuleContext *cx, Str old, Str now) {
   EACH_USE (use, cx->source, old) {
     const Directive *directive = source_directive_of(cx->source, use);
     if (!directive) continue;
@@ -99,7 +102,7 @@ static void check_platform(Context *cx, Str old, Str now) {
   }
 }
 
-static void check_launch_parameter(Context *cx) {
+static void check_launch_parameter(RuleContext *cx) {
   const Source *source = cx->source;
   EACH_USE (use, source, STR("hipLaunchParm")) {
     TokenId open = source->tokens[use].parent;
@@ -114,17 +117,17 @@ static void check_launch_parameter(Context *cx) {
   }
 }
 
-static bool names_kernel(Context *cx, Span kernel) {
+static bool names_kernel(RuleContext *cx, Span kernel) {
   TokenId last = strip_parentheses(cx->source, kernel).end - 1;
   TokenId less = template_start(cx->source, last);
-  VisibleVec facts = lookup_declared(cx, token_text(cx->source, less ? less - 1 : last));
+  VisibleVec facts = lookup_declared(cx->file, token_text(cx->source, less ? less - 1 : last));
   VEC_EACH (const Visible, seen, &facts)
     if (str_contains(seen->fact->parameters, STR("hipLaunchParm"))) return true;
   return false;
 }
 
 /* Today's has six arguments, with an array where the old one has a number of bytes. */
-static bool is_old_launch(Context *cx, const Call *call) {
+static bool is_old_launch(RuleContext *cx, const Call *call) {
   const Source *source = cx->source;
   const Span *arguments = call->arguments.items;
   if (call->arguments.len < LAUNCH_ARGUMENTS) return false;
@@ -133,18 +136,19 @@ static bool is_old_launch(Context *cx, const Call *call) {
   bool is_cast = token_kind(source, kernel.first) == TOK_LPAREN &&
                  written_type(source, span_inside(source, kernel.first)).pointers;
   if (is_cast || span_is_empty(kernel) || is_member_access(source, kernel.end - 1) ||
-      type_of(cx, kernel).name.len)
+      type_of(cx->file, kernel).name.len)
     return false;
   if (call->arguments.len > 6 || token_is(source, kernel.first, "HIP_KERNEL_NAME")) return true;
-  return type_rank(type_of(cx, arguments[3])) &&
+  return type_rank(type_of(cx->file, arguments[3])) &&
          (names_kernel(cx, kernel) || call->arguments.len == LAUNCH_ARGUMENTS ||
           token_kind(source, arguments[5].first) != TOK_NUMBER);
 }
 
-static void check_launches(Context *cx) {
+static void check_launches(RuleContext *cx) {
   EACH_USE (use, cx->source, STR("hipLaunchKernel")) {
     Call call = call_at(cx->arena, cx->source, use);
-    if (!is_toolkit_use(cx, use) || is_declaration(cx, use) || !is_old_launch(cx, &call)) continue;
+    if (!is_toolkit_use(cx, use) || is_declaration(cx->file, use) || !is_old_launch(cx, &call))
+      continue;
     Finding *finding = report_text(cx, SEVERITY_ERROR, token_range(cx->source, use),
                                    STR("hipLaunchKernel now takes an array of arguments"));
     finding->subject = STR("hipLaunchKernel");
@@ -155,11 +159,12 @@ static void check_launches(Context *cx) {
   }
 }
 
-static void check_dynamic_shared(Context *cx) {
+static void check_dynamic_shared(RuleContext *cx) {
   const Source *source = cx->source;
   EACH_USE (use, source, STR("HIP_DYNAMIC_SHARED")) {
     Call call = call_at(cx->arena, source, use);
-    if (call.arguments.len != 2 || !is_toolkit_use(cx, use) || is_declaration(cx, use)) continue;
+    if (call.arguments.len != 2 || !is_toolkit_use(cx, use) || is_declaration(cx->file, use))
+      continue;
     Span whole = call_span(source, &call);
     Finding *finding =
         report_text(cx, SEVERITY_HINT, token_range(source, use),
@@ -177,7 +182,7 @@ static void check_dynamic_shared(Context *cx) {
 }
 
 /* Empty when `name` is no old path. */
-static Str current_header(Context *cx, Str name) {
+static Str current_header(RuleContext *cx, Str name) {
   Str file = path_name(name), stem = str_slice(file, 0, str_find_last_char(file, '.') + 1);
   if (str_starts_with(name, STR("hip/hcc_detail/")) ||
       str_starts_with(name, STR("hip/nvcc_detail/")))
@@ -196,14 +201,14 @@ static Str current_header(Context *cx, Str name) {
   return STR("");
 }
 
-static void check_includes(Context *cx) {
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    Str name = cx->summary->includes.items[i].name;
+static void check_includes(RuleContext *cx) {
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    Str name = cx->file->summary->includes.items[i].name;
     bool may_be_old = str_starts_with(name, STR("hip")) || str_starts_with(name, STR("r"));
-    Str now = may_be_old && !cx->resolved[i] ? current_header(cx, name) : STR("");
+    Str now = may_be_old && !cx->file->resolved[i] ? current_header(cx, name) : STR("");
     if (now.len == 0 || str_contains(cx->source->text, str_concat(cx->arena, now, STR(">"))))
       continue;
-    Range range = token_range(cx->source, include_directive(cx, i)->operands.first);
+    Range range = token_range(cx->source, include_directive(cx->file, i)->operands.first);
     Finding *finding = report(cx, SEVERITY_ERROR, range, "%.*s is an old path; ROCm 6 has %.*s",
                               STR_ARG(name), STR_ARG(now));
     fix_replace(cx->arena, add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), now)),
@@ -211,7 +216,7 @@ static void check_includes(Context *cx) {
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   check_coordinates(cx);
   check_warp_size(cx);
   check_platform(cx, STR("__HIP_PLATFORM_HCC__"), STR("__HIP_PLATFORM_AMD__"));

@@ -1,14 +1,14 @@
 #include "rules/context.h"
 
 /* The name, any template arguments and the parameters' types, as they will read in HIP. */
-static Str ported_signature(Context *cx, const Function *function, bool *has_renamed_type) {
+static Str ported_signature(RuleContext *cx, const Function *function, bool *has_renamed_type) {
   const Source *source = cx->source;
   StrBuf out = {cx->arena};
   strbuf_add_number(&out, function->scope);
   TokenId end = token_skip(source, function->parameters);
   for (TokenId id = qualified_start(source, function->name); id < end; id++) {
     const Mapping *row =
-        token_kind(source, id) == TOK_NAME ? parsed_file_row(&cx->parsed, id) : NULL;
+        token_kind(source, id) == TOK_NAME ? parsed_file_row(&cx->file->parsed, id) : NULL;
     bool is_renamed = row && row->kind == MAPPING_TYPE && row_renames(row);
     TokenKind before = token_kind(source, id - 1), after = token_kind(source, id + 1);
     bool is_parameter_name = id > function->parameters && token_is_identifier(source, id) &&
@@ -22,20 +22,20 @@ static Str ported_signature(Context *cx, const Function *function, bool *has_ren
   return strbuf_str(&out);
 }
 
-static bool mentions_toolkit(const Context *cx, const Function *function) {
+static bool mentions_toolkit(const RuleContext *cx, const Function *function) {
   TokenId end = token_skip(cx->source, function->parameters);
   for (TokenId id = function->name + 1; id < end; id++)
     if (token_kind(cx->source, id) == TOK_NAME &&
-        (parsed_file_row(&cx->parsed, id) || looks_like_hip(token_text(cx->source, id))))
+        (parsed_file_row(&cx->file->parsed, id) || looks_like_hip(token_text(cx->source, id))))
       return true;
   return false;
 }
 
 /* Two that name the same CUDA types already exclude each other, by an #if or otherwise. */
-static bool names_other_types(const Context *cx, const Function *a, const Function *b) {
+static bool names_other_types(const RuleContext *cx, const Function *a, const Function *b) {
   const Source *source = cx->source;
   for (TokenId id = b->name + 1; id < token_skip(source, b->parameters); id++) {
-    if (token_kind(source, id) != TOK_NAME || !parsed_file_row(&cx->parsed, id)) continue;
+    if (token_kind(source, id) != TOK_NAME || !parsed_file_row(&cx->file->parsed, id)) continue;
     bool is_shared = false;
     for (TokenId other = a->name + 1; other < token_skip(source, a->parameters); other++)
       is_shared |= source->tokens[other].symbol == source->tokens[id].symbol;
@@ -51,13 +51,13 @@ static bool are_alternatives(const Source *source, const Function *a, const Func
          source->branches.items[first].first_arm == source->branches.items[second].first_arm;
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   Map seen = {0};
-  if (cx->names.len == 0) return;
+  if (cx->file->names.len == 0) return;
   VEC_EACH (const Function, function, &source->functions) {
     if (!function->body || !mentions_toolkit(cx, function) ||
-        parsed_file_is_off_limits(&cx->parsed, source->tokens[function->name].start))
+        parsed_file_is_off_limits(&cx->file->parsed, source->tokens[function->name].start))
       continue;
     bool has_renamed_type = false;
     Str signature = ported_signature(cx, function, &has_renamed_type);

@@ -1,8 +1,8 @@
 #include "base/path.h"
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
 /* Whether the literal is passed to a function whose name, in any case, holds one of `words`. */
-static bool is_passed_to(Context *cx, TokenId literal, const char *words) {
+static bool is_passed_to(RuleContext *cx, TokenId literal, const char *words) {
   const Source *source = cx->source;
   TokenId callee = callee_of(source, source->tokens[literal].parent);
   if (callee && str_in(token_text(source, callee), "TEXT _T"))
@@ -14,10 +14,10 @@ static bool is_passed_to(Context *cx, TokenId literal, const char *words) {
     if (name.ptr[i] != '_') strbuf_add_char(&plain, to_lower(name.ptr[i]));
   for (Str rest = str_from(words); rest.len;)
     if (str_contains(strbuf_str(&plain), str_cut(&rest, ' '))) return true;
-  return macro_mentions(cx, name, "dlsym dlopen GetProcAddress");
+  return macro_mentions(cx->file, name, "dlsym dlopen GetProcAddress");
 }
 
-static void check_symbol(Context *cx, TokenId literal, Range range) {
+static void check_symbol(RuleContext *cx, TokenId literal, Range range) {
   Str name = str_range(cx->source->text, range);
   if (name.len > 3 && str_starts_with(str_skip(name, name.len - 3), STR("_v")) &&
       !find_row(cx->arena, cx->options, name))
@@ -47,7 +47,7 @@ static bool loads_libraries(const Source *source) {
          source_first_use(source, STR("LoadLibraryA"));
 }
 
-static void check_library(Context *cx, TokenId literal, Range range) {
+static void check_library(RuleContext *cx, TokenId literal, Range range) {
   Str file = path_name(str_range(cx->source->text, range)), rest = file;
   Str stem = str_cut(&rest, '.');
   if (!str_starts_with(stem, STR("lib")) && !str_is(stem, "nvcuda")) return;
@@ -64,7 +64,7 @@ static void check_library(Context *cx, TokenId literal, Range range) {
          STR_ARG(twin));
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   VEC_EACH (const TokenId, string, &source->strings) {
     TokenId id = *string;

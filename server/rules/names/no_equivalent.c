@@ -1,4 +1,4 @@
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
 static bool lacks_twin(const Mapping *row) {
   if (row->fit == FIT_UNNEEDED) return row->kind != MAPPING_MACRO;
@@ -6,7 +6,7 @@ static bool lacks_twin(const Mapping *row) {
 }
 
 /* Under `#ifdef cudaFoo`, a use of cudaFoo is never compiled for AMD. */
-static bool is_tested_for(const Context *cx, TokenId name) {
+static bool is_tested_for(const RuleContext *cx, TokenId name) {
   const Source *source = cx->source;
   uint32_t branch = source_branch_at(source, source->tokens[name].start);
   if (!branch) return false;
@@ -15,16 +15,16 @@ static bool is_tested_for(const Context *cx, TokenId name) {
          source->tokens[test->operands.first].symbol == source->tokens[name].symbol;
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   TokenId reported = 0;
-  VEC_EACH (const CudaName, name, &cx->names) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     const Mapping *row = name->row;
     if (is_claimed(cx, name->token) || !lacks_twin(row)) continue;
     claim(cx, name->token);
     bool continues_reported = reported && qualifier_of(cx->source, name->token) == reported;
     reported = name->token;
     if (continues_reported || is_in_condition(cx, name->token) || is_tested_for(cx, name->token) ||
-        is_declaration(cx, name->token))
+        is_declaration(cx->file, name->token))
       continue;
 
     Str nearest = row->hip.len ? str_format(cx->arena, " The nearest is %.*s, in %.*s.",

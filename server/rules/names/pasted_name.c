@@ -1,5 +1,5 @@
 #include "model/directive_queries.h"
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
 enum { DEEPEST_FORWARDING = 4, MOST_EXPANSIONS = 4096 };
 
@@ -7,7 +7,7 @@ typedef VEC(const Source *) SourceVec;
 
 /* The names that one `a##b##c` in a macro gives. */
 typedef struct {
-  Context *cx;
+  RuleContext *cx;
   StrVec names;
   bool is_complete; /* every use of the macro was understood */
 } Expansions;
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef VEC(Part) PartVec;
 
-static void add_parts(Context *cx, PartVec *parts, const Source *source, Span span) {
+static void add_parts(RuleContext *cx, PartVec *parts, const Source *source, Span span) {
   const Directive *macro = source_directive_of(source, span.first);
   for (TokenId at = span.first; at < span.end; at++)
     if (token_kind(source, at) != TOK_PASTE)
@@ -29,11 +29,11 @@ static void add_parts(Context *cx, PartVec *parts, const Source *source, Span sp
 }
 
 /* This file, and every other that may use the macro. */
-static SourceVec sources_with(Context *cx, Str macro) {
+static SourceVec sources_with(RuleContext *cx, Str macro) {
   SourceVec sources = {0};
   VEC_PUSH(cx->arena, &sources, cx->source);
-  if (!cx->index) return sources;
-  StrVec texts = cx->index->files_with(cx->index->self, cx->arena, macro, cx->path);
+  if (!cx->file->index) return sources;
+  StrVec texts = cx->file->index->files_with(cx->file->index->self, cx->arena, macro, cx->path);
   VEC_EACH (const Str, text, &texts) VEC_PUSH(cx->arena, &sources, source_parse(cx->arena, *text));
   return sources;
 }
@@ -43,7 +43,7 @@ static void expand(Expansions *self, const Source *home, Str macro, const PartVe
 
 static void expand_use(Expansions *self, const Source *source, TokenId use, const PartVec *parts,
                        int depth) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   const Directive *outer = source_directive_of(source, use);
   if (outer && (outer->kind != DIRECTIVE_DEFINE || use < outer->body.first)) return;
   Call call = call_at(cx->arena, source, use);
@@ -64,7 +64,7 @@ static void expand_use(Expansions *self, const Source *source, TokenId use, cons
 
 static void expand(Expansions *self, const Source *home, Str macro, const PartVec *parts,
                    int depth) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   StrBuf name = {cx->arena};
   bool is_whole = true;
   VEC_EACH (const Part, part, parts) {
@@ -96,13 +96,13 @@ static bool is_library_prefix(Str prefix) {
 }
 
 /* What `prefix` must become for `name` to be ported; empty if no prefix will do. */
-static Str prefix_for(Context *cx, Str prefix, const Mapping *row) {
+static Str prefix_for(RuleContext *cx, Str prefix, const Mapping *row) {
   if (!row || row->fit == FIT_OTHER_API || why_unavailable(cx, row).len) return STR("");
   Str tail = str_skip(row->cuda, prefix.len);
   return str_ends_with(row->hip, tail) ? str_slice(row->hip, 0, row->hip.len - tail.len) : STR("");
 }
 
-static void report_misfit(Context *cx, Range range, Str name, const Mapping *row) {
+static void report_misfit(RuleContext *cx, Range range, Str name, const Mapping *row) {
   Str fate = !row           ? STR("is not CUDA's")
              : row->hip.len ? str_concat(cx->arena, STR("is "), row->hip)
                             : STR("has no HIP equivalent");
@@ -112,7 +112,7 @@ static void report_misfit(Context *cx, Range range, Str name, const Mapping *row
          STR_ARG(name), STR_ARG(fate));
 }
 
-static void judge(Context *cx, Span paste, const Expansions *expansions) {
+static void judge(RuleContext *cx, Span paste, const Expansions *expansions) {
   Range range = token_range(cx->source, paste.first);
   Str prefix = token_text(cx->source, paste.first), ported = STR("");
   const Str *misfit = NULL;
@@ -120,7 +120,7 @@ static void judge(Context *cx, Span paste, const Expansions *expansions) {
   bool any_is_cuda = false;
   VEC_EACH (const Str, name, &expansions->names) {
     const Mapping *row =
-        lookup_declared(cx, *name).len ? NULL : find_row(cx->arena, cx->options, *name);
+        lookup_declared(cx->file, *name).len ? NULL : find_row(cx->arena, cx->options, *name);
     any_is_cuda |= row && !str_eq(row->hip, row->cuda);
     Str wanted = prefix_for(cx, prefix, row);
     if (ported.len == 0) ported = wanted;
@@ -153,7 +153,7 @@ static bool may_begin_cuda_name(Str text) {
   return false;
 }
 
-static void check_macro(Context *cx, const Directive *macro) {
+static void check_macro(RuleContext *cx, const Directive *macro) {
   const Source *source = cx->source;
   for (TokenId at = macro->body.first; at < macro->body.end; at++) {
     Span paste = {at, at + 1};
@@ -172,7 +172,7 @@ static void check_macro(Context *cx, const Directive *macro) {
 }
 
 /* How the macro treats one of its parameters. */
-static void find_uses(Context *cx, const Declared *macro, size_t index, bool *is_pasted,
+static void find_uses(RuleContext *cx, const Declared *macro, size_t index, bool *is_pasted,
                       bool *is_plain) {
   const Source *source = macro_parsed(cx->arena, macro);
   const Directive *directive = source->directives.items;
@@ -187,14 +187,14 @@ static void find_uses(Context *cx, const Declared *macro, size_t index, bool *is
 }
 
 /* In `COUNTER(cudaMalloc)`, the name may be no more than a part of `count_cudaMalloc`. */
-static void check_argument(Context *cx, const CudaName *name) {
+static void check_argument(RuleContext *cx, const CudaName *name) {
   const Source *source = cx->source;
   TokenKind before = token_kind(source, name->token - 1),
             after = token_kind(source, name->token + 1);
   if ((before != TOK_LPAREN && before != TOK_COMMA) || (after != TOK_RPAREN && after != TOK_COMMA))
     return;
   TokenId callee = callee_of(source, source->tokens[name->token].parent);
-  const Declared *macro = callee ? macro_named(cx, token_text(source, callee)) : NULL;
+  const Declared *macro = callee ? macro_named(cx->file, token_text(source, callee)) : NULL;
   if (!macro || !str_contains(macro->value, STR("##"))) return;
   Call call = call_at(cx->arena, source, callee);
   bool is_pasted = false, is_plain = false;
@@ -211,12 +211,12 @@ static void check_argument(Context *cx, const CudaName *name) {
                  STR_ARG(token_text(source, callee)), STR_ARG(name->row->cuda)));
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   VEC_EACH (const Directive, directive, &cx->source->directives)
     if (directive->kind == DIRECTIVE_DEFINE &&
-        !parsed_file_is_off_limits(&cx->parsed, directive->range.start))
+        !parsed_file_is_off_limits(&cx->file->parsed, directive->range.start))
       check_macro(cx, directive);
-  VEC_EACH (const CudaName, name, &cx->names)
+  VEC_EACH (const CudaName, name, &cx->file->names)
     if (row_renames(name->row) && !is_claimed(cx, name->token)) check_argument(cx, name);
 }
 

@@ -1,13 +1,14 @@
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
-static void check(Context *cx) {
-  VEC_EACH (const CudaName, name, &cx->names) {
+static void check(RuleContext *cx) {
+  VEC_EACH (const CudaName, name, &cx->file->names) {
     const Mapping *row = name->row;
     Str reason = is_claimed(cx, name->token) ? STR("") : why_unavailable(cx, row);
     if (reason.len == 0) continue;
     claim(cx, name->token);
     bool renames = rename_changes(cx, name);
-    if (!renames && (is_in_condition(cx, name->token) || is_declaration(cx, name->token))) continue;
+    if (!renames && (is_in_condition(cx, name->token) || is_declaration(cx->file, name->token)))
+      continue;
 
     Availability availability = mapping_availability(row, cx->options->rocm);
     bool is_unconfirmed = availability == AVAILABILITY_UNCONFIRMED;

@@ -1,28 +1,30 @@
 #include "edits/insertion_points.h"
 #include "model/directive_queries.h"
+#include "rules/context.h"
 
 /* Where the project's name first stands: at a use, or at the #include that brings it. */
-static TokenId first_sight(Context *cx, Str name) {
+static TokenId first_sight(RuleContext *cx, Str name) {
   const Source *source = cx->source;
   TokenId first = 0;
   EACH_USE (use, source, name)
     if (!first || source->tokens[use].start < source->tokens[first].start) first = use;
-  VEC_EACH (const Included, file, &cx->included) {
+  VEC_EACH (const Included, file, &cx->file->included) {
     /* A file of device code has a finding of its own. */
     FileKind kind = file_kind(file->summary->path);
     if (kind == FILE_DEVICE_UNIT || kind == FILE_DEVICE_HEADER ||
         !map_get(&file->summary->facts, name))
       continue;
-    TokenId header = include_directive(cx, file->through)->operands.first;
+    TokenId header = include_directive(cx->file, file->through)->operands.first;
     if (!first || source->tokens[header].start < source->tokens[first].start) first = header;
   }
   return first;
 }
 
 /* A macro of the project's replaces HIP's, at the cost of a compiler's warning. */
-static bool is_clash(Context *cx, Str name, TokenId first) {
-  VisibleVec facts = lookup_declared(cx, name);
-  bool is_declared = token_is_identifier(cx->source, first) && local_declaration_of(cx, first);
+static bool is_clash(RuleContext *cx, Str name, TokenId first) {
+  VisibleVec facts = lookup_declared(cx->file, name);
+  bool is_declared =
+      token_is_identifier(cx->source, first) && local_declaration_of(cx->file, first);
   VEC_EACH (const Visible, seen, &facts) {
     if (seen->fact->declares == DECLARES_MACRO) return false;
     is_declared = true;
@@ -30,7 +32,7 @@ static bool is_clash(Context *cx, Str name, TokenId first) {
   return is_declared;
 }
 
-static void check_name(Context *cx, Str name) {
+static void check_name(RuleContext *cx, Str name) {
   TokenId first = first_sight(cx, name);
   if (!first || directive_on(cx->source, DIRECTIVE_UNDEF, name) || !is_clash(cx, name, first))
     return;
@@ -48,8 +50,10 @@ static void check_name(Context *cx, Str name) {
     fix_require(cx->arena, fix, REQUIRES_RUNTIME, runtime.name, 0);
 }
 
-static void check(Context *cx) {
-  if ((cx->kind != FILE_DEVICE_UNIT && cx->kind != FILE_DEVICE_HEADER) || !is_gpu_code(cx)) return;
+static void check(RuleContext *cx) {
+  if ((cx->file->kind != FILE_DEVICE_UNIT && cx->file->kind != FILE_DEVICE_HEADER) ||
+      !is_gpu_code(cx))
+    return;
   check_name(cx, STR("MASK1"));
   check_name(cx, STR("MASK2"));
   check_name(cx, STR("HW_ID"));

@@ -9,20 +9,21 @@ static bool looks_like_cuda(Str name) {
 }
 
 /* A header that hipls did not find may well declare the name. */
-static bool sees_all_headers(Context *cx) {
-  for (size_t i = 0; i < cx->summary->includes.len; i++)
-    if (cx->summary->includes.items[i].is_quoted && !cx->resolved[i] && !cuda_header(cx, i))
+static bool sees_all_headers(RuleContext *cx) {
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++)
+    if (cx->file->summary->includes.items[i].is_quoted && !cx->file->resolved[i] &&
+        !cuda_header(cx->file, i))
       return false;
-  return cx->kind == FILE_DEVICE_UNIT || cx->kind == FILE_HOST_UNIT;
+  return cx->file->kind == FILE_DEVICE_UNIT || cx->file->kind == FILE_HOST_UNIT;
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   for (size_t i = 1; i < source->symbols.len; i++) {
     const Symbol *symbol = &source->symbols.items[i];
     TokenId use = symbol->first_use;
-    if (cx->parsed.rows[i] || !looks_like_cuda(symbol->name) || !call_open(source, use) ||
-        lookup_declared(cx, symbol->name).len ||
+    if (cx->file->parsed.rows[i] || !looks_like_cuda(symbol->name) || !call_open(source, use) ||
+        lookup_declared(cx->file, symbol->name).len ||
         mapping_is_exempt(cx->options->mappings, symbol->name) ||
         token_kind(source, use - 1) == TOK_NAME || !is_toolkit_use(cx, use) ||
         !sees_all_headers(cx))

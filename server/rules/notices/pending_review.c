@@ -2,7 +2,7 @@
 #include "edits/hipls_comments.h"
 #include "rules/context.h"
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   MarkVec marks = marks_find(cx->arena, cx->source, STR(REVIEW_MARK));
   VEC_EACH (const Mark, mark, &marks) {
     Str reason = str_trim(str_slice(mark->rest, 0, line_end(mark->rest, 0)));

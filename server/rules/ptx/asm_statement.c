@@ -1,6 +1,6 @@
 #include "rules/ptx/asm_statement.h"
 
-static void add_operand(Context *cx, AsmStatement *statement, Span tokens, bool is_output) {
+static void add_operand(RuleContext *cx, AsmStatement *statement, Span tokens, bool is_output) {
   const Source *source = cx->source;
   OperandTokens operand = {.is_output = is_output};
   if (token_kind(source, tokens.first) == TOK_LBRACKET) {
@@ -18,7 +18,7 @@ static void add_operand(Context *cx, AsmStatement *statement, Span tokens, bool 
   VEC_PUSH(cx->arena, &statement->operands, operand);
 }
 
-static void add_item(Context *cx, AsmStatement *statement, Span tokens, unsigned section) {
+static void add_item(RuleContext *cx, AsmStatement *statement, Span tokens, unsigned section) {
   if (section == 0)
     statement->text = tokens;
   else if (span_is_empty(tokens))
@@ -42,7 +42,7 @@ static bool is_label(const Source *source, TokenId keyword) {
          (token_is_identifier(source, before) && !is_all_capitals(token_text(source, before)));
 }
 
-bool asm_statement_at(Context *cx, TokenId keyword, AsmStatement *statement) {
+bool asm_statement_at(RuleContext *cx, TokenId keyword, AsmStatement *statement) {
   const Source *source = cx->source;
   TokenId open = keyword + 1;
   while (token_kind(source, open) == TOK_NAME && token_keyword(source, open) != KW_ASM &&
@@ -84,11 +84,11 @@ static const PtxType *type_spelt(Str words) {
 }
 
 /* The type of a local integer that is declared plainly, which spares the translation a cast. */
-static const PtxType *declared_type(Context *cx, Span expression) {
+static const PtxType *declared_type(RuleContext *cx, Span expression) {
   const Source *source = cx->source;
   TokenId name =
       expression.end == expression.first + 1 && token_is_identifier(source, expression.first)
-          ? local_declaration_of(cx, expression.first)
+          ? local_declaration_of(cx->file, expression.first)
           : 0;
   if (!name || token_in_directive(source, name)) return NULL;
   TokenId end = name - (token_kind(source, name - 1) == TOK_AMP);
@@ -145,7 +145,7 @@ static bool read_constraint(AsmOperand *operand, Str text, const AsmOperandVec *
   return str_in(text, operand->is_written ? "h r l f d" : "h r l f d n i");
 }
 
-bool asm_operands(Context *cx, const AsmStatement *statement, const MacroArguments *arguments,
+bool asm_operands(RuleContext *cx, const AsmStatement *statement, const MacroArguments *arguments,
                   AsmOperandVec *operands) {
   enum { MOST_OPERANDS = 512 };
   if (statement->operands.len > MOST_OPERANDS) return false;

@@ -19,8 +19,8 @@ typedef struct {
 } AsmStatement;
 
 /* False when `keyword` begins no statement, as in `int x asm("name")`. */
-bool asm_statement_at(Context *cx, TokenId keyword, AsmStatement *statement);
+bool asm_statement_at(RuleContext *cx, TokenId keyword, AsmStatement *statement);
 
 /* False when a constraint is unknown, or not one of PTX's. `arguments` may be NULL. */
-bool asm_operands(Context *cx, const AsmStatement *statement, const MacroArguments *arguments,
+bool asm_operands(RuleContext *cx, const AsmStatement *statement, const MacroArguments *arguments,
                   AsmOperandVec *operands);

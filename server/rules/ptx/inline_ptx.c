@@ -8,7 +8,7 @@ static Str first_instruction(const InlinePtx *site) {
   return STR("");
 }
 
-static Finding *report_site(Context *cx, const InlinePtx *site) {
+static Finding *report_site(RuleContext *cx, const InlinePtx *site) {
   enum { LONGEST_NAME = 80 };
   Str problem = site->translation.problem;
   Str name = site->translation.culprit.len ? site->translation.culprit : first_instruction(site);
@@ -22,7 +22,7 @@ static Finding *report_site(Context *cx, const InlinePtx *site) {
                 STR_ARG(problem));
 }
 
-static void report_run(Context *cx, const Run *run) {
+static void report_run(RuleContext *cx, const Run *run) {
   Str title = STR("Translate it to C++ for AMD");
   uint32_t group = 0;
   for (const InlinePtx *site = run->first; site < run->end; site++) {
@@ -42,7 +42,7 @@ static void report_run(Context *cx, const Run *run) {
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   RunVec runs = runs_find(cx);
   VEC_EACH (const Run, run, &runs) report_run(cx, run);
 }

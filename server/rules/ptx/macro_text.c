@@ -1,10 +1,10 @@
 #include "rules/ptx/macro_text.h"
 #include "model/directive_queries.h"
 
-enum { DEEPEST_EXPANSION = 8, MOST_EXPANSIONS = 512, LONGEST_TEXT = 1 << 16, MOST_USES = 256 };
+enum { DEEPEST_MACRO = 8, MOST_EXPANSIONS = 512, LONGEST_TEXT = 1 << 16, MOST_USES = 256 };
 
 typedef struct {
-  Context *cx;
+  RuleContext *cx;
   bool is_complete;
   size_t variant;
   bool has_more_variants, searches_project;
@@ -50,10 +50,10 @@ static Str substitute(Expander *self, const Source *source, Span tokens,
 
 /* Of the constraints "r" and "l" that one macro has for pointers, AMD needs the wider. */
 static const Declared *find_macro(Expander *self, Str name) {
-  const Declared *taken = macro_named(self->cx, name);
+  const Declared *taken = macro_named(self->cx->file, name);
   if (taken) return taken;
   size_t count = 0;
-  VisibleVec facts = lookup_declared(self->cx, name);
+  VisibleVec facts = lookup_declared(self->cx->file, name);
   VEC_EACH (const Visible, seen, &facts) {
     if (seen->fact->kind != DECLARED_IN_SCOPE || seen->fact->declares != DECLARES_MACRO) continue;
     if (str_is(seen->fact->value, "\"l\"")) return seen->fact;
@@ -87,7 +87,7 @@ static Str expand(Expander *self, Str text, int depth) {
     bool is_called = token_kind(source, at + 1) == TOK_LPAREN && token_partner(source, at + 1);
     if (!fact || (fact->parameters.len && !is_called)) {
       strbuf_add(&out, word);
-    } else if (depth >= DEEPEST_EXPANSION || ++self->expansions > MOST_EXPANSIONS) {
+    } else if (depth >= DEEPEST_MACRO || ++self->expansions > MOST_EXPANSIONS) {
       self->is_complete = false;
     } else {
       MacroArguments arguments = {0};
@@ -125,7 +125,8 @@ static bool holds_only_strings(const Source *source, Span tokens) {
   return true;
 }
 
-Literal literal_text(Context *cx, Span tokens, const MacroArguments *arguments, size_t variant) {
+Literal literal_text(RuleContext *cx, Span tokens, const MacroArguments *arguments,
+                     size_t variant) {
   Expander expander = {cx, true, variant};
   const Source *source = cx->source;
   if (!holds_only_strings(source, tokens)) {
@@ -173,22 +174,22 @@ static void add_uses_in(Expander *self, MacroUses *uses, const Source *source, S
 
 static void add_uses(Expander *self, MacroUses *uses, const Source *home, const Directive *macro,
                      int depth) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   Str name = token_text(home, macro->operands.first);
-  self->is_complete &= depth < DEEPEST_EXPANSION;
+  self->is_complete &= depth < DEEPEST_MACRO;
   if (!self->is_complete) return;
   add_uses_in(self, uses, home, name, depth);
-  if (!self->searches_project || !cx->index || home != cx->source || cx->kind == FILE_DEVICE_UNIT ||
-      directive_on(home, DIRECTIVE_UNDEF, name))
+  if (!self->searches_project || !cx->file->index || home != cx->source ||
+      cx->file->kind == FILE_DEVICE_UNIT || directive_on(home, DIRECTIVE_UNDEF, name))
     return;
-  StrVec texts = cx->index->files_with(cx->index->self, cx->arena, name, cx->path);
+  StrVec texts = cx->file->index->files_with(cx->file->index->self, cx->arena, name, cx->path);
   VEC_EACH (const Str, text, &texts) {
     const Source *other = source_parse(cx->arena, *text);
     if (!directive_on(other, DIRECTIVE_DEFINE, name)) add_uses_in(self, uses, other, name, depth);
   }
 }
 
-MacroUses macro_uses(Context *cx, const Directive *macro, bool searches_project) {
+MacroUses macro_uses(RuleContext *cx, const Directive *macro, bool searches_project) {
   Expander expander = {cx, true, .searches_project = searches_project};
   MacroUses uses = {0};
   add_uses(&expander, &uses, cx->source, macro, 0);

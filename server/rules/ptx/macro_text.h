@@ -8,7 +8,7 @@ typedef StrVec MacroArguments;
 typedef VEC(MacroArguments) MacroUses;
 
 /* The uses of a macro, also through other macros. Empty if one is not understood. */
-MacroUses macro_uses(Context *cx, const Directive *macro, bool searches_project);
+MacroUses macro_uses(RuleContext *cx, const Directive *macro, bool searches_project);
 
 typedef struct {
   Str text;               /* with escapes resolved; what is unknown is left out */
@@ -20,7 +20,7 @@ typedef struct {
  * `arguments` are for the macro that `tokens` stand in, and may be NULL. Of a macro with several
  * definitions, `variant` numbers the one to take.
  */
-Literal literal_text(Context *cx, Span tokens, const MacroArguments *arguments, size_t variant);
+Literal literal_text(RuleContext *cx, Span tokens, const MacroArguments *arguments, size_t variant);
 
 /* `text` as a string literal, as `#` would make it. */
 Str quoted(Arena *arena, Str text);

@@ -45,7 +45,7 @@ static void add_lines(StrBuf *out, const StrVec *lines, Str before, const char *
   }
 }
 
-static Str guarded_pattern(Context *cx, const Translation *translation, Str indent,
+static Str guarded_pattern(RuleContext *cx, const Translation *translation, Str indent,
                            size_t original) {
   StrBuf out = {cx->arena};
   strbuf_add(&out, STR(IF_AMD));
@@ -61,7 +61,7 @@ static Str guarded_pattern(Context *cx, const Translation *translation, Str inde
   return strbuf_str(&out);
 }
 
-static Str chosen_pattern(Context *cx, const Translation *translation, size_t original) {
+static Str chosen_pattern(RuleContext *cx, const Translation *translation, size_t original) {
   StrBuf out = {cx->arena};
   strbuf_add(&out, STR(ON_AMD "("));
   if (translation->needs_block) {
@@ -75,7 +75,7 @@ static Str chosen_pattern(Context *cx, const Translation *translation, size_t or
   return strbuf_str(&out);
 }
 
-void rewrite_statement(Context *cx, Fix *fix, const AsmStatement *statement,
+void rewrite_statement(RuleContext *cx, Fix *fix, const AsmStatement *statement,
                        const Translation *translation) {
   const Source *source = cx->source;
   Range range = span_range(source, statement->tokens);
@@ -99,7 +99,7 @@ void rewrite_statement(Context *cx, Fix *fix, const AsmStatement *statement,
   fix_rewrite(cx->arena, fix, range, pattern, kept.items, kept.len);
 }
 
-void rewrite_declare(Context *cx, Fix *fix, TokenId open, const StrVec *declarations) {
+void rewrite_declare(RuleContext *cx, Fix *fix, TokenId open, const StrVec *declarations) {
   const Source *source = cx->source;
   uint32_t offset = source->tokens[open].end;
   StrBuf out = {cx->arena};

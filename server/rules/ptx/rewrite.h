@@ -7,11 +7,11 @@
 #define ON_AMD "HIPLS_ON_AMD"
 #define ON_NVIDIA "HIPLS_ON_NVIDIA"
 
-void rewrite_statement(Context *cx, Fix *fix, const AsmStatement *statement,
+void rewrite_statement(RuleContext *cx, Fix *fix, const AsmStatement *statement,
                        const Translation *translation);
 
 /* Declares, after the brace `open`, what the statements within share. */
-void rewrite_declare(Context *cx, Fix *fix, TokenId open, const StrVec *declarations);
+void rewrite_declare(RuleContext *cx, Fix *fix, TokenId open, const StrVec *declarations);
 
 /* Whether an earlier port kept the statement for NVIDIA in that macro. */
 bool is_kept_for_nvidia(const Source *source, TokenId keyword);

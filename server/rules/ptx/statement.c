@@ -1,11 +1,11 @@
 #include "rules/ptx/statement.h"
 
-#include "rules/ptx/dialect.h"
 #include "rules/ptx/rewrite.h"
+#include "rules/ptx/syntax/dialect.h"
 
 #define COMPILER_BARRIER "asm volatile(\"\" ::: \"memory\")"
 
-static void add_parameters(Context *cx, StrVec *names, Span tokens) {
+static void add_parameters(RuleContext *cx, StrVec *names, Span tokens) {
   const Directive *macro = source_directive_of(cx->source, tokens.first);
   for (TokenId at = tokens.first; macro && at < tokens.end; at++)
     if (is_macro_parameter(cx->source, macro, at) &&
@@ -14,7 +14,7 @@ static void add_parameters(Context *cx, StrVec *names, Span tokens) {
 }
 
 /* Whether a constraint is one that clang rejects for AMD. */
-static bool has_nvidia_constraint(Context *cx, const InlinePtx *site) {
+static bool has_nvidia_constraint(RuleContext *cx, const InlinePtx *site) {
   AsmOperandVec operands = {0};
   if (!asm_operands(cx, &site->statement, site->uses.items, &operands)) return false;
   VEC_EACH (const AsmOperand, operand, &operands)
@@ -22,12 +22,12 @@ static bool has_nvidia_constraint(Context *cx, const InlinePtx *site) {
   return false;
 }
 
-static bool is_ptx(Context *cx, const InlinePtx *site, bool in_gpu_file) {
+static bool is_ptx(RuleContext *cx, const InlinePtx *site, bool in_gpu_file) {
   TokenId keyword = site->statement.tokens.first;
   if (ptx_is_certain(&site->program)) return true;
-  if (is_amd_assembly(&site->program) || vendor_branch_of(&cx->parsed, keyword)->is_for_amd)
+  if (is_amd_assembly(&site->program) || vendor_branch_of(&cx->file->parsed, keyword)->is_for_amd)
     return false;
-  unsigned flags = flags_around(cx, keyword);
+  unsigned flags = flags_around(cx->file, keyword);
   bool on_device = flags & (FUNCTION_KERNEL | FUNCTION_DEVICE);
   bool may_be_on_device = on_device || (token_in_directive(cx->source, keyword) && in_gpu_file);
   if (ptx_is_plausible(&site->program)) return on_device || in_gpu_file;
@@ -62,7 +62,7 @@ static TokenId body_around(const Source *source, TokenId keyword) {
   return body;
 }
 
-static void read_text(Context *cx, InlinePtx *site, bool searches_project) {
+static void read_text(RuleContext *cx, InlinePtx *site, bool searches_project) {
   const Directive *macro = source_directive_of(cx->source, site->statement.tokens.first);
   if (site->parameters.len) site->uses = macro_uses(cx, macro, searches_project);
   Literal literal = literal_text(cx, site->statement.text, site->uses.items, 0);
@@ -70,9 +70,9 @@ static void read_text(Context *cx, InlinePtx *site, bool searches_project) {
   site->is_readable = literal.is_complete;
 }
 
-bool inline_ptx_at(Context *cx, TokenId keyword, bool in_gpu_file, InlinePtx *site) {
+bool inline_ptx_at(RuleContext *cx, TokenId keyword, bool in_gpu_file, InlinePtx *site) {
   *site = (InlinePtx){0};
-  if (parsed_file_is_off_limits(&cx->parsed, cx->source->tokens[keyword].start) ||
+  if (parsed_file_is_off_limits(&cx->file->parsed, cx->source->tokens[keyword].start) ||
       is_kept_for_nvidia(cx->source, keyword) || !asm_statement_at(cx, keyword, &site->statement))
     return false;
   add_parameters(cx, &site->parameters, site->statement.text);
@@ -97,7 +97,7 @@ static Translation unreadable(const InlinePtx *site, const char *why) {
 }
 
 /* An empty statement only hides its operands from the optimiser, which AMD's "v" does too. */
-static Translation opaque_operands(Context *cx, const AsmStatement *statement,
+static Translation opaque_operands(RuleContext *cx, const AsmStatement *statement,
                                    const AsmOperandVec *operands) {
   StrBuf lists[2] = {{cx->arena}, {cx->arena}};
   for (size_t i = 0; i < operands->len; i++) {
@@ -119,7 +119,7 @@ static Translation opaque_operands(Context *cx, const AsmStatement *statement,
 }
 
 /* A statement that does nothing, and leaves no variable unused. */
-static Str discarded(Context *cx, const AsmOperandVec *operands) {
+static Str discarded(RuleContext *cx, const AsmOperandVec *operands) {
   StrBuf out = {cx->arena};
   for (size_t i = 0; i < operands->len; i++)
     strbuf_format(&out, operands->items[i].is_primary ? "%s(void)$%zu" : "%s(void)($%zu)",
@@ -127,7 +127,7 @@ static Str discarded(Context *cx, const AsmOperandVec *operands) {
   return out.len ? strbuf_str(&out) : STR("(void)0");
 }
 
-static Translation translate_text(Context *cx, const AsmStatement *statement, Str text,
+static Translation translate_text(RuleContext *cx, const AsmStatement *statement, Str text,
                                   const AsmOperandVec *operands, PtxScope *scope,
                                   bool shares_state) {
   PtxProgram program = ptx_parse(cx->arena, text);
@@ -146,7 +146,7 @@ static bool translations_agree(const Translation *a, const Translation *b) {
   return true;
 }
 
-static Translation translate_use(Context *cx, const InlinePtx *site,
+static Translation translate_use(RuleContext *cx, const InlinePtx *site,
                                  const MacroArguments *arguments, PtxScope *scope,
                                  bool shares_state) {
   enum { MOST_VARIANTS = 8 };
@@ -175,7 +175,7 @@ static Translation translate_use(Context *cx, const InlinePtx *site,
 }
 
 /* The test, at compile time, for one use of the macro. */
-static Str condition_for(Context *cx, const InlinePtx *site, const MacroArguments *arguments) {
+static Str condition_for(RuleContext *cx, const InlinePtx *site, const MacroArguments *arguments) {
   const Source *source = cx->source;
   const Directive *macro = source_directive_of(source, site->statement.tokens.first);
   StrBuf out = {cx->arena};
@@ -191,7 +191,7 @@ static Str condition_for(Context *cx, const InlinePtx *site, const MacroArgument
   return strbuf_str(&out);
 }
 
-static void add_case(Context *cx, Translation *all, Str condition, const Translation *one) {
+static void add_case(RuleContext *cx, Translation *all, Str condition, const Translation *one) {
   VEC_PUSH(cx->arena, &all->lines, str_format(cx->arena, "if (%s) {", condition.ptr));
   VEC_EACH (const Str, line, &one->lines) VEC_PUSH(cx->arena, &all->lines, *line);
   VEC_PUSH(cx->arena, &all->lines, STR("}"));
@@ -200,7 +200,7 @@ static void add_case(Context *cx, Translation *all, Str condition, const Transla
 }
 
 /* A case for each text that the macro makes; a later use with another one will not compile. */
-static Translation translate_uses(Context *cx, const InlinePtx *site) {
+static Translation translate_uses(RuleContext *cx, const InlinePtx *site) {
   Translation all = {.needs_block = true};
   StrVec conditions = {0};
   StrBuf any = {cx->arena};
@@ -223,7 +223,7 @@ static Translation translate_uses(Context *cx, const InlinePtx *site) {
   return all;
 }
 
-void inline_ptx_translate(Context *cx, InlinePtx *site, PtxScope *scope, bool shares_state) {
+void inline_ptx_translate(RuleContext *cx, InlinePtx *site, PtxScope *scope, bool shares_state) {
   site->translation = site->uses.len ? translate_uses(cx, site)
                                      : translate_use(cx, site, NULL, scope, shares_state);
 }

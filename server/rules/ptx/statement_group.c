@@ -7,7 +7,7 @@ static int compare_sites(const void *a, const void *b) {
                        ((const InlinePtx *)b)->statement.tokens.first);
 }
 
-static InlinePtxVec find_sites(Context *cx, bool in_gpu_file) {
+static InlinePtxVec find_sites(RuleContext *cx, bool in_gpu_file) {
   static const Str KEYWORDS[] = {STR_INIT("asm"), STR_INIT("__asm"), STR_INIT("__asm__")};
   InlinePtxVec sites = {0};
   InlinePtx site;
@@ -27,11 +27,11 @@ bool run_binds(const Run *run, const InlinePtx *site) {
 }
 
 /* Whether a function or macro that may touch the carry is called among `tokens`. */
-static bool calls_project(Context *cx, Span tokens) {
+static bool calls_project(RuleContext *cx, Span tokens) {
   const Source *source = cx->source;
   for (TokenId at = tokens.first; at < tokens.end; at++) {
     if (!token_is_identifier(source, at) || token_kind(source, at + 1) != TOK_LPAREN) continue;
-    if (is_member_access(source, at) || lookup_declared(cx, token_text(source, at)).len)
+    if (is_member_access(source, at) || lookup_declared(cx->file, token_text(source, at)).len)
       return true;
   }
   return false;
@@ -43,7 +43,7 @@ typedef struct {
   bool is_read;
 } CarryFlow;
 
-static CarryFlow carry_flow(Context *cx, const Run *run) {
+static CarryFlow carry_flow(RuleContext *cx, const Run *run) {
   CarryFlow flow = {0};
   const InlinePtx *last = NULL;
   for (const InlinePtx *site = run->first; site < run->end; site++) {
@@ -58,7 +58,7 @@ static CarryFlow carry_flow(Context *cx, const Run *run) {
   return flow;
 }
 
-static void move_carry_to_memory(Context *cx, Translation *translation) {
+static void move_carry_to_memory(RuleContext *cx, Translation *translation) {
   VEC_EACH (Str, line, &translation->lines)
     *line = str_replace_all(cx->arena, *line, STR(PTX_CARRY), STR("hipls_carry_flag()"));
   VEC_PUSH(cx->arena, &translation->supports, STR("ptx_carry_flag"));
@@ -74,7 +74,7 @@ static void refuse_bound(const Run *run, const char *why) {
 }
 
 /* Each statement was tried alone; one that does not stand alone makes them all share. */
-static void share_state(Context *cx, Run *run) {
+static void share_state(RuleContext *cx, Run *run) {
   bool shares = run->keeps_carry_in_memory, has_failed = false, uses_scope = false;
   for (const InlinePtx *site = run->first; site < run->end; site++)
     shares |= site->translation.takes_carry || site->translation.uses_scope ||
@@ -95,7 +95,7 @@ static void share_state(Context *cx, Run *run) {
     refuse_bound(run, "It shares a carry or a register with a statement that has no translation");
 }
 
-RunVec runs_find(Context *cx) {
+RunVec runs_find(RuleContext *cx) {
   bool in_gpu_file = is_gpu_code(cx);
   InlinePtxVec sites = find_sites(cx, in_gpu_file);
   /* PTX may be the only sign that a file is for the GPU. */

@@ -13,7 +13,7 @@ typedef struct {
 typedef VEC(Run) RunVec;
 
 /* Every PTX statement of the file, translated. */
-RunVec runs_find(Context *cx);
+RunVec runs_find(RuleContext *cx);
 
 /* Whether the statement's fix is one with those of the others that share state. */
 bool run_binds(const Run *run, const InlinePtx *site);

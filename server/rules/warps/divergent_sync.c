@@ -45,18 +45,18 @@ static bool splits_warp(WarpUses *warp_uses, Span condition) {
   return false;
 }
 
-static bool names_whole_warp(Context *cx, TokenId name) {
+static bool names_whole_warp(RuleContext *cx, TokenId name) {
   Call call = call_at(cx->arena, cx->source, name);
   if (call.arguments.len == 0) return call.open != 0;
-  Value mask = constant_value(cx, call.arguments.items[0]);
+  Value mask = constant_value(cx->file, call.arguments.items[0]);
   return mask.is_known && (uint32_t)mask.number == UINT32_MAX;
 }
 
-static void check_uses(Context *cx, Str name) {
+static void check_uses(RuleContext *cx, Str name) {
   const Source *source = cx->source;
   EACH_USE (use, source, name) {
     TokenId other = source->tokens[use].link, open = other ? condition_over(source, use) : 0;
-    if (!open || !is_compiled_use(&cx->parsed, use)) continue;
+    if (!open || !is_compiled_use(&cx->file->parsed, use)) continue;
     TokenId after = arm_at(source, token_skip(source, open)).end;
     if (token_keyword(source, after) != KW_ELSE || !span_has(arm_at(source, after + 1), other) ||
         !names_whole_warp(cx, use) || !names_whole_warp(cx, other))
@@ -71,7 +71,7 @@ static void check_uses(Context *cx, Str name) {
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   if (!source_first_use(source, STR("else"))) return;
   VEC_EACH (const Symbol, symbol, &source->symbols) {

@@ -25,9 +25,9 @@ static bool runs_in_one_lane(const Source *source, TokenId statement) {
 }
 
 /* A loop that retries an update reads a new value on each turn; a lock's compares constants. */
-static bool takes_lock(Context *cx, TokenId atomic) {
+static bool takes_lock(RuleContext *cx, TokenId atomic) {
   Call call = call_at(cx->arena, cx->source, atomic);
-  return call.arguments.len >= 2 && constant_value(cx, call.arguments.items[1]).is_known;
+  return call.arguments.len >= 2 && constant_value(cx->file, call.arguments.items[1]).is_known;
 }
 
 /* The first token of the loop that has `atomic` in its condition, if that is all it waits for. */
@@ -43,7 +43,7 @@ static TokenId waiting_loop(const Source *source, TokenId atomic) {
   return token_keyword(source, before_block) == KW_DO ? before_block : loop;
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   static const Str ATOMICS[] = {STR_INIT("atomicCAS"),        STR_INIT("atomicExch"),
                                 STR_INIT("atomicCAS_block"),  STR_INIT("atomicExch_block"),
                                 STR_INIT("atomicCAS_system"), STR_INIT("atomicExch_system")};
@@ -51,7 +51,7 @@ static void check(Context *cx) {
   for (size_t i = 0; i < COUNT_OF(ATOMICS); i++)
     EACH_USE (use, source, ATOMICS[i]) {
       TokenId loop = waiting_loop(source, use);
-      if (!loop || !is_compiled_use(&cx->parsed, use) || is_own_name(cx, use) ||
+      if (!loop || !is_compiled_use(&cx->file->parsed, use) || is_own_name(cx->file, use) ||
           !takes_lock(cx, use) || runs_in_one_lane(source, loop))
         continue;
       report(cx, SEVERITY_WARNING, token_range(source, use),

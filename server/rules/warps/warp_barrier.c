@@ -1,16 +1,16 @@
 #include "rules/warps/analysis/warp_uses.h"
 
 /* From ROCm 7.0, `__syncwarp()` is HIP's own, and so is the form with a 64-bit mask. */
-static bool compiles(Context *cx, const Call *call) {
+static bool compiles(RuleContext *cx, const Call *call) {
   if (cx->options->rocm.version < VERSION(7, 0) || !call->open) return false;
   if (call->arguments.len == 0) return true;
   Str mask = span_text(cx->source, call->arguments.items[0]);
-  return summary_is_hip(cx->summary, &cx->parsed) &&
+  return summary_is_hip(cx->file->summary, &cx->file->parsed) &&
          (str_is(mask, "__activemask()") || str_in(mask, "~0ull ~0ULL ~0ul ~0UL"));
 }
 
-static bool has_stand_in(Context *cx) {
-  VisibleVec facts = lookup_declared(cx, STR("__syncwarp"));
+static bool has_stand_in(RuleContext *cx) {
+  VisibleVec facts = lookup_declared(cx->file, STR("__syncwarp"));
   if (facts.len == 0) return false;
   VEC_EACH (const Visible, seen, &facts)
     if (!seen->fact->is_conditional) return true;
@@ -19,13 +19,13 @@ static bool has_stand_in(Context *cx) {
   return false;
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   const Source *source = cx->source;
   if (!source_first_use(source, STR("__syncwarp"))) return;
   bool is_own = has_stand_in(cx);
   EACH_USE (use, source, STR("__syncwarp")) {
-    bool is_toolkit =
-        is_compiled_use(&cx->parsed, use) && is_toolkit_use(cx, use) && !is_declaration(cx, use);
+    bool is_toolkit = is_compiled_use(&cx->file->parsed, use) && is_toolkit_use(cx, use) &&
+                      !is_declaration(cx->file, use);
     claim(cx, use);
     Call call = call_at(cx->arena, source, use);
     if (is_own || !is_toolkit || compiles(cx, &call)) continue;

@@ -3,12 +3,12 @@
 
 #define SYNC_MACRO "HIP_ENABLE_WARP_SYNC_BUILTINS"
 
-static bool has_sync_macro(Context *cx) {
+static bool has_sync_macro(RuleContext *cx) {
   return options_define(cx->options, STR(SYNC_MACRO), NULL) ||
-         lookup_declared(cx, STR(SYNC_MACRO)).len;
+         lookup_declared(cx->file, STR(SYNC_MACRO)).len;
 }
 
-static void report_for_32_lanes(Context *cx, const WarpUse *site) {
+static void report_for_32_lanes(RuleContext *cx, const WarpUse *site) {
   Str kept = warp_function_kept(cx->arena, site->function);
   Finding *finding = report(cx, SEVERITY_INFORMATION, span_range(cx->source, site->span),
                             "%s becomes %s, which has CUDA's 32-bit masks on every ROCm",
@@ -16,7 +16,7 @@ static void report_for_32_lanes(Context *cx, const WarpUse *site) {
   fix_keep_lanes(cx, add_safe_fix(cx, finding, str_format(cx->arena, "Use %s", kept.ptr)), site);
 }
 
-static void report_for_wave(Context *cx, const WarpUse *site) {
+static void report_for_wave(RuleContext *cx, const WarpUse *site) {
   const WarpFunction *function = site->function;
   Range range = span_range(cx->source, site->span);
   Str rocm = options_rocm_name(cx->arena, cx->options);
@@ -33,7 +33,7 @@ static void report_for_wave(Context *cx, const WarpUse *site) {
   }
 }
 
-static void report_find_first(Context *cx, const WarpUse *site) {
+static void report_find_first(RuleContext *cx, const WarpUse *site) {
   TokenId name = site->span.first - 2;
   if (site->function->gives != GIVES_MASK || site->span.first < 3 ||
       !token_is(cx->source, name, "__ffs"))
@@ -44,7 +44,7 @@ static void report_find_first(Context *cx, const WarpUse *site) {
   fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Use __ffsll")), range, STR("__ffsll"));
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   WarpUses *warp_uses = warp_uses_of(cx);
   bool has_64_lanes = options_target_lanes(cx->options, 64);
   VEC_EACH (const WarpUse, site, &warp_uses->sites) {

@@ -1,6 +1,6 @@
 #include "rules/warps/analysis/warp_uses.h"
 
-static void check_warp_size(Context *cx) {
+static void check_warp_size(RuleContext *cx) {
   const RocmTarget *rocm = &cx->options->rocm;
   if (!rocm->and_later && rocm->version < VERSION(7, 0)) return;
   WarpUses *warp_uses = warp_uses_of(cx);
@@ -21,12 +21,12 @@ static void check_warp_size(Context *cx) {
   }
 }
 
-static void check_macro(Context *cx, Str name) {
+static void check_macro(RuleContext *cx, Str name) {
   const Source *source = cx->source;
   EACH_USE (use, source, name) {
-    if (!is_compiled_use(&cx->parsed, use) || !is_toolkit_use(cx, use)) continue;
+    if (!is_compiled_use(&cx->file->parsed, use) || !is_toolkit_use(cx, use)) continue;
     Range range = token_range(source, use);
-    if (source_function_of(source, use) && !in_device_code(cx, use)) {
+    if (source_function_of(source, use) && !in_device_code(cx->file, use)) {
       report(cx, SEVERITY_WARNING, range,
              "in host code %.*s does not tell the GPU's lanes; ask hipDeviceGetAttribute for "
              "hipDeviceAttributeWarpSize",
@@ -43,7 +43,7 @@ static void check_macro(Context *cx, Str name) {
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   check_warp_size(cx);
   check_macro(cx, STR("__AMDGCN_WAVEFRONT_SIZE"));
   check_macro(cx, STR("__AMDGCN_WAVEFRONT_SIZE__"));

@@ -15,7 +15,7 @@ typedef struct {
   Range reported; /* the rest of the last line that has a warning about arithmetic */
 } Offer;
 
-static Str call_message(Context *cx, const WarpUse *site, Severity *severity) {
+static Str call_message(RuleContext *cx, const WarpUse *site, Severity *severity) {
   const WarpFunction *function = site->function;
   const char *name = function->name.ptr;
   if (!hip_has_function(cx, function) || site->mask == MASK_NARROW) *severity = SEVERITY_ERROR;
@@ -37,7 +37,7 @@ static Str call_message(Context *cx, const WarpUse *site, Severity *severity) {
                     function->gives == GIVES_LANE ? "counts through" : "spans");
 }
 
-static Str message_for(Context *cx, const WarpUse *site, const CallGroup *call_group,
+static Str message_for(RuleContext *cx, const WarpUse *site, const CallGroup *call_group,
                        Severity *severity) {
   bool has_32 = call_group->has_32 || (call_group->traits & (TRAIT_NARROW | TRAIT_ASSUMES));
   bool is_alone = !has_32 && site->kind != WARP_USE_LIBRARY &&
@@ -62,12 +62,13 @@ static Str message_for(Context *cx, const WarpUse *site, const CallGroup *call_g
                 : STR("warpSize is 64 on some GPUs; ported code keeps CUDA's warps of 32 lanes");
 }
 
-static void add_edits(Context *cx, const Offer *offer, const WarpUse *site) {
+static void add_edits(RuleContext *cx, const Offer *offer, const WarpUse *site) {
   if (offer->keep) fix_keep_lanes(cx, offer->keep, site);
   if (offer->follow) fix_follow_wave(cx, offer->follow, site);
 }
 
-static void add_fixes(Context *cx, Finding *finding, const CallGroup *call_group, Offer *offer) {
+static void add_fixes(RuleContext *cx, Finding *finding, const CallGroup *call_group,
+                      Offer *offer) {
   if (!offer->keep_group) {
     offer->keep_group = new_group(cx);
     offer->follow_group = new_group(cx);
@@ -97,7 +98,7 @@ static Range rest_of_line(Str text, uint32_t offset) {
       line_end(text.len - offset > LONGEST ? str_slice(text, 0, offset + LONGEST) : text, offset)};
 }
 
-static void report_site(Context *cx, const WarpUse *site, const CallGroup *call_group,
+static void report_site(RuleContext *cx, const WarpUse *site, const CallGroup *call_group,
                         Offer *offer) {
   Severity severity;
   Str message = message_for(cx, site, call_group, &severity);
@@ -121,7 +122,7 @@ static void report_site(Context *cx, const WarpUse *site, const CallGroup *call_
 }
 
 /* No support function can halve such a group. */
-static void report_coalesced_masks(Context *cx) {
+static void report_coalesced_masks(RuleContext *cx) {
   const Source *source = cx->source;
   TokenId done = 0;
   EACH_USE (use, source, STR("coalesced_threads")) {
@@ -131,7 +132,8 @@ static void report_coalesced_masks(Context *cx) {
     done = function->tokens.end;
     for (TokenId at = source->tokens[group].link; at > use && at < done;
          at = source->tokens[at].link) {
-      TokenId mask = receiver_of(source, at), local = mask ? local_declaration_of(cx, mask) : 0;
+      TokenId mask = receiver_of(source, at),
+              local = mask ? local_declaration_of(cx->file, mask) : 0;
       if (local && token_kind(source, at + 1) == TOK_DOT &&
           str_in(token_text(source, at + 2), "ballot match_any match_all") &&
           type_bits(source, declared_type(source, local)) == 32)
@@ -142,7 +144,7 @@ static void report_coalesced_masks(Context *cx) {
   }
 }
 
-static void check(Context *cx) {
+static void check(RuleContext *cx) {
   WarpUses *warp_uses = warp_uses_of(cx);
   if (!options_target_lanes(cx->options, 64)) return;
   report_lockstep(cx);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/strbuf.h"
-#include "rules/ptx/instructions/translate.h"
+#include "rules/ptx/instructions/translation.h"
 
 typedef struct {
   Str text;

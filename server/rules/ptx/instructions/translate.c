@@ -1,5 +1,7 @@
-#include "rules/ptx/dialect.h"
+#include "rules/ptx/instructions/translate.h"
+
 #include "rules/ptx/instructions/emitter.h"
+#include "rules/ptx/syntax/dialect.h"
 #include "syntax/query.h"
 
 enum { MOST_REGISTERS = 1024, LONGEST_WITH_BRANCHES = 4096 };

@@ -1,56 +1,7 @@
 /* Writes an inline PTX statement as C++ for AMD. This knows nothing of the file around it. */
 #pragma once
 
-#include "rules/ptx/parse.h"
-
-/* An operand of the asm statement. nvcc accepts only a C++ type of the register's kind and size. */
-typedef struct {
-  Str name;        /* of `[name] "r"(x)` */
-  char constraint; /* h, r, l, f, d or n */
-  bool is_read, is_written;
-  int tied_to;             /* of an input such as "0"(x), that output; else -1 */
-  bool is_pure;            /* evaluating it twice, or never, does no harm */
-  bool is_primary;         /* needs no parentheses after a cast */
-  const PtxType *declared; /* its C++ type, when that is plain to see; else NULL */
-} AsmOperand;
-
-typedef VEC(AsmOperand) AsmOperandVec;
-
-/* The type of the register that holds an asm operand. */
-const PtxType *register_type(const AsmOperand *operand);
-
-typedef struct {
-  Str name;  /* in the PTX */
-  Str local; /* in the C++ */
-  const PtxType *type;
-  size_t depth; /* of braces */
-} PtxRegister;
-
-typedef VEC(PtxRegister) PtxRegisterVec;
-
-/* What one asm statement leaves for the later ones of its function. Start zeroed. */
-typedef struct {
-  PtxRegisterVec visible;
-  PtxRegisterVec outliving; /* declared in one statement and still visible after it */
-  size_t depth;
-} PtxScope;
-
-#define PTX_CARRY "ptx_carry"
-
-typedef struct {
-  /* C++ statements without the last semicolon. "$0" and so on stand for the operands. */
-  StrVec lines;
-  bool needs_block; /* it declares names, or is no single expression */
-  StrVec supports;
-  Str check;           /* how the meaning may differ; empty when it is the same */
-  Str culprit;         /* the instruction that has no translation, and then */
-  Str problem;         /* why not, or the way forward; empty when all is well */
-  bool lacks_register; /* the problem is a name that an earlier statement may declare */
-  bool takes_carry;    /* reads a carry that an earlier statement set */
-  bool reads_carry, writes_carry;
-  bool leaves_carry; /* the last carry that it sets is not read here */
-  bool uses_scope;   /* declares or uses PtxScope.outliving, or leaves a brace open or closes one */
-} Translation;
+#include "rules/ptx/instructions/translation.h"
 
 /* With `shares_state`, the caller declares PTX_CARRY and the registers that outlive a statement. */
 Translation ptx_translate(Arena *arena, const PtxProgram *program, const AsmOperandVec *operands,

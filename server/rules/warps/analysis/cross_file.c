@@ -17,7 +17,7 @@ static void record(SummaryWriter *writer, TokenId name, unsigned traits, char ki
                  name);
 }
 
-static void add_exports(Context *cx, ExportVec *exports, const FileSummary *summary) {
+static void add_exports(RuleContext *cx, ExportVec *exports, const FileSummary *summary) {
   Map seen = {0}; /* overloads say the same */
   for (const Declared *fact = map_get(&summary->facts, STR(FACT_NAME)); fact; fact = fact->next) {
     Str value = fact->value;
@@ -25,14 +25,14 @@ static void add_exports(Context *cx, ExportVec *exports, const FileSummary *summ
     VEC_PUSH(cx->arena, exports,
              (Export){str_skip(value, 2), summary->path, (unsigned)(value.ptr[0] - '0'),
                       value.ptr[1] == KIND_KERNEL, value.ptr[1] == KIND_SHIM,
-                      summary == cx->summary});
+                      summary == cx->file->summary});
   }
 }
 
-ExportVec exports_seen(Context *cx) {
+ExportVec exports_seen(RuleContext *cx) {
   ExportVec exports = {0};
-  add_exports(cx, &exports, cx->summary);
-  VEC_EACH (const Included, file, &cx->included) add_exports(cx, &exports, file->summary);
+  add_exports(cx, &exports, cx->file->summary);
+  VEC_EACH (const Included, file, &cx->file->included) add_exports(cx, &exports, file->summary);
   return exports;
 }
 

@@ -17,7 +17,7 @@ typedef VEC(Export) ExportVec;
 void exports_record(SummaryWriter *writer);
 
 /* Those of the analysed file and of the files that it includes. */
-ExportVec exports_seen(Context *cx);
+ExportVec exports_seen(RuleContext *cx);
 
 /* By its name, its includes, its branches or its words, the file is written for HIP. */
 bool summary_is_hip(const FileSummary *summary, const ParsedFile *parsed);

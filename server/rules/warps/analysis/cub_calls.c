@@ -27,16 +27,16 @@ static const struct {
     {STR_INIT("LaneMaskGe"), STR_INIT("hipls_lanemask_ge"), "warp_lanemask"},
 };
 
-static bool is_of_cub(Context *cx, TokenId name) {
-  if (!is_compiled_use(&cx->parsed, name) || is_member_access(cx->source, name)) return false;
+static bool is_of_cub(RuleContext *cx, TokenId name) {
+  if (!is_compiled_use(&cx->file->parsed, name) || is_member_access(cx->source, name)) return false;
   TokenId qualifier = qualifier_of(cx->source, name);
-  if (qualifier) return str_in(namespace_named(cx, qualifier), "cub hipcub");
-  return (uses_namespace(cx, STR("cub")) || uses_namespace(cx, STR("hipcub"))) &&
-         !is_own_name(cx, name);
+  if (qualifier) return str_in(namespace_named(cx->file, qualifier), "cub hipcub");
+  return (uses_namespace(cx->file, STR("cub")) || uses_namespace(cx->file, STR("hipcub"))) &&
+         !is_own_name(cx->file, name);
 }
 
 static WarpUse *add(WarpUses *warp_uses, TokenId name, const char *problem) {
-  Context *cx = warp_uses->cx;
+  RuleContext *cx = warp_uses->cx;
   WarpUse *site = warp_uses_add(warp_uses, WARP_USE_LIBRARY, (Span){name, name + 1});
   site->message = str_format(cx->arena, "%.*s %s", STR_ARG(token_text(cx->source, name)), problem);
   call_graph_mark(&warp_uses->units, site->unit, TRAIT_SENSITIVE);
@@ -44,7 +44,7 @@ static WarpUse *add(WarpUses *warp_uses, TokenId name, const char *problem) {
 }
 
 static void survey_primitive(WarpUses *warp_uses, const Primitive *primitive, TokenId name) {
-  Context *cx = warp_uses->cx;
+  RuleContext *cx = warp_uses->cx;
   const Source *source = cx->source;
   TokenId after = template_skip(source, name + 1);
   if (!after || !is_of_cub(cx, name)) return;
@@ -66,7 +66,7 @@ static void survey_primitive(WarpUses *warp_uses, const Primitive *primitive, To
 }
 
 void survey_library(WarpUses *self) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   const Source *source = cx->source;
   for (size_t i = 0; i < COUNT_OF(PRIMITIVES); i++)
     EACH_USE (use, source, PRIMITIVES[i].name) survey_primitive(self, &PRIMITIVES[i], use);
@@ -78,7 +78,7 @@ void survey_library(WarpUses *self) {
           (Change){span_range(source, whole), QUERIES[i].kept, QUERIES[i].piece};
     }
   EACH_USE (use, source, STR("CUB_PTX_WARP_THREADS")) {
-    if (!is_compiled_use(&cx->parsed, use) || !is_toolkit_use(cx, use)) continue;
+    if (!is_compiled_use(&cx->file->parsed, use) || !is_toolkit_use(cx, use)) continue;
     claim(cx, use);
     WarpUse *site = add(self, use, "is 32 in CUB; its twin in hipCUB follows the wavefront");
     site->keep = (Change){token_range(source, use), STR("HIPLS_WARP_SIZE"), "warp_size"};

@@ -1,29 +1,29 @@
 #include "rules/warps/analysis/fixes.h"
 
-bool hip_has_function(const Context *cx, const WarpFunction *function) {
+bool hip_has_function(const RuleContext *cx, const WarpFunction *function) {
   if (str_is(function->name, "__uni_sync")) return false;
   return !str_starts_with(function->name, STR("__reduce")) ||
          cx->options->rocm.version >= VERSION(7, 0);
 }
 
-bool needs_sync_macro(const Context *cx, const WarpFunction *function) {
+bool needs_sync_macro(const RuleContext *cx, const WarpFunction *function) {
   return (function->takes_mask || !function->maskless) && cx->options->rocm.version < VERSION(7, 0);
 }
 
-static void apply(Context *cx, Fix *fix, Change change) {
+static void apply(RuleContext *cx, Fix *fix, Change change) {
   if (change.text.len) fix_replace(cx->arena, fix, change.range, change.text);
   if (change.piece)
     fix_require(cx->arena, fix, REQUIRES_SUPPORT, str_from(change.piece), change.range.start);
 }
 
-static void keep_call(Context *cx, Fix *fix, const WarpUse *site) {
+static void keep_call(RuleContext *cx, Fix *fix, const WarpUse *site) {
   const Source *source = cx->source;
   const WarpFunction *function = site->function;
   const SpanVec *arguments = &site->call.arguments;
   if (function->gives == GIVES_SHUFFLED && !function->takes_mask) {
     if (arguments->len == 3) return; /* its width is warpSize, which has a site of its own */
     /* The project's own macro of that name may have no third parameter. */
-    if (arguments->len == 2 && !lookup_declared(cx, function->name).len) {
+    if (arguments->len == 2 && !lookup_declared(cx->file, function->name).len) {
       fix_insert(cx->arena, fix, span_range(source, arguments->items[1]).end, STR(", 32"));
       return;
     }
@@ -40,7 +40,7 @@ static bool has_call(const Source *source, Span span) {
   return false;
 }
 
-void fix_keep_lanes(Context *cx, Fix *fix, const WarpUse *site) {
+void fix_keep_lanes(RuleContext *cx, Fix *fix, const WarpUse *site) {
   const Source *source = cx->source;
   if (site->kind == WARP_USE_CALL) {
     keep_call(cx, fix, site);
@@ -58,7 +58,7 @@ void fix_keep_lanes(Context *cx, Fix *fix, const WarpUse *site) {
   }
 }
 
-void fix_follow_wave(Context *cx, Fix *fix, const WarpUse *site) {
+void fix_follow_wave(RuleContext *cx, Fix *fix, const WarpUse *site) {
   const Source *source = cx->source;
   if (site->kind != WARP_USE_CALL) {
     apply(cx, fix, site->follow);

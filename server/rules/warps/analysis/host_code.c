@@ -13,15 +13,15 @@ typedef struct {
 /* Follows locals back to what they were given. */
 static void find_sizes(Host *host, Span span, uint32_t kernel, int depth) {
   enum { DEEPEST = 2, LONGEST = 64 };
-  Context *cx = host->warp_uses->cx;
+  RuleContext *cx = host->warp_uses->cx;
   const Source *source = cx->source;
   for (TokenId id = span.first; id < span.end && id < span.first + LONGEST; id++) {
     bool is_name = token_is_identifier(source, id) && !is_member_access(source, id);
     if ((!is_name && token_kind(source, id) != TOK_NUMBER) || host->is_seen[id]) continue;
     host->is_seen[id] = true;
-    TokenId local = is_name ? local_declaration_of(cx, id) : 0;
+    TokenId local = is_name ? local_declaration_of(cx->file, id) : 0;
     if (is_name && !local && token_is(source, id - 1, "dim3")) continue;
-    Value value = constant_value(cx, (Span){id, id + 1});
+    Value value = constant_value(cx->file, (Span){id, id + 1});
     if (value.is_known && value.number == 32 &&
         (!is_name || names_warp_size(token_text(source, id)))) {
       WarpUse *site = warp_uses_add(host->warp_uses, WARP_USE_ARITHMETIC, (Span){id, id + 1});
@@ -65,7 +65,7 @@ static void survey_launch(Host *host, const Launch *launch) {
   WarpUses *warp_uses = host->warp_uses;
   const Source *source = warp_uses->cx->source;
   if (span_is_empty(launch->kernel) ||
-      !is_compiled_use(&warp_uses->cx->parsed, launch->kernel.first))
+      !is_compiled_use(&warp_uses->cx->file->parsed, launch->kernel.first))
     return;
   TokenId less = template_start(source, launch->kernel.end - 1);
   TokenId name = less ? less - 1 : launch->kernel.end - 1;
@@ -106,23 +106,23 @@ static WarpUse *add(Host *host, WarpUseKind kind, Span span, const char *subject
   return site;
 }
 
-static bool is_own_member(Context *cx, TokenId field, TokenId object) {
+static bool is_own_member(RuleContext *cx, TokenId field, TokenId object) {
   const Source *source = cx->source;
-  TokenId local = token_is_identifier(source, object) ? local_declaration_of(cx, object) : 0;
+  TokenId local = token_is_identifier(source, object) ? local_declaration_of(cx->file, object) : 0;
   Str head = local ? span_text(source, (Span){local > 4 ? local - 4 : 1, local}) : STR("");
   if (str_contains(head, STR("DeviceProp"))) return false;
-  VisibleVec facts = lookup_declared(cx, token_text(source, field));
+  VisibleVec facts = lookup_declared(cx->file, token_text(source, field));
   VEC_EACH (const Visible, seen, &facts)
     if (seen->fact->is_member && seen->fact->declares != DECLARES_FUNCTION) return true;
   return false;
 }
 
 static void survey_field(Host *host, TokenId field) {
-  Context *cx = host->warp_uses->cx;
+  RuleContext *cx = host->warp_uses->cx;
   const Source *source = cx->source;
   TokenKind after = token_kind(source, field + 1);
-  if (!is_member_access(source, field) || !is_compiled_use(&cx->parsed, field) ||
-      after == TOK_LPAREN || after == TOK_ASSIGN || in_device_code(cx, field))
+  if (!is_member_access(source, field) || !is_compiled_use(&cx->file->parsed, field) ||
+      after == TOK_LPAREN || after == TOK_ASSIGN || in_device_code(cx->file, field))
     return;
   Span value = {postfix_start(source, field + 1), field + 1};
   if (value.first == 0 || value.first >= field - 1) return;
@@ -136,11 +136,11 @@ static void survey_field(Host *host, TokenId field) {
       (Change){span_range(source, value), STR("HIPLS_WARP_SIZE"), "warp_size"};
 }
 
-static bool is_only_printed(Context *cx, Span address) {
+static bool is_only_printed(RuleContext *cx, Span address) {
   const Source *source = cx->source;
   TokenId name = address.first + 1;
   if (address.end != name + 1 || !token_is_identifier(source, name)) return false;
-  TokenId local = local_declaration_of(cx, name);
+  TokenId local = local_declaration_of(cx->file, name);
   if (!local) return false;
   Span scope = local_scope(source, local);
   for (TokenId use = source->tokens[name].link; span_has(scope, use);
@@ -150,10 +150,10 @@ static bool is_only_printed(Context *cx, Span address) {
 }
 
 static void survey_query(Host *host, TokenId attribute) {
-  Context *cx = host->warp_uses->cx;
+  RuleContext *cx = host->warp_uses->cx;
   const Source *source = cx->source;
   TokenId callee = callee_of(source, source->tokens[attribute].parent);
-  if (!callee || !is_compiled_use(&cx->parsed, attribute) ||
+  if (!callee || !is_compiled_use(&cx->file->parsed, attribute) ||
       !str_in(token_text(source, callee),
               "cudaDeviceGetAttribute cuDeviceGetAttribute hipDeviceGetAttribute"))
     return;

@@ -32,11 +32,11 @@ static void check_shared_array(Scan *scan, TokenId bound) {
 
 static void report_definition(Scan *scan, TokenId use) {
   const Source *source = scan->source;
-  TokenId definition = local_declaration_of(scan->cx, use);
+  TokenId definition = local_declaration_of(scan->cx->file, use);
   bool *is_reported = &scan->is_reported[source->tokens[use].symbol];
   if (definition || *is_reported) return;
   *is_reported = true;
-  VisibleVec facts = lookup_declared(scan->cx, token_text(source, use));
+  VisibleVec facts = lookup_declared(scan->cx->file, token_text(source, use));
   if (!facts.len || !facts.items[0].is_here) return;
   definition = facts.items[0].fact->token;
   WarpUse *site =
@@ -49,7 +49,7 @@ static void report_definition(Scan *scan, TokenId use) {
 static void check_warp_size_name(Scan *scan, TokenId id) {
   const Source *source = scan->source;
   Span name = {qualified_start(source, id), id + 1};
-  if (local_declaration_of(scan->cx, id) == id) {
+  if (local_declaration_of(scan->cx->file, id) == id) {
     add_assumption(scan->warp_uses, WARP_USE_ARITHMETIC, name, "is 32 lanes" NOT_64);
     return;
   }
@@ -67,14 +67,14 @@ static void check_warp_size_name(Scan *scan, TokenId id) {
 /* `lane_id()` and `LANE` do their arithmetic for the units that use them. */
 static void visit_helper(Scan *scan, TokenId use) {
   const Source *source = scan->source;
-  if (!(hints_of(scan->warp_uses, use) & HINTS_LANES) || local_declaration_of(scan->cx, use))
+  if (!(hints_of(scan->warp_uses, use) & HINTS_LANES) || local_declaration_of(scan->cx->file, use))
     return;
   uint32_t *first_user = &scan->helper_users[source->tokens[use].symbol];
   if (*first_user) {
     call_graph_join(&scan->warp_uses->units, *first_user - 1, unit_of(source, use));
     return;
   }
-  VisibleVec facts = lookup_declared(scan->cx, token_text(source, use));
+  VisibleVec facts = lookup_declared(scan->cx->file, token_text(source, use));
   VEC_EACH (const Visible, seen, &facts) {
     if (!seen->is_here) break;
     uint32_t unit = unit_of(source, seen->fact->token);
@@ -92,10 +92,10 @@ static bool is_tile_of_32(const Source *source, TokenId id) {
 }
 
 /* A framework's macro, which may well be 64 on AMD. */
-static bool is_unseen_size(Context *cx, TokenId id) {
+static bool is_unseen_size(RuleContext *cx, TokenId id) {
   Str name = token_text(cx->source, id);
   return is_all_capitals(name) && names_warp_size(name) && !str_starts_with(name, STR("HIPLS_")) &&
-         !lookup_declared(cx, name).len && !is_own_name(cx, id);
+         !lookup_declared(cx->file, name).len && !is_own_name(cx->file, id);
 }
 
 static void check_operand(Scan *scan, TokenId id, RangeVec *bounds) {
@@ -104,7 +104,7 @@ static void check_operand(Scan *scan, TokenId id, RangeVec *bounds) {
   if (is_name && (is_member_access(source, id) || is_claimed(scan->cx, id))) return;
   Value value = is_name && token_kind(source, id + 1) == TOK_LPAREN
                     ? (Value){0}
-                    : constant_value(scan->cx, (Span){id, id + 1});
+                    : constant_value(scan->cx->file, (Span){id, id + 1});
   if (!value.is_known) {
     if (!is_name) return;
     visit_helper(scan, id);
@@ -135,7 +135,7 @@ static void scan_unit(Scan *scan, uint32_t unit) {
     bool assigns = kind == TOK_ASSIGN ||
                    (kind == TOK_COMPOUND_ASSIGN && str_in(token_text(source, id), "&= |= ^="));
     if ((!is_name && kind != TOK_NUMBER && !assigns && kind != TOK_SHL) ||
-        parsed_file_is_off_limits(&scan->cx->parsed, source->tokens[id].start))
+        parsed_file_is_off_limits(&scan->cx->file->parsed, source->tokens[id].start))
       continue;
     if (assigns)
       masks_check_assignment(scan->warp_uses, id);
@@ -156,7 +156,7 @@ static bool launches(const Source *source, Span tokens) {
 }
 
 void survey_arithmetic(WarpUses *self) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   const Source *source = cx->source;
   if (!self->units.traits) return;
   Scan scan = {self,
@@ -168,7 +168,7 @@ void survey_arithmetic(WarpUses *self) {
   for (uint32_t unit = self->units.count; unit-- > 0;) {
     if (!(self->units.traits[unit] & TRAIT_SENSITIVE)) continue;
     bool is_device = unit < source->functions.len &&
-                     function_flags(cx, &source->functions.items[unit]) & ~FUNCTION_TEMPLATE;
+                     function_flags(cx->file, &source->functions.items[unit]) & ~FUNCTION_TEMPLATE;
     if (!is_device && launches(source, unit_tokens(source, unit))) continue;
     scan.is_seen[unit] = true;
     VEC_PUSH(cx->arena, &scan.waiting, unit);

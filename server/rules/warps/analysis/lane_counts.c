@@ -38,7 +38,7 @@ static bool places_in_tile(const Scan *scan, TokenId number) {
 
 static unsigned step_of(const Scan *scan, Span span) {
   TokenId local = span.end == span.first + 1 && token_is_identifier(scan->source, span.first)
-                      ? local_declaration_of(scan->cx, span.first)
+                      ? local_declaration_of(scan->cx->file, span.first)
                       : 0;
   return local ? scan->warp_uses->origins[local] & FROM_STEP : 0;
 }
@@ -168,7 +168,7 @@ void note_wrapped_steps(Scan *scan) {
     if (token_kind(source, id + 1) != TOK_RPAREN || token_kind(source, id - 1) != TOK_COMMA ||
         !token_is_identifier(source, id) || !opens_wrapper(source, source->tokens[id].parent))
       continue;
-    TokenId local = local_declaration_of(scan->cx, id);
+    TokenId local = local_declaration_of(scan->cx->file, id);
     if (local && !str_contains_ignoring_case(token_text(source, id), "width"))
       scan->warp_uses->origins[local] |= FROM_STEP;
   }
@@ -184,7 +184,7 @@ void check_number(Scan *scan, TokenId id, int64_t number) {
   unsigned origin = operation == TOK_ASSIGN ? 0 : origin_of(scan->warp_uses, left);
   if (origin && places_in_tile(scan, id)) return;
   if (number == 16) {
-    bool starts = operation == TOK_ASSIGN && !constant_value(scan->cx, left).is_known;
+    bool starts = operation == TOK_ASSIGN && !constant_value(scan->cx->file, left).is_known;
     if ((starts || operation == TOK_LE) && step_of(scan, left))
       add_number(scan, whole, id, STR("warpSize / 2"), "reaches across 32 lanes" NOT_64);
     else if (is_wrapped_step(source, id))

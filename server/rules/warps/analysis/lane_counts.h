@@ -7,7 +7,7 @@
 
 typedef struct {
   WarpUses *warp_uses;
-  Context *cx;
+  RuleContext *cx;
   const Source *source;
   Span tokens;
   bool *is_seen;          /* of each unit */

@@ -14,8 +14,9 @@ void masks_check_assignment(WarpUses *warp_uses, TokenId assign) {
   unsigned origin;
   Span value = flow_assign(warp_uses, assign, &origin);
   if (!(origin & FROM_MASK)) return;
-  TokenId local =
-      token_is_identifier(source, assign - 1) ? local_declaration_of(warp_uses->cx, assign - 1) : 0;
+  TokenId local = token_is_identifier(source, assign - 1)
+                      ? local_declaration_of(warp_uses->cx->file, assign - 1)
+                      : 0;
   if (!local) {
     forbid_following(warp_uses, assign);
     return;
@@ -71,7 +72,7 @@ void masks_check_shift(WarpUses *warp_uses, TokenId shift) {
   site_follow_with(warp_uses, site, (Span){shift - 1, shift},
                    str_format(warp_uses->cx->arena, "%uull", (unsigned)number));
   TokenId receiver = receiver_of(source, shift);
-  TokenId local = receiver ? local_declaration_of(warp_uses->cx, receiver) : 0;
+  TokenId local = receiver ? local_declaration_of(warp_uses->cx->file, receiver) : 0;
   bool is_counted = false;
   enum { DEEPEST = 8 };
   TokenId open = source->tokens[shift].parent;

@@ -23,14 +23,14 @@ static TokenId volatile_array(const Source *source, TokenId keyword) {
 }
 
 /* Whether the subscript at `open` reaches for a neighbour: `[tid + 16]`, `[lane ^ step]`. */
-static bool reads_neighbour(Context *cx, TokenId open) {
+static bool reads_neighbour(RuleContext *cx, TokenId open) {
   const Source *source = cx->source;
   Span inside = span_inside(source, open);
   if (inside.end - inside.first < 3) return false;
   TokenId last = inside.end - 1;
   TokenKind operation = token_kind(source, last - 1);
   if (operation != TOK_PLUS && operation != TOK_MINUS && operation != TOK_CARET) return false;
-  Value distance = constant_value(cx, (Span){last, last + 1});
+  Value distance = constant_value(cx->file, (Span){last, last + 1});
   return distance.is_known ? distance.number > 0 && distance.number <= 32 &&
                                  !(distance.number & (distance.number - 1))
                            : token_is_identifier(source, last);
@@ -50,7 +50,7 @@ static bool is_in_loop(const Source *source, Span statement) {
 }
 
 /* The statements that store to `array` and read a neighbour's element, with no barrier after. */
-static Steps find_steps(Context *cx, TokenId array, Span scope) {
+static Steps find_steps(RuleContext *cx, TokenId array, Span scope) {
   enum { FARTHEST_BARRIER = 24 };
   const Source *source = cx->source;
   Steps steps = {0};
@@ -86,7 +86,7 @@ static bool can_append(const Source *source, Span step) {
          token_keyword(source, step.end) != KW_ELSE;
 }
 
-void report_lockstep(Context *cx) {
+void report_lockstep(RuleContext *cx) {
   const Source *source = cx->source;
   Map last_steps = {0}; /* by the name of the array */
   EACH_USE (use, source, STR("volatile")) {
@@ -94,7 +94,8 @@ void report_lockstep(Context *cx) {
     const Span *last = map_get(&last_steps, token_text(source, array));
     const Function *function =
         array > (last ? last->end : 0) ? source_function_of(source, array) : NULL;
-    if (!function || !is_compiled_use(&cx->parsed, use) || !in_device_code(cx, use)) continue;
+    if (!function || !is_compiled_use(&cx->file->parsed, use) || !in_device_code(cx->file, use))
+      continue;
     Steps steps = find_steps(cx, array, function->tokens);
     if (steps.len == 0 || (steps.len == 1 && !is_in_loop(source, steps.items[0]))) continue;
     map_put(cx->arena, &last_steps, token_text(source, array), VEC_LAST(&steps));

@@ -3,4 +3,4 @@
 
 #include "rules/context.h"
 
-void report_lockstep(Context *cx);
+void report_lockstep(RuleContext *cx);

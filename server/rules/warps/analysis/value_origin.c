@@ -59,7 +59,7 @@ unsigned hints_of(WarpUses *warp_uses, TokenId id) {
 }
 
 static unsigned origin_of_name(WarpUses *warp_uses, TokenId id) {
-  Context *cx = warp_uses->cx;
+  RuleContext *cx = warp_uses->cx;
   Str name = token_text(cx->source, id);
   if (str_is(name, "blockDim")) return FROM_BLOCK;
   const WarpFunction *function = warp_function_named(name);
@@ -69,10 +69,10 @@ static unsigned origin_of_name(WarpUses *warp_uses, TokenId id) {
   if ((hints & HINTS_BALLOT) && token_kind(cx->source, id + 1) == TOK_LPAREN &&
       !is_member_access(cx->source, id))
     return FROM_MASK;
-  TokenId local = local_declaration_of(cx, id);
+  TokenId local = local_declaration_of(cx->file, id);
   unsigned known = local && warp_uses->origins ? warp_uses->origins[local] & ~FROM_STEP : 0;
   if (known) return known;
-  if (!local && is_all_capitals(name) && macro_mentions(cx, name, "threadIdx"))
+  if (!local && is_all_capitals(name) && macro_mentions(cx->file, name, "threadIdx"))
     return FROM_THREAD | by_name;
   return by_name;
 }
@@ -85,7 +85,7 @@ static unsigned origin_after(WarpUses *warp_uses, TokenId operation) {
   Span operand = {operation + 1, postfix_end(source, operation + 1)};
   if (operand.end - operand.first > 8) return 0;
   unsigned made = kind == TOK_PERCENT || kind == TOK_AMP ? FROM_LANE : FROM_WARP;
-  Value value = constant_value(warp_uses->cx, operand);
+  Value value = constant_value(warp_uses->cx->file, operand);
   int64_t wanted = kind == TOK_AMP ? 31 : kind == TOK_SHR ? 5 : 32;
   if (value.is_known && value.number == wanted) return made;
   for (TokenId at = operand.first; at < operand.end; at++)
@@ -135,8 +135,9 @@ Span flow_assign(WarpUses *warp_uses, TokenId assign, unsigned *origin) {
     TokenId after_template = template_skip_operand(source, value.end);
     value.end = after_template ? after_template : token_skip(source, value.end);
   }
-  TokenId local =
-      token_is_identifier(source, assign - 1) ? local_declaration_of(warp_uses->cx, assign - 1) : 0;
+  TokenId local = token_is_identifier(source, assign - 1)
+                      ? local_declaration_of(warp_uses->cx->file, assign - 1)
+                      : 0;
   *origin = origin_of(warp_uses, value);
   if (local && str_is(span_text(source, declared_type(source, local)), "bool"))
     *origin &= ~(unsigned)FROM_MASK;

@@ -17,9 +17,9 @@ static Str without_parentheses(Str text) {
 }
 
 /* MASK_NONE when the text does not show it. */
-static MaskKind named_mask(Context *cx, TokenId name, bool *is_for_amd) {
+static MaskKind named_mask(RuleContext *cx, TokenId name, bool *is_for_amd) {
   const Source *source = cx->source;
-  TokenId local = local_declaration_of(cx, name);
+  TokenId local = local_declaration_of(cx->file, name);
   if (local) {
     MaskKind value = token_kind(source, local + 1) == TOK_ASSIGN &&
                              token_kind(source, local + 3) == TOK_SEMICOLON
@@ -27,12 +27,12 @@ static MaskKind named_mask(Context *cx, TokenId name, bool *is_for_amd) {
                          : MASK_NONE;
     unsigned bits = type_bits(source, declared_type(source, local));
     if (bits == 64 && value &&
-        constant_value(cx, (Span){local + 2, local + 3}).number == UINT32_MAX)
+        constant_value(cx->file, (Span){local + 2, local + 3}).number == UINT32_MAX)
       return MASK_WIDENED;
     return bits == 64 ? MASK_WIDE : bits == 32 ? MASK_NARROW : value;
   }
   MaskKind widest = MASK_NONE;
-  VisibleVec facts = lookup_declared(cx, token_text(source, name));
+  VisibleVec facts = lookup_declared(cx->file, token_text(source, name));
   VEC_EACH (const Visible, seen, &facts) {
     MaskKind kind = literal_mask(without_parentheses(seen->fact->value));
     *is_for_amd |= kind == MASK_WIDE && seen->fact->is_conditional;
@@ -42,7 +42,7 @@ static MaskKind named_mask(Context *cx, TokenId name, bool *is_for_amd) {
 }
 
 /* Of `(1 << count) - 1` or `(unsigned)all`, the first operand or the cast tells. */
-static MaskKind expression_mask(Context *cx, Span mask, bool *is_for_amd) {
+static MaskKind expression_mask(RuleContext *cx, Span mask, bool *is_for_amd) {
   const Source *source = cx->source;
   mask = strip_parentheses(source, mask);
   MaskKind whole = literal_mask(span_text(source, mask));
@@ -57,8 +57,9 @@ static MaskKind expression_mask(Context *cx, Span mask, bool *is_for_amd) {
 }
 
 static MaskKind mask_kind(WarpUses *warp_uses, const Call *call) {
-  Context *cx = warp_uses->cx;
-  bool is_for_amd = warp_uses->is_hip || vendor_branch_of(&cx->parsed, call->name)->is_for_amd;
+  RuleContext *cx = warp_uses->cx;
+  bool is_for_amd =
+      warp_uses->is_hip || vendor_branch_of(&cx->file->parsed, call->name)->is_for_amd;
   if (call->arguments.len == 0) return MASK_NARROW;
   MaskKind kind = expression_mask(cx, call->arguments.items[0], &is_for_amd);
   if (kind == MASK_NARROW || kind == MASK_WIDENED) return kind;
@@ -68,26 +69,26 @@ static MaskKind mask_kind(WarpUses *warp_uses, const Call *call) {
 
 /* Every lane, or every lane that is here: a wavefront can do without such a mask. */
 static bool is_whole_warp(WarpUses *warp_uses, Span mask) {
-  Context *cx = warp_uses->cx;
+  RuleContext *cx = warp_uses->cx;
   const Source *source = cx->source;
-  Value value = constant_value(cx, mask);
+  Value value = constant_value(cx->file, mask);
   if (value.is_known) return (uint32_t)value.number == UINT32_MAX;
   TokenId first = mask.first;
-  TokenId local = token_is_identifier(source, first) ? local_declaration_of(cx, first) : 0;
+  TokenId local = token_is_identifier(source, first) ? local_declaration_of(cx->file, first) : 0;
   if (local && mask.end == first + 1 && token_kind(source, local + 1) == TOK_ASSIGN)
     first = local + 2;
   return token_is(source, first, "__activemask");
 }
 
 static void note_step(WarpUses *warp_uses, WarpUse *site) {
-  Context *cx = warp_uses->cx;
+  RuleContext *cx = warp_uses->cx;
   size_t index = warp_function_width(site->function) - 1;
   if (index >= site->call.arguments.len) return;
   Span step = site->call.arguments.items[index];
   /* An unrolled reduction has no step for the upper half of the wavefront. */
   site->cannot_follow |= step.end == step.first + 1 && token_is(cx->source, step.first, "16");
   for (TokenId at = step.first; at < step.end && at < step.first + 8; at++) {
-    TokenId local = token_is_identifier(cx->source, at) ? local_declaration_of(cx, at) : 0;
+    TokenId local = token_is_identifier(cx->source, at) ? local_declaration_of(cx->file, at) : 0;
     if (local) warp_uses->origins[local] |= FROM_STEP;
   }
 }
@@ -100,7 +101,7 @@ static bool names_width(const Source *source, const WarpFunction *function, cons
 }
 
 static void add_call(WarpUses *warp_uses, const WarpFunction *function, TokenId name) {
-  Context *cx = warp_uses->cx;
+  RuleContext *cx = warp_uses->cx;
   Call call = call_at(cx->arena, cx->source, name);
   bool has_width = names_width(cx->source, function, &call);
   if (!function->takes_mask && (has_width || !call.open)) return;
@@ -115,9 +116,9 @@ static void add_call(WarpUses *warp_uses, const WarpFunction *function, TokenId 
   if (site->mask == MASK_WIDE && !has_width) traits |= TRAIT_WIDE;
   if (site->mask == MASK_NARROW || site->mask == MASK_WIDENED) {
     traits |= TRAIT_NARROW | (has_width ? 0 : TRAIT_UNPORTED);
-    Value width = has_width
-                      ? constant_value(cx, call.arguments.items[warp_function_width(function)])
-                      : (Value){0};
+    Value width =
+        has_width ? constant_value(cx->file, call.arguments.items[warp_function_width(function)])
+                  : (Value){0};
     site->stands_alone = width.is_known && width.number <= 32;
     site->is_wrong_if_wide = true;
     site->cannot_follow = !function->maskless || call.arguments.len < 2 ||
@@ -140,7 +141,7 @@ static bool is_shimmed(const WarpUses *warp_uses, Str name) {
 
 /* Projects overload the shuffles for types of their own. A support function takes any type. */
 static bool is_overloaded(WarpUses *warp_uses, const WarpFunction *function) {
-  VisibleVec facts = lookup_declared(warp_uses->cx, function->name);
+  VisibleVec facts = lookup_declared(warp_uses->cx->file, function->name);
   VEC_EACH (const Visible, seen, &facts)
     if (seen->fact->declares != DECLARES_FUNCTION || seen->fact->is_member ||
         (seen->is_conditional && warp_uses->is_hip))
@@ -149,32 +150,32 @@ static bool is_overloaded(WarpUses *warp_uses, const WarpFunction *function) {
 }
 
 /* A library's header, as the standard ones have no folder. */
-static bool lacks_header(Context *cx) {
-  for (size_t i = 0; i < cx->summary->includes.len; i++) {
-    const SummaryInclude *include = &cx->summary->includes.items[i];
-    if (!cx->resolved[i] && !include->ported.len &&
+static bool lacks_header(RuleContext *cx) {
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
+    const SummaryInclude *include = &cx->file->summary->includes.items[i];
+    if (!cx->file->resolved[i] && !include->ported.len &&
         (include->is_quoted || str_find_char(include->name, '/') != STR_NPOS))
       return true;
   }
   return false;
 }
 
-bool is_unseen_wrapper(Context *cx, Str name) {
+bool is_unseen_wrapper(RuleContext *cx, Str name) {
   return name.len > 3 && (str_contains_ignoring_case(name, "shfl") || names_ballot(name)) &&
          !str_starts_with(name, STR("__")) && !str_starts_with(name, STR("hipls_")) &&
-         !lookup_declared(cx, name).len && lacks_header(cx);
+         !lookup_declared(cx->file, name).len && lacks_header(cx);
 }
 
 static void mark_unseen_wrappers(WarpUses *warp_uses) {
-  Context *cx = warp_uses->cx;
+  RuleContext *cx = warp_uses->cx;
   const Source *source = cx->source;
   VEC_EACH (const Symbol, symbol, &source->symbols) {
     if (!is_unseen_wrapper(cx, symbol->name)) continue;
     EACH_USE (use, source, symbol->name) {
       Call call = call_at(cx->arena, source, use);
       /* With a third argument, it may well name its width. */
-      if (call.open && call.arguments.len <= 2 && is_compiled_use(&cx->parsed, use) &&
-          !is_own_name(cx, use) && in_device_code(cx, use))
+      if (call.open && call.arguments.len <= 2 && is_compiled_use(&cx->file->parsed, use) &&
+          !is_own_name(cx->file, use) && in_device_code(cx->file, use))
         call_graph_mark(&warp_uses->units, unit_of(source, use),
                         TRAIT_SENSITIVE | TRAIT_UNSEEN_CALL);
     }
@@ -182,14 +183,14 @@ static void mark_unseen_wrappers(WarpUses *warp_uses) {
 }
 
 void survey_calls(WarpUses *self) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++) {
     if (!source_first_use(cx->source, function->name)) continue;
     bool is_own = is_shimmed(self, function->name), is_shared = is_overloaded(self, function);
     EACH_USE (use, cx->source, function->name)
       if (is_own)
         claim(cx, use);
-      else if (is_compiled_use(&cx->parsed, use) && !is_declaration(cx, use) &&
+      else if (is_compiled_use(&cx->file->parsed, use) && !is_declaration(cx->file, use) &&
                (is_toolkit_use(cx, use) || (is_shared && !is_member_access(cx->source, use) &&
                                             !qualifier_of(cx->source, use))))
         add_call(self, function, use);

@@ -57,14 +57,14 @@ bool needs_constant(const Source *source, TokenId id) {
   return token_keyword(source, id - 1) == KW_CASE || statement_has_before(source, id, "constexpr");
 }
 
-static bool is_written_for_hip(Context *cx) {
-  if (summary_is_hip(cx->summary, &cx->parsed)) return true;
-  VEC_EACH (const CudaName, name, &cx->names)
+static bool is_written_for_hip(RuleContext *cx) {
+  if (summary_is_hip(cx->file->summary, &cx->file->parsed)) return true;
+  VEC_EACH (const CudaName, name, &cx->file->names)
     if (row_renames(name->row)) return false;
-  for (size_t i = 0; i < cx->summary->includes.len; i++)
-    if (cuda_header(cx, i)) return false;
+  for (size_t i = 0; i < cx->file->summary->includes.len; i++)
+    if (cuda_header(cx->file, i)) return false;
   bool includes_hip = false;
-  VEC_EACH (const Included, file, &cx->included)
+  VEC_EACH (const Included, file, &cx->file->included)
     VEC_EACH (const SummaryInclude, include, &file->summary->includes) {
       if (include->ported.len && !str_eq(include->ported, include->name)) return false;
       includes_hip |= is_hip_header(include->name);
@@ -84,9 +84,9 @@ static void import_traits(WarpUses *self) {
   }
 }
 
-static bool is_host_unit_code(Context *cx, TokenId id) {
-  return cx->kind == FILE_HOST_UNIT && !token_in_directive(cx->source, id) &&
-         source_function_of(cx->source, id) && !in_device_code(cx, id);
+static bool is_host_unit_code(RuleContext *cx, TokenId id) {
+  return cx->file->kind == FILE_HOST_UNIT && !token_in_directive(cx->source, id) &&
+         source_function_of(cx->source, id) && !in_device_code(cx->file, id);
 }
 
 static bool is_compared_with_64(const Source *source, TokenId id) {
@@ -96,13 +96,13 @@ static bool is_compared_with_64(const Source *source, TokenId id) {
 }
 
 static void survey_warp_size(WarpUses *self, Str spelling) {
-  Context *cx = self->cx;
+  RuleContext *cx = self->cx;
   const Source *source = cx->source;
   EACH_USE (use, source, spelling) {
     TokenKind after = token_kind(source, use + 1);
-    if (!is_compiled_use(&cx->parsed, use) || is_member_access(source, use) ||
+    if (!is_compiled_use(&cx->file->parsed, use) || is_member_access(source, use) ||
         qualifier_of(source, use) || after == TOK_LPAREN || after == TOK_ASSIGN ||
-        !is_toolkit_use(cx, use) || is_declaration(cx, use) || is_host_unit_code(cx, use))
+        !is_toolkit_use(cx, use) || is_declaration(cx->file, use) || is_host_unit_code(cx, use))
       continue;
     claim(cx, use);
     WarpUse *site =
@@ -117,7 +117,7 @@ static void survey_warp_size(WarpUses *self, Str spelling) {
 static void mark_uses(WarpUses *self, Str name, unsigned traits) {
   const Source *source = self->cx->source;
   EACH_USE (use, source, name)
-    if (is_compiled_use(&self->cx->parsed, use))
+    if (is_compiled_use(&self->cx->file->parsed, use))
       call_graph_mark(&self->units, unit_of(source, use), traits);
 }
 
@@ -206,13 +206,13 @@ static bool has_anything(const WarpUses *self) {
   if (source_first_use(source, STR("threadIdx")))
     VEC_EACH (const Symbol, symbol, &source->symbols)
       if (is_unseen_wrapper(self->cx, symbol->name)) return true;
-  return uses_namespace(self->cx, STR("cub"));
+  return uses_namespace(self->cx->file, STR("cub"));
 }
 
-WarpUses *warp_uses_of(Context *cx) {
+WarpUses *warp_uses_of(RuleContext *cx) {
   if (cx->warp_uses) return cx->warp_uses;
   WarpUses *self = cx->warp_uses = ARENA_NEW(cx->arena, WarpUses);
-  *self = (WarpUses){cx, call_graph_make(cx->arena, &cx->parsed), exports_seen(cx)};
+  *self = (WarpUses){cx, call_graph_make(cx->arena, &cx->file->parsed), exports_seen(cx)};
   if (!has_anything(self)) return self;
 
   self->is_hip = is_written_for_hip(cx);

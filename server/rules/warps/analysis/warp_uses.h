@@ -67,7 +67,7 @@ typedef struct {
 } CallGroup;
 
 typedef struct WarpUses {
-  Context *cx;
+  RuleContext *cx;
   CallGraph units;
   ExportVec exports;
   bool is_hip;
@@ -78,7 +78,7 @@ typedef struct WarpUses {
 } WarpUses;
 
 /* Made once for each analysis. Claims the names of its sites. */
-WarpUses *warp_uses_of(Context *cx);
+WarpUses *warp_uses_of(RuleContext *cx);
 
 static inline CallGroup *warp_use_group(WarpUses *self, const WarpUse *site) {
   return &self->call_groups[call_graph_head(&self->units, site->unit)];
@@ -96,7 +96,7 @@ bool statement_has_before(const Source *source, TokenId id, const char *word);
 WarpUse *warp_uses_add(WarpUses *self, WarpUseKind kind, Span span);
 
 /* By its name a shuffle or a ballot, but declared in no header that hipls found. */
-bool is_unseen_wrapper(Context *cx, Str name);
+bool is_unseen_wrapper(RuleContext *cx, Str name);
 
 void survey_calls(WarpUses *self);
 void survey_library(WarpUses *self);

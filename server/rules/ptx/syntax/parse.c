@@ -1,4 +1,4 @@
-#include "rules/ptx/parse.h"
+#include "rules/ptx/syntax/parse.h"
 
 #include "base/strbuf.h"
 

@@ -1,4 +1,4 @@
-#include "rules/ptx/dialect.h"
+#include "rules/ptx/syntax/dialect.h"
 
 /* With a type such as .u32 after them, these are PTX. Arm's NEON has such types too, after a v. */
 #define TYPED_OPCODES                                                                              \

@@ -1,10 +1,10 @@
-#include "rules/names/rename_fix.h"
+#include "rules/rename_fix.h"
 
 static Str last_part(Str qualified) {
   return str_skip(qualified, str_find_last_char(qualified, ':') + 1);
 }
 
-Finding *report_name(Context *cx, const CudaName *name, Severity severity, Str message) {
+Finding *report_name(RuleContext *cx, const CudaName *name, Severity severity, Str message) {
   Finding *finding =
       report_text(cx, severity, token_range(cx->source, name->token), str_trim(message));
   finding->subject = name->row->cuda;
@@ -16,28 +16,28 @@ static Str new_spelling(const Mapping *row) {
   return str_find_char(row->cuda, ':') == STR_NPOS ? row->hip : last_part(row->hip);
 }
 
-bool rename_changes(const Context *cx, const CudaName *name) {
+bool rename_changes(const RuleContext *cx, const CudaName *name) {
   return name->row->hip.len &&
          !str_eq(new_spelling(name->row), token_text(cx->source, name->token));
 }
 
-void fix_rename(Context *cx, Fix *fix, const CudaName *name) {
+void fix_rename(RuleContext *cx, Fix *fix, const CudaName *name) {
   Range range = token_range(cx->source, name->token);
   fix_replace(cx->arena, fix, range, new_spelling(name->row));
   Str macro = name->row->macro.len ? row_needed_macro(name->row, cx->options) : STR("");
   if (macro.len) fix_require(cx->arena, fix, REQUIRES_MACRO, macro, range.start);
 }
 
-Str rename_title(Context *cx, const Mapping *row) {
+Str rename_title(RuleContext *cx, const Mapping *row) {
   return str_concat(cx->arena, STR("Replace with "), row->hip);
 }
 
-bool is_in_condition(const Context *cx, TokenId name) {
+bool is_in_condition(const RuleContext *cx, TokenId name) {
   const Directive *directive = source_directive_of(cx->source, name);
   return directive && directive->kind >= DIRECTIVE_IF;
 }
 
-Str why_unavailable(Context *cx, const Mapping *row) {
+Str why_unavailable(RuleContext *cx, const Mapping *row) {
   Arena *arena = cx->arena;
   Version target = cx->options->rocm.version;
   switch (mapping_availability(row, cx->options->rocm)) {
@@ -54,10 +54,10 @@ Str why_unavailable(Context *cx, const Mapping *row) {
   }
 }
 
-bool can_drop_include(const Context *cx, size_t include) {
+bool can_drop_include(const RuleContext *cx, size_t include) {
   const Branch *branches = cx->source->branches.items;
-  for (uint32_t arm = include_directive(cx, include)->branch; arm; arm = branches[arm].parent)
-    if (cx->parsed.vendor_branches[arm].is_generated ||
+  for (uint32_t arm = include_directive(cx->file, include)->branch; arm; arm = branches[arm].parent)
+    if (cx->file->parsed.vendor_branches[arm].is_generated ||
         (!branches[arm].is_include_guard && arm_mentions_hip(cx->source, branches[arm].first_arm)))
       return false;
   return true;

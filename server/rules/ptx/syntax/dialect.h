@@ -1,7 +1,7 @@
 /* Tells PTX from other assembly, and knows the way forward for what has no translation. */
 #pragma once
 
-#include "rules/ptx/parse.h"
+#include "rules/ptx/syntax/parse.h"
 
 /* Whether the text can be nothing but PTX, wherever it stands. */
 bool ptx_is_certain(const PtxProgram *program);

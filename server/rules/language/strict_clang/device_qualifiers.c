@@ -1,4 +1,4 @@
-#include "rules/language/device_qualifiers.h"
+#include "rules/language/strict_clang/checks.h"
 
 static const char *qualifiers(unsigned flags) {
   return flags & FUNCTION_HOST ? "__host__ __device__ " : "__device__ ";
@@ -16,7 +16,7 @@ static TokenId place_of_qualifiers(const Source *source, const Function *functio
   return first;
 }
 
-static void report_qualifiers(Context *cx, const Function *lacking, unsigned flags) {
+static void report_qualifiers(RuleContext *cx, const Function *lacking, unsigned flags) {
   const Source *source = cx->source;
   TokenId first = place_of_qualifiers(source, lacking);
   if (!first) return;
@@ -58,7 +58,7 @@ static Function declaration_at(const Source *source, TokenId name) {
 }
 
 /* nvcc adds the __device__ of a method's definition to a declaration that lacks it. */
-static void check_declaration(Context *cx, const Function *definition) {
+static void check_declaration(RuleContext *cx, const Function *definition) {
   enum { MOST_USES = 64 };
   const Source *source = cx->source;
   Function lacking = {0};
@@ -69,7 +69,8 @@ static void check_declaration(Context *cx, const Function *definition) {
     if (!declares_method(source, use, definition)) continue;
     Function declaration = declaration_at(source, use);
     if (!declaration.name) continue;
-    if (lacking.name || function_flags(cx, &declaration) & ~(unsigned)FUNCTION_TEMPLATE) return;
+    if (lacking.name || function_flags(cx->file, &declaration) & ~(unsigned)FUNCTION_TEMPLATE)
+      return;
     lacking = declaration;
   }
   if (lacking.name &&
@@ -79,12 +80,12 @@ static void check_declaration(Context *cx, const Function *definition) {
 }
 
 /* A definition that leaves out the __device__ of its declaration is another function to Clang. */
-static void check_definition(Context *cx, const Function *function) {
+static void check_definition(RuleContext *cx, const Function *function) {
   const Source *source = cx->source;
-  if (function_flags(cx, function) & ~(unsigned)FUNCTION_TEMPLATE) return;
+  if (function_flags(cx->file, function) & ~(unsigned)FUNCTION_TEMPLATE) return;
   Str scope = class_of(source, function);
   unsigned flags = 0;
-  VisibleVec facts = lookup_declared(cx, token_text(source, function->name));
+  VisibleVec facts = lookup_declared(cx->file, token_text(source, function->name));
   VEC_EACH (const Visible, seen, &facts) {
     if (!seen->fact->is_member || !str_eq(seen->fact->scope, scope) ||
         (seen->is_here && seen->fact->token == function->name))
@@ -96,7 +97,7 @@ static void check_definition(Context *cx, const Function *function) {
   if (flags) report_qualifiers(cx, function, flags);
 }
 
-void check_qualifiers(Context *cx) {
+void check_qualifiers(RuleContext *cx) {
   const Source *source = cx->source;
   VEC_EACH (const Function, function, &source->functions) {
     if (!function->body || !qualifier_of(source, function->name) ||

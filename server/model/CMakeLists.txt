@@ -1,0 +1,1 @@
+hipls_layer(model USES syntax mappings support)
