@@ -2,7 +2,7 @@
 
 static void add_facts(FileModel *file, VisibleVec *seen, const Included *included, Str name,
                       uint32_t hash) {
-  for (const Declared *fact = map_get_hashed(&file->summary->facts, name, hash); fact;
+  for (const Declared *fact = map_get_hashed(&included->summary->facts, name, hash); fact;
        fact = fact->next)
     VEC_PUSH(file->arena, seen,
              (Visible){fact, included->summary == file->summary,
