@@ -14,7 +14,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# Rules carry their manual pages in strings longer than the 4,095 bytes that C guarantees.
+# Embedded rule pages and support pieces are strings longer than the 4,095 bytes that C guarantees.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                     -Wvla -Wno-overlength-strings -Wno-missing-field-initializers)
 # Not for an installation, which a newer compiler's new warning must not stop.

@@ -1,6 +1,7 @@
 /* Says what a piece of a build file means, and shows its port. */
 #include "buildfiles/script/script.h"
 #include "buildfiles/toolchain/nvcc_flag_table.h"
+#include "rules/pages.h"
 
 /* The fence is longer than any run of backticks inside, so the file's text stays text. */
 static void add_block(StrBuf *out, const char *language, Str text) {
@@ -51,7 +52,7 @@ Str build_file_hover(Arena *arena, const Analysis *analysis, uint32_t offset, Ra
   const char *meaning =
       flag_meaning(finding->subject, str_range(analysis->source->text, finding->range));
   StrBuf out = {arena};
-  strbuf_add(&out, str_from(meaning ? meaning : finding->rule->summary));
+  strbuf_add(&out, str_from(meaning ? meaning : rule_page(finding->rule)->summary));
   if (finding->fixes.len)
     add_block(&out, "diff", diff_of(arena, analysis, finding->fixes.items[0]));
   else

@@ -1,6 +1,6 @@
 #include "engine/registry.h"
 
-#include "base/strbuf.h"
+#include <assert.h>
 
 /* In the order that they run: a rule that knows a construct claims it before the general ones. */
 #define RULES(X)                                                                                   \
@@ -95,7 +95,10 @@ RULES(DECLARE)
 static const Rule *const ALL_RULES[] = {RULES(ADDRESS)};
 
 size_t rule_count(void) { return COUNT_OF(ALL_RULES); }
-const Rule *rule_at(size_t index) { return ALL_RULES[index]; }
+const Rule *rule_at(size_t index) {
+  assert(index < rule_count());
+  return ALL_RULES[index];
+}
 
 const Rule *rule_find(Str code) {
   for (size_t i = 0; i < rule_count(); i++)
@@ -115,17 +118,4 @@ Str rule_nearest_code(Str code) {
     }
   }
   return nearest;
-}
-
-Str rule_page(Arena *arena, const Rule *rule) {
-  StrBuf page = {arena};
-  const char *language = rule->example_language ? rule->example_language : "cpp";
-  strbuf_format(&page, "# %s\n\n%s\n\n%s\n", rule->code, rule->summary, rule->explanation);
-  if (rule->before)
-    strbuf_format(&page, "\n%s:\n\n```%s\n%s```\n", rule->after ? "Before" : "Reported", language,
-                  rule->before);
-  if (rule->after)
-    strbuf_format(&page, "\nAfter%s:\n\n```%s\n%s```\n", rule->after_is_manual ? ", by hand" : "",
-                  language, rule->after);
-  return strbuf_str(&page);
 }

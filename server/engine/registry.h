@@ -2,9 +2,11 @@
 #pragma once
 
 #include "base/arena.h"
-#include "edits/rule.h"
+#include "rules/pages.h"
 
 size_t rule_count(void);
+
+/* In the order that they run; `index` is below rule_count(). Rules are static. */
 const Rule *rule_at(size_t index);
 
 /* NULL when no rule has that code. */
@@ -12,6 +14,3 @@ const Rule *rule_find(Str code);
 
 /* The code that is nearest to a misspelt one; empty when none is near. */
 Str rule_nearest_code(Str code);
-
-/* The rule's page of the manual, in Markdown. */
-Str rule_page(Arena *arena, const Rule *rule);

@@ -101,7 +101,7 @@ static void add_chart(StrBuf *out, const char *subject, const GroupVec *groups) 
     if (counts_total(&group->counts) == 0) continue;
     const Rule *rule = strcmp(subject, "rule") == 0 ? rule_find(group->name) : NULL;
     HTML(out, "<tr><th scope=\"row\" title=\"$\">$<td>",
-         rule ? str_from(rule->summary) : group->name, group->name);
+         rule ? str_from(rule_page(rule)->summary) : group->name, group->name);
     add_bar(out, &group->counts, longest);
     add_count_cells(out, &group->counts);
     strbuf_add_char(out, '\n');

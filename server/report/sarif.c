@@ -98,11 +98,11 @@ static json_t *all_rules(Arena *arena) {
   json_t *rules = json_array();
   for (size_t i = 0; i < rule_count(); i++) {
     const Rule *rule = rule_at(i);
-    json_array_append_new(rules,
-                          json_pack("{ss s{ss} s{ss} s{ss so}}", "id", rule->code,
-                                    "shortDescription", "text", rule->summary, "fullDescription",
-                                    "text", rule->explanation, "help", "text", rule->explanation,
-                                    "markdown", text_json(arena, rule_page(arena, rule))));
+    json_array_append_new(rules, json_pack("{ss s{ss} s{ss} s{ss so}}", "id", rule->code,
+                                           "shortDescription", "text", rule_page(rule)->summary,
+                                           "fullDescription", "text", rule_page(rule)->explanation,
+                                           "help", "text", rule_page(rule)->explanation, "markdown",
+                                           text_json(arena, str_from(rule_page(rule)->markdown))));
   }
   return rules;
 }

@@ -5,11 +5,27 @@ import re
 import pytest
 from support.cli import WITH_ROCM, check, port, run_hipls
 from support.hip import assert_compiles
+from support.paths import ROOT
 from support.text import assert_has_in_order
 
 EXAMPLE = re.compile(r"^(Before|Reported|After|After, by hand):\n\n```cpp\n(.*?)^```$", re.M | re.S)
 CODES = [line.split()[0] for line in run_hipls("explain").stdout.decode().splitlines()]
 PAGES = {code: dict(EXAMPLE.findall(run_hipls("explain", code).stdout.decode())) for code in CODES}
+
+
+def test_each_rule_has_one_page_and_explain_prints_it():
+    files = list(ROOT.glob("server/rules/**/*.md"))
+    assert sorted(file.stem for file in files) == sorted(CODES)
+    for file in files:
+        assert run_hipls("explain", file.stem).stdout.decode() == file.read_text()
+
+
+def test_pages_have_the_same_sections():
+    order = ["Why it matters", "Example", "The fix"]
+    for file in ROOT.glob("server/rules/**/*.md"):
+        sections = re.findall(r"^## (.*)", file.read_text(), re.M)
+        assert sections == [section for section in order if section in sections], file
+        assert ("Example" in sections) == bool(re.search(r"^(Before|Reported):$", file.read_text(), re.M)), file
 
 
 def write_example(code, folder):

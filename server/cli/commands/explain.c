@@ -6,7 +6,8 @@
 static void list_rules(Arena *arena) {
   StrVec lines = {0};
   for (size_t i = 0; i < rule_count(); i++)
-    VEC_PUSH(arena, &lines, str_format(arena, "%-19s %s\n", rule_at(i)->code, rule_at(i)->summary));
+    VEC_PUSH(arena, &lines,
+             str_format(arena, "%-19s %s\n", rule_at(i)->code, rule_page(rule_at(i))->summary));
   VEC_SORT(&lines, compare_strs);
   VEC_EACH (const Str, line, &lines) print_out(*line);
 }
@@ -20,7 +21,7 @@ static int run(Invocation *invocation) {
       return complain("there is no rule \"%s\"; did you mean \"%s\"?", code->ptr, nearest.ptr);
     if (!rule) return complain("there is no rule \"%s\"; `hipls explain` lists them", code->ptr);
     if (code != invocation->operands.items) puts("");
-    print_out(rule_page(invocation->arena, rule));
+    print_out(str_from(rule_page(rule)->markdown));
   }
   return EXIT_DONE;
 }

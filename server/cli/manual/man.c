@@ -79,7 +79,7 @@ Str man_page(Arena *arena) {
     add_item(&out, common_flag_at(i)->name, common_flag_at(i)->value, common_flag_at(i)->help);
   strbuf_add(&out, STR(".SH RULES\n\\fBhipls explain\\fR \\fICODE\\fR prints a rule's page.\n"));
   for (size_t i = 0; i < rule_count(); i++)
-    add_item(&out, rule_at(i)->code, NULL, rule_at(i)->summary);
+    add_item(&out, rule_at(i)->code, NULL, rule_page(rule_at(i))->summary);
   add_fixed_sections(&out);
   return strbuf_str(&out);
 }

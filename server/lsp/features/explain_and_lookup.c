@@ -39,7 +39,7 @@ void on_explain(LspCall *call) {
   if (!rule) return;
   begin_object(&call->result, NULL);
   put_string(&call->result, "code", str_from(rule->code));
-  put_string(&call->result, "markdown", rule_page(call->arena, rule));
+  put_string(&call->result, "markdown", str_from(rule_page(rule)->markdown));
   end_object(&call->result);
 }
 
@@ -53,7 +53,7 @@ void on_rules(LspCall *call) {
   VEC_EACH (const Str, code, &codes) {
     begin_object(out, NULL);
     put_string(out, "code", *code);
-    put_string(out, "summary", str_from(rule_find(*code)->summary));
+    put_string(out, "summary", str_from(rule_page(rule_find(*code))->summary));
     end_object(out);
   }
   end_array(out);

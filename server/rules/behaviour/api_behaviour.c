@@ -33,9 +33,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_api_behaviour = {
     .code = "api-behaviour",
-    .summary = "The HIP twin compiles, but does not do quite the same.",
-    .explanation = "The message names the difference. The name is still renamed, by `cuda-api`. On "
-                   "HIP's name\n"
-                   "the finding stays, as a hint, until you silence it.",
     .check = check,
 };

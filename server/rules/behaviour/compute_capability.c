@@ -89,18 +89,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_compute_capability = {
     .code = "compute-capability",
-    .summary = "Code decides something by the compute capability.",
-    .explanation =
-        "HIP fills `major` and `minor` from the gfx number: 9 and 0 on gfx90a, 11 and 0 on\n"
-        "gfx1100. A test for Hopper then passes, and a table of cores per multiprocessor\n"
-        "gives NVIDIA's figures. Ask for what the code needs, such as `sharedMemPerBlock` or\n"
-        "`cooperativeLaunch`, or tell AMD's GPUs apart by `gcnArchName`. Merely printing the\n"
-        "numbers is not reported.",
-    .before = "#include <cuda_runtime.h>\n"
-              "int sharedBytes(const cudaDeviceProp &gpu) { return gpu.major >= 9 ? 200 * 1024 : "
-              "48 * 1024; }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "int sharedBytes(const hipDeviceProp_t &gpu) { return gpu.sharedMemPerBlock; }\n",
-    .after_is_manual = true,
     .check = check,
 };

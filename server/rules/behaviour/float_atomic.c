@@ -23,17 +23,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_float_atomic = {
     .code = "float-atomic",
-    .summary = "A floating-point `atomicAdd` is slow on gfx90a by default.",
-    .explanation =
-        "The hardware's instruction does not work on fine-grained memory, such as managed or\n"
-        "pinned host memory, so the compiler uses a loop. Where the memory comes from\n"
-        "`hipMalloc`, call `unsafeAtomicAdd` or build with `-munsafe-fp-atomics`. The first\n"
-        "such call of a file gets this hint.",
-    .before = "__global__ void add(float *sum, const float *values) { atomicAdd(sum, "
-              "values[threadIdx.x]); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "__global__ void add(float *sum, const float *values) { unsafeAtomicAdd(sum, "
-             "values[threadIdx.x]); }\n",
-    .after_is_manual = true,
     .check = check,
 };

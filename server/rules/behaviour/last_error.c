@@ -54,23 +54,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_last_error = {
     .code = "last-error",
-    .summary = "Another call stands between a launch and the look at its error.",
-    .explanation =
-        "CUDA keeps an error until it is read. Before ROCm 7, each successful call clears it,\n"
-        "so a launch that failed goes unseen.",
-    .before = "__global__ void work() {}\n"
-              "cudaError_t run() {\n"
-              "  work<<<1, 4096>>>();\n"
-              "  cudaDeviceSynchronize();\n"
-              "  return cudaGetLastError();\n"
-              "}\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "__global__ void work() {}\n"
-             "hipError_t run() {\n"
-             "  work<<<1, 4096>>>();\n"
-             "  hipError_t launched = hipGetLastError();\n"
-             "  return launched != hipSuccess ? launched : hipDeviceSynchronize();\n"
-             "}\n",
-    .after_is_manual = true,
     .check = check,
 };

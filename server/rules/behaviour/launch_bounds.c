@@ -36,14 +36,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_launch_bounds = {
     .code = "launch-bounds",
-    .summary = "The second argument of `__launch_bounds__` means something else in HIP.",
-    .explanation =
-        "CUDA counts blocks per multiprocessor; HIP counts waves per SIMD. The results stay\n"
-        "right, but the kernel may spill registers or lose occupancy. A port drops the\n"
-        "argument; the editor also offers a conversion for gfx9. A bound of 1, and any bound\n"
-        "in a `.hip` file or under a test for AMD, is left alone.",
-    .before =
-        "__global__ void __launch_bounds__(128, 6) halve(float *x) { x[threadIdx.x] *= 0.5f; }\n",
-    .after = "__global__ void __launch_bounds__(128) halve(float *x) { x[threadIdx.x] *= 0.5f; }\n",
     .check = check,
 };

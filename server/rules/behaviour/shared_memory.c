@@ -51,15 +51,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_shared_memory = {
     .code = "shared-memory",
-    .summary = "A kernel asks for more shared memory than the target has.",
-    .explanation =
-        "Recent NVIDIA GPUs give a block up to 227 KiB on request. AMD's give 64 KiB, and\n"
-        "gfx950 160. A size that hipls can work out is checked; any other opt-in gets a hint.",
-    .before = "__global__ void transpose(float *cells) {}\n"
-              "void run(float *cells) { transpose<<<64, 256, 96 * 1024>>>(cells); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "__global__ void transpose(float *cells) {}\n"
-             "void run(float *cells) { transpose<<<128, 256, 48 * 1024>>>(cells); }\n",
-    .after_is_manual = true,
     .check = check,
 };

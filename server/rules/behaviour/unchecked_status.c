@@ -29,15 +29,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_unchecked_status = {
     .code = "unchecked-status",
-    .summary = "The status of a runtime call is ignored.",
-    .explanation =
-        "From C++17, `hipError_t` is `nodiscard`. The first such call of a file gets this\n"
-        "hint. Checking the status is best; the editor can also cast them all to `void`, and\n"
-        "`-Wno-unused-result` silences the compiler. No port changes them.",
-    .before = "#include <cuda_runtime.h>\n"
-              "void release(void *block) { cudaFree(block); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "void release(void *block) { (void)hipFree(block); }\n",
-    .after_is_manual = true,
     .check = check,
 };

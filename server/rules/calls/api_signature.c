@@ -146,18 +146,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_api_signature = {
     .code = "api-signature",
-    .summary = "A call does not fit its HIP twin as it stands.",
-    .explanation =
-        "HIP lacks some of CUDA's overloads and default arguments, has `const` in other places,\n"
-        "and keeps CUDA 12's forms of calls that CUDA 13 changed. A call that fits is not\n"
-        "reported. Where there is no fix, a port leaves the CUDA name, so the finding stays.\n"
-        "`hipls lookup NAME` shows both declarations.",
-    .before = "#include <cuda_runtime.h>\n"
-              "cudaError_t prepare(cudaEvent_t *done, cudaGraphExec_t *exec, cudaGraph_t graph) {\n"
-              "  cudaEventCreate(done, cudaEventDisableTiming);\n"
-              "  return cudaGraphInstantiate(exec, graph);\n"
-              "}\n",
-    .after = "  hipEventCreateWithFlags(done, hipEventDisableTiming);\n"
-             "  return hipGraphInstantiateWithFlags(exec, graph, 0);\n",
     .check = check,
 };

@@ -60,13 +60,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_enumerator_number = {
     .code = "enumerator-number",
-    .summary = "A number is cast to a cuBLAS enumeration whose values differ in hipBLAS.",
-    .explanation =
-        "`CUBLAS_OP_N` is 0 and `HIPBLAS_OP_N` is 111; fill modes, sides and diagonals differ\n"
-        "too. A constant is replaced by its name. A flag needs a choice, such as `flag ?\n"
-        "HIPBLAS_OP_T : HIPBLAS_OP_N`.",
-    .before = "#include <cublas_v2.h>\n"
-              "const cublasOperation_t transposed = (cublasOperation_t)1;\n",
-    .after = "const hipblasOperation_t transposed = HIPBLAS_OP_T;\n",
     .check = check,
 };

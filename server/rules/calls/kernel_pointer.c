@@ -55,13 +55,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_kernel_pointer = {
     .code = "kernel-pointer",
-    .summary = "A kernel is passed by name where HIP wants `const void *`.",
-    .explanation = "CUDA has templates for `cudaFuncSetAttribute`, `cudaFuncGetAttributes`,\n"
-                   "`cudaLaunchKernel` and the like that take any kernel. The fix casts the whole\n"
-                   "argument, template arguments included.",
-    .before = "template <typename T, int Radius> __global__ void smooth(T *line) {}\n"
-              "cudaError_t prepare() { return cudaFuncSetCacheConfig(smooth<float, 1>, "
-              "cudaFuncCachePreferL1); }\n",
-    .after = "hipFuncSetCacheConfig((const void *)(smooth<float, 1>), hipFuncCachePreferL1); }\n",
     .check = check,
 };

@@ -147,13 +147,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_struct_field = {
     .code = "struct-field",
-    .summary = "The HIP twin of a struct lacks a field, or has its fields in another order.",
-    .explanation =
-        "A field that HIP spells otherwise is renamed, and one that it lacks is an error. Values\n"
-        "in braces are put in HIP's order where both structs have the same fields. The rule needs\n"
-        "to see the declaration of the variable.",
-    .before = "#include <cuda.h>\n"
-              "void shape(CUDA_KERNEL_NODE_PARAMS *node) { node->gridDimX = 64; }\n",
-    .after = "void shape(hipKernelNodeParams *node) { node->gridDim.x = 64; }\n",
     .check = check,
 };

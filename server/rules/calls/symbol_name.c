@@ -42,13 +42,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_symbol_name = {
     .code = "symbol-name",
-    .summary = "A device variable is named by a string.",
-    .explanation =
-        "CUDA dropped this form in version 5, and HIP never had it: the call compiles and\n"
-        "fails. The fix passes the variable.",
-    .before =
-        "__constant__ float taps[4];\n"
-        "cudaError_t load(const float *from) { return cudaMemcpyToSymbol(\"taps\", from, 16); }\n",
-    .after = "hipMemcpyToSymbol(taps, from, 16); }\n",
     .check = check,
 };

@@ -49,14 +49,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_guard_value = {
     .code = "guard-value",
-    .summary = "Code or a macro uses the value of `__CUDA_ARCH__` or of the CUDA version.",
-    .explanation =
-        "HIP defines neither. The fix puts in a stand-in, `HIPLS_CUDA_ARCH` (800 in device\n"
-        "code) or `HIPLS_CUDA_VERSION` (12060), so that a project's own architecture macro\n"
-        "keeps choosing modern code. Where the version is compared with one that the driver\n"
-        "reports, it writes `HIP_VERSION`.",
-    .before = "#define GPU_ARCH __CUDA_ARCH__\n"
-              "__global__ void banks(int *count) { *count = GPU_ARCH >= 200 ? 32 : 16; }\n",
-    .after = "#define GPU_ARCH HIPLS_CUDA_ARCH\n",
     .check = check,
 };

@@ -82,16 +82,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_header_guard = {
     .code = "header-guard",
-    .summary = "An `#if` tests the include guard of a CUDA header.",
-    .explanation =
-        "Helper code often defines its checks only if a toolkit header came first. HIP's\n"
-        "headers have other guards, so the helpers vanish, and the error shows far from its\n"
-        "cause. The fix tests HIP's guard too.",
-    .before = "#include <cuda_runtime.h>\n"
-              "#ifdef __DRIVER_TYPES_H__\n"
-              "const char *describe(cudaError_t error) { return cudaGetErrorName(error); }\n"
-              "#endif\n"
-              "const char *last() { return describe(cudaGetLastError()); }\n",
-    .after = "#if defined(__DRIVER_TYPES_H__) || defined(HIP_INCLUDE_HIP_HIP_RUNTIME_API_H)\n",
     .check = check,
 };

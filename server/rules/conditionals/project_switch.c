@@ -18,16 +18,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_project_switch = {
     .code = "project-switch",
-    .summary = "The project has its own switch between CUDA and HIP.",
-    .explanation =
-        "A macro such as `USE_ROCM` or `MYLIB_WITH_HIP` marks code that is already split by "
-        "vendor,\n"
-        "so the NVIDIA half is neither ported nor reported. Define the macro in the AMD build.\n"
-        "`-D NAME` says that you do, and ends this hint; `-D NAME=0` has both halves ported.",
-    .before = "#ifdef USE_ROCM\n"
-              "#include <hip/hip_runtime.h>\n"
-              "#else\n"
-              "#include <cuda_runtime.h>\n"
-              "#endif\n",
     .check = check,
 };

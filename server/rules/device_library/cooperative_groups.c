@@ -254,23 +254,6 @@ static void check(RuleContext *cx) {
 
 const Rule rule_cooperative_groups = {
     .code = "cooperative-groups",
-    .summary = "HIP's cooperative groups lack this part of CUDA's.",
-    .explanation =
-        "Blocks, grids and tiles up to a wavefront work as they are. For `reduce`, the scans,\n"
-        "their operations and `memcpy_async`, the port brings along versions in the namespace\n"
-        "`hipls_cg`, built on the group's own shuffles; the copy is a plain one. Newer\n"
-        "members such as `num_threads` get their older spelling. Tiles wider than a\n"
-        "wavefront, and clusters, need a rewrite by hand.",
-    .before = "#include <cooperative_groups.h>\n"
-              "#include <cooperative_groups/reduce.h>\n"
-              "namespace cg = cooperative_groups;\n"
-              "__global__ void sum(int *values) {\n"
-              "  auto tile = cg::tiled_partition<16>(cg::this_thread_block());\n"
-              "  values[threadIdx.x] = cg::reduce(tile, values[threadIdx.x], cg::plus<int>());\n"
-              "}\n",
-    .after = "#include <hip/hip_cooperative_groups.h>\n"
-             "  values[threadIdx.x] = hipls_cg::reduce(tile, values[threadIdx.x], "
-             "hipls_cg::plus<int>());\n",
     .check = check,
     .record_facts = record_facts,
 };

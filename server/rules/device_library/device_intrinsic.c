@@ -102,20 +102,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_device_intrinsic = {
     .code = "device-intrinsic",
-    .summary = "HIP lacks this device function, but it can be written with the same meaning.",
-    .explanation =
-        "The fix writes HIP's own spelling where there is one (`__builtin_trap`, an atomic of\n"
-        "device scope for one of block scope), and else brings along a small function. Loads\n"
-        "and stores that only hint at caching become plain ones; `__ldcg`, `__ldcv`, `__stcg`\n"
-        "and `__stwt` still pass by the compute unit's cache, as code relies on that to see\n"
-        "other blocks' writes. The `__pipeline` copies become plain copies.",
-    .before = "__global__ void stream(float4 *out, const float4 *in, unsigned n) {\n"
-              "  if (n == 0) __trap();\n"
-              "  unsigned i = umin(threadIdx.x, n - 1);\n"
-              "  __stcg(out + i, __ldcs(in + i));\n"
-              "}\n",
-    .after = "  if (n == 0) __builtin_trap();\n"
-             "  unsigned i = hipls_umin(threadIdx.x, n - 1);\n"
-             "  hipls_stcg(out + i, hipls_load(in + i));\n",
     .check = check,
 };

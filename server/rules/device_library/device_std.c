@@ -81,16 +81,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_device_std = {
     .code = "device-std",
-    .summary = "The file uses libcu++ for what the standard library also has.",
-    .explanation =
-        "AMD's port of libcu++, libhipcxx, is no part of ROCm 6. But Clang lets device code\n"
-        "call any `constexpr` function, so type traits, limits, tuples and arrays work from\n"
-        "`std`. Atomics, barriers and the like are reported as names without an equivalent.",
-    .before = "#include <cuda/std/limits>\n"
-              "__global__ void reset(float *least) { *least = "
-              "cuda::std::numeric_limits<float>::max(); }\n",
-    .after =
-        "#include <limits>\n"
-        "__global__ void reset(float *least) { *least = std::numeric_limits<float>::max(); }\n",
     .check = check,
 };

@@ -71,17 +71,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_duplicate_overload = {
     .code = "duplicate-overload",
-    .summary = "The project defines a device function that CUDA lacks and HIP has.",
-    .explanation =
-        "`atomicMax` for `float` and `__shfl_down` for `double` are the usual ones. The fix marks\n"
-        "the project's as an overload of its own that wins every tie, so calls keep their "
-        "meaning.\n"
-        "If HIP's version will do, delete yours.",
-    .before = "__device__ float atomicMax(float *most, float value) {\n"
-              "  return __int_as_float(atomicMax((int *)most, __float_as_int(value)));\n"
-              "}\n"
-              "__global__ void peak(float *most, const float *in) { atomicMax(most, "
-              "in[threadIdx.x]); }\n",
-    .after = "__device__ float atomicMax(float *most, float value) HIPLS_PREFERRED {\n",
     .check = check,
 };

@@ -24,17 +24,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_dynamic_parallelism = {
     .code = "dynamic-parallelism",
-    .summary = "Device code launches a kernel, or calls the runtime.",
-    .explanation =
-        "HIP has no dynamic parallelism. Have the kernel write what is left to do into a\n"
-        "list, and launch the next round from the host; or, for small children, do their work\n"
-        "in a loop of the parent.",
-    .before = "__global__ void child(int *cells) { cells[threadIdx.x]++; }\n"
-              "__global__ void parent(int *cells) { child<<<1, 4>>>(cells); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "__global__ void parent(int *cells) {\n"
-             "  for (int i = 0; i < 4; i++) cells[i]++;\n"
-             "}\n",
-    .after_is_manual = true,
     .check = check,
 };

@@ -100,14 +100,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_host_math = {
     .code = "host-math",
-    .summary = "Host code relies on mathematics that nvcc supplies unasked.",
-    .explanation =
-        "nvcc includes `math.h`, and gives the host `rsqrtf`, `normcdf` and a few more. Under\n"
-        "HIP, host code without that header has no `isnan`, and its `abs` cuts a float to an\n"
-        "integer. The fix adds the header, or a version of the function for both sides.",
-    .before = "#include <cuda_runtime.h>\n"
-              "float scale(int width) { return isnan(width * 1.0f) ? 0 : rsqrtf(width); }\n",
-    .after = "#include <math.h>\n"
-             "float scale(int width) { return isnan(width * 1.0f) ? 0 : hipls_rsqrtf(width); }\n",
     .check = check,
 };

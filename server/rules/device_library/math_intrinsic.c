@@ -112,18 +112,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_math_intrinsic = {
     .code = "math-intrinsic",
-    .summary = "An arithmetic intrinsic that HIP lacks, or that rounds differently there.",
-    .explanation =
-        "These are the SIMD intrinsics such as `__vadd4` and `__viaddmax_s32`, `__dp4a` and\n"
-        "`__dp2a_*`, directed rounding such as `__fadd_rz`, the `_rn` forms that HIP may fuse or\n"
-        "approximate, `__cvta_*` and `__nanosleep`. The fix brings along a function that gives "
-        "the\n"
-        "same bits, and that is CUDA's own on NVIDIA. Directed rounding is done in software, so "
-        "it\n"
-        "is slower. `__half2int_rn` and its kin, whose rounding HIP ignores, go through `float`.",
-    .before = "#include <cuda_runtime.h>\n"
-              "__device__ int dot(int a, int b) { return __dp4a(a, b, 0); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "__device__ int dot(int a, int b) { return hipls_dp4a(a, b, 0); }\n",
     .check = check,
 };

@@ -124,20 +124,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_min_max = {
     .code = "min-max",
-    .summary = "HIP's global `min` and `max` do not keep the type of their arguments.",
-    .explanation =
-        "CUDA has them for every arithmetic type. On the host, HIP converts both arguments to\n"
-        "`int` without a word, so sizes above 2 GiB and all fractions are lost. That is a warning\n"
-        "where a wider type is in sight, and a plain rename where the types are unknown.\n\n"
-        "On the device, two integers of different types give a `double`, as in\n"
-        "`min(count, blockDim.x)`. It is no index, and a division no longer rounds down.\n\n"
-        "The fix calls a function that keeps the type. Calls that find `std::min` or the\n"
-        "project's own are left alone.",
-    .before = "#include <cuda_runtime.h>\n"
-              "size_t nextChunk(size_t left, size_t room) { return min(left, room); }\n"
-              "__device__ float at(float *row, int last) { return row[min(last, threadIdx.x)]; }\n",
-    .after =
-        "size_t nextChunk(size_t left, size_t room) { return hipls_min(left, room); }\n"
-        "__device__ float at(float *row, int last) { return row[hipls_min(last, threadIdx.x)]; }\n",
     .check = check,
 };

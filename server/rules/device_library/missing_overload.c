@@ -90,17 +90,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_missing_overload = {
     .code = "missing-overload",
-    .summary = "HIP has this device function, but not for this type.",
-    .explanation =
-        "ROCm 6 has no `atomicAdd` for half, bfloat16 and their pairs, no 16-bit `atomicCAS`,\n"
-        "no `__ldg` for bfloat16, no `sincos` for `float`, no `__ffsll` for `uint64_t`, and no\n"
-        "`atomicAnd`, `atomicOr` or `atomicXor` for `long long`. The small atomics are made\n"
-        "from a compare-and-swap on the 32-bit word around the value. The rule reads the type\n"
-        "off the declarations in sight; in a template, the preview finds the call instead.",
-    .before = "#include <cuda_fp16.h>\n"
-              "__global__ void add(__half *sums, const __half *values) {\n"
-              "  atomicAdd(&sums[blockIdx.x], values[threadIdx.x]);\n"
-              "}\n",
-    .after = "  hipls_atomic_add(&sums[blockIdx.x], values[threadIdx.x]);\n",
     .check = check,
 };

@@ -95,15 +95,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_texture_use = {
     .code = "texture-use",
-    .summary = "A texture or surface is used in a way that HIP, or the target GPU, does not have.",
-    .explanation =
-        "gfx942 and gfx950 have no texture hardware, so every read is an error there.\n"
-        "Elsewhere textures work, but surface calls take no boundary mode, and `surf2Dread`\n"
-        "has only the form with a pointer. The calls for layered surfaces compile, but up to\n"
-        "ROCm 7.2 at least they pass the layer on as a mipmap level.",
-    .before = "__global__ void paint(cudaSurfaceObject_t image) {\n"
-              "  surf2Dwrite(1.0f, image, threadIdx.x * 4, blockIdx.x, cudaBoundaryModeTrap);\n"
-              "}\n",
-    .after = "  surf2Dwrite(1.0f, image, threadIdx.x * 4, blockIdx.x);\n",
     .check = check,
 };

@@ -114,18 +114,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_cuda_include = {
     .code = "cuda-include",
-    .summary = "A CUDA header has another name in HIP, or none.",
-    .explanation =
-        "The fix names HIP's header, with the folder that ROCm 6 requires, and drops a line that\n"
-        "would repeat one above it or that HIP does not need. A header of the project's own is\n"
-        "left alone, even one called `cuda.h`. A path into the toolkit, such as\n"
-        "`/usr/local/cuda/include/cuda.h`, counts as the header that it ends in. A header with no\n"
-        "twin is an error that names the way forward.",
-    .before = "#include <cuda.h>\n"
-              "#include <cuda_runtime.h>\n"
-              "#include <device_launch_parameters.h>\n"
-              "#include <cublas_v2.h>\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "#include <hipblas/hipblas.h>\n",
     .check = check,
 };

@@ -37,12 +37,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_header_macro = {
     .code = "header-macro",
-    .summary = "HIP declares something only under a macro that must come before its headers.",
-    .explanation =
-        "Before ROCm 7, `hipblasGemmEx` takes CUDA's kinds of argument only under `HIPBLAS_V2`, "
-        "for\n"
-        "one. Such a macro has no effect once the header has been read, so it is defined at the\n"
-        "top of each translation unit that reaches the use, and not only in the header that holds\n"
-        "it. A `-D` for the macro makes this needless.",
     .check = check,
 };

@@ -29,10 +29,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_hiprand_in_c = {
     .code = "hiprand-in-c",
-    .summary = "hipRAND's header does not compile as C.",
-    .explanation =
-        "It declares functions on `__half`, a type that HIP has in C++ alone. In a `.c` file, or "
-        "a\n"
-        "header that tests `__cplusplus`, the fix lets C's plain `__half_raw` stand for it.",
     .check = check,
 };

@@ -192,14 +192,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_implied_include = {
     .code = "implied-include",
-    .summary = "The file uses a header that CUDA brought along unasked.",
-    .explanation =
-        "`cublas_v2.h` includes CUDA's half, bfloat16 and complex headers, and nvcc includes\n"
-        "`string.h` and a few more by itself. HIP's headers include less, and ROCm 7's less\n"
-        "again. The fix adds the include.",
-    .before = "#include <cublas_v2.h>\n"
-              "__global__ void widen(float *out, const __nv_bfloat16 *in) { *out = "
-              "__bfloat162float(*in); }\n",
-    .after = "#include <hip/hip_bf16.h>\n",
     .check = check,
 };

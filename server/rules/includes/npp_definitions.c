@@ -49,13 +49,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_npp_definitions = {
     .code = "npp-definitions",
-    .summary = "The file includes `nppdefs.h` only for its number types and limits.",
-    .explanation =
-        "`Npp8u`, `NPP_MAX_32S` and the like have standard names. If the file uses nothing\n"
-        "else of NPP, the fix writes those.",
-    .before = "#include <nppdefs.h>\n"
-              "bool fits(double x) { return x < NPP_MAX_32S; }\n",
-    .after = "#include <stdint.h>\n"
-             "bool fits(double x) { return x < INT32_MAX; }\n",
     .check = check,
 };

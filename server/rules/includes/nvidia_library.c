@@ -52,13 +52,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_nvidia_library = {
     .code = "nvidia-library",
-    .summary = "The file includes a library that exists only for NVIDIA.",
-    .explanation =
-        "CUTLASS, OptiX, TensorRT, NPP and their like have counterparts on AMD, but with\n"
-        "other APIs. The include gets the finding and names the counterpart; the library's\n"
-        "own names are not reported one by one.",
-    .before = "#include <cutlass/gemm/device/gemm.h>\n",
-    .after = "#include <hipblas/hipblas.h>\n",
-    .after_is_manual = true,
     .check = check,
 };

@@ -237,19 +237,6 @@ static void check(RuleContext *cx) {
 
 const Rule rule_runtime_include = {
     .code = "runtime-include",
-    .summary = "The file needs `hip/hip_runtime.h`, and lacks it or gets it too late.",
-    .explanation =
-        "nvcc reads its runtime header before the first line of every `.cu` file; Clang does not.\n"
-        "In a `.cu` file the fix puts the include at the top, below any precompiled header and "
-        "any\n"
-        "macros that configure headers, and removes later ones. Other files get it after their "
-        "own\n"
-        "includes, unless one of those brings it.",
-    .before = "#include <stdio.h>\n"
-              "__global__ void hello() { printf(\"%d\\n\", threadIdx.x); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "#include <stdio.h>\n"
-             "__global__ void hello() { printf(\"%d\\n\", threadIdx.x); }\n",
     .check = check,
     .record_facts = record_facts,
 };

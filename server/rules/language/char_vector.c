@@ -65,14 +65,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_char_vector = {
     .code = "char-vector",
-    .summary = "A set of overloads takes `signed char`, and HIP's `char4` holds plain `char`.",
-    .explanation =
-        "In CUDA, the elements of `char1` to `char4` are `signed char`. In HIP they are\n"
-        "`char`, a third type, for which such a set has no best match. In a file that uses\n"
-        "these vectors, the fix adds an overload that passes the value on.",
-    .before = "__device__ int width(signed char x) { return 1; }\n"
-              "__device__ int width(short x) { return 2; }\n"
-              "__global__ void measure(int *out, char4 pixel) { *out = width(pixel.x); }\n",
-    .after = "__device__ int width(char value) { return width((signed char)value); }\n",
     .check = check,
 };

@@ -68,13 +68,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_device_pointer = {
     .code = "device-pointer",
-    .summary = "Arithmetic on a `CUdeviceptr`.",
-    .explanation =
-        "The driver API keeps device addresses in an integer; HIP keeps them in a `void *`.\n"
-        "The fix does the sum on a `char *`.",
-    .before = "#include <cuda.h>\n"
-              "CUresult clearTail(CUdeviceptr block, size_t used) { return cuMemsetD8(block + "
-              "used, 0, 64); }\n",
-    .after = "hipMemsetD8((char *)block + used, 0, 64); }\n",
     .check = check,
 };

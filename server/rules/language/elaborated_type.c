@@ -19,10 +19,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_elaborated_type = {
     .code = "elaborated-type",
-    .summary = "`struct` stands before a name that is a typedef in HIP.",
-    .explanation = "The fix removes the keyword.",
-    .before = "#include <cuda_runtime.h>\n"
-              "struct cudaGraphicsResource *shared;\n",
-    .after = "hipGraphicsResource *shared;\n",
     .check = check,
 };

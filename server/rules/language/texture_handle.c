@@ -104,13 +104,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_texture_handle = {
     .code = "texture-handle",
-    .summary = "A texture or surface object is used as an integer.",
-    .explanation =
-        "It is one in CUDA, and a pointer in HIP. Where code takes a handle's bits apart or\n"
-        "puts them together, the fix adds casts. A variable that is declared as an integer\n"
-        "needs the handle's type instead.",
-    .before = "__device__ unsigned upperHalf(cudaTextureObject_t image) { return image >> 32; }\n",
-    .after = "__device__ unsigned upperHalf(hipTextureObject_t image) { return (unsigned long "
-             "long)image >> 32; }\n",
     .check = check,
 };

@@ -84,16 +84,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_vector_operator = {
     .code = "vector-operator",
-    .summary = "The project's own operator on `float3` or its kin clashes with HIP's.",
-    .explanation =
-        "CUDA's vector types have no operators, so projects write them. HIP's have them all,\n"
-        "and `*`, `/`, `+=` and the other assignments between two vectors become ambiguous.\n"
-        "The fix marks the project's operator as the one to take, so a complex product stays\n"
-        "one. An assignment that works element by element is left to HIP.",
-    .before = "__host__ __device__ float2 operator*(float2 a, float2 b) {\n"
-              "  return make_float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);\n"
-              "}\n"
-              "__global__ void turn(float2 *z, const float2 *by) { *z = *z * *by; }\n",
-    .after = "__host__ __device__ float2 operator*(float2 a, float2 b) HIPLS_PREFERRED {\n",
     .check = check,
 };

@@ -183,18 +183,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_vector_type = {
     .code = "vector-type",
-    .summary = "`float4` and its kin are plain structs in CUDA, and classes in HIP.",
-    .explanation =
-        "So `struct float4`, `{.x = 1}` and `float4 v = {0}` do not compile, `uint3` does not\n"
-        "convert to or from `dim3`, and on ROCm 6 `float2 v{1}` sets both elements. The fixes\n"
-        "spell out what CUDA does. `threadIdx` and its kin have types of their own, so a\n"
-        "project cannot declare them again.",
-    .before = "__global__ void clear(float4 *cells) {\n"
-              "  float4 cell = {1};\n"
-              "  uint3 place = threadIdx;\n"
-              "  cells[place.x] = cell;\n"
-              "}\n",
-    .after = "  float4 cell = {1, 0, 0, 0};\n"
-             "  uint3 place = make_uint3(threadIdx.x, threadIdx.y, threadIdx.z);\n",
     .check = check,
 };

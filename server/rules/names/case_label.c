@@ -129,21 +129,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_case_label = {
     .code = "case-label",
-    .summary = "A `case` names a value that HIP lacks, or that becomes the same as another.",
-    .explanation =
-        "HIP never gives a value that it lacks, so the case is safely kept for NVIDIA alone.\n"
-        "Where two of CUDA's values are one in HIP, the later case is set aside for review.",
-    .before = "#include <cuda_runtime.h>\n"
-              "int weigh(cudaError_t error) {\n"
-              "  switch (error) {\n"
-              "  case cudaErrorInvalidValue: return 1;\n"
-              "  case cudaErrorMpsRpcFailure: return 2;\n"
-              "  default: return 0;\n"
-              "  }\n"
-              "}\n",
-    .after = "  case hipErrorInvalidValue: return 1;\n"
-             "#ifndef __HIP_PLATFORM_AMD__\n"
-             "  case cudaErrorMpsRpcFailure: return 2;\n"
-             "#endif\n",
     .check = check,
 };

@@ -34,14 +34,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_cuda_api = {
     .code = "cuda-api",
-    .summary = "A CUDA name has another name in HIP.",
-    .explanation =
-        "The fix renames it. Comments and strings stay as they are, and so do names that the\n"
-        "project declares itself and code that is already kept for NVIDIA by an `#if`.\n"
-        "`hipls lookup NAME` shows both declarations.",
-    .before = "#include <cuda_runtime.h>\n"
-              "cudaError_t reserve(void **block) { return cudaMalloc(block, 256); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "hipError_t reserve(void **block) { return hipMalloc(block, 256); }\n",
     .check = check,
 };

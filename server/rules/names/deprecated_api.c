@@ -28,13 +28,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_deprecated_api = {
     .code = "deprecated-api",
-    .summary = "CUDA or HIP has deprecated this name.",
-    .explanation =
-        "It still ports, but a later ROCm may drop it. The message names what replaces it.",
-    .before = "#include <cuda.h>\n"
-              "CUresult activate(CUcontext context) { return cuCtxSetCurrent(context); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "hipError_t activate(int device) { return hipSetDevice(device); }\n",
-    .after_is_manual = true,
     .check = check,
 };

@@ -60,13 +60,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_header_clash = {
     .code = "header-clash",
-    .summary = "The header of the header style renames a name that is the project's own.",
-    .explanation =
-        "`" COMPAT_HEADER
-        "` maps a CUDA name with a macro as soon as one file uses it. Another file\n"
-        "may declare that name for itself, as a loader of the driver API does. The fix has that "
-        "file\n"
-        "include the header and then `#undef` the name, which holds whatever is included later.\n"
-        "A project's overload of a CUDA function is renamed along with the original.",
     .check = check,
 };

@@ -230,18 +230,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_legacy_hip = {
     .code = "legacy-hip",
-    .summary = "A spelling from early HIP.",
-    .explanation =
-        "Code that was ported years ago has `hipThreadIdx_x`, a `hipLaunchParm` parameter, the "
-        "old\n"
-        "`hipLaunchKernel` macro, `__HIP_PLATFORM_HCC__` and flat include paths. Some of these\n"
-        "still build, some do not, and the platform macros silently choose the wrong branch.\n"
-        "`hipWarpSize` was never part of HIP.",
-    .before = "#include <hip/hip_runtime.h>\n"
-              "__global__ void zero(hipLaunchParm lp, float *x) { x[hipThreadIdx_x] = 0; }\n"
-              "void run(float *x) { hipLaunchKernel(zero, dim3(1), dim3(64), 0, 0, x); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "__global__ void zero(float *x) { x[threadIdx.x] = 0; }\n"
-             "void run(float *x) { zero<<<dim3(1), dim3(64)>>>(x); }\n",
     .check = check,
 };

@@ -81,18 +81,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_merged_overload = {
     .code = "merged-overload",
-    .summary = "Two overloads become one, as their CUDA types are one type in HIP.",
-    .explanation =
-        "`CUresult` and `cudaError_t` are both `hipError_t`, and some 90 other types merge\n"
-        "likewise. The fix keeps the later definition for NVIDIA only; check that the earlier\n"
-        "one does the same job.",
-    .before = "#include <cuda.h>\n"
-              "#include <cuda_runtime.h>\n"
-              "bool failed(cudaError_t status) { return status != cudaSuccess; }\n"
-              "bool failed(CUresult status) { return status != CUDA_SUCCESS; }\n",
-    .after = "bool failed(hipError_t status) { return status != hipSuccess; }\n"
-             "#ifndef __HIP_PLATFORM_AMD__\n"
-             "bool failed(CUresult status) { return status != CUDA_SUCCESS; }\n"
-             "#endif\n",
     .check = check,
 };

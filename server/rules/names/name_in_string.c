@@ -82,13 +82,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_name_in_string = {
     .code = "name-in-string",
-    .summary = "A CUDA function or library is looked up by name at run time.",
-    .explanation =
-        "Strings are never renamed, as most are messages or data. One that goes to `dlsym`,\n"
-        "`GetProcAddress`, `dlopen` or the like would compile and then fail, so it is reported.",
-    .before = "#include <dlfcn.h>\n"
-              "void *findFree(void *runtime) { return dlsym(runtime, \"cudaFree\"); }\n",
-    .after = "#include <dlfcn.h>\n"
-             "void *findFree(void *runtime) { return dlsym(runtime, \"hipFree\"); }\n",
     .check = check,
 };

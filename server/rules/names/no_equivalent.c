@@ -44,19 +44,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_no_equivalent = {
     .code = "no-equivalent",
-    .summary = "HIP has nothing that takes the place of this CUDA name.",
-    .explanation =
-        "The message says what to do instead. Where the nearest thing belongs to another API, as\n"
-        "MIOpen's calls do for cuDNN's, the editor offers the rename, but no port makes it.\n\n"
-        "Code that only NVIDIA needs can stay, under `#ifndef __HIP_PLATFORM_AMD__`.",
-    .before = "#include <cuda_runtime.h>\n"
-              "void endPhase() { cudaCtxResetPersistingL2Cache(); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "void endPhase() {\n"
-             "#ifndef __HIP_PLATFORM_AMD__\n"
-             "  cudaCtxResetPersistingL2Cache();\n"
-             "#endif\n"
-             "}\n",
-    .after_is_manual = true,
     .check = check,
 };

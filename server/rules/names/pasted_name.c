@@ -222,15 +222,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_pasted_name = {
     .code = "pasted-name",
-    .summary = "A macro builds CUDA names with `##`, so they never appear whole.",
-    .explanation =
-        "hipls works out the names from every use of the macro in the project. If one new prefix\n"
-        "ports them all, the fix writes it. Otherwise the finding names one that does not fit.",
-    .before = "#include <cuda_runtime.h>\n"
-              "#define RT(name) cuda##name\n"
-              "bool drain() { return RT(DeviceSynchronize)() == RT(Success); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "#define RT(name) hip##name\n"
-             "bool drain() { return RT(DeviceSynchronize)() == RT(Success); }\n",
     .check = check,
 };

@@ -30,20 +30,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_rocm_version = {
     .code = "rocm-version",
-    .summary = "The HIP name is not in the ROCm release that the port is for.",
-    .explanation =
-        "hipls writes only what the target has. The target is `--rocm-version`, else the ROCm\n"
-        "that it finds, else 6.2 and every later release.\n\n"
-        "Where the tables know a release that lacks the name and a later one that has it, but not\n"
-        "the target between them, this is a hint, and `--fixes all` makes the rename.",
-    .before = "#include <cuda_runtime.h>\n"
-              "cudaError_t start(const cudaLaunchConfig_t *config, const void *kernel) {\n"
-              "  return cudaLaunchKernelExC(config, kernel, nullptr);\n"
-              "}\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "hipError_t start(dim3 grid, dim3 block, const void *kernel) {\n"
-             "  return hipLaunchKernel(kernel, grid, block, nullptr, 0, nullptr);\n"
-             "}\n",
-    .after_is_manual = true,
     .check = check,
 };

@@ -61,15 +61,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_taken_name = {
     .code = "taken-name",
-    .summary = "A name of the project's is a macro in HIP's runtime header.",
-    .explanation =
-        "HIP leaves `MASK1`, `MASK2` and `HW_ID` defined, which turns a variable or an\n"
-        "enumerator of that name into a number. The fix undefines the macro after HIP's\n"
-        "header, and before the declaration or the `#include` that brings it.",
-    .before = "#include <cuda_runtime.h>\n"
-              "const unsigned MASK1 = 0x55555555;\n"
-              "__global__ void even(unsigned *bits) { *bits &= MASK1; }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "#undef MASK1\n",
     .check = check,
 };

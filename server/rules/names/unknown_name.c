@@ -35,11 +35,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_unknown_name = {
     .code = "unknown-name",
-    .summary = "A call looks like CUDA's, but neither the tables nor the project know it.",
-    .explanation = "It may be newer than the tables, or come from a header that hipls did not "
-                   "find. Add a row\n"
-                   "for it in a table of your own, or list it under `exempt` in `.hipls.json`.",
-    .before = "#include <cuda_runtime.h>\n"
-              "void prepare() { cudaWarmEverything(); }\n",
     .check = check,
 };

@@ -16,11 +16,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_pending_review = {
     .code = "pending-review",
-    .summary = "A fix that needs review was applied here.",
-    .explanation = "`hipls port --fixes all` leaves a `hipls-review` comment at each fix that is "
-                   "right in the\n"
-                   "usual case only. It says what to check. Delete it once you have.",
-    .before = "// hipls-review: name-in-string check that the library is ROCm's\n"
-              "const char *entry = \"hipFree\";\n",
     .check = check,
 };

@@ -49,30 +49,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_inline_ptx = {
     .code = "inline-ptx",
-    .summary = "An `asm` statement holds PTX, which only NVIDIA's assembler reads.",
-    .explanation =
-        "A syntax check often passes, and the build fails only at the assembler. The fix writes "
-        "the\n"
-        "instructions as C++ for AMD, and keeps the original for NVIDIA. It is a review fix where\n"
-        "the meaning can differ, as with approximations, clocks and asynchronous copies. For "
-        "matrix\n"
-        "instructions, bulk copies, clusters and partial barriers the finding names the way "
-        "forward.",
-    .before = "#include <cuda_runtime.h>\n"
-              "__device__ unsigned lane() {\n"
-              "  unsigned id;\n"
-              "  asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(id));\n"
-              "  return id;\n"
-              "}\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "__device__ unsigned lane() {\n"
-             "  unsigned id;\n"
-             "#ifdef __HIP_PLATFORM_AMD__\n"
-             "  id = hipls_lane_id();\n"
-             "#else\n"
-             "  asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(id));\n"
-             "#endif\n"
-             "  return id;\n"
-             "}\n",
     .check = check,
 };

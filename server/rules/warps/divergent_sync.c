@@ -85,27 +85,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_divergent_sync = {
     .code = "divergent-sync",
-    .summary = "The lanes of one warp try to meet from both arms of an `if`.",
-    .explanation =
-        "Since Volta, a `*_sync` call waits for the lanes of its mask even if they make the same\n"
-        "call in another place. A wavefront has one program counter, at any width: it runs one "
-        "arm\n"
-        "and then the other, and a shuffle reads 0 from the lanes that are switched off. No "
-        "support\n"
-        "function can mend that, so the warning stays after a port.",
-    .before = "__global__ void swap(int *low, int *high) {\n"
-              "  int lane = threadIdx.x % 32;\n"
-              "  if (lane < 16)\n"
-              "    low[lane] = __shfl_xor_sync(0xffffffff, low[lane], 16);\n"
-              "  else\n"
-              "    high[lane] = __shfl_xor_sync(0xffffffff, high[lane], 16);\n"
-              "}\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "__global__ void swap(int *low, int *high) {\n"
-             "  int lane = threadIdx.x % 32;\n"
-             "  int *own = lane < 16 ? low : high;\n"
-             "  own[lane] = __shfl_xor(own[lane], 16, 32);\n"
-             "}\n",
-    .after_is_manual = true,
     .check = check,
 };

@@ -30,17 +30,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_half_wave = {
     .code = "half-wave",
-    .summary = "Blocks of 32 threads fill half of a 64-lane wavefront.",
-    .explanation =
-        "The results are the same, but on gfx8 and gfx9 half of the lanes do nothing. If the\n"
-        "kernel allows it, launch a multiple of 64 threads.",
-    .before = "__global__ void clear(int *values) { values[blockIdx.x * blockDim.x + threadIdx.x] "
-              "= 0; }\n"
-              "void clear_all(int *values, int count) { clear<<<count / 32, 32>>>(values); }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "__global__ void clear(int *values) { values[blockIdx.x * blockDim.x + threadIdx.x] = "
-             "0; }\n"
-             "void clear_all(int *values, int count) { clear<<<count / 64, 64>>>(values); }\n",
-    .after_is_manual = true,
     .check = check,
 };

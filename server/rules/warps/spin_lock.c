@@ -63,31 +63,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_spin_lock = {
     .code = "spin-lock",
-    .summary = "Lanes of one wavefront may wait for each other, and hang.",
-    .explanation =
-        "Since Volta, each of CUDA's threads makes progress by itself. The lanes of a wavefront "
-        "run\n"
-        "in lockstep at any width: the one that wins a lock waits at the end of the loop for the\n"
-        "others, which wait for the lock.\n\n"
-        "hipls reports a loop whose condition is `atomicCAS` or `atomicExch` with a constant,\n"
-        "unless an `if (… == 0)` around it picks one lane. Let the lanes take turns, as below, or\n"
-        "better, use an atomic operation for the update itself.",
-    .before = "__global__ void add(int *lock, volatile int *total) {\n"
-              "  while (atomicCAS(lock, 0, 1) != 0) {}\n"
-              "  *total = *total + 1;\n"
-              "  __threadfence();\n"
-              "  atomicExch(lock, 0);\n"
-              "}\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "__global__ void add(int *lock, volatile int *total) {\n"
-             "  for (bool done = false; __any(!done);)\n"
-             "    if (!done && atomicCAS(lock, 0, 1) == 0) {\n"
-             "      *total = *total + 1;\n"
-             "      __threadfence();\n"
-             "      atomicExch(lock, 0);\n"
-             "      done = true;\n"
-             "    }\n"
-             "}\n",
-    .after_is_manual = true,
     .check = check,
 };

@@ -43,19 +43,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_warp_barrier = {
     .code = "warp-barrier",
-    .summary = "`__syncwarp` is missing before ROCm 7.0, and takes a 64-bit mask after it.",
-    .explanation =
-        "The lanes of a wavefront run in step, but deleting the call would let the compiler move\n"
-        "loads and stores across it. `hipls_syncwarp` is a release fence, a wave barrier and an\n"
-        "acquire fence. It is right for 32 and for 64 lanes.",
-    .before = "__global__ void rotate(int *values) {\n"
-              "  __shared__ int slots[8];\n"
-              "  slots[threadIdx.x] = values[threadIdx.x];\n"
-              "  __syncwarp(0xff);\n"
-              "  values[threadIdx.x] = slots[(threadIdx.x + 1) % 8];\n"
-              "}\n",
-    .after = "  slots[threadIdx.x] = values[threadIdx.x];\n"
-             "  hipls_syncwarp(0xff);\n"
-             "  values[threadIdx.x] = slots[(threadIdx.x + 1) % 8];\n",
     .check = check,
 };

@@ -63,17 +63,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_warp_function = {
     .code = "warp-function",
-    .summary = "A warp function does not compile as it is called, whatever the number of lanes.",
-    .explanation =
-        "HIP's `*_sync` functions want 64-bit masks, and before ROCm 7.0 they exist only if\n"
-        "`" SYNC_MACRO "` is defined before the first HIP header. `__reduce_*_sync`\n"
-        "came in 7.0. A ballot has 64 bits, so `__ffs` must be `__ffsll`.\n\n"
-        "This rule serves code that `wave-size` leaves alone: HIP that follows the wavefront, and\n"
-        "CUDA whose target GPUs all have 32 lanes.",
-    .before =
-        "#include <hip/hip_runtime.h>\n"
-        "__device__ int first_to_agree(bool agrees) { return __ffs(__ballot(agrees)) - 1; }\n",
-    .after =
-        "__device__ int first_to_agree(bool agrees) { return __ffsll(__ballot(agrees)) - 1; }\n",
     .check = check,
 };

@@ -51,21 +51,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_wave_constant = {
     .code = "wave-constant",
-    .summary = "The size of a wavefront is used as a constant where it is none.",
-    .explanation =
-        "One program can hold code for GPUs of 32 and of 64 lanes, so the host pass has no right\n"
-        "value for `__AMDGCN_WAVEFRONT_SIZE`: it sees 64 even for gfx1100. Host code must ask the\n"
-        "device. From ROCm 7.0, `warpSize` cannot be an array bound or a template argument "
-        "either.\n\n"
-        "In device code, `HIPLS_WAVE_SIZE` is 64 on gfx8 and gfx9 and 32 elsewhere.",
-    .before = "#include <hip/hip_runtime.h>\n"
-              "int lanes(int device) { return __AMDGCN_WAVEFRONT_SIZE; }\n",
-    .after = "#include <hip/hip_runtime.h>\n"
-             "int lanes(int device) {\n"
-             "  int count = 0;\n"
-             "  (void)hipDeviceGetAttribute(&count, hipDeviceAttributeWarpSize, device);\n"
-             "  return count;\n"
-             "}\n",
-    .after_is_manual = true,
     .check = check,
 };

@@ -162,33 +162,6 @@ static void check(RuleContext *cx) {
 
 const Rule rule_wave_size = {
     .code = "wave-size",
-    .summary = "The code counts on warps of 32 lanes, but a wavefront can have 64.",
-    .explanation =
-        "On gfx8 and gfx9 a wavefront has 64 lanes. Shuffles, votes, `warpSize` and CUB's warp\n"
-        "primitives follow it; `& 31`, `WARP_SIZE` and 32-bit masks do not. hipls reports such\n"
-        "arithmetic only in functions that reach one of the former, so a tile of 32 is left "
-        "alone.\n\n"
-        "**Keep warps of 32 lanes** is safe. Each half of a wavefront becomes a warp of its own:\n"
-        "the calls go to small support functions, `warpSize` becomes `HIPLS_WARP_SIZE`, and the\n"
-        "arithmetic stays as it is, here and in every other file. In code that is already HIP and\n"
-        "has no 32-bit mask, this fix needs a review.\n\n"
-        "**Work on whole wavefronts** needs a review, and is offered only where hipls can convert\n"
-        "every part. It drops the masks, widens ballots and puts `warpSize` for each 32.\n\n"
-        "Either fix changes a function together with those that call it. When every target GPU "
-        "has\n"
-        "32 lanes, this rule is silent and `warp-function` makes the calls compile.",
-    .before = "__global__ void sum(const int *in, int *total) {\n"
-              "  int value = in[threadIdx.x];\n"
-              "  for (int step = warpSize / 2; step > 0; step /= 2)\n"
-              "    value += __shfl_down_sync(0xffffffff, value, step);\n"
-              "  if ((threadIdx.x & 31) == 0) atomicAdd(total, value);\n"
-              "}\n",
-    .after = "__global__ void sum(const int *in, int *total) {\n"
-             "  int value = in[threadIdx.x];\n"
-             "  for (int step = HIPLS_WARP_SIZE / 2; step > 0; step /= 2)\n"
-             "    value += hipls_shfl_down_sync(0xffffffff, value, step);\n"
-             "  if ((threadIdx.x & 31) == 0) atomicAdd(total, value);\n"
-             "}\n",
     .check = check,
     .record_facts = exports_record,
 };

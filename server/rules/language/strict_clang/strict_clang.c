@@ -28,20 +28,5 @@ static void check(RuleContext *cx) {
 
 const Rule rule_strict_clang = {
     .code = "strict-clang",
-    .summary = "nvcc lets this pass, and Clang does not.",
-    .explanation =
-        "A launch spelt `<< <` and `>> >`, a value that is narrowed between the braces of a\n"
-        "`dim3` or of a local array, a `__device__` that only one of a method's declaration and\n"
-        "definition has, `register`, a macro right after a string, an initialiser for an array\n"
-        "of variable size, a `__shared__` variable with a constructor, `std::printf` in device\n"
-        "code, `#pragma unroll` in a macro. The preview finds the cases that need a compiler's\n"
-        "knowledge of types.",
-    .before = "__global__ void work() {}\n"
-              "void run(int blocks) {\n"
-              "  dim3 grid{blocks, 1};\n"
-              "  work << <grid, 64 >> > ();\n"
-              "}\n",
-    .after = "  dim3 grid{unsigned(blocks), 1};\n"
-             "  work <<<grid, 64 >>> ();\n",
     .check = check,
 };

@@ -1,0 +1,15 @@
+/* The codes of the findings that come from the compiler. server/compiler reports them. */
+#include "edits/rule.h"
+
+const Rule rule_hip_compile = {.code = "hip-compile"};
+const Rule rule_missing_header = {.code = "missing-header"};
+const Rule rule_missing_define = {.code = "missing-define"};
+const Rule rule_macro_clash = {.code = "macro-clash"};
+const Rule rule_shadowed_header = {.code = "shadowed-header"};
+const Rule rule_void_pointer = {.code = "void-pointer"};
+const Rule rule_old_template = {.code = "old-template"};
+const Rule rule_merged_names = {.code = "merged-names"};
+const Rule rule_narrowed_mask = {.code = "narrowed-mask"};
+const Rule rule_own_name = {.code = "own-name"};
+const Rule rule_compile_flags = {.code = "compile-flags"};
+const Rule rule_parse_limit = {.code = "parse-limit"};
