@@ -1,4 +1,4 @@
-/* What is too much for one file. docs/limits.md states it. */
+/* What is too much for one file. docs/cli.md states it. */
 #pragma once
 
 #include "rules/context.h"

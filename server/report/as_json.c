@@ -1,4 +1,4 @@
-/* The report as JSON. docs/report.md lists the fields, which later releases only add to. */
+/* The report as JSON. docs/cli.md lists the fields, which later releases only add to. */
 #include "protocol/json_writer.h"
 #include "report/survey.h"
 

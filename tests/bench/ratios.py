@@ -1,4 +1,4 @@
-"""The table of docs/performance.md, for any folder. `scripts/bench` sets up and runs this."""
+"""The table of docs/results.md, for any folder. `scripts/bench` sets up and runs this."""
 
 import argparse
 import itertools

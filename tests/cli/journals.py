@@ -1,4 +1,4 @@
-"""Writes the record of a run as docs/projects.md describes it, apart from hipls."""
+"""Writes the record of a run as docs/dev/stored-formats.md describes it, apart from hipls."""
 
 
 def fnv(data):

@@ -1,4 +1,4 @@
-"""Lists, a line each, the names that docs/compatibility.md promises to keep."""
+"""Lists, a line each, the names that docs/cli.md promises to keep."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Holds hipls to docs/compatibility.md, with what each release recorded of itself."""
+"""Holds hipls to docs/cli.md, with what each release recorded of itself."""
 
 import json
 import re

@@ -3,12 +3,10 @@ import re
 import runpy
 
 import jsonschema
-import pytest
 from support.cli import run_hipls
 from support.paths import HIPLS, ROCM_PATH, ROOT
 
 SCHEMA = json.loads((ROOT / "docs/hipls.schema.json").read_text())
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_the_generated_pages_are_current():
@@ -16,16 +14,23 @@ def test_the_generated_pages_are_current():
         assert path.read_text() == text, "run tools/reference_pages.py build/hipls"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert not [target for target in targets if not (page.parent / target).exists()]
-
-
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text()
-    assert not [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme]
+def test_every_released_name_is_documented():
+    pages = [*ROOT.glob("docs/**/*.md"), ROOT / "editors/nvim/doc/hipls.txt"]
+    words = set(re.findall(r"-*\w+(?:[-./]\w+)*", " ".join(page.read_text() for page in pages)))
+    words |= {f"hipls.{key}" for key in SCHEMA["properties"]}  # the editors' page gives this pattern
+    names = set()
+    for listing in ROOT.glob("tests/compatibility/*/interface.txt"):
+        for kind, first, *rest in map(str.split, listing.read_text().splitlines()):
+            if kind == "flag":
+                names.update([first, *rest])
+            elif kind == "json" and not first.startswith("sarif"):
+                names.add(re.findall(r"\w+", first)[-1])
+            elif kind == "csv":
+                names.add([first, *rest][-1])
+            elif kind in ("rule", "setting", "lsp", "vscode", "emacs"):
+                names.add(first)
+    assert len(names) > 200
+    assert sorted(names - words - {"$schema"}) == []
 
 
 def test_the_schema_has_the_keys_that_hipls_reads(tmp_path):

@@ -25,6 +25,10 @@ def test_the_commands_print_what_the_page_shows(tmp_path):
             stderr=subprocess.STDOUT,
             text=True,
         )
-        pattern = "(?:.*\n)*".join(map(re.escape, shown.split("...\n")))
+        # `...` stands for any lines if it is alone on its line, and else for a part of that line.
+        pattern = "".join(
+            "(?:.*\n)*" if line == "...\n" else ".*".join(map(re.escape, line.split("...")))
+            for line in shown.splitlines(keepends=True)
+        )
         assert re.fullmatch(pattern, done.stdout), f"$ {command}\n{done.stdout}"
         assert done.returncode == (1 if "--only" in command else 0), command

@@ -1,4 +1,5 @@
-/* Tells text that may be C++ from text that is plainly none. docs/testing.md states the rule. */
+/* Tells text that may be C++ from text that is plainly none. docs/dev/testing.md states the rule.
+ */
 #pragma once
 
 #include "syntax/source.h"

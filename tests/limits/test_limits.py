@@ -1,4 +1,4 @@
-"""What docs/limits.md states, under caps on memory, stack and CPU time."""
+"""What docs/cli.md states, under caps on memory, stack and CPU time."""
 
 import resource
 import subprocess

@@ -63,7 +63,7 @@ def reason_table(outcomes: list[Outcome], verdict: str) -> Iterator[str]:
 PAGE = """\
 # Mappings in numbers
 
-`scripts/refresh-mappings` writes this page, and a test keeps it true. [Mappings](mappings.md)
+`scripts/refresh-mappings` writes this page, and a test keeps it true. [The mapping tables](dev/tables.md)
 explains the rows.
 
 ## By library

@@ -1,4 +1,4 @@
-"""What the files in curated/ say of each library. docs/mappings.md describes their keys."""
+"""What the files in curated/ say of each library. docs/dev/tables.md describes their keys."""
 
 import fnmatch
 import functools

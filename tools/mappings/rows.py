@@ -15,7 +15,7 @@ KIND_ORDER = ["header", "link", "namespace", "type", "field", "enumerator", "mac
 
 @dataclass
 class Row:
-    """The cells, as docs/mappings.md describes them. Those that are most often filled come first."""
+    """The cells, as docs/dev/tables.md describes them. Those that are most often filled come first."""
 
     cuda: str
     kind: str

@@ -1,4 +1,4 @@
-// The server's own requests and commands, as docs/lsp.md gives them.
+// The server's own requests and commands, as docs/dev/protocol.md gives them.
 import type { Position, Range, TextDocumentIdentifier } from 'vscode-languageclient';
 
 export type Fixes = 'safe' | 'all';

@@ -1,7 +1,7 @@
 /*
  * The record of one run, from which it can be taken back: ROOT/.hipls-undo/NUMBER.run. It is on
- * the disk before the run touches anything else. docs/projects.md gives the format, which every
- * later release must read.
+ * the disk before the run touches anything else. docs/dev/stored-formats.md gives the format, which
+ * every later release must read.
  */
 #pragma once
 

@@ -1,4 +1,4 @@
-// The type of each message: LSP's by method, and hipls's own from docs/lsp.md.
+// The type of each message: LSP's by method, and hipls's own from docs/dev/protocol.md.
 import type * as lsp from 'vscode-languageserver-protocol';
 
 type Package = typeof lsp;
