@@ -1,5 +1,7 @@
 #include "protocol/transport.h"
 
+#include "protocol/library_memory.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #ifndef _WIN32
@@ -40,6 +42,7 @@ static void adopt(Transport *self, void *handle) {
 }
 
 static Transport *transport_new(uv_loop_t *loop) {
+  thread_pool_start();
   Transport *self = heap_alloc(sizeof *self);
   self->loop = loop;
   self->input.file = self->output.file = -1;

@@ -1,7 +1,8 @@
 #include "base/arena.h"
 
+#include "base/out_of_memory.h"
+
 #include <stdalign.h>
-#include <stdio.h>
 #include <stdlib.h>
 #ifdef __linux__
 #include <sys/mman.h>
@@ -25,14 +26,13 @@ struct ArenaBlock {
   alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
-static void *or_abort(void *memory) {
-  if (memory) return memory;
-  (void)fputs("hipls: out of memory\n", stderr);
-  abort();
+static void *required(void *memory) {
+  if (!memory) out_of_memory();
+  return memory;
 }
 
-void *heap_alloc(size_t size) { return or_abort(calloc(1, size ? size : 1)); }
-void *heap_resize(void *memory, size_t size) { return or_abort(realloc(memory, size ? size : 1)); }
+void *heap_alloc(size_t size) { return required(calloc(1, size ? size : 1)); }
+void *heap_resize(void *memory, size_t size) { return required(realloc(memory, size ? size : 1)); }
 
 static size_t footprint(size_t size) {
   return (size + RED_ZONE + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
@@ -50,7 +50,7 @@ static ArenaBlock *allocate_block(size_t size) {
   enum { LARGE_PAGE = 2 << 20 };
   if (size >= LARGE_BLOCK) {
     size_t whole = (sizeof(ArenaBlock) + size + LARGE_PAGE - 1) / LARGE_PAGE * LARGE_PAGE;
-    ArenaBlock *block = or_abort(aligned_alloc(LARGE_PAGE, whole));
+    ArenaBlock *block = required(aligned_alloc(LARGE_PAGE, whole));
     (void)madvise(block, whole, MADV_HUGEPAGE);
     return block;
   }

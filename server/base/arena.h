@@ -1,4 +1,4 @@
-/* Memory that is freed all at once. Nothing here returns NULL: running out of memory aborts. */
+/* Memory that is freed all at once. Nothing here returns NULL: see base/out_of_memory.h. */
 #pragma once
 
 #include "base/str.h"

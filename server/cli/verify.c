@@ -90,6 +90,9 @@ static void on_previewed(void *context, Preview *preview) {
   self->result.parsed += result->verdict == VERDICT_NO_ERRORS;
   if (result->verdict == VERDICT_UNAVAILABLE && !self->result.unavailable.len)
     self->result.unavailable = str_copy(self->arena, result->why);
+  if (result->is_out_of_memory)
+    self->result.unavailable =
+        STR("Clang ran out of memory. Free some memory, or run fewer jobs at once with --jobs.");
   keep_findings(self, subject, result);
   keep_own_names(self, result);
   preview_free(preview);

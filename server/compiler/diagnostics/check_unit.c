@@ -134,6 +134,7 @@ static void on_parsed(void *context, UnitCache *unit_cache, const JobResult *job
   }
   if (job->status == JOB_FAILED) {
     self->result.verdict = VERDICT_ERRORS;
+    self->result.is_out_of_memory = job->is_out_of_memory;
     carry_note(&self->mapper, "parse-limit", SEVERITY_WARNING,
                str_format(&self->arena, "the compiler has not checked this file: %.*s",
                           STR_ARG(job->why)));

@@ -24,7 +24,8 @@ typedef enum {
 
 typedef struct {
   CheckOutcome verdict;
-  Str why; /* it is unavailable, and what mends that: sentences for the user */
+  Str why;               /* it is unavailable, and what mends that: sentences for the user */
+  bool is_out_of_memory; /* the compiler could not finish; a finding says so too */
   const PortedFile *ported_file; /* with the names that the compiler found to be the project's */
   VEC(const PortedFile *) ported_files; /* that one, and those of its headers */
   PreviewFindingVec findings;

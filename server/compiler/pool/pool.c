@@ -186,10 +186,17 @@ static void restart(Unit *unit) {
   }
 }
 
-static void on_death(void *context) {
+static void on_death(void *context, bool is_out_of_memory) {
   Unit *unit = context;
   wake(unit->pool);
-  restart(unit);
+  if (!is_out_of_memory || !unit->job) {
+    restart(unit);
+    return;
+  }
+  /* The failure is not remembered, as memory may be free by the next request. */
+  stop_worker(unit);
+  finish(unit->pool, unit->job,
+         (JobResult){JOB_FAILED, NULL, STR("Clang ran out of memory"), .is_out_of_memory = true});
 }
 
 static Str why_unusable(Arena *arena, const json_t *answer) {

@@ -36,7 +36,8 @@ typedef enum {
 typedef struct {
   JobStatus status;
   const json_t *answer;
-  Str why; /* unless done: a phrase for the user */
+  Str why;               /* unless done: a phrase for the user */
+  bool is_out_of_memory; /* it failed for want of memory on this machine */
 } JobResult;
 
 typedef enum {

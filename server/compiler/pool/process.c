@@ -1,5 +1,6 @@
 #include "compiler/pool/process.h"
 
+#include "base/out_of_memory.h"
 #include "base/path.h"
 #include "project/files/files.h"
 
@@ -33,23 +34,25 @@ static void release_part(void *process) {
 
 static void on_handle_closed(uv_handle_t *handle) { release_part(handle->data); }
 
-static void on_end(void *process) {
-  Process *self = process;
-  if (!self->is_killed) self->events.on_death(self->events.self);
+static void report_death(Process *self, bool is_out_of_memory) {
+  if (!self->is_killed) self->events.on_death(self->events.self, is_out_of_memory);
 }
+
+/* A worker's output ends when it exits, and only its status says why. */
+static void on_end(void *process) { (void)process; }
 
 static void on_exited(uv_process_t *handle, int64_t status, int signal_number) {
   Process *self = handle->data;
-  (void)status, (void)signal_number;
+  (void)signal_number;
   self->has_exited = true;
   uv_close((uv_handle_t *)handle, on_handle_closed);
-  on_end(self);
+  report_death(self, status == OUT_OF_MEMORY_STATUS);
 }
 
 /* A worker speaks only when it is asked. */
 static void on_junk(void *process, Str bytes) {
   (void)bytes;
-  on_end(process);
+  report_death(process, false);
 }
 
 static void on_message(void *process, Str method, const json_t *params, Request *request) {

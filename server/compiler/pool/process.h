@@ -8,7 +8,8 @@ typedef struct Process Process;
 typedef struct {
   void *self;
   void (*on_answer)(void *self, const json_t *result);
-  void (*on_death)(void *self); /* not after process_kill(), which it must call */
+  /* Not called after process_kill(), which it must call. */
+  void (*on_death)(void *self, bool is_out_of_memory);
 } ProcessEvents;
 
 /* $HIPLS_CLANG, else the program beside this one. It need not exist. */

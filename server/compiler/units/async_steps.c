@@ -16,7 +16,7 @@ static void on_answered(void *steps, const JobResult *job) {
   AsyncSteps *self = steps;
   self->job = NULL;
   self->outcome = (JobResult){job->status, json_incref((json_t *)job->answer),
-                              str_copy(&self->arena, job->why)};
+                              str_copy(&self->arena, job->why), job->is_out_of_memory};
   self->has_outcome = true;
   project_thread_queue(self->project_thread, &self->turn);
 }

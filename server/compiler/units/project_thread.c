@@ -1,5 +1,7 @@
 #include "compiler/units/project_thread.h"
 
+#include "protocol/library_memory.h"
+
 /* What has happened since the last turn began. */
 typedef struct {
   Buffers buffers;
@@ -27,6 +29,7 @@ struct ProjectThread {
 
 ProjectThread *project_thread_new(uv_loop_t *loop, Str root, const json_t *overrides,
                                   bool with_review) {
+  thread_pool_start();
   ProjectThread *self = heap_alloc(sizeof *self);
   self->loop = loop;
   self->work.data = self;

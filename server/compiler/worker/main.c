@@ -2,9 +2,11 @@
  * hipls-clang holds one translation unit for hipls, and answers JSON-RPC requests about it on
  * standard input and output. The protocol is private: both programs come from one build.
  */
+#include "base/out_of_memory.h"
 #include "compiler/worker/answers.h"
 #include "protocol/framing.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -75,12 +77,20 @@ static void serve(Worker *self, Str body) {
   json_decref(message);
 }
 
+/* libclang aborts when an allocation fails, and only errno tells that from another crash. */
+static void on_crash(int signal_number) {
+  if (errno == ENOMEM) out_of_memory();
+  (void)raise(signal_number);
+}
+
 /* A crash is the pool's to handle, and a source that includes /dev/stdin must not eat requests. */
 static void isolate(void) {
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
   setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", true);
+  struct sigaction action = {.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND};
+  sigaction(SIGABRT, &action, NULL);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0});
   int nothing = open("/dev/null", O_RDWR);
   if (nothing < 0) return;
@@ -96,9 +106,9 @@ int main(int argc, char **argv) {
     return argc == 2 && strcmp(argv[1], "--version") == 0 ? 0 : 2;
   }
   int input = dup(STDIN_FILENO), output = dup(STDOUT_FILENO);
-  if (input < 0 || output < 0) return 2;
+  if (input < 0 || output < 0) return 1;
   Worker self = {fdopen(output, "w")};
-  if (!self.output) return 2;
+  if (!self.output) return 1;
   isolate();
   self.fault = libclang_load(&self.unit.arena, str_from(argv[2]));
 
