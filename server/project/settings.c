@@ -58,7 +58,12 @@ static bool read_text(Loader *loader, const json_t *value, Str *text) {
     return false;
   }
   *text = str_copy(loader->arena, (Str){json_string_value(value), json_string_length(value)});
-  return true;
+  /* A line break would end a command or a directive, and a NUL would cut an argument short. */
+  Str inner = str_trim(*text);
+  if (str_find_line_end(inner) == STR_NPOS && str_find_char(inner, '\0') == STR_NPOS) return true;
+  complain(loader, "\"%s\" holds a line break or a NUL character. Write each value on one line.",
+           loader->key);
+  return false;
 }
 
 static void read_path(Loader *loader, const json_t *value, Str *path) {
@@ -125,10 +130,33 @@ static bool accept_exempt(Loader *loader, Str *name) {
   return false;
 }
 
+/* Clang's target ID: a GPU, then each of its two features at most once, as in gfx90a:xnack+. */
+static bool has_valid_features(Str gpu) {
+  bool has_xnack = false, has_sramecc = false;
+  if (str_ends_with(gpu, STR(":"))) return false;
+  for (str_cut(&gpu, ':'); gpu.len;) {
+    Str feature = str_cut(&gpu, ':');
+    bool *is_named = str_in(feature, "xnack+ xnack-")       ? &has_xnack
+                     : str_in(feature, "sramecc+ sramecc-") ? &has_sramecc
+                                                            : NULL;
+    if (!is_named || *is_named) return false;
+    *is_named = true;
+  }
+  return true;
+}
+
+/* The name goes into build files as it is, so it may hold nothing that they would read as code. */
 static bool accept_gpu(Loader *loader, Str *gpu) {
   if (!gpu_lanes(*gpu))
     complain(loader, "\"%s\" is no AMD GPU; name one as gfx90a or gfx1100", gpu->ptr);
-  return gpu_lanes(*gpu) != 0;
+  else if (!has_valid_features(*gpu))
+    complain(loader,
+             "\"%s\" has an unknown or repeated GPU feature. After the GPU's name, write only "
+             ":xnack+ or :xnack-, and :sramecc+ or :sramecc-.",
+             gpu->ptr);
+  else
+    return true;
+  return false;
 }
 
 static bool accept_rule(Loader *loader, Str *code) {
@@ -173,14 +201,27 @@ static void read_limit(Loader *loader, const json_t *value, const char *unit, in
     complain(loader, "\"%s\" takes a whole number of %s, at least %d", loader->key, unit, least);
 }
 
+/* C has no escapes in a header's name, and leaves the meaning of these undefined. */
+static bool fits_in_include(Str path) {
+  for (size_t i = 0; i < path.len; i++)
+    if ((unsigned char)path.ptr[i] < ' ' || path.ptr[i] == '"' || path.ptr[i] == '\\') return false;
+  return !str_contains(path, STR("/*")) && !str_contains(path, STR("??"));
+}
+
 static void read_header_folder(Loader *loader, const json_t *value) {
   Str folder = STR("");
   read_path(loader, value, &folder);
-  if (folder.len && path_is_within(folder, loader->root) && file_info(folder).type == FILE_FOLDER)
-    loader->settings->header_folder = folder;
-  else if (folder.len)
+  if (folder.len == 0) return;
+  if (!path_is_within(folder, loader->root) || file_info(folder).type != FILE_FOLDER)
     complain(loader, "\"%s\" must name a folder of the project, and %s is none", loader->key,
              folder.ptr);
+  else if (!fits_in_include(str_skip(folder, loader->root.len)))
+    complain(loader,
+             "\"%s\" names a folder that cannot be written in an #include. Choose one without "
+             "double quotes, backslashes, control characters, ?? or a leading * in its name.",
+             loader->key);
+  else
+    loader->settings->header_folder = folder;
 }
 
 #define KEYS                                                                                       \

@@ -231,7 +231,7 @@ void compile_flags_read(Arena *arena, CompileFlags *self, const StrVec *words, S
                         ProblemVec *problems) {
   Reader reader = {arena, self, folder, problems};
   /* A launcher such as ccache may stand first. */
-  for (size_t i = 0; i < words->len && i < 2; i++) {
+  for (size_t i = 0; i < words->len && i < 2 && !str_starts_with(words->items[i], STR("-")); i++) {
     reader.is_nvcc |= str_starts_with(path_name(words->items[i]), STR("nvcc"));
     self->is_for_hipcc |= str_starts_with(path_name(words->items[i]), STR("hipcc"));
   }
