@@ -39,7 +39,10 @@ Str build_file_hover(Arena *arena, const Analysis *analysis, uint32_t offset, Ra
 /* Which of the `.cu` files that a build file spells out keep their names. */
 typedef struct {
   void *self;
-  bool (*stays)(void *self, Str path); /* resolved against the build file; it may not exist */
+  /* `path` is resolved against the build file. If there is no such file, its last part decides. */
+  bool (*stays)(void *self, Str path);
+  /* May be NULL. It tells "my kernel.cu", a file that stays, from a mention of kernel.cu. */
+  bool (*exists)(void *self, Str path);
 } Renaming;
 
 /*

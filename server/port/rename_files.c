@@ -46,6 +46,11 @@ static bool keeps_name(void *renames, Str path) {
   return file_info(path).type != FILE_MISSING || !map_get(&self->names, path_name(path));
 }
 
+static bool file_exists(void *renames, Str path) {
+  (void)renames;
+  return file_info(path).type != FILE_MISSING;
+}
+
 static Patch mend_includes(Arena *arena, const Renames *self, const TreeFile *file,
                            const Source *source) {
   Patch patch = {0};
@@ -85,7 +90,7 @@ void renames_apply(Arena *arena, const Renames *self, const TreeFile *file, Chan
   Patch mentions = {0};
   if (self->paths.len && is_build_file(file->path)) {
     mentions = build_file_rename_sources(arena, file->path, change->after,
-                                         &(Renaming){(void *)self, keeps_name});
+                                         &(Renaming){(void *)self, keeps_name, file_exists});
   } else if (str_contains(change->after, STR(".cu\"")) ||
              str_contains(change->after, STR(".cu>"))) {
     const Source *source = source_parse(arena, change->after);

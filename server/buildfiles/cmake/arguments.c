@@ -23,12 +23,27 @@ static uint32_t skip_expression_head(Splitter *self, uint32_t at, uint32_t end) 
   return end;
 }
 
-static uint32_t word_end(const Splitter *self, uint32_t at, uint32_t end) {
+/* Of an escape at `at` that keeps the next byte from ending a word or a quote; else 0. */
+static uint32_t escape_length(Str text, uint32_t at, LiteralKind literal) {
+  Str rest = str_skip(text, at);
+  if (literal == LITERAL_CMAKE_UNQUOTED && str_starts_with(rest, STR("\\ "))) return 2;
+  if (literal == LITERAL_VERBATIM) return str_starts_with(rest, STR("\\\"")) ? 2 : 0;
+  /* CMake turns two backslashes into one for the shell. */
+  if (!str_starts_with(rest, STR("\\\\")) || rest.len == 2) return 0;
+  return rest.ptr[2] == '\\' && rest.len > 3 ? 4 : rest.ptr[2] == ' ' ? 3 : 2;
+}
+
+static uint32_t word_end(const Splitter *self, uint32_t at, uint32_t end, LiteralKind literal) {
   const char *text = self->script->text.ptr;
   size_t depth = 0;
   for (char quote = 0; at < end; at++) {
     char c = text[at];
     if (c > '>' && c != '\\') continue;
+    uint32_t escape = escape_length(str_slice(self->script->text, 0, end), at, literal);
+    if (escape) {
+      at += escape - 1;
+      continue;
+    }
     if (c == '"' || c == '\'') quote = (char)(quote == c ? 0 : quote ? quote : c);
     if (quote) continue;
     if (c == '\\' && at + 1 < end && is_line_end(text[at + 1])) break;
@@ -52,8 +67,19 @@ static bool is_flag_string(const CMake *cmake, size_t index) {
 /* As in -Xcompiler "-a -b". */
 static bool is_value_of_flag(const CMake *cmake, size_t index) {
   Str before = index ? argument_text(cmake, index - 1) : STR("");
-  const NvccFlag *flag = nvcc_flag_named(flag_name(before), false, NULL);
+  bool is_for_nvcc = str_is(before, "-Xlinker") && command_is_for_nvcc(cmake);
+  const NvccFlag *flag = nvcc_flag_named(flag_name(before), is_for_nvcc, NULL);
   return flag && flag->values && !str_contains(before, STR("="));
+}
+
+/* As in "-Xcompiler=-a -b", which these commands pass as one argument. */
+static bool has_blanks_in_value(const CMake *cmake, Str rest) {
+  if (!command_is(cmake, "target_compile_options add_compile_options target_link_options "
+                         "add_link_options"))
+    return false;
+  Str flag = str_cut(&rest, '=');
+  const NvccFlag *row = rest.len ? nvcc_flag_named(flag_name(flag), true, NULL) : NULL;
+  return row && (row->action == FLAG_FOR_HOST || row->action == FLAG_FOR_LINKER);
 }
 
 static void split_argument(Splitter *self, size_t index) {
@@ -66,9 +92,15 @@ static void split_argument(Splitter *self, size_t index) {
       is_quoted && (is_string || str_contains(whole, STR("SHELL:")) ||
                     (str_contains(whole, STR(" ")) && !str_contains(whole, STR(";"))));
   bool is_one_word = is_quoted && whole.len && is_value_of_flag(self->cmake, index);
+  LiteralKind literal = argument_literal(self->script, argument);
+  bool is_shell_text = is_string || str_contains(whole, STR("SHELL:"));
   for (uint32_t at = argument->inner.start, end = argument->inner.end; at < end;) {
     Str rest = script_text(self->script, (Range){at, end});
-    uint32_t next = is_one_word ? end : word_end(self, at, end);
+    uint32_t next = is_one_word ? end : word_end(self, at, end, literal);
+    if (is_quoted && !is_shell_text && has_blanks_in_value(self->cmake, rest)) {
+      has_blanks = false;
+      while (next < end && is_blank(text[next])) next = word_end(self, next + 1, end, literal);
+    }
     if (!is_one_word && str_starts_with(rest, STR("$<"))) {
       at = skip_expression_head(self, at, end);
     } else if (!is_one_word && str_starts_with(rest, STR("SHELL:"))) {
@@ -77,13 +109,20 @@ static void split_argument(Splitter *self, size_t index) {
       self->expression_depth -= text[at++] == '>' && self->expression_depth;
     } else {
       Str separator = has_blanks || (!is_quoted && !self->expression_depth) ? STR(" ") : STR(";");
-      VEC_PUSH(
-          self->script->arena, &self->words,
-          (Word){
-              {at, next}, {at, next}, separator, !is_space(text[at - 1]) && text[at - 1] != ';'});
+      bool is_first = !is_space(text[at - 1]) && text[at - 1] != ';';
+      VEC_PUSH(self->script->arena, &self->words,
+               (Word){{at, next},
+                      {at, next},
+                      separator,
+                      is_first,
+                      .literal = literal,
+                      .is_shell_text = is_shell_text});
       at = next;
     }
   }
+  /* Several words between blanks in one argument can only be meant for a shell. */
+  for (size_t i = first; has_blanks && self->words.len > first + 1 && i < self->words.len; i++)
+    self->words.items[i].is_shell_text = true;
   if (self->words.len != first + 1 || depth || self->expression_depth) return;
   Word *word = VEC_LAST(&self->words);
   bool is_bare = word_text(self->script, word).len == whole.len;

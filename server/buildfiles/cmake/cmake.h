@@ -45,6 +45,11 @@ static inline bool argument_is_quoted(const Argument *self) {
   return self->inner.start > self->range.start;
 }
 
+static inline LiteralKind argument_literal(const Script *script, const Argument *self) {
+  if (!argument_is_quoted(self)) return LITERAL_CMAKE_UNQUOTED;
+  return script->text.ptr[self->range.start] == '"' ? LITERAL_CMAKE_QUOTED : LITERAL_VERBATIM;
+}
+
 /* Empty past the last. */
 static inline Str argument_text(const CMake *self, size_t index) {
   return index < self->command->arguments.len

@@ -2,6 +2,7 @@
 #include "base/utf8.h"
 #include "buildfiles/languages.h"
 #include "buildfiles/make/make.h"
+#include "buildfiles/script/quoting.h"
 
 typedef struct {
   Script *script;
@@ -57,13 +58,12 @@ WordVec make_split(const Script *script, Range range) {
   for (uint32_t at = range.start; at < range.end; at++) {
     if (is_gap(text, at, range.end)) continue;
     Range whole = {at, word_end(text, at, range.end)};
-    Str inside = str_slice(text, at + 1, whole.end);
-    bool is_quoted = (text.ptr[at] == '"' || text.ptr[at] == '\'') && inside.len > 1 &&
-                     str_find_char(inside, text.ptr[at]) == inside.len - 1;
-    VEC_PUSH(
-        script->arena, &words,
-        (Word){
-            {at + is_quoted, whole.end - is_quoted}, whole, STR(" "), words.len == 0, is_quoted});
+    Str written = str_range(text, whole);
+    bool is_quoted = is_quote(text.ptr[at]) && written.len > 2 &&
+                     shell_closing_quote(written, 0) == written.len - 1;
+    Range inner = {at + is_quoted, whole.end - is_quoted};
+    VEC_PUSH(script->arena, &words,
+             (Word){inner, whole, STR(" "), words.len == 0, is_quoted, .is_shell_text = true});
     at = whole.end - 1;
   }
   return words;

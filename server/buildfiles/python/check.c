@@ -84,9 +84,11 @@ static WordVec words_of_list(const SetupPy *self, size_t opener) {
     Range inner = is_string(self, first) ? tokens[first].inner : whole;
     char quote = self->script->text.ptr[inner.start - 1];
     Str prefix = script_text(self->script, (Range){whole.start, inner.start});
-    VEC_PUSH(
-        self->script->arena, &words,
-        (Word){inner, whole, str_format(self->script->arena, "%c, %.*s", quote, STR_ARG(prefix))});
+    VEC_PUSH(self->script->arena, &words,
+             (Word){inner, whole,
+                    str_format(self->script->arena, "%c, %.*s", quote, STR_ARG(prefix)),
+                    .literal = python_literal(self->script, &tokens[first]),
+                    .is_expression = !is_string(self, first)});
   }
   return words;
 }

@@ -16,3 +16,9 @@ typedef struct {
 } PyToken;
 
 typedef VEC(PyToken) PyTokenVec;
+
+static inline LiteralKind python_literal(const Script *script, const PyToken *token) {
+  Str prefix = script_text(script, (Range){token->range.start, token->inner.start});
+  return token->kind != PY_STRING || str_contains_ignoring_case(prefix, "r") ? LITERAL_VERBATIM
+                                                                             : LITERAL_PYTHON;
+}

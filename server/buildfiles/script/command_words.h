@@ -3,6 +3,14 @@
 
 #include "buildfiles/script/script.h"
 
+/* Which escapes the build file's own language reads in a word. */
+typedef enum {
+  LITERAL_VERBATIM, /* none: a Makefile, a bracket argument or a raw string */
+  LITERAL_CMAKE_UNQUOTED,
+  LITERAL_CMAKE_QUOTED,
+  LITERAL_PYTHON,
+} LiteralKind;
+
 typedef struct {
   Range range;       /* its text, without quotes around the whole */
   Range removal;     /* what goes with it when it is deleted: its quotes, for one */
@@ -10,8 +18,10 @@ typedef struct {
   bool is_first;     /* no separator precedes it */
   bool is_quoted;    /* for the shell, so that several words take the place of the quotes too */
   bool needs_quotes; /* around several words, or none, that take its place */
-  size_t
-      all_count; /* if not 0: without that many words from this one, the statement is pointless */
+  size_t all_count;  /* if not 0: the statement is pointless without that many words from here */
+  LiteralKind literal;
+  bool is_shell_text; /* a shell reads it next; else it is passed as one argument */
+  bool is_expression; /* in Python: not a string, so its text is not its value */
 } Word;
 
 typedef VEC(Word) WordVec;

@@ -1,5 +1,6 @@
 /* Finds nvcc's flags among words, and respells them. */
 #include "buildfiles/script/command_words.h"
+#include "buildfiles/toolchain/forwarded_flags.h"
 #include "buildfiles/toolchain/nvcc_flag_table.h"
 
 /* One flag, with its value if that is a word of its own. */
@@ -9,6 +10,7 @@ typedef struct {
   size_t count;
   Str spelling, value;
   Str quoted_value; /* with the quotes that the shell needs; else empty */
+  Str written;      /* the value as the file spells it, with all its quotes */
 } Use;
 
 static bool names_nvidia_gpu(Str value) {
@@ -43,6 +45,7 @@ static Use read_use(const Script *script, const WordVec *words, size_t at, bool 
   Str next = at + 1 < words->len ? word_text(script, word + 1) : STR("");
   Str value = unquoted(is_joined ? rest : next);
   Str written = is_joined || next.len == 0 ? rest : script_text(script, word[1].removal);
+  if (script->kind != BUILD_MAKE && !is_joined) written = next;
   if (is_for_nvcc && text.len > 2 && text.ptr[1] == 't' && is_digit(text.ptr[2]))
     return (Use){nvcc_flag_named(STR("t"), true, NULL), word, 1, text, str_skip(text, 2)};
   is_for_nvcc |= (str_in(name, "arch code") && names_nvidia_gpu(value)) ||
@@ -50,13 +53,18 @@ static Use read_use(const Script *script, const WordVec *words, size_t at, bool 
 
   for (const NvccFlag *row = NULL; (row = nvcc_flag_named(name, is_for_nvcc, row));) {
     if (!row->values) return (Use){is_joined ? NULL : row, word, 1, spelling};
+    /* A Python expression cannot be respelt, so it stays as an element of its own. */
+    if (!is_joined && next.len && word[1].is_expression && row->action != FLAG_FIXED &&
+        row->action != FLAG_ARCHITECTURE)
+      return (Use){row, word, 1, spelling};
     if (row->values[0] == '*' || str_in(value, row->values))
       return (Use){row,
                    word,
                    is_joined || next.len == 0 ? 1 : 2,
                    spelling,
                    value,
-                   written.len > value.len && script->kind == BUILD_MAKE ? written : STR("")};
+                   written.len > value.len && script->kind == BUILD_MAKE ? written : STR(""),
+                   written};
   }
   return (Use){0};
 }
@@ -91,10 +99,30 @@ typedef struct {
   Str check;
 } Respelling;
 
+static const Word *value_word(const Use *use) { return &use->words[use->count - 1]; }
+
+/* The word whose place the new flags take. Python's value may be an f-string, or part of a sum. */
+static const Word *target_word(const Script *script, const Use *use) {
+  const Word *flag = use->words, *value = value_word(use);
+  bool is_plain = value->range.start == value->removal.start + 1 &&
+                  value->range.end + 1 == value->removal.end && flag->literal == value->literal;
+  return script->kind == BUILD_PYTHON && !is_plain ? value : flag;
+}
+
+/* What nvcc receives as the value of -Xcompiler or -Xlinker. */
+static Str received_value(const Script *script, const Use *use) {
+  Str written = use->written;
+  if (use->count == 1 && use->words->is_quoted) {
+    char quote = script->text.ptr[use->words->removal.start];
+    written = str_format(script->arena, "%c%.*s%c", quote, STR_ARG(written), quote);
+  }
+  return forwarded_value(script, value_word(use), written, use->row->action == FLAG_FOR_LINKER);
+}
+
 static Respelling respell_for_host(Script *script, const Use *use, const FlagContext *context) {
   Arena *arena = script->arena;
   Respelling result = {0};
-  StrVec parts = split_value(arena, use->value);
+  StrVec parts = forwarded_flags(arena, received_value(script, use));
   VEC_EACH (const Str, part, &parts) {
     if ((part->ptr[0] == '/' && str_find_last_char(*part, '/') == 0) ||
         str_in(*part, "-MT -MTd -MDd -EHsc -bigobj")) {
@@ -110,10 +138,33 @@ static Respelling respell_for_host(Script *script, const Use *use, const FlagCon
       if (adapted.len == 0)
         result.check =
             STR("the variable joins its flags into one word, and hipcc needs them apart");
-      VEC_PUSH(arena, &result.flags, adapted.len ? adapted : *part);
+      VEC_PUSH(
+          arena, &result.flags,
+          forwarded_flag_spelling(script, target_word(script, use), adapted.len ? adapted : *part));
     }
   }
   return result;
+}
+
+/* Whether nvcc's shell splits the value or removes quotes from it, which Clang would not do. */
+static bool needs_second_shell(const Script *script, const Use *use) {
+  Str value = received_value(script, use);
+  bool is_quoted = use->quoted_value.len || use->words->is_quoted;
+  if (script->kind == BUILD_MAKE && !is_quoted && str_eq(value, use->value)) return false;
+  StrVec flags = forwarded_flags(script->arena, value);
+  return str_contains(value, STR("\"")) || str_contains(value, STR("'")) ||
+         (flags.len > 1 && str_contains(value, STR(" ")));
+}
+
+static Str respell_for_linker(Script *script, const Use *use) {
+  Arena *arena = script->arena;
+  if (!needs_second_shell(script, use))
+    return str_concat(arena, STR("-Wl,"), use->quoted_value.len ? use->quoted_value : use->value);
+  StrVec flags = forwarded_flags(arena, received_value(script, use));
+  StrBuf out = {arena};
+  strbuf_add(&out, STR("-Wl"));
+  VEC_EACH (const Str, flag, &flags) strbuf_format(&out, ",%.*s", STR_ARG(*flag));
+  return forwarded_flag_spelling(script, target_word(script, use), strbuf_str(&out));
 }
 
 static Respelling respell(Script *script, const Use *use, const FlagContext *context) {
@@ -131,18 +182,17 @@ static Respelling respell(Script *script, const Use *use, const FlagContext *con
     VEC_EACH (const Str, part, &parts)
       VEC_PUSH(arena, &result.flags, str_concat(arena, str_from(row->hip), *part));
   if (row->action == FLAG_FOR_LINKER)
-    VEC_PUSH(
-        arena, &result.flags,
-        str_concat(arena, STR("-Wl,"), use->quoted_value.len ? use->quoted_value : use->value));
+    VEC_PUSH(arena, &result.flags, respell_for_linker(script, use));
   if (str_contains(use->value, STR("dlcm")) || str_contains(use->value, STR("load-cache")))
     result.check = STR(
         "loads no longer bypass the cache: make those that must see other blocks' stores atomic");
   return result;
 }
 
-static bool suits_clang(const Use *use) {
+static bool suits_clang(const Script *script, const Use *use) {
   if (str_is(use->spelling, "-Xlinker"))
-    return (use->count == 2 || use->value.len == 0) && !str_contains(use->value, STR(","));
+    return (use->count == 2 || use->value.len == 0) && !str_contains(use->value, STR(",")) &&
+           !needs_second_shell(script, use);
   return str_is(use->spelling, "--std") || (str_is(use->spelling, "-std") && use->count == 1);
 }
 
@@ -169,17 +219,41 @@ static bool respell_around_value(Script *script, Fix *fix, const Use *use, const
   Str text = spaced(script->arena, flags);
   bool crosses_quotes =
       str_contains(script_text(script, range_of(use->words, use->count)), STR("\""));
-  if (!str_contains_ignoring_case(use->value, "cuda") || !str_ends_with(text, use->value) ||
+  Str kept = use->value;
+  if (use->row->action == FLAG_FOR_LINKER && !str_ends_with(text, kept))
+    kept = str_skip(kept, str_find_last_char(kept, ' ') + 1);
+  if (!str_contains_ignoring_case(kept, "cuda") || !str_ends_with(text, kept) ||
       (crosses_quotes && script->kind != BUILD_MAKE) || script->kind == BUILD_PYTHON ||
       (flags->len > 1 && script->kind != BUILD_MAKE))
     return false;
-  uint32_t start = (uint32_t)(use->value.ptr - script->text.ptr);
-  Range value = {start, start + (uint32_t)use->value.len};
-  text.len -= use->value.len;
+  uint32_t start = (uint32_t)(kept.ptr - script->text.ptr);
+  Range value = {start, start + (uint32_t)kept.len};
+  text =
+      str_replace_all(script->arena, str_slice(text, 0, text.len - kept.len), STR("$"), STR("$$"));
   fix_rewrite(script->arena, fix, range_of(use->words, use->count),
               str_concat(script->arena, text, STR("$0")), &value, 1);
-  memset(script->claimed + start, false, use->value.len);
+  memset(script->claimed + start, false, kept.len);
   return true;
+}
+
+static void replace_use(Script *script, Fix *fix, const Use *use, const StrVec *flags) {
+  const Word *target = target_word(script, use);
+  bool is_forwarded = use->row->action == FLAG_FOR_HOST || use->row->action == FLAG_FOR_LINKER;
+  if (target != use->words && flags->len && use->row->action != FLAG_FIXED) {
+    words_replace(script, fix, use->words, 1, &(StrVec){0});
+    words_replace(script, fix, target, 1, flags);
+  } else if (is_forwarded && use->value.len == 0 && target->range.end + 1 < target->removal.end &&
+             script->kind == BUILD_PYTHON) {
+    fix_replace(script->arena, fix, target->range, STR("")); /* "-Xcompiler=" + flag */
+  } else if (is_forwarded && target->is_quoted && flags->len == 1 &&
+             has_quote_or_escape(flags->items[0]) &&
+             (use->row->action == FLAG_FOR_HOST || needs_second_shell(script, use))) {
+    /* The flag brings its own quotes, so the word's must go. */
+    fix_replace(script->arena, fix, target->removal, flags->items[0]);
+    if (use->count == 2) words_replace(script, fix, target + 1, 1, &(StrVec){0});
+  } else {
+    words_replace(script, fix, use->words, use->count, flags);
+  }
 }
 
 static void check_use(Script *script, const Use *use, const FlagContext *context) {
@@ -208,7 +282,7 @@ static void check_use(Script *script, const Use *use, const FlagContext *context
                        : str_concat(arena, STR("Remove "), use->spelling);
   Fix *fix = script_fix(script, finding, title, hip.check);
   if (!respell_around_value(script, fix, use, &hip.flags))
-    words_replace(script, fix, use->words, use->count, &hip.flags);
+    replace_use(script, fix, use, &hip.flags);
 }
 
 /* Takes the whole run of architecture flags from `at`, and returns its length. */
@@ -270,7 +344,7 @@ void check_flags(Script *script, const WordVec *words, const FlagContext *contex
     } else if (use.row->action == FLAG_ARCHITECTURE) {
       at += check_architectures(script, words, at, use, context, &has_gpus);
     } else {
-      if (!suits_clang(&use)) check_use(script, &use, context);
+      if (!suits_clang(script, &use)) check_use(script, &use, context);
       at += use.count;
     }
   }
