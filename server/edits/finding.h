@@ -1,4 +1,4 @@
-/* What the engine reports, and how it offers to mend it. All positions are byte offsets. */
+/* What the engine reports, and how it offers to fix it. All positions are byte offsets. */
 #pragma once
 
 #include "model/options.h"

@@ -50,7 +50,7 @@ void patch_add_edit(Arena *arena, Patch *self, Range range, Str text);
 /* Takes in the edits of `second`, which apply to `ported`: the text that `self` gives. */
 void patch_append(Arena *arena, Patch *self, Str ported, const Patch *second);
 
-/* The findings that the patch does not mend. */
+/* The findings that the patch does not fix. */
 FindingVec patch_remaining(Arena *arena, const Patch *self, const Analysis *analysis);
 
 /* Carries offsets between the two texts. One inside an edit goes to the edit's start. */

@@ -13,5 +13,5 @@ typedef struct Rule {
   void (*check)(RuleContext *cx);
 
   /* Optional: records what the files that include this one need to know. */
-  void (*record_facts)(SummaryWriter *writer);
+  void (*add_to_summary)(SummaryWriter *writer);
 } Rule;

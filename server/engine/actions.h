@@ -1,4 +1,4 @@
-/* Edits that mend nothing, and are offered on request. Apply them with patch_fix(). */
+/* Edits that fix nothing, and are offered on request. Apply them with patch_fix(). */
 #pragma once
 
 #include "engine/choose_fixes.h"

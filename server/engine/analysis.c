@@ -70,7 +70,7 @@ static void run_rules(RuleContext *cx, const void *argument) {
 
 static void record_for_rules(SummaryWriter *writer) {
   for (size_t i = 0; i < rule_count(); i++)
-    if (rule_at(i)->record_facts) rule_at(i)->record_facts(writer);
+    if (rule_at(i)->add_to_summary) rule_at(i)->add_to_summary(writer);
 }
 
 FileSummary *summarize(Arena *arena, Str path, const ParsedFile *parsed) {

@@ -21,11 +21,11 @@ static void find_inclusion(const RuleContext *cx, HeaderStyle *self) {
   }
 }
 
-typedef enum { SETTLED, LACKS_INCLUDE, LACKS_ENTRY, NEEDS_EDIT } Standing;
+typedef enum { SETTLED, LACKS_INCLUDE, LACKS_ENTRY, NEEDS_EDIT } HeaderCoverage;
 
 /* Adds what the fix would take from the header to `entries`. */
-static Standing standing_of(const RuleContext *cx, const HeaderStyle *self, const Finding *finding,
-                            StrVec *entries) {
+static HeaderCoverage coverage_of(const RuleContext *cx, const HeaderStyle *self,
+                                  const Finding *finding, StrVec *entries) {
   const Fix *fix = finding_bulk_fix(finding);
   bool is_in_time = self->included_at <= finding->range.start;
   VEC_EACH (const Edit, edit, &fix->edits) {
@@ -44,31 +44,33 @@ static Standing standing_of(const RuleContext *cx, const HeaderStyle *self, cons
   return is_in_time && self->header_text.len ? SETTLED : LACKS_INCLUDE;
 }
 
-static void reword(RuleContext *cx, const HeaderStyle *self, Finding *finding, Standing standing) {
+static void reword(RuleContext *cx, const HeaderStyle *self, Finding *finding,
+                   HeaderCoverage coverage) {
   Fix *fix = (Fix *)finding_bulk_fix(finding);
-  if (standing != NEEDS_EDIT)
+  if (coverage != NEEDS_EDIT)
     fix->title =
-        standing == LACKS_ENTRY ? STR("Map it in " COMPAT_HEADER) : STR("Include " COMPAT_HEADER);
+        coverage == LACKS_ENTRY ? STR("Map it in " COMPAT_HEADER) : STR("Include " COMPAT_HEADER);
   bool is_ported = self->header_text.len || self->included_at != UINT32_MAX;
   if (!is_ported || finding->severity != SEVERITY_INFORMATION) return;
   /* The tree builds as HIP by now, and this would break that. */
   finding->severity = SEVERITY_ERROR;
-  Str lead = standing == LACKS_ENTRY     ? STR(COMPAT_HEADER " lacks this: ")
-             : standing == LACKS_INCLUDE ? STR(COMPAT_HEADER " is not included in time: ")
+  Str lead = coverage == LACKS_ENTRY     ? STR(COMPAT_HEADER " lacks this: ")
+             : coverage == LACKS_INCLUDE ? STR(COMPAT_HEADER " is not included in time: ")
                                          : STR("This needs a guard for AMD: ");
   finding->message = str_concat(cx->arena, lead, finding->message);
 }
 
 /* False if nothing is left to say. */
 static bool review(RuleContext *cx, HeaderStyle *self, Map *settled, Finding *finding) {
-  const VendorBranch *side = vendor_branch_at(&cx->file->parsed, finding->range.start);
+  const VendorBranch *vendor_branch = vendor_branch_at(&cx->file->parsed, finding->range.start);
   const Fix *fix = finding_bulk_fix(finding);
-  if (side->is_disabled || side->is_for_nvidia || side->is_generated) return false;
+  if (vendor_branch->is_disabled || vendor_branch->is_for_nvidia || vendor_branch->is_generated)
+    return false;
   if (!fix || fix->kind != FIX_SAFE) return true;
   StrVec entries = {0};
-  Standing standing = standing_of(cx, self, finding, &entries);
-  if (standing != SETTLED) {
-    reword(cx, self, finding, standing);
+  HeaderCoverage coverage = coverage_of(cx, self, finding, &entries);
+  if (coverage != SETTLED) {
+    reword(cx, self, finding, coverage);
     return true;
   }
   VEC_EACH (const Str, entry, &entries)
@@ -85,9 +87,9 @@ static const Mapping **rows_for_header(RuleContext *cx) {
   const Mapping **rows = ARENA_ARRAY(cx->arena, const Mapping *, cx->source->symbols.len);
   VEC_EACH (const uint32_t, symbol, &cx->file->parsed.mapped) {
     const Mapping *row = rows[*symbol] = cx->file->parsed.rows[*symbol];
-    VisibleVec facts = lookup_declared(cx->file, row->cuda);
-    VEC_EACH (const Visible, seen, &facts)
-      if (must_escape_header(row, seen->fact)) rows[*symbol] = NULL;
+    VisibleVec declarations = lookup_declared(cx->file, row->cuda);
+    VEC_EACH (const Visible, seen, &declarations)
+      if (must_escape_header(row, seen->declared)) rows[*symbol] = NULL;
   }
   return rows;
 }

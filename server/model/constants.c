@@ -32,9 +32,9 @@ static Value project_constant(Constants constants, Str name) {
 
   Str defined;
   if (options_define(file->options, name, &defined)) return *value = text_value(constants, defined);
-  VisibleVec facts = lookup_declared(file, name);
-  VEC_EACH (const Visible, seen, &facts) {
-    Value next = text_value(constants, seen->fact->value);
+  VisibleVec declarations = lookup_declared(file, name);
+  VEC_EACH (const Visible, seen, &declarations) {
+    Value next = text_value(constants, seen->declared->value);
     if (!next.is_known || (agreed.is_known && next.number != agreed.number)) return *value;
     agreed = next;
   }

@@ -14,10 +14,10 @@ static bool is_used_as_namespace(const Source *source, TokenId name) {
 
 /* A project's own `namespace cuda` may have members that the toolkit's has too. */
 static bool declares_member(FileModel *file, Str namespace_name, Str member) {
-  VisibleVec facts = lookup_declared(file, member);
-  VEC_EACH (const Visible, seen, &facts)
-    if (seen->fact->kind == DECLARED_IN_SCOPE && seen->fact->scope.len &&
-        str_ends_with(namespace_name, seen->fact->scope))
+  VisibleVec declarations = lookup_declared(file, member);
+  VEC_EACH (const Visible, seen, &declarations)
+    if (seen->declared->kind == DECLARED_IN_SCOPE && seen->declared->scope.len &&
+        str_ends_with(namespace_name, seen->declared->scope))
       return true;
   return false;
 }

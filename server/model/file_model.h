@@ -22,8 +22,8 @@ typedef struct {
 } CudaName;
 
 typedef struct {
-  const Declared *fact;
-  bool is_here;        /* in the analysed file, so that Fact.token can be used */
+  const Declared *declared;
+  bool is_here;        /* in the analysed file, so that Declared.token can be used */
   bool is_conditional; /* in its file, or on the way there */
 } Visible;
 

@@ -6,14 +6,15 @@
 Declared *summary_record(SummaryWriter *writer, DeclaredKind kind, Str name, Str value,
                          TokenId token) {
   Arena *arena = writer->arena;
-  Map *facts = &writer->summary->facts;
-  Declared *fact = ARENA_NEW(arena, Declared);
-  *fact = (Declared){kind, .value = value.len ? str_copy(arena, value) : STR(""), .token = token,
-                     .is_conditional = vendor_branch_of(writer->parsed, token)->is_conditional};
-  void **slot = map_slot(arena, facts, str_copy(arena, name));
-  fact->next = *slot;
-  *slot = fact;
-  return fact;
+  Map *declarations = &writer->summary->declarations;
+  Declared *declared = ARENA_NEW(arena, Declared);
+  *declared =
+      (Declared){kind, .value = value.len ? str_copy(arena, value) : STR(""), .token = token,
+                 .is_conditional = vendor_branch_of(writer->parsed, token)->is_conditional};
+  void **slot = map_slot(arena, declarations, str_copy(arena, name));
+  declared->next = *slot;
+  *slot = declared;
+  return declared;
 }
 
 Str row_needed_macro(const Mapping *row, const Options *options) {
@@ -22,14 +23,14 @@ Str row_needed_macro(const Mapping *row, const Options *options) {
 }
 
 static bool is_live(const ParsedFile *parsed, TokenId id) {
-  const VendorBranch *side = vendor_branch_of(parsed, id);
-  return !side->is_for_nvidia && !side->is_disabled;
+  const VendorBranch *vendor_branch = vendor_branch_of(parsed, id);
+  return !vendor_branch->is_for_nvidia && !vendor_branch->is_disabled;
 }
 
-static void count_parameters(SummaryWriter *writer, Declared *fact, TokenId open) {
+static void count_parameters(SummaryWriter *writer, Declared *declared, TokenId open) {
   const Source *source = writer->parsed->source;
   Span inside = span_inside(source, open);
-  fact->parameters =
+  declared->parameters =
       str_copy(writer->arena, span_text(source, (Span){open, token_skip(source, open)}));
   if (span_is_empty(inside) || str_is(span_text(source, inside), "void")) return;
   unsigned count = 1, optional = 0;
@@ -43,8 +44,9 @@ static void count_parameters(SummaryWriter *writer, Declared *fact, TokenId open
     at = after_template ? after_template : token_skip(source, at);
   }
   is_variadic |= count > UINT8_MAX;
-  fact->least_arguments = (uint8_t)(optional < count && count <= UINT8_MAX ? count - optional : 0);
-  fact->most_arguments = (uint8_t)(is_variadic ? UINT8_MAX : count);
+  declared->least_arguments =
+      (uint8_t)(optional < count && count <= UINT8_MAX ? count - optional : 0);
+  declared->most_arguments = (uint8_t)(is_variadic ? UINT8_MAX : count);
 }
 
 static bool has_keyword(const Source *source, Span span, Keyword keyword) {
@@ -104,19 +106,20 @@ static void record_declaration(SummaryWriter *writer, const Declaration *declara
   const Directive *macro =
       declaration->kind == DECLARES_MACRO ? source_directive_of(source, name) : NULL;
   Str value = macro ? span_text(source, macro->body) : initialiser_of(source, declaration);
-  Declared *fact = summary_record(writer, DECLARED_IN_SCOPE, token_text(source, name), value, name);
+  Declared *declared =
+      summary_record(writer, DECLARED_IN_SCOPE, token_text(source, name), value, name);
   const Scope *scope = &source->scopes.items[declaration->scope];
-  fact->declares = declaration->kind;
-  fact->scope = scope->name.len ? str_copy(writer->arena, scope->name) : STR("");
-  fact->type = type_declared(source, declaration);
-  if (fact->type.name.len) fact->type.name = str_copy(writer->arena, fact->type.name);
-  fact->is_member = scope->kind == SCOPE_RECORD;
-  fact->is_redeclaration = repeats_cuda(writer->parsed, declaration);
-  if (macro && macro->parameters) count_parameters(writer, fact, macro->parameters);
+  declared->declares = declaration->kind;
+  declared->scope = scope->name.len ? str_copy(writer->arena, scope->name) : STR("");
+  declared->type = type_declared(source, declaration);
+  if (declared->type.name.len) declared->type.name = str_copy(writer->arena, declared->type.name);
+  declared->is_member = scope->kind == SCOPE_RECORD;
+  declared->is_redeclaration = repeats_cuda(writer->parsed, declaration);
+  if (macro && macro->parameters) count_parameters(writer, declared, macro->parameters);
   if (declaration->kind == DECLARES_FUNCTION) {
-    count_parameters(writer, fact, name + 1);
+    count_parameters(writer, declared, name + 1);
     const Function *function = source_function_of(source, name);
-    fact->function_flags = (uint8_t)(function ? function->flags : 0);
+    declared->function_flags = (uint8_t)(function ? function->flags : 0);
   }
 }
 
@@ -206,7 +209,7 @@ FileSummary *summary_make(Arena *arena, Str path, const ParsedFile *parsed,
   SummaryWriter writer = {arena, parsed, self};
   for (uint32_t i = 0; i < source->directives.len; i++)
     if (source->directives.items[i].kind == DIRECTIVE_INCLUDE) record_include(&writer, i);
-  map_reserve(arena, &self->facts, source->declarations.len);
+  map_reserve(arena, &self->declarations, source->declarations.len);
   VEC_EACH (const Declaration, declaration, &source->declarations)
     if (is_live(parsed, declaration->name)) record_declaration(&writer, declaration);
   VEC_EACH (const uint32_t, symbol, &parsed->mapped) record_cuda_name(&writer, *symbol);

@@ -40,7 +40,7 @@ typedef struct Declared {
 typedef struct FileSummary {
   Str path;
   VEC(SummaryInclude) includes;
-  Map facts;                   /* name to const Fact* */
+  Map declarations;            /* name to const Declared* */
   StrVec used_namespaces;      /* the last part of each `using namespace` */
   StrVec needed_macros;        /* see Mapping.macro */
   bool uses_gpu;               /* has device syntax, or a name or header of CUDA */
@@ -49,7 +49,7 @@ typedef struct FileSummary {
   void *index_entry;           /* for the index's own use */
 } FileSummary;
 
-/* What Rule.record_facts gets. */
+/* What Rule.add_to_summary gets. */
 typedef struct SummaryWriter {
   Arena *arena;
   const ParsedFile *parsed;

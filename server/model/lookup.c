@@ -1,12 +1,12 @@
 #include "model/lookup.h"
 
-static void add_facts(FileModel *file, VisibleVec *seen, const Included *included, Str name,
-                      uint32_t hash) {
-  for (const Declared *fact = map_get_hashed(&included->summary->facts, name, hash); fact;
-       fact = fact->next)
+static void add_declarations(FileModel *file, VisibleVec *seen, const Included *included, Str name,
+                             uint32_t hash) {
+  for (const Declared *declared = map_get_hashed(&included->summary->declarations, name, hash);
+       declared; declared = declared->next)
     VEC_PUSH(file->arena, seen,
-             (Visible){fact, included->summary == file->summary,
-                       fact->is_conditional || included->is_conditional});
+             (Visible){declared, included->summary == file->summary,
+                       declared->is_conditional || included->is_conditional});
 }
 
 VisibleVec lookup_declared(FileModel *file, Str name) {
@@ -14,22 +14,23 @@ VisibleVec lookup_declared(FileModel *file, Str name) {
   if (*slot) return *(VisibleVec *)*slot;
   VisibleVec *seen = *slot = ARENA_NEW(file->arena, VisibleVec);
   uint32_t hash = str_hash(name);
-  add_facts(file, seen, &(Included){file->summary}, name, hash);
-  VEC_EACH (const Included, included, &file->included) add_facts(file, seen, included, name, hash);
+  add_declarations(file, seen, &(Included){file->summary}, name, hash);
+  VEC_EACH (const Included, included, &file->included)
+    add_declarations(file, seen, included, name, hash);
   return *seen;
 }
 
-static bool is_macro(const Declared *fact) {
-  return fact->kind == DECLARED_IN_SCOPE && fact->declares == DECLARES_MACRO;
+static bool is_macro(const Declared *declared) {
+  return declared->kind == DECLARED_IN_SCOPE && declared->declares == DECLARES_MACRO;
 }
 
 const Declared *macro_named(FileModel *file, Str name) {
   const Declared *found = NULL;
-  VisibleVec facts = lookup_declared(file, name);
-  VEC_EACH (const Visible, seen, &facts) {
-    if (!is_macro(seen->fact)) continue;
-    if (found && !str_eq(found->value, seen->fact->value)) return NULL;
-    found = seen->fact;
+  VisibleVec declarations = lookup_declared(file, name);
+  VEC_EACH (const Visible, seen, &declarations) {
+    if (!is_macro(seen->declared)) continue;
+    if (found && !str_eq(found->value, seen->declared->value)) return NULL;
+    found = seen->declared;
   }
   return found;
 }
@@ -45,12 +46,12 @@ static Str cut_word(Str *text) {
 }
 
 static bool mentions(FileModel *file, Str name, const char *words, Map *visited, int depth) {
-  VisibleVec facts = lookup_declared(file, name);
-  if (facts.len == 0 || depth == DEEPEST_EXPANSION || !map_add(file->arena, visited, name))
+  VisibleVec declarations = lookup_declared(file, name);
+  if (declarations.len == 0 || depth == DEEPEST_EXPANSION || !map_add(file->arena, visited, name))
     return false;
-  VEC_EACH (const Visible, seen, &facts) {
-    if (!is_macro(seen->fact)) continue;
-    Str body = seen->fact->value;
+  VEC_EACH (const Visible, seen, &declarations) {
+    if (!is_macro(seen->declared)) continue;
+    Str body = seen->declared->value;
     for (Str word; (word = cut_word(&body)).len;)
       if (str_in(word, words) || mentions(file, word, words, visited, depth + 1)) return true;
   }

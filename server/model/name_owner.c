@@ -9,14 +9,14 @@ typedef struct {
 } Local;
 
 typedef struct SymbolInfo {
-  VisibleVec facts;
+  VisibleVec declarations;
   VEC(Local) locals; /* in order */
 } SymbolInfo;
 
 static const Visible *declared_by(const SymbolInfo *info, TokenId name) {
-  VEC_EACH (const Visible, seen, &info->facts) {
+  VEC_EACH (const Visible, seen, &info->declarations) {
     if (!seen->is_here) break;
-    if (seen->fact->kind == DECLARED_IN_SCOPE && seen->fact->token == name) return seen;
+    if (seen->declared->kind == DECLARED_IN_SCOPE && seen->declared->token == name) return seen;
   }
   return NULL;
 }
@@ -35,7 +35,7 @@ static const SymbolInfo *symbol_info(FileModel *file, TokenId name) {
   if (file->symbol_infos[index]) return file->symbol_infos[index];
   SymbolInfo *info = file->symbol_infos[index] = ARENA_NEW(file->arena, SymbolInfo);
   const Symbol *symbol = &source->symbols.items[index];
-  info->facts = lookup_declared(file, symbol->name);
+  info->declarations = lookup_declared(file, symbol->name);
   for (TokenId use = symbol->first_use; use; use = source->tokens[use].link) {
     if (!declares_local(source, use) || declared_by(info, use)) continue;
     uint32_t outer = visible_local(info, (uint32_t)info->locals.len, use);
@@ -95,13 +95,13 @@ static bool has_using_declaration(const Source *source, TokenId name) {
 
 /* A project may overload one of CUDA's functions, and still call the original. */
 static bool call_fits(FileModel *file, const Visible *seen, TokenId use) {
-  const Declared *fact = seen->fact;
+  const Declared *declared = seen->declared;
   Call call = call_at(file->arena, file->source, use);
   if (!call.open) return true;
   const Function *around = source_function_of(file->source, use);
-  bool is_in_own_body = seen->is_here && around && around->name == fact->token;
-  return !is_in_own_body && call.arguments.len >= fact->least_arguments &&
-         call.arguments.len <= fact->most_arguments;
+  bool is_in_own_body = seen->is_here && around && around->name == declared->token;
+  return !is_in_own_body && call.arguments.len >= declared->least_arguments &&
+         call.arguments.len <= declared->most_arguments;
 }
 
 /*
@@ -110,22 +110,23 @@ static bool call_fits(FileModel *file, const Visible *seen, TokenId use) {
  */
 static bool owns_at_file_scope(FileModel *file, const Visible *seen, TokenId use) {
   const Source *source = file->source;
-  const Declared *fact = seen->fact;
-  if (fact->is_redeclaration) return false;
-  if (fact->declares == DECLARES_NAMESPACE) return !is_renamed(file, use);
+  const Declared *declared = seen->declared;
+  if (declared->is_redeclaration) return false;
+  if (declared->declares == DECLARES_NAMESPACE) return !is_renamed(file, use);
   /* A loader's pointer to the function stands in for nothing. */
   const Mapping *row = parsed_file_row(&file->parsed, use);
-  if (fact->declares == DECLARES_VARIABLE && row && row->kind == MAPPING_FUNCTION && seen->is_here)
+  if (declared->declares == DECLARES_VARIABLE && row && row->kind == MAPPING_FUNCTION &&
+      seen->is_here)
     return true;
   if (seen->is_conditional &&
       (is_renamed(file, use) || !seen->is_here ||
        !source_branch_within(source, source_branch_at(source, source->tokens[use].start),
-                             source_branch_at(source, source->tokens[fact->token].start))))
+                             source_branch_at(source, source->tokens[declared->token].start))))
     return false;
-  if (seen->is_here && fact->token == use) return true;
-  if (fact->declares == DECLARES_FUNCTION) return call_fits(file, seen, use);
-  if (fact->declares != DECLARES_MACRO || !seen->is_here) return true;
-  const Directive *macro = source_directive_of(source, fact->token);
+  if (seen->is_here && declared->token == use) return true;
+  if (declared->declares == DECLARES_FUNCTION) return call_fits(file, seen, use);
+  if (declared->declares != DECLARES_MACRO || !seen->is_here) return true;
+  const Directive *macro = source_directive_of(source, declared->token);
   return !span_has(macro->body, use); /* a macro never expands to itself */
 }
 
@@ -145,10 +146,11 @@ static bool defines_shim(const FileModel *file, TokenId name) {
 static bool owns_qualified(FileModel *file, const SymbolInfo *info, TokenId name) {
   const Mapping *row = parsed_file_row(&file->parsed, name);
   bool is_borrowed = false;
-  VEC_EACH (const Visible, seen, &info->facts) {
-    if (seen->fact->kind == DECLARED_IN_SCOPE && (seen->fact->scope.len || seen->fact->is_member))
+  VEC_EACH (const Visible, seen, &info->declarations) {
+    if (seen->declared->kind == DECLARED_IN_SCOPE &&
+        (seen->declared->scope.len || seen->declared->is_member))
       return true;
-    is_borrowed |= seen->fact->kind == DECLARED_BY_USING;
+    is_borrowed |= seen->declared->kind == DECLARED_BY_USING;
   }
   /* As in `cudaMemcpyKind::cudaMemcpyDefault`. */
   bool names_enumerator = row && row->kind == MAPPING_ENUMERATOR &&
@@ -167,19 +169,19 @@ bool is_own_name(FileModel *file, TokenId name) {
   if (info->locals.len && local_declaration_of(file, name)) return true;
 
   bool is_global = token_kind(source, name - 1) == TOK_SCOPE;
-  VEC_EACH (const Visible, seen, &info->facts) {
-    const Declared *fact = seen->fact;
-    if (fact->kind != DECLARED_IN_SCOPE) continue;
-    bool is_this = seen->is_here && fact->token == name;
-    if (fact->scope.len == 0 && !fact->is_member) {
-      if (is_this && fact->declares == DECLARES_MACRO && defines_shim(file, name)) return true;
+  VEC_EACH (const Visible, seen, &info->declarations) {
+    const Declared *declared = seen->declared;
+    if (declared->kind != DECLARED_IN_SCOPE) continue;
+    bool is_this = seen->is_here && declared->token == name;
+    if (declared->scope.len == 0 && !declared->is_member) {
+      if (is_this && declared->declares == DECLARES_MACRO && defines_shim(file, name)) return true;
       if (owns_at_file_scope(file, seen, name)) return true;
     } else if (is_this) {
       return true;
-    } else if (!is_global && (stands_in(source, name, fact->scope) ||
-                              (!fact->is_member && (uses_namespace(file, fact->scope) ||
-                                                    has_using_declaration(source, name))))) {
-      if (fact->declares != DECLARES_FUNCTION || call_fits(file, seen, name)) return true;
+    } else if (!is_global && (stands_in(source, name, declared->scope) ||
+                              (!declared->is_member && (uses_namespace(file, declared->scope) ||
+                                                        has_using_declaration(source, name))))) {
+      if (declared->declares != DECLARES_FUNCTION || call_fits(file, seen, name)) return true;
     }
   }
   return false;
@@ -195,11 +197,11 @@ bool is_toolkit_name(FileModel *file, TokenId name) {
 Str namespace_named(FileModel *file, TokenId name) {
   const Source *source = file->source;
   Str text = token_text(source, name), meaning = text;
-  VisibleVec facts = lookup_declared(file, text);
-  VEC_EACH (const Visible, seen, &facts)
-    if (seen->fact->declares == DECLARES_ALIAS && seen->fact->value.len)
-      meaning = seen->fact->value;
-  TokenId local = facts.len ? 0 : local_declaration_of(file, name);
+  VisibleVec declarations = lookup_declared(file, text);
+  VEC_EACH (const Visible, seen, &declarations)
+    if (seen->declared->declares == DECLARES_ALIAS && seen->declared->value.len)
+      meaning = seen->declared->value;
+  TokenId local = declarations.len ? 0 : local_declaration_of(file, name);
   if (local && token_keyword(source, local - 1) == KW_NAMESPACE)
     meaning = span_text(source, (Span){local + 2, postfix_end(source, local + 2)});
   return str_starts_with(meaning, STR("::")) ? str_skip(meaning, 2) : meaning;

@@ -1,4 +1,4 @@
-/* A parsed file beside the mapping table: the start of both an outline and an analysis. */
+/* A parsed file beside the mapping table: the start of both a summary and an analysis. */
 #pragma once
 
 #include "model/vendor_branches.h"
@@ -51,8 +51,8 @@ static inline const VendorBranch *vendor_branch_of(const ParsedFile *self, Token
 /* Kept for NVIDIA, or written by hipls. */
 static inline bool parsed_file_is_off_limits(const ParsedFile *self, uint32_t offset) {
   if (!self->has_vendor_branches) return false;
-  const VendorBranch *side = vendor_branch_at(self, offset);
-  return side->is_for_nvidia || side->is_generated;
+  const VendorBranch *vendor_branch = vendor_branch_at(self, offset);
+  return vendor_branch->is_for_nvidia || vendor_branch->is_generated;
 }
 
 static inline bool row_renames(const Mapping *row) {

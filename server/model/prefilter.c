@@ -92,8 +92,8 @@ static bool word_tells(Prefilter *self, Str word, Str rest) {
   return false;
 }
 
-static bool tells(void *glance, Range range) {
-  Prefilter *self = glance;
+static bool tells(void *prefilter, Range range) {
+  Prefilter *self = prefilter;
   Str word = str_range(self->text, range), rest = str_skip(self->text, range.end);
   if (word.ptr[0] == '/') return str_contains(word, STR("hipls-"));
   /* A splice may join two parts of a name, or of a launch's chevrons. */

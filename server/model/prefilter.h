@@ -1,4 +1,4 @@
-/* Tells at a glance, with no parse, that a text has nothing of CUDA or HIP in it. */
+/* Tells quickly, with no parse, that a text has nothing of CUDA or HIP in it. */
 #pragma once
 
 #include "model/parsed_file.h"

@@ -44,10 +44,10 @@ Span cast_target(const Source *source, Span expression) {
 static TokenId declaration_of(FileModel *file, TokenId name) {
   TokenId local = local_declaration_of(file, name);
   if (local) return local;
-  VisibleVec facts = lookup_declared(file, token_text(file->source, name));
-  bool is_plain =
-      facts.len == 1 && facts.items->is_here && facts.items->fact->declares == DECLARES_VARIABLE;
-  return is_plain ? facts.items->fact->token : 0;
+  VisibleVec declarations = lookup_declared(file, token_text(file->source, name));
+  bool is_plain = declarations.len == 1 && declarations.items->is_here &&
+                  declarations.items->declared->declares == DECLARES_VARIABLE;
+  return is_plain ? declarations.items->declared->token : 0;
 }
 
 /* In `const float *a, *b`, the words before the first star count for b too. */

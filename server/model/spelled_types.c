@@ -45,14 +45,14 @@ int vector_length(Str name, Str *element) {
 /* The type that all the project's declarations of a name agree on. */
 static Type agreed_type(FileModel *file, Str name, DeclarationKind kind, bool is_member) {
   Type agreed = UNKNOWN;
-  VisibleVec facts = lookup_declared(file, name);
-  VEC_EACH (const Visible, seen, &facts) {
-    const Declared *fact = seen->fact;
-    Type type = fact->type;
-    if (kind == DECLARES_ALIAS && fact->declares == DECLARES_MACRO && !fact->parameters.len)
-      type = (Type){fact->value};
-    else if (fact->declares != kind || fact->kind != DECLARED_IN_SCOPE ||
-             (is_member && !fact->is_member))
+  VisibleVec declarations = lookup_declared(file, name);
+  VEC_EACH (const Visible, seen, &declarations) {
+    const Declared *declared = seen->declared;
+    Type type = declared->type;
+    if (kind == DECLARES_ALIAS && declared->declares == DECLARES_MACRO && !declared->parameters.len)
+      type = (Type){declared->value};
+    else if (declared->declares != kind || declared->kind != DECLARED_IN_SCOPE ||
+             (is_member && !declared->is_member))
       continue;
     if (!type.name.len ||
         (agreed.name.len && (!str_eq(agreed.name, type.name) || agreed.pointers != type.pointers)))
@@ -149,11 +149,11 @@ static Type member_type(FileModel *file, Type object, TokenId member) {
                : UNKNOWN;
   if (vector_length(object.name, &element)) return (Type){element};
   if (str_is(object.name, "dim3")) return (Type){STR("unsigned")};
-  VisibleVec facts = lookup_declared(file, name);
-  VEC_EACH (const Visible, seen, &facts)
-    if (seen->fact->is_member && str_eq(seen->fact->scope, object.name) &&
-        seen->fact->declares == DECLARES_VARIABLE)
-      return resolved(file, seen->fact->type);
+  VisibleVec declarations = lookup_declared(file, name);
+  VEC_EACH (const Visible, seen, &declarations)
+    if (seen->declared->is_member && str_eq(seen->declared->scope, object.name) &&
+        seen->declared->declares == DECLARES_VARIABLE)
+      return resolved(file, seen->declared->type);
   return UNKNOWN;
 }
 

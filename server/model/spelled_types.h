@@ -31,5 +31,5 @@ typedef enum {
 
 Rank type_rank(Type type);
 
-/* Of float3 and its kin: the number of elements, and `*element` unless NULL. Else 0. */
+/* Of float3 and the like: the number of elements, and `*element` unless NULL. Else 0. */
 int vector_length(Str name, Str *element);

@@ -172,14 +172,14 @@ static void judge_vendor_test(const Source *source, uint32_t first_arm, const Op
     Value on_amd = taken(source, arm, (Build){options, true, trust});
     Value on_nvidia = taken(source, arm, (Build){options, false, trust});
     Value surely_on_amd = taken(source, arm, (Build){options, true, TRUST_PLATFORM});
-    VendorBranch *side = &vendor_branches[arm];
-    side->is_for_nvidia = value_is_false(on_amd) && !value_is_false(on_nvidia);
-    side->is_for_amd = value_is_false(on_nvidia) && !value_is_false(on_amd);
-    side->is_conditional = !value_is_true(surely_on_amd);
+    VendorBranch *vendor_branch = &vendor_branches[arm];
+    vendor_branch->is_for_nvidia = value_is_false(on_amd) && !value_is_false(on_nvidia);
+    vendor_branch->is_for_amd = value_is_false(on_nvidia) && !value_is_false(on_amd);
+    vendor_branch->is_conditional = !value_is_true(surely_on_amd);
     /* The project's own HIP layer, when a -D has switched it off, is left alone too. */
-    side->is_for_nvidia |= project_switch && value_is_false(surely_on_amd);
-    if (side->is_for_nvidia && !value_is_false(surely_on_amd))
-      side->project_switch = project_switch;
+    vendor_branch->is_for_nvidia |= project_switch && value_is_false(surely_on_amd);
+    if (vendor_branch->is_for_nvidia && !value_is_false(surely_on_amd))
+      vendor_branch->project_switch = project_switch;
   }
 }
 
@@ -207,13 +207,14 @@ const VendorBranch *vendor_branches_find(Arena *arena, const Source *source,
   for (uint32_t i = 1; i < source->branches.len; i++) {
     const Branch *branch = &source->branches.items[i];
     const VendorBranch *outer = &vendor_branches[branch->parent];
-    VendorBranch *side = &vendor_branches[i];
+    VendorBranch *vendor_branch = &vendor_branches[i];
     if (branch->first_arm == i && !outer->is_for_nvidia) judge(source, i, options, vendor_branches);
-    side->is_for_nvidia |= outer->is_for_nvidia;
-    side->is_for_amd |= outer->is_for_amd;
-    side->is_generated |= outer->is_generated;
-    side->is_disabled |= outer->is_disabled;
-    side->is_conditional = (side->is_conditional && !side->is_generated) || outer->is_conditional;
+    vendor_branch->is_for_nvidia |= outer->is_for_nvidia;
+    vendor_branch->is_for_amd |= outer->is_for_amd;
+    vendor_branch->is_generated |= outer->is_generated;
+    vendor_branch->is_disabled |= outer->is_disabled;
+    vendor_branch->is_conditional =
+        (vendor_branch->is_conditional && !vendor_branch->is_generated) || outer->is_conditional;
   }
   return vendor_branches;
 }

@@ -70,9 +70,9 @@ static bool is_enabled(const Options *options, const Rule *rule) {
 }
 
 static bool is_moot(const RuleContext *cx, const Finding *finding) {
-  const VendorBranch *side = vendor_branch_at(&cx->file->parsed, finding->range.start);
-  return side->is_for_nvidia || side->is_generated ||
-         (side->is_disabled && !finding_has_safe_fix(finding));
+  const VendorBranch *vendor_branch = vendor_branch_at(&cx->file->parsed, finding->range.start);
+  return vendor_branch->is_for_nvidia || vendor_branch->is_generated ||
+         (vendor_branch->is_disabled && !finding_has_safe_fix(finding));
 }
 
 bool is_reportable(const RuleContext *cx, const Finding *finding) {

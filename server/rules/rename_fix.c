@@ -12,18 +12,17 @@ Finding *report_name(RuleContext *cx, const CudaName *name, Severity severity, S
 }
 
 /* The namespaces of a member are renamed by their own rows. */
-static Str new_spelling(const Mapping *row) {
+static Str new_name(const Mapping *row) {
   return str_find_char(row->cuda, ':') == STR_NPOS ? row->hip : last_part(row->hip);
 }
 
 bool rename_changes(const RuleContext *cx, const CudaName *name) {
-  return name->row->hip.len &&
-         !str_eq(new_spelling(name->row), token_text(cx->source, name->token));
+  return name->row->hip.len && !str_eq(new_name(name->row), token_text(cx->source, name->token));
 }
 
 void fix_rename(RuleContext *cx, Fix *fix, const CudaName *name) {
   Range range = token_range(cx->source, name->token);
-  fix_replace(cx->arena, fix, range, new_spelling(name->row));
+  fix_replace(cx->arena, fix, range, new_name(name->row));
   Str macro = name->row->macro.len ? row_needed_macro(name->row, cx->options) : STR("");
   if (macro.len) fix_require(cx->arena, fix, REQUIRES_MACRO, macro, range.start);
 }

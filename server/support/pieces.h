@@ -4,7 +4,7 @@
  * lines.
  *
  * Files that different releases ported must compile together, and the first copy of a piece wins:
- * so a released piece may be mended, but gets no new names. New names go into a new piece.
+ * so a released piece may be corrected, but gets no new names. New names go into a new piece.
  */
 #pragma once
 

@@ -47,7 +47,7 @@ static void blank_guard(Blanker *self, const Directive *opening) {
       directives[closing].kind != DIRECTIVE_ENDIF)
     return;
   Range end = directives[closing].range;
-  /* Where a side is missing, it is empty. */
+  /* Where a branch is missing, it is empty. */
   Range amd = token_is(source, opening->keyword, "ifdef")
                   ? (Range){opening->range.end, has_else ? middle.range.start : end.start}
                   : (Range){has_else ? middle.range.end : end.start, end.start};
@@ -56,7 +56,7 @@ static void blank_guard(Blanker *self, const Directive *opening) {
   Str text = source->text;
   add_outermost(self->arena, &self->view->guards,
                 (Range){line_start(text, opening->range.start), next_line_start(text, end.end)});
-  if (amd.start < amd.end) add_outermost(self->arena, &self->view->amd_sides, amd);
+  if (amd.start < amd.end) add_outermost(self->arena, &self->view->amd_branches, amd);
 }
 
 static void blank_choice(Blanker *self, Span condition) {
@@ -72,7 +72,7 @@ static void blank_choice(Blanker *self, Span condition) {
   Range whole = span_range(source, condition), kept = span_range(source, span_inside(source, amd));
   blank(self, whole.start, kept.start);
   blank(self, kept.end, whole.end);
-  add_outermost(self->arena, &self->view->amd_sides, kept);
+  add_outermost(self->arena, &self->view->amd_branches, kept);
 }
 
 static void visit(Blanker *self, const Directive *directive) {

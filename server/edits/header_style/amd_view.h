@@ -1,6 +1,6 @@
 /*
  * A file in the header style as an AMD build sees it. The guards that hipls writes, their NVIDIA
- * sides and the include of the header are blank to the parser, so that the rules meet what they
+ * branches and the include of the header are blank to the parser, so that the rules meet what they
  * would in a plain port: half-ported code.
  */
 #pragma once
@@ -14,10 +14,10 @@
 #define CHOICE_OPENING "defined(" AMD_MACRO ") ? "
 
 typedef struct {
-  const Source *source; /* its text is the real one */
-  RangeVec guards;      /* the outermost, in whole lines; in order */
-  RangeVec amd_sides;   /* of those, and of conditions; in order */
-  uint32_t include_end; /* of the first include of the header; UINT32_MAX if there is none */
+  const Source *source;  /* its text is the real one */
+  RangeVec guards;       /* the outermost, in whole lines; in order */
+  RangeVec amd_branches; /* of those, and of conditions; in order */
+  uint32_t include_end;  /* of the first include of the header; UINT32_MAX if there is none */
 } AmdView;
 
 const AmdView *amd_view(Arena *arena, Str text);

@@ -69,7 +69,7 @@ static uint32_t above_silence(const Source *source, uint32_t line) {
   return comment && str_contains(str_range(text, *comment), STR(IGNORE_MARK)) ? above : line;
 }
 
-Range stretch_around(const AmdView *view, Range range) {
+Range guard_extent_around(const AmdView *view, Range range) {
   const Source *source = view->source;
   Str text = source->text;
   for (Range before = {UINT32_MAX, 0}; before.start != range.start || before.end != range.end;) {
@@ -106,20 +106,20 @@ static void add_visible(StrBuf *out, Str text) {
 
 bool keeps_code_for_nvidia(Arena *arena, Str original, Str ported) {
   if (!str_contains(ported, STR(AMD_MACRO))) return false;
-  enum { OUTSIDE, FOR_AMD, FOR_NVIDIA } side = OUTSIDE;
+  enum { OUTSIDE, FOR_AMD, FOR_NVIDIA } vendor = OUTSIDE;
   StrBuf before = {arena}, after = {arena};
   add_visible(&before, original);
   for (uint32_t at = 0; at < ported.len; at = next_line_start(ported, at)) {
     Str line = str_trim(str_slice(ported, at, line_end(ported, at)));
-    if (side == OUTSIDE && str_is(line, IF_AMD))
-      side = FOR_AMD;
-    else if (side == OUTSIDE && str_is(line, IF_NOT_AMD))
-      side = FOR_NVIDIA;
-    else if (side != OUTSIDE && str_is(line, "#else"))
-      side = side == FOR_AMD ? FOR_NVIDIA : FOR_AMD;
-    else if (side != OUTSIDE && str_is(line, "#endif"))
-      side = OUTSIDE;
-    else if (side != FOR_AMD)
+    if (vendor == OUTSIDE && str_is(line, IF_AMD))
+      vendor = FOR_AMD;
+    else if (vendor == OUTSIDE && str_is(line, IF_NOT_AMD))
+      vendor = FOR_NVIDIA;
+    else if (vendor != OUTSIDE && str_is(line, "#else"))
+      vendor = vendor == FOR_AMD ? FOR_NVIDIA : FOR_AMD;
+    else if (vendor != OUTSIDE && str_is(line, "#endif"))
+      vendor = OUTSIDE;
+    else if (vendor != FOR_AMD)
       add_visible(&after, line);
   }
   return str_eq(strbuf_str(&before), strbuf_str(&after));

@@ -4,7 +4,7 @@
 #include "edits/header_style/style.h"
 
 /* The whole lines around `range` that can be written twice, once for each vendor. */
-Range stretch_around(const AmdView *view, Range range);
+Range guard_extent_around(const AmdView *view, Range range);
 
 /* Of the conditionals that edits bring. */
 typedef struct {

@@ -18,17 +18,17 @@ Str header_style_entry(Arena *arena, const HeaderStyle *self, const Edit *edit) 
   return compat_entry(arena, row);
 }
 
-bool must_escape_header(const Mapping *row, const Declared *fact) {
-  if (!row_renames(row) || fact->kind != DECLARED_IN_SCOPE || fact->scope.len || fact->is_member ||
-      fact->is_redeclaration || fact->declares == DECLARES_MACRO ||
-      fact->declares == DECLARES_NAMESPACE)
+bool must_escape_header(const Mapping *row, const Declared *declared) {
+  if (!row_renames(row) || declared->kind != DECLARED_IN_SCOPE || declared->scope.len ||
+      declared->is_member || declared->is_redeclaration || declared->declares == DECLARES_MACRO ||
+      declared->declares == DECLARES_NAMESPACE)
     return false;
   /* Under an #if it is a stand-in, unless it is a loader's pointer to the function. */
-  if (fact->is_conditional)
-    return fact->declares == DECLARES_VARIABLE && row->kind == MAPPING_FUNCTION;
+  if (declared->is_conditional)
+    return declared->declares == DECLARES_VARIABLE && row->kind == MAPPING_FUNCTION;
   /* An overload of the runtime's function is renamed along with it. */
-  bool is_overload =
-      fact->declares == DECLARES_FUNCTION && ((fact->function_flags & FUNCTION_TEMPLATE) ||
-                                              str_in(fact->type.name, "cudaError_t cudaError"));
+  bool is_overload = declared->declares == DECLARES_FUNCTION &&
+                     ((declared->function_flags & FUNCTION_TEMPLATE) ||
+                      str_in(declared->type.name, "cudaError_t cudaError"));
   return !is_overload;
 }

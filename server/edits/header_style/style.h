@@ -24,8 +24,8 @@ struct HeaderStyle {
   StrVec settled; /* the header's entries that the file relies on already */
 };
 
-/* Whether `fact` declares the row's name for the project, so that no macro may rename it. */
-bool must_escape_header(const Mapping *row, const Declared *fact);
+/* Whether `declared` declares the row's name for the project, so that no macro may rename it. */
+bool must_escape_header(const Mapping *row, const Declared *declared);
 
 /* The entry that can stand in for an edit of a safe fix; else empty. */
 Str header_style_entry(Arena *arena, const HeaderStyle *self, const Edit *edit);

@@ -39,9 +39,9 @@ static void insert(Guarder *self, uint32_t offset, Str text) {
 }
 
 static bool is_for_amd(const Guarder *self, Range range) {
-  const Range *side = range_before(&self->style->view->amd_sides, range.start);
+  const Range *amd_branch = range_before(&self->style->view->amd_branches, range.start);
   uint32_t branch = source_branch_at(self->source, range.start);
-  return (side && range_contains(*side, range)) ||
+  return (amd_branch && range_contains(*amd_branch, range)) ||
          (self->style->vendor_branches[branch].is_for_amd &&
           range_contains(self->source->branches.items[branch].range, range));
 }
@@ -118,7 +118,7 @@ static Range stretch_of(const Guarder *self, const Step *step) {
   bool ends_line = step->text.len ? is_line_end(step->text.ptr[step->text.len - 1])
                                   : line_start(text, range.start) == range.start;
   if (!ends_line) range.end = next_line_start(text, range.end);
-  return stretch_around(self->style->view, range);
+  return guard_extent_around(self->style->view, range);
 }
 
 static RangeVec find_stretches(const Guarder *self) {

@@ -12,7 +12,7 @@ typedef struct {
   uint8_t drop;       /* an argument that goes, if it is null */
   uint8_t add;        /* where `text` becomes an argument */
   uint8_t cast;       /* an argument that is cast to `text` */
-  const char *callee; /* the CUDA function whose twin is called instead */
+  const char *callee; /* the CUDA function whose equivalent is called instead */
   const char *text;
   const char *check; /* makes it a review fix */
 } Recipe;
@@ -124,7 +124,7 @@ static void drop_argument(const CudaCall *self, Fix *fix, size_t place) {
   fix_delete_argument(self->cx->arena, fix, self->cx->source, &self->call.arguments, place - 1);
 }
 
-/* The row of a CUDA function whose twin the target has; else NULL. */
+/* The row of a CUDA function whose equivalent the target has; else NULL. */
 static const Mapping *available_row(RuleContext *cx, Str name) {
   const Mapping *row = find_row(cx->arena, cx->options, name);
   return row && mapping_availability(row, cx->options->rocm) == AVAILABLE ? row : NULL;

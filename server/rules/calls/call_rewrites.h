@@ -1,4 +1,5 @@
-/* Calls that do not fit their HIP twin as they stand, and that are known well enough to mend. */
+/* Calls that do not fit their HIP equivalent as they stand, and that are known well enough to fix.
+ */
 #pragma once
 
 #include "rules/rename_fix.h"

@@ -11,7 +11,7 @@ static Str type_before_brace(RuleContext *cx, TokenId brace) {
   return type.name.len ? type.name : token_text(source, name);
 }
 
-/* A port renames the type and leaves a field that it cannot mend, so HIP's name counts too. */
+/* A port renames the type and leaves a field that it cannot fix, so HIP's name counts too. */
 static const Mapping *find_field(RuleContext *cx, const StrVec *fields, Str type, Str path) {
   VEC_EACH (const Str, field, fields) {
     Str its_path = *field, its_type = str_cut(&its_path, '.');

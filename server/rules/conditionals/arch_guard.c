@@ -4,5 +4,5 @@
 const Rule rule_arch_guard = {
     .code = "arch-guard",
     .check = check_guards,
-    .record_facts = spaces_record_facts,
+    .add_to_summary = spaces_add_to_summary,
 };

@@ -25,8 +25,10 @@ Obstacles obstacles_find(RuleContext *cx) {
   Obstacles self = {cx, .is_left = ARENA_ARRAY(cx->arena, bool, cx->source->branches.len)};
   if (cx->file->parsed.has_vendor_branches) note_nvidia_functions(&self);
   VEC_EACH (Finding *const, finding, &cx->findings) {
-    const VendorBranch *side = vendor_branch_at(&cx->file->parsed, (*finding)->range.start);
-    if ((*finding)->severity <= SEVERITY_WARNING && !side->is_for_nvidia && !side->is_disabled)
+    const VendorBranch *vendor_branch =
+        vendor_branch_at(&cx->file->parsed, (*finding)->range.start);
+    if ((*finding)->severity <= SEVERITY_WARNING && !vendor_branch->is_for_nvidia &&
+        !vendor_branch->is_disabled)
       VEC_PUSH(cx->arena, &self.findings, *finding);
   }
   VEC_SORT(&self.findings, compare_starts);
@@ -124,8 +126,9 @@ Str arm_obstacle(const Obstacles *self, uint32_t arm) {
 }
 
 static bool is_only_declaration(RuleContext *cx, TokenId name) {
-  VisibleVec facts = lookup_declared(cx->file, token_text(cx->source, name));
-  return facts.len == 1 && facts.items[0].is_here && facts.items[0].fact->token == name;
+  VisibleVec declarations = lookup_declared(cx->file, token_text(cx->source, name));
+  return declarations.len == 1 && declarations.items[0].is_here &&
+         declarations.items[0].declared->token == name;
 }
 
 static void note_absent_functions(Obstacles *self, uint32_t arm) {

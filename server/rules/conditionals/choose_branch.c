@@ -261,7 +261,7 @@ static bool keep_portable_arm(const Chain *self, Obstacles *obstacles) {
       !is_between_declarations(self->cx->source, self->arms[0].branch))
     return false;
   bool is_for_gpus_too = device_arms(self, (Model){OLDEST_USED_ARCH, MODEL_VERSION, true}) == now;
-  if (!has_portable_twins(self->cx, first_of(self, now)->branch, is_for_gpus_too)) return false;
+  if (!has_portable_versions(self->cx, first_of(self, now)->branch, is_for_gpus_too)) return false;
   for (size_t i = 0; i < self->count; i++)
     if (!(now >> i & 1)) obstacles_leave_arm(obstacles, self->arms[i].branch);
   report_chain(self, SEVERITY_HINT, STR(", whose macros serve both host and device code"));

@@ -29,7 +29,7 @@ static const Directive *host_version(const Source *source, const Directive *defi
   return NULL;
 }
 
-void spaces_record_facts(SummaryWriter *writer) {
+void spaces_add_to_summary(SummaryWriter *writer) {
   const Source *source = writer->parsed->source;
   const Branch *branches = source->branches.items;
   VEC_EACH (const Directive, define, &source->directives) {
@@ -194,7 +194,7 @@ bool spaces_reconcile(RuleContext *cx, PassArms arms, Fix *fix) {
 }
 
 /* False unless the arm has just functions, all for that side. To Clang, constexpr is for both. */
-static bool list_functions(RuleContext *cx, uint32_t arm, unsigned side, Map *names) {
+static bool list_functions(RuleContext *cx, uint32_t arm, unsigned space, Map *names) {
   const Source *source = cx->source;
   Span code = branch_code(source, arm);
   for (TokenId at = code.first; at < code.end; at++) {
@@ -202,7 +202,7 @@ static bool list_functions(RuleContext *cx, uint32_t arm, unsigned side, Map *na
     if (!function && token_kind(source, at) == TOK_SEMICOLON) continue;
     if (!function || function->tokens.first != at || function->tokens.end > code.end) return false;
     unsigned flags = function_flags(cx->file, function) & ~(unsigned)FUNCTION_TEMPLATE;
-    if ((flags ? flags : FUNCTION_HOST) != side || qualifier_of(source, function->name) ||
+    if ((flags ? flags : FUNCTION_HOST) != space || qualifier_of(source, function->name) ||
         str_contains(span_text(source, (Span){at, function->name}), STR("constexpr")))
       return false;
     map_add(cx->arena, names, token_text(source, function->name));
@@ -220,8 +220,9 @@ static bool stands_alone(RuleContext *cx, uint32_t arm, const Map *own_names) {
     Str name = token_text(source, id);
     if (!token_is_identifier(source, id) || map_get(own_names, name)) continue;
     if (str_starts_with(name, STR("_m")) || str_starts_with(name, STR("__m"))) return false;
-    VisibleVec facts = lookup_declared(cx->file, name);
-    if (facts.len && facts.items[0].fact->is_conditional && !facts.items[0].fact->is_member &&
+    VisibleVec declarations = lookup_declared(cx->file, name);
+    if (declarations.len && declarations.items[0].declared->is_conditional &&
+        !declarations.items[0].declared->is_member &&
         !macro_mentions(cx->file, name, "__device__ inline"))
       return false;
   }
@@ -257,9 +258,9 @@ bool spaces_overload(RuleContext *cx, PassArms arms, Fix *fix) {
       !list_functions(cx, arms.device, FUNCTION_DEVICE, &on_device) ||
       !list_functions(cx, arms.host, FUNCTION_HOST, &on_host))
     return false;
-  bool has_twin = false;
-  VEC_EACH (const MapEntry, name, &on_device) has_twin |= map_get(&on_host, name->key) != NULL;
-  if (!has_twin || !stands_alone(cx, arms.device, &on_device) ||
+  bool has_namesake = false;
+  VEC_EACH (const MapEntry, name, &on_device) has_namesake |= map_get(&on_host, name->key) != NULL;
+  if (!has_namesake || !stands_alone(cx, arms.device, &on_device) ||
       !stands_alone(cx, arms.host, &on_host) || includes_by_pass(cx))
     return false;
 

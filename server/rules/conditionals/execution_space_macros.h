@@ -24,4 +24,4 @@ bool spaces_reconcile(RuleContext *cx, PassArms arms, Fix *fix);
 bool spaces_overload(RuleContext *cx, PassArms arms, Fix *fix);
 
 /* Records such a qualifier's macro as standing for both sides, as it does once ported. */
-void spaces_record_facts(SummaryWriter *writer);
+void spaces_add_to_summary(SummaryWriter *writer);

@@ -2,7 +2,7 @@
 
 #include "model/directive_queries.h"
 
-enum { MOST_FACTS = 64 }; /* of one name; more are not looked through */
+enum { MOST_DECLARATIONS = 64 }; /* of one name; more are not looked through */
 
 bool is_between_declarations(const Source *source, uint32_t first_arm) {
   TokenId first = branch_code(source, first_arm).first;
@@ -58,14 +58,14 @@ static bool is_only_for_device(RuleContext *cx, const Directive *define, uint32_
 static bool has_rival(RuleContext *cx, TokenId name, uint32_t arm) {
   const Source *source = cx->source;
   const Branch *branches = source->branches.items;
-  VisibleVec facts = lookup_declared(cx->file, token_text(source, name));
-  if (facts.len > MOST_FACTS) return true;
+  VisibleVec declarations = lookup_declared(cx->file, token_text(source, name));
+  if (declarations.len > MOST_DECLARATIONS) return true;
   bool is_declared = false, has_other = false;
-  VEC_EACH (const Visible, seen, &facts) {
+  VEC_EACH (const Visible, seen, &declarations) {
     uint32_t other =
-        seen->is_here ? source_branch_at(source, source->tokens[seen->fact->token].start) : 0;
-    is_declared |= seen->is_here && seen->fact->token == name;
-    has_other |= seen->is_conditional && !seen->fact->is_member &&
+        seen->is_here ? source_branch_at(source, source->tokens[seen->declared->token].start) : 0;
+    is_declared |= seen->is_here && seen->declared->token == name;
+    has_other |= seen->is_conditional && !seen->declared->is_member &&
                  branches[other].first_arm != branches[arm].first_arm;
   }
   return is_declared && has_other;
@@ -130,15 +130,15 @@ static bool list_definitions(RuleContext *cx, uint32_t arm, StrVec *names) {
   return list_device_functions(cx->arena, cx->source, arm, names);
 }
 
-bool has_portable_twins(RuleContext *cx, uint32_t fallback, bool is_for_gpus_too) {
+bool has_portable_versions(RuleContext *cx, uint32_t fallback, bool is_for_gpus_too) {
   const Source *source = cx->source;
   if (!span_is_empty(branch_code(source, fallback))) return false;
-  Map twins = {0};
+  Map portable = {0};
   Directives all = directives_in(source, fallback);
   for (const Directive *directive = all.first; directive < all.end; directive++) {
     if (directive->kind != DIRECTIVE_DEFINE) return false;
     if (is_bit_arithmetic(cx, directive))
-      map_add(cx->arena, &twins, defined_name(source, directive));
+      map_add(cx->arena, &portable, defined_name(source, directive));
     else if (!is_for_gpus_too)
       return false;
   }
@@ -146,9 +146,9 @@ bool has_portable_twins(RuleContext *cx, uint32_t fallback, bool is_for_gpus_too
   StrVec names = {0};
   const Branch *branches = source->branches.items;
   for (uint32_t arm = branches[fallback].first_arm; arm; arm = branches[arm].next_arm)
-    if (arm != fallback && (twins.len == 0 || !list_definitions(cx, arm, &names))) return false;
+    if (arm != fallback && (portable.len == 0 || !list_definitions(cx, arm, &names))) return false;
   VEC_EACH (const Str, name, &names)
-    if (!map_get(&twins, *name)) return false;
+    if (!map_get(&portable, *name)) return false;
   return names.len > 0;
 }
 
@@ -162,15 +162,15 @@ void device_pass_add(RuleContext *cx, DevicePass *self, uint32_t arm) {
 
 static bool is_only_in_device_pass(RuleContext *cx, const DevicePass *self, Str name) {
   const Source *source = cx->source;
-  VisibleVec facts = lookup_declared(cx->file, name);
-  if (facts.len > MOST_FACTS) return false;
-  VEC_EACH (const Visible, seen, &facts) {
+  VisibleVec declarations = lookup_declared(cx->file, name);
+  if (declarations.len > MOST_DECLARATIONS) return false;
+  VEC_EACH (const Visible, seen, &declarations) {
     if (!seen->is_here) return false;
-    uint32_t arm = source_branch_at(source, source->tokens[seen->fact->token].start);
+    uint32_t arm = source_branch_at(source, source->tokens[seen->declared->token].start);
     while (arm && !self->has_arm[arm]) arm = source->branches.items[arm].parent;
     if (!arm) return false;
   }
-  return facts.len > 0;
+  return declarations.len > 0;
 }
 
 bool device_pass_serves(RuleContext *cx, const DevicePass *self, uint32_t arm) {

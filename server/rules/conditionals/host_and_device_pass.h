@@ -20,7 +20,7 @@ bool host_can_enter(RuleContext *cx, uint32_t arm);
  * define. Host code may call those, which it cannot do with an intrinsic. Unless `is_for_gpus_too`,
  * the arm may hold no other macro: that one could be a stub.
  */
-bool has_portable_twins(RuleContext *cx, uint32_t fallback, bool is_for_gpus_too);
+bool has_portable_versions(RuleContext *cx, uint32_t fallback, bool is_for_gpus_too);
 
 /* The arms, so far in the file, that are outside functions and that only the device pass takes. */
 typedef struct {

@@ -35,17 +35,17 @@ const GuardMacro *guard_macro(RuleContext *cx, Str name) {
   if (!macro || options_define(cx->options, name, NULL) ||
       mapping_is_exempt(cx->options->mappings, name))
     return NULL;
-  VisibleVec facts = lookup_declared(cx->file, name);
-  VEC_EACH (const Visible, seen, &facts)
+  VisibleVec declarations = lookup_declared(cx->file, name);
+  VEC_EACH (const Visible, seen, &declarations)
     if (!seen->is_conditional) return NULL;
   return macro;
 }
 
 const GuardMacro *guard_alias(RuleContext *cx, Str name) {
-  VisibleVec facts = lookup_declared(cx->file, name);
-  VEC_EACH (const Visible, seen, &facts) {
-    Str body = seen->fact->value;
-    if (seen->fact->declares != DECLARES_MACRO || seen->fact->parameters.len) continue;
+  VisibleVec declarations = lookup_declared(cx->file, name);
+  VEC_EACH (const Visible, seen, &declarations) {
+    Str body = seen->declared->value;
+    if (seen->declared->declares != DECLARES_MACRO || seen->declared->parameters.len) continue;
     if (str_starts_with(body, STR("(")) && str_ends_with(body, STR(")")))
       body = str_slice(body, 1, body.len - 1);
     if (str_is(body, "HIPLS_CUDA_ARCH")) return listed(STR("__CUDA_ARCH__"));

@@ -147,10 +147,10 @@ static void check_members(RuleContext *cx) {
 
 /* A name that the project does not declare is a template parameter, most often for a number. */
 static bool may_be_class(RuleContext *cx, Str type) {
-  VisibleVec facts = lookup_declared(cx->file, type);
-  VEC_EACH (const Visible, seen, &facts) {
-    const Declared *fact = seen->fact;
-    if (!type_rank(fact->declares == DECLARES_MACRO ? (Type){fact->value} : fact->type))
+  VisibleVec declarations = lookup_declared(cx->file, type);
+  VEC_EACH (const Visible, seen, &declarations) {
+    const Declared *declared = seen->declared;
+    if (!type_rank(declared->declares == DECLARES_MACRO ? (Type){declared->value} : declared->type))
       return true;
   }
   return vector_length(type, NULL) || str_contains(type, STR("half")) ||
@@ -199,7 +199,7 @@ static void check_partition(RuleContext *cx, TokenId use) {
   }
 }
 
-/* Cheap enough for every outline: a file that names the namespace or a tile, and calls such a
+/* Cheap enough for every summary: a file that names the namespace or a tile, and calls such a
  * member. */
 static TokenId first_vote(const ParsedFile *parsed) {
   const Source *source = parsed->source;
@@ -220,7 +220,7 @@ static TokenId first_vote(const ParsedFile *parsed) {
   return 0;
 }
 
-static void record_facts(SummaryWriter *writer) {
+static void add_to_summary(SummaryWriter *writer) {
   StrVec *macros = &writer->summary->needed_macros;
   if (first_vote(writer->parsed) && !strvec_contains(macros, STR(VOTE_MACRO)))
     VEC_PUSH(writer->arena, macros, STR(VOTE_MACRO));
@@ -255,5 +255,5 @@ static void check(RuleContext *cx) {
 const Rule rule_cooperative_groups = {
     .code = "cooperative-groups",
     .check = check,
-    .record_facts = record_facts,
+    .add_to_summary = add_to_summary,
 };

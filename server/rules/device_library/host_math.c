@@ -34,9 +34,9 @@ static const Str OVERLOADED[] = {
 
 /* A stand-in for host compilers, under an #if, is not there for HIP's. */
 static bool is_defined_by_project(RuleContext *cx, Str name) {
-  VisibleVec facts = lookup_declared(cx->file, name);
-  VEC_EACH (const Visible, seen, &facts)
-    if (!seen->fact->is_conditional || seen->fact->declares == DECLARES_MACRO) return true;
+  VisibleVec declarations = lookup_declared(cx->file, name);
+  VEC_EACH (const Visible, seen, &declarations)
+    if (!seen->declared->is_conditional || seen->declared->declares == DECLARES_MACRO) return true;
   return false;
 }
 
@@ -58,15 +58,15 @@ static bool is_host_call(RuleContext *cx, TokenId use) {
          !is_defined_by_project(cx, token_text(source, use));
 }
 
-static void check_device_only(RuleContext *cx, const ReplacementCall *spelling) {
-  EACH_USE (use, cx->source, spelling->name) {
+static void check_device_only(RuleContext *cx, const ReplacementCall *replacement) {
+  EACH_USE (use, cx->source, replacement->name) {
     if (!is_host_call(cx, use)) continue;
-    if (spelling->replacement)
-      replace_call(cx, use, spelling, "is for device code only in HIP");
+    if (replacement->replacement)
+      replace_call(cx, use, replacement, "is for device code only in HIP");
     else if (!in_device_code(cx->file, use))
       report(cx, SEVERITY_ERROR, token_range(cx->source, use),
              "%s is for device code only in HIP; take it from a host library, such as Boost.Math",
-             spelling->name.ptr);
+             replacement->name.ptr);
   }
 }
 

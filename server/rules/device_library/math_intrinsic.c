@@ -37,7 +37,7 @@ static const Family FAMILIES[] = {
 };
 
 static const Family *family_of(Str name) {
-  if (name.ptr[name.len - 1] == '_') return NULL; /* __device__ and its kin */
+  if (name.ptr[name.len - 1] == '_') return NULL; /* __device__ and the like */
   for (size_t i = 0; i < COUNT_OF(FAMILIES); i++)
     for (Str endings = str_from(FAMILIES[i].endings); endings.len;) {
       Str ending = str_cut(&endings, ' ');

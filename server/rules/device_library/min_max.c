@@ -2,9 +2,10 @@
 #include "rules/context.h"
 
 /* The project's overloads for vectors do not take numbers. */
-static bool is_vector_overload(const Declared *fact) {
-  return fact->declares == DECLARES_FUNCTION && !(fact->function_flags & FUNCTION_TEMPLATE) &&
-         vector_length(fact->type.name, NULL);
+static bool is_vector_overload(const Declared *declared) {
+  return declared->declares == DECLARES_FUNCTION &&
+         !(declared->function_flags & FUNCTION_TEMPLATE) &&
+         vector_length(declared->type.name, NULL);
 }
 
 typedef struct {
@@ -15,14 +16,15 @@ typedef struct {
 
 static Rivals find_rivals(RuleContext *cx, Str name) {
   Rivals rivals = {.takes_equals = uses_namespace(cx->file, STR("std"))};
-  VisibleVec facts = lookup_declared(cx->file, name);
-  VEC_EACH (const Visible, seen, &facts) {
-    const Declared *fact = seen->fact;
-    if (is_vector_overload(fact))
+  VisibleVec declarations = lookup_declared(cx->file, name);
+  VEC_EACH (const Visible, seen, &declarations) {
+    const Declared *declared = seen->declared;
+    if (is_vector_overload(declared))
       rivals.takes_vectors = true;
-    else if (fact->declares == DECLARES_MACRO || fact->declares == DECLARES_FUNCTION)
-      rivals.takes_numbers |= !fact->is_member && (!fact->is_conditional || !fact->type.name.len ||
-                                                   (fact->function_flags & FUNCTION_TEMPLATE));
+    else if (declared->declares == DECLARES_MACRO || declared->declares == DECLARES_FUNCTION)
+      rivals.takes_numbers |=
+          !declared->is_member && (!declared->is_conditional || !declared->type.name.len ||
+                                   (declared->function_flags & FUNCTION_TEMPLATE));
   }
   EACH_USE (use, cx->source, name)
     rivals.takes_equals |=
@@ -32,9 +34,9 @@ static Rivals find_rivals(RuleContext *cx, Str name) {
 }
 
 static bool is_method_call(RuleContext *cx, TokenId use) {
-  VisibleVec facts = lookup_declared(cx->file, token_text(cx->source, use));
-  VEC_EACH (const Visible, seen, &facts)
-    if (seen->fact->is_member) return is_own_name(cx->file, use);
+  VisibleVec declarations = lookup_declared(cx->file, token_text(cx->source, use));
+  VEC_EACH (const Visible, seen, &declarations)
+    if (seen->declared->is_member) return is_own_name(cx->file, use);
   return false;
 }
 

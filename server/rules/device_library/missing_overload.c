@@ -9,7 +9,7 @@
 /* By the type that an argument points to. */
 static const struct {
   const char *types;
-  ReplacementCall spelling;
+  ReplacementCall replacement;
   size_t argument; /* from 0 */
 } OVERLOADS[] = {
     {HALF BFLOAT16, {STR_INIT("atomicAdd"), "hipls_atomic_add", "small_atomics"}},
@@ -22,9 +22,10 @@ static const struct {
 
 /* An overload that the project defines for every build serves on AMD too. */
 static bool has_own_overload(RuleContext *cx, Str function, Str type) {
-  VisibleVec facts = lookup_declared(cx->file, function);
-  VEC_EACH (const Visible, seen, &facts)
-    if (!seen->fact->is_conditional && str_contains(seen->fact->parameters, type)) return true;
+  VisibleVec declarations = lookup_declared(cx->file, function);
+  VEC_EACH (const Visible, seen, &declarations)
+    if (!seen->declared->is_conditional && str_contains(seen->declared->parameters, type))
+      return true;
   return false;
 }
 
@@ -72,8 +73,8 @@ static void check(RuleContext *cx) {
     EACH_USE (use, source, name) check_bit_atomic(cx, use);
   }
   for (size_t i = 0; i < COUNT_OF(OVERLOADS); i++) {
-    const ReplacementCall *spelling = &OVERLOADS[i].spelling;
-    EACH_USE (use, source, spelling->name) {
+    const ReplacementCall *replacement = &OVERLOADS[i].replacement;
+    EACH_USE (use, source, replacement->name) {
       Call call = call_at(cx->arena, source, use);
       if (call.arguments.len <= OVERLOADS[i].argument || is_member_access(source, use) ||
           qualifier_of(source, use) || is_claimed(cx, use) || is_declaration(cx->file, use))
@@ -81,8 +82,8 @@ static void check(RuleContext *cx) {
       Type type = type_of(cx->file, call.arguments.items[OVERLOADS[i].argument]);
       bool matches = OVERLOADS[i].types ? type_is(type, OVERLOADS[i].types, 1)
                                         : type.pointers == 1 && str_is(type.name, "unsigned short");
-      if (matches && !has_own_overload(cx, spelling->name, type.name))
-        replace_call(cx, use, spelling,
+      if (matches && !has_own_overload(cx, replacement->name, type.name))
+        replace_call(cx, use, replacement,
                      str_format(cx->arena, "does not take %.*s in HIP", STR_ARG(type.name)).ptr);
     }
   }

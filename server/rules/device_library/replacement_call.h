@@ -1,4 +1,4 @@
-/* Functions that HIP lacks, and that another spelling or a support piece makes up for. */
+/* Functions that HIP lacks, and that another call or a support piece makes up for. */
 #pragma once
 
 #include "rules/context.h"
@@ -11,8 +11,8 @@ typedef struct {
 } ReplacementCall;
 
 /* Reports and claims `use`, with the fix. `problem` follows the name in the message. */
-Finding *replace_call(RuleContext *cx, TokenId use, const ReplacementCall *spelling,
+Finding *replace_call(RuleContext *cx, TokenId use, const ReplacementCall *replacement,
                       const char *problem);
 
-/* The same for every use of the toolkit's names in `spellings`, as names that HIP lacks. */
-void replace_calls(RuleContext *cx, const ReplacementCall *spellings, size_t count);
+/* The same for every use of the toolkit's names in `replacements`, as names that HIP lacks. */
+void replace_calls(RuleContext *cx, const ReplacementCall *replacements, size_t count);

@@ -34,7 +34,7 @@ static void fix_header_name(RuleContext *cx, Fix *fix, size_t include, const Map
       delete_directive(cx, fix, i);
 }
 
-static void report_missing_twin(RuleContext *cx, size_t include, const Mapping *row, Range range) {
+static void report_no_equivalent(RuleContext *cx, size_t include, const Mapping *row, Range range) {
   Str reason = row->hip.len && row->fit != FIT_OTHER_API
                    ? why_unavailable(cx, row)
                    : str_format(cx->arena, "%.*s has no HIP equivalent.", STR_ARG(row->cuda));
@@ -50,11 +50,11 @@ static void report_missing_twin(RuleContext *cx, size_t include, const Mapping *
 static void check_include(RuleContext *cx, size_t include, const Mapping *row) {
   Range range = token_range(cx->source, include_directive(cx->file, include)->operands.first);
   Availability availability = mapping_availability(row, cx->options->rocm);
-  bool has_twin = row->fit != FIT_OTHER_API &&
-                  (availability == AVAILABLE || availability == AVAILABILITY_UNCONFIRMED);
+  bool has_equivalent = row->fit != FIT_OTHER_API &&
+                        (availability == AVAILABLE || availability == AVAILABILITY_UNCONFIRMED);
   Finding *finding;
   if (row->fit == FIT_UNNEEDED ||
-      (has_twin && row_renames(row) && is_repeat(cx, include, row->hip))) {
+      (has_equivalent && row_renames(row) && is_repeat(cx, include, row->hip))) {
     Str why = row->fit == FIT_UNNEEDED
                   ? row->note
                   : str_format(cx->arena, "%.*s is included above.", STR_ARG(row->hip));
@@ -62,8 +62,8 @@ static void check_include(RuleContext *cx, size_t include, const Mapping *row) {
                      STR_ARG(why));
     finding->is_unnecessary = true;
     delete_directive(cx, add_safe_fix(cx, finding, STR("Remove this #include")), include);
-  } else if (!has_twin) {
-    report_missing_twin(cx, include, row, range);
+  } else if (!has_equivalent) {
+    report_no_equivalent(cx, include, row, range);
     return;
   } else if (row_renames(row)) {
     finding = report(cx, SEVERITY_INFORMATION, range, "%.*s is %.*s in HIP", STR_ARG(row->cuda),

@@ -18,15 +18,15 @@ static void add_need(Need *need, Range range) {
 }
 
 /* A plain header that guards its CUDA parts counts on whoever includes it. */
-static bool counts_on_includer(const RuleContext *cx, const VendorBranch *side) {
-  return cx->file->kind == FILE_HEADER && side->is_conditional;
+static bool counts_on_includer(const RuleContext *cx, const VendorBranch *vendor_branch) {
+  return cx->file->kind == FILE_HEADER && vendor_branch->is_conditional;
 }
 
 static void add_device_need(const RuleContext *cx, Need *need, TokenId token) {
   if (token_in_directive(cx->source, token)) return;
-  const VendorBranch *side = vendor_branch_of(&cx->file->parsed, token);
-  if (side->is_disabled || side->is_for_nvidia || side->is_generated ||
-      counts_on_includer(cx, side))
+  const VendorBranch *vendor_branch = vendor_branch_of(&cx->file->parsed, token);
+  if (vendor_branch->is_disabled || vendor_branch->is_for_nvidia || vendor_branch->is_generated ||
+      counts_on_includer(cx, vendor_branch))
     return;
   add_need(need, token_range(cx->source, token));
   need->needs_device_part = true;
@@ -42,12 +42,12 @@ static Need find_need(RuleContext *cx) {
     add_device_need(cx, &need, launch->opener.first);
   VEC_EACH (const CudaName, name, &cx->file->names) {
     if (!str_starts_with(name->row->header, STR("hip/hip_runtime"))) continue;
-    const VendorBranch *side = vendor_branch_of(&cx->file->parsed, name->token);
+    const VendorBranch *vendor_branch = vendor_branch_of(&cx->file->parsed, name->token);
     bool in_macro = token_in_directive(source, name->token);
-    if (side->is_disabled ||
+    if (vendor_branch->is_disabled ||
         (cx->file->kind != FILE_DEVICE_UNIT && (in_macro || !row_renames(name->row))))
       continue;
-    if (!counts_on_includer(cx, side)) add_need(&need, token_range(source, name->token));
+    if (!counts_on_includer(cx, vendor_branch)) add_need(&need, token_range(source, name->token));
   }
   for (size_t i = 0; i < cx->file->summary->includes.len; i++)
     if (!cx->file->resolved[i] && cx->file->kind == FILE_DEVICE_UNIT &&
@@ -74,7 +74,7 @@ typedef struct {
 
 /* A header for any compiler may keep these in its macros, and count on nvcc's runtime being there.
  */
-static void record_facts(SummaryWriter *writer) {
+static void add_to_summary(SummaryWriter *writer) {
   static const Str WORDS[] = {STR_INIT("__forceinline__"), STR_INIT("__align__"),
                               STR_INIT("__launch_bounds__")};
   const Source *source = writer->parsed->source;
@@ -185,7 +185,7 @@ static bool is_unseen_header(RuleContext *cx, size_t index) {
 static void check_device_unit(RuleContext *cx, Need need) {
   Role *roles = find_roles(cx, true, true);
   VEC_EACH (const Included, file, &cx->file->included)
-    if (map_get(&file->summary->facts, STR(COUNTS_ON_RUNTIME)))
+    if (map_get(&file->summary->declarations, STR(COUNTS_ON_RUNTIME)))
       roles[file->through] = (Role){.needs = true};
   uint32_t provided = UINT32_MAX;
   for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
@@ -238,5 +238,5 @@ static void check(RuleContext *cx) {
 const Rule rule_runtime_include = {
     .code = "runtime-include",
     .check = check,
-    .record_facts = record_facts,
+    .add_to_summary = add_to_summary,
 };

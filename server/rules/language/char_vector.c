@@ -27,10 +27,10 @@ static bool leaves_char_ambiguous(RuleContext *cx, const Function *function) {
   VisibleVec overloads = lookup_declared(cx->file, token_text(cx->source, function->name));
   size_t rivals = 0;
   VEC_EACH (const Visible, seen, &overloads) {
-    const Declared *fact = seen->fact;
-    if (fact->declares != DECLARES_FUNCTION || fact->most_arguments != 1) continue;
-    Str words = str_skip(fact->parameters, 1);
-    if ((fact->function_flags & FUNCTION_TEMPLATE) || str_in(str_cut(&words, ' '), "char int"))
+    const Declared *declared = seen->declared;
+    if (declared->declares != DECLARES_FUNCTION || declared->most_arguments != 1) continue;
+    Str words = str_skip(declared->parameters, 1);
+    if ((declared->function_flags & FUNCTION_TEMPLATE) || str_in(str_cut(&words, ' '), "char int"))
       return false;
     rivals++;
   }

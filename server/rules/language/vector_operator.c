@@ -24,7 +24,7 @@ static bool takes_two_vectors(RuleContext *cx, const Function *function) {
 }
 
 /* Clang prefers a function for just the caller's side, so only one for both sides can tie. */
-static bool is_for_both_sides(RuleContext *cx, const Function *function) {
+static bool is_for_host_and_device(RuleContext *cx, const Function *function) {
   unsigned flags = function_flags(cx->file, function);
   return (flags & FUNCTION_HOST) && (flags & FUNCTION_DEVICE) && !(flags & FUNCTION_TEMPLATE);
 }
@@ -50,7 +50,7 @@ static bool is_element_wise(RuleContext *cx, const Function *function) {
 
 static void check_operator(RuleContext *cx, const Function *function) {
   const Source *source = cx->source;
-  if (is_preferred(source, function) || !is_for_both_sides(cx, function) ||
+  if (is_preferred(source, function) || !is_for_host_and_device(cx, function) ||
       !takes_two_vectors(cx, function))
     return;
   Finding *finding =

@@ -10,11 +10,11 @@ static bool is_mapped(RuleContext *cx, const Mapping *row) {
 /* The first declaration of a name that must be kept from the header, unless another file has it. */
 static TokenId first_own_declaration(RuleContext *cx, const Mapping *row) {
   TokenId first = 0;
-  VisibleVec facts = lookup_declared(cx->file, row->cuda);
-  VEC_EACH (const Visible, seen, &facts) {
-    if (!must_escape_header(row, seen->fact)) continue;
+  VisibleVec declarations = lookup_declared(cx->file, row->cuda);
+  VEC_EACH (const Visible, seen, &declarations) {
+    if (!must_escape_header(row, seen->declared)) continue;
     if (!seen->is_here) return 0;
-    if (!first || seen->fact->token < first) first = seen->fact->token;
+    if (!first || seen->declared->token < first) first = seen->declared->token;
   }
   return first;
 }

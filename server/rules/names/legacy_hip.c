@@ -20,7 +20,7 @@ static bool includes_runtime(const RuleContext *cx) {
 /* Without HIP's header, a later port would take the file for CUDA, and keep its warps at 32 lanes.
  */
 static bool must_show_hip(RuleContext *cx) {
-  return !includes_hip(cx) && warp_uses_of(cx)->sites.len;
+  return !includes_hip(cx) && warp_uses_of(cx)->uses.len;
 }
 
 static void add_rename(RuleContext *cx, Finding *finding, Str now) {
@@ -120,9 +120,10 @@ static void check_launch_parameter(RuleContext *cx) {
 static bool names_kernel(RuleContext *cx, Span kernel) {
   TokenId last = strip_parentheses(cx->source, kernel).end - 1;
   TokenId less = template_start(cx->source, last);
-  VisibleVec facts = lookup_declared(cx->file, token_text(cx->source, less ? less - 1 : last));
-  VEC_EACH (const Visible, seen, &facts)
-    if (str_contains(seen->fact->parameters, STR("hipLaunchParm"))) return true;
+  VisibleVec declarations =
+      lookup_declared(cx->file, token_text(cx->source, less ? less - 1 : last));
+  VEC_EACH (const Visible, seen, &declarations)
+    if (str_contains(seen->declared->parameters, STR("hipLaunchParm"))) return true;
   return false;
 }
 

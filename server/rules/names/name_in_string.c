@@ -28,13 +28,13 @@ static void check_symbol(RuleContext *cx, TokenId literal, Range range) {
                     "dlsym dlvsym getproc procaddress entrypoint getsym loadsym findsym "
                     "lookupsym resolve loadfunc getfunc"))
     return;
-  bool has_twin = row->hip.len && row->fit != FIT_OTHER_API && !why_unavailable(cx, row).len;
-  Finding *finding =
-      report(cx, SEVERITY_WARNING, range,
-             "This looks up %.*s by name at run time, and ROCm's libraries %s%.*s", STR_ARG(name),
-             has_twin ? "call it " : "lack it. ", STR_ARG(has_twin ? row->hip : row->note));
+  bool has_equivalent = row->hip.len && row->fit != FIT_OTHER_API && !why_unavailable(cx, row).len;
+  Finding *finding = report(cx, SEVERITY_WARNING, range,
+                            "This looks up %.*s by name at run time, and ROCm's libraries %s%.*s",
+                            STR_ARG(name), has_equivalent ? "call it " : "lack it. ",
+                            STR_ARG(has_equivalent ? row->hip : row->note));
   finding->subject = row->cuda;
-  if (has_twin)
+  if (has_equivalent)
     fix_replace(cx->arena,
                 add_review_fix(cx, finding, rename_title(cx, row),
                                STR("check that the library is ROCm's, and the function's type")),
@@ -57,11 +57,11 @@ static void check_library(RuleContext *cx, TokenId literal, Range range) {
   if (!row ||
       !(loads_libraries(cx->source) || is_passed_to(cx, literal, "dlopen dlmopen loadlib openlib")))
     return;
-  Str twin = row->hip.len
-                 ? str_format(cx->arena, "ROCm's is lib%.*s.so.", STR_ARG(str_skip(row->hip, 2)))
-                 : row->note;
+  Str equivalent =
+      row->hip.len ? str_format(cx->arena, "ROCm's is lib%.*s.so.", STR_ARG(str_skip(row->hip, 2)))
+                   : row->note;
   report(cx, SEVERITY_WARNING, range, "This loads NVIDIA's library at run time. %.*s",
-         STR_ARG(twin));
+         STR_ARG(equivalent));
 }
 
 static void check(RuleContext *cx) {

@@ -1,6 +1,6 @@
 #include "rules/rename_fix.h"
 
-static bool lacks_twin(const Mapping *row) {
+static bool lacks_equivalent(const Mapping *row) {
   if (row->fit == FIT_UNNEEDED) return row->kind != MAPPING_MACRO;
   return row->hip.len == 0 || row->fit == FIT_OTHER_API;
 }
@@ -19,7 +19,7 @@ static void check(RuleContext *cx) {
   TokenId reported = 0;
   VEC_EACH (const CudaName, name, &cx->file->names) {
     const Mapping *row = name->row;
-    if (is_claimed(cx, name->token) || !lacks_twin(row)) continue;
+    if (is_claimed(cx, name->token) || !lacks_equivalent(row)) continue;
     claim(cx, name->token);
     bool continues_reported = reported && qualifier_of(cx->source, name->token) == reported;
     reported = name->token;

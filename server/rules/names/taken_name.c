@@ -12,7 +12,7 @@ static TokenId first_sight(RuleContext *cx, Str name) {
     /* A file of device code has a finding of its own. */
     FileKind kind = file_kind(file->summary->path);
     if (kind == FILE_DEVICE_UNIT || kind == FILE_DEVICE_HEADER ||
-        !map_get(&file->summary->facts, name))
+        !map_get(&file->summary->declarations, name))
       continue;
     TokenId header = include_directive(cx->file, file->through)->operands.first;
     if (!first || source->tokens[header].start < source->tokens[first].start) first = header;
@@ -22,11 +22,11 @@ static TokenId first_sight(RuleContext *cx, Str name) {
 
 /* A macro of the project's replaces HIP's, at the cost of a compiler's warning. */
 static bool is_clash(RuleContext *cx, Str name, TokenId first) {
-  VisibleVec facts = lookup_declared(cx->file, name);
+  VisibleVec declarations = lookup_declared(cx->file, name);
   bool is_declared =
       token_is_identifier(cx->source, first) && local_declaration_of(cx->file, first);
-  VEC_EACH (const Visible, seen, &facts) {
-    if (seen->fact->declares == DECLARES_MACRO) return false;
+  VEC_EACH (const Visible, seen, &declarations) {
+    if (seen->declared->declares == DECLARES_MACRO) return false;
     is_declared = true;
   }
   return is_declared;

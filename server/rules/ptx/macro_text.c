@@ -53,11 +53,12 @@ static const Declared *find_macro(Expander *self, Str name) {
   const Declared *taken = macro_named(self->cx->file, name);
   if (taken) return taken;
   size_t count = 0;
-  VisibleVec facts = lookup_declared(self->cx->file, name);
-  VEC_EACH (const Visible, seen, &facts) {
-    if (seen->fact->kind != DECLARED_IN_SCOPE || seen->fact->declares != DECLARES_MACRO) continue;
-    if (str_is(seen->fact->value, "\"l\"")) return seen->fact;
-    if (count++ <= self->variant) taken = seen->fact;
+  VisibleVec declarations = lookup_declared(self->cx->file, name);
+  VEC_EACH (const Visible, seen, &declarations) {
+    if (seen->declared->kind != DECLARED_IN_SCOPE || seen->declared->declares != DECLARES_MACRO)
+      continue;
+    if (str_is(seen->declared->value, "\"l\"")) return seen->declared;
+    if (count++ <= self->variant) taken = seen->declared;
   }
   self->has_more_variants |= count > self->variant + 1;
   return taken;
@@ -83,19 +84,19 @@ static Str expand(Expander *self, Str text, int depth) {
     if (out.len && source->tokens[at - 1].end < source->tokens[at].start)
       strbuf_add_char(&out, ' ');
     Str word = token_text(source, at);
-    const Declared *fact = token_kind(source, at) == TOK_NAME ? find_macro(self, word) : NULL;
+    const Declared *declared = token_kind(source, at) == TOK_NAME ? find_macro(self, word) : NULL;
     bool is_called = token_kind(source, at + 1) == TOK_LPAREN && token_partner(source, at + 1);
-    if (!fact || (fact->parameters.len && !is_called)) {
+    if (!declared || (declared->parameters.len && !is_called)) {
       strbuf_add(&out, word);
     } else if (depth >= DEEPEST_MACRO || ++self->expansions > MOST_EXPANSIONS) {
       self->is_complete = false;
     } else {
       MacroArguments arguments = {0};
-      if (fact->parameters.len) {
+      if (declared->parameters.len) {
         arguments = arguments_of(self, source, at + 1, NULL);
         at = token_partner(source, at + 1);
       }
-      const Source *body = macro_parsed(arena, fact);
+      const Source *body = macro_parsed(arena, declared);
       Str filled = substitute(self, body, body->directives.items->body, &arguments, depth);
       strbuf_add(&out, expand(self, filled, depth + 1));
     }

@@ -14,30 +14,29 @@ static void add_parameters(RuleContext *cx, StrVec *names, Span tokens) {
 }
 
 /* Whether a constraint is one that clang rejects for AMD. */
-static bool has_nvidia_constraint(RuleContext *cx, const InlinePtx *site) {
+static bool has_nvidia_constraint(RuleContext *cx, const InlinePtx *ptx) {
   AsmOperandVec operands = {0};
-  if (!asm_operands(cx, &site->statement, site->uses.items, &operands)) return false;
+  if (!asm_operands(cx, &ptx->statement, ptx->uses.items, &operands)) return false;
   VEC_EACH (const AsmOperand, operand, &operands)
     if (operand->constraint != 'r' && operand->constraint != 'n') return true;
   return false;
 }
 
-static bool is_ptx(RuleContext *cx, const InlinePtx *site, bool in_gpu_file) {
-  TokenId keyword = site->statement.tokens.first;
-  if (ptx_is_certain(&site->program)) return true;
-  if (is_amd_assembly(&site->program) || vendor_branch_of(&cx->file->parsed, keyword)->is_for_amd)
+static bool is_ptx(RuleContext *cx, const InlinePtx *ptx, bool in_gpu_file) {
+  TokenId keyword = ptx->statement.tokens.first;
+  if (ptx_is_certain(&ptx->program)) return true;
+  if (is_amd_assembly(&ptx->program) || vendor_branch_of(&cx->file->parsed, keyword)->is_for_amd)
     return false;
   unsigned flags = flags_around(cx->file, keyword);
   bool on_device = flags & (FUNCTION_KERNEL | FUNCTION_DEVICE);
   bool may_be_on_device = on_device || (token_in_directive(cx->source, keyword) && in_gpu_file);
-  if (ptx_is_plausible(&site->program)) return on_device || in_gpu_file;
-  if (site->program.len == 0 && site->is_readable)
-    return on_device && has_nvidia_constraint(cx, site);
-  bool has_only_braces = site->program.len > 0;
-  VEC_EACH (const PtxStatement, statement, &site->program)
+  if (ptx_is_plausible(&ptx->program)) return on_device || in_gpu_file;
+  if (ptx->program.len == 0 && ptx->is_readable) return on_device && has_nvidia_constraint(cx, ptx);
+  bool has_only_braces = ptx->program.len > 0;
+  VEC_EACH (const PtxStatement, statement, &ptx->program)
     has_only_braces &= statement->kind == PTX_OPEN || statement->kind == PTX_CLOSE;
   return has_only_braces || (on_device && !(flags & FUNCTION_HOST)) ||
-         (may_be_on_device && !site->is_readable && has_nvidia_constraint(cx, site));
+         (may_be_on_device && !ptx->is_readable && has_nvidia_constraint(cx, ptx));
 }
 
 /* Whether the brace begins a function or a lambda, and not a statement's block. */
@@ -62,34 +61,34 @@ static TokenId body_around(const Source *source, TokenId keyword) {
   return body;
 }
 
-static void read_text(RuleContext *cx, InlinePtx *site, bool searches_project) {
-  const Directive *macro = source_directive_of(cx->source, site->statement.tokens.first);
-  if (site->parameters.len) site->uses = macro_uses(cx, macro, searches_project);
-  Literal literal = literal_text(cx, site->statement.text, site->uses.items, 0);
-  site->program = ptx_parse(cx->arena, literal.text);
-  site->is_readable = literal.is_complete;
+static void read_text(RuleContext *cx, InlinePtx *ptx, bool searches_project) {
+  const Directive *macro = source_directive_of(cx->source, ptx->statement.tokens.first);
+  if (ptx->parameters.len) ptx->uses = macro_uses(cx, macro, searches_project);
+  Literal literal = literal_text(cx, ptx->statement.text, ptx->uses.items, 0);
+  ptx->program = ptx_parse(cx->arena, literal.text);
+  ptx->is_readable = literal.is_complete;
 }
 
-bool inline_ptx_at(RuleContext *cx, TokenId keyword, bool in_gpu_file, InlinePtx *site) {
-  *site = (InlinePtx){0};
+bool inline_ptx_at(RuleContext *cx, TokenId keyword, bool in_gpu_file, InlinePtx *ptx) {
+  *ptx = (InlinePtx){0};
   if (parsed_file_is_off_limits(&cx->file->parsed, cx->source->tokens[keyword].start) ||
-      is_kept_for_nvidia(cx->source, keyword) || !asm_statement_at(cx, keyword, &site->statement))
+      is_kept_for_nvidia(cx->source, keyword) || !asm_statement_at(cx, keyword, &ptx->statement))
     return false;
-  add_parameters(cx, &site->parameters, site->statement.text);
-  if (!site->parameters.len)
-    VEC_EACH (const OperandTokens, operand, &site->statement.operands)
-      add_parameters(cx, &site->parameters, operand->constraint);
-  read_text(cx, site, false);
+  add_parameters(cx, &ptx->parameters, ptx->statement.text);
+  if (!ptx->parameters.len)
+    VEC_EACH (const OperandTokens, operand, &ptx->statement.operands)
+      add_parameters(cx, &ptx->parameters, operand->constraint);
+  read_text(cx, ptx, false);
   /* A search of the project is slow, so a host's assembly is spared it. */
-  if (site->parameters.len && (in_gpu_file || ptx_is_certain(&site->program)))
-    read_text(cx, site, true);
-  if (!is_ptx(cx, site, in_gpu_file)) return false;
-  site->body = body_around(cx->source, keyword);
+  if (ptx->parameters.len && (in_gpu_file || ptx_is_certain(&ptx->program)))
+    read_text(cx, ptx, true);
+  if (!is_ptx(cx, ptx, in_gpu_file)) return false;
+  ptx->body = body_around(cx->source, keyword);
   return true;
 }
 
-static Translation unreadable(const InlinePtx *site, const char *why) {
-  VEC_EACH (const PtxStatement, statement, &site->program)
+static Translation unreadable(const InlinePtx *ptx, const char *why) {
+  VEC_EACH (const PtxStatement, statement, &ptx->program)
     if (ptx_advice(statement))
       return (Translation){.culprit = statement->spelling,
                            .problem = str_from(ptx_advice(statement))};
@@ -146,20 +145,20 @@ static bool translations_agree(const Translation *a, const Translation *b) {
   return true;
 }
 
-static Translation translate_use(RuleContext *cx, const InlinePtx *site,
+static Translation translate_use(RuleContext *cx, const InlinePtx *ptx,
                                  const MacroArguments *arguments, PtxScope *scope,
                                  bool shares_state) {
   enum { MOST_VARIANTS = 8 };
-  const AsmStatement *statement = &site->statement;
+  const AsmStatement *statement = &ptx->statement;
   Literal literal = literal_text(cx, statement->text, arguments, 0);
   AsmOperandVec operands = {0};
   if (!literal.is_complete)
-    return unreadable(site,
+    return unreadable(ptx,
                       "Its text comes from macros that hipls cannot work out: write it in C++");
   if (source_crosses_branches(cx->source, span_range(cx->source, statement->tokens)))
-    return unreadable(site, "An #if divides the statement: give each branch a whole one");
+    return unreadable(ptx, "An #if divides the statement: give each branch a whole one");
   if (!asm_operands(cx, statement, arguments, &operands))
-    return unreadable(site, "hipls cannot read its operands or their constraints: write it in C++");
+    return unreadable(ptx, "hipls cannot read its operands or their constraints: write it in C++");
   PtxScope before = *scope;
   Translation out = translate_text(cx, statement, literal.text, &operands, scope, shares_state);
   for (size_t variant = 1; literal.has_more_variants && !out.problem.len; variant++) {
@@ -169,20 +168,20 @@ static Translation translate_use(RuleContext *cx, const InlinePtx *site,
         translate_text(cx, statement, literal.text, &operands, &unused, shares_state);
     if (!literal.is_complete || variant == MOST_VARIANTS || !translations_agree(&out, &other))
       return unreadable(
-          site, "A macro in its text has definitions that differ in meaning: write it in C++");
+          ptx, "A macro in its text has definitions that differ in meaning: write it in C++");
   }
   return out;
 }
 
 /* The test, at compile time, for one use of the macro. */
-static Str condition_for(RuleContext *cx, const InlinePtx *site, const MacroArguments *arguments) {
+static Str condition_for(RuleContext *cx, const InlinePtx *ptx, const MacroArguments *arguments) {
   const Source *source = cx->source;
-  const Directive *macro = source_directive_of(source, site->statement.tokens.first);
+  const Directive *macro = source_directive_of(source, ptx->statement.tokens.first);
   StrBuf out = {cx->arena};
   for (TokenId at = macro->parameters + 1; at < macro->body.first; at++) {
     int index = macro_parameter_index(source, macro, at);
     if (index < 0 || (size_t)index >= arguments->len ||
-        !strvec_contains(&site->parameters, token_text(source, at)))
+        !strvec_contains(&ptx->parameters, token_text(source, at)))
       continue;
     Str text = str_replace_all(cx->arena, arguments->items[index], STR("$"), STR("$$"));
     strbuf_format(&out, "%shipls_same(#%.*s, %s)", out.len ? " && " : "",
@@ -200,19 +199,19 @@ static void add_case(RuleContext *cx, Translation *all, Str condition, const Tra
 }
 
 /* A case for each text that the macro makes; a later use with another one will not compile. */
-static Translation translate_uses(RuleContext *cx, const InlinePtx *site) {
+static Translation translate_uses(RuleContext *cx, const InlinePtx *ptx) {
   Translation all = {.needs_block = true};
   StrVec conditions = {0};
   StrBuf any = {cx->arena};
   VEC_PUSH(cx->arena, &all.supports, STR("same_text"));
-  VEC_EACH (const MacroArguments, arguments, &site->uses) {
-    Str condition = condition_for(cx, site, arguments);
+  VEC_EACH (const MacroArguments, arguments, &ptx->uses) {
+    Str condition = condition_for(cx, ptx, arguments);
     if (strvec_contains(&conditions, condition)) continue;
     VEC_PUSH(cx->arena, &conditions, condition);
-    Translation one = translate_use(cx, site, arguments, &(PtxScope){0}, false);
+    Translation one = translate_use(cx, ptx, arguments, &(PtxScope){0}, false);
     if (one.problem.len) return one;
     if (one.takes_carry || one.leaves_carry || one.uses_scope)
-      return unreadable(site,
+      return unreadable(ptx,
                         "It shares a carry or a register with other statements: write them in C++");
     add_case(cx, &all, condition, &one);
     strbuf_format(&any, "%s(%s)", any.len ? " || " : "", condition.ptr);
@@ -223,7 +222,7 @@ static Translation translate_uses(RuleContext *cx, const InlinePtx *site) {
   return all;
 }
 
-void inline_ptx_translate(RuleContext *cx, InlinePtx *site, PtxScope *scope, bool shares_state) {
-  site->translation = site->uses.len ? translate_uses(cx, site)
-                                     : translate_use(cx, site, NULL, scope, shares_state);
+void inline_ptx_translate(RuleContext *cx, InlinePtx *ptx, PtxScope *scope, bool shares_state) {
+  ptx->translation =
+      ptx->uses.len ? translate_uses(cx, ptx) : translate_use(cx, ptx, NULL, scope, shares_state);
 }

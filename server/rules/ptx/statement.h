@@ -14,7 +14,7 @@ typedef struct {
 } InlinePtx;
 
 /* False for anything but PTX that an AMD build would stumble over. */
-bool inline_ptx_at(RuleContext *cx, TokenId keyword, bool in_gpu_file, InlinePtx *site);
+bool inline_ptx_at(RuleContext *cx, TokenId keyword, bool in_gpu_file, InlinePtx *ptx);
 
 /* Sets `translation`; see ptx_translate(). */
-void inline_ptx_translate(RuleContext *cx, InlinePtx *site, PtxScope *scope, bool shares_state);
+void inline_ptx_translate(RuleContext *cx, InlinePtx *ptx, PtxScope *scope, bool shares_state);

@@ -7,23 +7,23 @@ static int compare_sites(const void *a, const void *b) {
                        ((const InlinePtx *)b)->statement.tokens.first);
 }
 
-static InlinePtxVec find_sites(RuleContext *cx, bool in_gpu_file) {
+static InlinePtxVec find_statements(RuleContext *cx, bool in_gpu_file) {
   static const Str KEYWORDS[] = {STR_INIT("asm"), STR_INIT("__asm"), STR_INIT("__asm__")};
-  InlinePtxVec sites = {0};
-  InlinePtx site;
+  InlinePtxVec statements = {0};
+  InlinePtx ptx;
   for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
     EACH_USE (keyword, cx->source, KEYWORDS[i])
-      if (inline_ptx_at(cx, keyword, in_gpu_file, &site)) VEC_PUSH(cx->arena, &sites, site);
-  VEC_SORT(&sites, compare_sites);
-  return sites;
+      if (inline_ptx_at(cx, keyword, in_gpu_file, &ptx)) VEC_PUSH(cx->arena, &statements, ptx);
+  VEC_SORT(&statements, compare_sites);
+  return statements;
 }
 
-static bool uses_carry(const InlinePtx *site) {
-  return site->translation.reads_carry || site->translation.writes_carry;
+static bool uses_carry(const InlinePtx *ptx) {
+  return ptx->translation.reads_carry || ptx->translation.writes_carry;
 }
 
-bool run_binds(const Run *run, const InlinePtx *site) {
-  return run->shares_state && (uses_carry(site) || site->translation.uses_scope);
+bool run_binds(const StatementGroup *run, const InlinePtx *ptx) {
+  return run->shares_state && (uses_carry(ptx) || ptx->translation.uses_scope);
 }
 
 /* Whether a function or macro that may touch the carry is called among `tokens`. */
@@ -43,17 +43,17 @@ typedef struct {
   bool is_read;
 } CarryFlow;
 
-static CarryFlow carry_flow(RuleContext *cx, const Run *run) {
+static CarryFlow carry_flow(RuleContext *cx, const StatementGroup *run) {
   CarryFlow flow = {0};
   const InlinePtx *last = NULL;
-  for (const InlinePtx *site = run->first; site < run->end; site++) {
-    if (!uses_carry(site)) continue;
-    if (site->translation.takes_carry)
+  for (const InlinePtx *ptx = run->first; ptx < run->end; ptx++) {
+    if (!uses_carry(ptx)) continue;
+    if (ptx->translation.takes_carry)
       flow.enters |= !last || calls_project(cx, (Span){last->statement.tokens.end,
-                                                       site->statement.tokens.first});
-    flow.is_read |= site->translation.reads_carry;
-    flow.leaves = site->translation.leaves_carry;
-    last = site;
+                                                       ptx->statement.tokens.first});
+    flow.is_read |= ptx->translation.reads_carry;
+    flow.leaves = ptx->translation.leaves_carry;
+    last = ptx;
   }
   return flow;
 }
@@ -67,26 +67,25 @@ static void move_carry_to_memory(RuleContext *cx, Translation *translation) {
           "it must use hipls_carry_flag()");
 }
 
-static void refuse_bound(const Run *run, const char *why) {
-  for (InlinePtx *site = run->first; site < run->end; site++)
-    if ((run_binds(run, site) || site->translation.uses_scope) && !site->translation.problem.len)
-      site->translation.problem = str_from(why);
+static void refuse_bound(const StatementGroup *run, const char *why) {
+  for (InlinePtx *ptx = run->first; ptx < run->end; ptx++)
+    if ((run_binds(run, ptx) || ptx->translation.uses_scope) && !ptx->translation.problem.len)
+      ptx->translation.problem = str_from(why);
 }
 
 /* Each statement was tried alone; one that does not stand alone makes them all share. */
-static void share_state(RuleContext *cx, Run *run) {
+static void share_state(RuleContext *cx, StatementGroup *run) {
   bool shares = run->keeps_carry_in_memory, has_failed = false, uses_scope = false;
-  for (const InlinePtx *site = run->first; site < run->end; site++)
-    shares |= site->translation.takes_carry || site->translation.uses_scope ||
-              site->translation.lacks_register;
+  for (const InlinePtx *ptx = run->first; ptx < run->end; ptx++)
+    shares |= ptx->translation.takes_carry || ptx->translation.uses_scope ||
+              ptx->translation.lacks_register;
   if (!shares) return;
   run->shares_state = true;
-  for (InlinePtx *site = run->first; site < run->end; site++) {
-    inline_ptx_translate(cx, site, &run->scope, true);
-    if (run->keeps_carry_in_memory && uses_carry(site))
-      move_carry_to_memory(cx, &site->translation);
-    has_failed |= run_binds(run, site) && site->translation.problem.len;
-    uses_scope |= site->translation.uses_scope;
+  for (InlinePtx *ptx = run->first; ptx < run->end; ptx++) {
+    inline_ptx_translate(cx, ptx, &run->scope, true);
+    if (run->keeps_carry_in_memory && uses_carry(ptx)) move_carry_to_memory(cx, &ptx->translation);
+    has_failed |= run_binds(run, ptx) && ptx->translation.problem.len;
+    uses_scope |= ptx->translation.uses_scope;
   }
   if (run->scope.depth || (uses_scope && !run->first->body))
     refuse_bound(run,
@@ -97,20 +96,20 @@ static void share_state(RuleContext *cx, Run *run) {
 
 RunVec runs_find(RuleContext *cx) {
   bool in_gpu_file = is_gpu_code(cx);
-  InlinePtxVec sites = find_sites(cx, in_gpu_file);
+  InlinePtxVec statements = find_statements(cx, in_gpu_file);
   /* PTX may be the only sign that a file is for the GPU. */
-  if (sites.len && !in_gpu_file) sites = find_sites(cx, true);
+  if (statements.len && !in_gpu_file) statements = find_statements(cx, true);
   RunVec runs = {0};
-  VEC_EACH (InlinePtx, site, &sites) {
-    inline_ptx_translate(cx, site, &(PtxScope){0}, false);
-    if (runs.len && site->body && site->body == site[-1].body)
+  VEC_EACH (InlinePtx, ptx, &statements) {
+    inline_ptx_translate(cx, ptx, &(PtxScope){0}, false);
+    if (runs.len && ptx->body && ptx->body == ptx[-1].body)
       VEC_LAST(&runs)->end++;
     else
-      VEC_PUSH(cx->arena, &runs, (Run){site, site + 1});
+      VEC_PUSH(cx->arena, &runs, (StatementGroup){ptx, ptx + 1});
   }
   bool enters_any = false;
-  VEC_EACH (const Run, run, &runs) enters_any |= carry_flow(cx, run).enters;
-  VEC_EACH (Run, run, &runs) {
+  VEC_EACH (const StatementGroup, run, &runs) enters_any |= carry_flow(cx, run).enters;
+  VEC_EACH (StatementGroup, run, &runs) {
     /* A last carry is idle in a chain of additions, but is the whole point of a lone `add.cc`. */
     CarryFlow flow = carry_flow(cx, run);
     run->keeps_carry_in_memory = flow.enters || (flow.leaves && (enters_any || !flow.is_read));
@@ -119,10 +118,10 @@ RunVec runs_find(RuleContext *cx) {
   return runs;
 }
 
-StrVec run_declarations(Arena *arena, const Run *run) {
+StrVec run_declarations(Arena *arena, const StatementGroup *run) {
   StrVec lines = {0};
   bool has_carry = false;
-  for (const InlinePtx *site = run->first; site < run->end; site++) has_carry |= uses_carry(site);
+  for (const InlinePtx *ptx = run->first; ptx < run->end; ptx++) has_carry |= uses_carry(ptx);
   if (has_carry && !run->keeps_carry_in_memory)
     VEC_PUSH(arena, &lines, STR("unsigned " PTX_CARRY " = 0"));
   VEC_EACH (const PtxRegister, shared, &run->scope.outliving)

@@ -8,15 +8,15 @@ typedef struct {
   PtxScope scope;
   bool shares_state; /* through locals at the top of `first->body` */
   bool keeps_carry_in_memory;
-} Run;
+} StatementGroup;
 
-typedef VEC(Run) RunVec;
+typedef VEC(StatementGroup) RunVec;
 
 /* Every PTX statement of the file, translated. */
 RunVec runs_find(RuleContext *cx);
 
 /* Whether the statement's fix is one with those of the others that share state. */
-bool run_binds(const Run *run, const InlinePtx *site);
+bool run_binds(const StatementGroup *run, const InlinePtx *ptx);
 
 /* The locals that those statements share. */
-StrVec run_declarations(Arena *arena, const Run *run);
+StrVec run_declarations(Arena *arena, const StatementGroup *run);

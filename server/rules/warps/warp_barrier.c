@@ -10,10 +10,10 @@ static bool compiles(RuleContext *cx, const Call *call) {
 }
 
 static bool has_stand_in(RuleContext *cx) {
-  VisibleVec facts = lookup_declared(cx->file, STR("__syncwarp"));
-  if (facts.len == 0) return false;
-  VEC_EACH (const Visible, seen, &facts)
-    if (!seen->fact->is_conditional) return true;
+  VisibleVec declarations = lookup_declared(cx->file, STR("__syncwarp"));
+  if (declarations.len == 0) return false;
+  VEC_EACH (const Visible, seen, &declarations)
+    if (!seen->declared->is_conditional) return true;
   VEC_EACH (const Export, export, &warp_uses_of(cx)->exports)
     if (export->is_shim) return true;
   return false;

@@ -8,17 +8,18 @@ static bool has_sync_macro(RuleContext *cx) {
          lookup_declared(cx->file, STR(SYNC_MACRO)).len;
 }
 
-static void report_for_32_lanes(RuleContext *cx, const WarpUse *site) {
-  Str kept = warp_function_kept(cx->arena, site->function);
-  Finding *finding = report(cx, SEVERITY_INFORMATION, span_range(cx->source, site->span),
+static void report_for_32_lanes(RuleContext *cx, const WarpUse *warp_use) {
+  Str kept = warp_function_kept(cx->arena, warp_use->function);
+  Finding *finding = report(cx, SEVERITY_INFORMATION, span_range(cx->source, warp_use->span),
                             "%s becomes %s, which has CUDA's 32-bit masks on every ROCm",
-                            site->function->name.ptr, kept.ptr);
-  fix_keep_lanes(cx, add_safe_fix(cx, finding, str_format(cx->arena, "Use %s", kept.ptr)), site);
+                            warp_use->function->name.ptr, kept.ptr);
+  fix_keep_lanes(cx, add_safe_fix(cx, finding, str_format(cx->arena, "Use %s", kept.ptr)),
+                 warp_use);
 }
 
-static void report_for_wave(RuleContext *cx, const WarpUse *site) {
-  const WarpFunction *function = site->function;
-  Range range = span_range(cx->source, site->span);
+static void report_for_wave(RuleContext *cx, const WarpUse *warp_use) {
+  const WarpFunction *function = warp_use->function;
+  Range range = span_range(cx->source, warp_use->span);
   Str rocm = options_rocm_name(cx->arena, cx->options);
   if (!hip_has_function(cx, function)) {
     report(cx, SEVERITY_ERROR, range, "%s has no %s; write it with shuffles or votes", rocm.ptr,
@@ -33,9 +34,9 @@ static void report_for_wave(RuleContext *cx, const WarpUse *site) {
   }
 }
 
-static void report_find_first(RuleContext *cx, const WarpUse *site) {
-  TokenId name = site->span.first - 2;
-  if (site->function->gives != GIVES_MASK || site->span.first < 3 ||
+static void report_find_first(RuleContext *cx, const WarpUse *warp_use) {
+  TokenId name = warp_use->span.first - 2;
+  if (warp_use->function->gives != GIVES_MASK || warp_use->span.first < 3 ||
       !token_is(cx->source, name, "__ffs"))
     return;
   Range range = token_range(cx->source, name);
@@ -47,16 +48,17 @@ static void report_find_first(RuleContext *cx, const WarpUse *site) {
 static void check(RuleContext *cx) {
   WarpUses *warp_uses = warp_uses_of(cx);
   bool has_64_lanes = options_target_lanes(cx->options, 64);
-  VEC_EACH (const WarpUse, site, &warp_uses->sites) {
-    if (site->kind != WARP_USE_CALL) continue;
-    LaneDecision decision = warp_use_group(warp_uses, site)->decision;
-    bool is_cuda = decision == LANES_KEEP || !warp_uses->is_hip || site->is_wrong_if_wide;
-    if (has_64_lanes && warp_use_is_in_question(warp_uses, site)) continue;
-    if (!has_64_lanes && is_cuda && (site->function->takes_mask || !site->function->maskless)) {
-      report_for_32_lanes(cx, site);
+  VEC_EACH (const WarpUse, warp_use, &warp_uses->uses) {
+    if (warp_use->kind != WARP_USE_CALL) continue;
+    LaneDecision decision = warp_use_group(warp_uses, warp_use)->decision;
+    bool is_cuda = decision == LANES_KEEP || !warp_uses->is_hip || warp_use->is_wrong_if_wide;
+    if (has_64_lanes && warp_use_is_in_question(warp_uses, warp_use)) continue;
+    if (!has_64_lanes && is_cuda &&
+        (warp_use->function->takes_mask || !warp_use->function->maskless)) {
+      report_for_32_lanes(cx, warp_use);
     } else {
-      report_for_wave(cx, site);
-      report_find_first(cx, site);
+      report_for_wave(cx, warp_use);
+      report_find_first(cx, warp_use);
     }
   }
 }

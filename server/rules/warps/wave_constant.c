@@ -5,11 +5,11 @@ static void check_warp_size(RuleContext *cx) {
   if (!rocm->and_later && rocm->version < VERSION(7, 0)) return;
   WarpUses *warp_uses = warp_uses_of(cx);
   bool has_64_lanes = options_target_lanes(cx->options, 64);
-  VEC_EACH (const WarpUse, site, &warp_uses->sites) {
-    if (site->kind != WARP_USE_WARP_SIZE || !site->cannot_follow) continue;
-    LaneDecision decision = warp_use_group(warp_uses, site)->decision;
+  VEC_EACH (const WarpUse, warp_use, &warp_uses->uses) {
+    if (warp_use->kind != WARP_USE_WARP_SIZE || !warp_use->cannot_follow) continue;
+    LaneDecision decision = warp_use_group(warp_uses, warp_use)->decision;
     if (has_64_lanes && (decision == LANES_KEEP || decision == LANES_UNSURE)) continue;
-    Range range = span_range(cx->source, site->span);
+    Range range = span_range(cx->source, warp_use->span);
     Finding *finding = report(cx, SEVERITY_ERROR, range, "warpSize is no constant from ROCm 7.0");
     bool is_32 = !has_64_lanes && decision == LANES_KEEP;
     Fix *fix = is_32 ? add_safe_fix(cx, finding, STR("Use HIPLS_WARP_SIZE"))

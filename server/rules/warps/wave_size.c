@@ -7,7 +7,7 @@
 
 #define KEEP_TITLE "Keep warps of 32 lanes"
 
-/* The fixes of one family. An edit with no finding of its own rides on the family's last one. */
+/* The fixes of one group. An edit with no finding of its own rides on the group's last one. */
 typedef struct {
   uint32_t keep_group, follow_group;
   Fix *keep, *follow;
@@ -15,19 +15,19 @@ typedef struct {
   Range reported; /* the rest of the last line that has a warning about arithmetic */
 } Offer;
 
-static Str call_message(RuleContext *cx, const WarpUse *site, Severity *severity) {
-  const WarpFunction *function = site->function;
+static Str call_message(RuleContext *cx, const WarpUse *warp_use, Severity *severity) {
+  const WarpFunction *function = warp_use->function;
   const char *name = function->name.ptr;
-  if (!hip_has_function(cx, function) || site->mask == MASK_NARROW) *severity = SEVERITY_ERROR;
+  if (!hip_has_function(cx, function) || warp_use->mask == MASK_NARROW) *severity = SEVERITY_ERROR;
   if (!hip_has_function(cx, function))
     return str_format(cx->arena, "%s has no %s, and its warps would be wavefronts of 64 lanes",
                       options_rocm_name(cx->arena, cx->options).ptr, name);
-  if (site->mask == MASK_NARROW)
+  if (warp_use->mask == MASK_NARROW)
     return str_format(cx->arena,
                       "HIP's %s refuses a 32-bit mask, and a wider one would %s a wavefront of 64 "
                       "lanes",
-                      name, site->has_width ? "have to name" : "make it span");
-  if (site->mask == MASK_WIDENED)
+                      name, warp_use->has_width ? "have to name" : "make it span");
+  if (warp_use->mask == MASK_WIDENED)
     return str_format(cx->arena,
                       "the mask of %s was meant for 32 lanes; HIP traps unless it names exactly "
                       "the active lanes of a wavefront of 64",
@@ -37,24 +37,24 @@ static Str call_message(RuleContext *cx, const WarpUse *site, Severity *severity
                     function->gives == GIVES_LANE ? "counts through" : "spans");
 }
 
-static Str message_for(RuleContext *cx, const WarpUse *site, const CallGroup *call_group,
+static Str message_for(RuleContext *cx, const WarpUse *warp_use, const CallGroup *call_group,
                        Severity *severity) {
   bool has_32 = call_group->has_32 || (call_group->traits & (TRAIT_NARROW | TRAIT_ASSUMES));
-  bool is_alone = !has_32 && site->kind != WARP_USE_LIBRARY &&
-                  (site->kind != WARP_USE_CALL || site->function->gives == GIVES_SHUFFLED);
+  bool is_alone = !has_32 && warp_use->kind != WARP_USE_LIBRARY &&
+                  (warp_use->kind != WARP_USE_CALL || warp_use->function->gives == GIVES_SHUFFLED);
   *severity = is_alone ? SEVERITY_INFORMATION : SEVERITY_WARNING;
-  if (site->kind == WARP_USE_CALL) return call_message(cx, site, severity);
-  if (site->kind >= WARP_USE_ARITHMETIC && site->message.len && call_group->unported.len &&
+  if (warp_use->kind == WARP_USE_CALL) return call_message(cx, warp_use, severity);
+  if (warp_use->kind >= WARP_USE_ARITHMETIC && warp_use->message.len && call_group->unported.len &&
       call_group->decision == LANES_KEEP)
     return str_format(cx->arena, "%.*s; it stays right if you port %.*s too",
-                      STR_ARG(site->message), STR_ARG(path_name(call_group->unported)));
-  if (site->kind != WARP_USE_WARP_SIZE) return site->message;
+                      STR_ARG(warp_use->message), STR_ARG(path_name(call_group->unported)));
+  if (warp_use->kind != WARP_USE_WARP_SIZE) return warp_use->message;
   const RocmTarget *rocm = &cx->options->rocm;
-  if (site->cannot_follow && (rocm->and_later || rocm->version >= VERSION(7, 0))) {
+  if (warp_use->cannot_follow && (rocm->and_later || rocm->version >= VERSION(7, 0))) {
     *severity = SEVERITY_ERROR;
     return STR("warpSize is no constant from ROCm 7.0, and is 64 on some GPUs");
   }
-  if (site->cannot_follow) {
+  if (warp_use->cannot_follow) {
     *severity = SEVERITY_WARNING;
     return STR("warpSize is 64 on some GPUs, and no constant from ROCm 7.0");
   }
@@ -62,9 +62,9 @@ static Str message_for(RuleContext *cx, const WarpUse *site, const CallGroup *ca
                 : STR("warpSize is 64 on some GPUs; ported code keeps CUDA's warps of 32 lanes");
 }
 
-static void add_edits(RuleContext *cx, const Offer *offer, const WarpUse *site) {
-  if (offer->keep) fix_keep_lanes(cx, offer->keep, site);
-  if (offer->follow) fix_follow_wave(cx, offer->follow, site);
+static void add_edits(RuleContext *cx, const Offer *offer, const WarpUse *warp_use) {
+  if (offer->keep) fix_keep_lanes(cx, offer->keep, warp_use);
+  if (offer->follow) fix_follow_wave(cx, offer->follow, warp_use);
 }
 
 static void add_fixes(RuleContext *cx, Finding *finding, const CallGroup *call_group,
@@ -98,27 +98,27 @@ static Range rest_of_line(Str text, uint32_t offset) {
       line_end(text.len - offset > LONGEST ? str_slice(text, 0, offset + LONGEST) : text, offset)};
 }
 
-static void report_site(RuleContext *cx, const WarpUse *site, const CallGroup *call_group,
-                        Offer *offer) {
+static void report_use(RuleContext *cx, const WarpUse *warp_use, const CallGroup *call_group,
+                       Offer *offer) {
   Severity severity;
-  Str message = message_for(cx, site, call_group, &severity);
-  Range range = span_range(cx->source, site->span);
-  bool is_arithmetic = site->kind >= WARP_USE_ARITHMETIC;
+  Str message = message_for(cx, warp_use, call_group, &severity);
+  Range range = span_range(cx->source, warp_use->span);
+  bool is_arithmetic = warp_use->kind >= WARP_USE_ARITHMETIC;
   bool is_repeat = is_arithmetic && range_contains(offer->reported, range);
   if (message.len == 0 || is_repeat) {
-    VEC_PUSH(cx->arena, &offer->riders, site);
+    VEC_PUSH(cx->arena, &offer->riders, warp_use);
     return;
   }
   if (is_arithmetic) offer->reported = rest_of_line(cx->source->text, range.start);
   Finding *finding = report_text(cx, severity, range, message);
   /* No edit here can tell the unseen function how wide a warp is. */
-  if (is_arithmetic && (warp_uses_of(cx)->units.traits[site->unit] & TRAIT_UNSEEN_CALL)) return;
-  if (site->stands_alone && call_group->decision == LANES_MIXED) {
-    fix_keep_lanes(cx, add_safe_fix(cx, finding, STR(KEEP_TITLE)), site);
+  if (is_arithmetic && (warp_uses_of(cx)->graph.traits[warp_use->node] & TRAIT_UNSEEN_CALL)) return;
+  if (warp_use->stands_alone && call_group->decision == LANES_MIXED) {
+    fix_keep_lanes(cx, add_safe_fix(cx, finding, STR(KEEP_TITLE)), warp_use);
     return;
   }
   add_fixes(cx, finding, call_group, offer);
-  add_edits(cx, offer, site);
+  add_edits(cx, offer, warp_use);
 }
 
 /* No support function can halve such a group. */
@@ -149,19 +149,19 @@ static void check(RuleContext *cx) {
   if (!options_target_lanes(cx->options, 64)) return;
   report_lockstep(cx);
   report_coalesced_masks(cx);
-  if (warp_uses->sites.len == 0) return;
-  Offer *offers = ARENA_ARRAY(cx->arena, Offer, warp_uses->units.count);
-  VEC_EACH (const WarpUse, site, &warp_uses->sites) {
-    const CallGroup *call_group = warp_use_group(warp_uses, site);
-    if (warp_use_is_in_question(warp_uses, site))
-      report_site(cx, site, call_group, &offers[call_group - warp_uses->call_groups]);
+  if (warp_uses->uses.len == 0) return;
+  Offer *offers = ARENA_ARRAY(cx->arena, Offer, warp_uses->graph.count);
+  VEC_EACH (const WarpUse, warp_use, &warp_uses->uses) {
+    const CallGroup *call_group = warp_use_group(warp_uses, warp_use);
+    if (warp_use_is_in_question(warp_uses, warp_use))
+      report_use(cx, warp_use, call_group, &offers[call_group - warp_uses->call_groups]);
   }
-  for (const Offer *offer = offers; offer < offers + warp_uses->units.count; offer++)
+  for (const Offer *offer = offers; offer < offers + warp_uses->graph.count; offer++)
     VEC_EACH (const WarpUse *const, rider, &offer->riders) add_edits(cx, offer, *rider);
 }
 
 const Rule rule_wave_size = {
     .code = "wave-size",
     .check = check,
-    .record_facts = exports_record,
+    .add_to_summary = exports_record,
 };

@@ -85,12 +85,12 @@ static void check_definition(RuleContext *cx, const Function *function) {
   if (function_flags(cx->file, function) & ~(unsigned)FUNCTION_TEMPLATE) return;
   Str scope = class_of(source, function);
   unsigned flags = 0;
-  VisibleVec facts = lookup_declared(cx->file, token_text(source, function->name));
-  VEC_EACH (const Visible, seen, &facts) {
-    if (!seen->fact->is_member || !str_eq(seen->fact->scope, scope) ||
-        (seen->is_here && seen->fact->token == function->name))
+  VisibleVec declarations = lookup_declared(cx->file, token_text(source, function->name));
+  VEC_EACH (const Visible, seen, &declarations) {
+    if (!seen->declared->is_member || !str_eq(seen->declared->scope, scope) ||
+        (seen->is_here && seen->declared->token == function->name))
       continue;
-    unsigned declared = seen->fact->function_flags & (FUNCTION_DEVICE | FUNCTION_HOST);
+    unsigned declared = seen->declared->function_flags & (FUNCTION_DEVICE | FUNCTION_HOST);
     if (!(declared & FUNCTION_DEVICE) || (flags && flags != declared)) return;
     flags = declared;
   }

@@ -4,7 +4,8 @@
 /*
  * A signature has a letter for the result and one for each source: t is the instruction's type,
  * u the unsigned one of at least 32 bits, w twice as wide, x that unsigned, i is u32, and 2 the
- * second type. In a pattern @1 is the first source, @T, @U and @W are types, and @R is .rz or kin.
+ * second type. In a pattern @1 is the first source, @T, @U and @W are types, and @R is .rz or the
+ * like.
  */
 typedef struct {
   const char *opcode, *modifiers, *types, *signature, *pattern;

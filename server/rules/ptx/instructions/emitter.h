@@ -91,7 +91,7 @@ Expr emit_temporary(Emitter *self, const char *name, Expr value);
 /* The value of a plain integer. */
 bool constant_operand(const PtxOperand *operand, uint64_t *value);
 
-/* The value of %laneid and its kin; fails on any other name. */
+/* The value of %laneid and the like; fails on any other name. */
 Expr read_special_register(Emitter *self, const PtxOperand *operand, const PtxType **type);
 
 /* f16 and bf16 are computed as floats. `element` is 0, or 1 for the high half of a pair. */
@@ -108,7 +108,7 @@ Expr flush_subnormal(Emitter *self, Expr value);
 Expr clamp_to_unit(Emitter *self, Expr value);
 Expr rectify(Emitter *self, Expr value);
 
-/* The C++ operator for .lt or its kin, which may have to be negated. */
+/* The C++ operator for .lt or the like, which may have to be negated. */
 const char *take_comparison(Emitter *self, bool *is_negated);
 
 /* What the piece `rounding` calls .rz, .rm or .rp. */

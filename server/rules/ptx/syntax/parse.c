@@ -79,7 +79,7 @@ static Str cut_word(Str *text, const char *extra) {
   return word;
 }
 
-/* Like str_cut, but passes over what stands in brackets. */
+/* Like str_cut, but skips what stands in brackets. */
 static Str cut_outside_brackets(Str *rest, char separator) {
   size_t end = 0;
   for (int depth = 0; end < rest->len && (depth > 0 || rest->ptr[end] != separator); end++) {

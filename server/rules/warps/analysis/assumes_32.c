@@ -1,21 +1,21 @@
 #include "rules/warps/analysis/assumes_32.h"
 
 WarpUse *add_assumption(WarpUses *warp_uses, WarpUseKind kind, Span span, const char *problem) {
-  WarpUse *site = warp_uses_add(warp_uses, kind, span);
+  WarpUse *warp_use = warp_uses_add(warp_uses, kind, span);
   if (problem) {
     enum { LONGEST_QUOTE = 48 };
     Str quote = span_text(warp_uses->cx->source, span);
     if (quote.len > LONGEST_QUOTE || str_find_char(quote, '\n') != STR_NPOS)
       quote = token_text(warp_uses->cx->source, span.end - 1);
-    site->message = str_format(warp_uses->cx->arena, "`%.*s` %s", STR_ARG(quote), problem);
-    call_graph_mark(&warp_uses->units, site->unit, TRAIT_ASSUMES);
+    warp_use->message = str_format(warp_uses->cx->arena, "`%.*s` %s", STR_ARG(quote), problem);
+    call_graph_mark(&warp_uses->graph, warp_use->node, TRAIT_ASSUMES);
   }
-  return site;
+  return warp_use;
 }
 
-void site_follow_with(const WarpUses *warp_uses, WarpUse *site, Span span, Str text) {
-  site->follow = (Change){span_range(warp_uses->cx->source, span), text};
-  site->cannot_follow = needs_constant(warp_uses->cx->source, span.first);
+void warp_use_follow_with(const WarpUses *warp_uses, WarpUse *warp_use, Span span, Str text) {
+  warp_use->follow = (LaneEdit){span_range(warp_uses->cx->source, span), text};
+  warp_use->cannot_follow = needs_constant(warp_uses->cx->source, span.first);
 }
 
 void forbid_following(WarpUses *warp_uses, TokenId id) {

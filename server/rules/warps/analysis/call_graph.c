@@ -7,7 +7,7 @@ CallGraph call_graph_make(Arena *arena, const ParsedFile *parsed) {
   return (CallGraph){arena, parsed, (uint32_t)(source->functions.len + source->directives.len + 1)};
 }
 
-uint32_t unit_of(const Source *source, TokenId id) {
+uint32_t node_of(const Source *source, TokenId id) {
   const Directive *directive = source_directive_of(source, id);
   if (directive)
     return (uint32_t)source->functions.len + (uint32_t)(directive - source->directives.items);
@@ -16,20 +16,20 @@ uint32_t unit_of(const Source *source, TokenId id) {
   return (uint32_t)(source->functions.len + source->directives.len);
 }
 
-static const Directive *unit_macro(const Source *source, uint32_t unit) {
-  size_t index = unit - source->functions.len;
+static const Directive *node_macro(const Source *source, uint32_t node) {
+  size_t index = node - source->functions.len;
   return index < source->directives.len ? &source->directives.items[index] : NULL;
 }
 
-Span unit_tokens(const Source *source, uint32_t unit) {
-  if (unit < source->functions.len) return source->functions.items[unit].tokens;
-  const Directive *macro = unit_macro(source, unit);
+Span node_tokens(const Source *source, uint32_t node) {
+  if (node < source->functions.len) return source->functions.items[node].tokens;
+  const Directive *macro = node_macro(source, node);
   return macro ? macro->body : (Span){0};
 }
 
-TokenId unit_name(const Source *source, uint32_t unit) {
-  const Directive *macro = unit < source->functions.len ? NULL : unit_macro(source, unit);
-  TokenId name = unit < source->functions.len ? source->functions.items[unit].name
+TokenId node_name(const Source *source, uint32_t node) {
+  const Directive *macro = node < source->functions.len ? NULL : node_macro(source, node);
+  TokenId name = node < source->functions.len ? source->functions.items[node].name
                  : macro                      ? macro->operands.first
                                               : 0;
   return token_is_identifier(source, name) ? name : 0;
@@ -47,16 +47,16 @@ static void allocate(CallGraph *self) {
   size_t symbols = self->parsed->source->symbols.len;
   self->traits = ARENA_ARRAY(self->arena, uint16_t, self->count);
   self->name_traits = ARENA_ARRAY(self->arena, uint16_t, symbols);
-  self->name_units = ARENA_ARRAY(self->arena, uint32_t, symbols);
+  self->name_nodes = ARENA_ARRAY(self->arena, uint32_t, symbols);
   self->towards_head = ARENA_ARRAY(self->arena, uint32_t, self->count);
-  for (uint32_t unit = 0; unit < self->count; unit++) self->towards_head[unit] = unit;
+  for (uint32_t node = 0; node < self->count; node++) self->towards_head[node] = node;
 }
 
-uint32_t call_graph_head(CallGraph *self, uint32_t unit) {
+uint32_t call_graph_head(CallGraph *self, uint32_t node) {
   allocate(self);
   uint32_t *next = self->towards_head;
-  while (next[unit] != unit) unit = next[unit] = next[next[unit]];
-  return unit;
+  while (next[node] != node) node = next[node] = next[next[node]];
+  return node;
 }
 
 void call_graph_join(CallGraph *self, uint32_t a, uint32_t b) {
@@ -67,20 +67,20 @@ void call_graph_join(CallGraph *self, uint32_t a, uint32_t b) {
 
 typedef VEC(uint32_t) UnitVec;
 
-/* `used` is the unit that bears the name, or Units.count. */
+/* `used` is the node that bears the name, or CallGraph.count. */
 static void tell_users(CallGraph *self, TokenId name, uint32_t used, unsigned traits,
                        UnitVec *told) {
   const Source *source = self->parsed->source;
   uint32_t symbol = source->tokens[name].symbol;
-  bool joins = used < self->count, is_first = joins && !self->name_units[symbol];
-  if (is_first) self->name_units[symbol] = used + 1;
-  if (joins) call_graph_join(self, used, self->name_units[symbol] - 1);
+  bool joins = used < self->count, is_first = joins && !self->name_nodes[symbol];
+  if (is_first) self->name_nodes[symbol] = used + 1;
+  if (joins) call_graph_join(self, used, self->name_nodes[symbol] - 1);
   if (!is_first && !(traits & ~self->name_traits[symbol])) return;
   self->name_traits[symbol] |= (uint16_t)traits;
 
   for (TokenId use = source->symbols.items[symbol].first_use; use; use = source->tokens[use].link) {
-    uint32_t user = unit_of(source, use);
-    if (user + 1 == self->count || use == unit_name(source, user) ||
+    uint32_t user = node_of(source, use);
+    if (user + 1 == self->count || use == node_name(source, user) ||
         !is_compiled_use(self->parsed, use) ||
         (is_member_access(source, use) && !call_open(source, use)))
       continue;
@@ -94,20 +94,20 @@ static void tell_users(CallGraph *self, TokenId name, uint32_t used, unsigned tr
 static void spread(CallGraph *self, UnitVec *told, unsigned traits) {
   const Source *source = self->parsed->source;
   while (told->len) {
-    uint32_t unit = told->items[--told->len];
-    TokenId name = unit_name(source, unit);
+    uint32_t node = told->items[--told->len];
+    TokenId name = node_name(source, node);
     bool is_kernel =
-        unit < source->functions.len && (source->functions.items[unit].flags & FUNCTION_KERNEL);
-    if (name && !is_kernel) tell_users(self, name, unit, traits, told);
+        node < source->functions.len && (source->functions.items[node].flags & FUNCTION_KERNEL);
+    if (name && !is_kernel) tell_users(self, name, node, traits, told);
   }
 }
 
-void call_graph_mark(CallGraph *self, uint32_t unit, unsigned traits) {
+void call_graph_mark(CallGraph *self, uint32_t node, unsigned traits) {
   allocate(self);
-  if (!(traits & ~self->traits[unit])) return;
-  self->traits[unit] |= (uint16_t)traits;
+  if (!(traits & ~self->traits[node])) return;
+  self->traits[node] |= (uint16_t)traits;
   UnitVec told = {0};
-  VEC_PUSH(self->arena, &told, unit);
+  VEC_PUSH(self->arena, &told, node);
   spread(self, &told, traits);
 }
 

@@ -1,7 +1,7 @@
 /*
- * Units are a file's functions and macros, and one more for all that stands outside them. What is
- * true of a unit spreads to those that use it, and units that must agree on the width of a warp
- * form a family.
+ * The nodes are a file's functions and macros, and one more for all that stands outside them. What
+ * is true of a node spreads to those that use it, and nodes that must agree on the width of a warp
+ * form a group.
  */
 #pragma once
 
@@ -23,30 +23,30 @@ typedef struct {
   Arena *arena;
   const ParsedFile *parsed;
   uint32_t count;
-  uint16_t *traits;      /* of each unit; NULL until the first is marked */
+  uint16_t *traits;      /* of each node; NULL until the first is marked */
   uint16_t *name_traits; /* of each symbol: what its users have been told */
-  uint32_t *name_units;  /* of each symbol: one more than a marked unit of that name, or 0 */
+  uint32_t *name_nodes;  /* of each symbol: one more than a marked node of that name, or 0 */
   uint32_t *towards_head;
 } CallGraph;
 
 CallGraph call_graph_make(Arena *arena, const ParsedFile *parsed);
 
-uint32_t unit_of(const Source *source, TokenId id);
+uint32_t node_of(const Source *source, TokenId id);
 
-/* Empty, and 0, for the unit outside all others. */
-Span unit_tokens(const Source *source, uint32_t unit);
-TokenId unit_name(const Source *source, uint32_t unit);
+/* Empty, and 0, for the node outside all others. */
+Span node_tokens(const Source *source, uint32_t node);
+TokenId node_name(const Source *source, uint32_t node);
 
-/* Also marks and joins what uses the unit, unless that is a kernel. */
-void call_graph_mark(CallGraph *self, uint32_t unit, unsigned traits);
+/* Also marks and joins what uses the node, unless that is a kernel. */
+void call_graph_mark(CallGraph *self, uint32_t node, unsigned traits);
 
 /* The same for the users of a constant, or of something in another file. */
 void call_graph_mark_users(CallGraph *self, Str name, unsigned traits);
 
 void call_graph_join(CallGraph *self, uint32_t a, uint32_t b);
 
-/* The unit that stands for a family. */
-uint32_t call_graph_head(CallGraph *self, uint32_t unit);
+/* The node that stands for a group. */
+uint32_t call_graph_head(CallGraph *self, uint32_t node);
 
 /* In code or in a macro's body, where an AMD build may compile it. */
 bool is_compiled_use(const ParsedFile *parsed, TokenId id);

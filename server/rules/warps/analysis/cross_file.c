@@ -1,26 +1,27 @@
-/* A quick look that needs no other file. The survey of the analysed file looks closer. */
+/* A quick look that needs no other file. warp_uses_of() looks closer. */
 #include "rules/warps/analysis/cross_file.h"
 
 #include "base/path.h"
 #include "rules/warps/analysis/call_graph.h"
 #include "rules/warps/analysis/warp_functions.h"
 
-#define FACT_NAME "wave-size"
+#define RECORD_NAME "wave-size"
 
-/* A fact's value is one character for the traits, one for the kind, and the name. */
+/* A record's value is one character for the traits, one for the kind, and the name. */
 enum { KIND_PLAIN = 'p', KIND_KERNEL = 'k', KIND_SHIM = 's' };
 
 static void record(SummaryWriter *writer, TokenId name, unsigned traits, char kind) {
   Str text = token_text(writer->parsed->source, name);
-  summary_record(writer, DECLARED_BY_RULE, STR(FACT_NAME),
+  summary_record(writer, DECLARED_BY_RULE, STR(RECORD_NAME),
                  str_format(writer->arena, "%c%c%.*s", (int)('0' + traits), kind, STR_ARG(text)),
                  name);
 }
 
 static void add_exports(RuleContext *cx, ExportVec *exports, const FileSummary *summary) {
   Map seen = {0}; /* overloads say the same */
-  for (const Declared *fact = map_get(&summary->facts, STR(FACT_NAME)); fact; fact = fact->next) {
-    Str value = fact->value;
+  for (const Declared *declared = map_get(&summary->declarations, STR(RECORD_NAME)); declared;
+       declared = declared->next) {
+    Str value = declared->value;
     if (!map_add(cx->arena, &seen, value)) continue;
     VEC_PUSH(cx->arena, exports,
              (Export){str_skip(value, 2), summary->path, (unsigned)(value.ptr[0] - '0'),
@@ -47,24 +48,24 @@ bool summary_is_hip(const FileSummary *summary, const ParsedFile *parsed) {
   return false;
 }
 
-static void mark_uses(CallGraph *units, Str name, unsigned traits) {
-  const Source *source = units->parsed->source;
+static void mark_uses(CallGraph *graph, Str name, unsigned traits) {
+  const Source *source = graph->parsed->source;
   EACH_USE (use, source, name)
-    if (is_compiled_use(units->parsed, use) && !is_member_access(source, use))
-      call_graph_mark(units, unit_of(source, use), traits);
+    if (is_compiled_use(graph->parsed, use) && !is_member_access(source, use))
+      call_graph_mark(graph, node_of(source, use), traits);
 }
 
-static void mark_warp_size(const SummaryWriter *writer, CallGraph *units) {
+static void mark_warp_size(const SummaryWriter *writer, CallGraph *graph) {
   const Source *source = writer->parsed->source;
-  const Declared *own = map_get(&writer->summary->facts, STR("warpSize"));
+  const Declared *own = map_get(&writer->summary->declarations, STR("warpSize"));
   if (own && !own->is_member) return;
   Span hidden = {0};
   EACH_USE (use, source, STR("warpSize")) {
     if (span_has(hidden, use)) continue;
     if (declares_local(source, use))
       hidden = local_scope(source, use);
-    else if (is_compiled_use(units->parsed, use) && !is_member_access(source, use))
-      call_graph_mark(units, unit_of(source, use), TRAIT_SENSITIVE);
+    else if (is_compiled_use(graph->parsed, use) && !is_member_access(source, use))
+      call_graph_mark(graph, node_of(source, use), TRAIT_SENSITIVE);
   }
 }
 
@@ -72,7 +73,7 @@ static void mark_warp_size(const SummaryWriter *writer, CallGraph *units) {
 static bool looks_narrow(const SummaryWriter *writer, TokenId mask) {
   const Source *source = writer->parsed->source;
   Str text = token_text(source, mask + (token_kind(source, mask) == TOK_TILDE));
-  const Declared *constant = map_get(&writer->summary->facts, text);
+  const Declared *constant = map_get(&writer->summary->declarations, text);
   if (constant) text = constant->value;
   return text.len && is_digit(text.ptr[0]) && !str_contains_ignoring_case(text, "l");
 }
@@ -85,15 +86,16 @@ static bool counts_to_32(const Source *source, Span tokens) {
   return false;
 }
 
-static void mark_function(SummaryWriter *writer, CallGraph *units, const WarpFunction *function) {
+static void mark_function(SummaryWriter *writer, CallGraph *graph, const WarpFunction *function) {
   const ParsedFile *parsed = writer->parsed;
   const Source *source = parsed->source;
   EACH_USE (use, source, function->name) {
     const Directive *macro = source_directive_of(source, use);
-    const VendorBranch *side = vendor_branch_of(parsed, use);
+    const VendorBranch *vendor_branch = vendor_branch_of(parsed, use);
     if (macro && macro->kind == DIRECTIVE_DEFINE && macro->operands.first == use) {
-      if (function->takes_mask && !side->is_for_nvidia && !side->is_disabled &&
-          (side->is_for_amd || (!side->is_conditional && summary_is_hip(writer->summary, parsed))))
+      if (function->takes_mask && !vendor_branch->is_for_nvidia && !vendor_branch->is_disabled &&
+          (vendor_branch->is_for_amd ||
+           (!vendor_branch->is_conditional && summary_is_hip(writer->summary, parsed))))
         record(writer, use, TRAIT_WIDE, KIND_SHIM);
       continue;
     }
@@ -103,20 +105,20 @@ static void mark_function(SummaryWriter *writer, CallGraph *units, const WarpFun
         call_at(writer->arena, source, use).arguments.len > warp_function_width(function);
     bool is_narrow =
         function->takes_mask && call_open(source, use) && looks_narrow(writer, use + 2);
-    call_graph_mark(units, unit_of(source, use),
+    call_graph_mark(graph, node_of(source, use),
                     (has_width ? 0 : TRAIT_SENSITIVE) |
                         (is_narrow && !has_width ? TRAIT_NARROW : 0));
   }
 }
 
 /* `cub::WarpReduce<float>`, with no width. */
-static void mark_primitive(CallGraph *units, Str name) {
-  const Source *source = units->parsed->source;
+static void mark_primitive(CallGraph *graph, Str name) {
+  const Source *source = graph->parsed->source;
   EACH_USE (use, source, name) {
     TokenId after = qualifier_of(source, use) ? template_skip(source, use + 1) : 0;
-    if (after && is_compiled_use(units->parsed, use) &&
-        split_at_commas(units->arena, source, (Span){use + 2, after - 1}).len == 1)
-      call_graph_mark(units, unit_of(source, use), TRAIT_SENSITIVE);
+    if (after && is_compiled_use(graph->parsed, use) &&
+        split_at_commas(graph->arena, source, (Span){use + 2, after - 1}).len == 1)
+      call_graph_mark(graph, node_of(source, use), TRAIT_SENSITIVE);
   }
 }
 
@@ -141,29 +143,30 @@ static bool may_be_64(const ParsedFile *parsed, const Declaration *declaration) 
   return false;
 }
 
-static void record_wide_constants(SummaryWriter *writer, CallGraph *units) {
+static void record_wide_constants(SummaryWriter *writer, CallGraph *graph) {
   const ParsedFile *parsed = writer->parsed;
   VEC_EACH (const Declaration, declaration, &parsed->source->declarations) {
     if (declaration->kind == DECLARES_FUNCTION) continue;
     Str name = token_text(parsed->source, declaration->name);
     if (!may_be_64(parsed, declaration) || !names_warp_size(name)) continue;
-    const VendorBranch *side = vendor_branch_of(parsed, declaration->name);
-    if (side->is_for_nvidia || side->is_disabled || side->is_generated) continue;
+    const VendorBranch *vendor_branch = vendor_branch_of(parsed, declaration->name);
+    if (vendor_branch->is_for_nvidia || vendor_branch->is_disabled || vendor_branch->is_generated)
+      continue;
     record(writer, declaration->name, TRAIT_WIDE, KIND_PLAIN);
-    call_graph_mark_users(units, name, TRAIT_WIDE);
+    call_graph_mark_users(graph, name, TRAIT_WIDE);
   }
 }
 
 /* `warp_size()`, with a 64 in it. */
-static void mark_wide_functions(CallGraph *units) {
-  const Source *source = units->parsed->source;
+static void mark_wide_functions(CallGraph *graph) {
+  const Source *source = graph->parsed->source;
   enum { LONGEST = 64 };
   VEC_EACH (const Function, function, &source->functions) {
     if (!function->body || function->tokens.end - function->body > LONGEST) continue;
     for (TokenId at = function->body; at < function->tokens.end; at++)
       if (token_kind(source, at) == TOK_NUMBER && token_is(source, at, "64") &&
-          is_compiled_use(units->parsed, at) && names_warp_size(token_text(source, function->name)))
-        call_graph_mark(units, unit_of(source, at), TRAIT_WIDE);
+          is_compiled_use(graph->parsed, at) && names_warp_size(token_text(source, function->name)))
+        call_graph_mark(graph, node_of(source, at), TRAIT_WIDE);
   }
 }
 
@@ -176,39 +179,39 @@ static bool has_cuda_name(const ParsedFile *parsed) {
 void exports_record(SummaryWriter *writer) {
   const ParsedFile *parsed = writer->parsed;
   const Source *source = parsed->source;
-  CallGraph units = call_graph_make(writer->arena, parsed);
-  record_wide_constants(writer, &units);
-  mark_wide_functions(&units);
-  mark_uses(&units, STR("__AMDGCN_WAVEFRONT_SIZE"), TRAIT_WIDE);
-  mark_uses(&units, STR("__AMDGCN_WAVEFRONT_SIZE__"), TRAIT_WIDE);
-  mark_uses(&units, STR("__builtin_amdgcn_wavefrontsize"), TRAIT_WIDE);
-  mark_uses(&units, STR("HIPLS_WAVE_SIZE"), TRAIT_WIDE);
-  mark_uses(&units, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW);
-  mark_warp_size(writer, &units);
-  mark_primitive(&units, STR("WarpReduce"));
-  mark_primitive(&units, STR("WarpScan"));
+  CallGraph graph = call_graph_make(writer->arena, parsed);
+  record_wide_constants(writer, &graph);
+  mark_wide_functions(&graph);
+  mark_uses(&graph, STR("__AMDGCN_WAVEFRONT_SIZE"), TRAIT_WIDE);
+  mark_uses(&graph, STR("__AMDGCN_WAVEFRONT_SIZE__"), TRAIT_WIDE);
+  mark_uses(&graph, STR("__builtin_amdgcn_wavefrontsize"), TRAIT_WIDE);
+  mark_uses(&graph, STR("HIPLS_WAVE_SIZE"), TRAIT_WIDE);
+  mark_uses(&graph, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW);
+  mark_warp_size(writer, &graph);
+  mark_primitive(&graph, STR("WarpReduce"));
+  mark_primitive(&graph, STR("WarpScan"));
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)
-    mark_function(writer, &units, function);
+    mark_function(writer, &graph, function);
   VEC_EACH (const Symbol, symbol, &source->symbols)
     if (str_starts_with(symbol->name, STR("hipls_")) &&
         warp_function_named(str_concat(writer->arena, STR("_"), str_skip(symbol->name, 5))))
-      mark_uses(&units, symbol->name, TRAIT_NARROW);
-  if (!units.traits) return;
+      mark_uses(&graph, symbol->name, TRAIT_NARROW);
+  if (!graph.traits) return;
 
   bool is_hip = summary_is_hip(writer->summary, parsed);
   bool is_cuda =
       !is_hip && (str_is(path_extension(writer->summary->path), "cuh") || has_cuda_name(parsed));
-  for (uint32_t unit = 0; unit < units.count; unit++)
-    if (units.traits[unit] == TRAIT_SENSITIVE && counts_to_32(source, unit_tokens(source, unit)))
-      call_graph_mark(&units, unit, TRAIT_ASSUMES);
-  for (uint32_t unit = 0; unit < units.count; unit++) {
-    unsigned traits = units.traits[unit];
-    TokenId name = traits ? unit_name(source, unit) : 0;
+  for (uint32_t node = 0; node < graph.count; node++)
+    if (graph.traits[node] == TRAIT_SENSITIVE && counts_to_32(source, node_tokens(source, node)))
+      call_graph_mark(&graph, node, TRAIT_ASSUMES);
+  for (uint32_t node = 0; node < graph.count; node++) {
+    unsigned traits = graph.traits[node];
+    TokenId name = traits ? node_name(source, node) : 0;
     if (!name) continue;
     if (is_hip && traits == TRAIT_SENSITIVE) traits |= TRAIT_FOLLOWS;
     if (is_cuda && !(traits & TRAIT_WIDE)) traits |= TRAIT_FOREIGN;
     bool is_kernel =
-        unit < source->functions.len && (source->functions.items[unit].flags & FUNCTION_KERNEL);
+        node < source->functions.len && (source->functions.items[node].flags & FUNCTION_KERNEL);
     record(writer, name, traits, is_kernel ? KIND_KERNEL : KIND_PLAIN);
   }
 }

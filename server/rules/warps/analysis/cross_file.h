@@ -13,7 +13,7 @@ typedef struct {
 
 typedef VEC(Export) ExportVec;
 
-/* For Rule.record_facts. */
+/* For Rule.add_to_summary. */
 void exports_record(SummaryWriter *writer);
 
 /* Those of the analysed file and of the files that it includes. */

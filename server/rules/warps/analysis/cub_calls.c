@@ -37,13 +37,14 @@ static bool is_of_cub(RuleContext *cx, TokenId name) {
 
 static WarpUse *add(WarpUses *warp_uses, TokenId name, const char *problem) {
   RuleContext *cx = warp_uses->cx;
-  WarpUse *site = warp_uses_add(warp_uses, WARP_USE_LIBRARY, (Span){name, name + 1});
-  site->message = str_format(cx->arena, "%.*s %s", STR_ARG(token_text(cx->source, name)), problem);
-  call_graph_mark(&warp_uses->units, site->unit, TRAIT_SENSITIVE);
-  return site;
+  WarpUse *warp_use = warp_uses_add(warp_uses, WARP_USE_LIBRARY, (Span){name, name + 1});
+  warp_use->message =
+      str_format(cx->arena, "%.*s %s", STR_ARG(token_text(cx->source, name)), problem);
+  call_graph_mark(&warp_uses->graph, warp_use->node, TRAIT_SENSITIVE);
+  return warp_use;
 }
 
-static void survey_primitive(WarpUses *warp_uses, const Primitive *primitive, TokenId name) {
+static void add_primitive(WarpUses *warp_uses, const Primitive *primitive, TokenId name) {
   RuleContext *cx = warp_uses->cx;
   const Source *source = cx->source;
   TokenId after = template_skip(source, name + 1);
@@ -59,29 +60,30 @@ static void survey_primitive(WarpUses *warp_uses, const Primitive *primitive, To
   }
   if (count > primitive->width) return;
   uint32_t end = depth ? closer.start + 1 : source->tokens[after - 2].end;
-  WarpUse *site = add(warp_uses, name, "spans the wavefront in hipCUB: 64 lanes where CUDA has 32");
-  site->keep = (Change){{end, end}, STR(", 32")};
+  WarpUse *warp_use =
+      add(warp_uses, name, "spans the wavefront in hipCUB: 64 lanes where CUDA has 32");
+  warp_use->keep = (LaneEdit){{end, end}, STR(", 32")};
   if (count < primitive->width && primitive->algorithm)
-    site->keep.text = str_format(cx->arena, ", hipcub::%s, 32", primitive->algorithm);
+    warp_use->keep.text = str_format(cx->arena, ", hipcub::%s, 32", primitive->algorithm);
 }
 
-void survey_library(WarpUses *self) {
+void find_cub_uses(WarpUses *self) {
   RuleContext *cx = self->cx;
   const Source *source = cx->source;
   for (size_t i = 0; i < COUNT_OF(PRIMITIVES); i++)
-    EACH_USE (use, source, PRIMITIVES[i].name) survey_primitive(self, &PRIMITIVES[i], use);
+    EACH_USE (use, source, PRIMITIVES[i].name) add_primitive(self, &PRIMITIVES[i], use);
   for (size_t i = 0; i < COUNT_OF(QUERIES); i++)
     EACH_USE (use, source, QUERIES[i].name) {
       if (!call_open(source, use) || !is_of_cub(cx, use)) continue;
       Span whole = {qualified_start(source, use), use + 1};
       add(self, use, "counts 64 lanes in hipCUB, where CUDA has 32")->keep =
-          (Change){span_range(source, whole), QUERIES[i].kept, QUERIES[i].piece};
+          (LaneEdit){span_range(source, whole), QUERIES[i].kept, QUERIES[i].piece};
     }
   EACH_USE (use, source, STR("CUB_PTX_WARP_THREADS")) {
     if (!is_compiled_use(&cx->file->parsed, use) || !is_toolkit_use(cx, use)) continue;
     claim(cx, use);
-    WarpUse *site = add(self, use, "is 32 in CUB; its twin in hipCUB follows the wavefront");
-    site->keep = (Change){token_range(source, use), STR("HIPLS_WARP_SIZE"), "warp_size"};
-    site->cannot_follow = true;
+    WarpUse *warp_use = add(self, use, "is 32 in CUB; its twin in hipCUB follows the wavefront");
+    warp_use->keep = (LaneEdit){token_range(source, use), STR("HIPLS_WARP_SIZE"), "warp_size"};
+    warp_use->cannot_follow = true;
   }
 }

@@ -1,13 +1,13 @@
-/* The edits that one site needs for each of the two remedies. */
+/* The edits that one use needs for each of the two fixes. */
 #pragma once
 
 #include "rules/warps/analysis/warp_uses.h"
 
 /* Keeps warps of 32 lanes, two to a wavefront of 64. */
-void fix_keep_lanes(RuleContext *cx, Fix *fix, const WarpUse *site);
+void fix_keep_lanes(RuleContext *cx, Fix *fix, const WarpUse *warp_use);
 
 /* Makes the code work on as many lanes as the wavefront has. */
-void fix_follow_wave(RuleContext *cx, Fix *fix, const WarpUse *site);
+void fix_follow_wave(RuleContext *cx, Fix *fix, const WarpUse *warp_use);
 
 /* Whether HIP has the function in every targeted release, if need be behind its macro. */
 bool hip_has_function(const RuleContext *cx, const WarpFunction *function);

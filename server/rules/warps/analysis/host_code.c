@@ -3,8 +3,8 @@
 
 typedef struct {
   WarpUses *warp_uses;
-  uint32_t *kernels;  /* for each symbol: one more than the unit of a kernel with traits, or 0 */
-  uint32_t *launched; /* for each unit: the same for a kernel that it launches */
+  uint32_t *kernels;  /* for each symbol: one more than the node of a kernel with traits, or 0 */
+  uint32_t *launched; /* for each node: the same for a kernel that it launches */
   bool *is_seen;      /* of each token */
   Map other_kernels;  /* name to const Export* */
   bool knows_of_64;
@@ -24,11 +24,12 @@ static void find_sizes(Host *host, Span span, uint32_t kernel, int depth) {
     Value value = constant_value(cx->file, (Span){id, id + 1});
     if (value.is_known && value.number == 32 &&
         (!is_name || names_warp_size(token_text(source, id)))) {
-      WarpUse *site = warp_uses_add(host->warp_uses, WARP_USE_ARITHMETIC, (Span){id, id + 1});
-      site->unit = kernel;
-      site->cannot_follow = true;
-      site->message = STR("this sizes a launch for warps of 32 lanes, but a wavefront can have 64");
-      call_graph_mark(&host->warp_uses->units, kernel, TRAIT_ASSUMES);
+      WarpUse *warp_use = warp_uses_add(host->warp_uses, WARP_USE_ARITHMETIC, (Span){id, id + 1});
+      warp_use->node = kernel;
+      warp_use->cannot_follow = true;
+      warp_use->message =
+          STR("this sizes a launch for warps of 32 lanes, but a wavefront can have 64");
+      call_graph_mark(&host->warp_uses->graph, kernel, TRAIT_ASSUMES);
     } else if (local && depth < DEEPEST && token_kind(source, local + 1) == TOK_ASSIGN) {
       find_sizes(host, (Span){local + 2, statement_around(source, local).end}, kernel, depth + 1);
     } else if (local && depth < DEEPEST && token_kind(source, local + 1) == TOK_LBRACE) {
@@ -36,7 +37,7 @@ static void find_sizes(Host *host, Span span, uint32_t kernel, int depth) {
     } else if (is_name && !local && depth < DEEPEST) {
       /* `dim3 block(32, 4)` reads as a call, so it is no local. */
       TokenId found = 0;
-      Span function = unit_tokens(source, unit_of(source, id));
+      Span function = node_tokens(source, node_of(source, id));
       for (TokenId at = id; at > function.first && at + 512 > id && !found; at--)
         if (source->tokens[at].symbol == source->tokens[id].symbol &&
             token_kind(source, at) == TOK_NAME && token_is(source, at - 1, "dim3"))
@@ -54,14 +55,14 @@ static void find_kernels(Host *host) {
     if (export->is_kernel && !export->is_here)
       map_put(warp_uses->cx->arena, &host->other_kernels, export->name, export);
   }
-  for (uint32_t unit = 0; warp_uses->units.traits && unit < source->functions.len; unit++) {
-    TokenId name = unit_name(source, unit);
-    if (name && warp_uses->units.traits[unit])
-      host->kernels[source->tokens[name].symbol] = unit + 1;
+  for (uint32_t node = 0; warp_uses->graph.traits && node < source->functions.len; node++) {
+    TokenId name = node_name(source, node);
+    if (name && warp_uses->graph.traits[node])
+      host->kernels[source->tokens[name].symbol] = node + 1;
   }
 }
 
-static void survey_launch(Host *host, const Launch *launch) {
+static void add_launch(Host *host, const Launch *launch) {
   WarpUses *warp_uses = host->warp_uses;
   const Source *source = warp_uses->cx->source;
   if (span_is_empty(launch->kernel) ||
@@ -70,15 +71,15 @@ static void survey_launch(Host *host, const Launch *launch) {
   TokenId less = template_start(source, launch->kernel.end - 1);
   TokenId name = less ? less - 1 : launch->kernel.end - 1;
   if (token_kind(source, name) != TOK_NAME) return;
-  uint32_t launcher = unit_of(source, name), kernel = host->kernels[source->tokens[name].symbol];
+  uint32_t launcher = node_of(source, name), kernel = host->kernels[source->tokens[name].symbol];
   const Export *elsewhere = kernel ? NULL : map_get(&host->other_kernels, token_text(source, name));
   if (elsewhere) {
-    call_graph_mark(&warp_uses->units, launcher, elsewhere->traits);
+    call_graph_mark(&warp_uses->graph, launcher, elsewhere->traits);
     kernel = launcher + 1;
   }
   if (!kernel) return;
   if (!host->launched[launcher]) host->launched[launcher] = kernel;
-  if (warp_uses->units.traits[kernel - 1] & TRAIT_SENSITIVE)
+  if (warp_uses->graph.traits[kernel - 1] & TRAIT_SENSITIVE)
     find_sizes(host, (Span){launch->opener.end, launch->closer.first}, kernel - 1, 0);
 }
 
@@ -93,17 +94,17 @@ static bool is_printed(const Source *source, Span value) {
 
 static WarpUse *add(Host *host, WarpUseKind kind, Span span, const char *subject) {
   WarpUses *warp_uses = host->warp_uses;
-  WarpUse *site = warp_uses_add(warp_uses, kind, span);
-  site->message =
+  WarpUse *warp_use = warp_uses_add(warp_uses, kind, span);
+  warp_use->message =
       str_format(warp_uses->cx->arena,
                  "%s is 64 on some GPUs, while ported kernels keep warps of 32 lanes", subject);
-  if (host->launched[site->unit]) {
-    site->unit = host->launched[site->unit] - 1;
-    return site;
+  if (host->launched[warp_use->node]) {
+    warp_use->node = host->launched[warp_use->node] - 1;
+    return warp_use;
   }
   /* It may serve any kernel, and some of the project's follow the wavefront. */
-  if (host->knows_of_64) call_graph_mark(&warp_uses->units, site->unit, TRAIT_WIDE);
-  return site;
+  if (host->knows_of_64) call_graph_mark(&warp_uses->graph, warp_use->node, TRAIT_WIDE);
+  return warp_use;
 }
 
 static bool is_own_member(RuleContext *cx, TokenId field, TokenId object) {
@@ -111,13 +112,13 @@ static bool is_own_member(RuleContext *cx, TokenId field, TokenId object) {
   TokenId local = token_is_identifier(source, object) ? local_declaration_of(cx->file, object) : 0;
   Str head = local ? span_text(source, (Span){local > 4 ? local - 4 : 1, local}) : STR("");
   if (str_contains(head, STR("DeviceProp"))) return false;
-  VisibleVec facts = lookup_declared(cx->file, token_text(source, field));
-  VEC_EACH (const Visible, seen, &facts)
-    if (seen->fact->is_member && seen->fact->declares != DECLARES_FUNCTION) return true;
+  VisibleVec declarations = lookup_declared(cx->file, token_text(source, field));
+  VEC_EACH (const Visible, seen, &declarations)
+    if (seen->declared->is_member && seen->declared->declares != DECLARES_FUNCTION) return true;
   return false;
 }
 
-static void survey_field(Host *host, TokenId field) {
+static void add_field(Host *host, TokenId field) {
   RuleContext *cx = host->warp_uses->cx;
   const Source *source = cx->source;
   TokenKind after = token_kind(source, field + 1);
@@ -133,7 +134,7 @@ static void survey_field(Host *host, TokenId field) {
       is_own_member(cx, field, value.first))
     return;
   add(host, WARP_USE_HOST_FIELD, value, "the device's warpSize")->keep =
-      (Change){span_range(source, value), STR("HIPLS_WARP_SIZE"), "warp_size"};
+      (LaneEdit){span_range(source, value), STR("HIPLS_WARP_SIZE"), "warp_size"};
 }
 
 static bool is_only_printed(RuleContext *cx, Span address) {
@@ -149,7 +150,7 @@ static bool is_only_printed(RuleContext *cx, Span address) {
   return true;
 }
 
-static void survey_query(Host *host, TokenId attribute) {
+static void add_query(Host *host, TokenId attribute) {
   RuleContext *cx = host->warp_uses->cx;
   const Source *source = cx->source;
   TokenId callee = callee_of(source, source->tokens[attribute].parent);
@@ -159,24 +160,24 @@ static void survey_query(Host *host, TokenId attribute) {
     return;
   Call call = call_at(cx->arena, source, callee);
   if (call.arguments.len != 3 || is_only_printed(cx, call.arguments.items[0])) return;
-  WarpUse *site =
+  WarpUse *warp_use =
       add(host, WARP_USE_HOST_QUERY, (Span){attribute, attribute + 1}, "this attribute");
-  site->call = call;
+  warp_use->call = call;
 }
 
-void survey_host(WarpUses *self) {
+void find_host_uses(WarpUses *self) {
   static const Str ATTRIBUTES[] = {STR_INIT("cudaDevAttrWarpSize"),
                                    STR_INIT("CU_DEVICE_ATTRIBUTE_WARP_SIZE"),
                                    STR_INIT("hipDeviceAttributeWarpSize")};
   Arena *arena = self->cx->arena;
   const Source *source = self->cx->source;
   Host host = {self, ARENA_ARRAY(arena, uint32_t, source->symbols.len),
-               ARENA_ARRAY(arena, uint32_t, self->units.count),
+               ARENA_ARRAY(arena, uint32_t, self->graph.count),
                ARENA_ARRAY(arena, bool, source->token_count)};
   find_kernels(&host);
-  VEC_EACH (const Launch, launch, &source->launches) survey_launch(&host, launch);
-  EACH_USE (use, source, STR("warpSize")) survey_field(&host, use);
-  EACH_USE (use, source, STR("hipWarpSize")) survey_field(&host, use);
+  VEC_EACH (const Launch, launch, &source->launches) add_launch(&host, launch);
+  EACH_USE (use, source, STR("warpSize")) add_field(&host, use);
+  EACH_USE (use, source, STR("hipWarpSize")) add_field(&host, use);
   for (size_t i = 0; i < COUNT_OF(ATTRIBUTES); i++)
-    EACH_USE (use, source, ATTRIBUTES[i]) survey_query(&host, use);
+    EACH_USE (use, source, ATTRIBUTES[i]) add_query(&host, use);
 }

@@ -1,4 +1,4 @@
-/* Walks the units that depend on the wavefront, in search of 32 lanes. Elsewhere a 32 is free. */
+/* Walks the nodes that depend on the wavefront, in search of 32 lanes. Elsewhere a 32 is free. */
 #include "rules/warps/analysis/assumes_32.h"
 #include "rules/warps/analysis/lane_counts.h"
 #include "rules/warps/analysis/value_origin.h"
@@ -11,7 +11,7 @@ static TokenId shared_array_of(const Source *source, TokenId id) {
   return statement_has_before(source, id, "__shared__") ? id - 2 : 0;
 }
 
-/* Runs when the unit's locals are known. */
+/* Runs when the node's locals are known. */
 static void check_shared_array(Scan *scan, TokenId bound) {
   const Source *source = scan->source;
   TokenId array = bound - 2;
@@ -21,11 +21,11 @@ static void check_shared_array(Scan *scan, TokenId bound) {
     if (token_kind(source, use + 1) != TOK_LBRACKET) continue;
     unsigned origin = origin_of(scan->warp_uses, span_inside(source, use + 1));
     if (!(origin & (FROM_WARP | FROM_LANE))) continue;
-    WarpUse *site = add_assumption(
+    WarpUse *warp_use = add_assumption(
         scan->warp_uses, WARP_USE_ARITHMETIC, (Span){array, bound + 2},
         "has a place for each of 32 lanes or warps, but a wavefront can have 64 lanes");
-    site_follow_with(scan->warp_uses, site, (Span){bound, bound + 1}, STR("64"));
-    site->cannot_follow = false;
+    warp_use_follow_with(scan->warp_uses, warp_use, (Span){bound, bound + 1}, STR("64"));
+    warp_use->cannot_follow = false;
     return;
   }
 }
@@ -36,13 +36,13 @@ static void report_definition(Scan *scan, TokenId use) {
   bool *is_reported = &scan->is_reported[source->tokens[use].symbol];
   if (definition || *is_reported) return;
   *is_reported = true;
-  VisibleVec facts = lookup_declared(scan->cx->file, token_text(source, use));
-  if (!facts.len || !facts.items[0].is_here) return;
-  definition = facts.items[0].fact->token;
-  WarpUse *site =
+  VisibleVec declarations = lookup_declared(scan->cx->file, token_text(source, use));
+  if (!declarations.len || !declarations.items[0].is_here) return;
+  definition = declarations.items[0].declared->token;
+  WarpUse *warp_use =
       warp_uses_add(scan->warp_uses, WARP_USE_ARITHMETIC, (Span){definition, definition + 1});
-  site->unit = unit_of(source, use);
-  site->message =
+  warp_use->node = node_of(source, use);
+  warp_use->message =
       str_format(scan->cx->arena, "`%.*s` is 32 lanes" NOT_64, STR_ARG(token_text(source, use)));
 }
 
@@ -57,32 +57,32 @@ static void check_warp_size_name(Scan *scan, TokenId id) {
   const WarpFunction *function = argument_of(scan, id, &index);
   bool is_width = function && index == warp_function_width(function);
   bool is_quiet = is_width || needs_constant(source, id);
-  WarpUse *site = add_assumption(scan->warp_uses, WARP_USE_ARITHMETIC, name,
-                                 is_quiet ? NULL : "is 32 lanes" NOT_64);
-  site_follow_with(scan->warp_uses, site, name, STR("warpSize"));
-  site->cannot_follow |= token_is(source, id, "warpSize");
+  WarpUse *warp_use = add_assumption(scan->warp_uses, WARP_USE_ARITHMETIC, name,
+                                     is_quiet ? NULL : "is 32 lanes" NOT_64);
+  warp_use_follow_with(scan->warp_uses, warp_use, name, STR("warpSize"));
+  warp_use->cannot_follow |= token_is(source, id, "warpSize");
   if (!is_quiet) report_definition(scan, id);
 }
 
-/* `lane_id()` and `LANE` do their arithmetic for the units that use them. */
+/* `lane_id()` and `LANE` do their arithmetic for the nodes that use them. */
 static void visit_helper(Scan *scan, TokenId use) {
   const Source *source = scan->source;
   if (!(hints_of(scan->warp_uses, use) & HINTS_LANES) || local_declaration_of(scan->cx->file, use))
     return;
   uint32_t *first_user = &scan->helper_users[source->tokens[use].symbol];
   if (*first_user) {
-    call_graph_join(&scan->warp_uses->units, *first_user - 1, unit_of(source, use));
+    call_graph_join(&scan->warp_uses->graph, *first_user - 1, node_of(source, use));
     return;
   }
-  VisibleVec facts = lookup_declared(scan->cx->file, token_text(source, use));
-  VEC_EACH (const Visible, seen, &facts) {
+  VisibleVec declarations = lookup_declared(scan->cx->file, token_text(source, use));
+  VEC_EACH (const Visible, seen, &declarations) {
     if (!seen->is_here) break;
-    uint32_t unit = unit_of(source, seen->fact->token);
-    if (unit_name(source, unit) != seen->fact->token) continue;
-    *first_user = unit_of(source, use) + 1;
-    call_graph_join(&scan->warp_uses->units, unit, *first_user - 1);
-    if (!scan->is_seen[unit]) VEC_PUSH(scan->cx->arena, &scan->waiting, unit);
-    scan->is_seen[unit] = true;
+    uint32_t node = node_of(source, seen->declared->token);
+    if (node_name(source, node) != seen->declared->token) continue;
+    *first_user = node_of(source, use) + 1;
+    call_graph_join(&scan->warp_uses->graph, node, *first_user - 1);
+    if (!scan->is_seen[node]) VEC_PUSH(scan->cx->arena, &scan->waiting, node);
+    scan->is_seen[node] = true;
   }
 }
 
@@ -109,12 +109,12 @@ static void check_operand(Scan *scan, TokenId id, RangeVec *bounds) {
     if (!is_name) return;
     visit_helper(scan, id);
     if (is_unseen_size(scan->cx, id))
-      call_graph_mark(&scan->warp_uses->units, unit_of(source, id), TRAIT_UNSEEN_SIZE);
+      call_graph_mark(&scan->warp_uses->graph, node_of(source, id), TRAIT_UNSEEN_SIZE);
   } else if (value.number == 32 && shared_array_of(source, id)) {
     VEC_PUSH(scan->cx->arena, bounds, (Range){id, id});
   } else if (value.number == 32 && is_tile_of_32(source, id)) {
     forbid_following(scan->warp_uses, id);
-    call_graph_mark(&scan->warp_uses->units, unit_of(source, id), TRAIT_ASSUMES);
+    call_graph_mark(&scan->warp_uses->graph, node_of(source, id), TRAIT_ASSUMES);
   } else if (value.number == 32 && is_name && names_warp_size(token_text(source, id))) {
     check_warp_size_name(scan, id);
   } else if (value.number == 32 || value.number == 31 || value.number == 16 || value.number == 5) {
@@ -124,9 +124,9 @@ static void check_operand(Scan *scan, TokenId id, RangeVec *bounds) {
   }
 }
 
-static void scan_unit(Scan *scan, uint32_t unit) {
+static void scan_node(Scan *scan, uint32_t node) {
   const Source *source = scan->source;
-  scan->tokens = unit_tokens(source, unit);
+  scan->tokens = node_tokens(source, node);
   note_wrapped_steps(scan);
   RangeVec bounds = {0};
   for (TokenId id = scan->tokens.first; id < scan->tokens.end; id++) {
@@ -155,23 +155,23 @@ static bool launches(const Source *source, Span tokens) {
   return false;
 }
 
-void survey_arithmetic(WarpUses *self) {
+void find_lane_arithmetic(WarpUses *self) {
   RuleContext *cx = self->cx;
   const Source *source = cx->source;
-  if (!self->units.traits) return;
+  if (!self->graph.traits) return;
   Scan scan = {self,
                cx,
                source,
-               .is_seen = ARENA_ARRAY(cx->arena, bool, self->units.count),
+               .is_seen = ARENA_ARRAY(cx->arena, bool, self->graph.count),
                .helper_users = ARENA_ARRAY(cx->arena, uint32_t, source->symbols.len),
                .is_reported = ARENA_ARRAY(cx->arena, bool, source->symbols.len)};
-  for (uint32_t unit = self->units.count; unit-- > 0;) {
-    if (!(self->units.traits[unit] & TRAIT_SENSITIVE)) continue;
-    bool is_device = unit < source->functions.len &&
-                     function_flags(cx->file, &source->functions.items[unit]) & ~FUNCTION_TEMPLATE;
-    if (!is_device && launches(source, unit_tokens(source, unit))) continue;
-    scan.is_seen[unit] = true;
-    VEC_PUSH(cx->arena, &scan.waiting, unit);
+  for (uint32_t node = self->graph.count; node-- > 0;) {
+    if (!(self->graph.traits[node] & TRAIT_SENSITIVE)) continue;
+    bool is_device = node < source->functions.len &&
+                     function_flags(cx->file, &source->functions.items[node]) & ~FUNCTION_TEMPLATE;
+    if (!is_device && launches(source, node_tokens(source, node))) continue;
+    scan.is_seen[node] = true;
+    VEC_PUSH(cx->arena, &scan.waiting, node);
   }
-  while (scan.waiting.len) scan_unit(&scan, scan.waiting.items[--scan.waiting.len]);
+  while (scan.waiting.len) scan_node(&scan, scan.waiting.items[--scan.waiting.len]);
 }

@@ -5,9 +5,9 @@
 #include "rules/warps/analysis/value_origin.h"
 
 static void add_number(Scan *scan, Span span, TokenId number, Str follows, const char *problem) {
-  site_follow_with(scan->warp_uses,
-                   add_assumption(scan->warp_uses, WARP_USE_ARITHMETIC, span, problem),
-                   (Span){number, number + 1}, follows);
+  warp_use_follow_with(scan->warp_uses,
+                       add_assumption(scan->warp_uses, WARP_USE_ARITHMETIC, span, problem),
+                       (Span){number, number + 1}, follows);
 }
 
 static bool is_for_lanes(const Scan *scan, TokenId id) {

@@ -10,13 +10,13 @@ typedef struct {
   RuleContext *cx;
   const Source *source;
   Span tokens;
-  bool *is_seen;          /* of each unit */
+  bool *is_seen;          /* of each node */
   bool *is_reported;      /* of each symbol that names a constant */
-  uint32_t *helper_users; /* of each symbol: one more than a unit that uses that helper, or 0 */
-  VEC(uint32_t) waiting;  /* units */
+  uint32_t *helper_users; /* of each symbol: one more than a node that uses that helper, or 0 */
+  VEC(uint32_t) waiting;  /* nodes */
 } Scan;
 
-/* Before a unit's numbers: finds the locals that tell the project's own shuffles how far to reach.
+/* Before a node's numbers: finds the locals that tell the project's own shuffles how far to reach.
  */
 void note_wrapped_steps(Scan *scan);
 

@@ -6,7 +6,7 @@
 static bool is_native_mask(WarpUses *warp_uses, TokenId first) {
   const Source *source = warp_uses->cx->source;
   return token_is(source, first, "__ballot") ||
-         !(warp_uses->units.traits[unit_of(source, first)] & TRAIT_NARROW);
+         !(warp_uses->graph.traits[node_of(source, first)] & TRAIT_NARROW);
 }
 
 void masks_check_assignment(WarpUses *warp_uses, TokenId assign) {
@@ -25,17 +25,17 @@ void masks_check_assignment(WarpUses *warp_uses, TokenId assign) {
   unsigned bits = type_bits(source, type);
   if (bits == 64 && is_native_mask(warp_uses, value.first) &&
       (warp_uses->is_hip || token_is(source, value.first, "__ballot")))
-    call_graph_mark(&warp_uses->units, unit_of(source, assign), TRAIT_WIDE);
+    call_graph_mark(&warp_uses->graph, node_of(source, assign), TRAIT_WIDE);
   if (bits != 32) return;
-  WarpUse *site =
+  WarpUse *warp_use =
       add_assumption(warp_uses, WARP_USE_MASK, (Span){assign - 1, assign},
                      "keeps a set of lanes in 32 bits, which loses the upper half of a wavefront");
-  site_follow_with(warp_uses, site, type, STR("unsigned long long"));
-  site->cannot_follow = token_kind(source, source->tokens[local].parent) != TOK_LBRACE ||
-                        (local + 1 == assign && token_kind(source, value.end) == TOK_COMMA);
-  site->is_wrong_if_wide = true;
+  warp_use_follow_with(warp_uses, warp_use, type, STR("unsigned long long"));
+  warp_use->cannot_follow = token_kind(source, source->tokens[local].parent) != TOK_LBRACE ||
+                            (local + 1 == assign && token_kind(source, value.end) == TOK_COMMA);
+  warp_use->is_wrong_if_wide = true;
   for (TokenId at = value.first; at < value.end; at++)
-    site->is_wrong_if_wide &= token_kind(source, at) != TOK_SHR;
+    warp_use->is_wrong_if_wide &= token_kind(source, at) != TOK_SHR;
 }
 
 void masks_check_count(WarpUses *warp_uses, TokenId id) {
@@ -44,19 +44,20 @@ void masks_check_count(WarpUses *warp_uses, TokenId id) {
   if (token_kind(source, id + 1) != TOK_LPAREN ||
       !(origin_of(warp_uses, span_inside(source, id + 1)) & FROM_MASK))
     return;
-  CallGraph *units = &warp_uses->units;
+  CallGraph *graph = &warp_uses->graph;
   if (str_ends_with(name, STR("ll"))) {
-    if (is_native_mask(warp_uses, id + 2)) call_graph_mark(units, unit_of(source, id), TRAIT_WIDE);
+    if (is_native_mask(warp_uses, id + 2)) call_graph_mark(graph, node_of(source, id), TRAIT_WIDE);
     return;
   }
-  /* HIP refuses that one, so it shows no 32 lanes; the warp-function rule mends it. */
+  /* HIP refuses that one, so it shows no 32 lanes; the warp-function rule fixes it. */
   bool is_refused = str_is(name, "__ffs") && warp_function_named(token_text(source, id + 2));
-  WarpUse *site = add_assumption(
+  WarpUse *warp_use = add_assumption(
       warp_uses, WARP_USE_MASK, (Span){id, id + 1},
       is_refused ? NULL : "sees 32 bits of a set of lanes, but a wavefront can have 64");
-  site_follow_with(warp_uses, site, site->span, str_concat(warp_uses->cx->arena, name, STR("ll")));
-  site->cannot_follow = str_in(name, "__fns __brev");
-  site->is_wrong_if_wide = !is_refused;
+  warp_use_follow_with(warp_uses, warp_use, warp_use->span,
+                       str_concat(warp_uses->cx->arena, name, STR("ll")));
+  warp_use->cannot_follow = str_in(name, "__fns __brev");
+  warp_use->is_wrong_if_wide = !is_refused;
 }
 
 void masks_check_shift(WarpUses *warp_uses, TokenId shift) {
@@ -67,10 +68,10 @@ void masks_check_shift(WarpUses *warp_uses, TokenId shift) {
   Span lane = {shift + 1, postfix_end(source, shift + 1)};
   unsigned origin = origin_of(warp_uses, lane);
   if (str_contains_ignoring_case(one, "l") || !(origin & FROM_LANE)) return;
-  WarpUse *site = add_assumption(warp_uses, WARP_USE_MASK, (Span){shift - 1, lane.end},
-                                 "has no bit for the lanes from 32 to 63 of a wavefront");
-  site_follow_with(warp_uses, site, (Span){shift - 1, shift},
-                   str_format(warp_uses->cx->arena, "%uull", (unsigned)number));
+  WarpUse *warp_use = add_assumption(warp_uses, WARP_USE_MASK, (Span){shift - 1, lane.end},
+                                     "has no bit for the lanes from 32 to 63 of a wavefront");
+  warp_use_follow_with(warp_uses, warp_use, (Span){shift - 1, shift},
+                       str_format(warp_uses->cx->arena, "%uull", (unsigned)number));
   TokenId receiver = receiver_of(source, shift);
   TokenId local = receiver ? local_declaration_of(warp_uses->cx->file, receiver) : 0;
   bool is_counted = false;
@@ -79,14 +80,14 @@ void masks_check_shift(WarpUses *warp_uses, TokenId shift) {
   for (int depth = 0; depth < DEEPEST && token_kind(source, open) == TOK_LPAREN;
        depth++, open = source->tokens[open].parent)
     is_counted |= counts_bits(token_text(source, open - 1));
-  site->cannot_follow = number > 2 || (receiver && !is_counted && !local);
-  site->is_wrong_if_wide = (origin & FROM_WAVE_LANE) != 0;
+  warp_use->cannot_follow = number > 2 || (receiver && !is_counted && !local);
+  warp_use->is_wrong_if_wide = (origin & FROM_WAVE_LANE) != 0;
   if (!local || is_counted || (warp_uses->origins[local] & FROM_MASK)) return;
 
   warp_uses->origins[local] |= FROM_MASK;
   Span type = declared_type(source, local);
   if (type_bits(source, type) != 32) return;
   WarpUse *widened = add_assumption(warp_uses, WARP_USE_MASK, (Span){receiver, receiver + 1}, NULL);
-  site_follow_with(warp_uses, widened, type, STR("unsigned long long"));
+  warp_use_follow_with(warp_uses, widened, type, STR("unsigned long long"));
   widened->is_wrong_if_wide = (origin & FROM_WAVE_LANE) != 0;
 }

@@ -28,7 +28,7 @@ unsigned origin_of(WarpUses *warp_uses, Span expression);
 /* Takes note of the `=` at `assign`. Returns its right side, and sets `*origin` to that side's. */
 Span flow_assign(WarpUses *warp_uses, TokenId assign, unsigned *origin);
 
-/* __popc, __ffsll and their kin. */
+/* __popc, __ffsll and the like. */
 bool counts_bits(Str name);
 
 /* The type before a local's name, without `const` and the like; empty if it is not plain. */

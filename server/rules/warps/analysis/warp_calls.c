@@ -32,10 +32,10 @@ static MaskKind named_mask(RuleContext *cx, TokenId name, bool *is_for_amd) {
     return bits == 64 ? MASK_WIDE : bits == 32 ? MASK_NARROW : value;
   }
   MaskKind widest = MASK_NONE;
-  VisibleVec facts = lookup_declared(cx->file, token_text(source, name));
-  VEC_EACH (const Visible, seen, &facts) {
-    MaskKind kind = literal_mask(without_parentheses(seen->fact->value));
-    *is_for_amd |= kind == MASK_WIDE && seen->fact->is_conditional;
+  VisibleVec declarations = lookup_declared(cx->file, token_text(source, name));
+  VEC_EACH (const Visible, seen, &declarations) {
+    MaskKind kind = literal_mask(without_parentheses(seen->declared->value));
+    *is_for_amd |= kind == MASK_WIDE && seen->declared->is_conditional;
     if (kind > widest) widest = kind;
   }
   return widest;
@@ -80,13 +80,13 @@ static bool is_whole_warp(WarpUses *warp_uses, Span mask) {
   return token_is(source, first, "__activemask");
 }
 
-static void note_step(WarpUses *warp_uses, WarpUse *site) {
+static void note_step(WarpUses *warp_uses, WarpUse *warp_use) {
   RuleContext *cx = warp_uses->cx;
-  size_t index = warp_function_width(site->function) - 1;
-  if (index >= site->call.arguments.len) return;
-  Span step = site->call.arguments.items[index];
+  size_t index = warp_function_width(warp_use->function) - 1;
+  if (index >= warp_use->call.arguments.len) return;
+  Span step = warp_use->call.arguments.items[index];
   /* An unrolled reduction has no step for the upper half of the wavefront. */
-  site->cannot_follow |= step.end == step.first + 1 && token_is(cx->source, step.first, "16");
+  warp_use->cannot_follow |= step.end == step.first + 1 && token_is(cx->source, step.first, "16");
   for (TokenId at = step.first; at < step.end && at < step.first + 8; at++) {
     TokenId local = token_is_identifier(cx->source, at) ? local_declaration_of(cx->file, at) : 0;
     if (local) warp_uses->origins[local] |= FROM_STEP;
@@ -106,31 +106,31 @@ static void add_call(WarpUses *warp_uses, const WarpFunction *function, TokenId 
   bool has_width = names_width(cx->source, function, &call);
   if (!function->takes_mask && (has_width || !call.open)) return;
   claim(cx, name);
-  WarpUse *site = warp_uses_add(warp_uses, WARP_USE_CALL, (Span){name, name + 1});
-  site->function = function;
-  site->call = call;
-  site->has_width = has_width;
-  site->mask = function->takes_mask ? mask_kind(warp_uses, &call) : MASK_NONE;
+  WarpUse *warp_use = warp_uses_add(warp_uses, WARP_USE_CALL, (Span){name, name + 1});
+  warp_use->function = function;
+  warp_use->call = call;
+  warp_use->has_width = has_width;
+  warp_use->mask = function->takes_mask ? mask_kind(warp_uses, &call) : MASK_NONE;
 
   unsigned traits = has_width ? 0 : TRAIT_SENSITIVE;
-  if (site->mask == MASK_WIDE && !has_width) traits |= TRAIT_WIDE;
-  if (site->mask == MASK_NARROW || site->mask == MASK_WIDENED) {
+  if (warp_use->mask == MASK_WIDE && !has_width) traits |= TRAIT_WIDE;
+  if (warp_use->mask == MASK_NARROW || warp_use->mask == MASK_WIDENED) {
     traits |= TRAIT_NARROW | (has_width ? 0 : TRAIT_UNPORTED);
     Value width =
         has_width ? constant_value(cx->file, call.arguments.items[warp_function_width(function)])
                   : (Value){0};
-    site->stands_alone = width.is_known && width.number <= 32;
-    site->is_wrong_if_wide = true;
-    site->cannot_follow = !function->maskless || call.arguments.len < 2 ||
-                          !is_whole_warp(warp_uses, call.arguments.items[0]);
+    warp_use->stands_alone = width.is_known && width.number <= 32;
+    warp_use->is_wrong_if_wide = true;
+    warp_use->cannot_follow = !function->maskless || call.arguments.len < 2 ||
+                              !is_whole_warp(warp_uses, call.arguments.items[0]);
   }
   /* A port may make the file HIP, in which a mask that is not in sight counts as a wide one. */
   bool is_for_amd = false;
-  site->hides_mask = function->takes_mask && call.arguments.len &&
-                     !expression_mask(cx, call.arguments.items[0], &is_for_amd) &&
-                     !is_whole_warp(warp_uses, call.arguments.items[0]);
-  if (function->gives == GIVES_SHUFFLED && !has_width) note_step(warp_uses, site);
-  call_graph_mark(&warp_uses->units, site->unit, traits);
+  warp_use->hides_mask = function->takes_mask && call.arguments.len &&
+                         !expression_mask(cx, call.arguments.items[0], &is_for_amd) &&
+                         !is_whole_warp(warp_uses, call.arguments.items[0]);
+  if (function->gives == GIVES_SHUFFLED && !has_width) note_step(warp_uses, warp_use);
+  call_graph_mark(&warp_uses->graph, warp_use->node, traits);
 }
 
 static bool is_shimmed(const WarpUses *warp_uses, Str name) {
@@ -141,12 +141,12 @@ static bool is_shimmed(const WarpUses *warp_uses, Str name) {
 
 /* Projects overload the shuffles for types of their own. A support function takes any type. */
 static bool is_overloaded(WarpUses *warp_uses, const WarpFunction *function) {
-  VisibleVec facts = lookup_declared(warp_uses->cx->file, function->name);
-  VEC_EACH (const Visible, seen, &facts)
-    if (seen->fact->declares != DECLARES_FUNCTION || seen->fact->is_member ||
+  VisibleVec declarations = lookup_declared(warp_uses->cx->file, function->name);
+  VEC_EACH (const Visible, seen, &declarations)
+    if (seen->declared->declares != DECLARES_FUNCTION || seen->declared->is_member ||
         (seen->is_conditional && warp_uses->is_hip))
       return false;
-  return facts.len && function->gives == GIVES_SHUFFLED;
+  return declarations.len && function->gives == GIVES_SHUFFLED;
 }
 
 /* A library's header, as the standard ones have no folder. */
@@ -176,13 +176,13 @@ static void mark_unseen_wrappers(WarpUses *warp_uses) {
       /* With a third argument, it may well name its width. */
       if (call.open && call.arguments.len <= 2 && is_compiled_use(&cx->file->parsed, use) &&
           !is_own_name(cx->file, use) && in_device_code(cx->file, use))
-        call_graph_mark(&warp_uses->units, unit_of(source, use),
+        call_graph_mark(&warp_uses->graph, node_of(source, use),
                         TRAIT_SENSITIVE | TRAIT_UNSEEN_CALL);
     }
   }
 }
 
-void survey_calls(WarpUses *self) {
+void find_warp_calls(WarpUses *self) {
   RuleContext *cx = self->cx;
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++) {
     if (!source_first_use(cx->source, function->name)) continue;

@@ -1,9 +1,9 @@
 #include "rules/warps/analysis/warp_uses.h"
 
 WarpUse *warp_uses_add(WarpUses *self, WarpUseKind kind, Span span) {
-  VEC_PUSH(self->cx->arena, &self->sites,
-           (WarpUse){kind, span, unit_of(self->cx->source, span.first)});
-  return VEC_LAST(&self->sites);
+  VEC_PUSH(self->cx->arena, &self->uses,
+           (WarpUse){kind, span, node_of(self->cx->source, span.first)});
+  return VEC_LAST(&self->uses);
 }
 
 bool statement_has_before(const Source *source, TokenId id, const char *word) {
@@ -78,9 +78,9 @@ static void import_traits(WarpUses *self) {
     if (!(export->traits & (TRAIT_FOLLOWS | TRAIT_WIDE))) export->traits |= TRAIT_FOREIGN;
     if (export->is_kernel) continue;
     if (!export->is_here)
-      call_graph_mark_users(&self->units, export->name, export->traits);
+      call_graph_mark_users(&self->graph, export->name, export->traits);
     else if (export->traits & TRAIT_WIDE)
-      call_graph_mark_users(&self->units, export->name, TRAIT_WIDE);
+      call_graph_mark_users(&self->graph, export->name, TRAIT_WIDE);
   }
 }
 
@@ -95,7 +95,7 @@ static bool is_compared_with_64(const Source *source, TokenId id) {
          token_is(source, id + 2, "64");
 }
 
-static void survey_warp_size(WarpUses *self, Str spelling) {
+static void find_warp_size(WarpUses *self, Str spelling) {
   RuleContext *cx = self->cx;
   const Source *source = cx->source;
   EACH_USE (use, source, spelling) {
@@ -105,11 +105,12 @@ static void survey_warp_size(WarpUses *self, Str spelling) {
         !is_toolkit_use(cx, use) || is_declaration(cx->file, use) || is_host_unit_code(cx, use))
       continue;
     claim(cx, use);
-    WarpUse *site =
+    WarpUse *warp_use =
         warp_uses_add(self, WARP_USE_WARP_SIZE, (Span){qualified_start(source, use), use + 1});
-    site->keep = (Change){span_range(source, site->span), STR("HIPLS_WARP_SIZE"), "warp_size"};
-    site->cannot_follow = needs_constant(source, use);
-    call_graph_mark(&self->units, site->unit,
+    warp_use->keep =
+        (LaneEdit){span_range(source, warp_use->span), STR("HIPLS_WARP_SIZE"), "warp_size"};
+    warp_use->cannot_follow = needs_constant(source, use);
+    call_graph_mark(&self->graph, warp_use->node,
                     TRAIT_SENSITIVE | (is_compared_with_64(source, use) ? TRAIT_WIDE : 0));
   }
 }
@@ -118,7 +119,7 @@ static void mark_uses(WarpUses *self, Str name, unsigned traits) {
   const Source *source = self->cx->source;
   EACH_USE (use, source, name)
     if (is_compiled_use(&self->cx->file->parsed, use))
-      call_graph_mark(&self->units, unit_of(source, use), traits);
+      call_graph_mark(&self->graph, node_of(source, use), traits);
 }
 
 /* What an earlier port, or a person, has settled already. */
@@ -127,45 +128,45 @@ static void mark_settled(WarpUses *self) {
   VEC_EACH (const Export, export, &self->exports) {
     if (!export->is_here || !(export->traits & TRAIT_WIDE)) continue;
     EACH_USE (use, source, export->name)
-      if (use == unit_name(source, unit_of(source, use)))
-        call_graph_mark(&self->units, unit_of(source, use), TRAIT_WIDE);
+      if (use == node_name(source, node_of(source, use)))
+        call_graph_mark(&self->graph, node_of(source, use), TRAIT_WIDE);
   }
-  if (!self->sites.len) return;
+  if (!self->uses.len) return;
   mark_uses(self, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW | TRAIT_FOREIGN);
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)
     mark_uses(self, warp_function_kept(self->cx->arena, function), TRAIT_NARROW | TRAIT_FOREIGN);
 }
 
-static LaneDecision verdict_for(const WarpUses *self, unsigned traits) {
+static LaneDecision decision_for(const WarpUses *self, unsigned traits) {
   if (traits & (TRAIT_WIDE | TRAIT_FOLLOWS)) return LANES_MIXED;
   if (!self->is_hip || (traits & TRAIT_NARROW))
     return traits & TRAIT_UNSEEN_SIZE ? LANES_UNSURE : LANES_KEEP;
   return traits & TRAIT_ASSUMES ? LANES_UNSURE : LANES_LEAVE;
 }
 
-bool warp_use_is_in_question(WarpUses *self, const WarpUse *site) {
-  const CallGroup *call_group = warp_use_group(self, site);
+bool warp_use_is_in_question(WarpUses *self, const WarpUse *warp_use) {
+  const CallGroup *call_group = warp_use_group(self, warp_use);
   if (call_group->decision != LANES_MIXED) return call_group->decision != LANES_LEAVE;
   /* In code that knows of 64 lanes, a 32 is there on purpose, unless CUDA's masks stand by it. */
   bool may_be_mistaken =
-      !(call_group->traits & TRAIT_WIDE) || (self->units.traits[site->unit] & TRAIT_UNPORTED);
-  return site->is_wrong_if_wide || (may_be_mistaken && site->kind >= WARP_USE_ARITHMETIC);
+      !(call_group->traits & TRAIT_WIDE) || (self->graph.traits[warp_use->node] & TRAIT_UNPORTED);
+  return warp_use->is_wrong_if_wide || (may_be_mistaken && warp_use->kind >= WARP_USE_ARITHMETIC);
 }
 
 static void judge(WarpUses *self) {
-  CallGraph *units = &self->units;
-  self->call_groups = ARENA_ARRAY(self->cx->arena, CallGroup, units->count);
-  for (uint32_t unit = 0; unit < units->count; unit++) {
-    CallGroup *call_group = &self->call_groups[call_graph_head(units, unit)];
-    call_group->traits |= units->traits[unit];
+  CallGraph *graph = &self->graph;
+  self->call_groups = ARENA_ARRAY(self->cx->arena, CallGroup, graph->count);
+  for (uint32_t node = 0; node < graph->count; node++) {
+    CallGroup *call_group = &self->call_groups[call_graph_head(graph, node)];
+    call_group->traits |= graph->traits[node];
   }
-  VEC_EACH (const WarpUse, site, &self->sites) {
-    CallGroup *call_group = warp_use_group(self, site);
-    call_group->decision = verdict_for(self, call_group->traits);
-    call_group->has_32 |= site->kind == WARP_USE_ARITHMETIC;
-    bool counts = warp_use_is_in_question(self, site) &&
-                  !(call_group->decision == LANES_MIXED && site->stands_alone);
-    call_group->cannot_follow |= (counts && site->cannot_follow) || site->hides_mask ||
+  VEC_EACH (const WarpUse, warp_use, &self->uses) {
+    CallGroup *call_group = warp_use_group(self, warp_use);
+    call_group->decision = decision_for(self, call_group->traits);
+    call_group->has_32 |= warp_use->kind == WARP_USE_ARITHMETIC;
+    bool counts = warp_use_is_in_question(self, warp_use) &&
+                  !(call_group->decision == LANES_MIXED && warp_use->stands_alone);
+    call_group->cannot_follow |= (counts && warp_use->cannot_follow) || warp_use->hides_mask ||
                                  (call_group->traits & (TRAIT_FOREIGN | TRAIT_UNSEEN_CALL));
   }
 }
@@ -176,12 +177,12 @@ static void find_unported_headers(WarpUses *self) {
     if (export->is_here || !(export->traits & TRAIT_SENSITIVE) || !(export->traits & TRAIT_FOREIGN))
       continue;
     EACH_USE (use, source, export->name)
-      self->call_groups[call_graph_head(&self->units, unit_of(source, use))].unported =
+      self->call_groups[call_graph_head(&self->graph, node_of(source, use))].unported =
           export->path;
   }
 }
 
-static int compare_sites(const void *left, const void *right) {
+static int compare_uses(const void *left, const void *right) {
   const WarpUse *a = left, *b = right;
   if (a->span.first != b->span.first) return compare_sizes(a->span.first, b->span.first);
   return compare_sizes(a->kind, b->kind);
@@ -218,16 +219,16 @@ WarpUses *warp_uses_of(RuleContext *cx) {
   self->is_hip = is_written_for_hip(cx);
   self->origins = ARENA_ARRAY(cx->arena, uint8_t, cx->source->token_count);
   import_traits(self);
-  survey_calls(self);
-  survey_warp_size(self, STR("warpSize"));
-  survey_warp_size(self, STR("hipWarpSize"));
-  survey_library(self);
+  find_warp_calls(self);
+  find_warp_size(self, STR("warpSize"));
+  find_warp_size(self, STR("hipWarpSize"));
+  find_cub_uses(self);
   mark_settled(self);
-  survey_arithmetic(self);
-  survey_host(self);
-  if (!self->sites.len) return self;
+  find_lane_arithmetic(self);
+  find_host_uses(self);
+  if (!self->uses.len) return self;
   judge(self);
   find_unported_headers(self);
-  VEC_SORT(&self->sites, compare_sites);
+  VEC_SORT(&self->uses, compare_uses);
   return self;
 }

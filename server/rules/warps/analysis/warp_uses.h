@@ -1,4 +1,4 @@
-/* Finds the places where a file depends on the number of lanes, and judges each family of units. */
+/* Finds the places where a file depends on the number of lanes, and judges each group of nodes. */
 #pragma once
 
 #include "rules/warps/analysis/call_graph.h"
@@ -29,19 +29,20 @@ typedef struct {
   Range range;
   Str text;
   const char *piece;
-} Change;
+} LaneEdit;
 
 typedef struct {
   WarpUseKind kind;
   Span span;
-  uint32_t unit;
-  Str message; /* of all but SITE_CALL and SITE_WARP_SIZE; empty for one that only needs its edit */
-  Change keep; /* to keep 32 lanes; of all but SITE_CALL */
-  Change follow; /* to follow the wavefront; likewise */
+  uint32_t node;
+  Str message; /* of all but WARP_USE_CALL and WARP_USE_WARP_SIZE; empty for one that only needs its
+                  edit */
+  LaneEdit keep;   /* to keep 32 lanes; of all but WARP_USE_CALL */
+  LaneEdit follow; /* to follow the wavefront; likewise */
   bool cannot_follow;
   bool is_wrong_if_wide; /* even in code that knows of 64 lanes */
 
-  /* Of SITE_CALL. */
+  /* Of WARP_USE_CALL. */
   const WarpFunction *function;
   Call call;
   MaskKind mask;
@@ -68,37 +69,37 @@ typedef struct {
 
 typedef struct WarpUses {
   RuleContext *cx;
-  CallGraph units;
+  CallGraph graph;
   ExportVec exports;
   bool is_hip;
-  VEC(WarpUse) sites;     /* by position, once the survey is done */
+  VEC(WarpUse) uses;      /* by position, once all are found */
   CallGroup *call_groups; /* by the head of each */
-  uint8_t *origins;       /* of each token that declares a local: see flow.h */
-  uint16_t *by_name;      /* of each symbol, once asked for: see flow.c */
+  uint8_t *origins;       /* of each token that declares a local: see value_origin.h */
+  uint16_t *by_name;      /* of each symbol, once asked for: see value_origin.c */
 } WarpUses;
 
-/* Made once for each analysis. Claims the names of its sites. */
+/* Made once for each analysis. Claims the names of its uses. */
 WarpUses *warp_uses_of(RuleContext *cx);
 
-static inline CallGroup *warp_use_group(WarpUses *self, const WarpUse *site) {
-  return &self->call_groups[call_graph_head(&self->units, site->unit)];
+static inline CallGroup *warp_use_group(WarpUses *self, const WarpUse *warp_use) {
+  return &self->call_groups[call_graph_head(&self->graph, warp_use->node)];
 }
 
-/* Whether the site needs a word or an edit where wavefronts have 64 lanes. */
-bool warp_use_is_in_question(WarpUses *self, const WarpUse *site);
+/* Whether the use needs a word or an edit where wavefronts have 64 lanes. */
+bool warp_use_is_in_question(WarpUses *self, const WarpUse *warp_use);
 
 /* Whether a use of warpSize stands where the language wants a constant. */
 bool needs_constant(const Source *source, TokenId id);
 
 bool statement_has_before(const Source *source, TokenId id, const char *word);
 
-/* For the steps of the survey. The result is valid until the next site is added. */
+/* For the steps of warp_uses_of(). The result is valid until the next use is added. */
 WarpUse *warp_uses_add(WarpUses *self, WarpUseKind kind, Span span);
 
 /* By its name a shuffle or a ballot, but declared in no header that hipls found. */
 bool is_unseen_wrapper(RuleContext *cx, Str name);
 
-void survey_calls(WarpUses *self);
-void survey_library(WarpUses *self);
-void survey_arithmetic(WarpUses *self);
-void survey_host(WarpUses *self);
+void find_warp_calls(WarpUses *self);
+void find_cub_uses(WarpUses *self);
+void find_lane_arithmetic(WarpUses *self);
+void find_host_uses(WarpUses *self);
