@@ -18,7 +18,7 @@ PAGES = [
 
 
 def without_code_blocks(page):
-    return re.sub(r"^ *```.*?^ *```", "", page.read_text(), flags=re.DOTALL | re.MULTILINE)
+    return re.sub(r"^ *(`{3,}).*?^ *\1", "", page.read_text(), flags=re.DOTALL | re.MULTILINE)
 
 
 def anchors(page):
