@@ -11,4 +11,5 @@ add_custom_command(OUTPUT "${packed}"
   COMMENT "Compiling the mapping tables"
   VERBATIM)
 
-hipls_layer(mappings USES base SOURCES "${packed}" EXCLUDE "/compiler/[^/]*$")
+hipls_layer(mappings USES base SOURCES "${packed}" EXCLUDE "/(compiler|lists)/[^/]*$")
+add_subdirectory(lists)
