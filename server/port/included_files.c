@@ -1,7 +1,7 @@
 #include "port/included_files.h"
 
 #include "base/path.h"
-#include "model/prefilter.h"
+#include "engine/prefilter.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 

@@ -10,6 +10,7 @@
 #include "model/include_graph.h"
 #include "model/lookup.h"
 #include "model/name_owner.h"
+#include "syntax/match.h"
 
 #include <setjmp.h>
 

@@ -10,7 +10,7 @@
 #include "base/utf8.h"
 #include "edits/header_style/style.h"
 #include "engine/actions.h"
-#include "model/prefilter.h"
+#include "engine/prefilter.h"
 
 enum { MOST_SINGLE_FIXES = 3 };
 

@@ -1,6 +1,8 @@
-/* Which texts are passed over unparsed. tests/fuzz/rules_fuzz.c holds the rules to it. */
+/* Which texts are skipped unparsed. tests/fuzz/rules_fuzz.c holds the rules to it. */
+#include "engine/analysis.h"
+#include "engine/prefilter.h"
+#include "engine/registry.h"
 #include "harness.h"
-#include "model/prefilter.h"
 
 /* In the tail that is read byte by byte, and across the edge of a block. */
 static int plain_count(Arena *arena, const char *text) {
@@ -16,6 +18,7 @@ static int plain_count(Arena *arena, const char *text) {
 TEST(ordinary_code_is_plain) {
   static const char *const TEXTS[] = {
       "",
+      "int customer, cube, cumulative, CURSOR, nothing, library;",
       "int current = cursor << 2, ownership = 0x1cu;",
       "/* Based on CUDA code. */ // cudaMalloc\nint half_way;",
       "#ifndef __TABLE_H__\n#define __TABLE_H__\n#ifdef __cplusplus\n#endif\n#endif",
@@ -49,7 +52,36 @@ TEST(any_sign_of_a_gpu_counts) {
       "#define CALL(f) cu##f",
   };
   for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
-    if (plain_count(arena, TEXTS[i])) test_fail(__FILE__, __LINE__, "passed over: %s", TEXTS[i]);
+    if (plain_count(arena, TEXTS[i])) test_fail(__FILE__, __LINE__, "skipped: %s", TEXTS[i]);
+}
+
+TEST(each_trigger_of_a_rule_counts) {
+  size_t count = 0;
+  for (size_t i = 0; i < rule_count(); i++) {
+    for (Str rest = str_from(rule_at(i)->trigger_words); rest.len; count++) {
+      Str word = str_cut(&rest, ' ');
+      CHECK_INT(plain_count(arena, str_format(arena, "%.*s x;", STR_ARG(word)).ptr), 0);
+      CHECK_INT(plain_count(arena, str_format(arena, "x%.*s x;", STR_ARG(word)).ptr), 3);
+    }
+    for (Str rest = str_from(rule_at(i)->trigger_stems); rest.len; count++) {
+      Str stem = str_cut(&rest, ' ');
+      CHECK_INT(plain_count(arena, str_format(arena, "int use_%.*sX;", STR_ARG(stem)).ptr), 0);
+    }
+  }
+  CHECK(count > 0);
+}
+
+/* A new rule that lacks its trigger fails here, if its example shows the word. */
+TEST(no_plain_line_of_a_rule_page_has_a_finding) {
+  Options options = options_default(arena);
+  for (size_t i = 0; i < RULE_PAGE_COUNT; i++)
+    for (Str rest = str_from(RULE_PAGES[i].markdown); rest.len;) {
+      Str line = str_cut(&rest, '\n');
+      if (!prefilter_is_plain(arena, STR("a.cpp"), line, &options, &(MentionVec){0})) continue;
+      AnalysisInput input = {STR("a.cpp"), source_parse(arena, line), &options};
+      if (analyze(arena, &input)->findings.len)
+        test_fail(__FILE__, __LINE__, "skipped, but has a finding: %.*s", STR_ARG(line));
+    }
 }
 
 TEST(no_name_of_the_tables_is_plain) {
@@ -62,7 +94,7 @@ TEST(no_name_of_the_tables_is_plain) {
                    ? str_format(arena, "#include <%.*s>", STR_ARG(row->cuda))
                    : row->cuda;
     if (prefilter_is_plain(arena, STR("a.c"), text, &options, &(MentionVec){0}))
-      test_fail(__FILE__, __LINE__, "passed over: %.*s", STR_ARG(text));
+      test_fail(__FILE__, __LINE__, "skipped: %.*s", STR_ARG(text));
   }
 }
 

@@ -1,6 +1,6 @@
 #include "project/index/tree_search.h"
 
-#include "model/prefilter.h"
+#include "engine/prefilter.h"
 #include "project/files/files.h"
 #include "project/index/index.h"
 

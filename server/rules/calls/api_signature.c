@@ -73,13 +73,9 @@ static bool breaks_call(const CudaCall *self, const Mismatch *mismatch) {
 static bool can_count_arguments(const CudaCall *self) {
   const Source *source = self->cx->source;
   VEC_EACH (const Span, argument, &self->call.arguments) {
-    if (span_is_empty(*argument) || token_kind(source, argument->end - 1) == TOK_ELLIPSIS ||
-        token_is(source, argument->end - 1, "__VA_ARGS__"))
-      return false;
-    const Declared *macro =
-        argument->end == argument->first + 1 && token_is_identifier(source, argument->first)
-            ? macro_named(self->cx->file, token_text(source, argument->first))
-            : NULL;
+    TokenId last = span_last(*argument), name = sole_identifier(source, *argument);
+    if (!last || str_in(token_text(source, last), "... __VA_ARGS__")) return false;
+    const Declared *macro = name ? macro_named(self->cx->file, token_text(source, name)) : NULL;
     if (macro && str_find_char(macro->value, ',') < str_find_char(macro->value, '(')) return false;
   }
   return true;

@@ -1,80 +1,15 @@
 #include "rules/calls/call_rewrites.h"
 
 #include "base/path.h"
+#include "mappings/lists/call_rewrites.h"
 #include "model/spelled_const.h"
 #include "model/spelled_types.h"
 #include "rules/device_library/replacement_call.h"
 
 /* Places count from 1, as in the tables. */
-typedef struct {
-  const char *names;
-  uint8_t count;
-  uint8_t drop;       /* an argument that goes, if it is null */
-  uint8_t add;        /* where `text` becomes an argument */
-  uint8_t cast;       /* an argument that is cast to `text` */
-  const char *callee; /* the CUDA function whose equivalent is called instead */
-  const char *text;
-  const char *check; /* makes it a review fix */
-} Recipe;
-
-#define BOTH(name) "cuda" name " cuda" name "_v2 cu" name " cu" name "_v2 "
-
-static const Recipe RECIPES[] = {
-    {"cudaEventCreate", 2, .callee = "cudaEventCreateWithFlags"},
-    {"cudaGraphInstantiate", 2, .callee = "cudaGraphInstantiateWithFlags", .add = 3, .text = "0"},
-    {"cudaGraphInstantiate cuGraphInstantiate", 3, .callee = "cudaGraphInstantiateWithFlags"},
-
-    /* CUDA's default arguments. */
-    {"cudaGraphCreate", 1, .add = 2, .text = "0"},
-    {"cudaGraphInstantiateWithFlags cudaLaunchCooperativeKernelMultiDevice", 2, .add = 3,
-     .text = "0"},
-    {"cudaMalloc3DArray", 3, .add = 4, .text = "0"},
-    {BOTH("SignalExternalSemaphoresAsync"), 3, .add = 4, .text = "0"},
-    {BOTH("WaitExternalSemaphoresAsync"), 3, .add = 4, .text = "0"},
-    {"cudaMallocMipmappedArray", 4, .add = 5, .text = "0"},
-    {"cudaLaunchCooperativeKernel", 4, .add = 5, .text = "0, 0"},
-    {"cudaLaunchCooperativeKernel", 5, .add = 6, .text = "0"},
-    {"cudaMemcpy2DArrayToArray", 8, .add = 9, .text = "hipMemcpyDeviceToDevice"},
-    {"cudaStreamGetCaptureInfo", 2, .add = 3, .text = "NULL"},
-    {"cudaMemcpyToSymbolAsync", 3, .add = 4, .text = "0, hipMemcpyHostToDevice"},
-    {"cudaMemcpyToSymbolAsync", 4, .add = 5, .text = "hipMemcpyHostToDevice"},
-    {"cudaMemcpyFromSymbolAsync", 3, .add = 4, .text = "0, hipMemcpyDeviceToHost"},
-    {"cudaMemcpyFromSymbolAsync", 4, .add = 5, .text = "hipMemcpyDeviceToHost"},
-
-    /* The edge data of CUDA 12.3. */
-    {BOTH("GraphAddDependencies") BOTH("GraphRemoveDependencies"), 5, .drop = 4},
-    {BOTH("GraphGetEdges"), 5, .drop = 4},
-    {BOTH("GraphAddNode"), 6, .drop = 4},
-    {BOTH("GraphNodeGetDependencies"), 4, .drop = 3},
-    {BOTH("GraphNodeGetDependentNodes"), 4, .drop = 3},
-    {BOTH("StreamUpdateCaptureDependencies"), 5, .drop = 3},
-    {"cudaStreamGetCaptureInfo", 4, .callee = "cudaStreamGetCaptureInfo_v2"},
-    {"cudaStreamGetCaptureInfo", 5, .callee = "cudaStreamGetCaptureInfo_v2"},
-    {"cudaStreamGetCaptureInfo cuStreamGetCaptureInfo", 6, .callee = "cudaStreamGetCaptureInfo_v2"},
-    {"cudaStreamGetCaptureInfo cudaStreamGetCaptureInfo_v3 cuStreamGetCaptureInfo "
-     "cuStreamGetCaptureInfo_v3",
-     7, .callee = "cudaStreamGetCaptureInfo_v2", .drop = 6},
-
-    {"cuCtxCreate cuCtxCreate_v4", 4, .drop = 2},
-    {"cuMemcpy", 3, .add = 4, .text = "hipMemcpyDefault"},
-    {"cuMemcpyAsync", 4, .add = 4, .text = "hipMemcpyDefault"},
-    {"cuGetProcAddress", 4, .add = 5, .text = "NULL"},
-    {"cuOccupancyMaxPotentialBlockSize", 6, .drop = 4},
-    {"cuOccupancyMaxPotentialBlockSizeWithFlags", 7, .drop = 4},
-
-    /* Two enumerations with the same values. */
-    {"cuTexRefSetAddressMode", 3, .cast = 3, .text = "hipTextureAddressMode"},
-    {"cuTexRefSetFilterMode cuTexRefSetMipmapFilterMode", 2, .cast = 2,
-     .text = "hipTextureFilterMode"},
-
-    {"cublasSgemmEx cublasCgemmEx", 17, .add = 18,
-     .text = "HIPBLAS_COMPUTE_32F, HIPBLAS_GEMM_DEFAULT"},
-    {"cusparseSpSM_solve", 10, .add = 11, .text = "NULL",
-     .check = "pass the buffer that the analysis was given"},
-};
-
 static Span argument_at(const CudaCall *self, size_t place) {
-  return self->call.arguments.items[place - 1];
+  assert(place >= 1 && place <= self->call.arguments.len);
+  return call_argument(&self->call, place - 1);
 }
 
 static bool is_call_of(const CudaCall *self, const char *names) {
@@ -135,39 +70,38 @@ static void call_instead(const CudaCall *self, Fix *fix, const Mapping *callee) 
   fix_rename(self->cx, fix, &(CudaName){self->name->token, callee});
 }
 
-static bool follow_recipe(const CudaCall *self, const Recipe *recipe) {
+static bool apply_rewrite(const CudaCall *self, const CallRewritesRow *rewrite) {
   RuleContext *cx = self->cx;
   const Mapping *callee =
-      recipe->callee ? available_row(cx, str_from(recipe->callee)) : self->name->row;
-  if (!callee || (recipe->drop && !is_null_pointer(cx->source, argument_at(self, recipe->drop))))
+      rewrite->callee ? available_row(cx, str_from(rewrite->callee)) : self->name->row;
+  if (!callee || (rewrite->drop && !is_null_pointer(cx->source, argument_at(self, rewrite->drop))))
     return false;
   Str title = str_format(cx->arena, "Fit the call to %.*s", STR_ARG(callee->hip));
-  Fix *fix = recipe->check ? add_review_fix(cx, report_misfit(self), title, str_from(recipe->check))
-                           : add_repair(self, title.ptr);
-  if (recipe->callee || recipe->check) call_instead(self, fix, callee);
-  if (recipe->drop) drop_argument(self, fix, recipe->drop);
-  if (recipe->add) add_argument(self, fix, recipe->add, recipe->text);
-  if (recipe->cast) fix_cast(cx, fix, argument_at(self, recipe->cast), str_from(recipe->text));
+  Fix *fix = rewrite->check
+                 ? add_review_fix(cx, report_misfit(self), title, str_from(rewrite->check))
+                 : add_repair(self, title.ptr);
+  if (rewrite->callee || rewrite->check) call_instead(self, fix, callee);
+  if (rewrite->drop) drop_argument(self, fix, rewrite->drop);
+  if (rewrite->add) add_argument(self, fix, rewrite->add, rewrite->text);
+  if (rewrite->cast) fix_cast(cx, fix, argument_at(self, rewrite->cast), str_from(rewrite->text));
   return true;
 }
 
 /* The statement `CUctxCreateParams name = {};`, if `&name` is the variable's only use. */
 static Span empty_parameters_at(RuleContext *cx, Span argument) {
   const Source *source = cx->source;
-  TokenId use = argument.first + 1;
-  bool is_address = token_kind(source, argument.first) == TOK_AMP && use + 1 == argument.end;
-  TokenId name =
-      is_address && token_is_identifier(source, use) ? local_declaration_of(cx->file, use) : 0;
+  TokenId use = addressed_name(source, argument);
+  TokenId name = use ? local_declaration_of(cx->file, use) : 0;
   if (!name || source->tokens[name].link != use) return (Span){0};
   TokenId next = source->tokens[use].link;
-  TokenId brace = name + 1 + (token_kind(source, name + 1) == TOK_ASSIGN);
-  if ((next && local_declaration_of(cx->file, next) == name) ||
-      token_kind(source, brace) != TOK_LBRACE)
-    return (Span){0};
+  TokenId brace = initializer_braces(source, name);
+  if (!brace || (next && local_declaration_of(cx->file, next) == name)) return (Span){0};
   Span values = span_inside(source, brace), statement = statement_around(source, name);
   bool is_empty = span_is_empty(values) || is_null_pointer(source, values);
-  return is_empty && statement.first == name - 1 && statement.end == values.end + 2 ? statement
-                                                                                    : (Span){0};
+  bool declares_no_other =
+      name_after_type(source, statement.first) == name &&
+      span_last(statement) == token_after(source, token_partner(source, brace));
+  return is_empty && declares_no_other ? statement : (Span){0};
 }
 
 static bool repair_context_parameters(const CudaCall *self) {
@@ -209,8 +143,8 @@ static bool repair_symbol(const CudaCall *self) {
   if (self->call.arguments.len <= after) return false;
   Span symbol = argument_at(self, self->call.arguments.len - after);
   Type type = type_of(cx->file, symbol);
-  if (symbol.end != symbol.first + 1 || !token_is_identifier(cx->source, symbol.first) ||
-      local_declaration_of(cx->file, symbol.first) || !type.name.len || type_is(type, "void", 1))
+  TokenId name = sole_identifier(cx->source, symbol);
+  if (!name || local_declaration_of(cx->file, name) || !type.name.len || type_is(type, "void", 1))
     return false;
   fix_insert(cx->arena, add_repair(self, "Pass its address"), span_range(cx->source, symbol).start,
              STR("&"));
@@ -286,7 +220,7 @@ static bool repair_compute_type(const CudaCall *self) {
       type_is(type_of(cx->file, argument), "cudaDataType cudaDataType_t cublasDataType_t", 0) ||
       macro_mentions(cx->file, text, "CUDA_R_16F CUDA_R_32F CUDA_R_64F CUDA_R_32I");
   for (TokenId at = argument.first; at < argument.end; at++)
-    is_data_type |= token_kind(cx->source, at - 1) == TOK_COLON &&
+    is_data_type |= is_preceded_by(cx->source, at, TOK_COLON) &&
                     str_starts_with(token_text(cx->source, at), STR("CUDA_R_"));
   if (!is_data_type) return false;
   Fix *fix = add_repair(self, "Convert it to a compute type");
@@ -325,7 +259,11 @@ static const ReplacementCall UPDATE = {STR_INIT("cudaGraphExecUpdate"), "hipls_g
                                        "graph_update"};
 
 static bool repair_graph_update(const CudaCall *self) {
-  if (self->call.arguments.len != 3 || !is_call_of(self, BOTH("GraphExecUpdate"))) return false;
+  if (self->call.arguments.len != 3 ||
+      !is_call_of(
+          self,
+          "cudaGraphExecUpdate cudaGraphExecUpdate_v2 cuGraphExecUpdate cuGraphExecUpdate_v2"))
+    return false;
   replace_call(self->cx, self->name->token, &UPDATE, "takes no struct for its result in HIP");
   return true;
 }
@@ -348,8 +286,9 @@ bool repair_call(const CudaCall *self) {
       repair_compute_type(self) || repair_capture_update(self) || repair_order(self) ||
       repair_graph_update(self))
     return true;
-  for (const Recipe *recipe = RECIPES; recipe < RECIPES + COUNT_OF(RECIPES); recipe++)
-    if (recipe->count == self->call.arguments.len && is_call_of(self, recipe->names))
-      return follow_recipe(self, recipe);
+  for (const CallRewritesRow *rewrite = CALL_REWRITES;
+       rewrite < CALL_REWRITES + COUNT_OF(CALL_REWRITES); rewrite++)
+    if (rewrite->count == self->call.arguments.len && is_call_of(self, rewrite->names))
+      return apply_rewrite(self, rewrite);
   return false;
 }

@@ -16,39 +16,24 @@ static const struct {
      {"HIPBLAS_SIDE_LEFT", "HIPBLAS_SIDE_RIGHT"}},
 };
 
-/* The whole of `(type)x`, `type(x)` or `static_cast<type>(x)`, and its `x`. */
-static bool read_cast(const Source *source, TokenId type, Span *cast, Span *operand) {
-  TokenKind before = token_kind(source, type - 1), after = token_kind(source, type + 1);
-  if (before == TOK_LPAREN && after == TOK_RPAREN && !token_is_identifier(source, type - 2)) {
-    *operand = (Span){type + 2, postfix_end(source, type + 2)};
-    *cast = (Span){type - 1, operand->end};
-    return !span_is_empty(*operand);
-  }
-  TokenId open = type + 1 + (before == TOK_LT && after == TOK_GT);
-  if (token_kind(source, open) != TOK_LPAREN || !token_partner(source, open)) return false;
-  *operand = span_inside(source, open);
-  *cast = (Span){open == type + 1 ? type : type - 2, operand->end + 1};
-  return true;
-}
-
 static void check_use(RuleContext *cx, TokenId type, const char *const *names) {
-  Span cast, operand;
-  if (!read_cast(cx->source, type, &cast, &operand)) return;
-  Value value = constant_value(cx->file, operand);
-  if (!value.is_known && !type_rank(type_of(cx->file, operand))) return;
+  Cast cast = cast_to(cx->source, type);
+  if (span_is_empty(cast.whole)) return;
+  Value value = constant_value(cx->file, cast.operand);
+  if (!value.is_known && !type_rank(type_of(cx->file, cast.operand))) return;
   /* Code that was written for HIP may well hold hipBLAS's own numbers in an integer. */
   if (looks_like_hip(token_text(cx->source, type)) &&
-      (value.is_known ? value.number > 2 : !type_is(type_of(cx->file, operand), "bool", 0)))
+      (value.is_known ? value.number > 2 : !type_is(type_of(cx->file, cast.operand), "bool", 0)))
     return;
   Finding *finding =
-      report(cx, SEVERITY_WARNING, span_range(cx->source, cast),
+      report(cx, SEVERITY_WARNING, span_range(cx->source, cast.whole),
              "hipBLAS numbers these values otherwise than cuBLAS, whose 0 is %s; name the value",
              names[0]);
   if (!value.is_known || value.number < 0 || value.number > 2 || !names[value.number]) return;
   Str name = str_from(names[value.number]);
   fix_replace(cx->arena, add_safe_fix(cx, finding, str_concat(cx->arena, STR("Write "), name)),
               finding->range, name);
-  claim_span(cx, cast);
+  claim_span(cx, cast.whole);
 }
 
 static void check(RuleContext *cx) {

@@ -1,21 +1,10 @@
+#include "mappings/lists/kernel_parameters.h"
 #include "model/spelled_types.h"
 #include "rules/context.h"
 
-/* With the position of the kernel among the arguments. */
-static const struct {
-  Str cuda, hip;
-  size_t position;
-} TAKERS[] = {
-#define TAKER(name, position) {STR_INIT("cuda" name), STR_INIT("hip" name), position}
-    TAKER("FuncSetAttribute", 0),       TAKER("FuncSetCacheConfig", 0),
-    TAKER("FuncSetSharedMemConfig", 0), TAKER("FuncGetAttributes", 1),
-    TAKER("LaunchKernel", 0),
-#undef TAKER
-};
-
 static bool is_plain_pointer(RuleContext *cx, Span argument) {
   const Source *source = cx->source;
-  TokenId last = argument.end - 1;
+  TokenId last = span_last(argument);
   Type type = token_kind(source, argument.first) == TOK_LPAREN
                   ? written_type(source, span_inside(source, argument.first))
                   : (Type){0};
@@ -47,10 +36,9 @@ static void check_call(RuleContext *cx, TokenId use, size_t position) {
 
 static void check(RuleContext *cx) {
   if (!is_gpu_code(cx)) return;
-  for (size_t i = 0; i < COUNT_OF(TAKERS); i++) {
-    EACH_USE (use, cx->source, TAKERS[i].cuda) check_call(cx, use, TAKERS[i].position);
-    EACH_USE (use, cx->source, TAKERS[i].hip) check_call(cx, use, TAKERS[i].position);
-  }
+  for (size_t i = 0; i < COUNT_OF(KERNEL_PARAMETERS); i++)
+    EACH_USE (use, cx->source, KERNEL_PARAMETERS[i].function)
+      check_call(cx, use, KERNEL_PARAMETERS[i].position);
 }
 
 const Rule rule_kernel_pointer = {

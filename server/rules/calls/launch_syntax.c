@@ -45,7 +45,7 @@ void rewrite_as_chevrons(Arena *arena, Fix *fix, const Source *source, const Cal
   while (count > 3 && str_is(span_text(source, arguments[count - 1]), "0")) count--;
   for (size_t i = 1; i < count; i++)
     add_kept(&rewrite, i == 1 ? "<<<" : ", ", span_range(source, arguments[i]), "");
-  if (token_kind(source, arguments[count - 1].end - 1) == TOK_GT)
+  if (token_kind(source, span_last(arguments[count - 1])) == TOK_GT)
     strbuf_add_char(&rewrite.pattern, ' ');
 
   TokenId close = token_partner(source, call->open);

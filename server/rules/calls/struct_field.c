@@ -4,9 +4,8 @@
 /* The type of `T name = {…}`, `T name{…}` or `T{…}`, by its opening brace. */
 static Str type_before_brace(RuleContext *cx, TokenId brace) {
   const Source *source = cx->source;
-  if (token_kind(source, brace) != TOK_LBRACE) return STR("");
-  TokenId name = brace - 1 - (token_kind(source, brace - 1) == TOK_ASSIGN);
-  if (!token_is_identifier(source, name)) return STR("");
+  TokenId name = initialized_name(source, brace);
+  if (!name) return STR("");
   Type type = type_of_name(cx->file, name);
   return type.name.len ? type.name : token_text(source, name);
 }
@@ -28,15 +27,14 @@ static const Mapping *field_row(RuleContext *cx, const StrVec *fields, TokenId f
   enum { DEEPEST = 3 };
   const Source *source = cx->source;
   Str path = token_text(source, field);
-  for (TokenId member = field;
-       member && field - member < 2 * DEEPEST && is_member_access(source, member); member -= 2) {
-    TokenId dot = member - 1;
-    TokenKind before = token_kind(source, dot - 1);
-    Str type = before == TOK_LBRACE || before == TOK_COMMA
-                   ? type_before_brace(cx, source->tokens[dot].parent)
-                   : type_of(cx->file, (Span){postfix_start(source, dot), dot}).name;
+  TokenId member = field;
+  for (int depth = 0; depth < DEEPEST && member && is_member_access(source, member); depth++) {
+    TokenId brace = designator_braces(source, member);
+    Span object = object_of(source, member);
+    Str type = brace ? type_before_brace(cx, brace) : type_of(cx->file, object).name;
     if (type.len) return find_field(cx, fields, type, path);
-    path = str_format(cx->arena, "%.*s.%.*s", STR_ARG(token_text(source, dot - 1)), STR_ARG(path));
+    member = span_last(object);
+    path = str_format(cx->arena, "%.*s.%.*s", STR_ARG(token_text(source, member)), STR_ARG(path));
   }
   return NULL;
 }
@@ -98,11 +96,9 @@ static bool is_zero(const Source *source, Span value) {
 
 static void check_braces(RuleContext *cx, const CudaName *type, size_t agreeing) {
   const Source *source = cx->source;
-  TokenId brace = type->token + 1 + token_is_identifier(source, type->token + 1);
-  brace += brace > type->token + 1 && token_kind(source, brace) == TOK_ASSIGN;
-  if (token_kind(source, brace) != TOK_LBRACE || token_kind(source, brace + 1) == TOK_DOT ||
-      token_kind(source, type->token - 1) == TOK_ARROW || is_declaration(cx->file, type->token))
-    return;
+  TokenId brace = braces_of_type(source, type->token);
+  bool has_designators = is_followed_by(source, brace, TOK_DOT);
+  if (!brace || has_designators || is_declaration(cx->file, type->token)) return;
   SpanVec values = split_at_commas(cx->arena, source, span_inside(source, brace));
   if (values.len && span_is_empty(*VEC_LAST(&values))) values.len--;
   size_t telling = values.len;

@@ -19,4 +19,5 @@ static void check(RuleContext *cx) {
 const Rule rule_project_switch = {
     .code = "project-switch",
     .check = check,
+    .trigger_stems = "amd hip rccl roc",
 };

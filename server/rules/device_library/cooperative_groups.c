@@ -115,10 +115,6 @@ static void check_includes(RuleContext *cx) {
   }
 }
 
-static Span object_of(const Source *source, TokenId member) {
-  return (Span){postfix_start(source, member - 1), member - 1};
-}
-
 static bool is_called_on(RuleContext *cx, TokenId member, const char *groups) {
   const Source *source = cx->source;
   return token_kind(source, member - 1) == TOK_DOT &&
@@ -256,4 +252,8 @@ const Rule rule_cooperative_groups = {
     .code = "cooperative-groups",
     .check = check,
     .add_to_summary = add_to_summary,
+    .trigger_words = "cg thread_group thread_block thread_block_tile grid_group coalesced_group "
+                     "this_thread_block this_grid coalesced_threads tiled_partition "
+                     "binary_partition labeled_partition",
+    .trigger_stems = "cooperative",
 };

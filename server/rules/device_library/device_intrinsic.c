@@ -103,4 +103,5 @@ static void check(RuleContext *cx) {
 const Rule rule_device_intrinsic = {
     .code = "device-intrinsic",
     .check = check,
+    .trigger_words = "syncthreads_and syncthreads_or syncthreads_count",
 };

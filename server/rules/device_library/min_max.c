@@ -33,7 +33,7 @@ static Rivals find_rivals(RuleContext *cx, Str name) {
   return rivals;
 }
 
-static bool is_method_call(RuleContext *cx, TokenId use) {
+static bool calls_own_method(RuleContext *cx, TokenId use) {
   VisibleVec declarations = lookup_declared(cx->file, token_text(cx->source, use));
   VEC_EACH (const Visible, seen, &declarations)
     if (seen->declared->is_member) return is_own_name(cx->file, use);
@@ -97,7 +97,7 @@ static void check_call(RuleContext *cx, TokenId use, Rivals rivals) {
   bool is_on_device = flags & (FUNCTION_KERNEL | FUNCTION_DEVICE);
   if (!is_on_device && rivals.takes_equals) return;
   Call call = call_at(cx->arena, source, use);
-  if (call.arguments.len != 2 || local_declaration_of(cx->file, use) || is_method_call(cx, use) ||
+  if (call.arguments.len != 2 || local_declaration_of(cx->file, use) || calls_own_method(cx, use) ||
       token_is_identifier(source, use - 1) || token_keyword(source, use - 1) == KW_BUILTIN_TYPE)
     return;
   Type left = type_of(cx->file, call.arguments.items[0]),

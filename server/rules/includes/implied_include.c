@@ -1,46 +1,10 @@
+#include "mappings/lists/standard_names.h"
+#include "mappings/lists/thrust_headers.h"
 #include "rules/conditionals/nvcc_macros.h"
 #include "rules/rename_fix.h"
 
 /* Headers that CUDA's others bring along, and HIP's do not. */
 #define IMPLIED "hip/hip_fp16.h hip/hip_bf16.h hip/hip_complex.h hip/hip_math_constants.h"
-
-/* What nvcc's own first header gives every .cu file. */
-static const struct {
-  Str name, header;
-} STANDARD[] = {
-    {STR_INIT("assert"), STR_INIT("assert.h")}, {STR_INIT("memcpy"), STR_INIT("string.h")},
-    {STR_INIT("memset"), STR_INIT("string.h")}, {STR_INIT("strlen"), STR_INIT("string.h")},
-    {STR_INIT("strcmp"), STR_INIT("string.h")}, {STR_INIT("INT_MAX"), STR_INIT("limits.h")},
-    {STR_INIT("time"), STR_INIT("time.h")},     {STR_INIT("clock"), STR_INIT("time.h")},
-};
-
-/* Thrust's headers include each other, and rocThrust's in another way. */
-static const struct {
-  const char *header, *names;
-} THRUST[] = {
-    {"sequence", "sequence"},
-    {"sort", "sort sort_by_key stable_sort stable_sort_by_key is_sorted"},
-    {"scan", "inclusive_scan exclusive_scan inclusive_scan_by_key exclusive_scan_by_key"},
-    {"reduce", "reduce reduce_by_key"},
-    {"transform_reduce", "transform_reduce"},
-    {"extrema", "min_element max_element minmax_element"},
-    {"count", "count count_if"},
-    {"unique", "unique unique_by_key unique_copy"},
-    {"remove", "remove remove_if remove_copy remove_copy_if"},
-    {"binary_search", "lower_bound upper_bound binary_search"},
-    {"gather", "gather gather_if"},
-    {"scatter", "scatter scatter_if"},
-    {"inner_product", "inner_product"},
-    {"generate", "generate generate_n"},
-    {"partition", "partition stable_partition"},
-    {"adjacent_difference", "adjacent_difference"},
-    {"host_vector", "host_vector"},
-    {"execution_policy", "device host"},
-    {"iterator/counting_iterator", "counting_iterator make_counting_iterator"},
-    {"iterator/constant_iterator", "constant_iterator make_constant_iterator"},
-    {"iterator/transform_iterator", "transform_iterator make_transform_iterator"},
-    {"iterator/zip_iterator", "zip_iterator make_zip_iterator"},
-};
 
 /* A header that the file needs, from its first use to its last. */
 typedef struct {
@@ -139,9 +103,9 @@ static void find_thrust(RuleContext *cx, NeedVec *needs) {
     if (token_kind(source, use + 1) != TOK_SCOPE ||
         parsed_file_is_off_limits(&cx->file->parsed, source->tokens[use].start))
       continue;
-    for (size_t i = 0; i < COUNT_OF(THRUST); i++)
-      if (str_in(token_text(source, use + 2), THRUST[i].names))
-        add_use(cx, needs, use + 2, str_format(cx->arena, "thrust/%s.h", THRUST[i].header),
+    for (size_t i = 0; i < COUNT_OF(THRUST_HEADERS); i++)
+      if (str_in(token_text(source, use + 2), THRUST_HEADERS[i].names))
+        add_use(cx, needs, use + 2, str_format(cx->arena, "thrust/%s.h", THRUST_HEADERS[i].header),
                 "rocThrust's other headers may not bring along");
   }
 }
@@ -149,12 +113,14 @@ static void find_thrust(RuleContext *cx, NeedVec *needs) {
 /* ROCm 6 happens to bring these; ROCm 7 trimmed its includes. */
 static void find_standard(RuleContext *cx, NeedVec *needs) {
   const Source *source = cx->source;
-  for (size_t i = 0; i < COUNT_OF(STANDARD); i++)
-    EACH_USE (use, source, STANDARD[i].name) {
-      bool is_used = is_upper(STANDARD[i].name.ptr[0]) || token_kind(source, use + 1) == TOK_LPAREN;
+  for (size_t i = 0; i < COUNT_OF(STANDARD_NAMES); i++)
+    EACH_USE (use, source, STANDARD_NAMES[i].name) {
+      bool is_used =
+          is_upper(STANDARD_NAMES[i].name.ptr[0]) || token_kind(source, use + 1) == TOK_LPAREN;
       if (is_used && !qualifier_of(source, use) && !in_device_code(cx->file, use) &&
           is_toolkit_use(cx, use))
-        add_use(cx, needs, use, STANDARD[i].header, "nvcc includes by itself, and ROCm 7 does not");
+        add_use(cx, needs, use, STANDARD_NAMES[i].header,
+                "nvcc includes by itself, and ROCm 7 does not");
     }
 }
 

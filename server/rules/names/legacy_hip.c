@@ -232,4 +232,5 @@ static void check(RuleContext *cx) {
 const Rule rule_legacy_hip = {
     .code = "legacy-hip",
     .check = check,
+    .trigger_stems = "hip hcc",
 };

@@ -83,4 +83,5 @@ static void check(RuleContext *cx) {
 const Rule rule_name_in_string = {
     .code = "name-in-string",
     .check = check,
+    .trigger_stems = "cu curand nv nccl",
 };

@@ -223,4 +223,5 @@ static void check(RuleContext *cx) {
 const Rule rule_pasted_name = {
     .code = "pasted-name",
     .check = check,
+    .trigger_stems = "cu curand nv nccl",
 };

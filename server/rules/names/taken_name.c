@@ -1,4 +1,5 @@
 #include "edits/insertion_points.h"
+#include "mappings/lists/hip_macros.h"
 #include "model/directive_queries.h"
 #include "rules/context.h"
 
@@ -54,9 +55,7 @@ static void check(RuleContext *cx) {
   if ((cx->file->kind != FILE_DEVICE_UNIT && cx->file->kind != FILE_DEVICE_HEADER) ||
       !is_gpu_code(cx))
     return;
-  check_name(cx, STR("MASK1"));
-  check_name(cx, STR("MASK2"));
-  check_name(cx, STR("HW_ID"));
+  for (size_t i = 0; i < COUNT_OF(HIP_MACROS); i++) check_name(cx, HIP_MACROS[i].name);
 }
 
 const Rule rule_taken_name = {

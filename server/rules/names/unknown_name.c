@@ -36,4 +36,5 @@ static void check(RuleContext *cx) {
 const Rule rule_unknown_name = {
     .code = "unknown-name",
     .check = check,
+    .trigger_stems = "cu curand",
 };

@@ -50,4 +50,5 @@ static void check(RuleContext *cx) {
 const Rule rule_inline_ptx = {
     .code = "inline-ptx",
     .check = check,
+    .trigger_words = "asm",
 };

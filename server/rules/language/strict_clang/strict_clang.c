@@ -29,4 +29,5 @@ static void check(RuleContext *cx) {
 const Rule rule_strict_clang = {
     .code = "strict-clang",
     .check = check,
+    .trigger_words = "unroll",
 };

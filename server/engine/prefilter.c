@@ -1,47 +1,73 @@
-#include "model/prefilter.h"
+#include "engine/prefilter.h"
 
 #include "base/utf8.h"
+#include "engine/registry.h"
 #include "syntax/words.h"
+
+#include <assert.h>
+
+enum { LETTERS = 26 };
 
 typedef struct {
   Arena *arena;
   Str text;
   const Options *options;
   MentionVec *includes;
+
+  /* The rules' triggers, each kind with a bit set that turns most words away. */
+  StrVec words, stems;
+  uint64_t word_sketches;
+  uint32_t second_letters[LETTERS]; /* of the stems, by their first */
 } Prefilter;
 
-/* In any case. */
-static bool begins_with(Str text, const char *prefix) {
-  size_t at = 0;
-  while (prefix[at] && at < text.len && to_lower(text.ptr[at]) == prefix[at]) at++;
-  return !prefix[at];
-}
-
-/* A word, or what follows an underscore in it, that begins like NVIDIA's or AMD's names. */
-static bool begins_like_a_vendors(Str part) {
-  if (begins_with(part, "lib")) part = str_skip(part, 3);
-  switch (part.len ? to_lower(part.ptr[0]) : 0) {
-  case 'a': return begins_with(part, "amd") || begins_with(part, "amgx");
-  case 'c':
-    if (!begins_with(part, "cu")) return begins_with(part, "cooperative");
-    return begins_with(part, "curand") ||
-           (part.len > 2 && part.ptr[1] == 'u' && is_upper(part.ptr[2])) ||
-           !(begins_with(part, "cur") || begins_with(part, "cum") || begins_with(part, "cust") ||
-             begins_with(part, "cube") || begins_with(part, "cubic") || begins_with(part, "cuto"));
-  case 'h': return begins_with(part, "hip") || begins_with(part, "hcc");
-  case 'n': return begins_with(part, "nv") || begins_with(part, "npp") || begins_with(part, "nccl");
-  case 'o': return begins_with(part, "optix");
-  case 'r': return begins_with(part, "roc") || begins_with(part, "rccl");
-  default: return false;
+static void add_triggers(Prefilter *self, const Rule *rule) {
+  for (Str rest = str_from(rule->trigger_words); rest.len;) {
+    Str word = str_cut(&rest, ' ');
+    self->word_sketches |= word_sketch(word.ptr[0], word.len);
+    VEC_PUSH(self->arena, &self->words, word);
+  }
+  for (Str rest = str_from(rule->trigger_stems); rest.len;) {
+    Str stem = str_cut(&rest, ' ');
+    assert(stem.len >= 2 && is_lower(stem.ptr[0]) && is_lower(stem.ptr[1]));
+    self->second_letters[stem.ptr[0] - 'a'] |= 1U << (stem.ptr[1] - 'a');
+    VEC_PUSH(self->arena, &self->stems, stem);
   }
 }
 
-/* A header may use cooperative groups, and count on whoever includes it for the rest. */
-static bool names_groups(Str word) {
-  return str_in(word, "thread_group thread_block thread_block_tile grid_group coalesced_group") ||
-         str_in(word, "this_thread_block this_grid coalesced_threads tiled_partition "
-                      "binary_partition labeled_partition cg") ||
-         str_starts_with(word, STR("syncthreads"));
+/* In any case; `prefix` is in lower case. */
+static bool begins_with(Str text, Str prefix) {
+  size_t at = 0;
+  while (at < prefix.len && at < text.len && to_lower(text.ptr[at]) == prefix.ptr[at]) at++;
+  return at == prefix.len;
+}
+
+/* English words such as `current` and `custom` begin with the stem "cu". `cuMemAlloc` is none. */
+static bool is_ordinary_word(Str part, Str stem) {
+  static const Str STARTS[] = {STR_INIT("cur"),  STR_INIT("cum"),   STR_INIT("cust"),
+                               STR_INIT("cube"), STR_INIT("cubic"), STR_INIT("cuto")};
+  if (part.len > stem.len && is_lower(part.ptr[stem.len - 1]) && is_upper(part.ptr[stem.len]))
+    return false;
+  for (size_t i = 0; i < COUNT_OF(STARTS); i++)
+    if (STARTS[i].len > stem.len && begins_with(part, STARTS[i])) return true;
+  return false;
+}
+
+/* `part` is a word, or what follows an underscore in it. */
+static bool has_trigger_stem(const Prefilter *self, Str part) {
+  if (begins_with(part, STR("lib"))) part = str_skip(part, strlen("lib"));
+  if (part.len < 2) return false;
+  char first = to_lower(part.ptr[0]), second = to_lower(part.ptr[1]);
+  if (!is_lower(first) || !is_lower(second) ||
+      !(self->second_letters[first - 'a'] >> (second - 'a') & 1))
+    return false;
+  VEC_EACH (const Str, stem, &self->stems)
+    if (begins_with(part, *stem) && !is_ordinary_word(part, *stem)) return true;
+  return false;
+}
+
+static bool is_trigger_word(const Prefilter *self, Str word) {
+  return (self->word_sketches & word_sketch(word.ptr[0], word.len)) &&
+         strvec_contains(&self->words, word);
 }
 
 static bool is_any_compilers(Str word) {
@@ -84,10 +110,10 @@ static bool include_tells(Prefilter *self, Str rest) {
 
 static bool word_tells(Prefilter *self, Str word, Str rest) {
   if (str_starts_with(word, STR("__")) && !is_include_guard(word)) return !is_any_compilers(word);
-  if (str_in(word, "asm unroll") || names_groups(word) || has_row(self, word)) return true;
+  if (is_trigger_word(self, word) || has_row(self, word)) return true;
   if (str_in(word, "include include_next import")) return include_tells(self, rest);
   for (size_t at = 0; at + 1 < word.len; at++)
-    if ((at == 0 || word.ptr[at - 1] == '_') && begins_like_a_vendors(str_skip(word, at)))
+    if ((at == 0 || word.ptr[at - 1] == '_') && has_trigger_stem(self, str_skip(word, at)))
       return true;
   return false;
 }
@@ -116,5 +142,7 @@ bool prefilter_is_plain(Arena *arena, Str path, Str text, const Options *options
       mapping_table_has_rows(options->mappings))
     return false;
   text = utf8_plain_spaces(arena, text);
-  return !words_any(text, tells, &(Prefilter){arena, text, options, includes});
+  Prefilter self = {arena, text, options, includes};
+  for (size_t i = 0; i < rule_count(); i++) add_triggers(&self, rule_at(i));
+  return !words_any(text, tells, &self);
 }

@@ -12,8 +12,11 @@ typedef VEC(Mention) MentionVec;
 
 /*
  * True only if no rule can find anything in the file, as long as the same holds of each of the
- * project's files among `includes`. It errs towards false: words in strings
- * count too. A new rule that starts from another kind of word must be added to prefilter.c.
+ * project's files among `includes`, to which it adds. It errs towards false: words in strings count
+ * too.
+ *
+ * A text is not plain if it has a name or header of the mapping tables, a rule's trigger, a launch,
+ * a `hipls-` comment, or a name with two leading underscores that not every compiler has.
  */
 bool prefilter_is_plain(Arena *arena, Str path, Str text, const Options *options,
                         MentionVec *includes);
