@@ -4,6 +4,7 @@
 #include "edits/finding.h"
 #include "syntax/query.h"
 
+/* An empty `text` deletes the range. "\n" in it stands for the file's line end. */
 void fix_replace(Arena *arena, Fix *fix, Range range, Str text);
 void fix_insert(Arena *arena, Fix *fix, uint32_t offset, Str text);
 

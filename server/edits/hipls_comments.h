@@ -26,6 +26,7 @@ typedef VEC(Silence) SilenceVec;
 
 /* `// hipls-ignore: a, b` covers its own line and the next; a directive counts as one line. */
 SilenceVec silences_find(Arena *arena, const Source *source);
+/* Whether one of the comments silences the finding. */
 bool silences_cover(const SilenceVec *self, const Finding *finding);
 
 /* The backslash that joins the line starting at `line` to the one above; else `line`. */

@@ -2,12 +2,16 @@
 
 #include "base/strbuf.h"
 
+#include <assert.h>
+
 Str patch_apply(Arena *arena, const Patch *self, Str text) {
   if (self->edits.len == 0) return text;
   StrBuf out = {arena};
   strbuf_reserve(&out, text.len + text.len / 8);
   size_t done = 0;
   VEC_EACH (const TextEdit, edit, &self->edits) {
+    assert(done <= edit->range.start && edit->range.start <= edit->range.end &&
+           edit->range.end <= text.len);
     strbuf_add(&out, str_slice(text, done, edit->range.start));
     strbuf_add(&out, edit->text);
     done = edit->range.end;

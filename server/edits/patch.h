@@ -1,4 +1,4 @@
-/* Turns chosen fixes into plain edits: nested ones composed, requirements written once. */
+/* Fixes as plain edits: nested ones composed, requirements written once. See choose_fixes.h. */
 #pragma once
 
 #include "base/map.h"
@@ -41,7 +41,8 @@ typedef struct {
   bool is_for_compiler; /* write those that it lacks into the file even then */
 } PortRequest;
 
-/* `text` is what was analysed. */
+/* `text` is what was analysed. The result is in `arena`, or is `text` itself if there is no edit.
+ */
 Str patch_apply(Arena *arena, const Patch *self, Str text);
 
 /* Adds an edit at or after the end of the last, and joins the two if they touch. */
@@ -59,6 +60,7 @@ typedef struct {
   uint32_t *ported_starts; /* of each edit */
 } PositionMap;
 
+/* Borrows `patch`, which must not change afterwards. */
 PositionMap position_map(Arena *arena, const Patch *patch);
 uint32_t position_to_ported(const PositionMap *self, uint32_t original);
 uint32_t position_to_original(const PositionMap *self, uint32_t ported);

@@ -1,6 +1,7 @@
 #include "model/directive_queries.h"
 
 Directives directives_in(const Source *source, uint32_t arm) {
+  assert(arm < source->branches.len);
   const Branch *branch = &source->branches.items[arm];
   return (Directives){source->directives.items + branch->directive + 1,
                       source->directives.items + source_directive_from(source, branch->range.end)};

@@ -7,9 +7,10 @@ typedef struct {
   const Directive *first, *end;
 } Directives;
 
-/* Those of inner arms too. */
+/* The directives inside the branch `arm`, those of inner branches too. `arm` is not 0. */
 Directives directives_in(const Source *source, uint32_t arm);
 
+/* The macro that a #define or #undef names. */
 static inline Str defined_name(const Source *source, const Directive *define) {
   return token_text(source, define->operands.first);
 }
@@ -17,6 +18,7 @@ static inline Str defined_name(const Source *source, const Directive *define) {
 /* #ifdef or #ifndef, also after `el`. */
 bool is_ifdef(const Source *source, const Directive *directive);
 
+/* `defined name` or `defined(name)`. */
 bool is_operand_of_defined(const Source *source, TokenId name);
 
 /* The first #define or #undef of a macro, as `kind` says; else NULL. */

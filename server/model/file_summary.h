@@ -62,7 +62,7 @@ typedef void SummaryHook(SummaryWriter *writer);
 FileSummary *summary_make(Arena *arena, Str path, const ParsedFile *parsed,
                           SummaryHook *record_more);
 
-/* Copies `name` and `value`. */
+/* Copies `name` and `value`. Returns the record, never NULL, for the caller to fill in further. */
 Declared *summary_record(SummaryWriter *writer, DeclaredKind kind, Str name, Str value,
                          TokenId token);
 

@@ -12,6 +12,7 @@ typedef enum {
   SEVERITY_HINT = 4,        /* optional polish */
 } Severity;
 
+/* A static string, such as "error". */
 const char *severity_name(Severity severity);
 
 typedef struct {
@@ -29,6 +30,7 @@ Options options_default(Arena *arena);
 
 /* 32 or 64; 0 when `gpu` does not name an AMD GPU. */
 unsigned gpu_lanes(Str gpu);
+/* Whether some target GPU has wavefronts of that many lanes. */
 bool options_target_lanes(const Options *self, unsigned lanes);
 
 /* For messages: "ROCm 6.4". */

@@ -14,6 +14,7 @@ typedef enum {
   FILE_HEADER,
 } FileKind;
 
+/* By the path's ending alone. */
 FileKind file_kind(Str path);
 
 /* Whether the name's ending is that of C, C++, CUDA or HIP. */
@@ -31,15 +32,18 @@ typedef struct {
   bool has_vendor_branches; /* false spares most files a search for each token */
 } ParsedFile;
 
+/* Borrows `source` and `options`; the rest lives in `arena`. */
 ParsedFile parsed_file_make(Arena *arena, const Source *source, const Options *options);
 
 /* A copy in the arena; NULL when the table has no row for `name`. */
 const Mapping *find_row(Arena *arena, const Options *options, Str name);
 
+/* The row of a name's token, whoever owns the name; NULL when it has none. */
 static inline const Mapping *parsed_file_row(const ParsedFile *self, TokenId name) {
   return self->rows[self->source->tokens[name].symbol];
 }
 
+/* Of the innermost #if branch at a byte or a token. Never NULL. */
 static inline const VendorBranch *vendor_branch_at(const ParsedFile *self, uint32_t offset) {
   return &self->vendor_branches[source_branch_at(self->source, offset)];
 }
@@ -55,6 +59,7 @@ static inline bool parsed_file_is_off_limits(const ParsedFile *self, uint32_t of
   return vendor_branch->is_for_nvidia || vendor_branch->is_generated;
 }
 
+/* Whether HIP has an equivalent under another name. */
 static inline bool row_renames(const Mapping *row) {
   return row->hip.len && !str_eq(row->hip, row->cuda);
 }

@@ -29,6 +29,7 @@ typedef enum {
   RANK_DOUBLE,
 } Rank;
 
+/* RANK_NONE for a pointer, an unknown type, or one that is not arithmetic. */
 Rank type_rank(Type type);
 
 /* Of float3 and the like: the number of elements, and `*element` unless NULL. Else 0. */

@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-const Support *support_find(Str name) {
+static const Support *support_find(Str name) {
   for (const Support *piece = SUPPORT_PIECES; piece->name; piece++)
     if (str_is(name, piece->name)) return piece;
   return NULL;

@@ -20,9 +20,7 @@ typedef struct Support {
 /* Ends with a NULL name. */
 extern const Support SUPPORT_PIECES[];
 
-const Support *support_find(Str name);
-
-/* The macro that guards a piece. */
+/* The macro that guards a piece. Here and below, a name must be that of a piece. */
 Str support_guard(Arena *arena, Str name);
 
 /* Appends `name` to `names`, after the pieces that it uses, unless it is there. */

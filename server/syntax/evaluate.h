@@ -19,6 +19,7 @@ typedef struct {
   Value (*is_defined)(void *self, Str name);
 } World;
 
+/* Unknown if the tokens are no integer expression, or the value rests on an unknown name. */
 Value evaluate(const Source *source, Span expression, const World *world);
 
 /* The arm's own condition, whatever the arms before it say; #else is true. */

@@ -3,6 +3,8 @@
 
 #include "syntax/source.h"
 
+#include <assert.h>
+
 typedef VEC(Span) SpanVec;
 
 /* The token after the template arguments that `<` opens; 0 if it does not seem to open any. */
@@ -25,9 +27,12 @@ typedef struct {
 
 /* `name(…)` or `name<…>(…)`. A declaration looks the same. */
 Call call_at(Arena *arena, const Source *source, TokenId name);
+/* The `(` of such a call; 0 when the name is not called, or the `(` is never closed. */
 TokenId call_open(const Source *source, TokenId name);
 
+/* From the name to the `)`. `call->open` must not be 0. */
 static inline Span call_span(const Source *source, const Call *call) {
+  assert(call->open);
   return (Span){call->name, token_partner(source, call->open) + 1};
 }
 
@@ -57,6 +62,7 @@ static inline bool span_is_operand(const Source *source, Span span) {
   return postfix_end(source, span.first) == span.end;
 }
 
+/* Without any pairs of parentheses that enclose the whole span. */
 Span strip_parentheses(const Source *source, Span span);
 
 /* The innermost simple statement around a token, with its semicolon; without `if (…)` or labels. */

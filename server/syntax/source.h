@@ -150,6 +150,7 @@ static inline size_t name_sketch(Str name) {
   return (name.len * 331 + (size_t)bytes[name.len / 2] * 37 + bytes[name.len - 1]) % SKETCH_COUNT;
 }
 
+/* The slow part of source_first_use(). */
 TokenId source_find_name(const Source *self, Str name);
 
 /* The first use of a name, or 0. */
@@ -160,6 +161,7 @@ static inline TokenId source_first_use(const Source *self, Str name) {
 #define EACH_USE(use, source, name)                                                                \
   for (TokenId use = source_first_use(source, name); (use); (use) = (source)->tokens[use].link)
 
+/* Here and below, a TokenId is less than `token_count`. Texts are borrowed from the source. */
 static inline TokenKind token_kind(const Source *self, TokenId id) { return self->tokens[id].kind; }
 static inline Keyword token_keyword(const Source *self, TokenId id) {
   return self->tokens[id].keyword;
@@ -235,6 +237,7 @@ bool source_crosses_branches(const Source *self, Range range);
 /* The function whose head or body holds a token; else NULL. */
 const Function *source_function_of(const Source *self, TokenId id);
 
+/* The innermost scope around a token, as an index into Source.scopes. */
 uint32_t source_scope_of(const Source *self, TokenId id);
 
 /* Of an #include: the name without its quotes or brackets; empty when a macro gives it. */

@@ -4,13 +4,13 @@
 typedef struct {
   Str name;
   Keyword keyword;
-} Spelling;
+} KeywordName;
 
 #define WORD(name, keyword) {STR_INIT(#name), keyword}
-#define WORDS(...) ((const Spelling[]){__VA_ARGS__, {{0}}})
+#define WORDS(...) ((const KeywordName[]){__VA_ARGS__, {{0}}})
 
 /* By their first byte. */
-static const Spelling *const KEYWORDS[256] = {
+static const KeywordName *const KEYWORDS[256] = {
     ['_'] = WORDS(WORD(_Pragma, KW_ATTRIBUTE), WORD(__align__, KW_ATTRIBUTE), WORD(__asm, KW_ASM), WORD(__asm__, KW_ASM), WORD(__attribute__, KW_ATTRIBUTE), WORD(__builtin_align__, KW_ATTRIBUTE), WORD(__constant__, KW_STORAGE), WORD(__declspec, KW_ATTRIBUTE), WORD(__device__, KW_DEVICE), WORD(__forceinline__, KW_STORAGE), WORD(__global__, KW_GLOBAL), WORD(__host__, KW_HOST), WORD(__inline, KW_STORAGE), WORD(__inline__, KW_STORAGE), WORD(__launch_bounds__, KW_ATTRIBUTE), WORD(__managed__, KW_STORAGE), WORD(__noinline__, KW_STORAGE), WORD(__restrict, KW_QUALIFIER), WORD(__restrict__, KW_QUALIFIER), WORD(__shared__, KW_SHARED), WORD(__typeof__, KW_DECLTYPE)),
     ['a'] = WORDS(WORD(alignas, KW_ATTRIBUTE), WORD(alignof, KW_EXPRESSION), WORD(and, KW_EXPRESSION), WORD(asm, KW_ASM), WORD(auto, KW_BUILTIN_TYPE)),
     ['b'] = WORDS(WORD(bool, KW_BUILTIN_TYPE), WORD(break, KW_JUMP)),
@@ -36,7 +36,8 @@ static const Spelling *const KEYWORDS[256] = {
 static Keyword keyword_named(Str name) {
   enum { LONGEST = 17 };
   if (name.len > LONGEST) return KW_NONE;
-  for (const Spelling *word = KEYWORDS[(unsigned char)name.ptr[0]]; word && word->name.len; word++)
+  for (const KeywordName *word = KEYWORDS[(unsigned char)name.ptr[0]]; word && word->name.len;
+       word++)
     if (word->name.len == name.len && word->name.ptr[name.len - 1] == name.ptr[name.len - 1] &&
         str_eq(word->name, name))
       return word->keyword;

@@ -20,6 +20,7 @@ typedef struct {
   uint32_t include_end;  /* of the first include of the header; UINT32_MAX if there is none */
 } AmdView;
 
+/* Borrows `text`. Never returns NULL. */
 const AmdView *amd_view(Arena *arena, Str text);
 
 /* The last of the ordered `ranges` that starts at or before `offset`; else NULL. */

@@ -12,6 +12,7 @@ typedef struct {
   bool adds_arm; /* to an #if that was there */
 } Nesting;
 
+/* `before`, after the conditional directives of `text`. */
 Nesting nesting_after(Nesting before, Str text);
 
 /* Whether `ported` has guards of its own, under which NVIDIA still gets `original`. */

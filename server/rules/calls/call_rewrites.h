@@ -22,4 +22,5 @@ Finding *report_misfit(const CudaCall *self);
 /* Adds the edit that casts an argument, or changes the cast that it has. */
 void fix_cast(RuleContext *cx, Fix *fix, Span argument, Str type);
 
+/* `0`, `NULL` or `nullptr`, also in parentheses. */
 bool is_null_pointer(const Source *source, Span expression);

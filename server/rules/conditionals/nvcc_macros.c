@@ -41,7 +41,8 @@ const GuardMacro *guard_macro(RuleContext *cx, Str name) {
   return macro;
 }
 
-const GuardMacro *guard_alias(RuleContext *cx, Str name) {
+/* The guard macro for which a macro of the project's is another name; else NULL. */
+static const GuardMacro *guard_alias(RuleContext *cx, Str name) {
   VisibleVec declarations = lookup_declared(cx->file, name);
   VEC_EACH (const Visible, seen, &declarations) {
     Str body = seen->declared->value;

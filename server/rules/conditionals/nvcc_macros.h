@@ -29,9 +29,6 @@ enum { NEWEST_ARCH = 1200 };
 /* NULL also for one that the project or a -D defines. */
 const GuardMacro *guard_macro(RuleContext *cx, Str name);
 
-/* The guard macro for which a macro of the project's is another name; else NULL. */
-const GuardMacro *guard_alias(RuleContext *cx, Str name);
-
 /* An NVIDIA set-up whose branches AMD could take. Zero leaves the macros undefined. */
 typedef struct {
   int arch, version;

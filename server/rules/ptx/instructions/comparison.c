@@ -10,7 +10,8 @@ static const struct {
     {"gtu", "<=", true}, {"geu", "<", true},
 };
 
-const char *take_comparison(Emitter *self, bool *is_negated) {
+/* The C++ operator for .lt or the like, which may have to be negated. */
+static const char *take_comparison(Emitter *self, bool *is_negated) {
   for (size_t i = 0; i < COUNT_OF(COMPARISONS); i++)
     if (take_flag(self, COMPARISONS[i].names)) {
       *is_negated = COMPARISONS[i].is_negated;

@@ -108,9 +108,6 @@ Expr flush_subnormal(Emitter *self, Expr value);
 Expr clamp_to_unit(Emitter *self, Expr value);
 Expr rectify(Emitter *self, Expr value);
 
-/* The C++ operator for .lt or the like, which may have to be negated. */
-const char *take_comparison(Emitter *self, bool *is_negated);
-
 /* What the piece `rounding` calls .rz, .rm or .rp. */
 const char *rounding_name(Str modifier);
 
