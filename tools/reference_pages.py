@@ -47,7 +47,9 @@ def rules() -> str:
     for name, title in TOPICS.items():
         texts = {page.stem: page.read_text() for page in topics[name]}
         sections.append(f"\n## {title}\n\n| Code | Finds |\n|---|---|\n")
-        sections += [f"| [`{code}`](#{code}) | {cell(text.splitlines()[2])} |\n" for code, text in texts.items()]
+        sections += [
+            f"| [`{code}`](#{code}) | {cell(text.splitlines()[2])} |\n" for code, text in texts.items()
+        ]
         sections += ["\n##" + SECTION.sub(r"**\1**", text) for text in texts.values()]
     return "".join(sections)
 

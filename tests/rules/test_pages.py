@@ -25,7 +25,9 @@ def test_pages_have_the_same_sections():
     for file in ROOT.glob("server/rules/**/*.md"):
         sections = re.findall(r"^## (.*)", file.read_text(), re.M)
         assert sections == [section for section in order if section in sections], file
-        assert ("Example" in sections) == bool(re.search(r"^(Before|Reported):$", file.read_text(), re.M)), file
+        assert ("Example" in sections) == bool(re.search(r"^(Before|Reported):$", file.read_text(), re.M)), (
+            file
+        )
 
 
 def write_example(code, folder):
