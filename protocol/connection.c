@@ -157,7 +157,7 @@ static void take_response(Connection *self, const json_t *id, const json_t *mess
   }
 }
 
-static const char *fault_of_call(const json_t *message, const json_t *id) {
+static const char *error_in_call(const json_t *message, const json_t *id) {
   if (json_is_array(message)) return "LSP has no batches: send one object in each message";
   if (!json_is_object(message)) return "a message must be an object";
   if (!str_is(json_str(json_object_get(message, "jsonrpc")), "2.0"))
@@ -176,13 +176,13 @@ static bool is_response(const Connection *self, const json_t *message, json_int_
 static void hand_over(Connection *self, const Arrival *arrival) {
   const json_t *message = arrival->message, *method = json_object_get(message, "method");
   json_t *id = json_object_get(message, "id");
-  const char *fault = fault_of_call(message, id);
+  const char *error = error_in_call(message, id);
   if (!message) {
     self->events.on_junk(self->events.self, (Str){arrival->junk, arrival->junk_len});
   } else if (is_response(self, message, json_integer_value(id))) {
     take_response(self, id, message);
-  } else if (fault) {
-    send_error(self, id, ERROR_INVALID_REQUEST, str_from(fault));
+  } else if (error) {
+    send_error(self, id, ERROR_INVALID_REQUEST, str_from(error));
     self->events.on_junk(self->events.self, json_str(method));
   } else if (arrival->is_cancelled) {
     send_error(self, id, ERROR_REQUEST_CANCELLED, STR("the request was cancelled"));
@@ -254,7 +254,7 @@ static void take_body(Connection *self, Str body) {
 static void on_input(void *context) {
   Connection *self = context;
   for (Frame frame; frame_reader_next(&self->reader, &frame);) {
-    if (frame.fault) send_error(self, NULL, ERROR_PARSE, str_from(frame.fault));
+    if (frame.error) send_error(self, NULL, ERROR_PARSE, str_from(frame.error));
     if (frame.is_junk)
       push_arrival(self, NULL, frame.bytes);
     else

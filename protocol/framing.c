@@ -70,8 +70,8 @@ static bool names_other_charset(Str header) {
   return false;
 }
 
-static bool skip_junk(FrameReader *self, Frame *frame, size_t size, const char *fault) {
-  *frame = (Frame){{self->bytes + self->start, size}, true, self->is_lost ? NULL : fault};
+static bool skip_junk(FrameReader *self, Frame *frame, size_t size, const char *error) {
+  *frame = (Frame){{self->bytes + self->start, size}, true, self->is_lost ? NULL : error};
   self->start += size;
   self->state = BETWEEN_FRAMES;
   self->has_other_charset = false;
@@ -86,9 +86,9 @@ static bool read_header_line(FrameReader *self, Frame *frame, Str line) {
   if (header != STR_NPOS && header > 0)
     return skip_junk(self, frame, header, "stray bytes stand between two messages");
   if (header != STR_NPOS) {
-    const char *fault = parse_length(value, &self->body_len);
+    const char *error = parse_length(value, &self->body_len);
     self->is_lost = false;
-    if (fault) return skip_junk(self, frame, line.len, fault);
+    if (error) return skip_junk(self, frame, line.len, error);
     self->state = AFTER_LENGTH;
   } else if (str_trim(line).len == 0) {
     if (self->state == IN_HEADERS)

@@ -14,13 +14,13 @@ typedef struct {
   size_t body_len;
   enum { BETWEEN_FRAMES, IN_HEADERS, AFTER_LENGTH, IN_BODY } state;
   bool has_other_charset;
-  bool is_lost; /* a fault was reported, and no body has come since */
+  bool is_lost; /* a error was reported, and no body has come since */
 } FrameReader;
 
 typedef struct {
   Str bytes; /* valid until the next frame_reader_space() */
   bool is_junk;
-  const char *fault; /* set once for each stretch of junk */
+  const char *error; /* set once for each stretch of junk */
 } Frame;
 
 /* Room for at least `size` more bytes. Say how many were stored with frame_reader_commit(). */

@@ -11,7 +11,7 @@ typedef struct {
   bool was_asked_for;
   size_t units, parsed;
   Str unavailable; /* why some could not be parsed at all */
-  Str listing;     /* the findings, unless the tree's files carry them */
+  Str listing;     /* the findings, unless they were given to the tree's files */
 } Verification;
 
 /*

@@ -1,1 +1,1 @@
-hipls_layer(port USES project)
+hipls_layer(port USES compiler)

@@ -45,7 +45,7 @@ CASES = {
         },
         "vendor.h",
         "macro-clash",
-        "the flag -DROWS",
+        "The flag -DROWS",
         "Hide ROWS",
     ),
     "macro clobbers parameter": (
@@ -56,7 +56,7 @@ CASES = {
         },
         "vendor.h",
         "macro-clash",
-        "the macro N of a.cu",
+        "The macro N of a.cu",
         "Hide N",
     ),
     "missing -D": (
@@ -153,7 +153,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_cause_is_explained_and_mended(name, tmp_path):
+def test_cause_is_explained_and_fixed(name, tmp_path):
     files, needle, code, words, title = CASES[name]
     folder = tmp_path / "project"
     folder.mkdir()

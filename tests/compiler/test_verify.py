@@ -137,7 +137,7 @@ def test_two_releases_of_libclang_agree(tmp_path):
     [
         ((), {}, "apt-get install libamdhip64-dev"),
         (WITH_ROCM, {"HIPLS_LIBCLANG": "/nonexistent/libclang.so"}, "apt-get install libclang"),
-        (WITH_ROCM, {"HIPLS_LIBCLANG": "libm.so.6"}, "is no libclang"),
+        (WITH_ROCM, {"HIPLS_LIBCLANG": "libm.so.6"}, "as libclang, since it lacks"),
     ],
 )
 def test_says_why_it_cannot_verify_and_still_ports(tmp_path, flags, env, words):

@@ -7,15 +7,15 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
-#include "compiler/diagnostics/map_to_source.h"
-#include "compiler/diagnostics/name_owner.h"
+#include "compiler/check/map_to_source.h"
+#include "compiler/check/name_owner.h"
 #include "compiler/units/parse_inputs.h"
 
 typedef struct {
   Arena *arena;
   Str paths[4];
   json_t *answer;
-  json_t *diagnostic, *remark; /* the latest */
+  json_t *diagnostic, *message; /* the latest */
 } Worker;
 
 static void set_text(Worker *self, json_t *object, const char *key, Str text) {
@@ -47,31 +47,31 @@ static void add_line(Worker *self, Str line) {
   if (str_is(kind, "error") || str_starts_with(kind, STR("-W"))) {
     json_object_set_new(item, "isError", json_boolean(str_is(kind, "error")));
     set_text(self, item, "option", kind);
-    append(self->answer, "diagnostics", self->diagnostic = self->remark = item);
+    append(self->answer, "diagnostics", self->diagnostic = self->message = item);
   } else if (str_is(kind, "notes") && self->diagnostic) {
-    append(self->diagnostic, "notes", self->remark = item);
+    append(self->diagnostic, "notes", self->message = item);
   } else if (str_is(kind, "ranges") && self->diagnostic) {
     append(self->diagnostic, "ranges", item);
-  } else if (str_is(kind, "edits") && self->remark) {
-    append(self->remark, "edits", item);
+  } else if (str_is(kind, "edits") && self->message) {
+    append(self->message, "edits", item);
   } else if (str_in(kind, "includes skipped declarations")) {
     append(self->answer, str_copy(self->arena, kind).ptr, item);
   }
   json_decref(item);
 }
 
-static void carry_answer(Arena *arena, UnitFiles *sources, const json_t *answer) {
-  OwnerQuestionVec questions = owner_questions_find(sources);
-  if (questions.len) view_with_stand_ins(sources);
-  owner_questions_settle(sources, &questions, answer);
-  view_as_hip(sources, STR("gfx90a"), false);
+static void map_answer(Arena *arena, UnitFiles *unit, const json_t *answer) {
+  OwnerQuestionVec questions = owner_questions_find(unit);
+  if (questions.len) input_with_cuda_stubs(unit);
+  owner_questions_resolve(unit, &questions, answer);
+  input_as_hip(unit, STR("gfx90a"), false);
   Parse parse = parse_read(arena, answer);
-  ErrorMapper mapper = {sources, true};
-  MissingMacro missing = missing_macro_find(sources, &parse);
-  if (missing.macro.len) carry_missing_macro(&mapper, &parse, &missing);
-  carry_parse(&mapper, &parse, STR(""));
+  ErrorMapper mapper = {unit, true};
+  MissingMacro missing = missing_macro_find(unit, &parse);
+  if (missing.macro.len) map_missing_macro(&mapper, &parse, &missing);
+  map_parse(&mapper, &parse, STR(""));
   VEC_EACH (const PreviewFinding, found, &mapper.findings) {
-    if (found->here) require_sound_finding(found->here, sources->main->ported_file->text);
+    if (found->here) require_sound_finding(found->here, unit->main->ported_file->text);
     if (found->there) require_sound_finding(found->there, found->origin->text);
   }
 }
@@ -92,9 +92,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   fuzz_write(&arena, SETTINGS_FILE, STR("{}"));
   Project *project = project_new(fuzz_folder(), NULL);
   UnitCache *unit_cache = unit_cache_new(project, false);
-  UnitFiles *sources = unit_files_gather(&arena, unit_cache, self.paths[0], text);
-  carry_answer(&arena, sources, self.answer);
-  unit_files_release(sources);
+  UnitFiles *unit = unit_files_gather(&arena, unit_cache, self.paths[0], text);
+  map_answer(&arena, unit, self.answer);
+  unit_files_release(unit);
   unit_cache_free(unit_cache);
   project_free(project);
   json_decref(self.answer);

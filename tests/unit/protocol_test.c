@@ -19,7 +19,7 @@ static Str read_frames(Arena *arena, Str stream, size_t step) {
       json_t *value = frame.is_junk ? NULL : json_parse_message(frame.bytes, NULL);
       if (value) strbuf_format(&seen, "[%.*s]", STR_ARG(frame.bytes));
       if (!value && !frame.is_junk) frame_reader_reject(&reader, frame.bytes);
-      if (frame.fault || (!value && !frame.is_junk)) strbuf_add_char(&seen, '!');
+      if (frame.error || (!value && !frame.is_junk)) strbuf_add_char(&seen, '!');
       json_decref(value);
     }
   }

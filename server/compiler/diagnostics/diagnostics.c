@@ -21,13 +21,14 @@ SourcePlace source_place_read(Arena *arena, const json_t *value) {
 }
 
 static CompilerMessage read_compiler_message(Arena *arena, const json_t *value) {
-  CompilerMessage remark = {text_at(arena, value, "message"), text_at(arena, value, "word"),
-                            source_place_read(arena, value)};
+  CompilerMessage message = {text_at(arena, value, "message"), text_at(arena, value, "word"),
+                             source_place_read(arena, value)};
+  message.classification = classify_message(message.text);
   const json_t *edit;
   EACH_ITEM (edit, value, "edits")
-    VEC_PUSH(arena, &remark.edits,
+    VEC_PUSH(arena, &message.edits,
              (FixIt){source_place_read(arena, edit), text_at(arena, edit, "text")});
-  return remark;
+  return message;
 }
 
 static Diagnostic read_diagnostic(Arena *arena, const json_t *value) {
@@ -60,9 +61,4 @@ const Inclusion *parse_inclusion_of(const Parse *self, Str header) {
   VEC_EACH (const Inclusion, inclusion, &self->inclusions)
     if (str_eq(inclusion->header, header)) return inclusion;
   return NULL;
-}
-
-Str quoted_part(Str message, size_t index) {
-  for (size_t i = 0; i < 2 * index + 1; i++) str_cut(&message, '\'');
-  return str_find_char(message, '\'') == STR_NPOS ? STR("") : str_cut(&message, '\'');
 }

@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "base/vec.h"
+#include "compiler/diagnostics/classify.h"
 
 #include <jansson.h>
 
@@ -19,13 +20,14 @@ typedef struct {
 
 typedef struct {
   Str text;
-  Str word; /* the name that stands at `place`, if any */
+  Str word; /* the name at `place`, if any */
   SourcePlace place;
   VEC(FixIt) edits;
+  Classification classification; /* of `text` */
 } CompilerMessage;
 
 typedef struct {
-  CompilerMessage remark;
+  CompilerMessage message;
   bool is_error;
   Str option; /* "-Wshorten-64-to-32" */
   VEC(SourcePlace) ranges;
@@ -44,12 +46,14 @@ typedef struct {
   bool has_errors;
 } Parse;
 
-/* These copy what they take. */
+/* These read a worker's answer, and copy what they take. A missing member reads as empty. */
 SourcePlace source_place_read(Arena *arena, const json_t *value);
 Parse parse_read(Arena *arena, const json_t *answer);
 
 /* The first #include of a file; NULL for the unit's own. */
 const Inclusion *parse_inclusion_of(const Parse *self, Str header);
 
-/* The text in the `index`th pair of single quotes of a message; else empty. */
-Str quoted_part(Str message, size_t index);
+/* Whether `path` is one of the headers that implement HIP for AMD, which no user includes. */
+static inline bool is_hip_implementation_header(Str path) {
+  return str_contains(path, STR("/hip/amd_detail/"));
+}

@@ -83,7 +83,7 @@ static void describe_cuda(Doctor *self, const Settings *settings) {
   if (folder.len) {
     Version version = cuda_toolkit_version(&self->arena, folder);
     add_row(&self->rest, "CUDA", "%d.%d in %s", VERSION_ARG(version), folder.ptr);
-    self->cuda_trial = (JobRequest){view_of_cuda_runtime(&self->arena, folder),
+    self->cuda_trial = (JobRequest){input_of_cuda_runtime(&self->arena, folder),
                                     "diagnostics",
                                     STR(""),
                                     PRIORITY_AWAITED,
@@ -161,7 +161,7 @@ static void describe_gpus(Doctor *self, const StrVec *targets) {
 static Str first_error(Doctor *self, const JobResult *job) {
   Parse parse = parse_read(&self->arena, job->answer);
   VEC_EACH (const Diagnostic, diagnostic, &parse.diagnostics)
-    if (diagnostic->is_error) return diagnostic->remark.text;
+    if (diagnostic->is_error) return diagnostic->message.text;
   return job->why;
 }
 
@@ -247,7 +247,7 @@ Doctor *doctor_start(Pool *pool, const Project *project, DoctorHandler *on_done,
     add_row(&self->rest, "  to mend", "%s", problem_text(arena, problem).ptr);
   describe_commands(self, project);
   describe_gpus(self, &settings->options.gpus);
-  self->job = pool_submit(pool, &(JobRequest){view_of_hip_runtime(arena, settings, self->gpu),
+  self->job = pool_submit(pool, &(JobRequest){input_of_hip_runtime(arena, settings, self->gpu),
                                               self->has_rocm ? "diagnostics" : "version", STR(""),
                                               PRIORITY_AWAITED, settings->memory_budget,
                                               settings->time_limit, on_hip_tried, self});

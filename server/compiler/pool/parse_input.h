@@ -4,7 +4,7 @@
 #include "base/vec.h"
 
 typedef struct {
-  Str path, text; /* stands in for the file on disk, which need not exist */
+  Str path, text; /* replaces the file on disk, which need not exist */
   uint64_t digest;
 } InputFile;
 

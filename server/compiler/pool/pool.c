@@ -5,6 +5,8 @@
 #include "compiler/pool/request.h"
 #include "project/files/files.h"
 
+#include <assert.h>
+
 enum {
   WATCH_MS = 100,
   STALL_MS = 5000, /* without any use of the CPU */
@@ -136,6 +138,7 @@ static void dequeue(Pool *self, PoolJob *job) {
 }
 
 PoolJob *pool_submit(Pool *self, const JobRequest *request) {
+  assert(!self->is_closed && request->input && request->on_done);
   PoolJob *job = heap_alloc(sizeof *job);
   *job = (PoolJob){*request, unit_for(self, input_key(request->input)),
                    input_contents(request->input)};
@@ -179,7 +182,7 @@ static void restart(Unit *unit) {
   unit->may_start_at = now(pool) + ((uint64_t)FIRST_BACK_OFF_MS << doublings);
   if (job && job->request.on_trouble) job->request.on_trouble(job->request.self);
   if (job && ++job->attempts == MOST_ATTEMPTS) {
-    give_up(unit, "the compiler crashed or hung on it %u times", MOST_ATTEMPTS);
+    give_up(unit, "Clang crashed or hung on it %u times", MOST_ATTEMPTS);
   } else if (job) {
     dequeue(pool, job);
     enqueue(pool, job);
@@ -202,10 +205,10 @@ static void on_death(void *context, bool is_out_of_memory) {
 static Str why_unusable(Arena *arena, const json_t *answer) {
   Str release = json_str(json_object_get(answer, "hipls"));
   if (!str_is(release, HIPLS_VERSION))
-    return str_format(arena, "hipls-clang is of release %.*s, and hipls of " HIPLS_VERSION,
+    return str_format(arena, "hipls-clang is release %.*s, but hipls is release " HIPLS_VERSION,
                       STR_ARG(release));
-  const json_t *fault = json_object_get(answer, "unavailable");
-  return fault ? str_copy(arena, json_str(fault)) : STR("");
+  const json_t *failure = json_object_get(answer, "unavailable");
+  return failure ? str_copy(arena, json_str(failure)) : STR("");
 }
 
 static void on_answer(void *context, const json_t *answer) {
@@ -254,13 +257,13 @@ static void watch(Unit *unit) {
       pool->budget > from_mib(LEAST_LIMIT_MIB) ? pool->budget : from_mib(LEAST_LIMIT_MIB);
 
   if (unit->memory > limit) {
-    give_up(unit, "parsing it takes over %u MiB (the setting \"memoryBudget\")",
+    give_up(unit, "parsing it takes over %u MiB. Raise the setting \"memoryBudget\"",
             (unsigned)(limit >> 20));
   } else if (unit->job && seconds >= unit->job->request.time_limit) {
-    give_up(unit, "parsing it takes over %u s (the setting \"timeLimit\")",
+    give_up(unit, "parsing it takes over %u s. Raise the setting \"timeLimit\"",
             unit->job->request.time_limit);
   } else if (!unit->job && seconds >= (uint64_t)FIRST_PATIENCE_S << unit->abandonments) {
-    /* The edit that followed may have mended it. If it is just slow, the next try gets longer. */
+    /* The edit that followed may have fixed it. If it is just slow, the next try gets longer. */
     unit->abandonments += unit->abandonments < MOST_DOUBLINGS;
     stop_worker(unit);
   } else if (now(pool) - unit->progress_at > STALL_MS) {
@@ -337,6 +340,7 @@ static bool has_room_for(Pool *self, const PoolJob *job) {
 
 static void start(Pool *self, PoolJob *job) {
   Unit *unit = job->unit;
+  assert(!unit->is_busy && !unit->job);
   Arena scratch = {0};
   int err = 0;
   if (!unit->process) {

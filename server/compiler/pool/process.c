@@ -81,7 +81,7 @@ static int spawn(Process *self, uv_loop_t *loop, Str rocm_path, uv_file input, u
 }
 
 int process_start(uv_loop_t *loop, Str rocm_path, ProcessEvents events, Process **result) {
-  /* A fork for nothing would cost the next keystroke a fault on every page that it writes. */
+  /* A fork for nothing would cost the next keystroke a page fault on every page that it writes. */
   Arena scratch = {0};
   bool is_missing = file_info(process_program(&scratch)).type == FILE_MISSING;
   arena_release(&scratch);

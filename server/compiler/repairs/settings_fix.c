@@ -1,6 +1,7 @@
-/* Adds to a list in .hipls.json as text, so that the file's comments and layout stay. */
+#include "compiler/repairs/settings_fix.h"
+
 #include "base/path.h"
-#include "compiler/repairs/repairs.h"
+#include "compiler/repairs/compiler_error.h"
 #include "project/files/files.h"
 #include "protocol/json_writer.h"
 
@@ -9,7 +10,7 @@ static Edit insertion(const Source *source, TokenId after, Str text) {
   return (Edit){{offset, offset}, text};
 }
 
-/* No text when the file has a shape that is better left to a person. */
+/* Edits the text, so that comments and layout stay. No text if the file has another shape. */
 static Edit list_addition(Arena *arena, Str text, Str key, Str item) {
   const Source *source = source_parse(arena, text);
   Str member = str_format(arena, "\n  %.*s: [%.*s]", STR_ARG(key), STR_ARG(item));
@@ -29,9 +30,9 @@ static Edit list_addition(Arena *arena, Str text, Str key, Str item) {
       str_concat(arena, member, token_kind(source, 2) == TOK_RBRACE ? STR("\n") : STR(",")));
 }
 
-void offer_setting(const UnitFiles *sources, Finding *finding, const char *key, Str value) {
-  Arena *arena = sources->arena;
-  Project *project = sources->unit_cache->project;
+void offer_setting(const UnitFiles *unit, Finding *finding, const char *key, Str value) {
+  Arena *arena = unit->arena;
+  Project *project = unit->unit_cache->project;
   Str path = path_resolve(arena, project_root(project), STR(SETTINGS_FILE)), text = STR("");
   if (project_read(arena, project, path, &text) < 0 && file_info(path).type != FILE_MISSING) return;
   JsonWriter item = {{arena}};

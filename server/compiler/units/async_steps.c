@@ -1,5 +1,7 @@
 #include "compiler/units/async_steps.h"
 
+#include <assert.h>
+
 static void run_step(void *steps, UnitCache *unit_cache) {
   AsyncSteps *self = steps;
   Step *step = self->step;
@@ -18,7 +20,7 @@ static void on_answered(void *steps, const JobResult *job) {
   self->outcome = (JobResult){job->status, json_incref((json_t *)job->answer),
                               str_copy(&self->arena, job->why), job->is_out_of_memory};
   self->has_outcome = true;
-  project_thread_queue(self->project_thread, &self->turn);
+  project_thread_queue(self->project_thread, &self->task);
 }
 
 static void on_trouble(void *steps) {
@@ -38,13 +40,15 @@ static void after_step(void *steps) {
 }
 
 void async_steps_start(AsyncSteps *self, Step *first) {
+  assert(self->pool && self->project_thread && self->on_done && first);
   self->step = first;
-  self->turn = (Turn){run_step, after_step, self};
-  project_thread_queue(project_thread_retain(self->project_thread), &self->turn);
+  self->task = (ProjectTask){run_step, after_step, self};
+  project_thread_queue(project_thread_retain(self->project_thread), &self->task);
 }
 
 void async_steps_ask(AsyncSteps *self, const Settings *settings, const UnitInput *input,
                      const char *method, Str question, Step *next) {
+  assert(!self->step && next); /* one question for each step */
   self->step = next;
   self->question = (JobRequest){input,
                                 method,
@@ -73,5 +77,5 @@ static void release(void *steps) {
 void async_steps_end(AsyncSteps *self, void (*dispose)(void *self)) {
   if (self->job) pool_cancel(self->job);
   self->dispose = dispose;
-  turn_abandon(&self->turn, release);
+  project_task_abandon(&self->task, release);
 }

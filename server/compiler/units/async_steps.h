@@ -1,6 +1,6 @@
 /*
- * Work that alternates between steps in a workshop and questions to the compiler. Previews and an
- * editor's queries are such work. Use it on the loop thread, but for what is marked otherwise.
+ * Work that alternates between steps on a ProjectThread and questions to the compiler. Previews and
+ * an editor's queries are such work. Use it on the loop thread, but for what is marked otherwise.
  */
 #pragma once
 
@@ -10,7 +10,7 @@
 /* Runs on another thread. `job` is the outcome of the last question; NULL in the first step. */
 typedef void Step(void *self, UnitCache *unit_cache, const JobResult *job);
 
-/* Fill in the first six. */
+/* Set the members above "Private", of which only `on_trouble` may be NULL, and zero the rest. */
 typedef struct {
   Pool *pool;
   ProjectThread *project_thread;
@@ -20,7 +20,7 @@ typedef struct {
   void *self;
 
   /* Private. */
-  Turn turn;
+  ProjectTask task;
   Step *step;
   JobRequest question;
   PoolJob *job;
@@ -30,15 +30,15 @@ typedef struct {
   void (*dispose)(void *self);
 } AsyncSteps;
 
-/* Retains the workshop. `on_done` is never called from inside it. */
+/* Retains `project_thread`. `on_done` is never called from inside it. */
 void async_steps_start(AsyncSteps *self, Step *first);
 
-/* From a step: once that has returned, the compiler is asked, and then `next` runs. */
+/* From a step: once that has returned, the compiler is asked, and then `next` runs.
+ * `input`, `method` and `question` are borrowed until then. */
 void async_steps_ask(AsyncSteps *self, const Settings *settings, const UnitInput *input,
                      const char *method, Str question, Step *next);
 
 void async_steps_prioritise(AsyncSteps *self, Priority priority);
 
-/* Call it once, done or not. `dispose` is called as soon as no step runs, and may free the inquiry.
- */
+/* Call it once, done or not. `dispose` is called as soon as no step runs, and may free `self`. */
 void async_steps_end(AsyncSteps *self, void (*dispose)(void *self));

@@ -3,7 +3,7 @@
 #include "base/strbuf.h"
 
 /*
- * Every argument of a stand-in function takes a conversion, so that a function of the project's
+ * Every argument of a stub function takes a conversion, so that a function of the project's
  * with the same name wins whenever it fits.
  */
 static const char BASICS[] =
@@ -82,12 +82,12 @@ static const char *declaration_form(const Mapping *row) {
   }
 }
 
-StandIns stand_ins_for(const UnitFiles *sources) {
-  Arena *arena = sources->arena;
-  StandIns self = {0};
+CudaStubs cuda_stubs_for(const UnitFiles *unit) {
+  Arena *arena = unit->arena;
+  CudaStubs self = {0};
   Map seen = {0};
   StrVec lines = {0};
-  VEC_EACH (SourceFile *const, file, &sources->files)
+  VEC_EACH (SourceFile *const, file, &unit->files)
     VEC_EACH (const NameUse, use, &(*file)->ported_file->analysis->names) {
       Str name = use->row->cuda;
       const char *form = declaration_form(use->row);
@@ -100,7 +100,7 @@ StandIns stand_ins_for(const UnitFiles *sources) {
   /* Sorted, so that moving code about does not cost a new preamble. */
   VEC_SORT(&lines, compare_strs);
   StrBuf out = {arena};
-  strbuf_format(&out, "%s%s", BASICS, sources->uses_gpu ? DEVICE_BASICS : "");
+  strbuf_format(&out, "%s%s", BASICS, unit->uses_gpu ? DEVICE_BASICS : "");
   VEC_EACH (const Str, line, &lines) strbuf_add(&out, *line);
   self.declarations = strbuf_str(&out);
   return self;

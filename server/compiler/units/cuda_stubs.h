@@ -4,11 +4,12 @@
 #include "compiler/units/unit_files.h"
 
 /* In the name of every type and helper that is no name of CUDA's. */
-#define STAND_IN_PREFIX "__hipls_"
+#define CUDA_STUB_PREFIX "__hipls_"
 
 typedef struct {
-  Str declarations; /* of just the names that the sources use as CUDA's */
+  Str declarations; /* of just the names that the unit uses as CUDA's */
   StrVec headers;   /* to be supplied empty */
-} StandIns;
+} CudaStubs;
 
-StandIns stand_ins_for(const UnitFiles *sources);
+/* The result lives in the arena of `unit`. */
+CudaStubs cuda_stubs_for(const UnitFiles *unit);

@@ -11,6 +11,7 @@ typedef struct {
   Map texts; /* SharedText, by path */
 } Buffers;
 
+/* Shares `text` as it is now, and copies `path`. A path that is there already keeps its text. */
 void buffers_add(Buffers *self, Str path, Text *text);
 void buffers_release(Buffers *self);
 

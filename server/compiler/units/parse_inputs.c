@@ -7,7 +7,7 @@
 #include "project/files/files.h"
 #include "project/toolchain/rocm.h"
 
-#define MADE_UP_FOLDER "/hipls-made-up"
+#define VIRTUAL_FOLDER "/hipls-virtual"
 #define CONTEXT_SUFFIX ".hipls-context"
 
 /* The precompiled headers include these, so a folder that has one of them must see its own. */
@@ -16,11 +16,11 @@
   "limits.h locale.h math.h memory memory.h new pthread.h sched.h stddef.h stdint.h stdio.h "      \
   "stdlib.h string string.h strings.h thread time.h type_traits utility version wchar.h hip"
 
-bool is_made_up_file(Str path) {
-  return str_starts_with(path, STR(MADE_UP_FOLDER "/")) || str_ends_with(path, STR(CONTEXT_SUFFIX));
+bool is_virtual_file(Str path) {
+  return str_starts_with(path, STR(VIRTUAL_FOLDER "/")) || str_ends_with(path, STR(CONTEXT_SUFFIX));
 }
 
-Str made_up_file_origin(Str path) {
+Str virtual_file_origin(Str path) {
   return str_ends_with(path, STR(CONTEXT_SUFFIX))
              ? str_slice(path, 0, path.len - strlen(CONTEXT_SUFFIX))
              : STR("");
@@ -115,12 +115,12 @@ static void add_context(Arena *arena, UnitInput *input, const SourceFile *file, 
   force_include(arena, input, path);
 }
 
-static void add_sources(UnitInput *input, const UnitFiles *sources, bool is_ported) {
-  add_project_flags(sources->arena, input, &sources->flags);
-  add_context(sources->arena, input, sources->main, is_ported);
-  VEC_EACH (SourceFile *const, file, &sources->files) {
+static void add_unit_files(UnitInput *input, const UnitFiles *unit, bool is_ported) {
+  add_project_flags(unit->arena, input, &unit->flags);
+  add_context(unit->arena, input, unit->main, is_ported);
+  VEC_EACH (SourceFile *const, file, &unit->files) {
     const PortedFile *ported_file = (*file)->ported_file;
-    VEC_PUSH(sources->arena, &input->files,
+    VEC_PUSH(unit->arena, &input->files,
              is_ported
                  ? (InputFile){ported_file->path, ported_file->ported, ported_file->ported_digest}
                  : (InputFile){ported_file->path, ported_file->text, ported_file->text_digest});
@@ -180,30 +180,31 @@ static UnitInput *begin_hip_input(Arena *arena, const Settings *settings, Str pa
   return input;
 }
 
-UnitInput *view_as_hip(const UnitFiles *sources, Str gpu, bool is_host_pass) {
-  Arena *arena = sources->arena;
-  const Settings *settings = unit_cache_settings(sources->unit_cache);
-  const CompileFlags *flags = &sources->flags;
-  const PortedFile *ported_file = sources->main->ported_file;
-  UnitInput *input = begin_hip_input(arena, settings, ported_file->path, flags, sources->dialect,
-                                     gpu, is_host_pass);
-  const SourceFile *unit = sources->main;
-  while (unit->includer) unit = unit->includer;
+UnitInput *input_as_hip(const UnitFiles *unit, Str gpu, bool is_host_pass) {
+  Arena *arena = unit->arena;
+  const Settings *settings = unit_cache_settings(unit->unit_cache);
+  const CompileFlags *flags = &unit->flags;
+  const PortedFile *ported_file = unit->main->ported_file;
+  UnitInput *input =
+      begin_hip_input(arena, settings, ported_file->path, flags, unit->dialect, gpu, is_host_pass);
+  const SourceFile *outermost = unit->main;
+  while (outermost->includer) outermost = outermost->includer;
   /* A header that nothing includes counts on the runtime, as nvcc would give it. */
-  bool is_orphan = file_kind(unit->ported_file->path) >= FILE_DEVICE_HEADER;
+  bool is_orphan = file_kind(outermost->ported_file->path) >= FILE_DEVICE_HEADER;
   if (input->is_hip && !hides_runtime_include(arena, &flags->folders) &&
       !hides_runtime_include(arena, &flags->system_folders))
-    input->opening =
-        flags->forced_includes.len ? STR("\n") : find_opening(arena, unit->ported_file->ported);
-  add_sources(input, sources, true);
+    input->opening = flags->forced_includes.len
+                         ? STR("\n")
+                         : find_opening(arena, outermost->ported_file->ported);
+  add_unit_files(input, unit, true);
   if (input->is_hip && is_orphan && !str_contains(ported_file->ported, STR(RUNTIME_HEADER)))
     force_include(arena, input, STR(RUNTIME_HEADER));
   add_toolkit(arena, &input->arguments, settings->rocm_path, "include");
   return input;
 }
 
-UnitInput *view_of_hip_runtime(Arena *arena, const Settings *settings, Str gpu) {
-  Str path = STR(MADE_UP_FOLDER "/runtime.hip");
+UnitInput *input_of_hip_runtime(Arena *arena, const Settings *settings, Str gpu) {
+  Str path = STR(VIRTUAL_FOLDER "/runtime.hip");
   UnitInput *input =
       begin_hip_input(arena, settings, path, &(CompileFlags){0}, DIALECT_GPU, gpu, false);
   add_toolkit(arena, &input->arguments, settings->rocm_path, "include");
@@ -233,23 +234,23 @@ static void add_cuda_headers(Arena *arena, UnitInput *input, Str toolkit) {
   add_toolkit(arena, &input->arguments, toolkit, "include");
   add_toolkit(arena, &input->arguments, toolkit, "include/cccl");
   /* Clang's wrapper asks for these, which a toolkit may lack. */
-  add_words(arena, &input->arguments, "-idirafter" MADE_UP_FOLDER);
-  add_file(arena, input, STR(MADE_UP_FOLDER "/texture_fetch_functions.h"), STR("\n"));
-  add_file(arena, input, STR(MADE_UP_FOLDER "/curand_mtgp32_kernel.h"), STR("\n"));
+  add_words(arena, &input->arguments, "-idirafter" VIRTUAL_FOLDER);
+  add_file(arena, input, STR(VIRTUAL_FOLDER "/texture_fetch_functions.h"), STR("\n"));
+  add_file(arena, input, STR(VIRTUAL_FOLDER "/curand_mtgp32_kernel.h"), STR("\n"));
 }
 
-UnitInput *view_as_cuda(const UnitFiles *sources) {
-  Arena *arena = sources->arena;
+UnitInput *input_as_cuda(const UnitFiles *unit) {
+  Arena *arena = unit->arena;
   UnitInput *input =
-      begin_cuda_input(arena, sources->main->ported_file->path, &sources->flags, sources->dialect);
-  if (sources->dialect == DIALECT_GPU) add_cuda_runtime(arena, input);
-  add_sources(input, sources, false);
-  add_cuda_headers(arena, input, sources->unit_cache->cuda_path);
+      begin_cuda_input(arena, unit->main->ported_file->path, &unit->flags, unit->dialect);
+  if (unit->dialect == DIALECT_GPU) add_cuda_runtime(arena, input);
+  add_unit_files(input, unit, false);
+  add_cuda_headers(arena, input, unit->unit_cache->cuda_path);
   return input;
 }
 
-UnitInput *view_of_cuda_runtime(Arena *arena, Str toolkit) {
-  Str path = STR(MADE_UP_FOLDER "/runtime.cu");
+UnitInput *input_of_cuda_runtime(Arena *arena, Str toolkit) {
+  Str path = STR(VIRTUAL_FOLDER "/runtime.cu");
   UnitInput *input = begin_cuda_input(arena, path, &(CompileFlags){0}, DIALECT_GPU);
   add_cuda_runtime(arena, input);
   add_cuda_headers(arena, input, toolkit);
@@ -257,16 +258,16 @@ UnitInput *view_of_cuda_runtime(Arena *arena, Str toolkit) {
   return input;
 }
 
-UnitInput *view_with_stand_ins(const UnitFiles *sources) {
-  Arena *arena = sources->arena;
+UnitInput *input_with_cuda_stubs(const UnitFiles *unit) {
+  Arena *arena = unit->arena;
   UnitInput *input =
-      begin_cuda_input(arena, sources->main->ported_file->path, &sources->flags, sources->dialect);
-  StandIns stand_ins = stand_ins_for(sources);
-  add_file(arena, input, STR(MADE_UP_FOLDER "/stand_ins.h"), stand_ins.declarations);
-  force_include(arena, input, STR(MADE_UP_FOLDER "/stand_ins.h"));
-  add_sources(input, sources, false);
-  add_words(arena, &input->arguments, "-isystem" MADE_UP_FOLDER);
-  VEC_EACH (const Str, header, &stand_ins.headers)
-    add_file(arena, input, path_resolve(arena, STR(MADE_UP_FOLDER), *header), STR("\n"));
+      begin_cuda_input(arena, unit->main->ported_file->path, &unit->flags, unit->dialect);
+  CudaStubs stubs = cuda_stubs_for(unit);
+  add_file(arena, input, STR(VIRTUAL_FOLDER "/cuda_stubs.h"), stubs.declarations);
+  force_include(arena, input, STR(VIRTUAL_FOLDER "/cuda_stubs.h"));
+  add_unit_files(input, unit, false);
+  add_words(arena, &input->arguments, "-isystem" VIRTUAL_FOLDER);
+  VEC_EACH (const Str, header, &stubs.headers)
+    add_file(arena, input, path_resolve(arena, STR(VIRTUAL_FOLDER), *header), STR("\n"));
   return input;
 }

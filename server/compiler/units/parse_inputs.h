@@ -1,24 +1,25 @@
-/* The three ways to hand a unit to libclang. Each result borrows the sources' drafts. */
+/* The three ways to hand a unit to libclang. A result lives in the unit's arena, and borrows its
+ * texts. */
 #pragma once
 
 #include "compiler/pool/parse_input.h"
 #include "compiler/units/unit_files.h"
 
 /* The ported text, against ROCm's headers if there are any. `gpu` matters to GPU code alone. */
-UnitInput *view_as_hip(const UnitFiles *sources, Str gpu, bool is_host_pass);
+UnitInput *input_as_hip(const UnitFiles *unit, Str gpu, bool is_host_pass);
 
 /* The original, against the CUDA toolkit. Its errors are often false. */
-UnitInput *view_as_cuda(const UnitFiles *sources);
+UnitInput *input_as_cuda(const UnitFiles *unit);
 
-/* The original, with stand-ins for what it uses of CUDA. It tells whose a name is, and no more. */
-UnitInput *view_with_stand_ins(const UnitFiles *sources);
+/* The original, with stubs for what it uses of CUDA. It only tells where a name is declared. */
+UnitInput *input_with_cuda_stubs(const UnitFiles *unit);
 
-/* Whether `path` is one of the files that a view makes up. */
-bool is_made_up_file(Str path);
+/* Whether `path` is one of the files that exist only in an input. */
+bool is_virtual_file(Str path);
 
-/* The file with whose beginning a made-up one gives a header its context; else empty. */
-Str made_up_file_origin(Str path);
+/* For a virtual file that holds the code above a header's #include: the real file. Else empty. */
+Str virtual_file_origin(Str path);
 
 /* Units that only include a runtime header, to see whether libclang can read that. */
-UnitInput *view_of_hip_runtime(Arena *arena, const Settings *settings, Str gpu);
-UnitInput *view_of_cuda_runtime(Arena *arena, Str toolkit);
+UnitInput *input_of_hip_runtime(Arena *arena, const Settings *settings, Str gpu);
+UnitInput *input_of_cuda_runtime(Arena *arena, Str toolkit);

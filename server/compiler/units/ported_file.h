@@ -33,7 +33,7 @@ static inline const Source *ported_file_source(const PortedFile *self) {
   return self->analysis->source;
 }
 
-/* The token of the original that stands for an offset of the port; else at most one character. */
+/* The token of the original that an offset of the port comes from; else at most one character. */
 Range ported_file_token_at(const PortedFile *self, uint32_t ported_offset);
 
 /* The range of the original that became `ported`. False if an edit lies across one of its ends. */

@@ -2,26 +2,28 @@
 
 #include "protocol/library_memory.h"
 
-/* What has happened since the last turn began. */
+#include <assert.h>
+
+/* What has happened since the last task began. */
 typedef struct {
   Buffers buffers;
   bool has_buffers, needs_rescan;
-} News;
+} Changes;
 
 struct ProjectThread {
   uv_loop_t *loop;
   uv_work_t work;
   unsigned references;
-  Turn *running, *waiting;
-  News news;
+  ProjectTask *running, *waiting;
+  Changes changes;
   atomic_bool is_abandoned;
 
-  /* The running turn's. */
+  /* The running task's. */
   Arena arena;
   Str root;
   json_t *overrides;
   bool with_review;
-  News taken_news;
+  Changes taken_changes;
   Buffers buffers;
   Project *project;
   UnitCache *unit_cache;
@@ -45,86 +47,89 @@ ProjectThread *project_thread_retain(ProjectThread *self) {
 }
 
 void project_thread_release(ProjectThread *self) {
+  assert(self->references > 0);
   if (--self->references) return;
+  assert(!self->running);
   unit_cache_free(self->unit_cache);
   project_free(self->project);
   buffers_release(&self->buffers);
-  buffers_release(&self->news.buffers);
+  buffers_release(&self->changes.buffers);
   json_decref(self->overrides);
   arena_release(&self->arena);
   free(self);
 }
 
 void project_thread_set_buffers(ProjectThread *self, Buffers buffers) {
-  buffers_release(&self->news.buffers);
-  self->news.buffers = buffers;
-  self->news.has_buffers = true;
+  buffers_release(&self->changes.buffers);
+  self->changes.buffers = buffers;
+  self->changes.has_buffers = true;
 }
 
-void project_thread_rescan(ProjectThread *self) { self->news.needs_rescan = true; }
+void project_thread_rescan(ProjectThread *self) { self->changes.needs_rescan = true; }
 
-static void take_turn(uv_work_t *work) {
+static void run_task(uv_work_t *work) {
   ProjectThread *self = work->data;
-  const News *news = &self->taken_news;
+  const Changes *changes = &self->taken_changes;
   if (!self->project) {
     self->project = project_new(self->root, self->overrides);
     self->unit_cache = unit_cache_new(self->project, self->with_review);
     self->unit_cache->is_abandoned = &self->is_abandoned;
   }
-  if (news->has_buffers) {
-    buffers_lend(&news->buffers, &self->buffers, self->project);
+  if (changes->has_buffers) {
+    buffers_lend(&changes->buffers, &self->buffers, self->project);
     buffers_release(&self->buffers);
-    self->buffers = news->buffers;
+    self->buffers = changes->buffers;
     project_refresh(self->project);
   }
-  if (news->needs_rescan) project_rescan(self->project);
+  if (changes->needs_rescan) project_rescan(self->project);
   self->running->work(self->running->self, self->unit_cache);
 }
 
-static void end_turn(uv_work_t *work, int status);
+static void end_task(uv_work_t *work, int status);
 
 static void start_next(ProjectThread *self) {
   if (self->running || !self->waiting) return;
   self->running = self->waiting;
   self->waiting = self->running->next;
-  self->taken_news = self->news;
-  self->news = (News){0};
+  self->taken_changes = self->changes;
+  self->changes = (Changes){0};
   atomic_store(&self->is_abandoned, false);
   project_thread_retain(self);
-  uv_queue_work(self->loop, &self->work, take_turn, end_turn);
+  uv_queue_work(self->loop, &self->work, run_task, end_task);
 }
 
-static void end_turn(uv_work_t *work, int status) {
+static void end_task(uv_work_t *work, int status) {
   (void)status; /* nothing calls uv_cancel() */
   ProjectThread *self = work->data;
-  Turn *turn = self->running;
+  ProjectTask *task = self->running;
   self->running = NULL;
-  turn->project_thread = NULL;
-  turn->on_done(turn->self);
+  task->project_thread = NULL;
+  task->on_done(task->self);
   start_next(self);
   project_thread_release(self);
 }
 
-void project_thread_queue(ProjectThread *self, Turn *turn) {
-  Turn **link = &self->waiting;
+void project_thread_queue(ProjectThread *self, ProjectTask *task) {
+  assert(!task->project_thread); /* it neither waits nor runs */
+  ProjectTask **link = &self->waiting;
   while (*link) link = &(*link)->next;
-  *link = turn;
-  turn->next = NULL;
-  turn->project_thread = self;
+  *link = task;
+  task->next = NULL;
+  task->project_thread = self;
   start_next(self);
 }
 
-void turn_abandon(Turn *turn, void (*dispose)(void *self)) {
-  ProjectThread *project_thread = turn->project_thread;
-  if (project_thread && project_thread->running == turn) {
-    turn->on_done = dispose;
+void project_task_abandon(ProjectTask *task, void (*dispose)(void *self)) {
+  ProjectThread *project_thread = task->project_thread;
+  if (project_thread && project_thread->running == task) {
+    task->on_done = dispose;
     atomic_store(&project_thread->is_abandoned, true);
     return;
   }
   if (project_thread) {
-    Turn **link = &project_thread->waiting;
-    while (*link != turn) link = &(*link)->next;
-    *link = turn->next;
+    ProjectTask **link = &project_thread->waiting;
+    while (*link != task) link = &(*link)->next;
+    *link = task->next;
   }
-  dispose(turn->self);
+  dispose(task->self);
 }

@@ -1,6 +1,6 @@
 /*
- * Keeps the work on a codebase off the loop thread. A workshop has a project and a codebase of its
- * own, which only its turns may touch, one turn at a time. Call these on the loop thread.
+ * Keeps the work on translation units off the loop thread. It has a Project and a UnitCache of its
+ * own, which only its tasks may touch, one task at a time. Call these on the loop thread.
  */
 #pragma once
 
@@ -18,24 +18,24 @@ ProjectThread *project_thread_new(uv_loop_t *loop, Str root, const json_t *overr
 ProjectThread *project_thread_retain(ProjectThread *self);
 void project_thread_release(ProjectThread *self);
 
-/* These two count from the next turn on, which also looks for headers that changed on disk. The
+/* These two count from the next task on, which also looks for headers that changed on disk. The
  * first takes over `buffers`. */
 void project_thread_set_buffers(ProjectThread *self, Buffers buffers);
 void project_thread_rescan(ProjectThread *self); /* files have come or gone */
 
-typedef struct Turn {
+typedef struct ProjectTask {
   void (*work)(void *self, UnitCache *unit_cache); /* on another thread */
   void (*on_done)(void *self);                     /* then on the loop thread */
   void *self;
 
   /* Private. */
   ProjectThread *project_thread; /* NULL unless it waits or runs */
-  struct Turn *next;
-} Turn;
+  struct ProjectTask *next;
+} ProjectTask;
 
-/* Turns are taken in order. `turn` must last until its `on_done`, and may then be queued again. */
-void project_thread_queue(ProjectThread *self, Turn *turn);
+/* Tasks are taken in order. `task` must last until its `on_done`, and may then be queued again. */
+void project_thread_queue(ProjectThread *self, ProjectTask *task);
 
-/* Calls `dispose` in place of `on_done`: at once, unless the turn is running. It need not be
+/* Calls `dispose` in place of `on_done`: at once, unless the task is running. It need not be
  * queued. */
-void turn_abandon(Turn *turn, void (*dispose)(void *self));
+void project_task_abandon(ProjectTask *task, void (*dispose)(void *self));

@@ -25,6 +25,7 @@ typedef struct {
   size_t ported_file_bytes;
 } UnitCache;
 
+/* Borrows `project`. unit_cache_free() takes NULL. */
 UnitCache *unit_cache_new(Project *project, bool with_review);
 void unit_cache_free(UnitCache *self);
 

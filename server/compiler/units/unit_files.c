@@ -15,7 +15,7 @@ SourceFile *unit_files_find(const UnitFiles *self, Str path) {
   return map_get(&self->by_path, path);
 }
 
-/* The toolkits are added for each kind of parse, and NVIDIA's must not stand before ROCm's. */
+/* The toolkits are added for each kind of parse, and NVIDIA's must not come before ROCm's. */
 static void drop_toolkit_folders(UnitFiles *self, StrVec *folders) {
   size_t kept = 0;
   VEC_EACH (const Str, folder, folders)

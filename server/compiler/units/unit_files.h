@@ -24,7 +24,7 @@ typedef struct {
   Map searched[2]; /* private */
 } UnitFiles;
 
-/* `text` is copied. The result lives in `arena`, and holds drafts until it is released. */
+/* `text` is copied. The result lives in `arena`, and holds its PortedFiles until it is released. */
 UnitFiles *unit_files_gather(Arena *arena, UnitCache *unit_cache, Str path, Str text);
 void unit_files_release(UnitFiles *self);
 

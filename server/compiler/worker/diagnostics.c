@@ -1,9 +1,10 @@
+#include "compiler/diagnostics/classify.h"
 #include "compiler/worker/answers.h"
 
 /* Clang limits its errors but not its warnings, and an answer has a limit too. */
 enum { MOST_NOTES = 24, MOST_WARNINGS = 1000 };
 
-/* The name that stands at a place in a file, before any macro replaces it. */
+/* The name at a place in a file, before any macro replaces it. */
 static Str word_at(const Unit *unit, CXSourceLocation location) {
   CXFile file;
   unsigned start;
@@ -41,7 +42,7 @@ static void put_notes(Arena *arena, const Unit *unit, JsonWriter *out, CXDiagnos
        i++) {
     CXDiagnostic note = clang.getDiagnosticInSet(notes, i);
     Str message = take_string(arena, clang.getDiagnosticSpelling(note));
-    if (!str_starts_with(message, STR("in file included from"))) {
+    if (classify_message(message).kind != MESSAGE_INCLUDED_FROM) {
       begin_object(out, NULL);
       put_message(arena, unit, out, note);
       end_object(out);

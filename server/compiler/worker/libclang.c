@@ -65,11 +65,11 @@ static Str load(Arena *arena, Str path) {
   if (!library) return str_format(arena, "libclang cannot be loaded: %s", dlerror());
   clang.path = path;
   const char *missing = bind_functions(library);
-  Str fault = missing ? str_format(arena, "%s is no libclang that hipls can use: it lacks %s",
-                                   path.ptr, missing)
-                      : describe_loaded(arena);
-  if (fault.len) dlclose(library);
-  return fault;
+  Str failure = missing ? str_format(arena, "hipls cannot use %s as libclang, since it lacks %s",
+                                     path.ptr, missing)
+                        : describe_loaded(arena);
+  if (failure.len) dlclose(library);
+  return failure;
 }
 
 static void add_library_in(Arena *arena, StrVec *paths, Str folder) {
@@ -101,13 +101,13 @@ static StrVec find_libraries(Arena *arena, Str rocm_path) {
 }
 
 Str libclang_load(Arena *arena, Str rocm_path) {
-  Str named = str_from(getenv("HIPLS_LIBCLANG")), first_fault = STR("");
+  Str named = str_from(getenv("HIPLS_LIBCLANG")), first_failure = STR("");
   if (named.len) return load(arena, str_copy(arena, named));
   StrVec paths = find_libraries(arena, rocm_path);
   VEC_EACH (const Str, path, &paths) {
-    Str fault = load(arena, *path);
-    if (fault.len == 0) return fault;
-    if (first_fault.len == 0) first_fault = fault;
+    Str failure = load(arena, *path);
+    if (failure.len == 0) return failure;
+    if (first_failure.len == 0) first_failure = failure;
   }
-  return first_fault.len ? first_fault : STR("no libclang is installed");
+  return first_failure.len ? first_failure : STR("no libclang is installed");
 }

@@ -33,15 +33,15 @@ static const struct {
 
 typedef struct {
   FILE *output;
-  Str fault; /* why there is no libclang */
+  Str failure; /* why there is no libclang */
   Unit unit;
 } Worker;
 
 static void put_result(Arena *arena, Worker *self, Str method, const json_t *params,
                        JsonWriter *out) {
   put_string(out, "hipls", STR(HIPLS_VERSION));
-  if (self->fault.len) {
-    put_string(out, "unavailable", self->fault);
+  if (self->failure.len) {
+    put_string(out, "unavailable", self->failure);
     return;
   }
   put_string(out, "libclang", clang.path);
@@ -110,7 +110,7 @@ int main(int argc, char **argv) {
   Worker self = {fdopen(output, "w")};
   if (!self.output) return 1;
   isolate();
-  self.fault = libclang_load(&self.unit.arena, str_from(argv[2]));
+  self.failure = libclang_load(&self.unit.arena, str_from(argv[2]));
 
   FrameReader reader = {0};
   for (ssize_t count;

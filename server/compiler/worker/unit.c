@@ -123,7 +123,7 @@ bool unit_parse(Unit *self) {
     self->parsed = NULL;
   }
   self->is_stale = false;
-  /* A precompiled header is refused once one of its sources has changed. */
+  /* A precompiled header is refused once one of its unit has changed. */
   for (int attempt = 0; !self->parsed && attempt < 2; attempt++) {
     Str precompiled = precompiled_header(self, attempt > 0);
     if (precompiled.len == 0) break;

@@ -1,4 +1,4 @@
-/* The one translation unit that a worker holds. semantic/request.c writes the requests. */
+/* The one translation unit that a worker holds. pool/request.c writes the requests. */
 #pragma once
 
 #include "compiler/worker/libclang.h"

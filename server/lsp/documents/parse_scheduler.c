@@ -15,7 +15,7 @@ typedef struct ParseProject {
   Client *client;
   const Project *project; /* the client's, which the workshop has a twin of */
   ProjectThread *project_thread;
-  Turn check; /* of the compile commands */
+  ProjectTask check; /* of the compile commands */
   bool is_checking, checks_again, has_new_commands;
   struct ParseProject *next;
 } ParseProject;
@@ -239,7 +239,7 @@ void semantics_stop(Client *client) {
   VEC_EACH (Document *const, open, &client->documents) drop_parse(*open);
   for (ParseProject *site; (site = client->semantics.sites);) {
     client->semantics.sites = site->next;
-    turn_abandon(&site->check, site_free);
+    project_task_abandon(&site->check, site_free);
   }
 }
 

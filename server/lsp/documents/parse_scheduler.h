@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "compiler/diagnostics/check_unit.h"
+#include "compiler/check/check_unit.h"
 #include "lsp/session/server.h"
 
 /* A longer text would cost a port at each pause in typing, and the memory of several. */

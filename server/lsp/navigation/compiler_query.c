@@ -49,10 +49,10 @@ static void write_result(void *query, UnitCache *unit_cache, const JobResult *jo
 
 static void ask(Query *self, const Settings *settings) {
   const UnitFiles *sources = self->sources;
-  const UnitInput *input = self->view == VIEW_CUDA ? view_as_cuda(sources)
+  const UnitInput *input = self->view == VIEW_CUDA ? input_as_cuda(sources)
                            : self->view == VIEW_HIP
-                               ? view_as_hip(sources, settings->options.gpus.items[0], false)
-                               : view_with_stand_ins(sources);
+                               ? input_as_hip(sources, settings->options.gpus.items[0], false)
+                               : input_with_cuda_stubs(sources);
   uint32_t offset = self->question.offset;
   JsonWriter question = {{&self->arena}};
   begin_object(&question, NULL);
@@ -138,12 +138,12 @@ Str query_translate(Query *self, Str text) {
 
 bool query_carry(Query *self, const json_t *value, SourcePlace *place) {
   *place = source_place_read(&self->arena, value);
-  Str real = made_up_file_origin(place->file);
+  Str real = virtual_file_origin(place->file);
   if (real.len) place->file = real;
   const SourceFile *file = unit_files_find(self->sources, place->file);
   if (file && self->view == VIEW_HIP && place->range.end > 0)
     place->range = ported_file_token_at(file->ported_file, place->range.start);
-  return place->file.len && !is_made_up_file(place->file);
+  return place->file.len && !is_virtual_file(place->file);
 }
 
 void query_put_range(Query *self, JsonWriter *out, const char *key, SourcePlace place) {

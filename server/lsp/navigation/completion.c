@@ -68,8 +68,8 @@ static bool names_member(Str text, Range word) {
 /* A stand-in, or a name of HIP's in a file that is not HIP yet. */
 static bool is_foreign(Query *query, const Item *item, bool is_member) {
   Mapping row;
-  if (str_starts_with(item->name, STR(STAND_IN_PREFIX)) ||
-      str_contains(item->detail, STR(STAND_IN_PREFIX)))
+  if (str_starts_with(item->name, STR(CUDA_STUB_PREFIX)) ||
+      str_contains(item->detail, STR(CUDA_STUB_PREFIX)))
     return true;
   if (query->view == VIEW_STAND_INS)
     return !is_member && mapping_find(NULL, item->name, &row) && row_renames(&row);

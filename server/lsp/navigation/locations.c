@@ -48,8 +48,8 @@ static Finding *copy_finding(Arena *arena, Document *document, const Finding *fi
 static const char *summary_of(const Document *document, CheckOutcome verdict) {
   if (!document_settings(document)->preview) return NULL;
   switch (verdict) {
-  case VERDICT_NO_ERRORS: return "no errors found";
-  case VERDICT_ERRORS: return "errors found";
+  case CHECK_NO_ERRORS: return "no errors found";
+  case CHECK_ERRORS: return "errors found";
   default: return NULL;
   }
 }
@@ -69,16 +69,16 @@ void results_show(Document *document, const PreviewResult *result) {
       shown->own_names.len)
     document_refine(document, compiler_findings);
 
-  const char *summary = summary_of(document, result->verdict);
+  const char *summary = summary_of(document, result->outcome);
   if (summary != parsing->summary) scheduler_refresh_views(client);
   parsing->summary = summary;
-  parsing->verdict = result->verdict;
+  parsing->verdict = result->outcome;
   parsing->revision = document->revision;
   arena_reset(&parsing->arena);
   parsing->inactive = (RangeVec){0};
   VEC_EACH (const Range, range, &result->inactive)
     VEC_PUSH(&parsing->arena, &parsing->inactive, *range);
-  if (result->verdict == VERDICT_UNAVAILABLE && client->workspace.is_active)
+  if (result->outcome == CHECK_UNAVAILABLE && client->workspace.is_active)
     client_tell_once(client, MESSAGE_INFO, result->why);
 }
 
@@ -92,9 +92,9 @@ void on_parse(LspCall *call) {
   begin_object(out, NULL);
   put_int(out, "version", document->version);
   put_string(out, "state",
-             !is_current || !parsing->summary        ? STR("unchecked")
-             : parsing->verdict == VERDICT_NO_ERRORS ? STR("clean")
-                                                     : STR("errors"));
+             !is_current || !parsing->summary      ? STR("unchecked")
+             : parsing->verdict == CHECK_NO_ERRORS ? STR("clean")
+                                                   : STR("errors"));
   begin_array(out, "inactive");
   VEC_EACH (const Range, range, &parsing->inactive)
     if (is_current) put_range(out, NULL, document->text, *range);

@@ -73,7 +73,7 @@ static bool put_from_table(Query *query, JsonWriter *out, Str name) {
 
 static bool put_from_compiler(Query *query, JsonWriter *out, const json_t *signature) {
   Str label = query_translate(query, json_str(json_at(signature, "label")));
-  if (str_contains(label, STR(STAND_IN_PREFIX))) return false;
+  if (str_contains(label, STR(CUDA_STUB_PREFIX))) return false;
   const json_t *list = json_at(signature, "parameters");
   StrVec parameters = {0};
   for (size_t i = 0; i < json_array_size(list); i++)

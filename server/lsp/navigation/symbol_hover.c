@@ -57,7 +57,7 @@ static void add_fact(Markup *text, const char *label, Str code) {
 static Str hidden_type(Query *query, const json_t *answer, Str declaration) {
   Str type = query_translate(query, json_str(json_at(answer, "type")));
   if (str_contains(declaration, STR("auto")) && !str_contains(type, STR("auto")))
-    return str_contains(type, STR(STAND_IN_PREFIX)) ? STR("") : type;
+    return str_contains(type, STR(CUDA_STUB_PREFIX)) ? STR("") : type;
   Str canonical = json_str(json_at(answer, "canonicalType"));
   bool is_plain = !str_contains(canonical, STR("hip")) && !str_contains(canonical, STR("HIP")) &&
                   !str_contains(canonical, STR("type-parameter")) &&
@@ -71,7 +71,7 @@ static void describe(Query *query, const json_t *answer, JsonWriter *out) {
   if (!query_carry(query, json_at(answer, "declaration"), &place)) return;
   Str declaration = written_declaration(query, place);
   if (declaration.len == 0) declaration = query_translate(query, json_str(json_at(answer, "text")));
-  if (declaration.len == 0 || str_contains(declaration, STR(STAND_IN_PREFIX))) return;
+  if (declaration.len == 0 || str_contains(declaration, STR(CUDA_STUB_PREFIX))) return;
   if (declaration.len > LONGEST_DECLARATION)
     declaration =
         str_concat(&query->arena, str_slice(declaration, 0, LONGEST_DECLARATION), STR(" ..."));

@@ -1,4 +1,4 @@
-/* Asks the compiler whose the names are that the syntax tier may have taken for CUDA's wrongly. */
+/* Asks the compiler whether a name that looks like CUDA's is declared by the project. */
 #pragma once
 
 #include "compiler/units/unit_files.h"
@@ -13,10 +13,11 @@ typedef struct {
 typedef VEC(OwnerQuestion) OwnerQuestionVec;
 
 /* The uses that a port would rename, of names that the project has for its own things too. */
-OwnerQuestionVec owner_questions_find(const UnitFiles *sources);
+OwnerQuestionVec owner_questions_find(const UnitFiles *unit);
 
-/* For the method "declarations" of a view with stand-ins. */
+/* For the method "declarations" of input_with_cuda_stubs(), as JSON in `arena`. */
 Str owner_questions_text(Arena *arena, const OwnerQuestionVec *questions);
 
-/* Ports those files anew in which the answer finds names of the project's own. */
-void owner_questions_settle(UnitFiles *sources, OwnerQuestionVec *questions, const json_t *answer);
+/* Fills in `declared_in`, and ports those files of `unit` again that hold the project's own names.
+ */
+void owner_questions_resolve(UnitFiles *unit, OwnerQuestionVec *questions, const json_t *answer);

@@ -1,30 +1,22 @@
 /* Ports a file and its headers in memory, parses that as HIP, and says what would break. */
 #pragma once
 
+#include "compiler/check/mapped_finding.h"
 #include "compiler/pool/pool.h"
 #include "compiler/units/project_thread.h"
 
 typedef struct Preview Preview;
 
-/* One fault, as it can be shown in the previewed file and in the file where it lies. */
-typedef struct {
-  const Finding *here; /* on the #include, for a fault in a header; NULL if it has no place here */
-  const PortedFile *origin;
-  const Finding *there; /* in `origin`; NULL if a rule's own finding there says it already */
-} PreviewFinding;
-
-typedef VEC(PreviewFinding) PreviewFindingVec;
-
 typedef enum {
-  VERDICT_NO_ERRORS, /* which is not to say that it compiles */
-  VERDICT_ERRORS,
-  VERDICT_NOT_PARSED, /* it has no GPU code, or is a mere fragment of another file */
-  VERDICT_UNAVAILABLE,
+  CHECK_NO_ERRORS, /* which is not to say that it compiles */
+  CHECK_ERRORS,
+  CHECK_NOT_PARSED, /* it has no GPU code, or is a mere fragment of another file */
+  CHECK_UNAVAILABLE,
 } CheckOutcome;
 
 typedef struct {
-  CheckOutcome verdict;
-  Str why;               /* it is unavailable, and what mends that: sentences for the user */
+  CheckOutcome outcome;
+  Str why;               /* it is unavailable, and what to do about it: sentences for the user */
   bool is_out_of_memory; /* the compiler could not finish; a finding says so too */
   const PortedFile *ported_file; /* with the names that the compiler found to be the project's */
   VEC(const PortedFile *) ported_files; /* that one, and those of its headers */
@@ -43,12 +35,12 @@ typedef struct {
   void *self;
 } PreviewRequest;
 
-/* `on_done` is called once, later, on the loop thread. */
+/* Call these on the loop thread. `on_done` is called once, later. The caller owns the result. */
 Preview *preview_start(Pool *pool, ProjectThread *project_thread, const PreviewRequest *request);
 void preview_prioritise(Preview *self, Priority priority);
 
-/* Once it is done. Lasts until preview_free(). */
+/* The preview must be done. Borrowed until preview_free(). */
 const PreviewResult *preview_result(const Preview *self);
 
-/* Cancels it if need be. One that is not done must be freed before its pool. */
+/* Takes NULL. Cancels it if need be; one that is not done must be freed before its pool. */
 void preview_free(Preview *self);
