@@ -20,26 +20,6 @@ BuildKind build_file_kind(Str path) {
   return str_in(stem, "Makefile makefile GNUmakefile") && !is_other_kind ? BUILD_MAKE : BUILD_NONE;
 }
 
-static const struct {
-  ReadFunction *read;
-  CheckFunction *check;
-} LANGUAGES[] = {
-    [BUILD_CMAKE] = {cmake_read, cmake_check},
-    [BUILD_MAKE] = {make_read, make_check},
-    [BUILD_PYTHON] = {python_read, python_check},
-};
-
-Script *script_read(Arena *arena, BuildKind kind, Str text, Source **source, const void **syntax) {
-  if (text.len > SOURCE_MAX_BYTES) text.len = SOURCE_MAX_BYTES;
-  *source = source_parse(arena, STR(""));
-  (*source)->text = text;
-  (*source)->comment_style = kind == BUILD_MAKE ? COMMENTS_MAKE : COMMENTS_HASH;
-  Script *script = ARENA_NEW(arena, Script);
-  *script = (Script){.arena = arena, .kind = kind, .text = text};
-  *syntax = LANGUAGES[kind].read(script, *source);
-  return script;
-}
-
 typedef struct {
   Script *script;
   const void *syntax;
@@ -52,8 +32,8 @@ static void check(RuleContext *cx, const void *argument) {
   script->claimed = ARENA_ARRAY(cx->arena, bool, script->text.len + 1);
   VEC_EACH (const Range, comment, &cx->source->comments) script_claim(script, *comment);
   script_find_vendors(script);
-  LANGUAGES[script->kind].check(script, read->syntax);
-  script_finish(script);
+  script_check(script, read->syntax);
+  script_write_edits(script);
   cx->rule = rule_find(STR("pending-review"));
   cx->rule->check(cx);
 }

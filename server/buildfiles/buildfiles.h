@@ -4,27 +4,14 @@
  */
 #pragma once
 
+#include "buildfiles/script/build_tree.h"
+#include "buildfiles/toolchain/guarded_ptx.h"
 #include "engine/choose_fixes.h"
-
-typedef enum { BUILD_NONE, BUILD_CMAKE, BUILD_MAKE, BUILD_PYTHON } BuildKind;
 
 /* By the file's name alone. */
 BuildKind build_file_kind(Str path);
 
 static inline bool is_build_file(Str path) { return build_file_kind(path) != BUILD_NONE; }
-
-/* The sources around a build file. The calls are slow, and made in rare cases only. */
-typedef struct BuildTree {
-  void *self;
-  Str root;
-  StrVec (*sources)(void *self); /* sorted */
-  bool (*read)(void *self, Arena *arena, Str path, Str *text);
-  /* ptx_enabled_by(), or what it gave for another build file. */
-  Str (*ptx_note)(const struct BuildTree *tree, Arena *arena, Str macro);
-} BuildTree;
-
-/* Where the tree has PTX that `macro` switches on, for a message; else empty. */
-Str ptx_enabled_by(Arena *arena, const BuildTree *tree, Str macro);
 
 /*
  * `path` must be a build file's; `tree` may be NULL. The result's Source has the text and its
@@ -33,7 +20,7 @@ Str ptx_enabled_by(Arena *arena, const BuildTree *tree, Str macro);
 Analysis *build_file_analyze(Arena *arena, Str path, Str text, const Options *options,
                              const BuildTree *tree);
 
-/* Markdown on what stands at `offset`, whose bytes go to `range`; empty if it is not CUDA's. */
+/* Markdown on what is at `offset`, whose bytes go to `range`; empty if it is not CUDA's. */
 Str build_file_hover(Arena *arena, const Analysis *analysis, uint32_t offset, Range *range);
 
 /* Which of the `.cu` files that a build file spells out keep their names. */
@@ -46,7 +33,7 @@ typedef struct {
 } Renaming;
 
 /*
- * The edits that turn `.cu` into `.hip` in names, globs and pattern rules. Give it the ported text.
- * `renaming` may be NULL, when every file is renamed.
+ * The edits that turn `.cu` into `.hip` in names, globs and pattern rules. `path` must be a build
+ * file's, and `text` its ported text. `renaming` may be NULL, when every file is renamed.
  */
 Patch build_file_rename_sources(Arena *arena, Str path, Str text, const Renaming *renaming);

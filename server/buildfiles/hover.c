@@ -1,4 +1,5 @@
 /* Says what a piece of a build file means, and shows its port. */
+#include "buildfiles/buildfiles.h"
 #include "buildfiles/script/script.h"
 #include "buildfiles/toolchain/nvcc_flag_table.h"
 #include "rules/pages.h"
@@ -33,13 +34,12 @@ static Str diff_of(Arena *arena, const Analysis *analysis, const Fix *fix) {
   return strbuf_str(&diff);
 }
 
-/* Of the rows for a flag, the one whose value stands in `text`. */
+/* Of the rows for a flag, the one whose value is in `text`. */
 static const char *flag_meaning(Str spelling, Str text) {
   size_t start = text.len;
   while (start && (is_word_char(text.ptr[start - 1]) || text.ptr[start - 1] == '-')) start--;
   for (const NvccFlag *row = NULL; (row = nvcc_flag_named(flag_name(spelling), true, row));)
-    if (!row->values || row->values[0] == '*' || str_in(str_skip(text, start), row->values))
-      return row->meaning;
+    if (nvcc_flag_matches(row, str_skip(text, start))) return row->meaning;
   return NULL;
 }
 

@@ -1,16 +1,13 @@
-/* The two steps for each kind of build file. Private. */
+/* Picks the parser and the checks for a kind of build file. Private. */
 #pragma once
 
 #include "buildfiles/script/script.h"
 
-/* Fills the comments and unbroken ranges of `source`, and `script->statements`. */
-typedef const void *ReadFunction(Script *script, Source *source);
-
-/* Reports on what was read. */
-typedef void CheckFunction(Script *script, const void *syntax);
-
-ReadFunction cmake_read, make_read, python_read;
-CheckFunction cmake_check, make_check, python_check;
-
-/* With its statements and comments read; `cx` is not set. */
+/*
+ * Parses any text. `kind` is not BUILD_NONE. The script has its statements but no `cx`, `*source`
+ * has the comments, and `*syntax` is for script_check(). All live in `arena`, and borrow `text`.
+ */
 Script *script_read(Arena *arena, BuildKind kind, Str text, Source **source, const void **syntax);
+
+/* Reports to `script->cx`, which must be set. */
+void script_check(Script *script, const void *syntax);

@@ -4,6 +4,7 @@
  * within the word is tried against the files, the longest name first.
  */
 #include "base/path.h"
+#include "buildfiles/buildfiles.h"
 #include "buildfiles/cmake/cmake.h"
 #include "buildfiles/languages.h"
 #include "buildfiles/make/make.h"

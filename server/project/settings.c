@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/path.h"
+#include "base/strbuf.h"
 #include "edits/header_style/compat_header.h"
 #include "engine/registry.h"
 #include "project/files/files.h"
@@ -54,7 +55,7 @@ PRINTF_LIKE(2) static void complain(Loader *loader, const char *format, ...) {
 
 static bool read_text(Loader *loader, const json_t *value, Str *text) {
   if (!json_is_string(value)) {
-    complain(loader, "\"%s\" takes text, in quotes", loader->key);
+    complain(loader, "\"%s\" must be a string. Put its value in double quotes.", loader->key);
     return false;
   }
   *text = str_copy(loader->arena, (Str){json_string_value(value), json_string_length(value)});
@@ -78,7 +79,8 @@ static int read_choice(Loader *loader, const json_t *value, const char *choices)
   if (!read_text(loader, value, &text)) return -1;
   for (int index = 0; rest.len; index++)
     if (str_eq(str_cut(&rest, ' '), text)) return index;
-  complain(loader, "\"%s\" cannot be \"%s\"; it is one of: %s", loader->key, text.ptr, choices);
+  complain(loader, "\"%s\" cannot be \"%s\". Use one of: %s.", loader->key, text.ptr,
+           str_replace_all(loader->arena, str_from(choices), STR(" "), STR(", ")).ptr);
   return -1;
 }
 
@@ -86,7 +88,7 @@ static void read_flag(Loader *loader, const json_t *value, bool *flag) {
   if (json_is_boolean(value))
     *flag = json_is_true(value);
   else
-    complain(loader, "\"%s\" takes true or false", loader->key);
+    complain(loader, "\"%s\" must be true or false.", loader->key);
 }
 
 /* A lone text counts as a list of one. `accept` may be NULL, or may change the item. */
@@ -117,7 +119,7 @@ static bool accept_define(Loader *loader, Str *define) {
   size_t end = 0;
   while (end < text.len && is_word_char(text.ptr[end])) end++;
   if (end && (end == text.len || text.ptr[end] == '=' || text.ptr[end] == '(')) return true;
-  complain(loader, "\"%s\" defines no macro; write NAME or NAME=VALUE", text.ptr);
+  complain(loader, "\"%s\" defines no macro. Write NAME or NAME=VALUE, without -D.", text.ptr);
   return false;
 }
 
@@ -125,7 +127,9 @@ static bool accept_exempt(Loader *loader, Str *name) {
   Str text = *name = str_copy(loader->arena, str_trim(*name));
   size_t end = text.len - str_ends_with(text, STR("*"));
   if (mapping_is_name(str_slice(text, 0, end))) return true;
-  complain(loader, "\"%s\" is no name to exempt; list each on its own, with * only at its end",
+  complain(loader,
+           "\"%s\" is not a name that can be exempted. List each name by itself, with * only at "
+           "its end.",
            text.ptr);
   return false;
 }
@@ -148,7 +152,7 @@ static bool has_valid_features(Str gpu) {
 /* The name goes into build files as it is, so it may hold nothing that they would read as code. */
 static bool accept_gpu(Loader *loader, Str *gpu) {
   if (!gpu_lanes(*gpu))
-    complain(loader, "\"%s\" is no AMD GPU; name one as gfx90a or gfx1100", gpu->ptr);
+    complain(loader, "\"%s\" is not an AMD GPU. Use a name such as gfx90a or gfx1100.", gpu->ptr);
   else if (!has_valid_features(*gpu))
     complain(loader,
              "\"%s\" has an unknown or repeated GPU feature. After the GPU's name, write only "
@@ -162,9 +166,10 @@ static bool accept_gpu(Loader *loader, Str *gpu) {
 static bool accept_rule(Loader *loader, Str *code) {
   if (rule_find(*code)) return true;
   Str nearest = rule_nearest_code(*code);
-  complain(loader, "there is no rule \"%s\"; %s%.*s%s", code->ptr,
-           nearest.len ? "did you mean \"" : "`hipls explain` lists them", STR_ARG(nearest),
-           nearest.len ? "\"?" : "");
+  complain(loader, "There is no rule \"%s\". %s%.*s%s", code->ptr,
+           nearest.len ? "Did you mean \""
+                       : "Use a code that a finding shows, or one from the manual's list of rules.",
+           STR_ARG(nearest), nearest.len ? "\"?" : "");
   return false;
 }
 
@@ -176,7 +181,9 @@ static void read_version(Loader *loader, const json_t *value) {
     return;
   Version version = version_parse(text);
   if (version < VERSION(5, 0)) {
-    complain(loader, "\"%s\" is no ROCm version from 5.0 on; write it as 6.4", text.ptr);
+    complain(loader,
+             "\"%s\" is not a ROCm version that hipls knows. Write one from 5.0 on, such as 6.4.",
+             text.ptr);
     return;
   }
   loader->settings->options.rocm = (RocmTarget){version, false};
@@ -189,7 +196,10 @@ static void read_rocm_path(Loader *loader, const json_t *value) {
   if (folder.len && is_rocm_folder(loader->arena, folder))
     loader->settings->rocm_path = folder;
   else if (folder.len)
-    complain(loader, "%s is no ROCm folder: it has no include/hip", folder.ptr);
+    complain(
+        loader,
+        "%s is not a ROCm folder, since it has no include/hip. Name a folder such as /opt/rocm.",
+        folder.ptr);
 }
 
 static void read_limit(Loader *loader, const json_t *value, const char *unit, int least,
@@ -198,7 +208,8 @@ static void read_limit(Loader *loader, const json_t *value, const char *unit, in
   if (number >= least && number <= 1 << 20 && number == (uint32_t)number)
     *limit = (uint32_t)number;
   else
-    complain(loader, "\"%s\" takes a whole number of %s, at least %d", loader->key, unit, least);
+    complain(loader, "\"%s\" must be a whole number of %s, from %d to 1048576.", loader->key, unit,
+             least);
 }
 
 /* C has no escapes in a header's name, and leaves the meaning of these undefined. */
@@ -213,8 +224,10 @@ static void read_header_folder(Loader *loader, const json_t *value) {
   read_path(loader, value, &folder);
   if (folder.len == 0) return;
   if (!path_is_within(folder, loader->root) || file_info(folder).type != FILE_FOLDER)
-    complain(loader, "\"%s\" must name a folder of the project, and %s is none", loader->key,
-             folder.ptr);
+    complain(
+        loader,
+        "\"%s\" must name a folder of the project, and %s is not one. Create it, or name another.",
+        loader->key, folder.ptr);
   else if (!fits_in_include(str_skip(folder, loader->root.len)))
     complain(loader,
              "\"%s\" names a folder that cannot be written in an #include. Choose one without "
@@ -235,7 +248,7 @@ static void reject_key(Loader *loader) {
     Str other = str_cut(&rest, ' ');
     if (nearest.len == 0 || str_distance(key, other) < str_distance(key, nearest)) nearest = other;
   }
-  complain(loader, "there is no setting \"%s\"; the nearest is \"%.*s\"", loader->key,
+  complain(loader, "There is no setting \"%s\". Did you mean \"%.*s\"?", loader->key,
            STR_ARG(nearest));
 }
 
@@ -315,7 +328,7 @@ static void read_file(Loader *loader) {
   json_t *object = err < 0 ? NULL : json_parse_lenient(loader->arena, loader->text, &problem);
   if (err < 0) problem.message = str_from(file_error_text(err));
   if (object && !json_is_object(object))
-    problem.message = STR("the settings must be one object: { … }");
+    problem.message = STR("The settings must be one object. Put them between { and }.");
   if (problem.message.len)
     VEC_PUSH(loader->arena, &loader->settings->problems, problem);
   else
@@ -333,10 +346,10 @@ static void load_mappings(Arena *arena, Settings *self) {
       VEC_PUSH(arena, &self->problems, (Problem){*path, .message = str_from(file_error_text(err))});
       continue;
     }
-    MappingProblemVec faults = mapping_table_add_tsv(table, text);
-    VEC_EACH (const MappingProblem, fault, &faults)
+    MappingProblemVec rejected = mapping_table_add_tsv(table, text);
+    VEC_EACH (const MappingProblem, row, &rejected)
       VEC_PUSH(arena, &self->problems,
-               (Problem){*path, fault->line, fault->column, fault->message, true});
+               (Problem){*path, row->line, row->column, row->message, true});
   }
   VEC_EACH (const Str, name, &self->exempt_names) mapping_table_exempt(table, *name);
   if (self->prefers_roc) mapping_table_prefer_roc(table);

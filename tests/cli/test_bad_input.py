@@ -121,7 +121,7 @@ def test_settings_may_be_written_loosely(settings, tmp_path):
 @pytest.mark.parametrize(
     "settings, message",
     [
-        ('{\n  "exlude": []\n}', '.hipls.json:2:3: there is no setting "exlude"; the nearest is "exclude"'),
+        ('{\n  "exlude": []\n}', '.hipls.json:2:3: There is no setting "exlude". Did you mean "exclude"?'),
         ('{\n\n  "arch" "gfx90a"\n}', ".hipls.json:3:"),
         ('{\n  "style": "headers"\n}', '.hipls.json:2:3: "style" cannot be "headers"'),
         ('{\n  // "arch" names a GPU\n  "arch": "sm_80"\n}', ".hipls.json:3:3: "),
@@ -131,7 +131,7 @@ def test_settings_may_be_written_loosely(settings, tmp_path):
         ('{"includePaths": "C:\\include"}', "write / for each backslash"),
         ('{"exclude": "déjà"}'.encode("latin-1"), "save the file as UTF-8"),
         ('{"defines": "-DGPU"}', '1:2: "-DGPU" defines no macro'),
-        ('{"exempt": "cudaFree, cudaMalloc"}', "list each on its own"),
+        ('{"exempt": "cudaFree, cudaMalloc"}', "List each name by itself"),
         ('{"mappings": "lost.tsv"}', "lost.tsv: no such file"),
         ("[]", "must be one object"),
         ("{}".encode("utf-16"), "UTF-16"),

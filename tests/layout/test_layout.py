@@ -77,13 +77,11 @@ CHECKS = [module_circles, folder_circles, crowded_folders, repeated_types]
 NOT_YET = {
     module_circles: (
         "mappings",
-        "server/buildfiles",
-        "server/compiler",
         "server/lsp",
         "server/port",
         "server/project",
     ),
-    folder_circles: ("server/buildfiles", "server/compiler", "server/lsp", "server/project"),
+    folder_circles: ("server/lsp", "server/project"),
     repeated_types: ("Entry", "server/project/index/index.h", "server/report/survey.h"),
 }
 

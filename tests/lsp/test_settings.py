@@ -30,7 +30,7 @@ def test_each_offered_target_can_be_chosen_and_no_other(editor):
     for version in offered["rocmVersions"]:
         editor.command("hipls.setTarget", {"arch": names, "rocmVersion": version})
         assert target(editor) == (names, version)
-    with pytest.raises(ResponseError, match="no AMD GPU"):
+    with pytest.raises(ResponseError, match="not an AMD GPU"):
         editor.command("hipls.setTarget", {"arch": ["sm_80"]})
     assert target(editor)[0] == names
 

@@ -1,5 +1,5 @@
 /* The flags, libraries, programs and paths among a command's arguments. */
-#include "buildfiles/cmake/cmake.h"
+#include "buildfiles/cmake/checks.h"
 #include "buildfiles/toolchain/nvcc_flag_table.h"
 
 typedef struct {
@@ -79,7 +79,8 @@ static bool has_blanks_in_value(const CMake *cmake, Str rest) {
     return false;
   Str flag = str_cut(&rest, '=');
   const NvccFlag *row = rest.len ? nvcc_flag_named(flag_name(flag), true, NULL) : NULL;
-  return row && (row->action == FLAG_FOR_HOST || row->action == FLAG_FOR_LINKER);
+  return row &&
+         (nvcc_flag_action(row) == FLAG_FOR_HOST || nvcc_flag_action(row) == FLAG_FOR_LINKER);
 }
 
 static void split_argument(Splitter *self, size_t index) {
@@ -209,8 +210,10 @@ static void check_libraries(CMake *self, const WordVec *words) {
     if (row)
       check_library(script, word, row, finds ? "" : NULL, &linked);
     else if (is_target)
-      script_report(script, &rule_build_library, SEVERITY_ERROR, word->range,
-                    "ROCm has no twin of %.*s", STR_ARG(text));
+      script_report(
+          script, &rule_build_library, SEVERITY_ERROR, word->range,
+          "ROCm has no equivalent of %.*s. Remove it, and port the code that uses it by hand.",
+          STR_ARG(text));
   }
 }
 

@@ -1,20 +1,6 @@
 /* The variables that CMake and its CUDA modules provide. */
-#include "buildfiles/cmake/cmake.h"
-
-static const struct {
-  const char *cuda, *hip;
-} RESULTS[] = {
-    {"CUDAToolkit_FOUND CUDA_FOUND", "hip_FOUND"},
-    {"CUDAToolkit_INCLUDE_DIRS CUDAToolkit_INCLUDE_DIR CUDA_INCLUDE_DIRS CUDA_TOOLKIT_INCLUDE "
-     "CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES",
-     "hip_INCLUDE_DIRS"},
-    {"CUDAToolkit_LIBRARY_DIR", "hip_LIB_INSTALL_DIR"},
-    {"CUDAToolkit_BIN_DIR", "hip_BIN_INSTALL_DIR"},
-    {"CUDAToolkit_TARGET_DIR CUDAToolkit_LIBRARY_ROOT CUDAToolkit_ROOT_DIR CUDA_TOOLKIT_ROOT_DIR "
-     "CUDA_TOOLKIT_TARGET_DIR",
-     "HIP_PACKAGE_PREFIX_DIR"},
-    {"CUDAToolkit_NVCC_EXECUTABLE CUDA_NVCC_EXECUTABLE", "hip_HIPCC_EXECUTABLE"},
-};
+#include "buildfiles/cmake/checks.h"
+#include "mappings/lists/cmake_variables.h"
 
 static bool is_version(Str name) {
   return str_in(
@@ -62,9 +48,10 @@ static void check_language_variable(CMake *self, Range range, size_t index) {
   if (str_is(name, "CMAKE_CUDA_HOST_COMPILER")) return;
   bool is_gpus = str_starts_with(name, STR("CMAKE_CUDA_ARCHITECTURES"));
   if (is_gpus && computes_with_items(self, index, str_eq(argument_text(self, index), name))) {
-    Finding *finding =
-        script_report(script, &rule_build_arch, SEVERITY_WARNING, range,
-                      "This works on compute capabilities; %s holds names such as gfx90a", hip.ptr);
+    Finding *finding = script_report(script, &rule_build_arch, SEVERITY_WARNING, range,
+                                     "This command works on compute capabilities, but %s holds "
+                                     "names such as gfx90a. Adapt the command to those names.",
+                                     hip.ptr);
     fix_replace(script->arena,
                 script_fix(script, finding, str_concat(script->arena, STR("Replace with "), hip),
                            STR("the items are now names such as gfx90a, and no longer numbers")),
@@ -96,15 +83,15 @@ static void check_name(CMake *self, Range range, size_t index) {
   if (!is_whole && !str_ends_with(before, STR("${")) && !str_is(before, "-D")) return;
   if (is_version(name)) {
     if (!command_is(self, "message") && !is_own)
-      script_report(
-          script, &rule_build_compiler, SEVERITY_WARNING, range,
-          "%.*s is empty in a HIP build; hip_VERSION counts ROCm's releases, on another scale",
-          STR_ARG(name));
+      script_report(script, &rule_build_compiler, SEVERITY_WARNING, range,
+                    "%.*s is empty in a HIP build. Remove this use, or use hip_VERSION, which "
+                    "numbers ROCm's releases on another scale.",
+                    STR_ARG(name));
     return;
   }
-  for (size_t i = 0; i < COUNT_OF(RESULTS); i++)
-    if (str_in(name, RESULTS[i].cuda)) {
-      if (!is_own) check_result(self, range, str_from(RESULTS[i].hip), inner.end);
+  for (size_t i = 0; i < COUNT_OF(CMAKE_VARIABLES); i++)
+    if (str_is_among(name, CMAKE_VARIABLES[i].cuda)) {
+      if (!is_own) check_result(self, range, CMAKE_VARIABLES[i].hip, inner.end);
       return;
     }
   if (str_starts_with(name, STR("CMAKE_CUDA_"))) check_language_variable(self, range, index);

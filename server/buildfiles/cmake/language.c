@@ -1,5 +1,5 @@
 /* CUDA as one of CMake's languages, and the language of .cu files. */
-#include "buildfiles/cmake/cmake.h"
+#include "buildfiles/cmake/checks.h"
 
 static bool names_language_at(const CMake *self, size_t index) {
   if (!str_is(argument_text(self, index), "CUDA")) return false;
@@ -11,7 +11,7 @@ static bool names_language_at(const CMake *self, size_t index) {
   return name_has_part(written_variable(self, NULL), "languages langs");
 }
 
-/* $<COMPILE_LANGUAGE:CXX,CUDA> and its kin. */
+/* $<COMPILE_LANGUAGE:CXX,CUDA> and the like. */
 static void check_expressions(CMake *self, Range rest) {
   Script *script = self->script;
   bool is_in_list = false;
@@ -54,8 +54,9 @@ void cmake_check_language(CMake *self) {
   Version version = version_parse(argument_text(self, 1));
   if (version && version < VERSION(3, 21)) {
     Range range = self->command->arguments.items[1].inner;
-    Finding *finding = script_report(script, &rule_build_language, SEVERITY_HINT, range,
-                                     "The HIP language needs CMake 3.21");
+    Finding *finding = script_report(
+        script, &rule_build_language, SEVERITY_HINT, range,
+        "The HIP language needs CMake 3.21 or later. Consider raising the minimum version.");
     Fix *fix = add_review_fix(script->cx, finding, STR("Require CMake 3.21"),
                               STR("this also turns on CMake's policies up to 3.21"));
     fix_replace(script->arena, fix, range, STR("3.21"));
@@ -86,7 +87,7 @@ static Holding device_sources_in(const CMake *self, Str text) {
   unsigned traits = variable_traits(self, name);
   if (traits & VARIABLE_HAS_DEVICE_SOURCES)
     return traits & VARIABLE_HAS_OTHER_ITEMS ? HOLDS_SOME : HOLDS_ONLY;
-  /* CMake passes over a file of no language in silence, so a list from elsewhere is filtered. */
+  /* CMake skips a file of no language in silence, so a list from elsewhere is filtered. */
   bool is_foreign_list = !(traits & VARIABLE_IS_SET) &&
                          name_has_part(name, "src srcs source sources files") &&
                          !name_has_part(name, "dir");
@@ -118,9 +119,9 @@ void cmake_check_sources(CMake *self) {
     const Argument *argument = &self->command->arguments.items[i];
     Str text = argument_text(self, i);
     if (str_starts_with(text, STR("$<")) && str_contains(text, STR(".cu>")) && self->enables_cuda)
-      script_report(
-          script, &rule_build_language, SEVERITY_WARNING, argument->inner,
-          "CMake knows no language for a .cu file in a HIP build: set LANGUAGE HIP on this one");
+      script_report(script, &rule_build_language, SEVERITY_WARNING, argument->inner,
+                    "A HIP build silently leaves this .cu file out. Set LANGUAGE HIP on it with "
+                    "set_source_files_properties().");
     Holding holding = device_sources_in(self, text);
     if (holding == HOLDS_NONE) continue;
     VEC_PUSH(arena, &lists[holding], argument_spelling(self, i));
@@ -129,9 +130,8 @@ void cmake_check_sources(CMake *self) {
   if (!first) return;
 
   script->cx->rule = &rule_build_language;
-  Finding *finding =
-      report(script->cx, SEVERITY_ERROR, first->inner,
-             "CMake compiles a .cu file as HIP only when told to, and else leaves it out");
+  Finding *finding = report(script->cx, SEVERITY_ERROR, first->inner,
+                            "A HIP build silently leaves .cu files out. Set LANGUAGE HIP on them.");
   Fix *fix = script_fix(script, finding, STR("Set LANGUAGE HIP on the .cu files"), STR(""));
   if (lists[HOLDS_SOME].len) {
     add_line_after(self, fix, "set(HIP_SOURCES%s)",

@@ -1,33 +1,7 @@
 /* find_package(), and the commands of the old FindCUDA module. */
-#include "buildfiles/cmake/cmake.h"
-
-typedef struct {
-  const char *names, *advice;
-} Advice;
-
-static const Advice OTHER_PACKAGES[] = {
-    {"Thrust thrust", "use find_package(rocthrust) and roc::rocthrust"},
-    {"CUB cub", "use find_package(hipcub) and hip::hipcub"},
-    {"CCCL cccl", "use the packages rocthrust and hipcub, and libhipcxx for <cuda/std/...>"},
-    {"libcudacxx", "the nearest is libhipcxx"},
-    {"NCCL nccl", "use find_package(rccl) and roc::rccl, which has the same API"},
-    {"CUDNN cuDNN cudnn", "the nearest is find_package(miopen), which is another API"},
-    {"NvidiaCutlass CUTLASS cutlass", "the nearest is Composable Kernel, which is another API"},
-    {"cutensor CUTENSOR cuTENSOR", "use find_package(hiptensor) and hiptensor::hiptensor"},
-    {"TensorRT", "the nearest is MIGraphX, which is another API"},
-    {"OptiX", "the nearest is HIP RT, which is another API"},
-    {"AMGX AmgX amgx", "the nearest is rocALUTION, which is another API"},
-};
-
-static const Advice OLD_COMMANDS[] = {
-    {"cuda_compile cuda_wrap_srcs", "add the sources to a target, with LANGUAGE HIP"},
-    {"cuda_compile_ptx cuda_compile_cubin cuda_compile_fatbin",
-     "build a code object in a custom command, with --cuda-device-only"},
-    {"cuda_select_nvcc_arch_flags cuda_detect_installed_gpus",
-     "set CMAKE_HIP_ARCHITECTURES instead"},
-    {"cuda_find_library_local_first", "find the library's ROCm package instead"},
-    {"cuda_build_clean_target", "remove it"},
-};
+#include "buildfiles/cmake/checks.h"
+#include "mappings/lists/findcuda_commands.h"
+#include "mappings/lists/nvidia_cmake_packages.h"
 
 static void check_toolkit(CMake *self) {
   Script *script = self->script;
@@ -50,11 +24,11 @@ static void check_toolkit(CMake *self) {
 static void check_package(CMake *self) {
   Str name = argument_text(self, 0);
   if (str_in(name, "CUDA CUDAToolkit")) check_toolkit(self);
-  for (size_t i = 0; i < COUNT_OF(OTHER_PACKAGES); i++)
-    if (str_in(name, OTHER_PACKAGES[i].names))
+  for (size_t i = 0; i < COUNT_OF(NVIDIA_CMAKE_PACKAGES); i++)
+    if (str_is_among(name, NVIDIA_CMAKE_PACKAGES[i].names))
       script_report(self->script, &rule_build_library, SEVERITY_ERROR,
-                    self->command->arguments.items[0].inner, "%.*s is NVIDIA's: %s", STR_ARG(name),
-                    OTHER_PACKAGES[i].advice);
+                    self->command->arguments.items[0].inner, "%.*s is an NVIDIA package. %s",
+                    STR_ARG(name), NVIDIA_CMAKE_PACKAGES[i].advice);
 }
 
 static Fix *rename_command(CMake *self, Str name) {
@@ -71,7 +45,8 @@ static bool split_off_options(CMake *self, Fix *fix) {
   size_t configuration = find_argument(self, options, "DEBUG RELEASE MINSIZEREL RELWITHDEBINFO");
   if (configuration < count)
     script_report(script, &rule_build_flag, SEVERITY_ERROR, arguments[configuration].inner,
-                  "Only FindCUDA reads this: move the flags after it to CMAKE_HIP_FLAGS_%.*s",
+                  "Only the FindCUDA module reads this keyword. Move the flags after it to "
+                  "CMAKE_HIP_FLAGS_%.*s.",
                   STR_ARG(argument_text(self, configuration)));
   Range range = arguments[options].range;
   Range gap = {arguments[options - 1].range.end, range.start};
@@ -82,7 +57,7 @@ static bool split_off_options(CMake *self, Fix *fix) {
   return true;
 }
 
-/* FindCUDA linked the runtime, and passed CUDA_NVCC_FLAGS, unasked. */
+/* FindCUDA linked the runtime, and passed CUDA_NVCC_FLAGS, by itself. */
 static void check_target(CMake *self) {
   Fix *fix = rename_command(self, str_skip(self->command->name, strlen("cuda_")));
   Str target = argument_spelling(self, 0);
@@ -119,7 +94,8 @@ static void check_header_search(CMake *self) {
       require_package_path(script, script_rename(script, &rule_build_path, range, row->hip));
     else
       script_report(script, &rule_build_path, SEVERITY_ERROR, range, "ROCm has no %.*s. %.*s",
-                    STR_ARG(row->cuda), STR_ARG(row->note));
+                    STR_ARG(row->cuda),
+                    STR_ARG(row->note.len ? row->note : STR("Remove this search.")));
   }
 }
 
@@ -135,9 +111,9 @@ void cmake_check_packages(CMake *self) {
     check_library_command(self, STR("hipblas"), "roc::hipblas");
   if (command_is(self, "cuda_add_cufft_to_target"))
     check_library_command(self, STR("hipfft"), "hip::hipfft");
-  for (size_t i = 0; i < COUNT_OF(OLD_COMMANDS); i++)
-    if (command_is(self, OLD_COMMANDS[i].names))
+  for (size_t i = 0; i < COUNT_OF(FINDCUDA_COMMANDS); i++)
+    if (str_is_among(self->command->name, FINDCUDA_COMMANDS[i].names))
       script_report(self->script, &rule_build_language, SEVERITY_ERROR, self->command->name_range,
-                    "%s is FindCUDA's, and a HIP build lacks it: %s", self->command->name.ptr,
-                    OLD_COMMANDS[i].advice);
+                    "%s belongs to the FindCUDA module, which a HIP build does not load. %s",
+                    self->command->name.ptr, FINDCUDA_COMMANDS[i].advice);
 }

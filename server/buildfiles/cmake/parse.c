@@ -1,7 +1,6 @@
 /* Reads CMake's commands. Broken input gives fewer of them. */
 #include "base/utf8.h"
 #include "buildfiles/cmake/cmake.h"
-#include "buildfiles/languages.h"
 
 typedef struct {
   Script *script;
@@ -101,7 +100,7 @@ static bool read_arguments(Reader *self, CMakeCommand *command) {
 
 static Role role_of(Str name) {
   if (str_in(name, "if foreach while function macro")) return ROLE_OPENS;
-  if (str_in(name, "elseif else")) return ROLE_NEXT_ARM;
+  if (str_in(name, "elseif else")) return ROLE_NEXT_BRANCH;
   return str_in(name, "endif endforeach endwhile endfunction endmacro") ? ROLE_CLOSES : ROLE_PLAIN;
 }
 

@@ -1,5 +1,5 @@
 /* The CUDA settings that a file makes, through target properties or their variables. */
-#include "buildfiles/cmake/cmake.h"
+#include "buildfiles/cmake/checks.h"
 
 #define RDC_ON_COMPILE "$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>"
 #define RDC_ON_LINK "\"$<$<LINK_LANGUAGE:HIP>:-fgpu-rdc;--hip-link>\""
@@ -24,9 +24,9 @@ static void delete_setting(CMake *self, Fix *fix, const Setting *setting) {
 
 static void check_needless(CMake *self, const Setting *setting, const char *reason) {
   Str name = argument_text(self, setting->index);
-  Finding *finding = script_report(self->script, &rule_build_language, SEVERITY_INFORMATION,
-                                   name_range(self, setting), "A HIP build does without %.*s: %s",
-                                   STR_ARG(name), reason);
+  Finding *finding = script_report(
+      self->script, &rule_build_language, SEVERITY_INFORMATION, name_range(self, setting),
+      "A HIP build does not use %.*s, since %s. Remove it.", STR_ARG(name), reason);
   delete_setting(self,
                  script_fix(self->script, finding,
                             str_concat(self->script->arena, STR("Remove "), name), STR("")),
@@ -49,9 +49,8 @@ static void check_architectures(CMake *self, const Setting *setting) {
   VEC_EACH (const Str, gpu, &script->cx->options->gpus)
     strbuf_format(&gpus, "%s%.*s", gpus.len == 0 ? "" : is_one_argument ? ";" : " ", STR_ARG(*gpu));
   Str list = strbuf_str(&gpus);
-  Finding *finding = script_report(
-      script, &rule_build_arch, SEVERITY_ERROR, name_range(self, setting),
-      "This names NVIDIA GPUs; the port is for %s (hipls's --arch picks others)", list.ptr);
+  Finding *finding = script_report(script, &rule_build_arch, SEVERITY_ERROR,
+                                   name_range(self, setting), NAMES_NVIDIA_GPUS, list.ptr);
   Fix *fix = script_fix(script, finding, str_format(arena, "Set %s to %s", hip_name.ptr, list.ptr),
                         STR(""));
   Range values = {first->range.start, self->command->arguments.items[setting->end - 1].range.end};
@@ -77,7 +76,7 @@ static void check_separable(CMake *self, const Setting *setting) {
   Arena *arena = script->arena;
   Str value = argument_text(self, setting->index + 1);
   if (value.len == 0 || name_has_part(value, "off false no 0")) {
-    check_needless(self, setting, "device code stays within its file unless -fgpu-rdc is given");
+    check_needless(self, setting, "separable compilation is off unless -fgpu-rdc is given");
     return;
   }
   Str lines = command_is(self, "set") ? STR("string(APPEND CMAKE_HIP_FLAGS \" -fgpu-rdc\")")
@@ -85,9 +84,10 @@ static void check_separable(CMake *self, const Setting *setting) {
   if (value.ptr[0] == '$')
     lines = str_format(arena, "if(%.*s)\n  %s\nendif()", STR_ARG(value),
                        str_replace_all(arena, lines, STR("\n"), STR("\n  ")).ptr);
-  Finding *finding = script_report(
-      script, &rule_build_flag, SEVERITY_ERROR, name_range(self, setting),
-      "CMake has no separable compilation for HIP: it takes -fgpu-rdc, to compile and to link");
+  Finding *finding =
+      script_report(script, &rule_build_flag, SEVERITY_ERROR, name_range(self, setting),
+                    "CMake has no separable compilation setting for HIP. Pass -fgpu-rdc when "
+                    "compiling and when linking.");
   Fix *fix = script_fix(script, finding, STR("Pass -fgpu-rdc"), STR(""));
   if (setting->is_alone) {
     Range range = script->current->range;
@@ -120,9 +120,9 @@ static void check_setting(CMake *self, const Setting *setting) {
   else if (is_dropped(name) ||
            str_in(name, "CUDA_USE_STATIC_CUDA_RUNTIME CUDA_PROPAGATE_HOST_FLAGS "
                         "CUDA_VERBOSE_BUILD CUDA_ATTACH_VS_BUILD_RULE_TO_CUDA_FILE"))
-    check_needless(self, setting, "it steers nvcc");
+    check_needless(self, setting, "it only controls nvcc");
   else if (str_in(written, "CMAKE_CUDA_HOST_COMPILER CUDA_HOST_COMPILER"))
-    check_needless(self, setting, "Clang compiles the host side too");
+    check_needless(self, setting, "Clang compiles the host code too");
   else if (str_is(written, "CMAKE_CUDA_COMPILER"))
     check_needless(self, setting,
                    "CMake finds ROCm's Clang by itself, or takes CMAKE_HIP_COMPILER");
@@ -133,8 +133,8 @@ static void check_setting(CMake *self, const Setting *setting) {
   else if (!is_variable && str_in(name, "CUDA_PTX_COMPILATION CUDA_CUBIN_COMPILATION "
                                         "CUDA_FATBIN_COMPILATION CUDA_OPTIX_COMPILATION"))
     script_report(script, &rule_build_language, SEVERITY_ERROR, name_range(self, setting),
-                  "CMake has no such property for HIP: build a code object in a custom command, "
-                  "with --cuda-device-only");
+                  "CMake has no such property for HIP. Build a code object in a custom command, "
+                  "with --cuda-device-only.");
 }
 
 static void check_properties(CMake *self) {

@@ -1,5 +1,4 @@
-/* What a CMake file does with its variables, as far as their order does not matter. */
-#include "buildfiles/cmake/cmake.h"
+#include "buildfiles/cmake/variable_uses.h"
 
 unsigned variable_traits(const CMake *self, Str name) {
   const unsigned *traits = map_get(&self->traits, name);
@@ -55,7 +54,7 @@ static unsigned traits_of_item(const CMake *self, Str item) {
   return traits & VARIABLE_IS_SET ? traits & of_items : VARIABLE_HAS_OTHER_ITEMS;
 }
 
-static void survey_assignment(CMake *self) {
+static void record_assignment(CMake *self) {
   size_t first = 0;
   Str name = written_variable(self, &first);
   if (name.len == 0) return;
@@ -75,10 +74,10 @@ static void survey_assignment(CMake *self) {
   if (str_is(name, "CUDA_LINK_LIBRARIES_KEYWORD")) self->link_keyword = argument_text(self, first);
 }
 
-static void survey_forwards(CMake *self) {
+static void record_definitions(CMake *self) {
   Arena *arena = self->script->arena;
   size_t count = self->command->arguments.len;
-  survey_assignment(self);
+  record_assignment(self);
   if (command_is(self, "list") && str_is(argument_text(self, 0), "JOIN"))
     add_traits(self, argument_text(self, 3), VARIABLE_IS_JOINED);
   if (command_is(self, "string") && str_in(argument_text(self, 0), "REPLACE JOIN"))
@@ -100,8 +99,8 @@ static void survey_forwards(CMake *self) {
       find_argument(self, 0, "__HIP_PLATFORM_AMD__ -D__HIP_PLATFORM_AMD__") < count;
 }
 
-/* A use follows its assignments, so one pass from the end carries traits back to all of them. */
-static void survey_backwards(CMake *self) {
+/* A use follows its assignments, so one pass from the end takes traits back to all of them. */
+static void record_uses(CMake *self) {
   Range range = self->script->current->range;
   if (str_find_char(script_text(self->script, range), '{') != STR_NPOS && command_is_for_nvcc(self))
     add_traits_to_references(self, range, VARIABLE_IS_FOR_NVCC);
@@ -120,14 +119,14 @@ static void survey_backwards(CMake *self) {
   }
 }
 
-void cmake_survey(CMake *self, const CMakeCommandVec *commands) {
+void cmake_find_variable_uses(CMake *self, const CMakeCommandVec *commands) {
   for (size_t i = 0; i < 2 * commands->len; i++) {
     size_t index = i < commands->len ? i : 2 * commands->len - 1 - i;
     self->command = &commands->items[index];
     self->script->current = &self->script->statements.items[index];
     if (i < commands->len)
-      survey_forwards(self);
+      record_definitions(self);
     else if (self->script->current->vendor != VENDOR_NVIDIA)
-      survey_backwards(self);
+      record_uses(self);
   }
 }

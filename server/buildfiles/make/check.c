@@ -1,5 +1,4 @@
 /* Checks a Makefile's commands and values, and the arguments of the functions in them. */
-#include "buildfiles/languages.h"
 #include "buildfiles/make/make.h"
 #include "buildfiles/toolchain/nvcc_flag_table.h"
 
@@ -38,11 +37,11 @@ static uint32_t next_comma(Str text, uint32_t at, uint32_t end) {
 static bool check_prefixing(Makefile *self, Range call, Str text, Str flags) {
   Script *script = self->script;
   const NvccFlag *flag = nvcc_flag_named(flag_name(text), false, NULL);
-  if (!flag || flag->action != FLAG_FOR_HOST) return false;
+  if (!flag || nvcc_flag_action(flag) != FLAG_FOR_HOST) return false;
   Str adapted = adapt_variable(&self, flags);
-  Finding *finding =
-      script_report(script, &rule_build_flag, SEVERITY_ERROR, call,
-                    "%.*s is nvcc's; hipcc takes the flags as they are", STR_ARG(text));
+  Finding *finding = script_report(
+      script, &rule_build_flag, SEVERITY_ERROR, call,
+      "%.*s is an nvcc flag. With hipcc, pass the host flags directly.", STR_ARG(text));
   finding->subject = text;
   fix_replace(
       script->arena,
@@ -63,8 +62,8 @@ static void check_version_query(Makefile *self, Range shell_command) {
       uint32_t start = shell_command.start + (uint32_t)at;
       script_report(script, &rule_build_compiler, SEVERITY_WARNING,
                     (Range){start, start + (uint32_t)strlen("release")},
-                    "This reads CUDA's version, which hipcc does not print; hipconfig --version "
-                    "counts ROCm's releases, on another scale");
+                    "This command reads CUDA's version, which hipcc does not print. Remove it, or "
+                    "run `hipconfig --version`, which numbers ROCm's releases on another scale.");
       return;
     }
 }
@@ -129,7 +128,7 @@ static bool file_uses_rdc(Makefile *self) {
   return self->uses_rdc;
 }
 
-/* nvcc links device code unasked. */
+/* nvcc links device code by itself. */
 static void check_link(Makefile *self, const WordVec *command, unsigned content) {
   Script *script = self->script;
   const Word *compiler = command->items;
@@ -143,7 +142,8 @@ static void check_link(Makefile *self, const WordVec *command, unsigned content)
   if ((content & (HOLDS_RDC | HOLDS_NO_LINK)) || !has_objects || !file_uses_rdc(self)) return;
   script->cx->rule = &rule_build_flag;
   Finding *finding = report(script->cx, SEVERITY_ERROR, compiler->removal,
-                            "hipcc links relocatable device code only with -fgpu-rdc --hip-link");
+                            "Unlike nvcc, hipcc does not link relocatable device code by itself. "
+                            "Add -fgpu-rdc --hip-link to this command.");
   fix_wrap(script->arena, script_fix(script, finding, STR("Add -fgpu-rdc --hip-link"), STR("")),
            compiler->removal, STR("$0 -fgpu-rdc --hip-link"));
 }
@@ -204,7 +204,7 @@ static void check_text(Makefile *self, Range range, Place place) {
 void make_check(Script *script, const void *syntax) {
   if (str_starts_with(script->text, STR("# CMAKE generated file"))) return;
   Makefile self = {script, syntax};
-  make_survey(&self);
+  make_find_variable_uses(&self);
   for (size_t i = 0; i < self.lines->len; i++) {
     const MakeLine *line = &self.lines->items[i];
     script->current = &script->statements.items[i];

@@ -1,7 +1,10 @@
 /* Makefiles. Private. */
 #pragma once
 
-#include "buildfiles/script/command_words.h"
+#include "buildfiles/toolchain/toolchain.h"
+
+ReadFunction make_read;
+CheckFunction make_check;
 
 typedef enum { LINE_OTHER, LINE_ASSIGNMENT, LINE_RULE, LINE_RECIPE, LINE_CONDITION } LineKind;
 
@@ -28,7 +31,7 @@ typedef enum {
 typedef struct {
   Script *script;
   const MakeLineVec *lines;
-  Map variables; /* private to variables.c */
+  Map variables; /* private to variable_uses.c */
   bool has_looked_for_rdc, uses_rdc;
 } Makefile;
 
@@ -44,8 +47,8 @@ Str make_without_echo_switch(Str word);
 /* Splits at blanks, as make and then the shell do. */
 WordVec make_split(const Script *script, Range range);
 
-/* Reads the assignments and the commands (variables.c). */
-void make_survey(Makefile *self);
+/* Reads the assignments and the commands (variable_uses.c). */
+void make_find_variable_uses(Makefile *self);
 bool make_assigns(const Makefile *self, Str name);
 
 /* Whether the variable's value ends up among nvcc's flags, and those of no other program. */

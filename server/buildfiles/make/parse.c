@@ -1,6 +1,5 @@
 /* Reads a Makefile's logical lines. */
 #include "base/utf8.h"
-#include "buildfiles/languages.h"
 #include "buildfiles/make/make.h"
 #include "buildfiles/script/quoting.h"
 
@@ -179,7 +178,7 @@ static MakeLine read_directive(Reader *self, Statement *statement, Range code) {
   if (!str_in(word, "ifeq ifneq ifdef ifndef else endif"))
     return read_assignment_or_rule(self, code);
   statement->role = word.ptr[0] == 'i'     ? ROLE_OPENS
-                    : str_is(word, "else") ? ROLE_NEXT_ARM
+                    : str_is(word, "else") ? ROLE_NEXT_BRANCH
                                            : ROLE_CLOSES;
   statement->condition = statement->role == ROLE_OPENS ? code : rest;
   return (MakeLine){LINE_CONDITION, .value = statement->condition};

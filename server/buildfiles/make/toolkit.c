@@ -38,8 +38,8 @@ void make_check_header_flag(Makefile *self, const WordVec *words, size_t index) 
   Range range = {word->removal.start, word[count - 1].removal.end};
   Finding *finding =
       script_report(script, &rule_build_host_flags, SEVERITY_ERROR, range,
-                    "Beside ROCm's headers, the host's compiler needs the macro of HIP's platform: "
-                    "hipconfig --cpp_config gives both");
+                    "To read HIP's headers, the host compiler needs their folder and the macro "
+                    "__HIP_PLATFORM_AMD__. Use the flags that `hipconfig --cpp_config` prints.");
   Fix *fix = script_fix(script, finding, STR("Use the flags of hipconfig --cpp_config"), STR(""));
   fix_replace(script->arena, fix, range, STR("$(" HOST_FLAGS ")"));
   require_host_flags(self, fix);
@@ -55,7 +55,7 @@ bool make_check_toolkit_assignment(Makefile *self, const MakeLine *line) {
   size_t length = toolkit_root_length(value, 0);
   if (length == 0 || length + 1 < value.len) return false;
   Finding *finding = script_report(script, &rule_build_path, SEVERITY_INFORMATION, line->name,
-                                   "%.*s is ROCM_PATH in a HIP build", STR_ARG(name));
+                                   "A HIP build uses ROCM_PATH in place of %.*s.", STR_ARG(name));
   Fix *fix = script_fix(script, finding, STR("Replace with ROCM_PATH"), STR(""));
   fix_delete(script->arena, fix, script->text, script->current->range);
   require_root(self, fix);
@@ -86,8 +86,9 @@ static void check_reference(Makefile *self, const MakeLine *line, Range name_ran
     return;
   Range below = after, range = script_next_name(script, &below);
   script->cx->rule = &rule_build_path;
-  Finding *finding = report(script->cx, SEVERITY_INFORMATION, range,
-                            "ROCm keeps its libraries in lib, and its headers in include");
+  Finding *finding =
+      report(script->cx, SEVERITY_INFORMATION, range,
+             "ROCm has no such folder. Use lib for its libraries, and include for its headers.");
   Fix *fix = script_fix(script, finding, STR("Use ROCm's folder"), STR(""));
   if (slashes)
     port_path_below_root(script, fix, after.start, after.end);
@@ -173,9 +174,10 @@ void make_check_host_compiles(Makefile *self) {
     if (!compiler || script->current->vendor == VENDOR_NVIDIA) continue;
     if (!is_tree_read && !host_files_use_gpu(script)) return;
     is_tree_read = true;
-    Finding *finding = script_report(
-        script, &rule_build_host_flags, SEVERITY_ERROR, compiler->removal,
-        "To read HIP's headers, the host's compiler needs the flags of hipconfig --cpp_config");
+    Finding *finding =
+        script_report(script, &rule_build_host_flags, SEVERITY_ERROR, compiler->removal,
+                      "To read HIP's headers, the host compiler needs their folder and the macro "
+                      "__HIP_PLATFORM_AMD__. Add the flags that `hipconfig --cpp_config` prints.");
     Fix *fix = script_fix(script, finding, STR("Add the flags of hipconfig --cpp_config"), STR(""));
     fix_wrap(script->arena, fix, compiler->removal, STR("$0 $$(" HOST_FLAGS ")"));
     require_host_flags(self, fix);

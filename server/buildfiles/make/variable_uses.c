@@ -7,7 +7,7 @@ enum { DEEPEST = 32 };
 typedef struct {
   RangeVec values;
   unsigned content;
-  bool is_judged, reaches_nvcc, reaches_host;
+  bool is_evaluated, reaches_nvcc, reaches_host;
 } Variable;
 
 static Variable *variable_named(Makefile *self, Str name) {
@@ -70,8 +70,8 @@ static unsigned word_content(Makefile *self, const Word *word, unsigned depth) {
 
 static unsigned variable_content(Makefile *self, Str name, unsigned depth) {
   Variable *variable = variable_named(self, name);
-  if (variable->is_judged || depth > DEEPEST) return variable->content;
-  variable->is_judged = true;
+  if (variable->is_evaluated || depth > DEEPEST) return variable->content;
+  variable->is_evaluated = true;
   unsigned content = is_toolkit_variable(name) || (variable->values.len == 0 &&
                                                    str_in(name, "CUDA_DIR CUDADIR CUDAPATH"))
                          ? HOLDS_TOOLKIT
@@ -106,7 +106,7 @@ static void mark_references(Makefile *self, Range range, bool is_for_nvcc, unsig
   }
 }
 
-static void survey_commands(Makefile *self, Range recipe) {
+static void record_commands(Makefile *self, Range recipe) {
   WordVec words = make_split(self->script, recipe);
   for (size_t first = 0, end; first<words.len; first = end> first ? end : first + 1) {
     end = make_command_end(self->script, &words, first);
@@ -119,13 +119,13 @@ static void survey_commands(Makefile *self, Range recipe) {
           i > first ? nvcc_flag_named(flag_name(word_text(self->script, &words.items[i - 1])),
                                       false, NULL)
                     : NULL;
-      bool is_hosts = flag && flag->action == FLAG_FOR_HOST;
+      bool is_hosts = flag && nvcc_flag_action(flag) == FLAG_FOR_HOST;
       mark_references(self, words.items[i].range, (content & HOLDS_COMPILER) && !is_hosts, 0);
     }
   }
 }
 
-void make_survey(Makefile *self) {
+void make_find_variable_uses(Makefile *self) {
   const Statement *statements = self->script->statements.items;
   for (size_t i = 0; i < self->lines->len; i++) {
     const MakeLine *line = &self->lines->items[i];
@@ -136,5 +136,5 @@ void make_survey(Makefile *self) {
     VEC_PUSH(self->script->arena, &variable->values, line->value);
   }
   VEC_EACH (const MakeLine, line, self->lines)
-    if (line->kind == LINE_RECIPE || line->kind == LINE_RULE) survey_commands(self, line->value);
+    if (line->kind == LINE_RECIPE || line->kind == LINE_RULE) record_commands(self, line->value);
 }

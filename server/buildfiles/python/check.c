@@ -1,8 +1,7 @@
 /*
  * A setup.py that builds with PyTorch's CUDAExtension. On ROCm that passes the "nvcc" flags to
- * hipcc, so each list of them gets a twin, chosen by torch.version.hip.
+ * hipcc, so each list of them gets a HIP version, chosen by torch.version.hip.
  */
-#include "buildfiles/languages.h"
 #include "buildfiles/python/python.h"
 
 typedef struct {
@@ -50,13 +49,11 @@ static Vendor vendor_in_expression(const SetupPy *self, size_t first, size_t las
   for (size_t step = 2; step < REACH; step++) {
     size_t other = is_else ? first - step : last + step;
     if (!is_at(self, other, is_else ? "if" : "else")) continue;
-    VendorCondition verdict = vendor_condition(
+    VendorCondition test = vendor_condition(
         self->script, is_else ? (Range){tokens[other].range.end, tokens[first - 1].range.start}
                               : (Range){tokens[last + 1].range.end, tokens[other].range.start});
-    if (!is_else || !verdict.vendor) return verdict.vendor;
-    return !verdict.is_decisive           ? VENDOR_ANY
-           : verdict.vendor == VENDOR_AMD ? VENDOR_NVIDIA
-                                          : VENDOR_AMD;
+    if (!is_else || !test.vendor) return test.vendor;
+    return !test.is_decisive ? VENDOR_ANY : test.vendor == VENDOR_AMD ? VENDOR_NVIDIA : VENDOR_AMD;
   }
   return VENDOR_ANY;
 }
@@ -71,7 +68,7 @@ static Vendor vendor_of(const SetupPy *self, size_t opener) {
   return vendor;
 }
 
-/* The elements that are plain strings; what else stands between them ends a flag's reach. */
+/* The elements that are plain strings; anything else between them ends a flag's reach. */
 static WordVec words_of_list(const SetupPy *self, size_t opener) {
   const PyToken *tokens = self->tokens->items;
   size_t closer = tokens[opener].partner;
@@ -148,7 +145,7 @@ static void check_list(SetupPy *self, size_t opener, Statement *list) {
 }
 
 static bool opens_list(const SetupPy *self, size_t index) {
-  enum { DEEPEST = 8 }; /* each level of a twin holds all those inside it again */
+  enum { DEEPEST = 8 }; /* each level of a ported list holds all those inside it again */
   const PyToken *tokens = self->tokens->items;
   if (!tokens[index].partner || tokens[index].depth > DEEPEST) return false;
   if (is_at(self, index, "("))
@@ -171,7 +168,7 @@ static void check_use_of_toolkit(SetupPy *self, size_t index) {
   if (names_gpu_compiler(program) && str_ends_with(program, STR("nvcc")) && !is_key &&
       token->bracket && !is_at(self, index - 2, "print"))
     script_report(script, &rule_build_compiler, SEVERITY_WARNING, token->inner,
-                  "A ROCm machine has no nvcc: run this only where torch.version.hip is None");
+                  "A ROCm machine has no nvcc. Run it only if torch.version.hip is None.");
 }
 
 void python_check(Script *script, const void *syntax) {

@@ -1,6 +1,5 @@
 /* Reads Python's tokens, and its logical lines with their blocks. */
 #include "base/utf8.h"
-#include "buildfiles/languages.h"
 #include "buildfiles/python/python.h"
 
 typedef struct {
@@ -76,7 +75,7 @@ static void end_line(Reader *self, size_t first) {
     statement.role = ROLE_OPENS;
     VEC_PUSH(arena, &self->indents, indent);
   } else if (continues && self->indents.len && *VEC_LAST(&self->indents) == indent) {
-    statement.role = ROLE_NEXT_ARM;
+    statement.role = ROLE_NEXT_BRANCH;
   }
   if (str_in(word, "if elif")) statement.condition = (Range){head->range.end, last->range.end};
   for (size_t i = first; i < self->tokens->len; i++)

@@ -1,7 +1,10 @@
 /* setup.py, as far as its tokens show. Private. */
 #pragma once
 
-#include "buildfiles/script/command_words.h"
+#include "buildfiles/toolchain/toolchain.h"
+
+ReadFunction python_read;
+CheckFunction python_check;
 
 typedef enum { PY_NAME, PY_STRING, PY_SIGN } PyTokenKind;
 

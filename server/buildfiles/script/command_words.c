@@ -2,6 +2,8 @@
 
 #include "edits/hipls_comments.h"
 
+#include <assert.h>
+
 static bool is_gap(const Script *script, uint32_t at) {
   const char *text = script->text.ptr;
   if (script->kind == BUILD_CMAKE) return is_space(text[at]) || text[at] == ';';
@@ -57,6 +59,7 @@ static void delete_word(Script *script, Fix *fix, const Word *word) {
 
 void words_replace(Script *script, Fix *fix, const Word *words, size_t count,
                    const StrVec *replacement) {
+  assert(count > 0 && range_contains(words->removal, words->range));
   if (replacement->len == 0 && count == words->all_count &&
       !script_keeps_both(script, script->current)) {
     fix_delete(script->arena, fix, script->text, script->current->range);

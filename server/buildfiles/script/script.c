@@ -1,5 +1,7 @@
 #include "buildfiles/script/script.h"
 
+#include <assert.h>
+
 /* PyTorch's build ports the sources by itself, so its setup.py serves both in any style. */
 bool script_keeps_both(const Script *self, const Statement *statement) {
   return statement->vendor == VENDOR_ANY &&
@@ -7,6 +9,7 @@ bool script_keeps_both(const Script *self, const Statement *statement) {
 }
 
 void script_claim(Script *self, Range range) {
+  assert(range.end <= self->text.len);
   if (range.start < range.end) memset(self->claimed + range.start, true, range.end - range.start);
 }
 
@@ -24,6 +27,7 @@ Finding *script_report(Script *self, const Rule *rule, Severity severity, Range 
 }
 
 Fix *script_fix(Script *self, Finding *finding, Str title, Str check) {
+  assert(self->current);
   Fix *fix = check.len ? add_review_fix(self->cx, finding, title, check)
                        : add_safe_fix(self->cx, finding, title);
   VEC_PUSH(self->arena, &self->current->fixes, fix);
@@ -31,9 +35,9 @@ Fix *script_fix(Script *self, Finding *finding, Str title, Str check) {
 }
 
 Fix *script_rename(Script *self, const Rule *rule, Range range, Str hip) {
-  Finding *finding =
-      script_report(self, rule, SEVERITY_INFORMATION, range, "%.*s is %.*s in a HIP build",
-                    STR_ARG(script_text(self, range)), STR_ARG(hip));
+  Finding *finding = script_report(self, rule, SEVERITY_INFORMATION, range,
+                                   "A HIP build uses %.*s in place of %.*s.", STR_ARG(hip),
+                                   STR_ARG(script_text(self, range)));
   Fix *fix = script_fix(self, finding, str_concat(self->arena, STR("Replace with "), hip), STR(""));
   fix_replace(self->arena, fix, range, hip);
   return fix;

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/lines.h"
-#include "buildfiles/buildfiles.h"
+#include "buildfiles/script/build_tree.h"
+#include "edits/patch.h"
 #include "rules/context.h"
 
 /* The variable that picks the HIP build where a file serves both vendors. */
@@ -15,8 +16,8 @@ typedef enum { VENDOR_ANY, VENDOR_AMD, VENDOR_NVIDIA } Vendor;
 
 typedef enum {
   ROLE_PLAIN,
-  ROLE_OPENS, /* a block, or the first arm of a conditional */
-  ROLE_NEXT_ARM,
+  ROLE_OPENS, /* a block, or the first branch of a conditional */
+  ROLE_NEXT_BRANCH,
   ROLE_CLOSES,
 } Role;
 
@@ -31,7 +32,7 @@ typedef struct {
 typedef struct {
   Range range; /* without its line end */
   Role role;
-  Range condition; /* of an arm; empty otherwise */
+  Range condition; /* of a branch; empty otherwise */
 
   bool is_bare_element; /* in Python: the parentheses of an append(), which become a list */
 
@@ -54,8 +55,15 @@ typedef struct {
   bool *claimed;          /* for each byte: dealt with, or mere prose */
   uint32_t deleted_until; /* where the last deleted word ends */
   Map packages;           /* CMake: package name to the Statement before which it is found */
-  Map notes_on_macros;    /* arch_macro.c */
+  Map notes_on_macros;    /* macro name to the Str* that BuildTree.ptx_note gave */
 } Script;
+
+/* Fills the comments and unbroken ranges of `source`, and `script->statements`. Returns the syntax.
+ */
+typedef const void *ReadFunction(Script *script, Source *source);
+
+/* Reports on what was read. */
+typedef void CheckFunction(Script *script, const void *syntax);
 
 static inline Str script_text(const Script *self, Range range) {
   return str_range(self->text, range);
@@ -64,6 +72,7 @@ static inline Str script_text(const Script *self, Range range) {
 /* Whether the NVIDIA build must go on working after this statement is ported. */
 bool script_keeps_both(const Script *self, const Statement *statement);
 
+/* Marks the bytes of `range` as dealt with, so that no later check reports them. */
 void script_claim(Script *self, Range range);
 
 /* A finding in the current statement. It claims `range`. */
@@ -86,7 +95,7 @@ Range script_next_name(const Script *self, Range *rest);
 /* Whether one of the parts of a name, between underscores, is among the lower-case `words`. */
 bool name_has_part(Str name, const char *words);
 
-/* Sets `vendor` and `block_end` of each statement (vendors.c). */
+/* Sets `vendor` and `block_end` of each statement (vendor_branches.c). */
 void script_find_vendors(Script *self);
 
 typedef struct {
@@ -94,7 +103,8 @@ typedef struct {
   bool is_decisive; /* where it fails, the build is the other vendor's */
 } VendorCondition;
 
+/* VENDOR_ANY for an empty range, and for a condition that it cannot read. */
 VendorCondition vendor_condition(const Script *self, Range condition);
 
-/* Turns the lines that fixes need, and the guards for both vendors, into edits (finish.c). */
-void script_finish(Script *self);
+/* Turns the lines that fixes need, and the guards for both vendors, into edits (write_edits.c). */
+void script_write_edits(Script *self);

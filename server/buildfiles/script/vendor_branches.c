@@ -1,4 +1,4 @@
-/* Which arms of a build file's conditionals already belong to one vendor. */
+/* Which branches of a build file's conditionals already belong to one vendor. */
 #include "buildfiles/script/script.h"
 
 static Vendor other_vendor(Vendor vendor) {
@@ -38,34 +38,33 @@ VendorCondition vendor_condition(const Script *self, Range condition) {
   enum { LONGEST = 1024 };
   if (condition.start == condition.end) return (VendorCondition){VENDOR_ANY};
   Str text = str_trim(script_text(self, condition));
-  VendorCondition verdict = {VENDOR_ANY, !str_contains(text, STR("COMPILER_ID"))};
+  VendorCondition test = {VENDOR_ANY, !str_contains(text, STR("COMPILER_ID"))};
   bool is_negated = false, is_in_its_term = true;
   for (Range rest = condition; rest.start < rest.end && text.len < LONGEST;) {
     Range range = script_next_name(self, &rest);
     Str name = script_text(self, range);
     if (str_in(name, "OR or")) return (VendorCondition){VENDOR_ANY};
     if (str_in(name, "AND and")) {
-      verdict.is_decisive = false;
-      is_in_its_term = verdict.vendor == VENDOR_ANY;
+      test.is_decisive = false;
+      is_in_its_term = test.vendor == VENDOR_ANY;
       is_negated &= !is_in_its_term;
     } else if (is_in_its_term && str_in(name, "NOT not ifneq ifndef None 0 OFF FALSE false no")) {
       is_negated = !is_negated;
-    } else if (verdict.vendor == VENDOR_ANY) {
-      verdict.vendor = vendor_named(self, name, text, range);
+    } else if (test.vendor == VENDOR_ANY) {
+      test.vendor = vendor_named(self, name, text, range);
     }
   }
-  if (verdict.is_decisive)
-    is_negated ^= compares_with_nothing(text) ^ str_contains(text, STR("!="));
-  if (is_negated) verdict.vendor = other_vendor(verdict.vendor);
-  return verdict;
+  if (test.is_decisive) is_negated ^= compares_with_nothing(text) ^ str_contains(text, STR("!="));
+  if (is_negated) test.vendor = other_vendor(test.vendor);
+  return test;
 }
 
 /* Where USE_HIP guards one block, USE_CUDA guards NVIDIA's. */
-static Map find_nvidia_switches(const Script *self, const VendorCondition *verdicts) {
+static Map find_nvidia_switches(const Script *self, const VendorCondition *tests) {
   Map switches = {0};
   for (size_t i = 0; i < self->statements.len; i++)
     for (Range rest = self->statements.items[i].condition;
-         verdicts[i].vendor == VENDOR_AMD && rest.start < rest.end;) {
+         tests[i].vendor == VENDOR_AMD && rest.start < rest.end;) {
       Str name = script_text(self, script_next_name(self, &rest));
       if (!is_amd_switch(name) || (self->cx->options->header_style && str_is(name, VENDOR_SWITCH)))
         continue;
@@ -86,18 +85,18 @@ static bool tests_switch(const Script *self, Range condition, const Map *switche
 }
 
 typedef struct {
-  size_t arm;       /* the statement that opens the arm */
-  size_t cuda_arm;  /* an earlier arm that tests for CUDA, plus one */
-  Vendor remaining; /* whose build can reach a later arm */
+  size_t branch;      /* the statement that opens the branch */
+  size_t cuda_branch; /* an earlier branch that tests for CUDA, plus one */
+  Vendor remaining;   /* whose build can reach a later branch */
 } Chain;
 
-/* For each statement that opens an arm: the arm's own vendor, and where the arm ends. */
-static void judge_arms(const Script *self, Vendor *vendors, size_t *ends) {
+/* For each statement that opens a branch: the branch's own vendor, and where the branch ends. */
+static void find_branch_vendors(const Script *self, Vendor *vendors, size_t *ends) {
   size_t count = self->statements.len;
-  VendorCondition *verdicts = ARENA_ARRAY(self->arena, VendorCondition, count);
+  VendorCondition *tests = ARENA_ARRAY(self->arena, VendorCondition, count);
   for (size_t i = 0; i < count; i++)
-    verdicts[i] = vendor_condition(self, self->statements.items[i].condition);
-  Map switches = find_nvidia_switches(self, verdicts);
+    tests[i] = vendor_condition(self, self->statements.items[i].condition);
+  Map switches = find_nvidia_switches(self, tests);
 
   VEC(Chain) chains = {0};
   for (size_t i = 0; i < count; i++) {
@@ -106,23 +105,22 @@ static void judge_arms(const Script *self, Vendor *vendors, size_t *ends) {
     if (statement->role == ROLE_OPENS) VEC_PUSH(self->arena, &chains, (Chain){i});
     if (statement->role == ROLE_PLAIN || chains.len == 0) continue;
     Chain *chain = VEC_LAST(&chains);
-    if (statement->role != ROLE_OPENS) ends[chain->arm] = i;
+    if (statement->role != ROLE_OPENS) ends[chain->branch] = i;
     if (statement->role == ROLE_CLOSES) {
       chains.len--;
       continue;
     }
-    chain->arm = i;
-    vendors[i] = verdicts[i].vendor ? verdicts[i].vendor : chain->remaining;
+    chain->branch = i;
+    vendors[i] = tests[i].vendor ? tests[i].vendor : chain->remaining;
     if (!vendors[i] && tests_switch(self, statement->condition, &switches))
       vendors[i] = VENDOR_NVIDIA;
-    if (verdicts[i].vendor && verdicts[i].is_decisive)
-      chain->remaining = other_vendor(verdicts[i].vendor);
-    if (verdicts[i].vendor == VENDOR_AMD && chain->cuda_arm)
-      vendors[chain->cuda_arm - 1] = VENDOR_NVIDIA;
+    if (tests[i].vendor && tests[i].is_decisive) chain->remaining = other_vendor(tests[i].vendor);
+    if (tests[i].vendor == VENDOR_AMD && chain->cuda_branch)
+      vendors[chain->cuda_branch - 1] = VENDOR_NVIDIA;
     Str condition = script_text(self, statement->condition);
     if (!vendors[i] && str_contains_ignoring_case(condition, "cuda") &&
         !str_contains_ignoring_case(condition, "not "))
-      chain->cuda_arm = i + 1;
+      chain->cuda_branch = i + 1;
   }
 }
 
@@ -130,17 +128,17 @@ void script_find_vendors(Script *self) {
   size_t count = self->statements.len;
   Vendor *vendors = ARENA_ARRAY(self->arena, Vendor, count);
   size_t *ends = ARENA_ARRAY(self->arena, size_t, count);
-  judge_arms(self, vendors, ends);
+  find_branch_vendors(self, vendors, ends);
 
-  VEC(size_t) open_arms = {0};
+  VEC(size_t) open_branches = {0};
   for (size_t i = 0; i < count; i++) {
     Statement *statement = &self->statements.items[i];
-    if (open_arms.len && ends[*VEC_LAST(&open_arms)] == i) open_arms.len--;
-    Vendor around = open_arms.len ? vendors[*VEC_LAST(&open_arms)] : VENDOR_ANY;
-    statement->block_end = open_arms.len ? ends[*VEC_LAST(&open_arms)] : count;
+    if (open_branches.len && ends[*VEC_LAST(&open_branches)] == i) open_branches.len--;
+    Vendor around = open_branches.len ? vendors[*VEC_LAST(&open_branches)] : VENDOR_ANY;
+    statement->block_end = open_branches.len ? ends[*VEC_LAST(&open_branches)] : count;
     if (around == VENDOR_NVIDIA || vendors[i] == VENDOR_ANY) vendors[i] = around;
     if (around == VENDOR_NVIDIA || statement->vendor == VENDOR_ANY) statement->vendor = around;
-    if (statement->role == ROLE_OPENS || statement->role == ROLE_NEXT_ARM)
-      VEC_PUSH(self->arena, &open_arms, i);
+    if (statement->role == ROLE_OPENS || statement->role == ROLE_NEXT_BRANCH)
+      VEC_PUSH(self->arena, &open_branches, i);
   }
 }

@@ -1,6 +1,6 @@
 /*
  * Writes the lines that fixes need, and where a file must serve both vendors, puts each ported
- * statement beside its original under a switch. Every fix carries the whole of such an edit: equal
+ * statement beside its original under a switch. Every fix holds the whole of such an edit: equal
  * edits merge, and the fixes' own edits nest in it, so any choice of fixes gives a sound file.
  */
 #include "buildfiles/script/script.h"
@@ -158,7 +158,8 @@ static void withdraw_fixes(Script *self, const Statement *statement, size_t *nex
     finding->severity = SEVERITY_WARNING;
     finding->message =
         str_concat(self->arena, finding->message,
-                   STR("; split this line by " VENDOR_SWITCH " to serve both builds"));
+                   STR(" hipls cannot write a CUDA and a HIP version of this line. Write both by "
+                       "hand, and choose between them with " VENDOR_SWITCH "."));
   }
 }
 
@@ -167,8 +168,8 @@ static bool follows_at_once(const Script *self, const Statement *first, const St
   return second->role == ROLE_PLAIN && next_line == line_start(self->text, second->range.start);
 }
 
-void script_finish(Script *self) {
-  enum { MOST_UNDER_ONE_GUARD = 32 }; /* every fix carries them all */
+void script_write_edits(Script *self) {
+  enum { MOST_UNDER_ONE_GUARD = 32 }; /* every fix holds them all */
   size_t next_finding = 0;
   for (size_t i = 0; i < self->statements.len; i++) {
     Statement *statement = &self->statements.items[i], *last = statement;

@@ -1,7 +1,7 @@
 /* Finds nvcc's flags among words, and respells them. */
-#include "buildfiles/script/command_words.h"
 #include "buildfiles/toolchain/forwarded_flags.h"
 #include "buildfiles/toolchain/nvcc_flag_table.h"
+#include "buildfiles/toolchain/toolchain.h"
 
 /* One flag, with its value if that is a word of its own. */
 typedef struct {
@@ -54,10 +54,10 @@ static Use read_use(const Script *script, const WordVec *words, size_t at, bool 
   for (const NvccFlag *row = NULL; (row = nvcc_flag_named(name, is_for_nvcc, row));) {
     if (!row->values) return (Use){is_joined ? NULL : row, word, 1, spelling};
     /* A Python expression cannot be respelt, so it stays as an element of its own. */
-    if (!is_joined && next.len && word[1].is_expression && row->action != FLAG_FIXED &&
-        row->action != FLAG_ARCHITECTURE)
+    if (!is_joined && next.len && word[1].is_expression && nvcc_flag_action(row) != FLAG_FIXED &&
+        nvcc_flag_action(row) != FLAG_ARCHITECTURE && nvcc_flag_action(row) != FLAG_BY_HAND)
       return (Use){row, word, 1, spelling};
-    if (row->values[0] == '*' || str_in(value, row->values))
+    if (nvcc_flag_matches(row, value))
       return (Use){row,
                    word,
                    is_joined || next.len == 0 ? 1 : 2,
@@ -116,7 +116,8 @@ static Str received_value(const Script *script, const Use *use) {
     char quote = script->text.ptr[use->words->removal.start];
     written = str_format(script->arena, "%c%.*s%c", quote, STR_ARG(written), quote);
   }
-  return forwarded_value(script, value_word(use), written, use->row->action == FLAG_FOR_LINKER);
+  return forwarded_value(script, value_word(use), written,
+                         nvcc_flag_action(use->row) == FLAG_FOR_LINKER);
 }
 
 static Respelling respell_for_host(Script *script, const Use *use, const FlagContext *context) {
@@ -170,18 +171,18 @@ static Str respell_for_linker(Script *script, const Use *use) {
 static Respelling respell(Script *script, const Use *use, const FlagContext *context) {
   Arena *arena = script->arena;
   const NvccFlag *row = use->row;
-  if (row->action == FLAG_FOR_HOST) return respell_for_host(script, use, context);
+  if (nvcc_flag_action(row) == FLAG_FOR_HOST) return respell_for_host(script, use, context);
   Respelling result = {.check = str_from(row->check)};
   StrVec parts = split_value(arena, use->value);
   if (use->quoted_value.len && !str_contains(use->value, STR(","))) {
     parts.len = 0;
     VEC_PUSH(arena, &parts, use->quoted_value);
   }
-  if (row->action == FLAG_FIXED) add_words(arena, &result.flags, row->hip);
-  if (row->action == FLAG_JOINS_VALUE)
+  if (nvcc_flag_action(row) == FLAG_FIXED) add_words(arena, &result.flags, row->hip.ptr);
+  if (nvcc_flag_action(row) == FLAG_JOINS_VALUE)
     VEC_EACH (const Str, part, &parts)
-      VEC_PUSH(arena, &result.flags, str_concat(arena, str_from(row->hip), *part));
-  if (row->action == FLAG_FOR_LINKER)
+      VEC_PUSH(arena, &result.flags, str_concat(arena, row->hip, *part));
+  if (nvcc_flag_action(row) == FLAG_FOR_LINKER)
     VEC_PUSH(arena, &result.flags, respell_for_linker(script, use));
   if (str_contains(use->value, STR("dlcm")) || str_contains(use->value, STR("load-cache")))
     result.check = STR(
@@ -209,7 +210,7 @@ static Range range_of(const Word *words, size_t count) {
                  count > 1 && last->is_quoted ? last->removal.end : last->range.end};
 }
 
-/* The flag's value stands elsewhere, as in a variable that is added later. */
+/* The flag's value is elsewhere, as in a variable that is added later. */
 static bool lacks_value(const Use *use) {
   return use->row->values && use->count == 1 && use->value.len == 0;
 }
@@ -220,7 +221,7 @@ static bool respell_around_value(Script *script, Fix *fix, const Use *use, const
   bool crosses_quotes =
       str_contains(script_text(script, range_of(use->words, use->count)), STR("\""));
   Str kept = use->value;
-  if (use->row->action == FLAG_FOR_LINKER && !str_ends_with(text, kept))
+  if (nvcc_flag_action(use->row) == FLAG_FOR_LINKER && !str_ends_with(text, kept))
     kept = str_skip(kept, str_find_last_char(kept, ' ') + 1);
   if (!str_contains_ignoring_case(kept, "cuda") || !str_ends_with(text, kept) ||
       (crosses_quotes && script->kind != BUILD_MAKE) || script->kind == BUILD_PYTHON ||
@@ -238,8 +239,9 @@ static bool respell_around_value(Script *script, Fix *fix, const Use *use, const
 
 static void replace_use(Script *script, Fix *fix, const Use *use, const StrVec *flags) {
   const Word *target = target_word(script, use);
-  bool is_forwarded = use->row->action == FLAG_FOR_HOST || use->row->action == FLAG_FOR_LINKER;
-  if (target != use->words && flags->len && use->row->action != FLAG_FIXED) {
+  bool is_forwarded =
+      nvcc_flag_action(use->row) == FLAG_FOR_HOST || nvcc_flag_action(use->row) == FLAG_FOR_LINKER;
+  if (target != use->words && flags->len && nvcc_flag_action(use->row) != FLAG_FIXED) {
     words_replace(script, fix, use->words, 1, &(StrVec){0});
     words_replace(script, fix, target, 1, flags);
   } else if (is_forwarded && use->value.len == 0 && target->range.end + 1 < target->removal.end &&
@@ -247,7 +249,7 @@ static void replace_use(Script *script, Fix *fix, const Use *use, const StrVec *
     fix_replace(script->arena, fix, target->range, STR("")); /* "-Xcompiler=" + flag */
   } else if (is_forwarded && target->is_quoted && flags->len == 1 &&
              has_quote_or_escape(flags->items[0]) &&
-             (use->row->action == FLAG_FOR_HOST || needs_second_shell(script, use))) {
+             (nvcc_flag_action(use->row) == FLAG_FOR_HOST || needs_second_shell(script, use))) {
     /* The flag brings its own quotes, so the word's must go. */
     fix_replace(script->arena, fix, target->removal, flags->items[0]);
     if (use->count == 2) words_replace(script, fix, target + 1, 1, &(StrVec){0});
@@ -259,24 +261,24 @@ static void replace_use(Script *script, Fix *fix, const Use *use, const StrVec *
 static void check_use(Script *script, const Use *use, const FlagContext *context) {
   Arena *arena = script->arena;
   Range range = range_of(use->words, use->count);
-  if (!use->row->hip || (lacks_value(use) && use->row->action != FLAG_FOR_HOST)) {
-    Finding *finding =
-        script_report(script, &rule_build_flag, SEVERITY_ERROR, range, "hipcc has no %.*s: %s",
-                      STR_ARG(use->spelling),
-                      use->row->hip ? "port it together with its value, which stands elsewhere"
-                                    : use->row->check);
+  FlagAction action = nvcc_flag_action(use->row);
+  if (action == FLAG_BY_HAND || (lacks_value(use) && action != FLAG_FOR_HOST)) {
+    Finding *finding = script_report(
+        script, &rule_build_flag, SEVERITY_ERROR, range,
+        "%.*s is an nvcc flag that hipcc does not have. To port it, %s.", STR_ARG(use->spelling),
+        action == FLAG_BY_HAND ? use->row->check
+                               : "find its value, which is set elsewhere, and change both by hand");
     finding->subject = use->spelling;
     return;
   }
   Respelling hip = respell(script, use, context);
   Str text = spaced(arena, &hip.flags);
-  Str advice = hip.check.len ? hip.check
-               : text.len    ? str_concat(arena, STR("hipcc takes "), text)
-                             : STR("hipcc needs nothing in its place");
-  if (hip.check.len && text.len && use->row->action == FLAG_FIXED)
-    advice = str_format(arena, "with hipcc's %s, %.*s", text.ptr, STR_ARG(hip.check));
+  Str advice = text.len ? str_format(arena, "With hipcc, use %s.", text.ptr)
+                        : STR("Remove it, since hipcc needs nothing in its place.");
+  if (hip.check.len)
+    advice = str_format(arena, "%s Then review the result: %.*s.", advice.ptr, STR_ARG(hip.check));
   Finding *finding = script_report(script, &rule_build_flag, SEVERITY_ERROR, range,
-                                   "%.*s is nvcc's; %.*s", STR_ARG(use->spelling), STR_ARG(advice));
+                                   "%.*s is an nvcc flag. %s", STR_ARG(use->spelling), advice.ptr);
   finding->subject = use->spelling;
   Str title = text.len ? str_concat(arena, STR("Replace with "), text)
                        : str_concat(arena, STR("Remove "), use->spelling);
@@ -292,7 +294,7 @@ static size_t check_architectures(Script *script, const WordVec *words, size_t a
   size_t count = first.count;
   while (at + count < words->len) {
     Use next = read_use(script, words, at + count, context->is_for_nvcc);
-    if (!next.row || next.row->action != FLAG_ARCHITECTURE) break;
+    if (!next.row || nvcc_flag_action(next.row) != FLAG_ARCHITECTURE) break;
     count += next.count;
   }
   bool is_pytorch = script->kind == BUILD_PYTHON;
@@ -305,13 +307,11 @@ static size_t check_architectures(Script *script, const WordVec *words, size_t a
   Range range = range_of(first.words, count);
   Finding *finding =
       is_pytorch
-          ? script_report(
-                script, &rule_build_arch, SEVERITY_ERROR, range,
-                "This names NVIDIA GPUs; on ROCm, PyTorch takes the GPUs from PYTORCH_ROCM_ARCH")
-          : script_report(
-                script, &rule_build_arch, SEVERITY_ERROR, range,
-                "This names NVIDIA GPUs; the port is for %s (hipls's --arch picks others)",
-                spaced(arena, gpus).ptr);
+          ? script_report(script, &rule_build_arch, SEVERITY_ERROR, range,
+                          "The build names NVIDIA GPUs. Leave them out on ROCm, where PyTorch "
+                          "takes the GPUs from the environment variable PYTORCH_ROCM_ARCH.")
+          : script_report(script, &rule_build_arch, SEVERITY_ERROR, range, NAMES_NVIDIA_GPUS,
+                          spaced(arena, gpus).ptr);
   finding->subject = first.spelling;
   Str title = flags.len ? str_concat(arena, STR("Replace with "), spaced(arena, &flags))
                         : STR("Remove the NVIDIA GPUs");
@@ -341,7 +341,7 @@ void check_flags(Script *script, const WordVec *words, const FlagContext *contex
       check_other_word(script, &words->items[at], context->is_for_nvcc && at + 1 < words->len,
                        &linked);
       at++;
-    } else if (use.row->action == FLAG_ARCHITECTURE) {
+    } else if (nvcc_flag_action(use.row) == FLAG_ARCHITECTURE) {
       at += check_architectures(script, words, at, use, context, &has_gpus);
     } else {
       if (!suits_clang(script, &use)) check_use(script, &use, context);

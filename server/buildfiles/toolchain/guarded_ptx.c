@@ -1,6 +1,7 @@
-/* Finds the inline PTX that a macro's #if arms hold, include or call. */
+#include "buildfiles/toolchain/guarded_ptx.h"
+
 #include "base/path.h"
-#include "buildfiles/script/command_words.h"
+#include "buildfiles/script/script.h"
 
 typedef struct {
   Str path;
@@ -78,7 +79,7 @@ static void add_place(Search *self, const Place *place) {
   VEC_PUSH(self->arena, &self->found, *place);
 }
 
-static void search_arm(Search *self, const File *file, uint32_t branch) {
+static void search_branch(Search *self, const File *file, uint32_t branch) {
   const Source *source = file->source;
   add_place(self, ptx_reached_by(self, file, branch_code(source, branch)));
   TokenId in_macro = first_ptx(source, branch_directives(source, branch));
@@ -102,8 +103,8 @@ static void search_tester(Search *self, const File *file, Str macro) {
     for (TokenId id = condition.first; id < condition.end; id++)
       tests_macro |= str_eq(token_text(source, id), macro) && condition.end - condition.first > 1;
     if (!tests_macro) continue;
-    for (uint32_t arm = branch; arm; arm = source->branches.items[arm].next_arm)
-      search_arm(self, file, arm);
+    for (uint32_t each = branch; each; each = source->branches.items[each].next_arm)
+      search_branch(self, file, each);
   }
 }
 

@@ -1,44 +1,7 @@
 /* Link names, from the mapping tables, and the CMake packages of ROCm's libraries. */
-#include "buildfiles/script/command_words.h"
-
-typedef struct {
-  const char *link_name, *package, *target;
-} Package;
-
-static const Package PACKAGES[] = {
-    {"amdhip64", "hip", "hip::host"},
-    {"hiprtc", "hiprtc", "hiprtc::hiprtc"},
-    {"hipblas", "hipblas", "roc::hipblas"},
-    {"hipblaslt", "hipblaslt", "roc::hipblaslt"},
-    {"hipfft", "hipfft", "hip::hipfft"},
-    {"hiprand", "hiprand", "hip::hiprand"},
-    {"hipsolver", "hipsolver", "roc::hipsolver"},
-    {"hipsparse", "hipsparse", "roc::hipsparse"},
-    {"hiptensor", "hiptensor", "hiptensor::hiptensor"},
-    {"rccl", "rccl", "roc::rccl"},
-    {"rocblas", "rocblas", "roc::rocblas"},
-    {"rocfft", "rocfft", "roc::rocfft"},
-    {"rocrand", "rocrand", "roc::rocrand"},
-    {"rocsolver", "rocsolver", "roc::rocsolver"},
-    {"rocsparse", "rocsparse", "roc::rocsparse"},
-};
-
-/* Families of libraries that the tables do not list one by one. */
-static const struct {
-  const char *prefix, *note;
-} FAMILIES[] = {
-    {"npp", "The nearest to NPP is RPP, which is another API."},
-    {"nvjpeg", "The nearest to nvJPEG is rocJPEG, which is another API."},
-    {"cupti", "The nearest to CUPTI is rocprofiler, which is another API."},
-    {"nvinfer", "The nearest to TensorRT is MIGraphX, which is another API."},
-    {"nvonnxparser", "The nearest to TensorRT is MIGraphX, which is another API."},
-    {"optix", "The nearest to OptiX is HIP RT, which is another API."},
-    {"cudnn", "The nearest to cuDNN is MIOpen, which is another API."},
-    {"nvcuvid", "The nearest is rocDecode, which is another API."},
-    {"nvshmem", "The nearest is rocSHMEM."},
-    {"amgx", "The nearest to AmgX is rocALUTION, which is another API."},
-    {"cufile", "Read into pinned host memory, and copy from there."},
-};
+#include "buildfiles/toolchain/toolchain.h"
+#include "mappings/lists/nvidia_link_names.h"
+#include "mappings/lists/rocm_cmake_targets.h"
 
 const Mapping *library_row(Script *script, Str name) {
   enum { LONGEST_NAME = 40 };
@@ -47,10 +10,10 @@ const Mapping *library_row(Script *script, Str name) {
   const Mapping *row = find_row(script->arena, script->cx->options, flag);
   if (row || mapping_is_exempt(script->cx->options->mappings, flag))
     return row && row->kind == MAPPING_LINK ? row : NULL;
-  for (size_t i = 0; i < COUNT_OF(FAMILIES); i++)
-    if (str_starts_with(name, str_from(FAMILIES[i].prefix)) && !str_contains(name, STR("."))) {
+  for (size_t i = 0; i < COUNT_OF(NVIDIA_LINK_NAMES); i++)
+    if (str_starts_with(name, NVIDIA_LINK_NAMES[i].prefix) && !str_contains(name, STR("."))) {
       Mapping *made = ARENA_NEW(script->arena, Mapping);
-      *made = (Mapping){flag, .kind = MAPPING_LINK, .note = str_from(FAMILIES[i].note)};
+      *made = (Mapping){flag, .kind = MAPPING_LINK, .note = NVIDIA_LINK_NAMES[i].advice};
       return made;
     }
   return NULL;
@@ -82,9 +45,9 @@ void require_package(Script *script, Fix *fix, Str package) {
                str_format(script->arena, "find_package(%.*s REQUIRED)", STR_ARG(package)));
 }
 
-static const Package *package_of(Str link_name) {
-  for (size_t i = 0; i < COUNT_OF(PACKAGES); i++)
-    if (str_is(link_name, PACKAGES[i].link_name)) return &PACKAGES[i];
+static const RocmCmakeTargetsRow *package_of(Str link_name) {
+  for (size_t i = 0; i < COUNT_OF(ROCM_CMAKE_TARGETS); i++)
+    if (str_eq(link_name, ROCM_CMAKE_TARGETS[i].link_name)) return &ROCM_CMAKE_TARGETS[i];
   return NULL;
 }
 
@@ -94,24 +57,27 @@ void check_library(Script *script, const Word *word, const Mapping *row, const c
   Str cuda = word_text(script, word), name = str_skip(row->hip, 2);
   bool is_unneeded = row->fit == FIT_UNNEEDED;
   if (!is_unneeded && (name.len == 0 || row->fit == FIT_OTHER_API)) {
-    Str nearest =
-        name.len ? str_format(arena, "; the nearest is %.*s", STR_ARG(row->hip)) : STR("");
+    Str nearest = name.len
+                      ? str_format(arena, ", and the closest library, %.*s, has a different API",
+                                   STR_ARG(row->hip))
+                      : STR("");
     script_report(script, &rule_build_library, SEVERITY_ERROR, word->range,
                   "ROCm has no %.*s%.*s. %.*s", STR_ARG(str_skip(row->cuda, 2)), STR_ARG(nearest),
-                  STR_ARG(row->note));
+                  STR_ARG(row->note.len ? row->note : STR("Port the code that uses it by hand.")));
     return;
   }
-  const Package *package = prefix ? NULL : package_of(name);
+  const RocmCmakeTargetsRow *package = prefix ? NULL : package_of(name);
   Str hip = package ? str_from(package->target) : str_concat(arena, str_from(prefix), name);
   StrVec replacement = {0};
   if (!is_unneeded && map_add(arena, linked, hip)) VEC_PUSH(arena, &replacement, hip);
   Finding *finding =
       is_unneeded
           ? script_report(script, &rule_build_library, SEVERITY_ERROR, word->range,
-                          "A HIP build does without %.*s. %.*s", STR_ARG(cuda), STR_ARG(row->note))
+                          "A HIP build does not need %.*s. Remove it. %.*s", STR_ARG(cuda),
+                          STR_ARG(row->note))
           : script_report(script, &rule_build_library, SEVERITY_INFORMATION, word->range,
-                          "%.*s is %s in a HIP build%s", STR_ARG(cuda), hip.ptr,
-                          replacement.len ? "" : ", and that is linked already");
+                          "A HIP build uses %s in place of %.*s.%s", hip.ptr, STR_ARG(cuda),
+                          replacement.len ? "" : " That is linked already, so remove this one.");
   Str title = replacement.len ? str_concat(arena, STR("Replace with "), hip)
                               : str_concat(arena, STR("Remove "), cuda);
   Fix *fix = script_fix(script, finding, title, STR(""));

@@ -1,13 +1,6 @@
 /* The macros that a build file defines. */
-#include "buildfiles/script/command_words.h"
-
-static const struct {
-  const char *cuda, *hip;
-} RENAMED[] = {
-    {"__CUDA_NO_HALF_OPERATORS__", "__HIP_NO_HALF_OPERATORS__"},
-    {"__CUDA_NO_HALF_CONVERSIONS__", "__HIP_NO_HALF_CONVERSIONS__"},
-    {"CUDA_API_PER_THREAD_DEFAULT_STREAM", "HIP_API_PER_THREAD_DEFAULT_STREAM"},
-};
+#include "buildfiles/toolchain/toolchain.h"
+#include "mappings/lists/build_macros.h"
 
 static bool is_capability_number(Str value) {
   unsigned number = 0;
@@ -46,11 +39,12 @@ static void report_capability(Script *script, Range range, Str name) {
     map_put(script->arena, notes, name, places);
   }
   Str ptx = places && places->len
-                ? str_concat(script->arena, STR(", and with them inline PTX: "), *places)
+                ? str_concat(script->arena, STR(", which use inline PTX: "), *places)
                 : STR("");
   script_report(
       script, &rule_build_arch_macro, SEVERITY_WARNING, range,
-      "-D%.*s is an NVIDIA compute capability. On AMD it still switches on NVIDIA's code paths%.*s",
+      "-D%.*s holds an NVIDIA compute capability. On AMD it still switches on NVIDIA's code "
+      "paths%.*s. Port that code, or give the macro a value that selects the portable paths.",
       STR_ARG(name), STR_ARG(ptx));
 }
 
@@ -60,9 +54,9 @@ void check_definition(Script *script, Range range) {
   if (name.len == 0 || name_range.start != range.start || script->claimed[range.start]) return;
   /* There they do no harm, and renaming them would change a build that works. */
   bool is_tuned_for_rocm = script->kind == BUILD_PYTHON && script->current->vendor == VENDOR_AMD;
-  for (size_t i = 0; i < COUNT_OF(RENAMED); i++)
-    if (str_is(name, RENAMED[i].cuda) && !is_tuned_for_rocm)
-      script_rename(script, &rule_build_flag, name_range, str_from(RENAMED[i].hip));
+  for (size_t i = 0; i < COUNT_OF(BUILD_MACROS); i++)
+    if (str_eq(name, BUILD_MACROS[i].cuda) && !is_tuned_for_rocm)
+      script_rename(script, &rule_build_flag, name_range, BUILD_MACROS[i].hip);
   if (str_in(name, "__HIP_PLATFORM_HCC__ __HIP_PLATFORM_NVCC__") &&
       !str_contains(script_text(script, script->current->range), STR("__HIP_PLATFORM_AMD__")))
     script_rename(script, &rule_legacy_hip, name_range,

@@ -1,5 +1,5 @@
 /* The folders of NVIDIA's toolkit. */
-#include "buildfiles/script/command_words.h"
+#include "buildfiles/toolchain/toolchain.h"
 
 static bool is_path_char(char c) { return is_word_char(c) || c == '-' || c == '.' || c == '/'; }
 

@@ -1,18 +1,6 @@
 /* nvcc and NVIDIA's other programs, and the old names of HIP's platforms. */
-#include "buildfiles/script/command_words.h"
-
-static const struct {
-  const char *names, *advice;
-} TOOLS[] = {
-    {"nvidia-smi __nvcc_device_query",
-     "rocminfo and amdgpu-arch name the GPUs, and amd-smi watches them"},
-    {"cuobjdump nvdisasm",
-     "llvm-objdump --offloading extracts code objects, and -d disassembles them"},
-    {"ptxas nvlink fatbinary nvprune", "hipcc does this step by itself, with no PTX"},
-    {"compute-sanitizer cuda-memcheck", "build with -fsanitize=address for a GPU with xnack+"},
-    {"nvprof nsys ncu", "ROCm's profiler is rocprofv3"},
-    {"cuda-gdb", "ROCm's debugger is rocgdb"},
-};
+#include "buildfiles/toolchain/toolchain.h"
+#include "mappings/lists/nvidia_programs.h"
 
 /* Without its folder, the signs that start a recipe, or .exe. */
 static Str program_name(Str word) {
@@ -29,8 +17,8 @@ static Str program_name(Str word) {
 bool names_gpu_compiler(Str word) { return str_in(program_name(word), "nvcc hipcc"); }
 
 bool names_other_nvidia_tool(Str word) {
-  for (size_t i = 0; i < COUNT_OF(TOOLS); i++)
-    if (str_in(program_name(word), TOOLS[i].names)) return true;
+  for (size_t i = 0; i < COUNT_OF(NVIDIA_PROGRAMS); i++)
+    if (str_is_among(program_name(word), NVIDIA_PROGRAMS[i].names)) return true;
   return false;
 }
 
@@ -43,10 +31,10 @@ void check_program(Script *script, const Word *word) {
   Range range = {start, start + (uint32_t)name.len};
   if (script->claimed[start]) return;
   if (str_is(name, "nvcc")) script_rename(script, &rule_build_compiler, range, STR("hipcc"));
-  for (size_t i = 0; i < COUNT_OF(TOOLS); i++)
-    if (str_in(name, TOOLS[i].names))
-      script_report(script, &rule_build_compiler, SEVERITY_WARNING, range, "%.*s is NVIDIA's: %s",
-                    STR_ARG(name), TOOLS[i].advice);
+  for (size_t i = 0; i < COUNT_OF(NVIDIA_PROGRAMS); i++)
+    if (str_is_among(name, NVIDIA_PROGRAMS[i].names))
+      script_report(script, &rule_build_compiler, SEVERITY_WARNING, range,
+                    "%.*s is an NVIDIA program. %s", STR_ARG(name), NVIDIA_PROGRAMS[i].advice);
 }
 
 void check_hip_platform(Script *script) {
@@ -69,7 +57,8 @@ void check_hip_platform(Script *script) {
     Str hip = str_is(value, "hcc") ? STR("amd") : STR("nvidia");
     Finding *finding =
         script_report(script, &rule_legacy_hip, SEVERITY_WARNING, range,
-                      "HIP_PLATFORM is now %s, and never %.*s", hip.ptr, STR_ARG(value));
+                      "%.*s is an old value of HIP_PLATFORM, which ROCm no longer sets. Use %s.",
+                      STR_ARG(value), hip.ptr);
     /* It suits both builds, so it needs no guard. */
     Fix *fix =
         add_safe_fix(script->cx, finding, str_concat(script->arena, STR("Replace with "), hip));

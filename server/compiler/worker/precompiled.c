@@ -59,14 +59,13 @@ static bool has_errors(CXTranslationUnit parsed) {
 }
 
 /* Saves nothing if the opening has an error, which the unit's own parse must then report. */
-static void build(Unit *unit, Str source, Str result) {
-  Arena *arena = &unit->arena;
-  Str text = str_concat(arena, STR("#include <" HIP_WRAPPER_HEADER ">\n"), unit->opening);
+static void build(Arena *arena, CXIndex index, const Opening *opening, Str source, Str result) {
+  Str text = str_concat(arena, STR("#include <" HIP_WRAPPER_HEADER ">\n"), opening->text);
   if (file_replace(source, text, 0600) < 0) return;
   VEC(const char *) words = {0};
-  VEC_EACH (const Str, word, &unit->opening_arguments) VEC_PUSH(arena, &words, word->ptr);
+  VEC_EACH (const Str, word, &opening->arguments) VEC_PUSH(arena, &words, word->ptr);
   CXTranslationUnit parsed;
-  if (clang.parseTranslationUnit2(unit->index, source.ptr, words.items, (int)words.len, NULL, 0,
+  if (clang.parseTranslationUnit2(index, source.ptr, words.items, (int)words.len, NULL, 0,
                                   CXTranslationUnit_ForSerialization |
                                       CXTranslationUnit_Incomplete |
                                       CXTranslationUnit_DetailedPreprocessingRecord,
@@ -86,15 +85,13 @@ static bool lock(int file) {
   return true;
 }
 
-Str precompiled_header(Unit *unit, bool rebuilds) {
-  Arena *arena = &unit->arena;
-  Str folder = unit->cache_folder;
-  if (!unit->opening_arguments.len || !unit->opening.len || !folder.len ||
-      folder_create(folder) < 0)
+Str precompiled_header(Arena *arena, CXIndex index, const Opening *opening, bool rebuilds) {
+  Str folder = opening->cache_folder;
+  if (!opening->arguments.len || !opening->text.len || !folder.len || folder_create(folder) < 0)
     return STR("");
-  uint64_t key = digest_text(file_info(clang.path).stamp, unit->opening);
+  uint64_t key = digest_text(file_info(clang.path).stamp, opening->text);
   Str stem = str_format(arena, "%s/%016llx", folder.ptr,
-                        (unsigned long long)digest_list(key, &unit->opening_arguments));
+                        (unsigned long long)digest_list(key, &opening->arguments));
   Str result = with_ending(arena, stem, ".pch");
   int file = open(with_ending(arena, stem, ".lock").ptr, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (file < 0) return STR("");
@@ -102,7 +99,7 @@ Str precompiled_header(Unit *unit, bool rebuilds) {
     futimens(file, NULL);
     if (rebuilds) unlink(result.ptr);
     if (file_info(result).type == FILE_MISSING) {
-      build(unit, with_ending(arena, stem, ".h"), result);
+      build(arena, index, opening, with_ending(arena, stem, ".h"), result);
       prune(arena, folder);
     }
   }

@@ -1,7 +1,6 @@
 #include "compiler/worker/unit.h"
 
 #include "base/path.h"
-#include "compiler/worker/precompiled.h"
 #include "project/files/files.h"
 
 #include <dlfcn.h>
@@ -33,19 +32,19 @@ static CXIndex create_index(const Unit *self) {
   CXIndex index = create ? create(&options) : NULL;
   if (index) return index;
 #endif
-  if (self->cache_folder.len && folder_create(self->cache_folder) == 0)
-    setenv("TMPDIR", self->cache_folder.ptr, true);
+  if (self->opening.cache_folder.len && folder_create(self->opening.cache_folder) == 0)
+    setenv("TMPDIR", self->opening.cache_folder.ptr, true);
   return clang.createIndex(0, 0);
 }
 
 static void configure(Unit *self, const json_t *params) {
   Arena *arena = &self->arena;
   self->path = str_copy(arena, json_str(json_object_get(params, "path")));
-  self->cache_folder = str_copy(arena, json_str(json_object_get(params, "cache")));
+  self->opening.cache_folder = str_copy(arena, json_str(json_object_get(params, "cache")));
   self->is_hip = json_is_true(json_object_get(params, "isHip"));
   self->arguments = read_arguments(self, params, "arguments");
-  self->opening = str_copy(arena, json_str(json_object_get(params, "opening")));
-  self->opening_arguments = read_arguments(self, params, "openingArguments");
+  self->opening.text = str_copy(arena, json_str(json_object_get(params, "opening")));
+  self->opening.arguments = read_arguments(self, params, "openingArguments");
   self->options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord;
   if (json_is_true(json_object_get(params, "isKept")))
     self->options |= CXTranslationUnit_PrecompiledPreamble |
@@ -125,7 +124,7 @@ bool unit_parse(Unit *self) {
   self->is_stale = false;
   /* A precompiled header is refused once one of its unit has changed. */
   for (int attempt = 0; !self->parsed && attempt < 2; attempt++) {
-    Str precompiled = precompiled_header(self, attempt > 0);
+    Str precompiled = precompiled_header(&self->arena, self->index, &self->opening, attempt > 0);
     if (precompiled.len == 0) break;
     parse_with(self, precompiled);
   }

@@ -1,17 +1,16 @@
 /* The one translation unit that a worker holds. pool/request.c writes the requests. */
 #pragma once
 
-#include "compiler/worker/libclang.h"
+#include "compiler/worker/precompiled.h"
 #include "protocol/json_read.h"
 #include "protocol/json_writer.h"
 
 typedef struct {
   Arena arena; /* for what the first request fixes */
   CXIndex index;
-  Str path, cache_folder;
+  Str path;
   StrVec arguments;
-  Str opening; /* the text to precompile; may be empty */
-  StrVec opening_arguments;
+  Opening opening;
   bool is_hip;
   unsigned options;
 

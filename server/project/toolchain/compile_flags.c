@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/strbuf.h"
 #include "base/utf8.h"
+#include "buildfiles/toolchain/nvcc_flag_table.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 
@@ -60,36 +61,47 @@ typedef enum {
   TAKES_LANGUAGE,
   TAKES_HOST_FLAGS,
   TAKES_RESPONSE_FILE,
-  TAKES_RELOCATABLE,
   TAKES_IGNORED, /* listed because the value may look like a flag */
 } Takes;
 
-/* A value is the next word, or follows "=". After the names that `join`, it may follow at once. */
+/*
+ * The flags of GCC and Clang. A value is the next word, or follows "=". After the names that
+ * `join`, it may follow at once.
+ */
 static const struct {
   const char *names;
   Takes takes;
   bool joins;
 } OPTIONS[] = {
-    {"-include-pch -Xclang -Xlinker -Xptxas -Xcudafe -Xfatbin -Xnvlink -Xassembler -Xpreprocessor "
-     "-Xarch_device -Xarch_host -mllvm --ptxas-options --linker-options -o -MF -MT -MQ",
+    {"-include-pch -Xclang -Xlinker -Xassembler -Xpreprocessor -Xarch_device -Xarch_host -mllvm "
+     "-o -MF -MT -MQ",
      TAKES_IGNORED},
     {"-iquote", TAKES_QUOTE_FOLDER, true},
     {"-isystem", TAKES_SYSTEM_FOLDER, true},
-    {"--system-include", TAKES_SYSTEM_FOLDER},
     {"-idirafter", TAKES_LAST_FOLDER, true},
     {"-I", TAKES_FOLDER, true},
-    {"--include-path --include-directory", TAKES_FOLDER},
+    {"--include-directory", TAKES_FOLDER},
     {"-D", TAKES_DEFINE, true},
     {"--define-macro", TAKES_DEFINE},
     {"-U", TAKES_UNDEFINE, true},
     {"--undefine-macro", TAKES_UNDEFINE},
-    {"-include --include --pre-include", TAKES_FORCED_INCLUDE},
-    {"-std --std", TAKES_STANDARD},
+    {"-include --include", TAKES_FORCED_INCLUDE},
+    {"-std", TAKES_STANDARD},
     {"-x", TAKES_LANGUAGE, true},
     {"--x", TAKES_LANGUAGE},
-    {"-Xcompiler --compiler-options", TAKES_HOST_FLAGS},
-    {"-optf --options-file", TAKES_RESPONSE_FILE},
-    {"-rdc --relocatable-device-code", TAKES_RELOCATABLE},
+};
+
+/* The column `effect` of mappings/lists/nvcc_flags.tsv. */
+static const struct {
+  const char *effect;
+  Takes takes;
+} NVCC_EFFECTS[] = {
+    {"folder", TAKES_FOLDER},
+    {"system-folder", TAKES_SYSTEM_FOLDER},
+    {"forced-include", TAKES_FORCED_INCLUDE},
+    {"standard", TAKES_STANDARD},
+    {"host-flags", TAKES_HOST_FLAGS},
+    {"response-file", TAKES_RESPONSE_FILE},
 };
 
 #define HARMLESS_SWITCHES                                                                          \
@@ -170,9 +182,6 @@ static void take_one(Reader *self, Takes takes, Str value) {
     break;
   }
   case TAKES_RESPONSE_FILE: read_response_file(self, value); break;
-  case TAKES_RELOCATABLE:
-    if (str_is(value, "true")) VEC_PUSH(self->arena, &flags->switches, STR("-fgpu-rdc"));
-    break;
   case TAKES_IGNORED: break;
   }
 }
@@ -194,6 +203,24 @@ static void take(Reader *self, Takes takes, Str value) {
 }
 
 /* Returns how many of the two words it used. */
+static size_t read_nvcc_flag(Reader *self, Str word, Str next) {
+  Str joined = word;
+  bool is_joined = str_cut(&joined, '=').len < word.len;
+  Str value = is_joined ? joined : next;
+  bool is_for_nvcc = self->is_nvcc || str_starts_with(word, STR("--")) || str_is(word, "-dc");
+  const NvccFlag *row = nvcc_flag_named(flag_name(word), is_for_nvcc, NULL);
+  while (row && !nvcc_flag_matches(row, value))
+    row = nvcc_flag_named(flag_name(word), is_for_nvcc, row);
+  if (!row) return 0;
+  Str hip = row->hip;
+  if (str_is(row->effect, "switch"))
+    VEC_PUSH(self->arena, &self->flags->switches, str_copy(self->arena, str_cut(&hip, ' ')));
+  for (size_t i = 0; i < COUNT_OF(NVCC_EFFECTS); i++)
+    if (str_is(row->effect, NVCC_EFFECTS[i].effect)) take(self, NVCC_EFFECTS[i].takes, value);
+  return row->values && !is_joined ? 2 : 1;
+}
+
+/* The same, for a flag of any compiler. */
 static size_t read_option(Reader *self, Str word, Str next) {
   for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
     for (Str names = str_from(OPTIONS[i].names); names.len;) {
@@ -203,7 +230,7 @@ static size_t read_option(Reader *self, Str word, Str next) {
       take(self, OPTIONS[i].takes, rest.len ? str_skip(rest, rest.ptr[0] == '=') : next);
       return rest.len ? 1 : 2;
     }
-  return 0;
+  return read_nvcc_flag(self, word, next);
 }
 
 /* Some of Clang's errors are warnings that a build may switch off. */
@@ -220,8 +247,6 @@ static void read_words(Reader *self, const StrVec *words) {
       read_response_file(self, str_skip(word, 1));
     else if (str_in(word, HARMLESS_SWITCHES) || silences_warning(word))
       VEC_PUSH(self->arena, &self->flags->switches, str_copy(self->arena, word));
-    else if (str_in(word, "-dc --device-c"))
-      take_one(self, TAKES_RELOCATABLE, STR("true"));
     else if (str_starts_with(word, STR("-")))
       i += read_option(self, word, i + 1 < words->len ? words->items[i + 1] : STR("")) == 2;
   }
@@ -230,7 +255,7 @@ static void read_words(Reader *self, const StrVec *words) {
 void compile_flags_read(Arena *arena, CompileFlags *self, const StrVec *words, Str folder,
                         ProblemVec *problems) {
   Reader reader = {arena, self, folder, problems};
-  /* A launcher such as ccache may stand first. */
+  /* A launcher such as ccache may come first. */
   for (size_t i = 0; i < words->len && i < 2 && !str_starts_with(words->items[i], STR("-")); i++) {
     reader.is_nvcc |= str_starts_with(path_name(words->items[i]), STR("nvcc"));
     self->is_for_hipcc |= str_starts_with(path_name(words->items[i]), STR("hipcc"));

@@ -33,7 +33,7 @@ def double_quoted(text):
 
 
 def escaped(text):
-    return "".join("\\" + each if each in "\\\" ()" else each for each in text)
+    return "".join("\\" + each if each in '\\" ()' else each for each in text)
 
 
 SHELL_FORMS = {

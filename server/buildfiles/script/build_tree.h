@@ -1,0 +1,16 @@
+/* The kinds of build file, and what their checks may ask about the project. */
+#pragma once
+
+#include "base/vec.h"
+
+typedef enum { BUILD_NONE, BUILD_CMAKE, BUILD_MAKE, BUILD_PYTHON } BuildKind;
+
+/* The source files around a build file. The calls are slow, and made in rare cases only. */
+typedef struct BuildTree {
+  void *self;
+  Str root;
+  StrVec (*sources)(void *self); /* sorted */
+  bool (*read)(void *self, Arena *arena, Str path, Str *text);
+  /* ptx_enabled_by(), or what it gave for another build file. */
+  Str (*ptx_note)(const struct BuildTree *tree, Arena *arena, Str macro);
+} BuildTree;

@@ -1,0 +1,35 @@
+#include "harness.h"
+
+#include "compiler/diagnostics/classify.h"
+
+TEST(errors_give_their_names_and_types) {
+  Classification member = classify_message(STR("no member named 'size' in 'Box<T>'"));
+  CHECK_INT(member.kind, MESSAGE_NO_MEMBER);
+  CHECK_STR(undeclared_name(&member), "size");
+  CHECK_STR(member.type, "Box<T>");
+
+  Classification typo =
+      classify_message(STR("use of undeclared identifier 'a'; did you mean 'b'?"));
+  CHECK(typo.kind == MESSAGE_UNDECLARED && typo.has_suggestion);
+  CHECK_STR(typo.name, "a");
+
+  Classification header = classify_message(STR("'a.h' file not found with <angled> include"));
+  CHECK_STR(header.name, "a.h");
+  CHECK_STR(undeclared_name(&header), "");
+}
+
+TEST(only_a_pointer_can_take_a_void_pointer) {
+  Str alias = STR("assigning to 'Ints' (aka 'int *') from incompatible type 'void *'");
+  CHECK_STR(classify_message(alias).type, "Ints");
+  Str number = STR("cannot initialize a variable of type 'int' with an rvalue of type 'void *'");
+  CHECK_INT(classify_message(number).kind, MESSAGE_OTHER);
+}
+
+TEST(notes_tell_a_use_from_a_declaration) {
+  CHECK_INT(classify_message(STR("in instantiation of function 'f<int>' requested here")).kind,
+            MESSAGE_INSTANTIATION);
+  CHECK_INT(classify_message(STR("in implicit constructor for 'A' first required here")).kind,
+            MESSAGE_REQUIRED_HERE);
+  CHECK_INT(classify_message(STR("previous definition is here")).kind, MESSAGE_PREVIOUS);
+  CHECK_INT(classify_message(STR("'f' declared here")).kind, MESSAGE_OTHER);
+}
