@@ -5,8 +5,8 @@
  * the compiler. From header_guards.tsv come the type HeaderGuardsRow and the array HEADER_GUARDS.
  *
  * Lines that begin with # are comments. The first other line names the columns, each as NAME:TYPE.
- * A `str` is a Str, a `text` is a C string or NULL if the cell is empty, and a `number` is an
- * unsigned char or 0 if the cell is empty. Empty cells at the end of a row may be left out.
+ * A `str` is a Str, a `text` is a C string or NULL if the cell is empty, and a `number` is a
+ * size_t or 0 if the cell is empty. Empty cells at the end of a row may be left out.
  */
 #include "base/path.h"
 #include "base/strbuf.h"
@@ -19,7 +19,7 @@ typedef enum { COLUMN_STR, COLUMN_TEXT, COLUMN_NUMBER, COLUMN_TYPE_COUNT } Colum
 
 static const struct {
   const char *name, *c_type;
-} TYPES[] = {{"str", "Str "}, {"text", "const char *"}, {"number", "unsigned char "}};
+} TYPES[] = {{"str", "Str "}, {"text", "const char *"}, {"number", "size_t "}};
 
 typedef struct {
   const char *path;

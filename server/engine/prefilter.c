@@ -6,7 +6,11 @@
 
 #include <assert.h>
 
-enum { LETTERS = 26 };
+enum { LETTER_CODES = 32 };
+
+/* The same for both cases of a letter. Other bytes share the codes, which only costs a second look.
+ */
+static unsigned letter_code(char c) { return (unsigned char)c % LETTER_CODES; }
 
 typedef struct {
   Arena *arena;
@@ -17,21 +21,39 @@ typedef struct {
   /* The rules' triggers, each kind with a bit set that turns most words away. */
   StrVec words, stems;
   uint64_t word_sketches;
-  uint32_t second_letters[LETTERS]; /* of the stems, by their first */
+  uint32_t second_letters[LETTER_CODES]; /* of the stems, by their first */
 } Prefilter;
 
-static void add_triggers(Prefilter *self, const Rule *rule) {
-  for (Str rest = str_from(rule->trigger_words); rest.len;) {
-    Str word = str_cut(&rest, ' ');
-    self->word_sketches |= word_sketch(word.ptr[0], word.len);
-    VEC_PUSH(self->arena, &self->words, word);
+static void note_start(Prefilter *self, const char *start) {
+  self->second_letters[letter_code(start[0])] |= 1U << letter_code(start[1]);
+}
+
+static bool may_start_stem(const Prefilter *self, const char *start) {
+  return self->second_letters[letter_code(start[0])] >> letter_code(start[1]) & 1;
+}
+
+/* `words` may be NULL. */
+static void add_list(Arena *arena, StrVec *list, const char *words) {
+  while (words && *words) {
+    Str word = {words, strcspn(words, " ")};
+    VEC_PUSH(arena, list, word);
+    words += word.len + (words[word.len] == ' ');
   }
-  for (Str rest = str_from(rule->trigger_stems); rest.len;) {
-    Str stem = str_cut(&rest, ' ');
-    assert(stem.len >= 2 && is_lower(stem.ptr[0]) && is_lower(stem.ptr[1]));
-    self->second_letters[stem.ptr[0] - 'a'] |= 1U << (stem.ptr[1] - 'a');
-    VEC_PUSH(self->arena, &self->stems, stem);
+}
+
+static void read_triggers(Prefilter *self) {
+  for (size_t i = 0, count = rule_count(); i < count; i++) {
+    const Rule *rule = rule_at(i);
+    add_list(self->arena, &self->words, rule->trigger_words);
+    add_list(self->arena, &self->stems, rule->trigger_stems);
   }
+  VEC_EACH (const Str, word, &self->words)
+    self->word_sketches |= word_sketch(word->ptr[0], word->len);
+  VEC_EACH (const Str, stem, &self->stems) {
+    assert(stem->len >= 2 && is_lower(stem->ptr[0]));
+    note_start(self, stem->ptr);
+  }
+  note_start(self, "lib");
 }
 
 /* In any case; `prefix` is in lower case. */
@@ -53,13 +75,9 @@ static bool is_ordinary_word(Str part, Str stem) {
 }
 
 /* `part` is a word, or what follows an underscore in it. */
-static bool has_trigger_stem(const Prefilter *self, Str part) {
+static NEVER_INLINE bool has_trigger_stem(const Prefilter *self, Str part) {
   if (begins_with(part, STR("lib"))) part = str_skip(part, strlen("lib"));
-  if (part.len < 2) return false;
-  char first = to_lower(part.ptr[0]), second = to_lower(part.ptr[1]);
-  if (!is_lower(first) || !is_lower(second) ||
-      !(self->second_letters[first - 'a'] >> (second - 'a') & 1))
-    return false;
+  if (part.len < 2 || !may_start_stem(self, part.ptr)) return false;
   VEC_EACH (const Str, stem, &self->stems)
     if (begins_with(part, *stem) && !is_ordinary_word(part, *stem)) return true;
   return false;
@@ -113,7 +131,8 @@ static bool word_tells(Prefilter *self, Str word, Str rest) {
   if (is_trigger_word(self, word) || has_row(self, word)) return true;
   if (str_in(word, "include include_next import")) return include_tells(self, rest);
   for (size_t at = 0; at + 1 < word.len; at++)
-    if ((at == 0 || word.ptr[at - 1] == '_') && has_trigger_stem(self, str_skip(word, at)))
+    if ((at == 0 || word.ptr[at - 1] == '_') && may_start_stem(self, word.ptr + at) &&
+        has_trigger_stem(self, str_skip(word, at)))
       return true;
   return false;
 }
@@ -143,6 +162,6 @@ bool prefilter_is_plain(Arena *arena, Str path, Str text, const Options *options
     return false;
   text = utf8_plain_spaces(arena, text);
   Prefilter self = {arena, text, options, includes};
-  for (size_t i = 0; i < rule_count(); i++) add_triggers(&self, rule_at(i));
+  read_triggers(&self);
   return !words_any(text, tells, &self);
 }

@@ -19,7 +19,7 @@ def test_a_list_becomes_a_typed_array(tmp_path):
     assert (tmp_path / "out.h").read_text().split("typedef struct {\n")[1].splitlines() == [
         "  Str name;",
         "  const char *advice;",
-        "  unsigned char place;",
+        "  size_t place;",
         "} TwoWordsRow;",
         "",
         "static const TwoWordsRow TWO_WORDS[] = {",

@@ -32,7 +32,7 @@ static void check(RuleContext *cx) {
       if (function && function->name == use && function->scope == 0 && !qualifier_of(source, use) &&
           (function_flags(cx->file, function) & (FUNCTION_DEVICE | FUNCTION_TEMPLATE)) ==
               FUNCTION_DEVICE &&
-          takes_first(cx, function, HIP_OVERLOADS[i].types, HIP_OVERLOADS[i].pointers))
+          takes_first(cx, function, HIP_OVERLOADS[i].types, (int)HIP_OVERLOADS[i].pointers))
         check_function(cx, function);
     }
 }
