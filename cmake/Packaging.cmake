@@ -9,6 +9,10 @@ if(TARGET hipls-clang)
   install(TARGETS hipls-clang)
 endif()
 
+# `hipls doctor` names the copy beside the program, also in a build folder.
+configure_file(scripts/hipls-fetch-headers hipls-fetch-headers COPYONLY)
+install(PROGRAMS scripts/hipls-fetch-headers TYPE BIN)
+
 # In a folder of its own, so that it takes the place of ROCm's only for those who put it on PATH.
 set(links "${CMAKE_INSTALL_LIBEXECDIR}/hipls")
 file(RELATIVE_PATH to_program "/${links}" "/${CMAKE_INSTALL_BINDIR}/hipls")

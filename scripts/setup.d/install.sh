@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # sourced after lib/setup.sh
 # What packs hipls and reads its manual, and a Debian with nothing but its essential packages.
-install_packages dpkg-dev file man-db zsh fish pre-commit python3-yaml mmdebstrap
+install_packages dpkg-dev gpg gpg-agent file man-db zsh fish pre-commit python3-yaml mmdebstrap
 
 if [ ! -d "$tools_dir/bare-debian" ]; then
   as_root rm -rf "$tools_dir/bare-debian.new"

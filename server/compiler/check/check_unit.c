@@ -120,6 +120,8 @@ static Str why_libclang_is_too_old(Preview *self, const Parse *parse, const json
   json_int_t major = json_integer_value(json_object_get(answer, "major"));
   VEC_EACH (const Diagnostic, diagnostic, &parse->diagnostics) {
     const CompilerMessage *error = &diagnostic->message;
+    if (error->classification.kind == MESSAGE_UNKNOWN_GPU) /* it goes on with its default one */
+      return str_format(&self->arena, "libclang %d does not know the GPU", (int)major);
     if (diagnostic->is_error && is_hip_implementation_header(error->place.file) &&
         str_starts_with(undeclared_name(&error->classification), STR("__builtin_")))
       return str_format(&self->arena, "libclang %d is too old for the headers of this ROCm",
@@ -136,7 +138,7 @@ static void on_parsed(void *context, UnitCache *unit_cache, const JobResult *job
   Parse parse = parse_read(&self->arena, job->answer);
   Str why = job->status == JOB_DONE ? why_libclang_is_too_old(self, &parse, job->answer) : job->why;
   if (why.len && job->status != JOB_FAILED) {
-    give_up(self, advice_without_libclang(&self->arena, why));
+    give_up(self, advice_without_libclang(&self->arena, unit_cache_settings(unit_cache), why));
     return;
   }
   if (job->status == JOB_FAILED) {

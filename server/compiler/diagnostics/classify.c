@@ -9,6 +9,8 @@ static const struct {
     {"'", "' file not found", "", MESSAGE_FILE_NOT_FOUND}, /* with advice after it */
     {"#include nested too deeply", "", "", MESSAGE_INCLUDE_TOO_DEEP},
     {"too many errors", "", "", MESSAGE_TOO_MANY_ERRORS},
+    {"unsupported HIP gpu architecture", "", "", MESSAGE_UNKNOWN_GPU},
+    {"invalid target ID", "", "", MESSAGE_UNKNOWN_GPU},
     {"use of undeclared identifier", "", "", MESSAGE_UNDECLARED},
     {"unknown type name", "", "", MESSAGE_UNDECLARED},
     {"call to undeclared function", "", "", MESSAGE_UNDECLARED},

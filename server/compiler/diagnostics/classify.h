@@ -12,6 +12,7 @@ typedef enum {
   MESSAGE_FILE_NOT_FOUND,   /* `name` is the header */
   MESSAGE_INCLUDE_TOO_DEEP, /* headers include each other */
   MESSAGE_TOO_MANY_ERRORS,
+  MESSAGE_UNKNOWN_GPU,
   MESSAGE_UNDECLARED,       /* `name` is the identifier */
   MESSAGE_NO_MEMBER,        /* `name` is the member, and `type` its class or namespace */
   MESSAGE_NO_TYPE,          /* `name` is the type or the template that a scope lacks */

@@ -5,16 +5,14 @@
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/doctor/rocm_packages.h"
 #include "compiler/units/parse_inputs.h"
+#include "mappings/releases.h"
 #include "project/files/files.h"
 #include "project/toolchain/compile_commands.h"
 #include "project/toolchain/cuda_toolkit.h"
 #include "project/toolchain/rocm.h"
 #include "protocol/json_read.h"
 
-#define GET_LIBCLANG "apt-get install libclang-19-dev"
-#define GET_ROCM                                                                                   \
-  "apt-get install " HIP_PACKAGE " (Debian 13 or later); or, in hipls's sources, "                 \
-  "`scripts/rocm-sysroot DIR` and then ROCM_PATH=DIR/usr"
+#define TO_FIX "  to fix"
 #define GPU_NODES "/sys/class/kfd/kfd/topology/nodes"
 
 struct Doctor {
@@ -23,24 +21,29 @@ struct Doctor {
   StrBuf head, rest; /* the rest needs no worker */
   JobRequest cuda_trial;
   bool has_rocm, is_sound;
+  unsigned oldest_clang; /* that reads the headers of the ROCm that was found */
   Str gpu;
   PoolJob *job;
   DoctorHandler *on_done;
   void *self;
 };
 
-Str advice_without_libclang(Arena *arena, Str why) {
-  return str_format(
-      arena,
-      "The compiler's checks are off: %.*s. Porting still works. To get them: " GET_LIBCLANG
-      ", then see `hipls doctor`.",
-      STR_ARG(why));
+/* The oldest Clang that reads the headers that hipls-fetch-headers would bring. */
+static unsigned usual_clang(void) { return rocm_release_for(ROCM_NEWEST_CONFIRMED)->oldest_clang; }
+
+Str advice_without_libclang(Arena *arena, const Settings *settings, Str why) {
+  Version rocm = settings->rocm_path.len ? rocm_version_in(arena, settings->rocm_path) : 0;
+  unsigned major = rocm ? rocm_release_for(rocm)->clang : usual_clang();
+  return str_format(arena,
+                    "The compiler's checks are off: %.*s. Porting still works. To get them: %s, "
+                    "then see `hipls doctor`.",
+                    STR_ARG(why), command_for_libclang(arena, major).ptr);
 }
 
 Str advice_without_rocm(Arena *arena) {
-  return str_copy(
-      arena,
-      STR("The HIP preview needs ROCm's headers, and none were found. To get them: " GET_ROCM "."));
+  return str_format(arena,
+                    "The HIP preview needs ROCm's headers, and none were found. To get them: %s.",
+                    command_for_rocm(arena).ptr);
 }
 
 PRINTF_LIKE(3) static void add_row(StrBuf *out, const char *label, const char *format, ...) {
@@ -50,30 +53,44 @@ PRINTF_LIKE(3) static void add_row(StrBuf *out, const char *label, const char *f
   va_end(arguments);
 }
 
+static void describe_libraries(Doctor *self, Str rocm_path) {
+  Arena *arena = &self->arena;
+  StrVec missing = {0};
+  for (Str rest = STR("hipblas hipcub hipfft hiprand hipsolver hipsparse rccl thrust"); rest.len;) {
+    Str name = str_cut(&rest, ' ');
+    if (file_info(str_format(arena, "%s/include/%.*s", rocm_path.ptr, STR_ARG(name))).type ==
+        FILE_MISSING)
+      VEC_PUSH(arena, &missing, name);
+  }
+  if (missing.len)
+    add_row(&self->rest, "  more libraries", "%s",
+            command_for_libraries(arena, rocm_path, &missing).ptr);
+}
+
 static void describe_rocm(Doctor *self, const Settings *settings) {
   Arena *arena = &self->arena;
-  StrBuf *out = &self->rest, missing = {arena};
-  Version version = self->has_rocm ? rocm_version_in(arena, settings->rocm_path) : 0;
+  StrBuf *out = &self->rest;
   if (!self->has_rocm) {
     add_row(out, "ROCm", "not found: ports are for %s, and there is no preview",
             options_rocm_name(arena, &settings->options).ptr);
-    add_row(out, "  to mend", GET_ROCM);
+    add_row(out, TO_FIX, "%s", command_for_rocm(arena).ptr);
     return;
   }
+  Version version = rocm_version_in(arena, settings->rocm_path);
   add_row(out, "ROCm", "%d.%d in %s", VERSION_ARG(version), settings->rocm_path.ptr);
+  self->oldest_clang = rocm_release_for(version)->oldest_clang;
+  if (version > ROCM_NEWEST_KNOWN)
+    add_row(out, "  newer than hipls",
+            "hipls knows releases up to %d.%d. Use the libclang that came with this one",
+            VERSION_ARG(ROCM_NEWEST_KNOWN));
+  else
+    add_row(out, "  its Clang", "Clang %u or later reads these headers", self->oldest_clang);
   if (version != settings->options.rocm.version) {
     add_row(out, "  does not fit", "ports are for %s, but the preview reads these headers",
             options_rocm_name(arena, &settings->options).ptr);
-    add_row(out, "  to mend", "drop \"rocmVersion\", or point \"rocmPath\" at that release");
+    add_row(out, TO_FIX, "drop \"rocmVersion\", or point \"rocmPath\" at that release");
   }
-  for (Str libraries = STR("hipblas hipcub hipfft hiprand hipsolver hipsparse rccl thrust");
-       libraries.len;) {
-    Str name = str_cut(&libraries, ' ');
-    if (file_info(str_format(arena, "%s/include/%.*s", settings->rocm_path.ptr, STR_ARG(name)))
-            .type == FILE_MISSING)
-      strbuf_format(&missing, " %.*s", STR_ARG(rocm_package_of(name)));
-  }
-  if (missing.len) add_row(out, "  more libraries", "apt-get install%s", strbuf_str(&missing).ptr);
+  describe_libraries(self, settings->rocm_path);
 }
 
 static void on_cuda_tried(void *context, const JobResult *job);
@@ -94,7 +111,7 @@ static void describe_cuda(Doctor *self, const Settings *settings) {
   } else if (settings->cuda_path.len) {
     add_row(&self->rest, "CUDA", "not found: %s has no include/cuda_runtime.h",
             settings->cuda_path.ptr);
-    add_row(&self->rest, "  to mend",
+    add_row(&self->rest, TO_FIX,
             "correct \"cudaPath\" or CUDA_PATH, or drop it: hipls needs no toolkit");
   } else {
     add_row(&self->rest, "CUDA", "not found, and not needed");
@@ -121,7 +138,7 @@ static void describe_commands(Doctor *self, const Project *project) {
             : origin == FLAGS_OF_SETTINGS ? "the flags come from the settings"
                                           : "include folders are inferred from the project");
   if (problem || origin == FLAGS_INFERRED)
-    add_row(out, problem ? "  to mend" : "  for exact flags",
+    add_row(out, problem ? TO_FIX : "  for exact flags",
             "cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or `bear -- make`");
   self->is_sound &= !problem;
   compile_commands_free(commands);
@@ -170,7 +187,7 @@ static void finish(Doctor *self) {
       &self->head, "%s\n%s\n", strbuf_str(&self->rest).ptr,
       self->is_sound
           ? "Porting, the HIP preview and --verify all work."
-          : "Porting works. The HIP preview and --verify need what is marked \"to mend\".");
+          : "Porting works. The HIP preview and --verify need what is marked \"to fix\".");
   self->job = NULL;
   self->on_done(self->self, strbuf_str(&self->head));
   doctor_cancel(self);
@@ -191,7 +208,7 @@ static void on_cuda_tried(void *context, const JobResult *job) {
   finish(self);
 }
 
-static void describe_hip_trial(Doctor *self, Str fault) {
+static void describe_hip_trial(Doctor *self, Str version, Str fault) {
   StrBuf *out = &self->head;
   if (fault.len == 0) {
     add_row(out, "  fits ROCm", "it reads HIP's headers for %s with no error", self->gpu.ptr);
@@ -200,10 +217,14 @@ static void describe_hip_trial(Doctor *self, Str fault) {
   self->is_sound = false;
   add_row(out, "  does not fit", "it cannot read HIP's headers for %s: %.*s", self->gpu.ptr,
           STR_ARG(fault));
-  add_row(out, "  to mend", "%s",
-          str_ends_with(fault, STR("file not found"))
-              ? "apt-get install g++, for the C++ library's headers"
-              : GET_LIBCLANG " or a later one; HIPLS_LIBCLANG picks a libclang");
+  size_t at = str_find(version, STR("version "));
+  Str rest = str_skip(version, at == STR_NPOS ? 0 : at + strlen("version "));
+  if (version_parse(str_cut(&rest, '.')) < VERSION(self->oldest_clang, 0))
+    add_row(out, TO_FIX, "%s", command_for_libclang(&self->arena, self->oldest_clang).ptr);
+  else if (str_ends_with(fault, STR("file not found")))
+    add_row(out, TO_FIX, "install g++, for the C++ library's headers");
+  else
+    add_row(out, TO_FIX, "set HIPLS_LIBCLANG to the libclang that came with this ROCm");
 }
 
 static void on_hip_tried(void *context, const JobResult *job) {
@@ -213,7 +234,7 @@ static void on_hip_tried(void *context, const JobResult *job) {
   if (job->status == JOB_UNAVAILABLE) {
     self->is_sound = false;
     add_row(out, "libclang", "not found: %.*s", STR_ARG(job->why));
-    add_row(out, "  to mend", GET_LIBCLANG "%s",
+    add_row(out, TO_FIX, "%s%s", command_for_libclang(&self->arena, self->oldest_clang).ptr,
             str_contains(job->why, STR("hipls-clang")) ? ", then build hipls again" : "");
     finish(self);
     return;
@@ -221,7 +242,7 @@ static void on_hip_tried(void *context, const JobResult *job) {
   Str version = json_str(json_at(job->answer, "version")),
       path = json_str(json_at(job->answer, "libclang"));
   add_row(out, "libclang", "%.*s in %.*s", STR_ARG(version), STR_ARG(path));
-  if (self->has_rocm) describe_hip_trial(self, first_error(self, job));
+  if (self->has_rocm) describe_hip_trial(self, version, first_error(self, job));
   if (self->cuda_trial.input)
     self->job = pool_submit(self->pool, &self->cuda_trial);
   else
@@ -236,6 +257,7 @@ Doctor *doctor_start(Pool *pool, const Project *project, DoctorHandler *on_done,
                    .head = {arena},
                    .rest = {arena},
                    .has_rocm = settings->rocm_path.len > 0,
+                   .oldest_clang = usual_clang(),
                    .on_done = on_done,
                    .self = context};
   self->is_sound = self->has_rocm && settings->problems.len == 0;
@@ -244,7 +266,7 @@ Doctor *doctor_start(Pool *pool, const Project *project, DoctorHandler *on_done,
   describe_cuda(self, settings);
   add_row(&self->rest, "Project", "%.*s", STR_ARG(project_root(project)));
   VEC_EACH (const Problem, problem, &settings->problems)
-    add_row(&self->rest, "  to mend", "%s", problem_text(arena, problem).ptr);
+    add_row(&self->rest, TO_FIX, "%s", problem_text(arena, problem).ptr);
   describe_commands(self, project);
   describe_gpus(self, &settings->options.gpus);
   self->job = pool_submit(pool, &(JobRequest){input_of_hip_runtime(arena, settings, self->gpu),

@@ -1,4 +1,4 @@
-/* What hipls finds on this machine, whether it fits together, and what mends each gap. */
+/* What hipls finds on this machine, whether it fits together, and how to fix each gap. */
 #pragma once
 
 #include "compiler/pool/pool.h"
@@ -17,5 +17,5 @@ Doctor *doctor_start(Pool *pool, const Project *project, DoctorHandler *on_done,
 void doctor_cancel(Doctor *self);
 
 /* Sentences for the user. `why` is the pool's. */
-Str advice_without_libclang(Arena *arena, Str why);
+Str advice_without_libclang(Arena *arena, const Settings *settings, Str why);
 Str advice_without_rocm(Arena *arena);

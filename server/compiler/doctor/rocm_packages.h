@@ -1,9 +1,13 @@
-/* The Debian packages that hold ROCm's headers. */
+/* The packages that hold ROCm's headers and libclang, by the package manager that is on $PATH. */
 #pragma once
 
-#include "base/str.h"
+#include "base/vec.h"
 
-#define HIP_PACKAGE "libamdhip64-dev"
-
-/* The package of a header such as "hipblas/hipblas.h"; empty if it is not known as ROCm's. */
+/* The Debian package of a header such as "hipblas/hipblas.h"; empty if it is not known as ROCm's.
+ */
 Str rocm_package_of(Str header);
+
+/* These give a command, or what to do where no package manager is known. */
+Str command_for_rocm(Arena *arena);
+Str command_for_libraries(Arena *arena, Str rocm_path, const StrVec *names); /* such as "hipblas" */
+Str command_for_libclang(Arena *arena, unsigned major);

@@ -1,7 +1,9 @@
 #include "compiler/worker/libclang.h"
 
 #include "base/path.h"
+#include "mappings/releases.h"
 #include "project/files/files.h"
+#include "project/toolchain/rocm.h"
 
 #include <dlfcn.h>
 #include <glob.h>
@@ -84,17 +86,29 @@ static void add_library_in(Arena *arena, StrVec *paths, Str folder) {
   if (found.len && !strvec_contains(paths, found)) VEC_PUSH(arena, paths, found);
 }
 
+static void add_system_release(Arena *arena, StrVec *paths, int major) {
+  add_library_in(arena, paths, str_format(arena, "/usr/lib/llvm-%d/lib", major));
+  add_library_in(arena, paths, str_format(arena, "/usr/lib/llvm/%d/lib64", major));
+}
+
+/* ROCm's own, else the system's that is nearest to the Clang that came with that ROCm. */
+static void add_libraries_for(Arena *arena, StrVec *paths, Str rocm_path) {
+  const char *own[] = {"llvm/lib", "lib/llvm/lib", "lib64/rocm/llvm/lib"};
+  for (size_t i = 0; i < COUNT_OF(own); i++)
+    add_library_in(arena, paths, path_resolve(arena, rocm_path, str_from(own[i])));
+  if (file_info(path_resolve(arena, rocm_path, STR("conda-meta"))).type == FILE_FOLDER)
+    add_library_in(arena, paths, path_resolve(arena, rocm_path, STR("lib")));
+  Version version = rocm_version_in(arena, rocm_path);
+  for (int major = (int)rocm_release_for(version)->clang; version && major <= NEWEST_MAJOR; major++)
+    add_system_release(arena, paths, major);
+}
+
 static StrVec find_libraries(Arena *arena, Str rocm_path) {
   StrVec paths = {0};
-  if (rocm_path.len) {
-    add_library_in(arena, &paths, path_resolve(arena, rocm_path, STR("llvm/lib")));
-    add_library_in(arena, &paths, path_resolve(arena, rocm_path, STR("lib/llvm/lib")));
-  }
+  if (rocm_path.len) add_libraries_for(arena, &paths, rocm_path);
   add_library_in(arena, &paths, STR(HIPLS_LLVM_PREFIX "/lib"));
-  for (int major = NEWEST_MAJOR; major >= OLDEST_MAJOR; major--) {
-    add_library_in(arena, &paths, str_format(arena, "/usr/lib/llvm-%d/lib", major));
-    add_library_in(arena, &paths, str_format(arena, "/usr/lib/llvm/%d/lib64", major));
-  }
+  for (int major = NEWEST_MAJOR; major >= OLDEST_MAJOR; major--)
+    add_system_release(arena, &paths, major);
   const char *others[] = {"/usr/lib64", "/usr/lib", "/usr/local/lib"};
   for (size_t i = 0; i < COUNT_OF(others); i++) add_library_in(arena, &paths, str_from(others[i]));
   return paths;

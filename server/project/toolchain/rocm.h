@@ -9,10 +9,14 @@
 /* Whether `folder` holds include/hip. */
 bool is_rocm_folder(Arena *arena, Str folder);
 
-/* $ROCM_PATH, else the usual places; empty when none holds ROCm. */
+/*
+ * The first of: $ROCM_PATH, $ROCM_HOME, $HIP_PATH, the ROCm of the hipcc on $PATH, the active
+ * Python or conda environment, /opt, the user's Python wheels, /usr, and what hipls-fetch-headers
+ * has fetched. Empty when none holds ROCm.
+ */
 Str rocm_find(Arena *arena);
 
-/* From HIP's own version header; 0 when that cannot be read. */
+/* ROCm's version, which from 10.0 on is not HIP's; 0 when hip_version.h cannot be read. */
 Version rocm_version_in(Arena *arena, Str folder);
 
 /*
