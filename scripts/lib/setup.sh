@@ -86,6 +86,7 @@ suite_apt() {
 }
 
 # debian_unpack SUITE DIR PACKAGE...: unpacks packages into DIR, and lists them in DIR/versions.txt.
+# `members=PATTERN` before the call unpacks only the files that match.
 debian_unpack() {
   local suite=$1 folder=$2 downloads deb
   shift 2
@@ -93,7 +94,7 @@ debian_unpack() {
   mkdir -p "$folder"
   (cd "$downloads" && suite_apt "$suite" download "$@")
   for deb in "$downloads"/*.deb; do
-    dpkg-deb --extract "$deb" "$folder"
+    dpkg-deb --fsys-tarfile "$deb" | tar --extract --directory "$folder" --wildcards "${members:-*}"
     dpkg-deb --show "$deb" >>"$folder/versions.txt"
   done
   rm -r "$downloads"

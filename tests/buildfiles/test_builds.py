@@ -6,11 +6,11 @@ import subprocess
 
 import pytest
 from support.cli import check, run_hipls, write_tree
-from support.paths import DARKNET, ROOT, TOOLS
+from support.paths import DARKNET, MAIN_ROCM, ROOT
 
 pytestmark = pytest.mark.slow
 
-ROCM = TOOLS / "rocm-toolchain/usr"
+ROCM = MAIN_ROCM.path
 TARGET = ("--arch", "gfx90a", "--rocm-path", ROCM)
 # ROCm's libraries here were built for a newer C library, and come without those that they load.
 LENIENT_LINK = "-Wl,--allow-shlib-undefined"
@@ -18,7 +18,7 @@ ENVIRONMENT = {
     **os.environ,
     "PATH": f"{ROCM}/bin:{os.environ['PATH']}",
     "ROCM_PATH": str(ROCM),
-    "HIPCXX": "clang++-19",
+    "HIPCXX": MAIN_ROCM.clangxx,
     "HIPFLAGS": f"--rocm-path={ROCM} {LENIENT_LINK} -Wno-unused-command-line-argument",
     "LDFLAGS": LENIENT_LINK,
 }

@@ -87,9 +87,9 @@ def test_exclude_files(both):
     assert outcome.files["b.cu"] == STREAM and outcome.files["a.cu"] != MEMORY
 
 
-@pytest.mark.parametrize("flag, name", [("", "cudaLaunchKernelExC"), ("-experimental", "hipLaunchKernelExC")])
+@pytest.mark.parametrize("flag, name", [("", "cuKernelGetName"), ("-experimental", "hipKernelGetName")])
 def test_experimental(flag, name, both):
-    files = {"a.cu": STREAM + "void f() { cudaLaunchKernelExC(0, 0, 0); }\n"}
+    files = {"a.cu": STREAM + "void f() { cuKernelGetName(0, 0); }\n"}
     assert name in same(both(f"{flag} -quiet-warnings a.cu", files)).output
 
 
@@ -178,6 +178,6 @@ def test_where_hipify_perl_loses_text_hipls_does_not(arguments, files, both):
 
 
 def test_the_subcommand_is_the_same_and_takes_a_target(tmp_path):
-    write_tree(tmp_path, {"a.cu": "void f() { cudaLaunchKernelExC(0, 0, 0); }\n"})
+    write_tree(tmp_path, {"a.cu": "void f() { cuKernelGetName(0, 0); }\n"})
     output = subprocess.check_output([HIPLS, "hipify", "--rocm-version=7.0", "a.cu"], cwd=tmp_path)
     assert b"hipLaunchKernelExC" in output

@@ -3,11 +3,13 @@
 import re
 
 import pytest
-from support.cli import WITH_ROCM, check, port, run_hipls
+from support.cli import check, port, run_hipls
 from support.hip import assert_compiles
 from support.paths import ROOT
 from support.text import assert_has_in_order
 
+# The oldest release draws every rule. What is ported for it must compile on the newest too.
+TARGET = ("--rocm-version", "6.4")
 EXAMPLE = re.compile(r"^(Before|Reported|After|After, by hand):\n\n```cpp\n(.*?)^```$", re.M | re.S)
 CODES = [line.split()[0] for line in run_hipls("explain").stdout.decode().splitlines()]
 PAGES = {code: dict(EXAMPLE.findall(run_hipls("explain", code).stdout.decode())) for code in CODES}
@@ -39,13 +41,13 @@ def write_example(code, folder):
 @pytest.mark.parametrize("code", [code for code in CODES if PAGES[code]])
 def test_example_is_reported_and_ported(code, tmp_path):
     path = write_example(code, tmp_path)
-    assert code in [finding["code"] for finding in check(*WITH_ROCM, path)]
-    assert_has_in_order(port(path, *WITH_ROCM, "--fixes", "all"), PAGES[code].get("After", "").splitlines())
+    assert code in [finding["code"] for finding in check(*TARGET, path)]
+    assert_has_in_order(port(path, *TARGET, "--fixes", "all"), PAGES[code].get("After", "").splitlines())
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("code", [code for code in CODES if "Before" in PAGES[code]])
 def test_example_compiles(code, tmp_path):
     path = write_example(code, tmp_path)
-    path.write_text(PAGES[code].get("After, by hand") or port(path, *WITH_ROCM, "--fixes", "all"))
+    path.write_text(PAGES[code].get("After, by hand") or port(path, *TARGET, "--fixes", "all"))
     assert_compiles(path, gpus=["gfx90a"])

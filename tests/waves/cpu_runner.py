@@ -4,7 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from support.paths import ROCM_PATH
+from support.paths import OLDEST_ROCM
 
 RUNNER = Path(__file__).parent / "runner"
 COMPILER = ["clang++-19", "-std=c++17", "-fno-omit-frame-pointer", "-fno-exceptions", "-U_FORTIFY_SOURCE"]
@@ -38,7 +38,9 @@ class Runner:
         return self._run(text, 32, "-I", RUNNER / "nvidia", "-include", "cuda_runtime.h")
 
     def hip(self, text, lanes, *flags):
-        return self._run(text, lanes, "-I", RUNNER / "amd", "-idirafter", ROCM_PATH / "include", *flags)
+        return self._run(
+            text, lanes, "-I", RUNNER / "amd", "-idirafter", OLDEST_ROCM.path / "include", *flags
+        )
 
     def renamed(self, text, lanes):
         """For HIP that still has CUDA's masks."""

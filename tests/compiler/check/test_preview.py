@@ -106,7 +106,7 @@ def test_ownership_needs_no_toolkit_at_all(tmp_path):
 
 def test_says_once_what_the_preview_lacks(tmp_path):
     for rocm, env, words in (
-        (False, {}, "libamdhip64-dev"),
+        (False, {}, "hipls-fetch-headers"),
         (True, {"HIPLS_LIBCLANG": "/nonexistent"}, "libclang"),
     ):
         with compiling_editor(tmp_path, rocm=rocm, env=env) as editor:

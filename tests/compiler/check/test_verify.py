@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from support.cli import WITH_ROCM, run_hipls, write_tree
 from support.compiler import KERNEL, NO_TOOLKIT, OWN_NAME, Verified, libclangs
-from support.paths import DARKNET, HIPLS, ROCM_PATH
+from support.paths import DARKNET, HIPLS, OLDEST_ROCM, ROCM_PATH
 
 BROKEN = "#include <cuda_runtime.h>\nvoid f() {\n  cudaDeviceSynchronize(); nothing_declares_this();\n}\n"
 
@@ -135,7 +135,7 @@ def test_two_releases_of_libclang_agree(tmp_path):
 @pytest.mark.parametrize(
     ("flags", "env", "words"),
     [
-        ((), {}, "apt-get install libamdhip64-dev"),
+        ((), {}, "hipls-fetch-headers"),
         (WITH_ROCM, {"HIPLS_LIBCLANG": "/nonexistent/libclang.so"}, "apt-get install libclang"),
         (WITH_ROCM, {"HIPLS_LIBCLANG": "libm.so.6"}, "as libclang, since it lacks"),
     ],
@@ -193,7 +193,8 @@ def test_a_libclang_that_is_too_old_is_not_the_codes_fault(tmp_path):
     }
     for flags, words in (
         (("--rocm-path", "rocm"), b"too old"),
-        ((*WITH_ROCM, "--arch", "gfx1299"), b"know the GPU"),
+        (("--rocm-path", OLDEST_ROCM.path, "--arch", "gfx1250"), b"know the GPU"),
+        ((*WITH_ROCM, "--arch", "gfx940"), b"know the GPU"),
     ):
         done = run_hipls("check", "--verify", *flags, "a.cu", cwd=write_tree(tmp_path, files), status=2)
         assert words in done.stderr and b"hip-compile" not in done.stdout

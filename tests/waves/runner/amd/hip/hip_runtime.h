@@ -29,6 +29,7 @@ INDIVISIBLE unsigned count_below(uint64_t mask, unsigned base) {
   int(simt::read_lane(uint32_t(value), ((address) >> 2) & (LANES - 1)))
 #define __builtin_amdgcn_fence(order, scope) void()
 #define __builtin_amdgcn_wave_barrier() void(simt::exchange(0))
+#define __syncwarp(...) __builtin_amdgcn_wave_barrier()
 #define __ockl_wfany_i32(yes) (simt::ballot(yes) != 0)
 #define __ockl_wfall_i32(yes) (simt::ballot(!(yes)) == 0)
 #define __hip_assert(condition) ((condition) ? void() : simt::trap(#condition))
