@@ -176,14 +176,18 @@ SAVE-P is called with each edited buffer, and says whether to save it."
     ;; The server knows the buffers of other servers by their files alone.
     (save-some-buffers nil other-p)
     (let ((result (apply #'hipls--execute command argument)))
+      (when (plist-get result :unsaved)
+        (unless (y-or-n-p (format "%s Go on? " (plist-get result :message)))
+          (user-error "Nothing was ported"))
+        (setq result (hipls--execute command)))
       (seq-doseq (uri (plist-get result :uris))
         (when-let* ((buffer (find-buffer-visiting (hipls-eglot-file-name uri)))
                     ((funcall save-p buffer)))
           (with-current-buffer buffer (hipls--save-as-is))))
       (dolist (buffer (buffer-list))
         (with-current-buffer buffer
-          (when (and (funcall other-p) (not (buffer-modified-p)) (not (verify-visited-file-modtime))
-                     (file-exists-p buffer-file-name))
+          (when (and buffer-file-name (not (buffer-modified-p)) (not (verify-visited-file-modtime))
+                     (file-exists-p buffer-file-name) (file-in-directory-p buffer-file-name root))
             (revert-buffer t t t))))
       (message "%s" (plist-get result :message)))))
 
@@ -194,7 +198,7 @@ Ask first: around a stray file, the project may be the home folder."
   (interactive)
   (when (y-or-n-p (format "Port and save every file in %s? "
                           (abbreviate-file-name (hipls-eglot-root (hipls--server)))))
-    (hipls--change-files #'always "hipls.portWorkspace")))
+    (hipls--change-files #'always "hipls.portWorkspace" :ifSaved t)))
 
 (defun hipls-undo ()
   "Take back the last port, of a file or of the workspace."

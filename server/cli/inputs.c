@@ -1,8 +1,8 @@
 #include "cli/inputs.h"
 
 #include "base/path.h"
+#include "cli/excludes.h"
 #include "cli/terminal.h"
-#include "model/parsed_file.h"
 #include "project/files/files.h"
 #include "report/colour.h"
 
@@ -56,7 +56,9 @@ static Project *project_for(Gatherer *self, Str folder, Str fallback) {
   if (root.len == 0) root = project_guess_root(arena, folder);
   project = map_get(&self->project_by_root, root);
   if (!project) {
-    project = project_new(root, self->invocation->overrides);
+    json_t *overrides = overrides_for_root(self->invocation, root);
+    project = project_new(root, overrides);
+    json_decref(overrides);
     map_put(arena, &self->project_by_root, root, project);
     VEC_PUSH(arena, &self->inputs->projects, project);
     if (!self->has_failed) self->has_failed = !check_settings(arena, project_settings(project));
@@ -81,6 +83,11 @@ static void add_operand(Gatherer *self, Str operand) {
   }
   size_t first = tree->files.len, listed = first + tree->vendored.len + tree->problems.len;
   inputs->is_tree = true;
+  if (self->invocation->operands.len > 1 && is_excluded_by_path(self->invocation, path)) {
+    VEC_PUSH(arena, &tree->omissions,
+             (Omission){file_real_path(arena, path), OMITTED_EXCLUDED, true});
+    return;
+  }
   tree_add_folder(arena, tree, project_for(self, path, path), path, operand);
   if (tree->files.len + tree->vendored.len + tree->problems.len == listed && first == 0)
     complain("%s holds no source files", operand.ptr);
@@ -109,6 +116,7 @@ bool inputs_gather(Inputs *self, Invocation *invocation) {
   self->tree.with_vendored = flag_given(invocation, "--vendored");
   Gatherer gatherer = {self, invocation};
   VEC_EACH (const Str, operand, &invocation->operands) add_operand(&gatherer, *operand);
+  tell_idle_excludes(invocation, &self->tree);
   self->has_gaps = tell_problems(arena, &self->tree.problems);
   return !gatherer.has_failed;
 }
@@ -125,26 +133,22 @@ Str inputs_root(Arena *arena, const Inputs *self) {
 void inputs_tell_assumptions(const Inputs *self) {
   VEC_EACH (Project *const, project, &self->projects)
     if (project_settings(*project)->rocm_is_assumed) {
-      complain("no ROCm found, so this is for ROCm 6.2 and later; --rocm-version names one");
+      complain("no ROCm was found, so this is for ROCm 6.2 and later; choose a release with "
+               "--rocm-version");
       return;
     }
 }
 
-void inputs_tell_omissions(Arena *arena, const Inputs *self) {
-  ProblemVec notes = {0};
+void inputs_tell_omissions(Arena *arena, const Inputs *self, const UnportedVec *unported) {
+  ProblemVec notes = unported_notes(arena, unported);
   VEC_EACH (Vendored *const, each, &self->tree.vendored) {
     const Vendored *library = *each;
     if (library->is_ported) continue;
     Str message =
-        str_format(arena, "a copy of %s, left as it is (--vendored takes it); ROCm has %s",
+        str_format(arena, "this copy of %s is left as it is (--vendored ports it); ROCm has %s",
                    library->name.ptr, library->successor.ptr);
     VEC_PUSH(arena, &notes, (Problem){library->folder, .message = message});
   }
-  Str base = self->tree.links.len ? file_real_path(arena, self->tree.base) : STR("");
-  VEC_EACH (const Str, link, &self->tree.links)
-    if (is_source_path(*link) && !path_is_within(file_real_path(arena, *link), base))
-      VEC_PUSH(arena, &notes,
-               (Problem){*link, .message = STR("a symbolic link out of the tree, not followed")});
   VEC_EACH (Project *const, project, &self->projects)
     if (project_flag_problem(*project)) VEC_PUSH(arena, &notes, *project_flag_problem(*project));
   tell_problems(arena, &notes);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "cli/arguments.h"
-#include "port/file_set.h"
+#include "port/unported.h"
 
 #define VENDORED_FLAG                                                                              \
-  {"--vendored", FLAG_SWITCH, NULL, "also take a copy of CUTLASS, CUB or Thrust in the tree"}
+  {"--vendored", FLAG_SWITCH, NULL, "also port a copy of CUTLASS, CUB or Thrust in the tree"}
 
 typedef struct {
   Tree tree;
@@ -28,9 +28,8 @@ const Settings *settings_here(Invocation *invocation);
 /* Says on standard error which ROCm is assumed, if none was set or found. */
 void inputs_tell_assumptions(const Inputs *self);
 
-/* Says on standard error which vendored libraries and linked sources are passed over, and
- * which compile flags could not be read. */
-void inputs_tell_omissions(Arena *arena, const Inputs *self);
+/* Says on standard error what is not ported, and which compile flags could not be read. */
+void inputs_tell_omissions(Arena *arena, const Inputs *self, const UnportedVec *unported);
 
 /* Relative to the current folder, if it lies below it. */
 Str shown_path(Arena *arena, Str path);

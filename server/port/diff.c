@@ -121,7 +121,7 @@ void diff_write_git_header(StrBuf *out, Str name, Str new_name, bool is_new) {
   strbuf_add_char(out, '\n');
 }
 
-void diff_write_renamed(StrBuf *out, Str name, Str new_name, Str text, const Patch *patch) {
+void diff_write_file(StrBuf *out, Str name, Str new_name, Str text, const Patch *patch) {
   if (patch->edits.len == 0) return;
   if (text.len)
     add_name_line(out, "---", "a/", name);
@@ -129,10 +129,6 @@ void diff_write_renamed(StrBuf *out, Str name, Str new_name, Str text, const Pat
     strbuf_add(out, STR("--- /dev/null\n"));
   add_name_line(out, "+++", "b/", new_name);
   diff_write_hunks(out, text, patch);
-}
-
-void diff_write(StrBuf *out, Str name, Str text, const Patch *patch) {
-  diff_write_renamed(out, name, name, text, patch);
 }
 
 void diff_write_hunks(StrBuf *out, Str text, const Patch *patch) {

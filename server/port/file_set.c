@@ -6,9 +6,8 @@
 #include "port/vendored.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
-#include "project/files/walk.h"
 
-static bool is_portable(Str name) { return is_source_path(name) || is_build_file(name); }
+bool is_portable(Str name) { return is_source_path(name) || is_build_file(name); }
 
 static void widen_base(Tree *self, Str folder) {
   if (self->base.len == 0) self->base = folder;
@@ -32,14 +31,17 @@ static void append(Arena *arena, StrVec *list, const StrVec *more) {
 void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str shown) {
   widen_base(self, folder);
   VEC_PUSH(arena, &self->folders, folder);
+  if (!self->walked_project) self->walked_project = project;
   WalkExtras extras = {0};
   Walk walk = {project_root(project), &project_settings(project)->excludes, is_portable,
                .extras = &extras};
   StrVec files = walk_files(arena, &walk, folder, &self->problems);
   if (str_eq(folder, project_root(project))) project_adopt_files(project, &files);
-  strays_adopt(arena, project, &files, &extras.others);
+  included_files_adopt(arena, project, &files, &extras.others);
   append(arena, &self->others, &extras.others);
   append(arena, &self->links, &extras.links);
+  VEC_EACH (const Omission, omission, &extras.omissions)
+    VEC_PUSH(arena, &self->omissions, *omission);
   VEC_EACH (const Str, root, &extras.configured) map_add(arena, &self->nested_roots, *root);
 
   VendorFinder vendors = {arena, folder, self->with_vendored, &self->vendored};
@@ -61,14 +63,10 @@ Str tree_nested_root(const Tree *self, Str path) {
   return STR("");
 }
 
-Tree tree_of_project(Arena *arena, Project *project) {
-  Tree self = {0};
-  tree_add_folder(arena, &self, project, str_copy(arena, project_root(project)), STR(""));
-  return self;
-}
-
 void tree_add_bystanders(Arena *arena, Tree *self, Project *project) {
-  Tree whole = tree_of_project(arena, project);
+  Tree whole = {0};
+  tree_add_folder(arena, &whole, project, str_copy(arena, project_root(project)), STR(""));
+  self->whole = memcpy(ARENA_NEW(arena, Tree), &whole, sizeof whole);
   VEC_EACH (TreeFile, file, &whole.files) {
     file->is_bystander = true;
     add(arena, self, *file);
@@ -91,14 +89,19 @@ const size_t *tree_work_order(Arena *arena, const Tree *self) {
   return order;
 }
 
+const char *tree_read_encoded(Arena *arena, const TreeFile *file, Str *text, Str *utf16) {
+  Str bytes = file->text;
+  int err = bytes.ptr        ? 0
+            : file->path.len ? project_read_bytes(arena, file->project, file->path, &bytes)
+                             : file_read_stream(arena, 0, &bytes);
+  if (err < 0) return file_error_text(err);
+  *text = encoding_decode(arena, bytes);
+  *utf16 = text->ptr == bytes.ptr ? STR("") : bytes;
+  return encoding_refusal(*text);
+}
+
 const char *tree_read(Arena *arena, const TreeFile *file, Str *text) {
-  if (file->text.ptr) {
-    *text = file->text;
-    return NULL;
-  }
-  int err = file->path.len ? project_read(arena, file->project, file->path, text)
-                           : file_read_stream(arena, 0, text);
-  return err < 0 ? file_error_text(err) : encoding_refusal(*text);
+  return tree_read_encoded(arena, file, text, &(Str){0});
 }
 
 const Analysis *tree_analyze(Arena *arena, const TreeFile *file, Str text) {

@@ -1,6 +1,7 @@
 /* The files that one run works on: sources and build files, each with its project. */
 #pragma once
 
+#include "project/files/walk.h"
 #include "project/project.h"
 
 /* Someone else's code that is kept in the tree. */
@@ -21,27 +22,31 @@ typedef struct {
   const Vendored *vendored; /* NULL for the project's own */
   bool is_bystander;        /* not to be ported, but it may name a file that is renamed */
 
-  /* What --verify has learnt. */
   Str text; /* of standard input, which can be read just once */
+
+  /* What --verify has learnt. */
   RangeVec own_names;
   FindingVec compiler_findings;
 } TreeFile;
 
-typedef struct {
+typedef struct Tree {
   bool with_vendored;  /* set it before adding folders */
   Str base;            /* the nearest folder that holds all that was added */
   StrVec folders;      /* those that were added whole */
   VEC(TreeFile) files; /* without the vendored libraries that stay unported */
   VendoredVec vendored;
-  StrVec others;       /* the rest of the folders: neither sources nor build files, or unported */
-  StrVec links;        /* the folders' symbolic links, which are not followed */
-  Map nested_roots;    /* the set of folders below that may be the root of another project */
-  ProblemVec problems; /* folders that could not be listed */
-  Map listed;          /* the paths of `files` */
+  StrVec others; /* the rest of the folders: neither sources nor build files, or unported */
+  StrVec links;  /* the folders' symbolic links, which are not followed */
+  OmissionVec omissions;
+  Project *walked_project;  /* of the first folder, whose settings serve for what is not ported */
+  Map nested_roots;         /* the set of folders below that may be the root of another project */
+  ProblemVec problems;      /* folders that could not be listed */
+  Map listed;               /* the paths of `files` */
+  const struct Tree *whole; /* the project that the bystanders are from; else NULL */
 } Tree;
 
-/* All below the project's root, shown relative to it. It walks the disk anew. */
-Tree tree_of_project(Arena *arena, Project *project);
+/* Whether a file of this name is a source or a build file. */
+bool is_portable(Str name);
 
 /* Adds the files below `folder`, which the user wrote as `shown`. */
 void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str shown);
@@ -58,5 +63,8 @@ const size_t *tree_work_order(Arena *arena, const Tree *self);
 
 /* Unsaved text counts. NULL on success; else why the file cannot be ported, as a phrase. */
 const char *tree_read(Arena *arena, const TreeFile *file, Str *text);
+
+/* The same, and sets `utf16` to the bytes that the text was decoded from, if any. */
+const char *tree_read_encoded(Arena *arena, const TreeFile *file, Str *text, Str *utf16);
 
 const Analysis *tree_analyze(Arena *arena, const TreeFile *file, Str text);

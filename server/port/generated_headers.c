@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "edits/header_style/compat_header.h"
+#include "project/files/encoding.h"
 #include "project/files/files.h"
 #include "support/pieces.h"
 
@@ -68,7 +69,10 @@ void headers_note(SharedHeaders *self, const Project *project, const StrVec *sup
 /* False, with the reason in the plan, if it cannot be read. */
 static bool open_header(Arena *arena, Project *project, Str path, Change *change, Plan *plan) {
   *change = (Change){path, .before = STR("")};
-  int err = project_read(arena, project, path, &change->before);
+  Str bytes = STR("");
+  int err = project_read_bytes(arena, project, path, &bytes);
+  change->before = encoding_decode(arena, bytes);
+  if (change->before.ptr != bytes.ptr) change->utf16 = bytes;
   change->is_new = err == UV_ENOENT;
   if (err < 0 && !change->is_new)
     VEC_PUSH(arena, &plan->skipped, (Problem){path, .message = str_from(file_error_text(err))});

@@ -14,7 +14,7 @@ typedef struct {
 } Finder;
 
 /* Kernels in these languages look like CUDA, and are included only to be made strings. */
-static bool is_other_language(Str ending) {
+static bool is_shader_language(Str ending) {
   return str_in(ending, "cl clh ocl glsl hlsl hlsli metal comp frag vert geom slang wgsl ptx ll");
 }
 
@@ -34,7 +34,8 @@ static bool may_hold_cuda(Project *project, Str path) {
   MentionVec includes = {0};
   Str text;
   bool may =
-      file_read_up_to(&scratch, path, LARGEST, &text) == 0 && !encoding_refusal(text) &&
+      file_read_up_to(&scratch, path, LARGEST, &text) == 0 &&
+      !encoding_refusal(text = encoding_decode(&scratch, text)) &&
       (!prefilter_is_plain(&scratch, path, text, &project_settings(project)->options, &includes) ||
        includes.len > 0);
   arena_release(&scratch);
@@ -87,10 +88,10 @@ static void adopt_included(Finder *self, Str text) {
   }
 }
 
-void strays_adopt(Arena *arena, Project *project, StrVec *files, StrVec *others) {
+void included_files_adopt(Arena *arena, Project *project, StrVec *files, StrVec *others) {
   StrVec candidates = {0};
   VEC_EACH (const Str, path, others)
-    if (!is_other_language(path_extension(*path)) && !is_commonly_no_source(*path))
+    if (!is_shader_language(path_extension(*path)) && !is_commonly_no_source(*path))
       VEC_PUSH(arena, &candidates, *path);
   /* Most trees have none, which the shorter of the two lists shows sooner. */
   if (candidates.len <= files->len && !any_may_hold_cuda(project, &candidates)) return;

@@ -5,4 +5,4 @@
 #include "project/project.h"
 
 /* Moves those that may hold CUDA from `others` to `files`, which stays sorted. */
-void strays_adopt(Arena *arena, Project *project, StrVec *files, StrVec *others);
+void included_files_adopt(Arena *arena, Project *project, StrVec *files, StrVec *others);

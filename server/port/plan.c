@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "edits/header_style/style.h"
+#include "port/cuda_signs.h"
 #include "port/generated_headers.h"
 #include "port/rename_files.h"
 
@@ -38,9 +39,14 @@ static Change copy_change(Arena *arena, const Change *change) {
                  change->is_new, str_copy(arena, change->before), str_copy(arena, change->after)};
   VEC_EACH (const TextEdit, edit, &change->patch.edits)
     VEC_PUSH(arena, &copy.patch.edits, (TextEdit){edit->range, str_copy(arena, edit->text)});
-  size_t size = copy.patch.edits.len * sizeof(bool);
-  if (change->needs_review)
-    copy.needs_review = memcpy(arena_alloc_raw(arena, size), change->needs_review, size);
+  copy.fixes = change->fixes;
+  if (change->utf16.len) copy.utf16 = str_copy(arena, change->utf16);
+  if (!change->needs_review) return copy;
+  size_t count = copy.patch.edits.len;
+  copy.needs_review =
+      memcpy(ARENA_ARRAY(arena, bool, count), change->needs_review, count * sizeof(bool));
+  copy.fixes_by_edit =
+      memcpy(ARENA_ARRAY(arena, uint32_t, count), change->fixes_by_edit, count * sizeof(uint32_t));
   return copy;
 }
 
@@ -54,6 +60,7 @@ static Change port_text(Arena *arena, const Planner *self, const TreeFile *file,
   if (!self->request->prints_text && needs->compat_path.len)
     request.compat_header = path_relative(arena, path_folder(file->path), needs->compat_path);
   if (analysis) change.patch = patch_port(arena, analysis, &request);
+  change.fixes = change.patch.applied.len;
   change.after = patch_apply(arena, &change.patch, text);
   if (self->request->renames) renames_apply(arena, &self->renames, file, &change, notes);
   return change;
@@ -64,11 +71,26 @@ static const bool *edits_beyond(Arena *arena, const Patch *all, const Patch *saf
   for (size_t i = 0, j = 0; i < all->edits.len; i++) {
     const TextEdit *edit = &all->edits.items[i];
     while (j < safe->edits.len && safe->edits.items[j].range.start < edit->range.start) j++;
-    const TextEdit *twin = j < safe->edits.len ? &safe->edits.items[j] : NULL;
-    is_beyond[i] = !twin || twin->range.start != edit->range.start ||
-                   twin->range.end != edit->range.end || !str_eq(twin->text, edit->text);
+    const TextEdit *same = j < safe->edits.len ? &safe->edits.items[j] : NULL;
+    is_beyond[i] = !same || same->range.start != edit->range.start ||
+                   same->range.end != edit->range.end || !str_eq(same->text, edit->text);
   }
   return is_beyond;
+}
+
+static int compare_edit_end(const void *edit, const void *offset) {
+  return compare_sizes(((const TextEdit *)edit)->range.end, *(const uint32_t *)offset);
+}
+
+static const uint32_t *fixes_by_edit(Arena *arena, const Patch *patch) {
+  uint32_t *counts = ARENA_ARRAY(arena, uint32_t, patch->edits.len);
+  VEC_EACH (const Choice, choice, &patch->applied) {
+    if (choice->fix->edits.len == 0) continue;
+    size_t at =
+        VEC_COUNT_BELOW(&patch->edits, &choice->fix->edits.items[0].range.end, compare_edit_end);
+    if (at < patch->edits.len) counts[at]++;
+  }
+  return counts;
 }
 
 static void count(Arena *scratch, const FileResult *ported, Result *result) {
@@ -117,8 +139,12 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
   const TreeFile *file = &self->tree->files.items[index];
   Result *result = ARENA_NEW(kept, Result);
   if (!request->stands_alone && headers_own(&self->headers, file)) return result;
-  Str text;
-  FileResult ported = {file, tree_read(scratch, file, &text)};
+  Str text = {0}, utf16 = {0};
+  FileResult ported = {file, tree_read_encoded(scratch, file, &text, &utf16)};
+  if (!ported.unreadable && file->path.len && !is_portable(path_name(file->path)) &&
+      is_other_language(file->path, text))
+    ported.unreadable = "not ported: it is not C, C++, CUDA or a build file that hipls knows, so a "
+                        "port would break it";
   if (ported.unreadable && file->is_bystander) return result;
   result->unreadable = ported.unreadable;
   if (!ported.unreadable) {
@@ -126,12 +152,14 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
     ProblemVec notes = {0};
     Change *change = &ported.change;
     *change = port_text(scratch, self, file, text, ported.analysis, request->with_review, &notes);
+    if (!file->is_bystander || !change_is_empty(change)) change->utf16 = utf16;
     copy_notes(kept, &result->notes, &notes);
     if (ported.analysis) count(scratch, &ported, result);
     if (ported.analysis) result->switches = switches_in(kept, ported.analysis);
     if (result->reviews && !request->is_streamed) {
       Change safe = port_text(scratch, self, file, text, ported.analysis, false, &notes);
       change->needs_review = edits_beyond(scratch, &change->patch, &safe.patch);
+      change->fixes_by_edit = fixes_by_edit(scratch, &change->patch);
     }
     copy_texts(kept, &result->supports, &change->patch.supports);
     copy_texts(kept, &result->entries, &change->patch.header_entries);
@@ -164,6 +192,7 @@ static void collect(void *planner, size_t index, void *ported) {
   copy_notes(arena, &plan->notes, &result->notes);
   tell_switches(self, file, &result->switches);
   headers_note(&self->headers, file->project, &result->supports, &result->entries, result->changes);
+  plan->unreadable += result->unreadable != NULL;
   plan->changed += result->changes;
   plan->fixes += result->fixes;
   plan->reviews += result->reviews;
@@ -176,6 +205,7 @@ static void collect(void *planner, size_t index, void *ported) {
 Plan plan_port(Arena *arena, const Tree *tree, const PlanRequest *request) {
   Planner self = {arena, tree, request, .headers = headers_start(arena, tree, request)};
   if (request->renames) self.renames = renames_choose(arena, tree, &self.plan.skipped);
+  if (request->renames) renames_note_unread(arena, &self.renames, tree, &self.plan.notes);
   self.plan.was_cancelled = !batch_run(
       &(Batch){&self, port_file, collect, request->progress, tree_work_order(arena, tree)},
       tree->files.len, request->jobs);

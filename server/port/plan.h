@@ -1,4 +1,4 @@
-/* Ports a tree in memory. The result is a plan, for writer.h or an editor to carry out. */
+/* Ports a tree in memory. The result is a plan, for write/ or an editor to carry out. */
 #pragma once
 
 #include "engine/choose_fixes.h"
@@ -14,6 +14,9 @@ typedef struct {
   Patch patch; /* of `before`; only its edits are filled in */
   /* For each edit: whether a port with safe fixes alone would lack it. NULL if none would. */
   const bool *needs_review;
+  const uint32_t *fixes_by_edit; /* how many fixes begin in each edit; set with `needs_review` */
+  size_t fixes;
+  Str utf16; /* the file's bytes, if `before` was decoded from them; `after` is UTF-8 regardless */
 } Change;
 
 typedef VEC(Change) ChangeVec;
@@ -54,6 +57,7 @@ typedef struct {
   ChangeVec changes;           /* in the order of the files; the shared headers come last */
   ProblemVec skipped;          /* files that could not be read or renamed, and why */
   ProblemVec notes;            /* for a person to look at */
+  size_t unreadable;           /* how many of `skipped` could not be read */
   size_t changed;              /* files, without the shared headers */
   size_t fixes, reviews, left; /* fixes made; those of them to review; findings left to a person */
   bool was_cancelled;          /* the rest is incomplete then */
@@ -63,8 +67,12 @@ typedef struct {
 Plan plan_port(Arena *arena, const Tree *tree, const PlanRequest *request);
 
 static inline bool change_is_empty(const Change *self) {
-  return self->patch.edits.len == 0 && self->new_path.len == 0;
+  return self->patch.edits.len == 0 && self->new_path.len == 0 && self->utf16.len == 0;
 }
 
-/* Whether a finding that a port did not mend is worth a person's time. */
+static inline Str change_bytes_before(const Change *self) {
+  return self->utf16.len ? self->utf16 : self->before;
+}
+
+/* Whether a finding that a port did not fix is worth a person's time. */
 bool is_left_to_do(const Finding *finding);

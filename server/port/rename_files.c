@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "base/path.h"
 #include "buildfiles/buildfiles.h"
+#include "port/unported.h"
 #include "project/files/files.h"
 #include "syntax/query.h"
 
@@ -10,7 +11,7 @@ static Str new_name(Arena *arena, Str path) {
   return str_concat(arena, str_slice(path, 0, path.len - strlen("cu")), STR("hip"));
 }
 
-Renames renames_choose(Arena *arena, const Tree *tree, ProblemVec *skipped) {
+static Renames choose_files(Arena *arena, const Tree *tree, ProblemVec *skipped) {
   Renames self = {0};
   Map linked = {0};
   VEC_EACH (const Str, link, &tree->links) map_add(arena, &linked, file_real_path(arena, *link));
@@ -51,8 +52,128 @@ static bool file_exists(void *renames, Str path) {
   return file_info(path).type != FILE_MISSING;
 }
 
-static Patch mend_includes(Arena *arena, const Renames *self, const TreeFile *file,
-                           const Source *source) {
+static Patch rename_in_build_file(Arena *arena, const Renames *self, Str path, Str text) {
+  return build_file_rename_sources(arena, path, text,
+                                   &(Renaming){(void *)self, keeps_name, file_exists});
+}
+
+static Problem note_at(Str path, Str text, size_t offset, Str message) {
+  Problem note = {path, 1, (uint32_t)offset - line_start(text, (uint32_t)offset) + 1, message};
+  for (size_t i = 0; i < offset; i++) note.line += text.ptr[i] == '\n';
+  return note;
+}
+
+/* A glob or a pattern rule that a rename turns into one for .hip. Returns its offset, or STR_NPOS.
+ */
+static size_t find_pattern(Arena *arena, const Renames *self, Str path, Str text) {
+  Patch patch = rename_in_build_file(arena, self, path, text);
+  VEC_EACH (const TextEdit, edit, &patch.edits)
+    if (edit->range.start >= 2 && strchr("*%", text.ptr[edit->range.start - 2]))
+      return edit->range.start - 2;
+  return STR_NPOS;
+}
+
+static bool splits_a_pattern(Arena *arena, const Renames *self, const Tree *tree,
+                             const StrVec *kept, ProblemVec *skipped) {
+  VEC_EACH (const TreeFile, file, &tree->files) {
+    if (!is_build_file(file->path)) continue;
+    Str folder = path_folder(file->path), left_out = STR(""), text;
+    bool has_renamed = false;
+    VEC_EACH (const Str, path, kept)
+      if (left_out.len == 0 && path_is_within(*path, folder)) left_out = *path;
+    VEC_EACH (const MapEntry, path, &self->paths) has_renamed |= path_is_within(path->key, folder);
+    if (left_out.len == 0 || !has_renamed || tree_read(arena, file, &text)) continue;
+    size_t at = find_pattern(arena, self, file->path, text);
+    if (at == STR_NPOS) continue;
+    VEC_PUSH(arena, skipped,
+             note_at(file->path, text, at,
+                     str_format(arena,
+                                "no file is renamed, because this pattern cannot match both the "
+                                "renamed files and %s, which would keep its name",
+                                path_relative(arena, folder, left_out).ptr)));
+    return true;
+  }
+  return false;
+}
+
+Renames renames_choose(Arena *arena, const Tree *tree, ProblemVec *skipped) {
+  Renames self = choose_files(arena, tree, skipped);
+  StrVec kept = {0};
+  VEC_EACH (const TreeFile, file, &tree->files)
+    if (str_is(path_extension(file->path), "cu") && !map_get(&self.paths, file->path))
+      VEC_PUSH(arena, &kept, file->path);
+  VEC_EACH (const Omission, omission, &tree->omissions)
+    if (omission->cause == OMITTED_EXCLUDED && str_is(path_extension(omission->path), "cu"))
+      VEC_PUSH(arena, &kept, omission->path);
+  if (kept.len && splits_a_pattern(arena, &self, tree, &kept, skipped)) return (Renames){0};
+  VEC_EACH (Str, path, &kept) map_put(arena, &self.kept_names, path_name(*path), path);
+  return self;
+}
+
+/* The longest of `names` that ends at `end`, and is a whole name there; else empty. */
+static Str name_ending_at(const Map *names, Str text, size_t end) {
+  enum { LONGEST_NAME = 255 };
+  Str found = STR("");
+  if (end < text.len && is_word_char(text.ptr[end])) return found;
+  for (size_t start = end; start-- > 0 && end - start <= LONGEST_NAME && text.ptr[start] != '/';) {
+    bool is_whole =
+        start == 0 || !(is_word_char(text.ptr[start - 1]) || text.ptr[start - 1] == '-');
+    if (is_whole && map_get(names, str_slice(text, start, end)))
+      found = str_slice(text, start, end);
+  }
+  return found;
+}
+
+void renames_note_unread(Arena *arena, const Renames *self, const Tree *tree, ProblemVec *notes) {
+  if (self->paths.len == 0) return;
+  UnportedVec unread = unread_files(arena, tree->whole ? tree->whole : tree, true);
+  Arena scratch = {0};
+  VEC_EACH (const Unported, file, &unread) {
+    if (map_get(&tree->listed, file->path)) continue;
+    arena_reset(&scratch);
+    Str text = unread_file_text(&scratch, file->path), name = STR("");
+    for (size_t end = 0, at;
+         !name.len && (at = str_find(str_skip(text, end), STR(".cu"))) != STR_NPOS;) {
+      end += at + strlen(".cu");
+      bool is_pattern = end > 3 && strchr("*%", text.ptr[end - 4]) && !is_word_char(text.ptr[end]);
+      name = is_pattern ? str_slice(text, end - 4, end) : name_ending_at(&self->names, text, end);
+    }
+    if (name.len)
+      VEC_PUSH(
+          arena, notes,
+          note_at(file->path, text, (size_t)(name.ptr - text.ptr),
+                  str_format(arena,
+                             "this names %.*s, which is renamed to %s; hipls does not port this "
+                             "file, so change the name here by hand",
+                             STR_ARG(name), new_name(arena, name).ptr)));
+  }
+  arena_release(&scratch);
+}
+
+/* Where a variable hides the folder, a name may mean a namesake that is not renamed. */
+static void note_namesakes(Arena *arena, const Renames *self, const TreeFile *file, Str text,
+                           const Patch *mentions, ProblemVec *notes) {
+  VEC_EACH (const TextEdit, edit, &mentions->edits) {
+    Str name = name_ending_at(&self->kept_names, text, edit->range.end);
+    if (name.len == 0) continue;
+    size_t start = (size_t)(name.ptr - text.ptr);
+    while (start && !is_space(text.ptr[start - 1]) && !strchr("\"'(=", text.ptr[start - 1]))
+      start--;
+    Str folder = path_folder(file->path);
+    if (map_get(&self->paths, path_resolve(arena, folder, str_slice(text, start, edit->range.end))))
+      continue;
+    const Str *namesake = map_get(&self->kept_names, name);
+    VEC_PUSH(arena, notes,
+             note_at(file->path, text, start,
+                     str_format(
+                         arena,
+                         "this now names %s; if it meant %s, which keeps its name, change it back",
+                         new_name(arena, name).ptr, path_relative(arena, folder, *namesake).ptr)));
+  }
+}
+
+static Patch rename_includes(Arena *arena, const Renames *self, const TreeFile *file,
+                             const Source *source) {
   Patch patch = {0};
   VEC_EACH (const Directive, directive, &source->directives) {
     if (directive->kind != DIRECTIVE_INCLUDE) continue;
@@ -89,12 +210,12 @@ void renames_apply(Arena *arena, const Renames *self, const TreeFile *file, Chan
   if (map_get(&self->paths, file->path)) change->new_path = new_name(arena, file->path);
   Patch mentions = {0};
   if (self->paths.len && is_build_file(file->path)) {
-    mentions = build_file_rename_sources(arena, file->path, change->after,
-                                         &(Renaming){(void *)self, keeps_name, file_exists});
+    mentions = rename_in_build_file(arena, self, file->path, change->after);
+    note_namesakes(arena, self, file, change->after, &mentions, notes);
   } else if (str_contains(change->after, STR(".cu\"")) ||
              str_contains(change->after, STR(".cu>"))) {
     const Source *source = source_parse(arena, change->after);
-    mentions = mend_includes(arena, self, file, source);
+    mentions = rename_includes(arena, self, file, source);
     note_strings(arena, self, file, source, notes);
   }
   patch_append(arena, &change->patch, change->after, &mentions);

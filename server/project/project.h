@@ -66,7 +66,10 @@ StrVec project_files(Project *self);
 /* Spares the index a walk of its own: `paths` are what a walk of the root gave. */
 void project_adopt_files(Project *self, const StrVec *paths);
 
-/* A file's unsaved text, else what is on disk. Returns 0 or a negative libuv code. */
+/* A file's unsaved text, else the bytes on disk. Returns 0 or a negative libuv code. */
+int project_read_bytes(Arena *arena, Project *self, Str path, Str *bytes);
+
+/* The same, after encoding_decode(). */
 int project_read(Arena *arena, Project *self, Str path, Str *text);
 
 /* Whether the index holds facts from that file, so that an analysis of another may rest on it. */

@@ -5,6 +5,7 @@
 #include "base/strbuf.h"
 #include "edits/header_style/compat_header.h"
 #include "engine/registry.h"
+#include "project/files/encoding.h"
 #include "project/files/files.h"
 #include "project/files/json_file.h"
 #include "project/toolchain/rocm.h"
@@ -323,7 +324,7 @@ static void read_object(Loader *loader, const json_t *object) {
 
 static void read_file(Loader *loader) {
   Problem problem = {loader->path};
-  int err = file_read(loader->arena, loader->path, &loader->text);
+  int err = file_read_text(loader->arena, loader->path, &loader->text);
   if (err == UV_ENOENT || err == UV_ENOTDIR) return;
   json_t *object = err < 0 ? NULL : json_parse_lenient(loader->arena, loader->text, &problem);
   if (err < 0) problem.message = str_from(file_error_text(err));
@@ -341,7 +342,7 @@ static void load_mappings(Arena *arena, Settings *self) {
   MappingTable *table = mapping_table_new(arena);
   VEC_EACH (const Str, path, &self->mapping_files) {
     Str text;
-    int err = file_read(arena, *path, &text);
+    int err = file_read_text(arena, *path, &text);
     if (err < 0) {
       VEC_PUSH(arena, &self->problems, (Problem){*path, .message = str_from(file_error_text(err))});
       continue;

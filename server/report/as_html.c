@@ -8,8 +8,8 @@ static const struct {
 } WORK_WORDS[] = {
     {"Blockers", "Do not compile, and have no fix."},
     {"Hazards", "Compile, but may compute differently. They have no fix."},
-    {"To review", "<code>hipls port --fixes all</code> mends them, and marks each."},
-    {"Automatic", "<code>hipls port</code> mends them."},
+    {"To review", "<code>hipls port --fixes all</code> fixes them, and marks each."},
+    {"Automatic", "<code>hipls port</code> fixes them."},
 };
 
 /* Its length is its share of `longest`. */
@@ -33,15 +33,15 @@ static void add_totals(StrBuf *out, const Survey *survey, Str title) {
   HTML(out, "for $ on", survey->target);
   VEC_EACH (const Str, gpu, &survey->gpus)
     HTML(out, gpu == survey->gpus.items ? " $" : ", $", *gpu);
-  HTML(out, ".</p><p id=\"least-rocm\">Least ROCm: $", bound_text(arena, &survey->least_rocm));
+  HTML(out, ".</p><p id=\"least-rocm\">Minimum ROCm version: $",
+       bound_text(arena, &survey->least_rocm));
   if (survey->gone_from.version)
     HTML(out, ", and older than $", bound_text(arena, &survey->gone_from));
-  unsigned share = counts_automatic_share(&survey->counts);
-  strbuf_format(
-      out,
-      ".</p></header>\n<section id=\"totals\"><p><b id=\"share\">%u.%u%%</b> of %s automatic</p>",
-      share / 10, share % 10,
-      str_count(arena, counts_total(&survey->counts), "finding is", "findings are").ptr);
+  unsigned share = survey_automatic_share(survey);
+  strbuf_format(out,
+                ".</p></header>\n<section id=\"totals\"><p><b id=\"share\">%u.%u%%</b> of %s can "
+                "be ported automatically</p>",
+                share / 10, share % 10, survey_share_base(arena, survey).ptr);
   add_bar(out, &survey->counts, counts_total(&survey->counts));
   strbuf_add(out, STR("<div class=\"cards\">"));
   for (Work work = 0; work < WORK_NOTE; work++)
@@ -137,6 +137,16 @@ static void add_skipped(StrBuf *out, const Survey *survey) {
   strbuf_add(out, STR("</ul></section>\n"));
 }
 
+static void add_unported(StrBuf *out, const Survey *survey) {
+  if (survey->unported.len == 0) return;
+  strbuf_add(out,
+             STR("<section id=\"unported\"><h2>Files that use CUDA and are not ported</h2><ul>"));
+  VEC_EACH (const Unported, file, &survey->unported)
+    HTML(out, "<li>$: $", survey_name(out->arena, survey, file->path),
+         str_from(unported_reason(file->cause)));
+  strbuf_add(out, STR("</ul></section>\n"));
+}
+
 Str report_html(Arena *arena, const Survey *survey) {
   StrBuf out = {arena};
   Str title = survey->tree->base.len ? path_name(survey->tree->base) : STR("<stdin>");
@@ -152,6 +162,7 @@ Str report_html(Arena *arena, const Survey *survey) {
   add_obstacles(&out, survey, WORK_BLOCKER);
   add_obstacles(&out, survey, WORK_HAZARD);
   add_skipped(&out, survey);
+  add_unported(&out, survey);
   add_chart(&out, "library", &survey->libraries);
   add_chart(&out, "rule", &survey->rules);
   add_chart(&out, "folder", &survey->folders);

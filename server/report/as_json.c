@@ -110,6 +110,14 @@ static void put_vendored(JsonWriter *out, const Survey *survey) {
   end_array(out);
 }
 
+void put_unported(JsonWriter *out, Str name, const Unported *file) {
+  begin_object(out, NULL);
+  put_string(out, "file", name);
+  put_text(out, "cause", unported_cause_name(file->cause));
+  put_text(out, "reason", unported_reason(file->cause));
+  end_object(out);
+}
+
 Str report_json(Arena *arena, const Survey *survey) {
   JsonWriter out = {{arena}};
   begin_object(&out, NULL);
@@ -123,7 +131,7 @@ Str report_json(Arena *arena, const Survey *survey) {
   put_count(&out, "filesToPort", survey->files_with_work);
   put_count(&out, "lines", survey->lines);
   put_counts(&out, &survey->counts);
-  unsigned share = counts_automatic_share(&survey->counts);
+  unsigned share = survey_automatic_share(survey);
   put_raw(&out, "automaticShare", str_format(arena, "%u.%03u", share / 1000, share % 1000));
   put_bound(&out, "leastRocm", &survey->least_rocm);
   put_bound(&out, "goneFromRocm", &survey->gone_from);
@@ -141,6 +149,10 @@ Str report_json(Arena *arena, const Survey *survey) {
     put_string(&out, "reason", problem->message);
     end_object(&out);
   }
+  end_array(&out);
+  begin_array(&out, "unported");
+  VEC_EACH (const Unported, file, &survey->unported)
+    put_unported(&out, survey_name(arena, survey, file->path), file);
   end_array(&out);
   end_object(&out);
   strbuf_add_char(&out.text, '\n');

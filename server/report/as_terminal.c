@@ -31,8 +31,8 @@ static void add_totals(Page *self) {
   static const char *const MEANINGS[] = {
       "blockers: do not compile, and have no fix",
       "hazards: compile, but may compute differently, and have no fix",
-      "to review: `hipls port --fixes all` mends them, and marks each",
-      "automatic: `hipls port` mends them"};
+      "to review: `hipls port --fixes all` fixes them, and marks each",
+      "automatic: `hipls port` fixes them"};
   const Survey *survey = self->survey;
   Arena *arena = self->out.arena;
   say(self, BOLD, survey->tree->base.len ? path_name(survey->tree->base) : STR("<stdin>"));
@@ -47,9 +47,9 @@ static void add_totals(Page *self) {
     say(self, count ? WORK_COLOURS[work] : PLAIN, str_format(arena, "%8zu", count));
     strbuf_format(&self->out, "  %s\n", MEANINGS[work]);
   }
-  unsigned share = counts_automatic_share(&survey->counts);
-  strbuf_format(&self->out, "\nAutomatic: %u.%u%% of %s\nLeast ROCm: ", share / 10, share % 10,
-                str_count(arena, counts_total(&survey->counts), "finding", "findings").ptr);
+  unsigned share = survey_automatic_share(survey);
+  strbuf_format(&self->out, "\nAutomatic: %u.%u%% of %s\nMinimum ROCm version: ", share / 10,
+                share % 10, survey_share_base(arena, survey).ptr);
   say(self, PLAIN, bound_text(arena, &survey->least_rocm));
   if (survey->gone_from.version) {
     strbuf_add(&self->out, STR(", and older than "));
@@ -132,11 +132,23 @@ static void add_vendored(Page *self) {
   }
 }
 
+static void add_unported(Page *self) {
+  Arena *arena = self->out.arena;
+  ProblemVec notes = unported_notes(arena, &self->survey->unported);
+  if (notes.len) add_heading(self, STR("Not ported"));
+  VEC_EACH (Problem, note, &notes) {
+    note->path = survey_name(arena, self->survey, note->path);
+    say(self, PLAIN, str_concat(arena, STR("  "), problem_text(arena, note)));
+    strbuf_add_char(&self->out, '\n');
+  }
+}
+
 Str report_terminal(Arena *arena, const Survey *survey, bool in_colour) {
   Page self = {{arena}, survey, in_colour};
   add_totals(&self);
   add_obstacles(&self, WORK_BLOCKER, STR("Blockers"));
   add_obstacles(&self, WORK_HAZARD, STR("Hazards"));
+  add_unported(&self);
   add_groups(&self, "by library", &survey->libraries);
   add_groups(&self, "by rule", &survey->rules);
   add_groups(&self, "by folder", &survey->folders);

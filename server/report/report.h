@@ -2,6 +2,8 @@
 #pragma once
 
 #include "port/plan.h"
+#include "port/unported.h"
+#include "protocol/json_writer.h"
 
 typedef struct Survey Survey;
 
@@ -13,6 +15,7 @@ Survey *survey_make(Arena *arena, const Tree *tree, const PlanRequest *request);
 
 /* The files that could not be read. */
 const ProblemVec *survey_skipped(const Survey *self);
+const UnportedVec *survey_unported(const Survey *self);
 
 Str report_terminal(Arena *arena, const Survey *survey, bool in_colour);
 Str report_json(Arena *arena, const Survey *survey);
@@ -20,3 +23,6 @@ Str report_csv(Arena *arena, const Survey *survey);
 
 /* One page that loads nothing. */
 Str report_html(Arena *arena, const Survey *survey);
+
+/* One element of the JSON list "unported", with `name` for the file. */
+void put_unported(JsonWriter *out, Str name, const Unported *file);

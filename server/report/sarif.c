@@ -119,13 +119,22 @@ Str sarif_opening(Arena *arena, Str root) {
   return strbuf_str(&out);
 }
 
-Str sarif_closing(Arena *arena, Str root, const ProblemVec *skipped) {
+static json_t *notification(Arena *arena, Str root, const char *level, Str path, Str message) {
+  return json_pack("{ss so s[{s{so}}]}", "level", level, "message", message_of(arena, message),
+                   "locations", "physicalLocation", "artifactLocation",
+                   artifact(arena, root, path));
+}
+
+Str sarif_closing(Arena *arena, Str root, const ProblemVec *skipped, const UnportedVec *unported) {
   json_t *notes = json_array();
   VEC_EACH (const Problem, problem, skipped)
-    json_array_append_new(notes, json_pack("{ss so s[{s{so}}]}", "level", "error", "message",
-                                           message_of(arena, problem->message), "locations",
-                                           "physicalLocation", "artifactLocation",
-                                           artifact(arena, root, problem->path)));
+    json_array_append_new(notes,
+                          notification(arena, root, "error", problem->path, problem->message));
+  VEC_EACH (const Unported, file, unported)
+    json_array_append_new(
+        notes, notification(arena, root, "warning", file->path,
+                            str_format(arena, "This file uses CUDA, but is not ported: %s.",
+                                       unported_reason(file->cause))));
   StrBuf out = {arena};
   strbuf_add(&out, STR("\n],\n\"invocations\": "));
   list_json(&out, json_pack("[{sb so}]", "executionSuccessful", skipped->len == 0,

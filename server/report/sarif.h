@@ -1,6 +1,7 @@
 /* Findings as SARIF 2.1.0, written a piece at a time: the opening, the results, the closing. */
 #pragma once
 
+#include "port/unported.h"
 #include "project/settings.h"
 #include "report/listing.h"
 
@@ -18,4 +19,4 @@ typedef struct {
 json_t *sarif_result(Arena *arena, SarifFile *file, const Finding *finding);
 
 /* `skipped` are the files that could not be checked. */
-Str sarif_closing(Arena *arena, Str root, const ProblemVec *skipped);
+Str sarif_closing(Arena *arena, Str root, const ProblemVec *skipped, const UnportedVec *unported);

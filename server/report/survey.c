@@ -19,9 +19,22 @@ size_t counts_total(const Counts *self) {
   return total;
 }
 
-unsigned counts_automatic_share(const Counts *self) {
-  size_t total = counts_total(self);
-  return total ? (unsigned)(self->of[WORK_AUTOMATIC] * 1000 / total) : 1000;
+/* The files that keep the share below 100% when every finding is automatic. */
+static size_t files_in_share(const Survey *self) {
+  bool is_all_automatic = self->counts.of[WORK_AUTOMATIC] == counts_total(&self->counts);
+  return is_all_automatic ? self->skipped.len + self->unported.len : 0;
+}
+
+unsigned survey_automatic_share(const Survey *self) {
+  size_t total = counts_total(&self->counts) + files_in_share(self);
+  return total ? (unsigned)(self->counts.of[WORK_AUTOMATIC] * 1000 / total) : 1000;
+}
+
+Str survey_share_base(Arena *arena, const Survey *self) {
+  Str findings = str_count(arena, counts_total(&self->counts), "finding", "findings");
+  if (files_in_share(self) == 0) return findings;
+  return str_format(arena, "%s and %s", findings.ptr,
+                    str_count(arena, files_in_share(self), "unported file", "unported files").ptr);
 }
 
 Str survey_name(Arena *arena, const Survey *self, Str path) {
@@ -36,6 +49,8 @@ Str bound_text(Arena *arena, const Bound *self) {
   if (self->names.len) strbuf_add_char(&out, ')');
   return strbuf_str(&out);
 }
+
+const UnportedVec *survey_unported(const Survey *self) { return &self->unported; }
 
 const ProblemVec *survey_skipped(const Survey *self) { return &self->skipped; }
 
@@ -265,6 +280,7 @@ Survey *survey_make(Arena *arena, const Tree *tree, const PlanRequest *request) 
                                        .watcher = {&surveyor, inspect, collect}});
   if (plan.was_cancelled) return NULL;
   self->skipped = plan.skipped;
+  self->unported = unported_files(arena, tree, request->jobs);
   sum_up(arena, self);
   return self;
 }

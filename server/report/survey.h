@@ -9,7 +9,7 @@ typedef enum {
   WORK_BLOCKER,   /* does not compile, and has no fix */
   WORK_HAZARD,    /* compiles, may behave differently, and has no fix */
   WORK_REVIEW,    /* has a fix that a person should check */
-  WORK_AUTOMATIC, /* `hipls port` mends it */
+  WORK_AUTOMATIC, /* `hipls port` fixes it */
   WORK_NOTE,      /* needs nothing, and counts in no share */
   WORK_KINDS,
 } Work;
@@ -23,9 +23,6 @@ typedef struct {
 
 /* Without the notes. */
 size_t counts_total(const Counts *self);
-
-/* In tenths of a percent, rounded down: 100% means all. */
-unsigned counts_automatic_share(const Counts *self);
 
 typedef struct {
   Place place;
@@ -72,6 +69,7 @@ struct Survey {
   RocmTarget rocm;
   VEC(FileSurvey *) files; /* those with findings, the most pressing first; vendored ones last */
   ProblemVec skipped;
+  UnportedVec unported;
   GroupVec vendored; /* one for each of Tree.vendored */
 
   /* All below is of the project's own files alone. */
@@ -82,6 +80,12 @@ struct Survey {
   Bound least_rocm;
   Bound gone_from; /* the first release that drops a name in use; 0 if none does */
 };
+
+/* In tenths of a percent, rounded down. It is never 100% while a file is skipped or unported. */
+unsigned survey_automatic_share(const Survey *self);
+
+/* What that is a share of: "9 findings", or "9 findings and 1 unported file". */
+Str survey_share_base(Arena *arena, const Survey *self);
 
 /* Relative to the tree's base. */
 Str survey_name(Arena *arena, const Survey *self, Str path);

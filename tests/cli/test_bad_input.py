@@ -64,7 +64,7 @@ def test_findings_keep_their_lines_and_columns(form, tmp_path):
     assert places(FORMS[form](CUDA)) == places(CUDA) != []
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
 def test_wide_encodings_are_refused_by_name(encoding, tmp_path):
     write_tree(tmp_path, {"a.cu": CUDA.encode(encoding)})
     done = run_hipls("port", "--write", "a.cu", cwd=tmp_path, status=2)
@@ -134,7 +134,7 @@ def test_settings_may_be_written_loosely(settings, tmp_path):
         ('{"exempt": "cudaFree, cudaMalloc"}', "List each name by itself"),
         ('{"mappings": "lost.tsv"}', "lost.tsv: no such file"),
         ("[]", "must be one object"),
-        ("{}".encode("utf-16"), "UTF-16"),
+        ("{}".encode("utf-16-le"), "UTF-16"),
     ],
 )
 def test_faulty_settings_stop_a_port_and_name_the_line(settings, message, tmp_path):
@@ -174,6 +174,9 @@ def database(command):
             "a\u00a0b/config.h": "void cudaFree(int slot);\n",
         },
         {"compile_flags.txt": "\ufeff-DA\r-I\u00a0right\r"},
+        {"compile_commands.json": database("nvcc -Iright").encode("utf-16")},
+        {"compile_commands.json": database("nvcc @a.rsp"), "a.rsp": "-Iright".encode("utf-16")},
+        {"compile_flags.txt": "-Iright".encode("utf-16")},
     ],
 )
 def test_compile_flags_are_read_however_they_were_saved(files, tmp_path):
@@ -185,9 +188,8 @@ def test_compile_flags_are_read_however_they_were_saved(files, tmp_path):
     [
         ({"compile_commands.json": ""}, "compile_commands.json: the file is empty"),
         ({"compile_commands.json": database("nvcc")[:-2]}, "compile_commands.json:1:"),
-        ({"compile_commands.json": database("nvcc").encode("utf-16")}, ".json: the file is UTF-16"),
-        ({"compile_commands.json": database("nvcc @a.rsp"), "a.rsp": "-Iright".encode("utf-16")}, "UTF-16"),
-        ({"compile_flags.txt": "-Iright".encode("utf-16")}, "compile_flags.txt: the file is UTF-16"),
+        ({"compile_commands.json": database("nvcc").encode("utf-16-le")}, ".json: the file is UTF-16"),
+        ({"compile_flags.txt": "-Iright".encode("utf-32")}, "compile_flags.txt: the file is UTF-32"),
     ],
 )
 def test_a_port_names_the_compile_flags_that_it_could_not_read(files, message, tmp_path):

@@ -6,7 +6,7 @@ import shlex
 import subprocess
 
 import pytest
-from cli.trees import BLOCKED, CUDA, HIP, JOURNAL, NEEDS_SUPPORT, git, snapshot
+from cli.trees import BLOCKED, CUDA, HIP, JOURNAL, NEEDS_SUPPORT, RECORDS, git, snapshot
 from support.cli import check, run_hipls, write_tree
 from support.paths import HIPLS
 
@@ -188,7 +188,7 @@ def test_patches_of_random_files_apply(tmp_path):
     run_hipls("port", "--rename", "--out", "../expected", ".", cwd=patched)
     git(patched, "init", "-q")
     git(patched, "apply", stdin=run_hipls("port", "--rename", "--diff", ".", cwd=patched).stdout)
-    assert snapshot(patched) == snapshot(tmp_path / "expected")
+    assert snapshot(patched) == snapshot(tmp_path / "expected", without=RECORDS)
 
 
 def test_the_result_does_not_depend_on_the_number_of_jobs(tmp_path):

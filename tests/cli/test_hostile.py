@@ -32,7 +32,7 @@ def test_the_walk_follows_no_link(tree, outside):
     }.items():
         (tree / name).symlink_to(target)
     done = run_hipls("port", "--write", "--rename", ".", cwd=tree)
-    assert b"file.cu: a symbolic link out of the tree, not followed" in done.stderr
+    assert b"file.cu: uses CUDA, but is not ported: a symbolic link" in done.stderr
     assert (tree / "a.hip").read_text() == HIP
 
 
@@ -89,7 +89,11 @@ def test_links_in_the_other_tree_are_not_written_through(tree, outside, tmp_path
     (out / "sub").symlink_to(outside)
     (out / "a.cu").symlink_to(outside / "a.cu")
     assert b"symbolic link" in run_hipls("port", "--out", out, tree, status=2).stderr
-    assert (out / "a.cu").read_text() == HIP
+    (out / "sub").unlink()
+    run_hipls("port", "--out", out, "--force", tree)
+    assert (out / "a.cu").read_text() == HIP and not (out / "a.cu").is_symlink()
+    run_hipls("undo", out)
+    assert (out / "a.cu").readlink() == outside / "a.cu"
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ def test_the_least_rocm_is_that_of_the_newest_name(tree):
         "version": "7.0",
         "names": ["hipLaunchKernelExC"],
     }
-    assert "Least ROCm: 7.0 (for hipLaunchKernelExC)" in report(tree, "text")
+    assert "Minimum ROCm version: 7.0 (for hipLaunchKernelExC)" in report(tree, "text")
 
 
 def test_the_summary_puts_blockers_first(tree):

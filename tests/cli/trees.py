@@ -9,6 +9,7 @@ HIP = "#include <hip/hip_runtime.h>\nvoid release(void *block) { hipFree(block);
 NEEDS_SUPPORT = "__global__ void meet(int *out) { *out = __shfl_down_sync(0xffffffff, *out, 16); }\n"
 BLOCKED = "#include <cuda_runtime.h>\nvoid endPhase() { cudaVDPAUGetDevice(0, 0, 0); }\n"
 JOURNAL = ".hipls-undo"
+RECORDS = [JOURNAL, ".hipls-written"]
 
 
 def snapshot(folder, without=()):
@@ -16,7 +17,7 @@ def snapshot(folder, without=()):
     entries = {}
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if name not in (".git", *without)]
-        for name in folders + files:
+        for name in folders + [name for name in files if name not in without]:
             path = os.path.join(parent, name)
             mode = os.lstat(path).st_mode
             entry = os.readlink(path) if stat.S_ISLNK(mode) else None

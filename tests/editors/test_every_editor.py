@@ -131,6 +131,43 @@ def test_the_workspace_is_ported_to_the_bytes_of_the_command_line_and_back(edito
     assert editor.text().encode() == original[REDUCE]
 
 
+def test_a_port_with_open_files_is_undone_after_the_editor_restarts(editor):
+    editor.begin("src/scale.cu", files={"dos.cu": b"void f() {\r\n  cudaFree(0);\r\n}\r\n"})
+    original = snapshot(editor.project)
+    for name in ("dos.cu", REDUCE):
+        editor.open(name)
+        editor.wait_for_diagnostic("hipFree")
+    editor.run("port-workspace")
+    names = ["src/scale.cu", "dos.cu", REDUCE, "CMakeLists.txt"]
+    wait_for(lambda: snapshot(editor.project), lambda now: all(now[n] != original[n] for n in names))
+
+    editor.restart()
+    editor.open(REDUCE)
+    editor.wait_for_diagnostic(editor.blocker()["message"][:30])
+    editor.run("undo")
+    wait_for_equal(lambda: snapshot(editor.project), original)
+    assert editor.text().encode() == original[REDUCE]
+    wait_for(lambda: not (editor.project / ".hipls-undo").exists())
+
+
+def test_the_port_of_the_workspace_asks_before_it_saves_unsaved_edits(editor):
+    editor.begin(REDUCE)
+    original = snapshot(editor.project)
+    editor.wait_for_diagnostic("hipFree")
+    editor.type_line_at_top("// half a thought")
+    editor.run("port-workspace")
+    editor.agree_to_save("reduce.cu", False)
+    assert snapshot(editor.project) == original
+
+    editor.run("port-workspace")
+    editor.agree_to_save("reduce.cu", True)
+    wait_for_text((editor.project / REDUCE).read_text, "half a thought", "hipFree")
+    editor.run("undo")
+    wait_for_equal(
+        lambda: snapshot(editor.project), original | {REDUCE: b"// half a thought\n" + original[REDUCE]}
+    )
+
+
 def test_the_preview_shows_the_port_and_changes_nothing(editor):
     editor.begin(REDUCE)
     original = editor.text()

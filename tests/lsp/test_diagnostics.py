@@ -111,7 +111,7 @@ def test_a_client_that_can_do_both_is_not_asked_to_pull(project):
 
 def test_it_is_silent_in_a_project_with_no_cuda(project):
     files = {f"{number}.cpp": NO_GPU for number in range(80)} | {"Makefile": "all:\n\tcc -o a a.c\n"}
-    with Editor(project(files | {"wide.h": NO_GPU.encode("utf-16")})) as editor:
+    with Editor(project(files | {"wide.h": NO_GPU.encode("utf-16-le")})) as editor:
         uri = editor.open(project() / "0.cpp", language="cpp")
         assert editor.request("hipls/summary")["files"] == []
         assert editor.diagnostics(uri) == editor.actions(uri, "min") == []

@@ -60,7 +60,7 @@ def test_one_step_ports_the_workspace_and_one_undoes_it(project, client):
         editor.open(folder / "src/sum.cu")
         save(editor, editor.command("hipls.undo"))
         assert files_in(folder) == original
-        assert not (folder / ".hipls-undo").exists()
+        assert not editor.request("hipls/status")["canUndo"] and not (folder / ".hipls-undo").exists()
         with pytest.raises(ResponseError, match="no port to undo"):
             editor.command("hipls.undo")
 
@@ -96,14 +96,14 @@ def test_a_port_takes_unsaved_text_and_changes_nothing_if_declined(editor, proje
 
 
 @pytest.mark.parametrize("name", ["src/plain.cu", "src/latin.cu", "hipls_support.h"])
-def test_undo_refuses_when_a_file_has_changed_since(editor, project, name):
-    path = project(TREE) / name
+def test_undo_names_a_file_that_has_changed_since_and_restores_the_rest(editor, project, name):
+    original = files_in(project(TREE))
     editor.command("hipls.portWorkspace")
-    path.write_bytes(path.read_bytes() + b"int more;\n")
-    edited = files_in(project())
-    with pytest.raises(ResponseError, match=f"{name} has changed"):
-        editor.command("hipls.undo")
-    assert files_in(project()) == edited
+    edited = (project() / name).read_bytes() + b"int more;\n"
+    (project() / name).write_bytes(edited)
+    result = editor.command("hipls.undo")
+    assert f"{name}: not restored" in result["message"] and result["kept"] == [(project() / name).as_uri()]
+    assert files_in(project()) == original | {name: edited}
 
 
 @pytest.mark.parametrize("confirms", [True, False])
@@ -132,7 +132,7 @@ def test_a_client_that_cannot_confirm_gets_the_safe_fixes(project):
 
 
 def test_an_unreadable_file_is_named_and_the_rest_is_ported(editor, project):
-    project({"a.cu": PLAIN, "wide.cu": PLAIN.encode("utf-16")})
+    project({"a.cu": PLAIN, "wide.cu": PLAIN.encode("utf-16-le")})
     assert "Skipped 1 file" in editor.command("hipls.portWorkspace")["message"]
     assert any(
         "wide.cu: the file is UTF-16" in each["message"] for each in editor.params_of("window/logMessage")

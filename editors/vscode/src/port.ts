@@ -7,7 +7,7 @@ import { MESSAGE_MS, type Server } from './server';
 /** Not awaited: a message may stay for ever. */
 async function announce(result: PortResult, offersUndo: boolean): Promise<void> {
   const buttons = new Map<string, string>();
-  if (result.left > 0) buttons.set('Go to the Next', 'hipls.nextFinding');
+  if (result.left > 0) buttons.set('Next Finding', 'hipls.nextFinding');
   if (result.applied && offersUndo) buttons.set('Undo', 'hipls.undo');
   const choice = await vscode.window.showInformationMessage(result.message, ...buttons.keys());
   const command = choice && buttons.get(choice);
@@ -50,7 +50,11 @@ export async function portSelection(server: Server): Promise<void> {
 }
 
 export async function portWorkspace(server: Server, fixes: Fixes): Promise<void> {
-  const result = await server.execute('hipls.portWorkspace', { fixes });
+  let result = await server.execute('hipls.portWorkspace', { fixes, ifSaved: true });
+  if (result.unsaved) {
+    if (!(await vscode.window.showWarningMessage(result.message, { modal: true }, 'Port and Save'))) return;
+    result = await server.execute('hipls.portWorkspace', { fixes });
+  }
   const saved = save(result.uris);
   saving = saved.catch(() => undefined);
   await saved;
@@ -63,5 +67,6 @@ export async function undo(server: Server): Promise<void> {
   const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString());
   const result = await server.execute('hipls.undo', {});
   await save(result.uris.filter((uri) => !unsaved.includes(vscode.Uri.parse(uri).toString())));
-  vscode.window.setStatusBarMessage(result.message, MESSAGE_MS);
+  if (result.kept) void vscode.window.showWarningMessage(result.message);
+  else vscode.window.setStatusBarMessage(result.message, MESSAGE_MS);
 }

@@ -42,6 +42,8 @@ export interface PortResult {
   uris: string[];
   left: number;
   message: string;
+  kept?: string[];
+  unsaved?: string[];
 }
 
 export interface Place {
@@ -69,7 +71,7 @@ export interface Requests {
 /** Each command with its argument and its result. */
 export interface Commands {
   'hipls.portFile': [{ uri: string; version?: number; range?: Range }, PortResult];
-  'hipls.portWorkspace': [{ fixes: Fixes }, PortResult];
+  'hipls.portWorkspace': [{ fixes: Fixes; ifSaved?: boolean }, PortResult];
   'hipls.undo': [Nothing, PortResult];
   'hipls.report': [Nothing, { path: string }];
   'hipls.doctor': [{ uri?: string }, { text: string }];

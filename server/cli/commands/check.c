@@ -2,6 +2,7 @@
 #include "cli/inputs.h"
 #include "cli/terminal.h"
 #include "cli/verify.h"
+#include "report/report.h"
 #include "report/sarif.h"
 
 typedef enum { AS_TEXT, AS_JSON, AS_SARIF } Format;
@@ -69,6 +70,15 @@ static void print_file(void *argument, size_t index, void *checked) {
   self->has_listed = true;
 }
 
+static Str json_closing(Arena *arena, const UnportedVec *unported) {
+  JsonWriter list = {{arena}};
+  begin_array(&list, NULL);
+  VEC_EACH (const Unported, file, unported)
+    put_unported(&list, shown_path(arena, file->path), file);
+  end_array(&list);
+  return str_format(arena, "\n], \"unported\": %.*s}\n", STR_ARG(json_written(&list)));
+}
+
 static int check_all(Check *self, unsigned jobs) {
   Arena *arena = self->arena;
   self->root = inputs_root(arena, &self->inputs);
@@ -80,10 +90,12 @@ static int check_all(Check *self, unsigned jobs) {
                      tree_work_order(arena, &self->inputs.tree)},
             self->inputs.tree.files.len, jobs);
   progress_line_clear(&self->progress);
-  if (self->format == AS_JSON) print_out(STR("\n]}\n"));
-  if (self->format == AS_SARIF) print_out(sarif_closing(arena, self->root, &self->skipped));
+  UnportedVec unported = unported_files(arena, &self->inputs.tree, jobs);
+  if (self->format == AS_JSON) print_out(json_closing(arena, &unported));
+  if (self->format == AS_SARIF)
+    print_out(sarif_closing(arena, self->root, &self->skipped, &unported));
   if (self->has_listed) inputs_tell_assumptions(&self->inputs);
-  inputs_tell_omissions(arena, &self->inputs);
+  inputs_tell_omissions(arena, &self->inputs, &unported);
   if (tell_problems(arena, &self->skipped) || self->inputs.has_gaps) return EXIT_BAD_USE;
   return self->has_failure ? EXIT_FOUND : EXIT_DONE;
 }

@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "cli/inputs.h"
+#include "cli/out_folders.h"
 #include "cli/terminal.h"
 #include "cli/verify.h"
 #include "port/diff.h"
@@ -8,6 +9,8 @@
 #include "project/files/files.h"
 #include "report/colour.h"
 #include "report/leftovers.h"
+
+#include <signal.h>
 
 typedef enum { TO_STANDARD_OUTPUT, TO_FILE, TO_DIFF, TO_PLACE, TO_FOLDER } Destination;
 
@@ -18,16 +21,18 @@ typedef struct {
   bool renames;
   Str root;
   Str diff_folder; /* names in a diff start here */
-  Mirror mirror;
+  OutFolder out;
   bool output_in_colour, messages_in_colour;
   ProgressLine progress;
-  StrBuf output; /* for -o */
-  ProblemVec failures;
+  StrBuf output;                           /* for -o */
+  size_t unwritten_files, unwritten_fixes; /* where --out keeps the user's file */
 } Port;
 
 typedef struct {
   Str output, messages;
-  Problem failure;
+  Str out_path; /* with --out: the source's path, as renamed, to which `output` belongs */
+  int mode;
+  size_t fixes;
 } Ported;
 
 static Str final_path(const Change *change) {
@@ -43,7 +48,10 @@ static Str diff_of(Arena *arena, const Port *self, const Change *change) {
   }
   StrBuf diff = {arena};
   if (self->renames) diff_write_git_header(&diff, name, new_name, change->is_new);
-  diff_write_renamed(&diff, name, new_name, change->before, &change->patch);
+  Patch whole = {0}; /* no line of a UTF-16 file stays as it is */
+  VEC_PUSH(arena, &whole.edits, (TextEdit){{0, (uint32_t)change->utf16.len}, change->after});
+  diff_write_file(&diff, name, new_name, change_bytes_before(change),
+                  change->utf16.len ? &whole : &change->patch);
   return self->output_in_colour ? diff_in_colour(arena, strbuf_str(&diff)) : strbuf_str(&diff);
 }
 
@@ -55,11 +63,10 @@ static Ported *deliver(const Port *self, Arena *scratch, Arena *kept, const Chan
   } else if (self->destination == TO_DIFF) {
     result->output = str_copy(kept, diff_of(scratch, self, change));
   } else if (self->destination == TO_FOLDER) {
-    const char *failure =
-        mirror_write(scratch, &self->mirror, final_path(change), change->path, change->after);
-    if (failure)
-      result->failure = (Problem){mirror_path(kept, &self->mirror, final_path(change)),
-                                  .message = str_from(failure)};
+    FileInfo source = file_info(change->path);
+    *result =
+        (Ported){str_copy(kept, change->after), .out_path = str_copy(kept, final_path(change)),
+                 .mode = source.type == FILE_REGULAR ? source.mode : 0666, .fixes = change->fixes};
   }
   return result;
 }
@@ -72,7 +79,7 @@ static LeftoverStyle leftover_style(Arena *arena, const Port *self, const FileRe
     style.name = flag_value(self->invocation, "-o", "");
   else if (self->destination == TO_FOLDER)
     style.name = path_resolve(arena, flag_value(self->invocation, "--out", ""),
-                              path_relative(arena, self->mirror.from, path));
+                              path_relative(arena, self->inputs.tree.base, path));
   else if (self->destination == TO_PLACE && ported->change.new_path.len)
     style.name = path_resolve(arena, path_folder(style.name), path_name(path));
   style.in_ported_text = self->destination != TO_STANDARD_OUTPUT && self->destination != TO_DIFF;
@@ -91,44 +98,95 @@ static void *inspect(void *port, Arena *scratch, Arena *kept, const FileResult *
 
 static void collect(void *port, const TreeFile *file, void *ported) {
   Port *self = port;
-  Arena *arena = self->invocation->arena;
   const Ported *result = ported;
   (void)file;
-  if (result->failure.message.len)
-    VEC_PUSH(arena, &self->failures,
-             (Problem){str_copy(arena, result->failure.path), .message = result->failure.message});
-  if (result->output.len || result->messages.len) progress_line_clear(&self->progress);
-  if (flag_given(self->invocation, "-o"))
+  if (result->out_path.len == 0 && result->output.len) progress_line_clear(&self->progress);
+  if (result->messages.len) progress_line_clear(&self->progress);
+  if (result->out_path.len) {
+    bool is_placed = out_folder_add(&self->out, result->out_path, result->output, result->mode);
+    self->unwritten_files += !is_placed && result->fixes;
+    self->unwritten_fixes += is_placed ? 0 : result->fixes;
+  } else if (flag_given(self->invocation, "-o")) {
     strbuf_add(&self->output, result->output);
-  else
+  } else {
     print_out(result->output);
+  }
   print_err(result->messages);
 }
 
-/* False if the tree is as it was, though it should not be. */
-static bool write_in_place(Port *self, const Plan *plan) {
+static WriteResult write_in_place(const Port *self, const Plan *plan) {
   Arena *arena = self->invocation->arena;
-  /* Outside a project, runs on a folder and on its parts are one history. */
-  Str root = project_is_marked(arena, self->root) ? self->root : undo_root_above(arena, self->root);
-  Outcome outcome = changes_write(arena, root.len ? root : self->root, &plan->changes,
-                                  !flag_given(self->invocation, "--no-backup"));
-  self->failures = outcome.problems;
-  return outcome.files > 0 || outcome.problems.len == 0;
+  Transaction transaction = {journal_root_for(arena, self->root), .jobs = self->invocation->jobs};
+  in_place_writes(arena, &plan->changes, !flag_given(self->invocation, "--no-backup"),
+                  &transaction.writes);
+  return transaction_commit(arena, &transaction);
 }
 
-static void tell_summary(const Port *self, const Plan *plan, size_t left_out) {
+static WriteResult write_out_folder(Port *self) {
   Arena *arena = self->invocation->arena;
-  size_t files = 0;
+  WriteResult result = out_folder_write(&self->out, self->invocation->jobs);
+  if (result.failures.len) return result;
+  out_folders_remember(arena, self->root, self->out.to);
+  out_folders_remember(arena, project_find_root(arena, self->inputs.cwd, self->inputs.cwd),
+                       self->out.to);
+  return result;
+}
+
+/* Ctrl-C waits for the few moments in which the tree is half ported. */
+static WriteResult write_tree(Port *self, const Plan *plan) {
+  sigset_t held, earlier;
+  sigemptyset(&held);
+  sigaddset(&held, SIGINT);
+  sigaddset(&held, SIGTERM);
+  sigaddset(&held, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &held, &earlier);
+  WriteResult result =
+      self->destination == TO_PLACE ? write_in_place(self, plan) : write_out_folder(self);
+  pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+  return result;
+}
+
+/* "2 findings left", and never "0 findings left" while a file is not ported. */
+static Str leftover_words(Arena *arena, size_t findings, size_t unported_count) {
+  Str left = str_format(arena, "%s left", str_count(arena, findings, "finding", "findings").ptr);
+  if (unported_count == 0) return left;
+  Str files = str_format(arena, "%s not ported",
+                         str_count(arena, unported_count, "file is", "files are").ptr);
+  return findings ? str_format(arena, "%s, and %s", left.ptr, files.ptr) : files;
+}
+
+static void tell_summary(const Port *self, const Plan *plan, size_t unported_count) {
+  Arena *arena = self->invocation->arena;
+  const OutFolder *out = &self->out;
+  size_t files = 0, changed = plan->changed - self->unwritten_files;
   VEC_EACH (const TreeFile, file, &self->inputs.tree.files) files += !file->is_bystander;
-  complain("%s in %zu of %s; %s left%s", str_count(arena, plan->fixes, "fix", "fixes").ptr,
-           plan->changed,
-           str_count(arena, files > plan->changed ? files : plan->changed, "file", "files").ptr,
-           str_count(arena, plan->left, "finding", "findings").ptr,
-           self->destination == TO_PLACE && plan->changes.len ? "; `hipls undo` takes it back"
-                                                              : "");
-  if (left_out)
+  if (out->left_out)
     complain("%s of other kinds not copied; --all-files copies them",
-             str_count(arena, left_out, "file", "files").ptr);
+             str_count(arena, out->left_out, "file", "files").ptr);
+  bool has_written = self->destination == TO_PLACE ? plan->changes.len > 0 : out->writes.len > 0;
+  complain("%s in %zu of %s; %s%s",
+           str_count(arena, plan->fixes - self->unwritten_fixes, "fix", "fixes").ptr, changed,
+           str_count(arena, files > changed ? files : changed, "file", "files").ptr,
+           leftover_words(arena, plan->left, unported_count + out->conflicts.len).ptr,
+           has_written ? "; `hipls undo` takes it back" : "");
+}
+
+/* Says what became of the port, after the findings. Returns the exit status. */
+static int conclude(const Port *self, const Plan *plan, const WriteResult *written) {
+  Arena *arena = self->invocation->arena;
+  UnportedVec unported = unported_files(arena, &self->inputs.tree, self->invocation->jobs);
+  tell_problems(arena, &plan->notes);
+  if (plan->fixes || plan->left) inputs_tell_assumptions(&self->inputs);
+  inputs_tell_omissions(arena, &self->inputs, &unported);
+  bool has_gaps = tell_problems(arena, &plan->skipped) || self->inputs.has_gaps;
+  if (tell_problems(arena, &written->failures))
+    return complain("the port could not be written whole, so no file was changed");
+  tell_problems(arena, &written->notes);
+  tell_problems(arena, &self->out.notes);
+  has_gaps |= tell_problems(arena, &self->out.conflicts);
+  if (self->destination >= TO_PLACE)
+    tell_summary(self, plan, unported.len + plan->unreadable + self->inputs.tree.problems.len);
+  return has_gaps ? EXIT_BAD_USE : EXIT_DONE;
 }
 
 static int port_all(Port *self) {
@@ -148,31 +206,19 @@ static int port_all(Port *self) {
                      .stays_in_base = self->destination == TO_FOLDER});
   progress_line_clear(&self->progress);
 
-  bool is_written = true;
-  size_t left_out = 0;
-  if (self->destination == TO_PLACE) {
-    is_written = write_in_place(self, &plan);
-  } else {
-    VEC_EACH (const Change, header, &plan.changes)
-      if (path_is_within(header->path, tree->base) || !change_is_empty(header))
-        collect(self, NULL, deliver(self, arena, arena, header));
-  }
-  if (self->destination == TO_FOLDER)
-    left_out = mirror_copy_rest(arena, &self->mirror, tree, &self->failures);
+  VEC_EACH (const Change, header, &plan.changes)
+    if (self->destination != TO_PLACE &&
+        (path_is_within(header->path, tree->base) || !change_is_empty(header)))
+      collect(self, NULL, deliver(self, arena, arena, header));
+  WriteResult written = self->destination >= TO_PLACE ? write_tree(self, &plan) : (WriteResult){0};
+  bool has_output = true;
   if (flag_given(invocation, "-o") && (self->inputs.is_tree || plan.skipped.len == 0))
-    is_written = write_output(arena, flag_value(invocation, "-o", ""), strbuf_str(&self->output));
-
+    has_output = write_output(arena, flag_value(invocation, "-o", ""), strbuf_str(&self->output));
   if (self->destination == TO_DIFF && plan.changed && tree->base.len &&
       !str_eq(self->diff_folder, self->inputs.cwd))
     complain("the patch applies in %.*s", STR_ARG(self->diff_folder));
-  tell_problems(arena, &plan.notes);
-  if (plan.fixes || plan.left) inputs_tell_assumptions(&self->inputs);
-  inputs_tell_omissions(arena, &self->inputs);
-  tell_problems(arena, &plan.skipped);
-  tell_problems(arena, &self->failures);
-  if (self->destination >= TO_PLACE && is_written) tell_summary(self, &plan, left_out);
-  bool is_whole = is_written && !plan.skipped.len && !self->failures.len && !self->inputs.has_gaps;
-  return is_whole ? EXIT_DONE : EXIT_BAD_USE;
+  int status = conclude(self, &plan, &written);
+  return has_output ? status : EXIT_BAD_USE;
 }
 
 static bool has_header_style(const Inputs *inputs) {
@@ -198,6 +244,7 @@ static const char *misuse_of(const Port *self) {
     return "--rename needs --diff, --write or --out DIR";
   if (self->renames && has_header_style(&self->inputs))
     return "--rename does not go with the header style: nvcc takes no .hip files";
+  if (flag_given(invocation, "--force") && !copies) return "--force needs --out DIR";
   if (flag_given(invocation, "--all-files") && !copies) return "--all-files needs --out DIR";
   return NULL;
 }
@@ -230,9 +277,10 @@ static bool prepare(Port *self) {
     VEC_EACH (Project *const, project, &self->inputs.projects)
       if (str_eq(project_root(*project), self->root)) tree_add_bystanders(arena, tree, *project);
   if (self->destination != TO_FOLDER) return true;
-  self->mirror = (Mirror){tree->base, path_resolve(arena, self->inputs.cwd, out),
-                          flag_given(self->invocation, "--all-files")};
-  const char *failure = mirror_prepare(arena, &self->mirror, tree, self->root);
+  self->out = (OutFolder){arena, tree, path_resolve(arena, self->inputs.cwd, out),
+                          flag_given(self->invocation, "--all-files"),
+                          flag_given(self->invocation, "--force")};
+  const char *failure = out_folder_open(&self->out, self->root);
   if (failure) complain("--out %s: %s", out.ptr, failure);
   return !failure;
 }
@@ -268,6 +316,7 @@ static const Flag FLAGS[] = {
      "with --write: no " BACKUP_SUFFIX " files; undo still works"},
     {"--out", FLAG_VALUE, "DIR", "write the ported sources and build files there"},
     {"--all-files", FLAG_SWITCH, NULL, "with --out: copy the tree's other files too"},
+    {"--force", FLAG_SWITCH, NULL, "with --out: overwrite files that you wrote or edited there"},
     {"--rename", FLAG_SWITCH, NULL, "rename .cu to .hip, in includes and build files too"},
     {"--fixes", FLAG_VALUE, "safe|all", "`all` adds the fixes that need review (default: safe)"},
     VERIFY_FLAG,

@@ -3,11 +3,14 @@
 #include "cli/inputs.h"
 #include "cli/terminal.h"
 
+static Str format_of(const Invocation *invocation) {
+  return flag_given(invocation, "--format") ? flag_value(invocation, "--format", "")
+                                            : path_extension(flag_value(invocation, "-o", "-"));
+}
+
 static Str render(const Invocation *invocation, const Survey *survey) {
   Arena *arena = invocation->arena;
-  Str output = flag_value(invocation, "-o", "-");
-  Str format = flag_given(invocation, "--format") ? flag_value(invocation, "--format", "")
-                                                  : path_extension(output);
+  Str output = flag_value(invocation, "-o", "-"), format = format_of(invocation);
   if (str_in(format, "html htm")) return report_html(arena, survey);
   if (str_is(format, "json")) return report_json(arena, survey);
   if (str_is(format, "csv")) return report_csv(arena, survey);
@@ -28,6 +31,8 @@ static int report(Invocation *invocation, const Inputs *inputs) {
                      .progress = progress_line_start(&line)});
   progress_line_clear(&line);
   bool is_written = write_output(arena, output, render(invocation, survey));
+  if (str_is(format_of(invocation), "csv")) /* whose rows are findings alone */
+    inputs_tell_omissions(arena, inputs, survey_unported(survey));
   bool has_gaps = tell_problems(arena, survey_skipped(survey)) || inputs->has_gaps;
   return is_written && !has_gaps ? EXIT_DONE : EXIT_BAD_USE;
 }

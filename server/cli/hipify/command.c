@@ -4,7 +4,8 @@
 #include "cli/hipify/statistics.h"
 #include "cli/inputs.h"
 #include "engine/actions.h"
-#include "port/write/in_place.h"
+#include "port/plan.h"
+#include "port/write/record.h"
 #include "project/files/files.h"
 #include "report/colour.h"
 #include "report/listing.h"
@@ -24,7 +25,7 @@ typedef struct {
 
 typedef struct {
   const char *unreadable;
-  Str before, after, warnings;
+  Str before, utf16, after, warnings;
   Statistics statistics;
 } Translated;
 
@@ -93,7 +94,7 @@ static void *translate(void *hipify, Arena *scratch, Arena *kept, size_t index) 
   const Hipify *self = hipify;
   const TreeFile *file = &self->inputs.tree.files.items[index];
   Translated *result = ARENA_NEW(kept, Translated);
-  result->unreadable = tree_read(kept, file, &result->before);
+  result->unreadable = tree_read_encoded(kept, file, &result->before, &result->utf16);
   if (result->unreadable) return result;
   const Analysis *analysis = tree_analyze(scratch, file, result->before);
   Patch patch = port(scratch, &self->flags, analysis);
@@ -129,7 +130,8 @@ static void collect(void *hipify, size_t index, void *translated) {
   if (self->flags.no_output) return;
   if (self->flags.in_place && file->path.len)
     VEC_PUSH(arena, &self->in_place,
-             (Change){file->path, .before = str_copy(arena, result->before),
+             (Change){file->path,
+                      .before = str_copy(arena, result->utf16.len ? result->utf16 : result->before),
                       .after = str_copy(arena, result->after)});
   else if (self->flags.output.len)
     self->last_output = str_copy(arena, result->after);

@@ -1,8 +1,10 @@
 /* Ports one file or a selection, or shows what that would give. */
-#include "lsp/commands/port_result.h"
+#include "lsp/commands/port_edit.h"
 #include "lsp/edits/other_files.h"
 #include "lsp/features/actions.h"
 #include "lsp/session/handlers.h"
+#include "project/files/encoding.h"
+#include "project/files/files.h"
 
 static bool may_port(LspCall *call, const Document *document) {
   const json_t *version = json_at(call->params, "version");
@@ -17,11 +19,21 @@ static bool may_port(LspCall *call, const Document *document) {
   return call->request != NULL;
 }
 
+static Change change_of(Arena *arena, const Document *document, const Patch *patch) {
+  Str text = str_copy(arena, text_bytes(document->text)), bytes;
+  Change change = {str_copy(arena, document->path), .before = text,
+                   .after = patch_apply(arena, patch, text), .patch = *patch,
+                   .fixes = patch->applied.len};
+  if (document->is_raw && file_read(arena, document->path, &bytes) == 0 && encoding_is_utf16(bytes))
+    change.utf16 = bytes;
+  return change;
+}
+
 void execute_port_file(LspCall *call) {
   configuration_check_disk(call->client);
   Document *document = call_document_at(call, json_at(call->params, "uri"));
   PortRequest request = {0};
-  if (!document || !porting_read_fixes(call, &request) || !may_port(call, document)) return;
+  if (!document || !port_edit_read_fixes(call, &request) || !may_port(call, document)) return;
   bool verifies = json_is_true(json_at(call->params, "verify"));
   if (verifies && semantics_defers(call, document, execute_port_file)) return;
   Range selection;
@@ -31,29 +43,26 @@ void execute_port_file(LspCall *call) {
     selection = selection_reach(selection);
     request.within = &selection;
   }
-  PendingEdit *pending_edit = pending_edit_new(call, DELIVERS_PORT, STR("Port to HIP"));
-  if (!pending_edit) return;
+  PendingEdit *edit = port_edit_new(call, STR("Port to HIP"), false);
+  if (!edit) return;
+  Arena *arena = &edit->arena;
   const Analysis *analysis =
       verifies ? document_analysis(document) : document_plain_analysis(document);
-  Patch patch = patch_port(call->arena, analysis, &request);
-  Str text = text_bytes(document->text);
-  pending_edit_add(pending_edit,
-                   &(Change){document->path, .before = text,
-                             .after = patch_apply(call->arena, &patch, text), .patch = patch},
-                   document);
-  ChangeVec others = changes_elsewhere(call->arena, call->client, &patch);
-  VEC_EACH (const Change, change, &others)
-    pending_edit_add(pending_edit, change, document_with_path(call->client, change->path));
-  pending_edit->fixed = patch.applied.len;
+  Patch patch = patch_port(arena, analysis, &request);
+  Change change = change_of(arena, document, &patch);
+  port_edit_add(edit, &change, document);
+  ChangeVec others = changes_elsewhere(arena, call->client, &patch);
+  VEC_EACH (const Change, other, &others)
+    port_edit_add(edit, other, document_with_path(call->client, other->path));
   Standing left = standing_after(call->arena, &patch, analysis);
   if (!verifies) standing_add_findings(&left, &document->compiler_findings.findings);
-  porting_finish(pending_edit, call, &left, STR(""));
+  port_edit_send(edit, call, &left, STR(""));
 }
 
 void on_preview(LspCall *call) {
   Document *document = call_document(call);
   PortRequest request = {0};
-  if (!document || !porting_read_fixes(call, &request) || !may_port(call, document)) return;
+  if (!document || !port_edit_read_fixes(call, &request) || !may_port(call, document)) return;
   const Analysis *analysis = document_plain_analysis(document);
   Patch patch = patch_port(call->arena, analysis, &request);
   JsonWriter *out = &call->result;

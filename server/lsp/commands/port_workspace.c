@@ -1,12 +1,16 @@
 /* Ports whole folders in one edit, to the bytes that `hipls port --write FOLDER` gives. */
+#include "base/path.h"
 #include "lsp/commands/background_job.h"
-#include "lsp/commands/port_result.h"
+#include "lsp/commands/port_edit.h"
 #include "lsp/session/handlers.h"
+#include "port/unported.h"
+#include "port/write/editor_text.h"
 #include "project/files/files.h"
 
 typedef struct {
   Plan plan;
   Plan safe; /* made only for the files that the server must write, where nobody can confirm */
+  UnportedVec unported;
 } FolderPlan;
 
 typedef struct {
@@ -29,9 +33,14 @@ static void add_left(void *port, const TreeFile *file, void *left) {
   standing_add(&((Port *)port)->left, left);
 }
 
+/* The server writes such a file, so nobody can confirm an edit in it. */
+static bool is_raw(const Change *change) {
+  return change->utf16.len || text_is_raw(change->before);
+}
+
 static bool has_raw_reviews(const Plan *plan) {
   VEC_EACH (const Change, change, &plan->changes)
-    if (change->needs_review && text_is_raw(change->before)) return true;
+    if (change->needs_review && is_raw(change)) return true;
   return false;
 }
 
@@ -46,6 +55,9 @@ static void *plan_folders(FolderWork *work) {
     if (!folder_work_add_to_tree(work, &tree, *folder)) break;
     FolderPlan planned = {plan_port(arena, &tree, &request)};
     if (has_raw_reviews(&planned.plan)) planned.safe = plan_port(arena, &tree, &safe);
+    planned.unported = unported_files(arena, &tree, request.jobs);
+    VEC_EACH (const Problem, problem, &tree.problems)
+      VEC_PUSH(arena, &planned.plan.skipped, *problem);
     VEC_PUSH(arena, &self->folders, planned);
     VEC_EACH (const TreeFile, file, &tree.files) map_add(arena, &self->files, file->path);
   }
@@ -59,8 +71,8 @@ static bool still_applies(Client *client, const Change *change) {
   if (open) return str_eq(text_bytes(open->text), change->before);
   if (client->leaves_closed_files && !change->needs_review) return true;
   Str bytes;
-  bool is_same =
-      file_read(&client->scratch, change->path, &bytes) == 0 && str_eq(bytes, change->before);
+  bool is_same = file_read(&client->scratch, change->path, &bytes) == 0 &&
+                 str_eq(bytes, change_bytes_before(change));
   arena_reset(&client->scratch);
   return is_same;
 }
@@ -79,32 +91,59 @@ static const Change *find_change(const Plan *plan, Str path) {
   return NULL;
 }
 
-static void add_plan(LspCall *call, PendingEdit *pending_edit, const FolderPlan *folder) {
+static void add_plan(LspCall *call, PendingEdit *edit, const FolderPlan *folder, Standing *left) {
   const Plan *plan = &folder->plan;
   VEC_EACH (const Change, planned, &plan->changes) {
     Document *open = document_with_path(call->client, planned->path);
-    bool is_unconfirmable = planned->needs_review && !open && text_is_raw(planned->before);
+    bool is_unconfirmable = planned->needs_review && !open && is_raw(planned);
     const Change *change = is_unconfirmable ? find_change(&folder->safe, planned->path) : planned;
-    if (change) pending_edit_add(pending_edit, change, open);
+    size_t made = change ? change->fixes : 0;
+    if (made < planned->fixes) left->tally.review += planned->fixes - made;
+    if (change) port_edit_add(edit, change, open);
   }
+  ProblemVec unported = unported_notes(call->arena, &folder->unported);
   VEC_EACH (const Problem, problem, &plan->skipped)
     client_log(call->client, MESSAGE_WARNING, problem_text(call->arena, problem));
+  VEC_EACH (const Problem, note, &unported)
+    client_log(call->client, MESSAGE_WARNING, problem_text(call->arena, note));
   VEC_EACH (const Problem, note, &plan->notes)
     client_log(call->client, MESSAGE_INFO, problem_text(call->arena, note));
-  pending_edit->ported_files += plan->changed;
-  pending_edit->fixed += plan->fixes;
 }
 
 static Str remark_on(LspCall *call, const Port *self) {
   StrBuf text = {call->arena};
-  size_t skipped = 0;
-  VEC_EACH (const FolderPlan, folder, &self->folders) skipped += folder->plan.skipped.len;
+  size_t skipped = 0, unported = 0;
+  VEC_EACH (const FolderPlan, folder, &self->folders) {
+    skipped += folder->plan.skipped.len;
+    unported += folder->unported.len;
+  }
   if (skipped)
     strbuf_format(&text, " Skipped %s; the log says why.",
                   str_count(text.arena, skipped, "file", "files").ptr);
+  if (unported)
+    strbuf_format(
+        &text, " %s not ported; the log says why.",
+        str_count(text.arena, unported, "file uses CUDA and is", "files use CUDA and are").ptr);
   if (!self->with_review && str_is(json_str(json_at(call->params, "fixes")), "all"))
     strbuf_add(&text, STR(" This editor cannot confirm fixes that need review, so they are left."));
   return strbuf_str(&text);
+}
+
+/* Lists the open files whose unsaved edits the client would save along with the port. */
+static void find_unsaved(LspCall *call, const Port *self, PendingEdit *edit) {
+  StrBuf names = {call->arena};
+  VEC_EACH (const FolderPlan, folder, &self->folders)
+    VEC_EACH (const Change, change, &folder->plan.changes) {
+      const Document *open = document_with_path(call->client, change->path);
+      Str bytes;
+      if (!open || (file_read(call->arena, open->path, &bytes) == 0 &&
+                    editor_text_is_saved(call->arena, change->before, bytes)))
+        continue;
+      VEC_PUSH(&edit->arena, &edit->unsaved, str_copy(&edit->arena, open->uri));
+      strbuf_format(&names, "%s%.*s", names.len ? ", " : "", STR_ARG(path_name(open->path)));
+    }
+  edit->message = str_format(&edit->arena, "The port will also save your unsaved edits in %s.",
+                             strbuf_str(&names).ptr);
 }
 
 static void deliver(LspCall *call, const void *port, Arena *arena) {
@@ -117,17 +156,22 @@ static void deliver(LspCall *call, const void *port, Arena *arena) {
     call_fail(call, ERROR_REQUEST_FAILED, "%s: %s", (*open)->path.ptr, document_obstacle(*open));
     return;
   }
-  PendingEdit *pending_edit =
-      pending_edit_new(call, DELIVERS_PORT, STR("Port the workspace to HIP"));
-  if (!pending_edit) return;
-  undo_adopt_texts(pending_edit->undo, arena);
-  VEC_EACH (const FolderPlan, folder, &self->folders) add_plan(call, pending_edit, folder);
-  porting_finish(pending_edit, call, &left, remark_on(call, self));
+  PendingEdit *edit = port_edit_new(call, STR("Port the workspace to HIP"), true);
+  if (!edit) return;
+  if (json_is_true(json_at(call->params, "ifSaved"))) find_unsaved(call, self, edit);
+  if (edit->unsaved.len) {
+    pending_edit_send(edit, call);
+    return;
+  }
+  edit->adopted = *arena;
+  *arena = (Arena){0};
+  VEC_EACH (const FolderPlan, folder, &self->folders) add_plan(call, edit, folder, &left);
+  port_edit_send(edit, call, &left, remark_on(call, self));
 }
 
 void execute_port_workspace(LspCall *call) {
   static const FolderTask TASK = {"Porting to HIP", plan_folders, is_current, deliver};
   PortRequest request = {0};
-  if (porting_read_fixes(call, &request) && pending_edit_is_possible(call, DELIVERS_PORT))
+  if (port_edit_read_fixes(call, &request) && pending_edit_is_possible(call, true))
     folder_job_start(call, &TASK, request.with_review && edit_set_can_confirm(call->client));
 }

@@ -1,226 +1,189 @@
-#include "lsp/commands/undo.h"
-
+/* Takes back the last port, whoever made it: the client edits its documents, the server the rest.
+ */
+#include "port/write/undo.h"
 #include "base/path.h"
 #include "lsp/edits/apply_edit.h"
+#include "lsp/edits/port_history.h"
 #include "lsp/session/handlers.h"
-#include "port/write/journal.h"
-#include "project/files/files.h"
+#include "port/write/editor_text.h"
+#include "port/write/in_place.h"
+
+#define LABEL STR("Undo the port to HIP")
 
 typedef struct {
-  const Change *change;
-  Str uri; /* empty if the change is of a file's bytes, and not of the text that the client sees */
-  bool is_written;
-} PortedText;
+  StrVec roots;
+  Map open_texts;          /* as they were before the undo */
+  VEC(UndoResult) results; /* one for each root */
+} JournalUndo;
 
-/* In a journal of tree/journal.h. */
-typedef struct {
-  Str root;
-  unsigned number;
-} Run;
-
-struct Undo {
-  Arena arena, adopted;
-  unsigned references;
-  VEC(PortedText) texts;
-  VEC(Run) runs;
-};
-
-Undo *undo_new(void) { return undo_retain(heap_alloc(sizeof(Undo))); }
-
-Undo *undo_retain(Undo *self) {
-  self->references++;
-  return self;
+static Str shown_name(Arena *arena, const Client *client, Str path) {
+  VEC_EACH (const Str, folder, &client->workspace.folders)
+    if (path_is_within(path, *folder)) return path_relative(arena, *folder, path);
+  return path;
 }
 
-void undo_release(Undo *self) {
-  if (!self || --self->references) return;
-  arena_release(&self->arena);
-  arena_release(&self->adopted);
-  free(self);
-}
-
-void undo_adopt_texts(Undo *self, Arena *arena) {
-  self->adopted = *arena;
-  *arena = (Arena){0};
-}
-
-const Change *undo_note(Undo *self, const Change *change, const Document *known, bool is_written) {
+static void add_problems(PendingEdit *self, StrBuf *text, const ProblemVec *problems,
+                         bool is_kept) {
+  enum { MOST_NAMED = 3 };
+  Client *client = self->edits.client;
   Arena *arena = &self->arena;
-  Change *kept = ARENA_NEW(arena, Change);
-  *kept = (Change){str_copy(arena, change->path), .is_new = change->is_new};
-  if (self->adopted.blocks) {
-    kept->before = change->before;
-    kept->after = change->after;
-    kept->patch.edits = change->patch.edits;
-  } else {
-    kept->before = str_copy(arena, change->before);
-    kept->after = str_copy(arena, change->after);
-    VEC_EACH (const TextEdit, edit, &change->patch.edits)
-      VEC_PUSH(arena, &kept->patch.edits, (TextEdit){edit->range, str_copy(arena, edit->text)});
+  for (size_t i = 0; i < problems->len; i++) {
+    Problem problem = problems->items[i];
+    if (is_kept) VEC_PUSH(arena, &self->kept, client_uri(arena, client, problem.path));
+    client_log(client, is_kept ? MESSAGE_WARNING : MESSAGE_INFO, problem_text(arena, &problem));
+    problem.path = shown_name(arena, client, problem.path);
+    if (i < MOST_NAMED) strbuf_format(text, " %s.", problem_text(arena, &problem).ptr);
   }
-  VEC_PUSH(arena, &self->texts,
-           (PortedText){kept, known ? str_copy(arena, known->uri) : STR(""), is_written});
-  return kept;
+  if (problems->len > MOST_NAMED)
+    strbuf_format(text, " The log names %zu more.", problems->len - MOST_NAMED);
 }
 
-/* Where `hipls undo` looks when it is run in the file's workspace folder. */
-static Str journal_root(Arena *arena, const StrVec *folders, Str path) {
-  Str outermost = path_folder(path);
-  VEC_EACH (const Str, folder, folders)
-    if (path_is_within(outermost, *folder)) outermost = *folder;
-  return project_find_root(arena, outermost, outermost);
+static StrBuf begin_message(PendingEdit *self, size_t restored) {
+  StrBuf text = {&self->arena};
+  if (restored)
+    strbuf_format(&text, "Undid the port of %s.",
+                  str_count(text.arena, restored, "file", "files").ptr);
+  else
+    strbuf_add(&text, STR("No file was restored."));
+  return text;
 }
 
-static void note_run(Arena *arena, Undo *self, Str root) {
-  Journal journal = {0};
-  if (journal_open(arena, &journal, root) < 0) return;
-  VEC_PUSH(&self->arena, &self->runs, (Run){str_copy(&self->arena, root), journal.number});
-  journal_close(arena, &journal);
+static void forget_unsaved_port(PendingEdit *self) {
+  Client *client = self->edits.client;
+  const uint64_t *time = self->command;
+  if (client->unsaved_port && client->unsaved_port->time == *time) history_drop_unsaved(client);
+  self->is_applied = self->edits.file_count > 0;
+  scheduler_wake(client);
 }
 
-ProblemVec undo_write_port(Arena *arena, Undo *self, const StrVec *folders,
-                           const ChangeVec *writes) {
-  ProblemVec problems = {0};
-  for (size_t first = 0, end = 0; first < writes->len; first = end) {
-    Str root = journal_root(arena, folders, writes->items[first].path);
-    for (end++; end < writes->len && path_is_within(writes->items[end].path, root);) end++;
-    Outcome outcome =
-        changes_write(arena, root, &(ChangeVec){writes->items + first, end - first}, false);
-    VEC_EACH (const Problem, problem, &outcome.problems) VEC_PUSH(arena, &problems, *problem);
-    if (outcome.files) note_run(arena, self, root);
+/* False, having forgotten the port, if the editor's own undo has taken all of it back. */
+static bool undo_unsaved_port(LspCall *call) {
+  static const EditSteps STEPS = {.conclude = forget_unsaved_port};
+  const UnsavedPort *port = call->client->unsaved_port;
+  PendingEdit *self = pending_edit_new(call, &STEPS, LABEL);
+  if (!self) return true;
+  Arena *arena = &self->arena;
+  ProblemVec kept = {0};
+  VEC_EACH (const Record, record, &port->records) {
+    Document *open = history_document(call->client, record);
+    if (!open) continue;
+    Str buffer = text_bytes(open->text), original;
+    if (document_obstacle(open) || !editor_find_edits(arena, record, buffer, &original, NULL))
+      VEC_PUSH(
+          arena, &kept,
+          (Problem){open->path.len ? open->path : open->uri,
+                    .message = STR(
+                        "not restored: it has changed since the port; use the editor's own undo")});
+    else if (!str_eq(original, buffer))
+      edit_set_replace_text(&self->edits, open, editor_text_like(arena, original, buffer));
   }
-  return problems;
-}
-
-/* Returns why it failed, or NULL. */
-static const char *restore(Arena *arena, const Change *write) {
-  Str present;
-  int err = file_read(arena, write->path, &present);
-  if (err == 0 && !str_eq(present, write->before)) return "it has changed meanwhile";
-  if (err == 0)
-    err =
-        write->after.ptr ? file_replace(write->path, write->after, 0666) : file_remove(write->path);
-  return err < 0 ? file_error_text(err) : NULL;
-}
-
-ProblemVec undo_write_reversal(Arena *arena, const Undo *self, const ChangeVec *writes) {
-  ProblemVec problems = {0};
-  VEC_EACH (const Change, write, writes) {
-    const char *failure = restore(arena, write);
-    if (failure) VEC_PUSH(arena, &problems, (Problem){write->path, .message = str_from(failure)});
+  if (self->edits.file_count == 0 && kept.len == 0) {
+    pending_edit_free(self);
+    history_drop_unsaved(call->client);
+    return false;
   }
-  if (problems.len) return problems;
-  VEC_EACH (const Run, run, &self->runs) {
-    Journal journal = {0};
-    if (journal_open(arena, &journal, run->root) < 0) continue;
-    if (journal.number == run->number) file_remove(journal_path(arena, &journal));
-    journal_close(arena, &journal);
-  }
-  return problems;
+  StrBuf text = begin_message(self, self->edits.file_count);
+  add_problems(self, &text, &kept, true);
+  self->message = strbuf_str(&text);
+  self->command = memcpy(ARENA_NEW(arena, uint64_t), &port->time, sizeof port->time);
+  self->has_own_work = true;
+  pending_edit_send(self, call);
+  return true;
 }
 
-/* Editors add a last line end when they save. */
-static bool is_same_ending(Str a, Str b) { return str_eq(str_trim(a), str_trim(b)); }
+static void restore_files(PendingEdit *self) {
+  JournalUndo *undo = self->command;
+  VEC_EACH (const Str, root, &undo->roots) {
+    UndoResult result =
+        undo_last_port(&self->arena, *root, &(UndoRequest){.open_texts = &undo->open_texts});
+    VEC_PUSH(&self->arena, &undo->results, result);
+  }
+}
 
-/*
- * The edits that turn `present` back into `original`. False unless it is that text with some
- * of the port's edits: the user may have declined the others.
- */
-static bool reverse(Arena *arena, Str original, const Patch *patch, Str present, Patch *reversed) {
-  const TextEdit *edits = patch->edits.items;
-  size_t count = patch->edits.len, at = edits[0].range.start;
-  if (!str_starts_with(present, str_slice(original, 0, at))) return false;
-  for (size_t i = 0; i < count; i++) {
-    bool is_last = i + 1 == count;
-    Str old = str_range(original, edits[i].range), rest = str_skip(present, at);
-    Str gap =
-        str_slice(original, edits[i].range.end, is_last ? original.len : edits[i + 1].range.start);
-    bool (*follows)(Str, Str) = is_last ? is_same_ending : str_starts_with;
-    if (str_starts_with(rest, edits[i].text) && follows(str_skip(rest, edits[i].text.len), gap)) {
-      Range range = {(uint32_t)at, (uint32_t)(at + edits[i].text.len)};
-      VEC_PUSH(arena, &reversed->edits, (TextEdit){range, old});
-      at = range.end + gap.len;
-    } else if (str_starts_with(rest, old) && follows(str_skip(rest, old.len), gap)) {
-      at += old.len + gap.len;
-    } else {
+static void conclude(PendingEdit *self) {
+  const JournalUndo *undo = self->command;
+  Client *client = self->edits.client;
+  size_t restored = 0;
+  for (size_t i = 0; i < undo->results.len; i++) {
+    restored += undo->results.items[i].restored;
+    VEC_EACH (const OpenOriginal, file, &undo->results.items[i].open_files)
+      history_await_save(client, undo->roots.items[i], file->path);
+  }
+  StrBuf text = begin_message(self, restored);
+  VEC_EACH (const UndoResult, result, &undo->results) {
+    add_problems(self, &text, &result->failures, true);
+    add_problems(self, &text, &result->kept, true);
+    add_problems(self, &text, &result->notes, false);
+  }
+  self->message = strbuf_str(&text);
+  self->is_applied = restored > 0;
+  history_refresh(client);
+  scheduler_wake(client);
+}
+
+static Map copy_open_texts(Arena *arena, const Client *client) {
+  Map texts = {0};
+  VEC_EACH (Document *const, open, &client->documents) {
+    if ((*open)->path.len == 0) continue;
+    Str *text = ARENA_NEW(arena, Str);
+    *text = str_copy(arena, text_bytes((*open)->text));
+    map_put(arena, &texts, real_target(arena, (*open)->path), text);
+  }
+  return texts;
+}
+
+/* It also clears the journals of ports that nothing is left of. */
+static void fail_for_lack_of_port(LspCall *call, const StrVec *roots, const UndoRequest *request) {
+  Str reason = STR("");
+  VEC_EACH (const Str, root, roots) {
+    UndoResult result = undo_last_port(call->arena, *root, request);
+    const ProblemVec *problems = result.failures.len ? &result.failures : &result.kept;
+    if (problems->len)
+      reason = str_concat(call->arena, STR("; "), problem_text(call->arena, problems->items));
+  }
+  history_refresh(call->client);
+  scheduler_wake(call->client);
+  call_fail(call, ERROR_REQUEST_FAILED, "there is no port to undo%s", reason.ptr);
+}
+
+/* False, having failed the call, if a document cannot be edited. */
+static bool add_open_files(PendingEdit *self, LspCall *call, const UndoResult *trial) {
+  VEC_EACH (const OpenOriginal, file, &trial->open_files) {
+    Document *open = history_document(call->client, &(Record){file->path});
+    if (open && document_obstacle(open)) {
+      call_fail(call, ERROR_REQUEST_FAILED, "%s: %s", open->path.ptr, document_obstacle(open));
       return false;
     }
+    if (open) edit_set_replace_text(&self->edits, open, file->original);
   }
   return true;
 }
 
-/* These three return false if the file has changed since. */
-static bool undo_creation(Arena *arena, PendingEdit *pending_edit, const Change *change) {
-  const Client *client = pending_edit->edits.client;
-  const Document *open = document_with_path(client, change->path);
-  Str on_disk;
-  if (file_read(&pending_edit->arena, change->path, &on_disk) < 0) return true;
-  Str present = open ? text_bytes(open->text) : on_disk;
-  if (!str_eq(str_replace_all(arena, present, STR("\r\n"), STR("\n")), change->after)) return false;
-  if (client_creates_files(client))
-    edit_set_delete_file(&pending_edit->edits, change->path);
+static void undo_from_journal(LspCall *call) {
+  static const EditSteps STEPS = {NULL, restore_files, conclude};
+  PendingEdit *self = pending_edit_new(call, &STEPS, LABEL);
+  if (!self) return;
+  JournalUndo *undo = self->command = ARENA_NEW(&self->arena, JournalUndo);
+  undo->open_texts = copy_open_texts(&self->arena, call->client);
+  UndoRequest request = {.open_texts = &undo->open_texts};
+  StrVec roots = history_roots(&self->arena, call->client);
+  undo->roots = undo_choose_roots(&self->arena, &roots, &request);
+  bool is_possible = undo->roots.len > 0;
+  if (!is_possible) fail_for_lack_of_port(call, &roots, &request);
+  request.is_trial = true;
+  VEC_EACH (const Str, root, &undo->roots) {
+    UndoResult trial = undo_last_port(call->arena, *root, &request);
+    is_possible = is_possible && add_open_files(self, call, &trial);
+  }
+  self->has_own_work = true;
+  if (is_possible)
+    pending_edit_send(self, call);
   else
-    VEC_PUSH(&pending_edit->arena, &pending_edit->writes,
-             (Change){change->path, .before = on_disk});
-  return true;
-}
-
-static bool undo_on_disk(Arena *arena, PendingEdit *pending_edit, const Change *change) {
-  Str present;
-  if (file_read(arena, change->path, &present) < 0) return false;
-  if (!str_eq(present, change->after)) return str_eq(present, change->before);
-  VEC_PUSH(&pending_edit->arena, &pending_edit->writes,
-           (Change){change->path, .before = change->after, .after = change->before});
-  return true;
-}
-
-static bool undo_edits(Arena *arena, PendingEdit *pending_edit, const PortedText *record) {
-  Client *client = pending_edit->edits.client;
-  const Change *change = record->change;
-  Document *open = change->path.len ? document_with_path(client, change->path)
-                                    : document_with_uri(client, record->uri);
-  if (record->is_written && (!open || text_is_raw(change->before)))
-    return undo_on_disk(arena, pending_edit, change);
-  if (!open && change->path.len == 0) return true;
-
-  Document *earlier =
-      record->uri.len ? NULL : document_of_bytes(client, change->path, change->before);
-  Str original = earlier ? text_bytes(earlier->text) : change->before;
-  Patch patch = earlier ? document_adopt_patch(arena, earlier, change->before, &change->patch)
-                        : change->patch;
-  Document *document = open ? open : document_load(client, change->path);
-  Patch reversed = {0};
-  bool is_possible = !document_obstacle(document) && !document->is_raw &&
-                     reverse(arena, original, &patch, text_bytes(document->text), &reversed);
-  if (is_possible) edit_set_add_edits(&pending_edit->edits, document, &reversed, NULL);
-  if (earlier) document_free(earlier);
-  if (!open) document_free(document);
-  return is_possible;
+    pending_edit_free(self);
 }
 
 void execute_undo(LspCall *call) {
-  const Undo *undo = call->client->undo;
-  if (!pending_edit_is_possible(call, DELIVERS_UNDO)) return;
-  if (!undo) {
-    call_fail(call, ERROR_REQUEST_FAILED, "there is no port to undo");
-    return;
-  }
-  PendingEdit *pending_edit = pending_edit_new(call, DELIVERS_UNDO, STR("Undo the port to HIP"));
-  if (!pending_edit) return;
-  VEC_EACH (const PortedText, record, &undo->texts) {
-    const Change *change = record->change;
-    arena_reset(call->arena);
-    if (change->is_new ? undo_creation(call->arena, pending_edit, change)
-                       : undo_edits(call->arena, pending_edit, record))
-      continue;
-    call_fail(call, ERROR_REQUEST_FAILED, "%s has changed since the port, so nothing was undone",
-              change->path.len ? change->path.ptr : record->uri.ptr);
-    pending_edit_free(pending_edit);
-    return;
-  }
-  size_t files = pending_edit_file_count(pending_edit);
-  pending_edit->message = files ? str_format(&pending_edit->arena, "Undid the port of %s.",
-                                             str_count(call->arena, files, "file", "files").ptr)
-                                : STR("The port is undone already.");
-  pending_edit_send(pending_edit, call);
+  while (call->client->unsaved_port)
+    if (undo_unsaved_port(call)) return;
+  undo_from_journal(call);
 }

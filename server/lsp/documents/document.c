@@ -6,6 +6,7 @@
 #include "buildfiles/buildfiles.h"
 #include "lsp/session/client.h"
 #include "model/parsed_file.h"
+#include "port/write/editor_text.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 #include "protocol/uri.h"
@@ -78,20 +79,6 @@ Document *document_with_uri(const Client *client, Str uri) {
   return found;
 }
 
-static bool has_mixed_line_ends(Str text) {
-  if (str_find_char(text, '\r') == STR_NPOS) return false;
-  for (size_t at = 0; at < text.len; at++)
-    if ((text.ptr[at] == '\r') != (at + 1 < text.len && text.ptr[at + 1] == '\n')) return true;
-  return text.ptr[0] == '\n';
-}
-
-bool text_is_raw(Str bytes) {
-  Arena arena = {0};
-  bool is_utf8 = utf8_repair(&arena, bytes).len == bytes.len;
-  arena_release(&arena);
-  return !is_utf8 || has_mixed_line_ends(bytes) || str_find_char(bytes, '\0') != STR_NPOS;
-}
-
 Document *document_of_bytes(Client *client, Str path, Str bytes) {
   Arena arena = {0};
   bool is_raw = text_is_raw(bytes);
@@ -111,8 +98,10 @@ Document *document_load(Client *client, Str path) {
   Arena arena = {0};
   Str bytes;
   int err = file_read(&arena, path, &bytes);
-  const char *refusal = err < 0 ? file_error_text(err) : encoding_refusal(bytes);
-  Document *self = document_of_bytes(client, path, refusal ? STR("") : bytes);
+  Str text = err < 0 ? STR("") : encoding_decode(&arena, bytes);
+  const char *refusal = err < 0 ? file_error_text(err) : encoding_refusal(text);
+  Document *self = document_of_bytes(client, path, refusal ? STR("") : text);
+  self->is_raw |= !refusal && encoding_is_utf16(bytes);
   self->refusal = refusal;
   self->revision = str_hash(text_bytes(self->text)) | CLOSED_REVISION;
   arena_release(&arena);

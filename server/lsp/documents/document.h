@@ -60,9 +60,6 @@ Document *document_of_bytes(Client *client, Str path, Str bytes);
 /* A patch of the bytes that the document was made of, as a patch of its text. */
 Patch document_adopt_patch(Arena *arena, const Document *self, Str bytes, const Patch *patch);
 
-/* Whether it has bytes or line ends that an editor would not keep. */
-bool text_is_raw(Str bytes);
-
 /* Replaces part of an open text. After the last edit of a message, call document_commit(). */
 void document_edit(Document *self, Range range, Str text);
 void document_commit(Document *self, int64_t version);

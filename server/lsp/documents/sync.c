@@ -1,5 +1,6 @@
 /* Keeps the server's copy of each open text equal to the client's. */
 #include "base/path.h"
+#include "lsp/edits/port_history.h"
 #include "lsp/features/diagnostics.h"
 #include "lsp/session/handlers.h"
 
@@ -75,14 +76,17 @@ void on_did_change(LspCall *call) {
 }
 
 void on_did_save(LspCall *call) {
-  const Document *document = call_open_document(call);
-  if (document) workspace_note_save(call->client, document->path);
+  Document *document = call_open_document(call);
+  if (!document) return;
+  history_note_save(document);
+  workspace_note_save(call->client, document->path);
 }
 
 void on_did_close(LspCall *call) {
   Document *document = call_open_document(call);
   if (!document) return;
   diagnostics_clear_document(document);
+  history_note_close(document);
   Str path = str_copy(call->arena, document->path);
   document_close(document);
   workspace_note_close(call->client, path);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "lsp/documents/file_list.h"
+#include "lsp/edits/port_history.h"
 #include "lsp/features/diagnostics.h"
 #include "lsp/session/deferred_reply.h"
 #include "lsp/session/handlers.h"
@@ -121,6 +122,7 @@ static void take_listing(Client *client, FileList listing) {
   arena_release(&earlier_arena);
   if (self->has_files && (has_new_files || has_lost_files)) configuration_rescan(client);
   if (has_gpu_files) activate(client);
+  history_refresh(client);
   self->has_files = true;
   self->is_listing = false;
   self->listing_ms = listing.took_ms;

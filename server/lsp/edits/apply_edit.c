@@ -1,7 +1,7 @@
 #include "lsp/edits/apply_edit.h"
 
-bool pending_edit_is_possible(LspCall *call, PendingEditKind kind) {
-  const PendingEdit *busy = kind == DELIVERS_ACTION ? NULL : call->client->deliveries;
+bool pending_edit_is_possible(LspCall *call, bool writes) {
+  const PendingEdit *busy = writes ? call->client->pending_edits : NULL;
   while (busy && !busy->is_writing) busy = busy->next;
   if (!call->client->can.apply_edit)
     call_fail(call, ERROR_REQUEST_FAILED,
@@ -11,163 +11,120 @@ bool pending_edit_is_possible(LspCall *call, PendingEditKind kind) {
   return call->client->can.apply_edit && !busy;
 }
 
-PendingEdit *pending_edit_new(LspCall *call, PendingEditKind kind, Str label) {
-  if (!pending_edit_is_possible(call, kind)) return NULL;
+PendingEdit *pending_edit_new(LspCall *call, const EditSteps *steps, Str label) {
+  static const EditSteps NO_STEPS = {0};
+  if (!pending_edit_is_possible(call, steps != NULL)) return NULL;
   Client *client = call->client;
   PendingEdit *self = heap_alloc(sizeof *self);
   self->edits = edit_set_begin(&self->arena, client);
   self->label = str_copy(&self->arena, label);
-  self->kind = kind;
-  if (kind != DELIVERS_ACTION)
-    self->undo = kind == DELIVERS_PORT ? undo_new() : undo_retain(client->undo);
-  self->next = client->deliveries;
-  return client->deliveries = self;
+  self->steps = steps ? steps : &NO_STEPS;
+  self->next = client->pending_edits;
+  return client->pending_edits = self;
 }
 
 void pending_edit_free(PendingEdit *self) {
-  PendingEdit **link = &self->edits.client->deliveries;
+  PendingEdit **link = &self->edits.client->pending_edits;
   while (*link != self) link = &(*link)->next;
   *link = self->next;
-  undo_release(self->undo);
+  arena_release(&self->adopted);
   arena_release(&self->arena);
   free(self);
 }
 
-void deliveries_free(Client *client) {
-  for (PendingEdit *pending_edit = client->deliveries, *next; pending_edit; pending_edit = next) {
-    next = pending_edit->next;
-    pending_edit_free(pending_edit);
+void pending_edits_free(Client *client) {
+  for (PendingEdit *pending = client->pending_edits, *next; pending; pending = next) {
+    next = pending->next;
+    pending_edit_free(pending);
   }
 }
 
-/* Returns false, and adds nothing, if the client could not keep the file's bytes. */
-static bool add_edits(PendingEdit *self, const Change *change, Document *known) {
-  Document *document =
-      known ? known : document_of_bytes(self->edits.client, change->path, change->before);
-  bool is_possible = !document->is_raw;
-  if (is_possible) {
-    Patch patch = document_adopt_patch(&self->arena, document, change->before, &change->patch);
-    edit_set_add_edits(&self->edits, document, &patch, change->needs_review);
-  }
-  if (!known) document_free(document);
-  return is_possible;
-}
-
-/* False if it is the server's to make. */
-static bool give_to_client(PendingEdit *self, const Change *change, Document *known) {
-  const Client *client = self->edits.client;
-  if (!change->is_new)
-    return (known || !client->leaves_closed_files || change->needs_review) &&
-           add_edits(self, change, known);
-  if (client_creates_files(client)) edit_set_create_file(&self->edits, change->path, change->after);
-  return client_creates_files(client);
-}
-
-void pending_edit_add(PendingEdit *self, const Change *change, Document *known) {
-  if (!change->is_new && change->patch.edits.len == 0) return;
-  bool is_written = !give_to_client(self, change, known);
-  const Change *kept = undo_note(self->undo, change, known, is_written);
-  if (is_written) VEC_PUSH(&self->arena, &self->writes, *kept);
+static void put_uris(JsonWriter *out, const char *key, const StrVec *uris) {
+  begin_array(out, key);
+  VEC_EACH (const Str, uri, uris) put_string(out, NULL, *uri);
+  end_array(out);
 }
 
 static void answer(PendingEdit *self) {
-  bool is_applied = self->is_applied;
   JsonWriter out = {{&self->arena}};
   begin_object(&out, NULL);
-  put_bool(&out, "applied", is_applied);
-  begin_array(&out, "uris");
-  VEC_EACH (const Str, uri, &self->edits.uris)
-    if (is_applied) put_string(&out, NULL, *uri);
-  end_array(&out);
-  put_int(&out, "fixed", is_applied ? (int64_t)self->fixed : 0);
+  put_bool(&out, "applied", self->is_applied);
+  put_uris(&out, "uris", self->is_applied ? &self->edits.uris : &(StrVec){0});
+  put_int(&out, "fixed", self->is_applied ? (int64_t)self->fixed : 0);
   put_int(&out, "left", (int64_t)self->left);
   put_string(&out, "message", self->message);
+  if (self->kept.len) put_uris(&out, "kept", &self->kept);
+  if (self->unsaved.len) put_uris(&out, "unsaved", &self->unsaved);
   end_object(&out);
   if (self->request) request_reply(self->request, json_written(&out));
   pending_edit_free(self);
 }
 
-static void write_files(uv_work_t *writing) {
-  PendingEdit *self = writing->data;
-  self->problems = self->kind == DELIVERS_PORT
-                       ? undo_write_port(&self->arena, self->undo, &self->folders, &self->writes)
-                       : undo_write_reversal(&self->arena, self->undo, &self->writes);
+static void conclude(PendingEdit *self) {
+  if (self->steps->conclude) self->steps->conclude(self);
+  answer(self);
 }
 
-static void conclude(PendingEdit *self) {
-  Client *client = self->edits.client;
-  const ProblemVec *problems = &self->problems;
-  VEC_EACH (const Problem, problem, problems)
-    client_log(client, MESSAGE_ERROR, problem_text(&self->arena, problem));
-  if (problems->len)
-    self->message = str_format(&self->arena, "%s But %s%s", self->message.ptr,
-                               problem_text(&self->arena, problems->items).ptr,
-                               problems->len > 1 ? "; the log has more." : ".");
-  /* An undo that met trouble can be tried again. */
-  if (self->kind == DELIVERS_PORT || (problems->len == 0 && client->undo == self->undo)) {
-    undo_release(client->undo);
-    client->undo = self->kind == DELIVERS_PORT ? undo_retain(self->undo) : NULL;
-  }
-  workspace_look_again(client);
-  answer(self);
+static void write_files(uv_work_t *writing) {
+  PendingEdit *self = writing->data;
+  self->steps->write(self);
 }
 
 static void on_written(uv_work_t *writing, int status) {
   (void)status; /* nothing calls uv_cancel() */
   PendingEdit *self = writing->data;
   Client *client = self->edits.client;
+  workspace_look_again(client);
   conclude(self);
   client_release(client);
 }
 
-/* Does the server's part. */
-static void complete(PendingEdit *self) {
-  Client *client = self->edits.client;
-  if (self->kind == DELIVERS_PORT && self->writes.len == 0) {
+static void do_own_part(PendingEdit *self) {
+  self->is_applied = true;
+  if (!self->steps->write || (self->steps->prepare && !self->steps->prepare(self))) {
     conclude(self);
     return;
   }
-  VEC_EACH (const Str, folder, &client->workspace.folders)
-    VEC_PUSH(&self->arena, &self->folders, *folder);
   self->is_writing = true;
   self->writing.data = self;
-  client_hold(client);
-  uv_queue_work(client->server->loop, &self->writing, write_files, on_written);
+  client_hold(self->edits.client);
+  uv_queue_work(self->edits.client->server->loop, &self->writing, write_files, on_written);
 }
 
-static void on_answer(void *context, const json_t *result) {
+static void on_client_answer(void *context, const json_t *result) {
   PendingEdit *self = context;
-  self->is_applied = json_is_true(json_at(result, "applied"));
+  if (json_is_true(json_at(result, "applied"))) {
+    do_own_part(self);
+    return;
+  }
   Str reason = json_str(json_at(result, "failureReason"));
-  if (reason.len == 0) reason = STR("it was declined, or the text has changed since");
-  if (!self->is_applied)
-    self->message =
-        str_format(&self->arena, "The editor did not apply the edit: %.*s.", STR_ARG(reason));
-  if (self->is_applied && self->kind != DELIVERS_ACTION)
-    complete(self);
-  else
-    answer(self);
+  self->message = reason.len ? str_format(&self->arena, "The editor did not apply the edit: %.*s.",
+                                          STR_ARG(reason))
+                             : STR("Nothing was changed.");
+  answer(self);
 }
 
 /* The edit is out, so the rest goes on: only the answer is dropped. */
 static void on_cancel(void *context) { ((PendingEdit *)context)->request = NULL; }
 
+void request_apply_edit(EditSet *edits, Str label, void (*on_answer)(void *, const json_t *),
+                        void *context) {
+  JsonWriter out = {{edits->arena}};
+  begin_object(&out, NULL);
+  put_string(&out, "label", label);
+  put_raw(&out, "edit", edit_set_end(edits));
+  end_object(&out);
+  connection_request(edits->client->connection, "workspace/applyEdit", json_written(&out),
+                     on_answer, context);
+}
+
 void pending_edit_send(PendingEdit *self, LspCall *call) {
   self->request = call_keep(call);
   request_on_cancel(self->request, on_cancel, self);
-  if (self->edits.file_count == 0) {
-    self->is_applied = self->writes.len > 0;
-    if (self->is_applied || self->kind == DELIVERS_UNDO)
-      complete(self);
-    else
-      answer(self);
-    return;
-  }
-  JsonWriter out = {{call->arena}};
-  begin_object(&out, NULL);
-  put_string(&out, "label", self->label);
-  put_raw(&out, "edit", edit_set_end(&self->edits));
-  end_object(&out);
-  connection_request(call->client->connection, "workspace/applyEdit", json_written(&out), on_answer,
-                     self);
+  if (self->edits.file_count)
+    request_apply_edit(&self->edits, self->label, on_client_answer, self);
+  else if (self->has_own_work)
+    do_own_part(self);
+  else
+    answer(self);
 }

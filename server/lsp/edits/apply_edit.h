@@ -1,57 +1,60 @@
 /*
- * The edits of one command, on their way to the client. Once it has applied them, the server
- * writes the files that are left to it, on another thread, and answers the command with a
- * PortResult.
+ * The edits of one command, on their way to the client. Once it has applied them, the server does
+ * its own part on another thread, and answers the command with a PortResult.
  */
 #pragma once
 
-#include "lsp/commands/undo.h"
 #include "lsp/edits/workspace_edit.h"
 #include "lsp/session/request.h"
 
-typedef enum {
-  DELIVERS_ACTION, /* the editor's own undo takes it back */
-  DELIVERS_PORT,
-  DELIVERS_UNDO,
-} PendingEditKind;
+typedef struct PendingEdit PendingEdit;
 
-typedef struct PendingEdit {
+/* What follows the client's consent. Any of these may be NULL. */
+typedef struct {
+  /* On the loop. False if there is nothing to write. */
+  bool (*prepare)(PendingEdit *self);
+
+  /* On another thread. */
+  void (*write)(PendingEdit *self);
+
+  /* On the loop, just before the answer. */
+  void (*conclude)(PendingEdit *self);
+} EditSteps;
+
+struct PendingEdit {
   Arena arena;
+  Arena adopted; /* released with it */
   EditSet edits;
-  Undo *undo;         /* that a port makes, or that an undo follows */
-  ChangeVec writes;   /* they borrow from `undo`; `after.ptr` is NULL for a file to delete */
-  Str label, message; /* in `arena` */
-  size_t fixed, left, ported_files;
+  void *command;     /* the command's own state, in `arena` */
+  bool has_own_work; /* the steps run even if the client has nothing to edit */
+  Str label;         /* of the edit, in `arena` like all below */
+
+  /* The answer. */
+  bool is_applied;
+  size_t fixed, left;
+  Str message;
+  StrVec kept, unsaved; /* URIs; left out if empty */
 
   /* Private. */
-  PendingEditKind kind;
+  const EditSteps *steps;
   Request *request;
   uv_work_t writing;
-  bool is_writing, is_applied;
-  StrVec folders;      /* of the workspace, for the other thread */
-  ProblemVec problems; /* of the writes */
+  bool is_writing;
   struct PendingEdit *next;
-} PendingEdit;
+};
 
-/* False, having failed the call, if the client takes no edits or earlier ones are being written. */
-bool pending_edit_is_possible(LspCall *call, PendingEditKind kind);
+/* False, having failed the call, if the client takes no edits, or `writes` while others are
+ * written. */
+bool pending_edit_is_possible(LspCall *call, bool writes);
 
-/* NULL unless it is possible. Else end with one of the next two. */
-PendingEdit *pending_edit_new(LspCall *call, PendingEditKind kind, Str label);
+/* NULL unless it is possible. Else end with one of the next two. `steps` may be NULL. */
+PendingEdit *pending_edit_new(LspCall *call, const EditSteps *steps, Str label);
 void pending_edit_send(PendingEdit *self, LspCall *call);
 void pending_edit_free(PendingEdit *self);
 
-/* Adds a change to a port, for the client or the server to make. `known` is its file, or NULL. */
-void pending_edit_add(PendingEdit *self, const Change *change, Document *known);
+/* Sends `edits`. `on_answer` may be NULL. */
+void request_apply_edit(EditSet *edits, Str label, void (*on_answer)(void *, const json_t *),
+                        void *context);
 
-static inline size_t pending_edit_file_count(const PendingEdit *self) {
-  return self->edits.file_count + self->writes.len;
-}
-
-/* Whether the client, and not the server, makes and removes new files. */
-static inline bool client_creates_files(const Client *client) {
-  return edit_set_can_create(client) && !client->leaves_closed_files;
-}
-
-/* Those that the client never answered. */
-void deliveries_free(Client *client);
+/* Frees those that the client never answered. */
+void pending_edits_free(Client *client);

@@ -2,17 +2,20 @@
 
 #include "base/lines.h"
 #include "base/strbuf.h"
+#include "project/files/encoding.h"
 #include "project/files/files.h"
 
 static bool read_before(Arena *arena, const Client *client, Change *change) {
   const Document *open = document_with_path(client, change->path);
   if (open) {
-    change->before = text_bytes(open->text);
+    change->before = str_copy(arena, text_bytes(open->text));
     return !document_obstacle(open);
   }
-  int err = file_read(arena, change->path, &change->before);
+  Str bytes = STR("");
+  int err = file_read(arena, change->path, &bytes);
+  change->before = encoding_decode(arena, bytes);
+  if (encoding_is_utf16(bytes)) change->utf16 = bytes;
   change->is_new = err == UV_ENOENT;
-  if (change->is_new) change->before = STR("");
   return err == 0 || change->is_new;
 }
 
@@ -20,7 +23,7 @@ ChangeVec changes_elsewhere(Arena *arena, const Client *client, const Patch *pat
   ChangeVec changes = {0};
   Map seen = {0};
   VEC_EACH (const Edit, first, &patch->elsewhere) {
-    Change change = {first->path};
+    Change change = {str_copy(arena, first->path)};
     if (!map_add(arena, &seen, first->path) || !read_before(arena, client, &change)) continue;
     uint32_t done = 0;
     VEC_EACH (const Edit, edit, &patch->elsewhere) {

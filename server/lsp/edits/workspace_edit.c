@@ -94,9 +94,21 @@ void edit_set_create_file(EditSet *self, Str path, Str text) {
   end_file(self);
 }
 
-void edit_set_delete_file(EditSet *self, Str path) {
-  put_operation(self, "delete", path);
-  self->file_count++;
+static bool starts_line(Str text, size_t at) { return at == 0 || text.ptr[at - 1] == '\n'; }
+
+void edit_set_replace_text(EditSet *self, Document *document, Str text) {
+  Str old = text_bytes(document->text);
+  size_t head = 0, tail = 0, shorter = old.len < text.len ? old.len : text.len;
+  while (head < shorter && old.ptr[head] == text.ptr[head]) head++;
+  while (!starts_line(old, head)) head--;
+  while (head + tail < shorter && old.ptr[old.len - 1 - tail] == text.ptr[text.len - 1 - tail])
+    tail++;
+  while (tail && !(starts_line(old, old.len - tail) && starts_line(text, text.len - tail))) tail--;
+  Patch patch = {0};
+  VEC_PUSH(self->arena, &patch.edits,
+           (TextEdit){{(uint32_t)head, (uint32_t)(old.len - tail)},
+                      str_slice(text, head, text.len - tail)});
+  edit_set_add_edits(self, document, &patch, NULL);
 }
 
 Str edit_set_end(EditSet *self) {

@@ -25,9 +25,11 @@ void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch,
 /* The same with no annotations, and with the edits that the patch makes to other files. */
 void edit_set_add_patch(EditSet *self, Document *document, const Patch *patch);
 
-/* These need edit_set_can_create(). */
+/* One edit, of the lines in which `text` differs from the document. */
+void edit_set_replace_text(EditSet *self, Document *document, Str text);
+
+/* It needs edit_set_can_create(). */
 void edit_set_create_file(EditSet *self, Str path, Str text);
-void edit_set_delete_file(EditSet *self, Str path);
 
 /* The JSON. */
 Str edit_set_end(EditSet *self);

@@ -143,8 +143,7 @@ void on_code_action_resolve(LspCall *call) {
 void execute_apply_action(LspCall *call) {
   Document *document;
   const Action *action = redeem(call, call->params, &document);
-  PendingEdit *pending_edit =
-      action ? pending_edit_new(call, DELIVERS_ACTION, action->title) : NULL;
+  PendingEdit *pending_edit = action ? pending_edit_new(call, NULL, action->title) : NULL;
   if (!pending_edit) return;
   Patch patch = action_patch(call->arena, document, action);
   edit_set_add_patch(&pending_edit->edits, document, &patch);

@@ -1,5 +1,6 @@
 #include "lsp/features/status.h"
 
+#include "lsp/edits/port_history.h"
 #include "lsp/session/handlers.h"
 
 void put_status(JsonWriter *out, Client *client, const Settings *settings) {
@@ -26,7 +27,7 @@ void put_status(JsonWriter *out, Client *client, const Settings *settings) {
   end_array(out);
   put_string(out, "rocmVersion",
              str_format(arena, "%d.%d", VERSION_ARG(settings->options.rocm.version)));
-  put_bool(out, "canUndo", client->undo != NULL);
+  put_bool(out, "canUndo", history_can_undo(client));
   end_object(out);
 }
 
@@ -40,4 +41,7 @@ void status_publish(Client *client) {
   client->status_hash = hash;
 }
 
-void on_status(LspCall *call) { put_status(&call->result, call->client, call_settings(call)); }
+void on_status(LspCall *call) {
+  history_refresh(call->client);
+  put_status(&call->result, call->client, call_settings(call));
+}

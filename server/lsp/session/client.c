@@ -1,6 +1,7 @@
 #include "lsp/session/client.h"
 
 #include "lsp/edits/apply_edit.h"
+#include "lsp/edits/port_history.h"
 #include "lsp/features/diagnostics.h"
 #include "lsp/session/handlers.h"
 #include "protocol/uri.h"
@@ -9,9 +10,10 @@ enum { PROCESS_CHECK_MS = 1000 };
 
 static void client_free(Client *self) {
   Server *server = self->server;
-  deliveries_free(self);
+  pending_edits_free(self);
   progress_bars_free(self);
-  undo_release(self->undo);
+  VEC_EACH (Document *const, open, &self->documents) history_note_close(*open);
+  while (self->unsaved_port) history_drop_unsaved(self);
   while (self->documents.len) document_close(*VEC_LAST(&self->documents));
   workspace_release(&self->workspace);
   configuration_release(&self->configuration);

@@ -43,8 +43,10 @@ struct Client {
   uint32_t status_hash;
   struct Pending *pending;
   struct ProgressBar *progress_bars;
-  struct PendingEdit *deliveries; /* edits that the client has yet to confirm */
-  struct Undo *undo;
+  struct PendingEdit *pending_edits; /* edits that the client has yet to confirm */
+  struct UnsavedPort *unsaved_port;  /* the latest; see port_history.h for these three */
+  Map awaited_saves;
+  bool has_journal;
 
   Arena scratch; /* of the message being handled */
   uv_timer_t process_watch;

@@ -1,27 +1,45 @@
-/* Writes a tree anew in another folder, and touches only what differs there. */
+/* Writes a tree anew in another folder. It replaces only files that are as it left them. */
 #pragma once
 
 #include "port/file_set.h"
+#include "port/write/transaction.h"
+
+/* The new port of a file that the user has edited gets this ending. */
+#define NEW_PORT_SUFFIX ".hipls-new"
 
 typedef struct {
-  Str from, to;
+  Arena *arena;
+  const Tree *tree;
+  Str to;
   bool with_all_files; /* or else, of Tree.others, just what a build may well need */
+  bool forces;         /* replace the user's files too */
+
+  /* Results. */
+  ProblemVec conflicts; /* the user's files, which lack a change of the source */
+  ProblemVec notes;
+  size_t left_out; /* files that only `with_all_files` copies */
 
   /* Private. */
-  Map folders; /* of `from`, to what became of each */
-} Mirror;
+  Str real_to;
+  bool needs_mark;
+  Map folders; /* below `to`, to what becomes of each */
+  Map manifest;
+  FileWriteVec writes;
+  ProblemVec failures;
+} OutFolder;
 
 /*
- * Creates the folders for the tree's files. If `to` lies in the project at `root`, later walks pass
- * over it. NULL on success; else why `to` will not do, as a phrase.
+ * Changes nothing. If `to` lies in the project at `root`, later walks will skip it. NULL on
+ * success; else why `to` will not do, as a phrase.
  */
-const char *mirror_prepare(Arena *arena, Mirror *self, const Tree *tree, Str root);
+const char *out_folder_open(OutFolder *self, Str root);
 
-/* Where `path`, a file below `from`, goes. */
-Str mirror_path(Arena *arena, const Mirror *self, Str path);
+/* Where `path`, a file below the tree's base, goes. */
+Str out_folder_path(Arena *arena, const OutFolder *self, Str path);
 
-/* On any thread. A new file takes the mode of `model`. NULL on success; else why not. */
-const char *mirror_write(Arena *scratch, const Mirror *self, Str path, Str model, Str text);
+/* Plans `text`, which it copies, for the place of `path`. A new file gets `mode`. False if the
+ * user's file stays there. */
+bool out_folder_add(OutFolder *self, Str path, Str text, int mode);
 
-/* Copies the files that are not ported, and the links. Returns how many files it left out. */
-size_t mirror_copy_rest(Arena *arena, Mirror *self, const Tree *tree, ProblemVec *problems);
+/* Adds the files that are not ported and the links, and writes all as one run in `to`'s journal. */
+WriteResult out_folder_write(OutFolder *self, unsigned jobs);

@@ -10,6 +10,11 @@
 #include <uv.h>
 #ifndef _WIN32
 #include <sys/file.h>
+#include <unistd.h>
+#endif
+#ifdef __linux__
+#include <linux/limits.h>
+#include <sys/xattr.h>
 #endif
 
 /* Without a loop or a callback, libuv's file calls run at once on the calling thread. */
@@ -95,6 +100,19 @@ int file_read(Arena *arena, Str path, Str *text) {
   return file_read_up_to(arena, path, SOURCE_MAX_BYTES, text);
 }
 
+int file_read_start(Arena *arena, Str path, size_t most_bytes, Str *text) {
+  int file = open_file(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY, 0);
+  if (file < 0) return file;
+  uv_fs_t request;
+  uv_buf_t buffer = uv_buf_init(arena_alloc_raw(arena, most_bytes + 1), (unsigned)most_bytes);
+  int count = finish(&request, uv_fs_read(NULL, &request, file, &buffer, 1, 0, NULL));
+  close_file(file);
+  if (count < 0) return count;
+  buffer.base[count] = '\0';
+  *text = (Str){buffer.base, (size_t)count};
+  return 0;
+}
+
 static int write_all(uv_file file, Str text) {
   enum { LARGEST_WRITE = 1 << 30 };
   while (text.len) {
@@ -108,8 +126,27 @@ static int write_all(uv_file file, Str text) {
   return 0;
 }
 
+/* False if some could not be copied. Access control lists are among them. */
+static bool copy_attributes(Str model, uv_file file) {
+  bool has_all = true;
+#ifdef __linux__
+  CPath path;
+  if (listxattr(c_path(&path, model), NULL, 0) <= 0) return true;
+  char *names = heap_alloc(XATTR_LIST_MAX + XATTR_SIZE_MAX), *value = names + XATTR_LIST_MAX;
+  ssize_t length = listxattr(path.text, names, XATTR_LIST_MAX);
+  for (const char *name = names; name - names < length; name += strlen(name) + 1) {
+    ssize_t size = getxattr(path.text, name, value, XATTR_SIZE_MAX);
+    has_all &= size >= 0 && fsetxattr(file, name, value, (size_t)size, 0) == 0;
+  }
+  free(names);
+#endif
+  return has_all;
+}
+
 int file_write_new(Str path, Str text, NewFile how) {
-  uv_file file = open_file(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, how.mode & 0777);
+  /* A read-only file takes no attributes, so it gets its mode last. */
+  int mode = (how.mode & 0777) | (how.owned_like.len ? S_IWUSR : 0);
+  uv_file file = open_file(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode);
   if (file < 0) return file;
   uv_fs_t request;
   uv_stat_t model;
@@ -118,8 +155,10 @@ int file_write_new(Str path, Str text, NewFile how) {
   if (how.owned_like.len && status_of(how.owned_like, true, &model) == 0) {
     finish(&request, uv_fs_fchown(NULL, &request, file, (uv_uid_t)model.st_uid,
                                   (uv_gid_t)model.st_gid, NULL));
-    finish(&request, uv_fs_fchmod(NULL, &request, file, how.mode, NULL));
+    if (!copy_attributes(how.owned_like, file) && how.loses_attributes)
+      *how.loses_attributes = true;
   }
+  if (how.owned_like.len) finish(&request, uv_fs_fchmod(NULL, &request, file, how.mode, NULL));
   if (err == 0 && how.is_synced) err = finish(&request, uv_fs_fsync(NULL, &request, file, NULL));
   int close_err = close_file(file);
   if (err == 0) err = close_err;
@@ -152,20 +191,16 @@ int file_touch(Str path) {
   return set_time(path, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
 }
 
-#define TEMPORARY_PREFIX ".hipls-"
-#define TEMPORARY_SUFFIX ".tmp"
+int file_check_writable(Str path) {
+  CPath name;
+  uv_fs_t request;
+  return finish(&request, uv_fs_access(NULL, &request, c_path(&name, path), W_OK, NULL));
+}
 
 /* The address of a local sets threads apart. */
 static Str temporary_beside(Arena *arena, Str path) {
-  Str name = str_format(arena, TEMPORARY_PREFIX "%d-%p" TEMPORARY_SUFFIX, (int)uv_os_getpid(),
-                        (void *)arena);
+  Str name = str_format(arena, ".hipls-%d-%p.tmp", (int)uv_os_getpid(), (void *)arena);
   return path_resolve(arena, path_folder(path), name);
-}
-
-static int rename_or_discard(Str temporary, Str path, int err) {
-  if (err == 0) err = file_rename(temporary, path);
-  if (err < 0) file_remove(temporary);
-  return err;
 }
 
 static int write_through_temporary(Str path, Str text, NewFile how, bool may_replace) {
@@ -177,7 +212,8 @@ static int write_through_temporary(Str path, Str text, NewFile how, bool may_rep
     err = file_write_new(temporary, text, how);
   }
   if (err == 0 && !may_replace && link_info(path).type != FILE_MISSING) err = UV_EEXIST;
-  err = rename_or_discard(temporary, path, err);
+  if (err == 0) err = file_rename(temporary, path);
+  if (err < 0) file_remove(temporary);
   arena_release(&scratch);
   return err;
 }
@@ -194,22 +230,13 @@ int file_create(Str path, Str text, int mode) {
   return write_through_temporary(path, text, (NewFile){mode}, false);
 }
 
-int file_put(Str path, Str text, int mode) {
-  return write_through_temporary(path, text, (NewFile){mode}, true);
-}
-
-int file_copy(Str from, Str to) {
-  Arena scratch = {0};
-  Str temporary = temporary_beside(&scratch, to);
-  CPath name;
+int file_copy_new(Str from, Str to) {
+  CPath old_name, new_name;
   uv_fs_t request;
-  file_remove(temporary);
-  int err = finish(&request, uv_fs_copyfile(NULL, &request, c_path(&name, from), temporary.ptr,
-                                            UV_FS_COPYFILE_EXCL | UV_FS_COPYFILE_FICLONE, NULL));
-  if (err == 0) err = set_time(temporary, (double)file_info(from).modified);
-  err = rename_or_discard(temporary, to, err);
-  arena_release(&scratch);
-  return err;
+  int err = finish(&request,
+                   uv_fs_copyfile(NULL, &request, c_path(&old_name, from), c_path(&new_name, to),
+                                  UV_FS_COPYFILE_EXCL | UV_FS_COPYFILE_FICLONE, NULL));
+  return err < 0 ? err : set_time(to, (double)file_info(from).modified);
 }
 
 int link_read(Arena *arena, Str path, Str *target) {
@@ -277,21 +304,6 @@ int folder_list(Arena *arena, Str path, FolderEntryVec *entries) {
   return finish(&request, count < 0 ? count : 0);
 }
 
-void folder_sweep(Str path) {
-  Arena scratch = {0};
-  FolderEntryVec entries = {0};
-  folder_list(&scratch, path, &entries);
-  VEC_EACH (const FolderEntry, entry, &entries) {
-    if (!str_starts_with(entry->name, STR(TEMPORARY_PREFIX)) ||
-        !str_ends_with(entry->name, STR(TEMPORARY_SUFFIX)))
-      continue;
-    long owner = strtol(entry->name.ptr + strlen(TEMPORARY_PREFIX), NULL, 10);
-    if (owner > 0 && owner <= INT32_MAX && uv_kill((int)owner, 0) == UV_ESRCH)
-      file_remove(path_resolve(&scratch, path, entry->name));
-  }
-  arena_release(&scratch);
-}
-
 static FileInfo info_of(Str path, bool follows_links) {
   uv_stat_t status;
   if (status_of(path, follows_links, &status) != 0) return (FileInfo){FILE_MISSING};
@@ -300,7 +312,7 @@ static FileInfo info_of(Str path, bool follows_links) {
                    : S_ISLNK(status.st_mode) ? FILE_LINK
                                              : FILE_SPECIAL,
                    (int)(status.st_mode & 07777), .size = status.st_size,
-                   .modified = status.st_mtim.tv_sec};
+                   .modified = status.st_mtim.tv_sec, .hard_links = status.st_nlink};
   uint64_t parts[] = {status.st_ino, status.st_size, (uint64_t)status.st_ctim.tv_sec,
                       (uint64_t)status.st_ctim.tv_nsec, (uint64_t)status.st_mtim.tv_nsec};
   for (size_t i = 0; i < COUNT_OF(parts); i++)

@@ -6,6 +6,9 @@
 /* Refuses what is no regular file (UV_EISDIR, UV_EINVAL) or is over SOURCE_MAX_BYTES (UV_E2BIG). */
 int file_read(Arena *arena, Str path, Str *text);
 int file_read_up_to(Arena *arena, Str path, size_t most_bytes, Str *text);
+
+/* The first `most_bytes` of a regular file. */
+int file_read_start(Arena *arena, Str path, size_t most_bytes, Str *text);
 int file_read_stream(Arena *arena, int descriptor, Str *text);
 
 /* Leaves the old contents or the new, whatever happens. A file that exists keeps its mode. */
@@ -14,24 +17,25 @@ int file_replace(Str path, Str text, int mode_if_new);
 /* The same, but UV_EEXIST if `path` is there. */
 int file_create(Str path, Str text, int mode);
 
-/* The same, for a caller who knows that it is not. */
-int file_put(Str path, Str text, int mode);
-
 typedef struct {
   int mode;
-  Str owned_like; /* a file whose owner to take, as far as allowed; may be empty */
+  Str owned_like; /* a file whose owner and extended attributes to take, if allowed; may be empty */
   bool is_synced; /* on the disk itself before the call returns */
+  bool *loses_attributes; /* set if it could not take them all; may be NULL */
 } NewFile;
 
 /* The step below those: a kill can leave a part of the file. UV_EEXIST even for a link. */
 int file_write_new(Str path, Str text, NewFile how);
 
-/* Of any size, with its mode and time. Like file_replace(), it is whole or not there. */
-int file_copy(Str from, Str to);
+/* The same for a copy of any size, with its mode and time. */
+int file_copy_new(Str from, Str to);
 
 int file_rename(Str from, Str to);
 int file_remove(Str path);
 int file_touch(Str path);
+
+/* Whether this process may change the file, or the entries of the folder. */
+int file_check_writable(Str path);
 
 int link_read(Arena *arena, Str path, Str *target);
 int link_create(Str path, Str target);
@@ -62,6 +66,7 @@ typedef struct {
   uint64_t stamp;
   uint64_t size;
   int64_t modified; /* in seconds */
+  uint64_t hard_links;
 } FileInfo;
 
 FileInfo file_info(Str path);
@@ -69,9 +74,6 @@ FileInfo link_info(Str path); /* of the link itself, if it is one */
 
 /* Whether `descriptor` is open on the regular file `path`. */
 bool file_is_open_as(Str path, int descriptor);
-
-/* Removes what file_replace() and its kin left there in a process that was killed. */
-void folder_sweep(Str path);
 
 /* Without links; empty on failure. */
 Str file_real_path(Arena *arena, Str path);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
+#include "project/files/encoding.h"
 #include "project/files/files.h"
 
 void ignore_add(Arena *arena, IgnoreList *self, Str line) {
@@ -20,7 +21,7 @@ void ignore_add(Arena *arena, IgnoreList *self, Str line) {
 
 const IgnoreList *ignore_add_file(Arena *arena, const IgnoreList *outer, Str folder, Str name) {
   Str text;
-  if (file_read(arena, path_resolve(arena, folder, name), &text) < 0) return outer;
+  if (file_read_text(arena, path_resolve(arena, folder, name), &text) < 0) return outer;
   IgnoreList *self = ARENA_NEW(arena, IgnoreList);
   *self = (IgnoreList){folder, .outer = outer};
   for (text = str_skip(text, utf8_bom_length(text)); text.len;)

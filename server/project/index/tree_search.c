@@ -1,7 +1,7 @@
 #include "project/index/tree_search.h"
 
 #include "engine/prefilter.h"
-#include "project/files/files.h"
+#include "project/files/encoding.h"
 #include "project/index/index.h"
 
 /* What glance.h makes of a file. */
@@ -26,7 +26,8 @@ static void index_words(Project *self, const StrVec *files) {
   for (uint32_t i = 0; i < files->len; i++) {
     arena_reset(&scratch);
     Str text;
-    if (file_read(&scratch, files->items[i], &text) == 0) word_index_add(&self->words, i, text);
+    if (file_read_text(&scratch, files->items[i], &text) == 0)
+      word_index_add(&self->words, i, text);
   }
   arena_release(&scratch);
   word_index_finish(&self->words);

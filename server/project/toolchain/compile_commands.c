@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/strbuf.h"
+#include "project/files/encoding.h"
 #include "project/files/files.h"
 #include "project/files/json_file.h"
 
@@ -89,7 +90,7 @@ static void load(CompileCommands *self) {
   Problem *problem = &self->problem;
   Str text;
   *problem = (Problem){self->path};
-  int err = file_read(&scratch, self->path, &text);
+  int err = file_read_text(&scratch, self->path, &text);
   bool is_empty = err == 0 && str_trim(text).len == 0;
   if (err == 0) self->database = json_loadb(text.ptr, text.len, 0, NULL);
   /* Joining the fragments of `clang -MJ` leaves a trailing comma. The lenient way is slower. */

@@ -19,7 +19,7 @@ static Str with_plain_spaces(Arena *arena, Str text) {
 }
 
 const char *flag_file_read(Arena *arena, Str path, Str *text) {
-  int err = file_read(arena, path, text);
+  int err = file_read_text(arena, path, text);
   if (err < 0) return file_error_text(err);
   const char *refusal = encoding_refusal(*text);
   *text = with_plain_spaces(arena, str_skip(*text, utf8_bom_length(*text)));

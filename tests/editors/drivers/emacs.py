@@ -37,8 +37,21 @@ class Emacs(Editor):
         )
         shutil.copy(Path(__file__).with_name("emacs-driver.el"), config / "init.el")
         self.socket = config / "socket"
-        self.spawn(PROGRAMS / "emacs", cwd=self.project)
+        self.launch()
+
+    def launch(self):
+        self.process = self.spawn(PROGRAMS / "emacs", cwd=self.project)
         wait_for(self.socket.exists)
+
+    def restart(self):
+        self.do("(run-at-time 0.1 nil #'kill-emacs)")
+        self.process.wait()
+        self.socket.unlink(missing_ok=True)
+        self.launch()
+
+    def agree_to_save(self, name, agrees):
+        wait_for_text(lambda: self.value("(minibuffer-prompt)"), f"unsaved edits in {name}")
+        self.keys("y" if agrees else "n")
 
     def value(self, form):
         call = f'(driver-eval "{base64.b64encode(form.encode()).decode()}")'

@@ -31,15 +31,34 @@ class Neovim(Editor):
         config = self.home / ".config/nvim"
         config.mkdir(parents=True)
         (config / "init.lua").write_text(INIT + self.install(self.publish_repository()))
+        self.launch()
+        self.callback(lambda: self.nvim.close())
+        self.callback(self.keys, "<C-\\><C-n>:qall!<CR>")
+
+    def launch(self):
         socket = self.folder / "socket"
         terminal = ("xterm", "-fa", "DejaVu Sans Mono", "-fs", "12", "-geometry", "120x26+0+0")
         terminal += ("-b", "0", "-bw", "0", "-bg", "black", "-fg", "white")
-        self.spawn(*terminal, "-e", self.installation / "bin/nvim", "--listen", socket, cwd=self.project)
+        program = (self.installation / "bin/nvim", "--listen", socket)
+        self.process = self.spawn(*terminal, "-e", *program, cwd=self.project)
         wait_for(socket.exists)
         self.nvim = pynvim.attach("socket", path=str(socket))
-        self.callback(self.nvim.close)
-        self.callback(self.keys, "<C-\\><C-n>:qall!<CR>")
         wait_for(lambda: self.lua("return vim.v.vim_did_enter == 1"))
+
+    def restart(self):
+        self.nvim.command("qall!", async_=True)
+        self.process.wait()
+        self.nvim.close()
+        self.launch()
+
+    def agree_to_save(self, name, agrees):
+        def is_asking():
+            return self.nvim.api.get_mode()["mode"] == "c"
+
+        wait_for(lambda: any(b'"unsaved"' in log.read_bytes() for log in self.traffic.glob("*.server")))
+        wait_for(is_asking)
+        self.keys("1<CR>" if agrees else "2<CR>")
+        wait_for(lambda: not is_asking())
 
     def install(self, url):
         return f"vim.pack.add({{ '{url}' }}, {{ confirm = false }})\n"

@@ -80,6 +80,18 @@ class VSCode(Editor):
         address = wait_for(lambda: re.search(r"http://127\.0\.0\.1:\d+", (self.folder / "log").read_text()))
         self.start_browser()
         self.browser.get(f"{address[0]}/?folder={quote(str(self.project))}")
+        self.connect()
+
+    def restart(self):
+        (self.folder / "socket").unlink()
+        self.browser.refresh()
+        self.connect()
+
+    def agree_to_save(self, name, agrees):
+        wait_for_text(lambda: "".join(self.shown(".monaco-dialog-box")), f"unsaved edits in {name}")
+        self.click(".monaco-dialog-box .monaco-button", "Port and Save" if agrees else "Cancel")
+
+    def connect(self):
         wait_for((self.folder / "socket").exists)
         connection = self.enter_context(socket.socket(socket.AF_UNIX))
         connection.settimeout(600)

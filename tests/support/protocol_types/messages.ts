@@ -40,6 +40,8 @@ interface PortResult {
   fixed: number;
   left: number;
   message: string;
+  kept?: string[];
+  unsaved?: string[];
 }
 interface OwnParams {
   '$/progress': {
@@ -89,7 +91,7 @@ type Place = { textDocument?: lsp.TextDocumentIdentifier; position?: lsp.Positio
 type Nothing = Record<string, never>;
 interface OwnArguments {
   'hipls.portFile': Fixes & { uri: string; version?: number; range?: lsp.Range };
-  'hipls.portWorkspace': Fixes & { uri?: string };
+  'hipls.portWorkspace': Fixes & { uri?: string; ifSaved?: boolean };
   'hipls.undo': Nothing;
   'hipls.applyAction': object;
   'hipls.setTarget': { arch?: string[] | null; rocmVersion?: string | null };

@@ -10,6 +10,13 @@ local M = {}
 --- @param should_save? fun(bufnr: integer): boolean
 function M.run(command, argument, should_save)
   client.execute(command, argument, function(result)
+    if result.unsaved then
+      return vim.ui.select({ 'Port and save', 'Cancel' }, { prompt = result.message }, function(_, choice)
+        if choice == 1 then
+          M.run(command, vim.tbl_extend('force', argument, { ifSaved = false }), should_save)
+        end
+      end)
+    end
     if should_save then
       for _, bufnr in ipairs(vim.tbl_filter(should_save, vim.tbl_map(vim.uri_to_bufnr, result.uris))) do
         require('hipls.edits').save(bufnr)
@@ -62,7 +69,7 @@ end
 
 --- @param fixes? string
 function M.workspace(fixes)
-  M.run('hipls.portWorkspace', { fixes = fixes }, vim.api.nvim_buf_is_loaded)
+  M.run('hipls.portWorkspace', { fixes = fixes, ifSaved = true }, vim.api.nvim_buf_is_loaded)
 end
 
 --- A buffer that was in step with its file stays so.

@@ -126,7 +126,7 @@ def test_a_file_that_is_named_twice_is_done_once(tmp_path):
 def test_nvidias_libraries_stay_unported_unless_asked_for(marker, folder, name, tmp_path):
     tree = tree_of(tmp_path / "my-thrust-app", marker, f"{folder}/more/a.cu", "include/cubic.h")
     done = run_hipls("port", "--write", ".", cwd=tree)
-    assert f"{folder}: a copy of {name}" in done.stderr.decode()
+    assert f"{folder}: this copy of {name}" in done.stderr.decode()
     assert (tree / folder / "more/a.cu").read_text() == (tree / marker).read_text() == CUDA
     assert (tree / "include/cubic.h").read_text() == HIP
     assert checked_files(tree) == set()

@@ -117,7 +117,7 @@ def test_a_disk_that_fills_at_any_point_leaves_all_or_nothing(way, faulty, tmp_p
         done = trial.port({**faulty, "FULL_AT": str(point)}, status=(0, 2))
         if done.returncode:
             refusals += 1
-            assert b"no space left on device; no file was changed" in done.stderr
+            assert b"no space left on device" in done.stderr and b"no file was changed" in done.stderr
             assert snapshot(tmp_path) == trial.original
         else:
             assert snapshot(tmp_path, without=[JOURNAL]) == trial.ported
@@ -149,14 +149,16 @@ def test_a_limit_on_file_size_is_a_full_disk_too(tmp_path):
 def test_a_kill_leaves_no_part_of_a_file_in_another_tree(faulty, tmp_path):
     tree, out = write_tree(tmp_path / "tree", FILES), tmp_path / "out"
     command = ["port", "--jobs", "1", "--out", out, tree]
+    run_hipls(*command)  # so that every later run finds the folder remembered
+    shutil.rmtree(out)
     calls = count_calls(run_hipls(*command, env=faulty))
-    whole = snapshot(out)
+    whole = snapshot(out, without=[JOURNAL])
     for point in range(1, calls, 7):
-        shutil.rmtree(out)
+        shutil.rmtree(out, ignore_errors=True)
         run_hipls(*command, env={**faulty, "KILL_AT": str(point)}, status=-signal.SIGKILL)
         assert all(".hipls-" in name or entry == whole[name] for name, entry in snapshot(out).items())
         run_hipls(*command)
-        assert snapshot(out) == whole
+        assert snapshot(out, without=[JOURNAL]) == whole
 
 
 def fill_a_real_disk(disk):

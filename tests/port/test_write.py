@@ -1,6 +1,7 @@
 """--write, its backups, and undo."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -93,7 +94,7 @@ def test_runs_are_undone_one_by_one(tree):
     append(tree / "a.cu", EDIT)
     between = snapshot(tree)
     write(tree, "--rename")
-    assert b"run before" in run_hipls("undo", cwd=tree).stderr
+    assert b"port before" in run_hipls("undo", cwd=tree).stderr
     assert snapshot(tree) == between
 
 
@@ -144,17 +145,69 @@ def test_undo_finds_the_tree_from_where_the_port_was_run(tree, tmp_path):
     assert (tree / "a.cu").read_text() == (other / "a.cu").read_text() == CUDA
 
 
-def test_a_folder_that_cannot_be_written_is_named_and_the_rest_is_done(tree):
-    before = snapshot(tree)
-    (tree / "src").chmod(0o555)
-    command = [*without_privileges(), HIPLS, "port", "--write", "."]
+@pytest.mark.parametrize("flags", ["--write", "--write --rename", "--out ../out"])
+@pytest.mark.parametrize("locked", ["src", "include"])
+def test_if_one_file_cannot_be_written_none_is(flags, locked, tree, tmp_path):
+    write_tree(tree, {".hipls.json": '{"headerFolder": "include"}', "include/plain.h": ""})
+    write_tree(tmp_path / "out", {"src/mine": "", "include/mine": ""})
+    before = snapshot(tmp_path)
+    folder = (tmp_path / "out" if "--out" in flags else tree) / locked
+    folder.chmod(0o555)
+    command = [*without_privileges(), HIPLS, "port", *flags.split(), "."]
     done = subprocess.run(command, cwd=tree, capture_output=True, text=True)
-    (tree / "src").chmod(0o755)
-    assert done.returncode == 2 and "src/b.cu: permission denied" in done.stderr
-    assert (tree / "a.cu").read_text() == HIP
-    append(tree / "src/b.cu", EDIT)  # the run left it alone, so this is no obstacle
+    folder.chmod(0o755)
+    assert done.returncode == 2 and re.search(f"{locked}/.*: permission denied", done.stderr)
+    assert "no file was changed" in done.stderr and "fixes in" not in done.stderr
+    assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize("flags", ["", "--no-backup --rename"])
+def test_extended_attributes_survive_a_port_and_its_undo(flags, tree):
+    os.setxattr(tree / "a.cu", "user.origin", b"mine")
+    (tree / "a.cu").chmod(0o444)
+    command = [*without_privileges(), HIPLS, "port", "--write", *flags.split(), "."]
+    said = subprocess.run(command, cwd=tree, capture_output=True, text=True, check=True).stderr
+    ported = tree / ("a.hip" if flags else "a.cu")
+    assert os.getxattr(ported, "user.origin") == b"mine" and ported.read_text() == HIP
+    assert f"{ported.name}: the file is read-only" in said
     run_hipls("undo", cwd=tree)
-    assert snapshot(tree).keys() == before.keys() and (tree / "a.cu").read_text() == CUDA
+    assert os.getxattr(tree / "a.cu", "user.origin") == b"mine"
+
+
+def test_a_hard_link_that_is_parted_is_named_and_its_other_name_keeps_the_original(tree, tmp_path):
+    os.link(tree / "a.cu", tmp_path / "snapshot.cu")
+    assert "a.cu: the ported file is no longer a hard link" in write(tree)
+    assert (tmp_path / "snapshot.cu").read_text() == CUDA
+
+
+def test_a_file_that_was_moved_is_named_and_comes_back_only_by_force(tree):
+    write(tree, "--no-backup")
+    (tree / "a.cu").rename(tree / "moved.cu")
+    for _ in range(2):
+        assert b"a.cu: not restored: it was moved" in run_hipls("undo", cwd=tree, status=2).stderr
+    assert not (tree / "a.cu").exists() and (tree / "src/c.cuh").read_text() == CUDA
+    assert b"a.cu: it was missing" in run_hipls("undo", "--force", cwd=tree).stderr
+    assert (tree / "a.cu").read_text() == CUDA and not (tree / JOURNAL).exists()
+
+
+def test_an_edited_file_does_not_block_the_ports_before(tree):
+    run_hipls("port", "--write", "src", cwd=write_tree(tree, {".hipls.json": "{}"}))
+    write(tree)
+    append(tree / "a.cu", EDIT)
+    assert b"a.cu: not restored" in run_hipls("undo", cwd=tree, status=2).stderr
+    assert (tree / "src/c.cuh").read_text() == HIP
+    run_hipls("undo", cwd=tree)
+    assert (tree / "src/c.cuh").read_text() == CUDA and (tree / "a.cu").read_text() == HIP + EDIT
+    assert b"your version is now a.cu.edited" in run_hipls("undo", "--force", cwd=tree).stderr
+    assert (tree / "a.cu").read_text() == CUDA and (tree / "a.cu.edited").read_text() == HIP + EDIT
+
+
+@pytest.mark.parametrize("edited, stays", [("a.cu", False), ("src/b.cu", True)])
+def test_the_support_header_stays_only_for_a_kept_file_that_includes_it(edited, stays, tree):
+    write(tree)
+    append(tree / edited, EDIT)
+    run_hipls("undo", cwd=tree, status=2)
+    assert (tree / "hipls_support.h").exists() == stays
 
 
 def test_runs_at_the_same_time_lose_nothing(tree):
@@ -175,7 +228,7 @@ def test_runs_at_the_same_time_lose_nothing(tree):
     [
         (lambda text: text[:-30], b"damaged"),
         (lambda text: text.replace(b"cudaFree", b"cudaFrei"), b"damaged"),
-        (lambda text: text.replace(b"hipls-undo 1", b"hipls-undo 2"), b"later release"),
+        (lambda text: text.replace(b"hipls-undo 2", b"hipls-undo 3"), b"later release"),
     ],
 )
 def test_a_record_that_cannot_be_read_changes_nothing(spoil, message, tree):

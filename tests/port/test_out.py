@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from cli.trees import CUDA, HIP, JOURNAL, NEEDS_SUPPORT, snapshot
+from cli.trees import CUDA, HIP, JOURNAL, NEEDS_SUPPORT, RECORDS, snapshot
 from support.cli import run_hipls, write_tree
 
 FILES = {
@@ -24,7 +24,7 @@ def times(folder):
     return {
         path: (path.lstat().st_ino, path.lstat().st_mtime_ns)
         for path in folder.rglob("*")
-        if not path.is_dir()
+        if not path.is_dir() and not set(path.parts) & set(RECORDS)
     }
 
 
@@ -34,7 +34,7 @@ def test_the_other_tree_is_what_writing_in_place_gives(tree, tmp_path):
     run_hipls("port", "--out", tmp_path / "new/out", "--all-files", tree)
     assert snapshot(tree) == before
     run_hipls("port", "--write", "--no-backup", tree)
-    assert snapshot(tmp_path / "new/out") == snapshot(tree, without=[JOURNAL])
+    assert snapshot(tmp_path / "new/out", without=RECORDS) == snapshot(tree, without=[JOURNAL])
 
 
 def test_other_files_are_left_out_and_counted(tree, tmp_path):
@@ -89,7 +89,7 @@ def test_an_unported_library_comes_along(tree, tmp_path):
     assert (tmp_path / "out/deps/cub/cub.cuh").read_text() == CUDA
 
 
-def test_rename_mends_includes(tree):
+def test_rename_updates_includes(tree):
     write_tree(tree, {"all.cu": '#include "src/a.cu"\n#include <b.cu>\n#include "elsewhere.cu" // a.cu\n'})
     run_hipls("port", "--write", "--rename", "--no-backup", ".", cwd=tree)
     assert not list(tree.rglob("*.cu")) and (tree / "src/a.hip").read_text() == HIP
@@ -100,7 +100,7 @@ def test_rename_mends_includes(tree):
     )
 
 
-def test_rename_mends_build_files(tree):
+def test_rename_updates_build_files(tree):
     write_tree(tree, {
         "CMakeLists.txt": "project(app LANGUAGES CUDA)\nadd_executable(app src/a.cu src/b.cu)\n",
         "src/Makefile": "app: a.cu b.cu\n\tnvcc -o $@ a.cu b.cu\n",
@@ -111,7 +111,7 @@ def test_rename_mends_build_files(tree):
         assert "a.hip" in text and "b.hip" in text and ".cu" not in text
 
 
-def test_rename_of_a_part_mends_the_rest_of_the_project_and_ports_none_of_it(tree):
+def test_rename_of_a_part_updates_the_rest_of_the_project_and_ports_none_of_it(tree):
     write_tree(tree, {".hipls.json": "{}", "user.cu": '#include "src/a.cu"\n#include "src/b.cu"\n' + CUDA})
     run_hipls("port", "--write", "--rename", "src/a.cu", cwd=tree)
     assert (tree / "user.cu").read_text() == '#include "src/a.hip"\n#include "src/b.cu"\n' + CUDA

@@ -1,0 +1,14 @@
+/* What a file's name and text tell about it, when hipls has no parser for its kind. */
+#pragma once
+
+#include "base/arena.h"
+
+/* Prose, data, images, archives, compiled files and backups, by their names. */
+bool is_prose_or_data(Str path);
+
+/* Whether a decoded text of any language holds CUDA, or builds with nvcc, outside its comments. */
+bool text_holds_cuda(Str text);
+
+/* Whether a port as C++ would spoil this file, which is neither a source nor a build file by name.
+ */
+bool is_other_language(Str path, Str text);
