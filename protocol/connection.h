@@ -53,6 +53,7 @@ typedef void ResponseHandler(void *context, const json_t *result);
 void connection_request(Connection *self, const char *method, Str params,
                         ResponseHandler *on_response, void *context);
 
+/* Each sends the answer, and frees the request. */
 void request_reply(Request *self, Str result);
 void request_fail(Request *self, ErrorCode code, Str message);
 

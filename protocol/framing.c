@@ -4,6 +4,7 @@
  */
 #include "protocol/framing.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { LONGEST_LENGTH_HEADER = 64, LONGEST_HEADER = 8192, KEPT_CAPACITY = 1 << 20 };
@@ -22,7 +23,10 @@ char *frame_reader_space(FrameReader *self, size_t size) {
   return self->bytes + self->len;
 }
 
-void frame_reader_commit(FrameReader *self, size_t size) { self->len += size; }
+void frame_reader_commit(FrameReader *self, size_t size) {
+  assert(size <= self->cap - self->len);
+  self->len += size;
+}
 
 void frame_reader_release(FrameReader *self) {
   free(self->bytes);
@@ -84,7 +88,7 @@ static bool read_header_line(FrameReader *self, Frame *frame, Str line) {
   Str value;
   size_t header = find_length_header(line, &value);
   if (header != STR_NPOS && header > 0)
-    return skip_junk(self, frame, header, "stray bytes stand between two messages");
+    return skip_junk(self, frame, header, "there are stray bytes between two messages");
   if (header != STR_NPOS) {
     const char *error = parse_length(value, &self->body_len);
     self->is_lost = false;

@@ -1,4 +1,4 @@
-/* Cuts a stream of bytes into the messages of LSP, and finds its feet after junk. */
+/* Cuts a stream of bytes into the messages of LSP, and recovers after junk. */
 #pragma once
 
 #include "base/arena.h"
@@ -14,7 +14,7 @@ typedef struct {
   size_t body_len;
   enum { BETWEEN_FRAMES, IN_HEADERS, AFTER_LENGTH, IN_BODY } state;
   bool has_other_charset;
-  bool is_lost; /* a error was reported, and no body has come since */
+  bool is_lost; /* an error was reported, and no body has come since */
 } FrameReader;
 
 typedef struct {

@@ -11,6 +11,7 @@ enum { JSON_MOST_VALUES = 1000000 };
 /*
  * Parses as jansson does, but takes all that editors put into strings, so that no position shifts:
  * NUL and bytes that are not UTF-8 stay as they are, and a lone surrogate becomes U+FFFD.
+ * The caller owns the result. NULL, with `*error` set, if the text is not JSON.
  */
 json_t *json_parse_message(Str text, json_error_t *error);
 

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "base/vec.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 enum { MILESTONE_BYTES = 256, NEAR_LINES = 8 };
@@ -72,6 +73,7 @@ void text_free(Text *self) {
 Str text_bytes(const Text *self) { return (Str){self->bytes, self->len}; }
 
 void text_replace(Text *self, Range range, Str bytes) {
+  assert(range.start <= range.end && range.end <= self->len);
   size_t len = self->len - (range.end - range.start) + bytes.len;
   if (len >= self->cap)
     move_to_new_storage(self, len + len / 8 + 64);
@@ -82,7 +84,7 @@ void text_replace(Text *self, Range range, Str bytes) {
   if (bytes.len) memcpy(self->bytes + range.start, bytes.ptr, bytes.len);
   self->storage->len = self->len = len;
 
-  /* The edit may join what stands just before it: a CR, or the first bytes of a character. */
+  /* The edit may join what comes just before it: a CR, or the first bytes of a character. */
   while (self->line_starts.len > 1 && *VEC_LAST(&self->line_starts) >= range.start)
     self->line_starts.len--;
   while (self->milestones.len > 1 && VEC_LAST(&self->milestones)->offset + 4 > range.start)

@@ -1,4 +1,5 @@
-/* A text that a client edits, and the way between its byte offsets and the client's positions. */
+/* A text that a client edits, and the conversion between its byte offsets and the client's
+ * positions. */
 #pragma once
 
 #include "base/arena.h"
@@ -18,9 +19,12 @@ void text_free(Text *self);
 
 /* Borrowed: valid until the next text_replace(). */
 Str text_bytes(const Text *self);
+/* `range` must lie within the text. Copies `bytes`, which must not point into it. */
 void text_replace(Text *self, Range range, Str bytes);
 
-/* The bytes as they are now, for any thread. They are copied only if the text is edited meanwhile.
+/*
+ * The bytes as they are now, for any thread. They are copied only if the text is edited meanwhile.
+ * Release each result of text_share() once; shared_text_release() takes NULL.
  */
 typedef struct SharedText SharedText;
 SharedText *text_share(Text *self);

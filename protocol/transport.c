@@ -2,6 +2,7 @@
 
 #include "protocol/library_memory.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #ifndef _WIN32
@@ -184,6 +185,7 @@ static void break_off(Transport *self) {
 }
 
 void transport_start(Transport *self, FrameReader *reader, TransportEvents events) {
+  assert(!self->reader && reader);
   self->reader = reader;
   self->events = events;
   transport_set_reading(self, true);

@@ -11,6 +11,7 @@ typedef enum {
   PLACE_EXACT,
 } PlaceFit;
 
+/* Takes any JSON value, and NULL. `*offset` is set unless the result is PLACE_MALFORMED. */
 PlaceFit read_position(Text *text, const json_t *position, uint32_t *offset);
 
 /* A range that ends before it starts is turned round, and counts as clamped. */

@@ -2,6 +2,7 @@
 
 #include "base/out_of_memory.h"
 
+#include <assert.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #ifdef __linux__
@@ -79,6 +80,7 @@ void *arena_alloc_slowly(Arena *self, size_t size) {
 void arena_expect_much(Arena *self) { add_block(self, LARGEST_STEP); }
 
 void *arena_grow(Arena *self, void *memory, size_t old_size, size_t new_size) {
+  assert(old_size <= new_size);
   char *bytes = memory;
   bool is_last = bytes && bytes + footprint(old_size) == self->next;
   if (is_last && footprint(new_size) <= (size_t)(self->limit - bytes)) {

@@ -2,6 +2,8 @@
 
 #include "base/utf8.h"
 
+#include <assert.h>
+
 Lines lines_index(Arena *arena, Str text) {
   Lines self = {text};
   VEC_PUSH(arena, &self.starts, 0);
@@ -32,6 +34,7 @@ uint32_t lines_find(const Lines *self, uint32_t offset) {
 }
 
 Range lines_range(const Lines *self, uint32_t line) {
+  assert(line < self->starts.len);
   uint32_t start = self->starts.items[line];
   if (line + 1 == self->starts.len) return (Range){start, (uint32_t)self->text.len};
   uint32_t end = self->starts.items[line + 1];
@@ -40,6 +43,7 @@ Range lines_range(const Lines *self, uint32_t line) {
 }
 
 uint32_t line_start(Str text, uint32_t offset) {
+  assert(offset <= text.len);
   size_t first = utf8_bom_length(text);
   while (offset > first && !is_line_end(text.ptr[offset - 1])) offset--;
   return offset;

@@ -8,13 +8,13 @@ typedef struct {
   VEC(uint32_t) starts; /* never empty */
 } Lines;
 
-Lines lines_index(Arena *arena, Str text);
-uint32_t lines_find(const Lines *self, uint32_t offset);
+Lines lines_index(Arena *arena, Str text);               /* borrows `text` */
+uint32_t lines_find(const Lines *self, uint32_t offset); /* the last line, for one past the end */
 
 /* Without its line end. `line` must exist. */
 Range lines_range(const Lines *self, uint32_t line);
 
-/* These scan from `offset`, and need no index. */
+/* These scan from `offset`, which is at most the length, and need no index. */
 uint32_t line_start(Str text, uint32_t offset);
 uint32_t line_end(Str text, uint32_t offset); /* before the line end */
 uint32_t next_line_start(Str text, uint32_t offset);

@@ -18,7 +18,7 @@ size_t str_find_char(Str s, char c) {
   return hit ? (size_t)(hit - s.ptr) : STR_NPOS;
 }
 
-/* The searches below pass over eight bytes at a time, on any processor. */
+/* The searches below skip eight bytes at a time, on any processor. */
 enum { WORD = sizeof(uint64_t) };
 
 static uint64_t word_at(const char *at) {

@@ -1,5 +1,7 @@
 #include "base/vec.h"
 
+#include <assert.h>
+
 enum { MOST_RADIX_BITS = 8 };
 
 typedef struct {
@@ -64,6 +66,7 @@ static void distribute(char *to, const char *from, size_t count, size_t size, si
 }
 
 void vec_sort_by(void *items, size_t count, size_t item_size, size_t key_offset) {
+  assert(key_offset + sizeof(uint32_t) <= item_size);
   uint32_t all_bits = 0, previous = 0;
   bool is_sorted = true;
   for (size_t i = 0; i < count; i++) {

@@ -3,7 +3,7 @@
 
 #include "base/str.h"
 
-/* Ordered as releases are; 0 stands for none. */
+/* Ordered as releases are; 0 means none. */
 typedef uint16_t Version;
 
 #define VERSION(major, minor) ((Version)((major) * 100 + (minor)))

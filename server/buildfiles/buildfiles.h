@@ -1,6 +1,6 @@
 /*
  * CMake files, Makefiles and setup.py. They yield the engine's own findings, so patches, silencing
- * and review marks work as for sources. Nothing here does I/O, and any thread may call it.
+ * and review marks work as for source files. Nothing here does I/O, and any thread may call it.
  */
 #pragma once
 

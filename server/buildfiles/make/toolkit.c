@@ -123,7 +123,7 @@ static bool includes_gpu_header(Script *script, Arena *scratch, Str text) {
 
 static bool host_files_use_gpu(Script *script) {
   const BuildTree *tree = script->tree;
-  StrVec paths = tree->sources(tree->self);
+  StrVec paths = tree->source_paths(tree->self);
   Arena scratch = {0};
   bool do_so = false;
   Str folder = path_folder(script->cx->path);

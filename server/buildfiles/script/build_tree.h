@@ -9,7 +9,8 @@ typedef enum { BUILD_NONE, BUILD_CMAKE, BUILD_MAKE, BUILD_PYTHON } BuildKind;
 typedef struct BuildTree {
   void *self;
   Str root;
-  StrVec (*sources)(void *self); /* sorted */
+  StrVec (*source_paths)(void *self); /* absolute and sorted */
+  /* False if the file cannot be read. */
   bool (*read)(void *self, Arena *arena, Str path, Str *text);
   /* ptx_enabled_by(), or what it gave for another build file. */
   Str (*ptx_note)(const struct BuildTree *tree, Arena *arena, Str macro);

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-/* PyTorch's build ports the sources by itself, so its setup.py serves both in any style. */
+/* PyTorch's build ports the source files by itself, so its setup.py serves both in any style. */
 bool script_keeps_both(const Script *self, const Statement *statement) {
   return statement->vendor == VENDOR_ANY &&
          (self->kind == BUILD_PYTHON || self->cx->options->header_style);

@@ -258,16 +258,27 @@ static void replace_use(Script *script, Fix *fix, const Use *use, const StrVec *
   }
 }
 
+/* What the user must do if there can be no fix; else NULL. */
+static const char *why_by_hand(const Script *script, const Use *use) {
+  FlagAction action = nvcc_flag_action(use->row);
+  if (action == FLAG_BY_HAND) return use->row->check;
+  if (lacks_value(use) && action != FLAG_FOR_HOST)
+    return "find its value, which is set elsewhere, and change both by hand";
+  if ((action == FLAG_FOR_HOST || action == FLAG_FOR_LINKER) &&
+      forwarded_value_is_cut(script->arena, received_value(script, use)))
+    return "close the quote that its value leaves open, or unwrap its flags by hand";
+  return NULL;
+}
+
 static void check_use(Script *script, const Use *use, const FlagContext *context) {
   Arena *arena = script->arena;
   Range range = range_of(use->words, use->count);
-  FlagAction action = nvcc_flag_action(use->row);
-  if (action == FLAG_BY_HAND || (lacks_value(use) && action != FLAG_FOR_HOST)) {
-    Finding *finding = script_report(
-        script, &rule_build_flag, SEVERITY_ERROR, range,
-        "%.*s is an nvcc flag that hipcc does not have. To port it, %s.", STR_ARG(use->spelling),
-        action == FLAG_BY_HAND ? use->row->check
-                               : "find its value, which is set elsewhere, and change both by hand");
+  const char *by_hand = why_by_hand(script, use);
+  if (by_hand) {
+    Finding *finding =
+        script_report(script, &rule_build_flag, SEVERITY_ERROR, range,
+                      "%.*s is an nvcc flag, and has no automatic fix here. To port it, %s.",
+                      STR_ARG(use->spelling), by_hand);
     finding->subject = use->spelling;
     return;
   }

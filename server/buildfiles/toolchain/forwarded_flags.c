@@ -139,6 +139,18 @@ StrVec forwarded_flags(Arena *arena, Str value) {
   return flags;
 }
 
+bool forwarded_value_is_cut(Arena *arena, Str value) {
+  StrVec flags = forwarded_flags(arena, value);
+  Str last = flags.len ? *VEC_LAST(&flags) : STR("");
+  for (size_t at = 0; at < last.len; at++) {
+    if (is_escape_at(last, at))
+      at++;
+    else if (is_quote(last.ptr[at]) && (at = shell_closing_quote(last, at)) == last.len)
+      return true;
+  }
+  return false;
+}
+
 Str forwarded_flag_spelling(const Script *script, const Word *word, Str flag) {
   if (!has_quote_or_escape(flag)) return flag;
   return word_escape(script, word, word->is_shell_text ? flag : shell_unquote(script->arena, flag));

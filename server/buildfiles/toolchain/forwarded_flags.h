@@ -20,4 +20,7 @@ StrVec forwarded_flags(Arena *arena, Str value);
 /* How to write one of those flags in the place of `word`, so that it stays one argument. */
 Str forwarded_flag_spelling(const Script *script, const Word *word, Str flag);
 
+/* Whether such a value leaves a quote open, so that its end is in another word, or nowhere. */
+bool forwarded_value_is_cut(Arena *arena, Str value);
+
 bool has_quote_or_escape(Str text);

@@ -109,7 +109,7 @@ static void search_tester(Search *self, const File *file, Str macro) {
 }
 
 static void read_files(Search *self, const BuildTree *tree, Str macro, bool wants_holders) {
-  StrVec paths = tree->sources(tree->self);
+  StrVec paths = tree->source_paths(tree->self);
   Arena scratch = {0};
   VEC_EACH (const Str, path, &paths) {
     arena_reset(&scratch);

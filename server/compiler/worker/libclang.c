@@ -1,5 +1,6 @@
 #include "compiler/worker/libclang.h"
 
+#include "base/out_of_memory.h"
 #include "base/path.h"
 #include "mappings/releases.h"
 #include "project/files/files.h"
@@ -62,6 +63,16 @@ static Str describe_loaded(Arena *arena) {
                     clang.major);
 }
 
+/* Throwing std::bad_alloc takes memory too, and without it the loader ends the process its own way.
+ */
+static void set_new_handler(void *library) {
+  typedef void Handler(void);
+  Handler *(*set)(Handler *);
+  void *address = dlsym(library, "_ZSt15set_new_handlerPFvvE");
+  memcpy((void *)&set, (const void *)&address, sizeof address);
+  if (set) set(out_of_memory);
+}
+
 static Str load(Arena *arena, Str path) {
   void *library = dlopen(path.ptr, RTLD_LAZY | RTLD_LOCAL);
   if (!library) return str_format(arena, "libclang cannot be loaded: %s", dlerror());
@@ -70,7 +81,10 @@ static Str load(Arena *arena, Str path) {
   Str failure = missing ? str_format(arena, "hipls cannot use %s as libclang, since it lacks %s",
                                      path.ptr, missing)
                         : describe_loaded(arena);
-  if (failure.len) dlclose(library);
+  if (failure.len)
+    dlclose(library);
+  else
+    set_new_handler(library);
   return failure;
 }
 

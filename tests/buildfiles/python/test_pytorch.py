@@ -29,7 +29,7 @@ extension = CUDAExtension(
 
 
 def extension_of(text, hip, monkeypatch):
-    """What a setup.py passes to CUDAExtension, under a stand-in for PyTorch."""
+    """What a setup.py passes to CUDAExtension, under a stub of PyTorch."""
     torch = SimpleNamespace(version=SimpleNamespace(hip=hip))
     for name in ("torch", "torch.utils"):
         monkeypatch.setitem(sys.modules, name, torch)
