@@ -21,7 +21,7 @@ SPELLINGS = {
     ],
     "Makefile": [
         "my\\ kernel.%.o: my\\ kernel.% my\\ dir/a\\ (1).% x\\#y.%",
-        "\tcc \"my kernel.%\" 'my dir/a (1).%' \"it's.%\" it\\'s.% \"my dir\"/a\\ \\(1\\).%",
+        '\tcc "my kernel.%" \'my dir/a (1).%\' "it\'s.%" it\\\'s.% "my dir"/a\\ \\(1\\).%',
         "S = $(wildcard my\\ kernel.% my?kernel.%) $(DIR)/my\\ kernel.% not plain.%",
         'K = not\\ plain.cu "not plain.cu" kept/my\\ kernel.cu',
     ],
