@@ -166,10 +166,10 @@ uint32_t placement_for(const Placement *self, Range uses) {
   uint32_t first = source_branch_at(source, uses.start), last = source_branch_at(source, uses.end);
   for (size_t i = source_directive_from(source, uses.start); i-- > self->first_directive;) {
     const Directive *directive = &source->directives.items[i];
-    bool opens_arm = directive->kind >= DIRECTIVE_IF && directive->kind != DIRECTIVE_ENDIF;
+    bool opens_branch = directive->kind >= DIRECTIVE_IF && directive->kind != DIRECTIVE_ENDIF;
     bool ends_includes =
         directive->kind == DIRECTIVE_ENDIF && i > 0 && directive[-1].kind == DIRECTIVE_INCLUDE;
-    if ((directive->kind == DIRECTIVE_INCLUDE || opens_arm || ends_includes) &&
+    if ((directive->kind == DIRECTIVE_INCLUDE || opens_branch || ends_includes) &&
         directive->range.end < uses.start && is_between_declarations(source, directive) &&
         source_branch_within(source, first, directive->branch) &&
         source_branch_within(source, last, directive->branch) &&

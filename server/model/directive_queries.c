@@ -1,10 +1,10 @@
 #include "model/directive_queries.h"
 
-Directives directives_in(const Source *source, uint32_t arm) {
-  assert(arm < source->branches.len);
-  const Branch *branch = &source->branches.items[arm];
-  return (Directives){source->directives.items + branch->directive + 1,
-                      source->directives.items + source_directive_from(source, branch->range.end)};
+Directives directives_in(const Source *source, uint32_t branch) {
+  assert(branch < source->branches.len);
+  const Branch *entry = &source->branches.items[branch];
+  return (Directives){source->directives.items + entry->directive + 1,
+                      source->directives.items + source_directive_from(source, entry->range.end)};
 }
 
 bool is_ifdef(const Source *source, const Directive *directive) {

@@ -7,8 +7,8 @@ typedef struct {
   const Directive *first, *end;
 } Directives;
 
-/* The directives inside the branch `arm`, those of inner branches too. `arm` is not 0. */
-Directives directives_in(const Source *source, uint32_t arm);
+/* The directives inside the branch `branch`, those of inner branches too. `branch` is not 0. */
+Directives directives_in(const Source *source, uint32_t branch);
 
 /* The macro that a #define or #undef names. */
 static inline Str defined_name(const Source *source, const Directive *define) {

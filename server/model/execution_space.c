@@ -10,10 +10,10 @@ bool is_only_qualifiers(const Source *source, Span span) {
   return true;
 }
 
-bool tests_arch(const Source *source, uint32_t arm) {
+bool tests_arch(const Source *source, uint32_t branch) {
   const Branch *branches = source->branches.items;
-  for (uint32_t each = branches[arm].first_arm, count = 0; each && count < MOST_ARCH_ARMS;
-       each = branches[each].next_arm, count++) {
+  for (uint32_t each = branches[branch].first_branch, count = 0; each && count < MOST_ARCH_BRANCHES;
+       each = branches[each].next_branch, count++) {
     Span test = source->directives.items[branches[each].directive].operands;
     if (str_contains(span_text(source, test), STR("__CUDA_ARCH__"))) return true;
   }
@@ -26,8 +26,8 @@ static bool is_device_in_one_pass(const Source *source, const Function *function
   if (!source_crosses_branches(source, span_range(source, head))) return false;
   TokenId keyword = find_keyword(source, head, KW_DEVICE);
   if (!keyword) return false;
-  uint32_t arm = source_branch_at(source, source->tokens[keyword].start);
-  return tests_arch(source, arm) && is_only_qualifiers(source, branch_code(source, arm));
+  uint32_t branch = source_branch_at(source, source->tokens[keyword].start);
+  return tests_arch(source, branch) && is_only_qualifiers(source, branch_code(source, branch));
 }
 
 unsigned function_flags(FileModel *file, const Function *function) {

@@ -18,7 +18,7 @@ static inline bool in_device_code(FileModel *file, TokenId id) {
 bool is_only_qualifiers(const Source *source, Span span);
 
 /* The later branches of one #if are not looked at. */
-enum { MOST_ARCH_ARMS = 32 };
+enum { MOST_ARCH_BRANCHES = 32 };
 
-/* Whether a condition of the #if that has the branch `arm` names __CUDA_ARCH__. */
-bool tests_arch(const Source *source, uint32_t arm);
+/* Whether a condition of the #if that has the branch `branch` names __CUDA_ARCH__. */
+bool tests_arch(const Source *source, uint32_t branch);

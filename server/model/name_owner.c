@@ -139,7 +139,7 @@ static bool defines_shim(const FileModel *file, TokenId name) {
     if (looks_like_hip(token_text(source, at))) return true;
   const Branch *branch = &source->branches.items[macro->branch];
   const Directive *test =
-      &source->directives.items[source->branches.items[branch->first_arm].directive];
+      &source->directives.items[source->branches.items[branch->first_branch].directive];
   return macro->branch && str_contains(span_text(source, test->operands), STR("_VER"));
 }
 

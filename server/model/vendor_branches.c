@@ -103,21 +103,21 @@ static Value build_value(void *self, const Source *source, TokenId name) {
 }
 
 static Value taken(const Source *source, uint32_t branch, Build build) {
-  return evaluate_arm_taken(source, branch, &(World){&build, build_value, build_defines});
+  return evaluate_branch_taken(source, branch, &(World){&build, build_value, build_defines});
 }
 
-static const Directive *arm_directive(const Source *source, uint32_t branch) {
+static const Directive *branch_directive(const Source *source, uint32_t branch) {
   return &source->directives.items[source->branches.items[branch].directive];
 }
 
 static TokenId find_in_condition(const Source *source, uint32_t branch, bool (*matches)(Str)) {
-  Span condition = arm_directive(source, branch)->operands;
+  Span condition = branch_directive(source, branch)->operands;
   for (TokenId id = condition.first; id < condition.end; id++)
     if (token_kind(source, id) == TOK_NAME && matches(token_text(source, id))) return id;
   return 0;
 }
 
-bool arm_mentions_hip(const Source *source, uint32_t branch) {
+bool branch_mentions_hip(const Source *source, uint32_t branch) {
   return find_in_condition(source, branch, names_hip) != 0;
 }
 
@@ -134,10 +134,11 @@ static bool is_device_only(const Function *function) {
   return function && runs_only_on_device(function->flags);
 }
 
-bool holds_only_device_functions(const Source *source, uint32_t first_arm) {
+bool holds_only_device_functions(const Source *source, uint32_t first_branch) {
   bool holds_any = false;
-  for (uint32_t arm = first_arm; arm; arm = source->branches.items[arm].next_arm) {
-    Span code = branch_code(source, arm);
+  for (uint32_t branch = first_branch; branch;
+       branch = source->branches.items[branch].next_branch) {
+    Span code = branch_code(source, branch);
     for (TokenId at = code.first; at < code.end; at++) {
       const Function *function = source_function_of(source, at);
       if (!function && token_kind(source, at) == TOK_SEMICOLON) continue;
@@ -149,30 +150,31 @@ bool holds_only_device_functions(const Source *source, uint32_t first_arm) {
   return holds_any;
 }
 
-/* The other arms of a test for the HIP compiler are NVIDIA's, unless they may be host code. */
-static bool separates_vendors(const Source *source, uint32_t first_arm, const Options *options) {
-  TokenId first = arm_directive(source, first_arm)->next_code;
+/* The other branches of a test for the HIP compiler are NVIDIA's, unless they may be host code. */
+static bool separates_vendors(const Source *source, uint32_t first_branch, const Options *options) {
+  TokenId first = branch_directive(source, first_branch)->next_code;
   const Function *function = source_function_of(source, first);
   if (is_device_only(function) && function->body && function->body < first) return true;
-  if (holds_only_device_functions(source, first_arm)) return true;
-  for (uint32_t arm = first_arm; arm; arm = source->branches.items[arm].next_arm)
-    if (!value_is_false(taken(source, arm, (Build){options, true, TRUST_COMPILER})) &&
-        (span_uses_hip(source, branch_code(source, arm)) ||
-         span_uses_hip(source, branch_directives(source, arm))))
+  if (holds_only_device_functions(source, first_branch)) return true;
+  for (uint32_t branch = first_branch; branch; branch = source->branches.items[branch].next_branch)
+    if (!value_is_false(taken(source, branch, (Build){options, true, TRUST_COMPILER})) &&
+        (span_uses_hip(source, branch_code(source, branch)) ||
+         span_uses_hip(source, branch_directives(source, branch))))
       return true;
   return false;
 }
 
-static void judge_vendor_test(const Source *source, uint32_t first_arm, const Options *options,
+static void judge_vendor_test(const Source *source, uint32_t first_branch, const Options *options,
                               VendorBranch *vendor_branches) {
-  Trust trust = separates_vendors(source, first_arm, options) ? TRUST_COMPILER : TRUST_SWITCHES;
+  Trust trust = separates_vendors(source, first_branch, options) ? TRUST_COMPILER : TRUST_SWITCHES;
   TokenId project_switch = 0;
-  for (uint32_t arm = first_arm; arm; arm = source->branches.items[arm].next_arm) {
-    if (!project_switch) project_switch = find_in_condition(source, arm, is_project_switch);
-    Value on_amd = taken(source, arm, (Build){options, true, trust});
-    Value on_nvidia = taken(source, arm, (Build){options, false, trust});
-    Value surely_on_amd = taken(source, arm, (Build){options, true, TRUST_PLATFORM});
-    VendorBranch *vendor_branch = &vendor_branches[arm];
+  for (uint32_t branch = first_branch; branch;
+       branch = source->branches.items[branch].next_branch) {
+    if (!project_switch) project_switch = find_in_condition(source, branch, is_project_switch);
+    Value on_amd = taken(source, branch, (Build){options, true, trust});
+    Value on_nvidia = taken(source, branch, (Build){options, false, trust});
+    Value surely_on_amd = taken(source, branch, (Build){options, true, TRUST_PLATFORM});
+    VendorBranch *vendor_branch = &vendor_branches[branch];
     vendor_branch->is_for_nvidia = value_is_false(on_amd) && !value_is_false(on_nvidia);
     vendor_branch->is_for_amd = value_is_false(on_nvidia) && !value_is_false(on_amd);
     vendor_branch->is_conditional = !value_is_true(surely_on_amd);
@@ -185,20 +187,21 @@ static void judge_vendor_test(const Source *source, uint32_t first_arm, const Op
 
 static bool is_support_guard(Str name) { return str_starts_with(name, STR(SUPPORT_GUARD_PREFIX)); }
 
-static void judge(const Source *source, uint32_t first_arm, const Options *options,
+static void judge(const Source *source, uint32_t first_branch, const Options *options,
                   VendorBranch *vendor_branches) {
   bool mentions_hip = false;
-  for (uint32_t arm = first_arm; arm; arm = source->branches.items[arm].next_arm) {
-    const Directive *directive = arm_directive(source, arm);
+  for (uint32_t branch = first_branch; branch;
+       branch = source->branches.items[branch].next_branch) {
+    const Directive *directive = branch_directive(source, branch);
     bool is_number = directive->operands.end == directive->operands.first + 1 &&
                      token_kind(source, directive->operands.first) == TOK_NUMBER;
-    vendor_branches[arm].is_disabled =
+    vendor_branches[branch].is_disabled =
         is_number && token_is(source, directive->operands.first, "0");
-    vendor_branches[arm].is_generated = find_in_condition(source, arm, is_support_guard) != 0;
-    vendor_branches[arm].is_conditional = !source->branches.items[arm].is_include_guard;
-    mentions_hip |= vendor_branches[arm].is_conditional && arm_mentions_hip(source, arm);
+    vendor_branches[branch].is_generated = find_in_condition(source, branch, is_support_guard) != 0;
+    vendor_branches[branch].is_conditional = !source->branches.items[branch].is_include_guard;
+    mentions_hip |= vendor_branches[branch].is_conditional && branch_mentions_hip(source, branch);
   }
-  if (mentions_hip) judge_vendor_test(source, first_arm, options, vendor_branches);
+  if (mentions_hip) judge_vendor_test(source, first_branch, options, vendor_branches);
 }
 
 const VendorBranch *vendor_branches_find(Arena *arena, const Source *source,
@@ -208,7 +211,8 @@ const VendorBranch *vendor_branches_find(Arena *arena, const Source *source,
     const Branch *branch = &source->branches.items[i];
     const VendorBranch *outer = &vendor_branches[branch->parent];
     VendorBranch *vendor_branch = &vendor_branches[i];
-    if (branch->first_arm == i && !outer->is_for_nvidia) judge(source, i, options, vendor_branches);
+    if (branch->first_branch == i && !outer->is_for_nvidia)
+      judge(source, i, options, vendor_branches);
     vendor_branch->is_for_nvidia |= outer->is_for_nvidia;
     vendor_branch->is_for_amd |= outer->is_for_amd;
     vendor_branch->is_generated |= outer->is_generated;

@@ -24,8 +24,8 @@ bool looks_like_hip(Str name);
 /* hip/hip_runtime.h, hipblas/hipblas.h, rccl/rccl.h. */
 bool is_hip_header(Str name);
 
-/* Whether the arms of an #if hold whole functions that no host runs, and nothing else. */
-bool holds_only_device_functions(const Source *source, uint32_t first_arm);
+/* Whether the branches of an #if hold whole functions that no host runs, and nothing else. */
+bool holds_only_device_functions(const Source *source, uint32_t first_branch);
 
-/* Whether the condition of an arm tests for HIP or AMD in any way. */
-bool arm_mentions_hip(const Source *source, uint32_t branch);
+/* Whether the condition of a branch tests for HIP or AMD in any way. */
+bool branch_mentions_hip(const Source *source, uint32_t branch);

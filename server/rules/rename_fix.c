@@ -55,9 +55,11 @@ Str why_unavailable(RuleContext *cx, const Mapping *row) {
 
 bool can_drop_include(const RuleContext *cx, size_t include) {
   const Branch *branches = cx->source->branches.items;
-  for (uint32_t arm = include_directive(cx->file, include)->branch; arm; arm = branches[arm].parent)
-    if (cx->file->parsed.vendor_branches[arm].is_generated ||
-        (!branches[arm].is_include_guard && arm_mentions_hip(cx->source, branches[arm].first_arm)))
+  for (uint32_t branch = include_directive(cx->file, include)->branch; branch;
+       branch = branches[branch].parent)
+    if (cx->file->parsed.vendor_branches[branch].is_generated ||
+        (!branches[branch].is_include_guard &&
+         branch_mentions_hip(cx->source, branches[branch].first_branch)))
       return false;
   return true;
 }

@@ -28,7 +28,7 @@ static TokenId negated_name(const Source *source, const Directive *directive) {
 static bool is_include_guard(const Source *source, uint32_t index) {
   const Branch *branch = &source->branches.items[index];
   const Directive *opener = &source->directives.items[branch->directive];
-  if (branch->parent || branch->next_arm || branch->first_arm != index) return false;
+  if (branch->parent || branch->next_branch || branch->first_branch != index) return false;
   TokenId name = negated_name(source, opener);
   if (!name || opener->next_code != 1) return false;
   size_t closer = source_directive_from(source, branch->range.end);
@@ -63,16 +63,16 @@ void pass_directives(Arena *arena, Source *source) {
     if (directive->kind >= DIRECTIVE_ELIF && current == 0) directive->kind = DIRECTIVE_OTHER;
 
     uint32_t next = (uint32_t)source->branches.len;
-    Branch arm = {i, current, next, 0, {directive->range.end, size}};
+    Branch branch = {i, current, next, 0, {directive->range.end, size}};
     if (directive->kind >= DIRECTIVE_ELIF) {
       Branch *ended = &source->branches.items[current];
       ended->range.end = directive->range.start;
-      if (directive->kind != DIRECTIVE_ENDIF) ended->next_arm = next;
-      arm.first_arm = ended->first_arm;
-      current = arm.parent = ended->parent;
+      if (directive->kind != DIRECTIVE_ENDIF) ended->next_branch = next;
+      branch.first_branch = ended->first_branch;
+      current = branch.parent = ended->parent;
     }
     if (directive->kind >= DIRECTIVE_IF && directive->kind != DIRECTIVE_ENDIF) {
-      VEC_PUSH(arena, &source->branches, arm);
+      VEC_PUSH(arena, &source->branches, branch);
       current = next;
     }
     if (directive->kind == DIRECTIVE_DEFINE) split_define(source, directive);

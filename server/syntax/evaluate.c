@@ -2,7 +2,7 @@
 
 #include "syntax/query.h"
 
-enum { DEEPEST = 64, MOST_ARMS = 64 };
+enum { DEEPEST = 64, MOST_BRANCHES = 64 };
 
 typedef struct {
   const Source *source;
@@ -132,7 +132,7 @@ Value evaluate(const Source *source, Span expression, const World *world) {
   return whole((Evaluator){source, world}, expression);
 }
 
-Value evaluate_arm(const Source *source, uint32_t branch, const World *world) {
+Value evaluate_branch(const Source *source, uint32_t branch, const World *world) {
   const Directive *directive = &source->directives.items[source->branches.items[branch].directive];
   if (directive->kind == DIRECTIVE_ELSE) return value_known(1);
   Str keyword = token_text(source, directive->keyword);
@@ -141,14 +141,14 @@ Value evaluate_arm(const Source *source, uint32_t branch, const World *world) {
   return combine(str_ends_with(keyword, STR("ndef")) ? TOK_EQ : TOK_NE, defined, value_known(0));
 }
 
-Value evaluate_arm_taken(const Source *source, uint32_t branch, const World *world) {
-  Value taken = combine(TOK_NE, evaluate_arm(source, branch, world), value_known(0));
-  uint32_t arm = source->branches.items[branch].first_arm;
-  for (int seen = 0; arm != branch && !value_is_false(taken); seen++) {
-    if (seen == MOST_ARMS) return UNKNOWN;
-    Value passed = combine(TOK_EQ, evaluate_arm(source, arm, world), value_known(0));
+Value evaluate_branch_taken(const Source *source, uint32_t branch, const World *world) {
+  Value taken = combine(TOK_NE, evaluate_branch(source, branch, world), value_known(0));
+  uint32_t earlier = source->branches.items[branch].first_branch;
+  for (int seen = 0; earlier != branch && !value_is_false(taken); seen++) {
+    if (seen == MOST_BRANCHES) return UNKNOWN;
+    Value passed = combine(TOK_EQ, evaluate_branch(source, earlier, world), value_known(0));
     taken = combine(TOK_AND, taken, passed);
-    arm = source->branches.items[arm].next_arm;
+    earlier = source->branches.items[earlier].next_branch;
   }
   return taken;
 }

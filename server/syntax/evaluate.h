@@ -22,11 +22,11 @@ typedef struct {
 /* Unknown if the tokens are no integer expression, or the value rests on an unknown name. */
 Value evaluate(const Source *source, Span expression, const World *world);
 
-/* The arm's own condition, whatever the arms before it say; #else is true. */
-Value evaluate_arm(const Source *source, uint32_t branch, const World *world);
+/* The branch's own condition, whatever the branches before it say; #else is true. */
+Value evaluate_branch(const Source *source, uint32_t branch, const World *world);
 
-/* Whether the compiler takes this arm of its #if. */
-Value evaluate_arm_taken(const Source *source, uint32_t branch, const World *world);
+/* Whether the compiler takes this branch of its #if. */
+Value evaluate_branch_taken(const Source *source, uint32_t branch, const World *world);
 
 /* How tightly a binary operator binds, from 1 for `||`; 0 for any other token. */
 int binary_precedence(TokenKind kind);

@@ -33,7 +33,8 @@ static bool is_if_zero(const Source *source, const Directive *directive) {
          token_is(source, directive->operands.first, "0");
 }
 
-/* Each arm of an #if starts from the brackets that were open before it; the last arm's carry on. */
+/* Each branch of an #if starts from the brackets that were open before it; the last branch's carry
+ * on. */
 static void link_code(Arena *arena, Source *source) {
   TokenId *open_before = ARENA_ARRAY(arena, TokenId, source->branches.len);
   Token *tokens = source->tokens;
@@ -48,7 +49,7 @@ static void link_code(Arena *arena, Source *source) {
       open_before[directive->branch] = open;
     else if (directive->kind != DIRECTIVE_ENDIF ||
              is_if_zero(source, &source->directives.items[ended->directive]))
-      open = open_before[ended->first_arm];
+      open = open_before[ended->first_branch];
     branch = directive->branch;
   }
   link_span(tokens, (Span){id, source->code_end}, open);

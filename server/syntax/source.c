@@ -49,9 +49,10 @@ const Directive *source_directive_of(const Source *self, TokenId id) {
 uint32_t source_branch_at(const Source *self, uint32_t offset) {
   const Directive *directive = directive_up_to(self, offset);
   if (!directive) return 0;
-  bool opens_arm = directive->kind >= DIRECTIVE_IF && directive->kind != DIRECTIVE_ENDIF;
-  return opens_arm && offset < directive->range.end ? self->branches.items[directive->branch].parent
-                                                    : directive->branch;
+  bool opens_branch = directive->kind >= DIRECTIVE_IF && directive->kind != DIRECTIVE_ENDIF;
+  return opens_branch && offset < directive->range.end
+             ? self->branches.items[directive->branch].parent
+             : directive->branch;
 }
 
 bool source_branch_within(const Source *self, uint32_t inner, uint32_t outer) {
@@ -88,18 +89,18 @@ Str directive_header(const Source *self, const Directive *directive) {
 
 Span branch_code(const Source *self, uint32_t branch) {
   if (branch == 0) return (Span){1, self->code_end};
-  const Branch *arm = &self->branches.items[branch];
-  size_t closer = source_directive_from(self, arm->range.end);
-  return (Span){self->directives.items[arm->directive].next_code,
+  const Branch *entry = &self->branches.items[branch];
+  size_t closer = source_directive_from(self, entry->range.end);
+  return (Span){self->directives.items[entry->directive].next_code,
                 closer < self->directives.len ? self->directives.items[closer].next_code
                                               : self->code_end};
 }
 
 Span branch_directives(const Source *self, uint32_t branch) {
   if (branch == 0) return (Span){self->code_end + 1, self->token_count};
-  const Branch *arm = &self->branches.items[branch];
-  size_t closer = source_directive_from(self, arm->range.end);
-  return (Span){self->directives.items[arm->directive].operands.end + 1,
+  const Branch *entry = &self->branches.items[branch];
+  size_t closer = source_directive_from(self, entry->range.end);
+  return (Span){self->directives.items[entry->directive].operands.end + 1,
                 closer < self->directives.len ? self->directives.items[closer].keyword - 1
                                               : self->token_count};
 }

@@ -44,12 +44,12 @@ typedef struct {
   uint32_t branch;    /* in force after it: an index into Source.branches */
 } Directive;
 
-/* One arm of an #if. Branch 0 is the whole file. */
+/* One branch of an #if. Branch 0 is the whole file. */
 typedef struct {
   uint32_t directive; /* its #if, #elif or #else */
   uint32_t parent;
-  uint32_t first_arm, next_arm; /* of the same #if; `next_arm` is 0 in the last */
-  Range range;                  /* between its directive and the next of the same #if */
+  uint32_t first_branch, next_branch; /* of the same #if; `next_branch` is 0 in the last */
+  Range range;                        /* between its directive and the next of the same #if */
   bool is_include_guard;
 } Branch;
 
@@ -225,7 +225,7 @@ const Directive *source_directive_of(const Source *self, TokenId id);
 /* The first directive that starts at or after `offset`; may be `directives.len`. */
 size_t source_directive_from(const Source *self, uint32_t offset);
 
-/* The innermost branch at `offset`. The condition of an arm belongs to the branch around it. */
+/* The innermost branch at `offset`. The condition of a branch belongs to the branch around it. */
 uint32_t source_branch_at(const Source *self, uint32_t offset);
 
 /* Whether `inner` is `outer` or lies in it. An include guard is as wide as its file. */

@@ -103,7 +103,7 @@ static void search_tester(Search *self, const File *file, Str macro) {
     for (TokenId id = condition.first; id < condition.end; id++)
       tests_macro |= str_eq(token_text(source, id), macro) && condition.end - condition.first > 1;
     if (!tests_macro) continue;
-    for (uint32_t each = branch; each; each = source->branches.items[each].next_arm)
+    for (uint32_t each = branch; each; each = source->branches.items[each].next_branch)
       search_branch(self, file, each);
   }
 }

@@ -32,8 +32,8 @@ static Value build_value(void *self, const Source *source, TokenId name) {
 }
 
 static Value branch_taken(const UnitFiles *unit, const Source *source, uint32_t branch, Str added) {
-  return evaluate_arm_taken(source, branch,
-                            &(World){&(Build){unit, added}, build_value, build_defines});
+  return evaluate_branch_taken(source, branch,
+                               &(World){&(Build){unit, added}, build_value, build_defines});
 }
 
 /* The macro that would open the outermost closed branch around `offset`, or close the innermost. */
@@ -42,7 +42,7 @@ static Str switch_at(const UnitFiles *unit, const Source *source, uint32_t offse
   for (uint32_t branch = source_branch_at(source, offset); branch;
        branch = source->branches.items[branch].parent) {
     if (value_is_false(branch_taken(unit, source, branch, STR(""))) != opens) continue;
-    uint32_t tested = opens ? branch : source->branches.items[branch].first_arm;
+    uint32_t tested = opens ? branch : source->branches.items[branch].first_branch;
     Span condition = source->directives.items[source->branches.items[tested].directive].operands;
     found = STR("");
     for (TokenId at = condition.first; at < condition.end && found.len == 0; at++) {

@@ -39,7 +39,7 @@ static void blank_guard(Blanker *self, const Directive *opening) {
   const Source *source = self->source;
   const Branch *first = &source->branches.items[opening->branch];
   const Directive *directives = source->directives.items;
-  const Branch *last = first->next_arm ? &source->branches.items[first->next_arm] : first;
+  const Branch *last = first->next_branch ? &source->branches.items[first->next_branch] : first;
   bool has_else = last != first;
   Directive middle = directives[last->directive];
   size_t closing = source_directive_from(source, last->range.end);

@@ -48,10 +48,11 @@ static void balance(const Source *source, Range *range) {
     if (directive->range.start >= range->end && depth == 0) return;
     take(range, directive->range);
     if (directive->kind > DIRECTIVE_IF && depth == 0) {
-      const Branch *arm = &source->branches.items[i ? directive[-1].branch : 0];
-      if (arm != source->branches.items)
-        take(range,
-             source->directives.items[source->branches.items[arm->first_arm].directive].range);
+      const Branch *branch = &source->branches.items[i ? directive[-1].branch : 0];
+      if (branch != source->branches.items)
+        take(
+            range,
+            source->directives.items[source->branches.items[branch->first_branch].directive].range);
       return;
     }
     depth += directive->kind == DIRECTIVE_IF;
@@ -93,7 +94,7 @@ Nesting nesting_after(Nesting before, Str text) {
     if (!str_starts_with(line, STR("#"))) continue;
     Str keyword = str_trim(str_skip(line, 1));
     before.depth += str_starts_with(keyword, STR("if"));
-    before.adds_arm |= before.depth == 0 && str_starts_with(keyword, STR("el"));
+    before.adds_branch |= before.depth == 0 && str_starts_with(keyword, STR("el"));
     before.depth -= before.depth > 0 && str_starts_with(keyword, STR("endif"));
   }
   return before;

@@ -9,7 +9,7 @@ Range guard_extent_around(const AmdView *view, Range range);
 /* Of the conditionals that edits bring. */
 typedef struct {
   size_t depth;
-  bool adds_arm; /* to an #if that was there */
+  bool adds_branch; /* to an #if that was there */
 } Nesting;
 
 /* `before`, after the conditional directives of `text`. */

@@ -134,7 +134,7 @@ static RangeVec find_stretches(const Guarder *self) {
     if (last && nesting.depth) widened.range.start = last->start;
     nesting = nesting_after((Nesting){nesting.depth}, step->text);
     uint32_t branch = source_branch_at(source, step->range.start);
-    if (nesting.adds_arm && branch)
+    if (nesting.adds_branch && branch)
       widened.range.start =
           source->directives.items[source->branches.items[branch].directive].range.start;
     if (last && widened.range.start >= last->start && widened.range.end < last->end) continue;

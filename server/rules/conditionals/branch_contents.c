@@ -61,8 +61,8 @@ static bool names_nvidia_feature(Str macro) {
   return false;
 }
 
-static bool has_unfixable_error(const Obstacles *self, uint32_t arm) {
-  FindingVec findings = findings_in(self, self->cx->source->branches.items[arm].range);
+static bool has_unfixable_error(const Obstacles *self, uint32_t branch) {
+  FindingVec findings = findings_in(self, self->cx->source->branches.items[branch].range);
   VEC_EACH (Finding *const, finding, &findings)
     if ((*finding)->severity == SEVERITY_ERROR && !finding_bulk_fix(*finding)) return true;
   return false;
@@ -81,14 +81,14 @@ static bool switches_on_error(const Obstacles *self, Str macro) {
   return false;
 }
 
-static Str directive_obstacle(const Obstacles *self, uint32_t arm) {
+static Str directive_obstacle(const Obstacles *self, uint32_t branch) {
   const Source *source = self->cx->source;
-  const Branch *branch = &source->branches.items[arm];
-  for (size_t i = branch->directive + 1;
-       i < source->directives.len && source->directives.items[i].range.start < branch->range.end;
+  const Branch *entry = &source->branches.items[branch];
+  for (size_t i = entry->directive + 1;
+       i < source->directives.len && source->directives.items[i].range.start < entry->range.end;
        i++) {
     const Directive *directive = &source->directives.items[i];
-    if (directive->branch != arm) { /* on to the end of the inner arm */
+    if (directive->branch != branch) { /* on to the end of the inner branch */
       size_t end =
           source_directive_from(source, source->branches.items[directive->branch].range.end);
       if (end > i) i = end - 1;
@@ -113,16 +113,16 @@ static bool is_compiled(const Obstacles *self, TokenId id) {
   return branch == 0;
 }
 
-Str arm_obstacle(const Obstacles *self, uint32_t arm) {
+Str branch_obstacle(const Obstacles *self, uint32_t branch) {
   const Source *source = self->cx->source;
-  if (has_unfixable_error(self, arm)) return STR("uses what HIP lacks");
-  Span code = branch_code(source, arm);
+  if (has_unfixable_error(self, branch)) return STR("uses what HIP lacks");
+  Span code = branch_code(source, branch);
   for (TokenId id = code.first; self->absent_names.len && id < code.end; id++)
     if (token_kind(source, id) == TOK_NAME &&
         map_get(&self->absent_names, token_text(source, id)) && is_compiled(self, id))
       return str_format(self->cx->arena, "uses %.*s, which cannot be ported",
                         STR_ARG(token_text(source, id)));
-  return directive_obstacle(self, arm);
+  return directive_obstacle(self, branch);
 }
 
 static bool is_only_declaration(RuleContext *cx, TokenId name) {
@@ -131,9 +131,9 @@ static bool is_only_declaration(RuleContext *cx, TokenId name) {
          declarations.items[0].declared->token == name;
 }
 
-static void note_absent_functions(Obstacles *self, uint32_t arm) {
+static void note_absent_functions(Obstacles *self, uint32_t branch) {
   const Source *source = self->cx->source;
-  Span code = branch_code(source, arm);
+  Span code = branch_code(source, branch);
   for (TokenId at = code.first; at < code.end; at++) {
     const Function *function = source_function_of(source, at);
     if (!function) continue;
@@ -145,10 +145,10 @@ static void note_absent_functions(Obstacles *self, uint32_t arm) {
   }
 }
 
-void obstacles_leave_arm(Obstacles *self, uint32_t arm) {
-  self->is_left[arm] = true;
-  note_absent_functions(self, arm);
-  FindingVec findings = findings_in(self, self->cx->source->branches.items[arm].range);
+void obstacles_leave_branch(Obstacles *self, uint32_t branch) {
+  self->is_left[branch] = true;
+  note_absent_functions(self, branch);
+  FindingVec findings = findings_in(self, self->cx->source->branches.items[branch].range);
   VEC_EACH (Finding *const, each, &findings) {
     Finding *finding = *each;
     if (finding->severity == SEVERITY_HINT) continue;
@@ -172,17 +172,17 @@ static bool is_idle_statement(const Source *source, Span statement) {
           str_contains(first, STR("ASSERT")));
 }
 
-static bool has_only_directives(const Source *source, uint32_t arm, const char *keywords) {
-  const Branch *branch = &source->branches.items[arm];
-  for (size_t i = branch->directive + 1;
-       i < source->directives.len && source->directives.items[i].range.start < branch->range.end;
+static bool has_only_directives(const Source *source, uint32_t branch, const char *keywords) {
+  const Branch *entry = &source->branches.items[branch];
+  for (size_t i = entry->directive + 1;
+       i < source->directives.len && source->directives.items[i].range.start < entry->range.end;
        i++)
     if (!str_in(token_text(source, source->directives.items[i].keyword), keywords)) return false;
   return true;
 }
 
-bool arm_is_stub(const Source *source, uint32_t arm) {
-  Span code = branch_code(source, arm);
+bool branch_is_stub(const Source *source, uint32_t branch) {
+  Span code = branch_code(source, branch);
   for (TokenId at = code.first; at < code.end;) {
     Span statement = {at, at};
     while (statement.end < code.end && token_kind(source, statement.end) != TOK_SEMICOLON)
@@ -190,20 +190,20 @@ bool arm_is_stub(const Source *source, uint32_t arm) {
     at = ++statement.end;
     if (!is_idle_statement(source, statement)) return false;
   }
-  return has_only_directives(source, arm, "pragma warning error");
+  return has_only_directives(source, branch, "pragma warning error");
 }
 
-bool arm_is_inert(const Source *source, uint32_t arm) {
-  return span_is_empty(branch_code(source, arm)) &&
-         has_only_directives(source, arm, "pragma warning if ifdef ifndef elif else endif");
+bool branch_is_inert(const Source *source, uint32_t branch) {
+  return span_is_empty(branch_code(source, branch)) &&
+         has_only_directives(source, branch, "pragma warning if ifdef ifndef elif else endif");
 }
 
-bool fills_function(const Source *source, uint32_t first_arm) {
-  uint32_t last_arm = first_arm;
-  while (source->branches.items[last_arm].next_arm)
-    last_arm = source->branches.items[last_arm].next_arm;
-  TokenId first = branch_code(source, first_arm).first;
+bool fills_function(const Source *source, uint32_t first_branch) {
+  uint32_t last_branch = first_branch;
+  while (source->branches.items[last_branch].next_branch)
+    last_branch = source->branches.items[last_branch].next_branch;
+  TokenId first = branch_code(source, first_branch).first;
   const Function *function = source_function_of(source, first);
   return function && function->body && function->body + 1 == first &&
-         branch_code(source, last_arm).end == token_partner(source, function->body);
+         branch_code(source, last_branch).end == token_partner(source, function->body);
 }

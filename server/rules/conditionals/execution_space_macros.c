@@ -11,17 +11,17 @@ static bool defines_qualifiers(const Source *source, const Directive *directive)
          is_only_qualifiers(source, directive->body);
 }
 
-static Directives few_directives_in(const Source *source, uint32_t arm) {
-  Directives all = arm ? directives_in(source, arm) : (Directives){0};
+static Directives few_directives_in(const Source *source, uint32_t branch) {
+  Directives all = branch ? directives_in(source, branch) : (Directives){0};
   return all.end - all.first <= MOST_DIRECTIVES ? all : (Directives){0};
 }
 
-/* The definition in `host_arm` that leaves out the `__device__` of `define`; else NULL. */
+/* The definition in `host_branch` that leaves out the `__device__` of `define`; else NULL. */
 static const Directive *host_version(const Source *source, const Directive *define,
-                                     uint32_t host_arm) {
+                                     uint32_t host_branch) {
   if (!defines_qualifiers(source, define) || !find_keyword(source, define->body, KW_DEVICE))
     return NULL;
-  Directives all = few_directives_in(source, host_arm);
+  Directives all = few_directives_in(source, host_branch);
   for (const Directive *other = all.first; other < all.end; other++)
     if (defines_qualifiers(source, other) && !find_keyword(source, other->body, KW_DEVICE) &&
         str_eq(defined_name(source, other), defined_name(source, define)))
@@ -36,10 +36,10 @@ void spaces_add_to_summary(SummaryWriter *writer) {
     if (define->kind != DIRECTIVE_DEFINE || !define->branch || span_is_empty(define->body) ||
         !defines_qualifiers(source, define) || !tests_arch(source, define->branch))
       continue;
-    uint32_t arm = branches[define->branch].first_arm;
-    for (int count = 0; arm && !host_version(source, define, arm); count++)
-      arm = count < MOST_ARCH_ARMS ? branches[arm].next_arm : 0;
-    if (arm && !find_keyword(source, define->body, KW_HOST))
+    uint32_t branch = branches[define->branch].first_branch;
+    for (int count = 0; branch && !host_version(source, define, branch); count++)
+      branch = count < MOST_ARCH_BRANCHES ? branches[branch].next_branch : 0;
+    if (branch && !find_keyword(source, define->body, KW_HOST))
       summary_record(writer, DECLARED_IN_SCOPE, defined_name(source, define),
                      STR("__host__ __device__"), define->operands.first)
           ->declares = DECLARES_MACRO;
@@ -98,13 +98,13 @@ static void add_host(RuleContext *cx, Fix *fix, Span qualifiers) {
   fix_insert(cx->arena, fix, cx->source->tokens[device].start, STR("__host__ "));
 }
 
-static bool has_directives(const Source *source, uint32_t arm) {
-  Directives all = arm ? directives_in(source, arm) : (Directives){0};
+static bool has_directives(const Source *source, uint32_t branch) {
+  Directives all = branch ? directives_in(source, branch) : (Directives){0};
   return all.first != all.end;
 }
 
-static Span code_of(const Source *source, uint32_t arm) {
-  return arm ? branch_code(source, arm) : (Span){0};
+static Span code_of(const Source *source, uint32_t branch) {
+  return branch ? branch_code(source, branch) : (Span){0};
 }
 
 /* The host's version may be what keeps a header's function from being defined many times. */
@@ -114,13 +114,13 @@ static bool keeps_linkage(const Source *source, Span device, Span host) {
          str_contains(theirs, STR("static")) == str_contains(ours, STR("static"));
 }
 
-/* The arms hold the qualifiers of the function that follows, and no more. */
-static bool reconcile_head(RuleContext *cx, PassArms arms, Fix *fix) {
+/* The branches hold the qualifiers of the function that follows, and no more. */
+static bool reconcile_head(RuleContext *cx, PassBranches branches, Fix *fix) {
   const Source *source = cx->source;
-  Span device = branch_code(source, arms.device), host = code_of(source, arms.host);
+  Span device = branch_code(source, branches.device), host = code_of(source, branches.host);
   if (!is_only_qualifiers(source, device) || !find_keyword(source, device, KW_DEVICE) ||
       !is_only_qualifiers(source, host) || !keeps_linkage(source, device, host) ||
-      has_directives(source, arms.device) || has_directives(source, arms.host) ||
+      has_directives(source, branches.device) || has_directives(source, branches.host) ||
       !qualifies_function(source, device.first))
     return false;
   add_host(cx, fix, device);
@@ -131,7 +131,7 @@ typedef struct {
   const Directive *device, *host;
 } Versions;
 
-static void redefine_after(RuleContext *cx, Fix *fix, uint32_t arm, const Versions *macros,
+static void redefine_after(RuleContext *cx, Fix *fix, uint32_t branch, const Versions *macros,
                            size_t count) {
   const Source *source = cx->source;
   StrBuf text = {cx->arena};
@@ -148,29 +148,30 @@ static void redefine_after(RuleContext *cx, Fix *fix, uint32_t arm, const Versio
         strbuf_format(&text, " %.*s", STR_ARG(token_text(source, id)));
   }
   strbuf_add(&text, STR("\n#endif"));
-  while (source->branches.items[arm].next_arm) arm = source->branches.items[arm].next_arm;
-  fix_insert(cx->arena, fix, directives_in(source, arm).end->range.end, strbuf_str(&text));
+  while (source->branches.items[branch].next_branch)
+    branch = source->branches.items[branch].next_branch;
+  fix_insert(cx->arena, fix, directives_in(source, branch).end->range.end, strbuf_str(&text));
 }
 
-static bool reconcile_macros(RuleContext *cx, PassArms arms, Fix *fix) {
+static bool reconcile_macros(RuleContext *cx, PassBranches branches, Fix *fix) {
   const Source *source = cx->source;
-  Directives device = few_directives_in(source, arms.device),
-             host = few_directives_in(source, arms.host);
+  Directives device = few_directives_in(source, branches.device),
+             host = few_directives_in(source, branches.host);
   VEC(Versions) macros = {0};
   bool is_alike = true;
   for (const Directive *define = device.first; define < device.end; define++) {
-    const Directive *other = host_version(source, define, arms.host);
-    if (!other || define->branch != arms.device || !is_for_functions(cx, define)) continue;
+    const Directive *other = host_version(source, define, branches.host);
+    if (!other || define->branch != branches.device || !is_for_functions(cx, define)) continue;
     VEC_PUSH(cx->arena, &macros, (Versions){define, other});
     is_alike &= keeps_linkage(source, define->body, other->body);
   }
   if (macros.len == 0) return false;
   bool hold_no_more = device.first + macros.len == device.end &&
                       host.first + macros.len == host.end &&
-                      span_is_empty(branch_code(source, arms.device)) &&
-                      span_is_empty(branch_code(source, arms.host));
+                      span_is_empty(branch_code(source, branches.device)) &&
+                      span_is_empty(branch_code(source, branches.host));
   if (!hold_no_more || !is_alike) {
-    redefine_after(cx, fix, arms.device, macros.items, macros.len);
+    redefine_after(cx, fix, branches.device, macros.items, macros.len);
     return false;
   }
   VEC_EACH (const Versions, macro, &macros) add_host(cx, fix, macro->device->body);
@@ -178,8 +179,8 @@ static bool reconcile_macros(RuleContext *cx, PassArms arms, Fix *fix) {
 }
 
 /* `#define __device__` is meant for host compilers. */
-static bool erases_keywords(const Source *source, uint32_t arm) {
-  Directives all = few_directives_in(source, arm);
+static bool erases_keywords(const Source *source, uint32_t branch) {
+  Directives all = few_directives_in(source, branch);
   for (const Directive *define = all.first; define < all.end; define++)
     if (define->kind == DIRECTIVE_DEFINE && span_is_empty(define->body) &&
         str_in(defined_name(source, define), "__device__ __global__"))
@@ -187,16 +188,18 @@ static bool erases_keywords(const Source *source, uint32_t arm) {
   return false;
 }
 
-bool spaces_reconcile(RuleContext *cx, PassArms arms, Fix *fix) {
-  if (erases_keywords(cx->source, arms.host))
-    return !arms.device || host_can_enter(cx, arms.device);
-  return arms.device && (reconcile_head(cx, arms, fix) || reconcile_macros(cx, arms, fix));
+bool spaces_reconcile(RuleContext *cx, PassBranches branches, Fix *fix) {
+  if (erases_keywords(cx->source, branches.host))
+    return !branches.device || host_can_enter(cx, branches.device);
+  return branches.device &&
+         (reconcile_head(cx, branches, fix) || reconcile_macros(cx, branches, fix));
 }
 
-/* False unless the arm has just functions, all for that side. To Clang, constexpr is for both. */
-static bool list_functions(RuleContext *cx, uint32_t arm, unsigned space, Map *names) {
+/* False unless the branch has just functions, all for that side. To Clang, constexpr is for both.
+ */
+static bool list_functions(RuleContext *cx, uint32_t branch, unsigned space, Map *names) {
   const Source *source = cx->source;
-  Span code = branch_code(source, arm);
+  Span code = branch_code(source, branch);
   for (TokenId at = code.first; at < code.end; at++) {
     const Function *function = source_function_of(source, at);
     if (!function && token_kind(source, at) == TOK_SEMICOLON) continue;
@@ -208,13 +211,13 @@ static bool list_functions(RuleContext *cx, uint32_t arm, unsigned space, Map *n
     map_add(cx->arena, names, token_text(source, function->name));
     at = function->tokens.end - 1;
   }
-  return !has_directives(source, arm);
+  return !has_directives(source, branch);
 }
 
 /* The other pass may lack a header of the host's intrinsics, or what another #if declares. */
-static bool stands_alone(RuleContext *cx, uint32_t arm, const Map *own_names) {
+static bool stands_alone(RuleContext *cx, uint32_t branch, const Map *own_names) {
   const Source *source = cx->source;
-  Span code = branch_code(source, arm);
+  Span code = branch_code(source, branch);
   for (TokenId id = code.first; id < code.end; id++) {
     if (token_keyword(source, id) == KW_ASM) return false;
     Str name = token_text(source, id);
@@ -231,9 +234,9 @@ static bool stands_alone(RuleContext *cx, uint32_t arm, const Map *own_names) {
 
 static bool includes_by_pass(RuleContext *cx) {
   for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
-    uint32_t arm = include_directive(cx->file, i)->branch;
-    if (i == MOST_DIRECTIVES || tests_arch(cx->source, arm) ||
-        tests_arch(cx->source, cx->source->branches.items[arm].parent))
+    uint32_t branch = include_directive(cx->file, i)->branch;
+    if (i == MOST_DIRECTIVES || tests_arch(cx->source, branch) ||
+        tests_arch(cx->source, cx->source->branches.items[branch].parent))
       return true;
   }
   return false;
@@ -246,22 +249,22 @@ static Str negation_of(RuleContext *cx, const Directive *test) {
                     token_is(cx->source, test->keyword, "ifdef") ? "!" : "", STR_ARG(condition));
 }
 
-bool spaces_overload(RuleContext *cx, PassArms arms, Fix *fix) {
+bool spaces_overload(RuleContext *cx, PassBranches branches, Fix *fix) {
   const Source *source = cx->source;
-  if (!arms.device || !arms.host) return false;
-  const Branch *first = &source->branches.items[source->branches.items[arms.host].first_arm];
+  if (!branches.device || !branches.host) return false;
+  const Branch *first = &source->branches.items[source->branches.items[branches.host].first_branch];
   const Directive *test = &source->directives.items[first->directive];
   const Directive *otherwise =
-      &source->directives.items[source->branches.items[first->next_arm].directive];
+      &source->directives.items[source->branches.items[first->next_branch].directive];
   Map on_device = {0}, on_host = {0};
   if (otherwise->kind != DIRECTIVE_ELSE ||
-      !list_functions(cx, arms.device, FUNCTION_DEVICE, &on_device) ||
-      !list_functions(cx, arms.host, FUNCTION_HOST, &on_host))
+      !list_functions(cx, branches.device, FUNCTION_DEVICE, &on_device) ||
+      !list_functions(cx, branches.host, FUNCTION_HOST, &on_host))
     return false;
   bool has_namesake = false;
   VEC_EACH (const MapEntry, name, &on_device) has_namesake |= map_get(&on_host, name->key) != NULL;
-  if (!has_namesake || !stands_alone(cx, arms.device, &on_device) ||
-      !stands_alone(cx, arms.host, &on_host) || includes_by_pass(cx))
+  if (!has_namesake || !stands_alone(cx, branches.device, &on_device) ||
+      !stands_alone(cx, branches.host, &on_host) || includes_by_pass(cx))
     return false;
 
   bool is_conjunction = str_contains(span_text(source, test->operands), STR("&&"));

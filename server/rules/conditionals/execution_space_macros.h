@@ -6,22 +6,22 @@
 
 #include "rules/context.h"
 
-/* Of one #if: the arms that just one pass takes, or 0. */
+/* Of one #if: the branches that just one pass takes, or 0. */
 typedef struct {
   uint32_t device, host;
-} PassArms;
+} PassBranches;
 
 /*
- * Adds the edits, if any, that make the passes agree on what the arms say of functions. True if the
- * host pass must then take the device's arm.
+ * Adds the edits, if any, that make the passes agree on what the branches say of functions. True if
+ * the host pass must then take the device's branch.
  */
-bool spaces_reconcile(RuleContext *cx, PassArms arms, Fix *fix);
+bool spaces_reconcile(RuleContext *cx, PassBranches branches, Fix *fix);
 
 /*
  * For an #if and #else with a function for each side under one name: has both passes take both
- * arms, as Clang overloads by side. False, and no edit, for any other #if.
+ * branches, as Clang overloads by side. False, and no edit, for any other #if.
  */
-bool spaces_overload(RuleContext *cx, PassArms arms, Fix *fix);
+bool spaces_overload(RuleContext *cx, PassBranches branches, Fix *fix);
 
 /* Records such a qualifier's macro as standing for both sides, as it does once ported. */
 void spaces_add_to_summary(SummaryWriter *writer);

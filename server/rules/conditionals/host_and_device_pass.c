@@ -4,15 +4,16 @@
 
 enum { MOST_DECLARATIONS = 64 }; /* of one name; more are not looked through */
 
-bool is_between_declarations(const Source *source, uint32_t first_arm) {
-  TokenId first = branch_code(source, first_arm).first;
+bool is_between_declarations(const Source *source, uint32_t first_branch) {
+  TokenId first = branch_code(source, first_branch).first;
   const Function *function = source_function_of(source, first);
   return !function || function->tokens.first == first;
 }
 
-/* False if the arm has any other code. */
-static bool list_device_functions(Arena *arena, const Source *source, uint32_t arm, StrVec *names) {
-  Span code = branch_code(source, arm);
+/* False if the branch has any other code. */
+static bool list_device_functions(Arena *arena, const Source *source, uint32_t branch,
+                                  StrVec *names) {
+  Span code = branch_code(source, branch);
   for (TokenId at = code.first; at < code.end; at++) {
     const Function *function = source_function_of(source, at);
     if (!function && token_kind(source, at) == TOK_SEMICOLON) continue;
@@ -29,14 +30,14 @@ static bool changes_names(const Directive *directive) {
          directive->kind == DIRECTIVE_UNDEF;
 }
 
-bool host_can_leave(const Source *source, uint32_t arm) {
-  Directives all = directives_in(source, arm);
+bool host_can_leave(const Source *source, uint32_t branch) {
+  Directives all = directives_in(source, branch);
   for (const Directive *directive = all.first; directive < all.end; directive++)
     if (changes_names(directive)) return false;
-  return list_device_functions(NULL, source, arm, NULL);
+  return list_device_functions(NULL, source, branch, NULL);
 }
 
-static bool is_only_for_device(RuleContext *cx, const Directive *define, uint32_t arm) {
+static bool is_only_for_device(RuleContext *cx, const Directive *define, uint32_t branch) {
   const Source *source = cx->source;
   Str name = defined_name(source, define);
   if (lookup_declared(cx->file, name).len > 1) return false;
@@ -44,10 +45,10 @@ static bool is_only_for_device(RuleContext *cx, const Directive *define, uint32_
   EACH_USE (use, source, name) {
     if (use == define->operands.first) continue;
     const Directive *directive = source_directive_of(source, use);
-    Range arm_range = source->branches.items[arm].range;
+    Range branch_range = source->branches.items[branch].range;
     uint32_t start = source->tokens[use].start;
-    bool is_in_arm = arm_range.start <= start && start < arm_range.end;
-    if (!is_in_arm && (directive || !runs_only_on_device(flags_around(cx->file, use))))
+    bool is_in_branch = branch_range.start <= start && start < branch_range.end;
+    if (!is_in_branch && (directive || !runs_only_on_device(flags_around(cx->file, use))))
       return false;
     is_used = true;
   }
@@ -55,7 +56,7 @@ static bool is_only_for_device(RuleContext *cx, const Directive *define, uint32_
 }
 
 /* Another #if may give the host pass its own version of what `name` declares. */
-static bool has_rival(RuleContext *cx, TokenId name, uint32_t arm) {
+static bool has_rival(RuleContext *cx, TokenId name, uint32_t branch) {
   const Source *source = cx->source;
   const Branch *branches = source->branches.items;
   VisibleVec declarations = lookup_declared(cx->file, token_text(source, name));
@@ -66,7 +67,7 @@ static bool has_rival(RuleContext *cx, TokenId name, uint32_t arm) {
         seen->is_here ? source_branch_at(source, source->tokens[seen->declared->token].start) : 0;
     is_declared |= seen->is_here && seen->declared->token == name;
     has_other |= seen->is_conditional && !seen->declared->is_member &&
-                 branches[other].first_arm != branches[arm].first_arm;
+                 branches[other].first_branch != branches[branch].first_branch;
   }
   return is_declared && has_other;
 }
@@ -76,16 +77,16 @@ static bool includes_own_header(const Source *source, const Directive *directive
          !str_starts_with(token_text(source, directive->operands.first), STR("<"));
 }
 
-bool host_can_enter(RuleContext *cx, uint32_t arm) {
-  Span code = branch_code(cx->source, arm);
+bool host_can_enter(RuleContext *cx, uint32_t branch) {
+  Span code = branch_code(cx->source, branch);
   TokenKind last = span_is_empty(code) ? TOK_SEMICOLON : token_kind(cx->source, code.end - 1);
   if (last != TOK_SEMICOLON && last != TOK_RBRACE) return false;
   for (TokenId id = code.first; id < code.end; id++)
-    if (token_is_identifier(cx->source, id) && has_rival(cx, id, arm)) return false;
-  Directives all = directives_in(cx->source, arm);
+    if (token_is_identifier(cx->source, id) && has_rival(cx, id, branch)) return false;
+  Directives all = directives_in(cx->source, branch);
   for (const Directive *directive = all.first; directive < all.end; directive++)
     if (directive->kind == DIRECTIVE_UNDEF || includes_own_header(cx->source, directive) ||
-        (directive->kind == DIRECTIVE_DEFINE && !is_only_for_device(cx, directive, arm)))
+        (directive->kind == DIRECTIVE_DEFINE && !is_only_for_device(cx, directive, branch)))
       return false;
   return true;
 }
@@ -119,15 +120,15 @@ static bool is_bit_arithmetic(RuleContext *cx, const Directive *define) {
   return works_on_bits;
 }
 
-/* False if the arm holds more than macros and device functions. */
-static bool list_definitions(RuleContext *cx, uint32_t arm, StrVec *names) {
-  Directives all = directives_in(cx->source, arm);
+/* False if the branch holds more than macros and device functions. */
+static bool list_definitions(RuleContext *cx, uint32_t branch, StrVec *names) {
+  Directives all = directives_in(cx->source, branch);
   for (const Directive *directive = all.first; directive < all.end; directive++)
     if (directive->kind == DIRECTIVE_DEFINE)
       VEC_PUSH(cx->arena, names, defined_name(cx->source, directive));
     else if (changes_names(directive))
       return false;
-  return list_device_functions(cx->arena, cx->source, arm, names);
+  return list_device_functions(cx->arena, cx->source, branch, names);
 }
 
 bool has_portable_versions(RuleContext *cx, uint32_t fallback, bool is_for_gpus_too) {
@@ -145,17 +146,19 @@ bool has_portable_versions(RuleContext *cx, uint32_t fallback, bool is_for_gpus_
 
   StrVec names = {0};
   const Branch *branches = source->branches.items;
-  for (uint32_t arm = branches[fallback].first_arm; arm; arm = branches[arm].next_arm)
-    if (arm != fallback && (portable.len == 0 || !list_definitions(cx, arm, &names))) return false;
+  for (uint32_t branch = branches[fallback].first_branch; branch;
+       branch = branches[branch].next_branch)
+    if (branch != fallback && (portable.len == 0 || !list_definitions(cx, branch, &names)))
+      return false;
   VEC_EACH (const Str, name, &names)
     if (!map_get(&portable, *name)) return false;
   return names.len > 0;
 }
 
-void device_pass_add(RuleContext *cx, DevicePass *self, uint32_t arm) {
-  if (!self->has_arm) self->has_arm = ARENA_ARRAY(cx->arena, bool, cx->source->branches.len);
-  self->has_arm[arm] = true;
-  Directives all = directives_in(cx->source, arm);
+void device_pass_add(RuleContext *cx, DevicePass *self, uint32_t branch) {
+  if (!self->has_branch) self->has_branch = ARENA_ARRAY(cx->arena, bool, cx->source->branches.len);
+  self->has_branch[branch] = true;
+  Directives all = directives_in(cx->source, branch);
   for (const Directive *directive = all.first; directive < all.end; directive++)
     self->has_include |= directive->kind == DIRECTIVE_INCLUDE;
 }
@@ -166,16 +169,16 @@ static bool is_only_in_device_pass(RuleContext *cx, const DevicePass *self, Str 
   if (declarations.len > MOST_DECLARATIONS) return false;
   VEC_EACH (const Visible, seen, &declarations) {
     if (!seen->is_here) return false;
-    uint32_t arm = source_branch_at(source, source->tokens[seen->declared->token].start);
-    while (arm && !self->has_arm[arm]) arm = source->branches.items[arm].parent;
-    if (!arm) return false;
+    uint32_t branch = source_branch_at(source, source->tokens[seen->declared->token].start);
+    while (branch && !self->has_branch[branch]) branch = source->branches.items[branch].parent;
+    if (!branch) return false;
   }
   return declarations.len > 0;
 }
 
-bool device_pass_serves(RuleContext *cx, const DevicePass *self, uint32_t arm) {
-  Span code = branch_code(cx->source, arm);
-  for (TokenId id = code.first; self->has_arm && id < code.end; id++)
+bool device_pass_serves(RuleContext *cx, const DevicePass *self, uint32_t branch) {
+  Span code = branch_code(cx->source, branch);
+  for (TokenId id = code.first; self->has_branch && id < code.end; id++)
     if (token_is_identifier(cx->source, id) &&
         (self->has_include || is_only_in_device_pass(cx, self, token_text(cx->source, id))))
       return true;

@@ -7,28 +7,30 @@
 #include "rules/context.h"
 
 /* Whether the #if stands between two declarations, outside any function. */
-bool is_between_declarations(const Source *source, uint32_t first_arm);
+bool is_between_declarations(const Source *source, uint32_t first_branch);
 
-/* Host code loses nothing without the arm: it has only device functions, if anything. */
-bool host_can_leave(const Source *source, uint32_t arm);
+/* Host code loses nothing without the branch: it has only device functions, if anything. */
+bool host_can_leave(const Source *source, uint32_t branch);
 
-/* Host code keeps its meaning with the arm: it has declarations, and no macro that is a switch. */
-bool host_can_enter(RuleContext *cx, uint32_t arm);
+/* Host code keeps its meaning with the branch: it has declarations, and no macro that is a switch.
+ */
+bool host_can_enter(RuleContext *cx, uint32_t branch);
 
 /*
- * Whether `fallback` has a macro of plain bit arithmetic for all that the other arms of its #if
+ * Whether `fallback` has a macro of plain bit arithmetic for all that the other branches of its #if
  * define. Host code may call those, which it cannot do with an intrinsic. Unless `is_for_gpus_too`,
- * the arm may hold no other macro: that one could be a stub.
+ * the branch may hold no other macro: that one could be a stub.
  */
 bool has_portable_versions(RuleContext *cx, uint32_t fallback, bool is_for_gpus_too);
 
-/* The arms, so far in the file, that are outside functions and that only the device pass takes. */
+/* The branches, so far in the file, that are outside functions and that only the device pass takes.
+ */
 typedef struct {
-  bool *has_arm; /* for each branch; NULL while there is none */
+  bool *has_branch; /* for each branch; NULL while there is none */
   bool has_include;
 } DevicePass;
 
-void device_pass_add(RuleContext *cx, DevicePass *self, uint32_t arm);
+void device_pass_add(RuleContext *cx, DevicePass *self, uint32_t branch);
 
-/* Whether the arm may use something that those declare, so that the host pass must stay out. */
-bool device_pass_serves(RuleContext *cx, const DevicePass *self, uint32_t arm);
+/* Whether the branch may use something that those declare, so that the host pass must stay out. */
+bool device_pass_serves(RuleContext *cx, const DevicePass *self, uint32_t branch);

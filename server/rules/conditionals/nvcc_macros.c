@@ -111,9 +111,9 @@ static bool is_taken_by(RuleContext *cx, uint32_t branch, int arch) {
   Build build = {cx, {arch, MODEL_VERSION, true}, PASS_DEVICE};
   World world = build_world(&build);
   for (; branch; branch = source->branches.items[branch].parent) {
-    const Branch *first = &source->branches.items[source->branches.items[branch].first_arm];
+    const Branch *first = &source->branches.items[source->branches.items[branch].first_branch];
     if (guard_kinds_in(cx, source->directives.items[first->directive].operands) &&
-        value_is_false(evaluate_arm_taken(source, branch, &world)))
+        value_is_false(evaluate_branch_taken(source, branch, &world)))
       return false;
   }
   return true;

@@ -7,7 +7,7 @@ enum { DEVICE = 1 << PASS_DEVICE, HOST = 1 << PASS_HOST, PLAIN = 1 << PASS_PLAIN
 typedef struct {
   RuleContext *cx;
   Fix *fix;
-  uint32_t arm;
+  uint32_t branch;
   const Directive *directive;
   Steering steering;
 } Rewrite;
@@ -22,7 +22,7 @@ static Value holds(const Rewrite *self, Span test, Pass pass, bool is_unported) 
   Build build = {self->cx, self->steering.model, pass, is_unported};
   World world = build_world(&build);
   return is_ifdef(self->cx->source, self->directive)
-             ? evaluate_arm(self->cx->source, self->arm, &world)
+             ? evaluate_branch(self->cx->source, self->branch, &world)
              : evaluate(self->cx->source, test, &world);
 }
 
@@ -150,10 +150,10 @@ static void steer_expression(const Rewrite *self, Span span, int depth) {
   }
 }
 
-void steer_arm(RuleContext *cx, Fix *fix, uint32_t arm, Steering steering) {
+void steer_branch(RuleContext *cx, Fix *fix, uint32_t branch, Steering steering) {
   const Source *source = cx->source;
-  Rewrite self = {cx, fix, arm, &source->directives.items[source->branches.items[arm].directive],
-                  steering};
+  Rewrite self = {cx, fix, branch,
+                  &source->directives.items[source->branches.items[branch].directive], steering};
   Span condition = self.directive->operands;
   if (self.directive->kind == DIRECTIVE_ELSE || !guard_kinds_in(cx, condition)) return;
   if (steering.must_exclude)

@@ -10,7 +10,7 @@ typedef struct {
 } Steering;
 
 /* Adds no edit where AMD already agrees. */
-void steer_arm(RuleContext *cx, Fix *fix, uint32_t arm, Steering steering);
+void steer_branch(RuleContext *cx, Fix *fix, uint32_t branch, Steering steering);
 
 /* Writes the support piece's value in place of a guard macro. */
 void fix_stand_in(RuleContext *cx, Fix *fix, TokenId use, const GuardMacro *macro);

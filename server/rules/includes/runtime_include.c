@@ -144,9 +144,11 @@ static void remove_later_includes(RuleContext *cx, Fix *fix) {
 static bool is_under_comparison(RuleContext *cx, size_t include) {
   const Source *source = cx->source;
   const Branch *branches = source->branches.items;
-  for (uint32_t arm = include_directive(cx->file, include)->branch; arm; arm = branches[arm].parent)
+  for (uint32_t branch = include_directive(cx->file, include)->branch; branch;
+       branch = branches[branch].parent)
     if (guard_kinds_in(
-            cx, source->directives.items[branches[branches[arm].first_arm].directive].operands) &
+            cx,
+            source->directives.items[branches[branches[branch].first_branch].directive].operands) &
         (GUARD_ARCH | GUARD_VERSION))
       return true;
   return false;

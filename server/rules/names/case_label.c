@@ -70,7 +70,7 @@ static void set_aside(RuleContext *cx, Run *run, Finding *finding, Span span, co
 static bool are_rivals(const Source *source, TokenId earlier, TokenId later) {
   uint32_t a = source_branch_at(source, source->tokens[earlier].start);
   uint32_t b = source_branch_at(source, source->tokens[later].start);
-  return a == b || source->branches.items[a].first_arm != source->branches.items[b].first_arm;
+  return a == b || source->branches.items[a].first_branch != source->branches.items[b].first_branch;
 }
 
 static Str key_of(RuleContext *cx, TokenId name, Str hip) {

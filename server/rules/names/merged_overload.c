@@ -48,7 +48,7 @@ static bool are_alternatives(const Source *source, const Function *a, const Func
   uint32_t first = source_branch_at(source, source->tokens[a->name].start);
   uint32_t second = source_branch_at(source, source->tokens[b->name].start);
   return first != second &&
-         source->branches.items[first].first_arm == source->branches.items[second].first_arm;
+         source->branches.items[first].first_branch == source->branches.items[second].first_branch;
 }
 
 static void check(RuleContext *cx) {

@@ -1,13 +1,13 @@
 #include "rules/warps/analysis/value_origin.h"
 
 /* The statement or block that begins at `first`. */
-static Span arm_at(const Source *source, TokenId first) {
+static Span branch_at(const Source *source, TokenId first) {
   if (token_kind(source, first) == TOK_LBRACE) return (Span){first, token_skip(source, first)};
   return token_keyword(source, first) == KW_CONTROL ? (Span){first, first}
                                                     : statement_around(source, first);
 }
 
-/* The `if` whose first arm has the call in one of its own statements; else 0. */
+/* The `if` whose first branch has the call in one of its own statements; else 0. */
 static TokenId condition_over(const Source *source, TokenId call) {
   TokenId before = statement_around(source, call).first - 1;
   if (token_kind(source, before) != TOK_RPAREN) {
@@ -57,15 +57,15 @@ static void check_uses(RuleContext *cx, Str name) {
   EACH_USE (use, source, name) {
     TokenId other = source->tokens[use].link, open = other ? condition_over(source, use) : 0;
     if (!open || !is_compiled_use(&cx->file->parsed, use)) continue;
-    TokenId after = arm_at(source, token_skip(source, open)).end;
-    if (token_keyword(source, after) != KW_ELSE || !span_has(arm_at(source, after + 1), other) ||
+    TokenId after = branch_at(source, token_skip(source, open)).end;
+    if (token_keyword(source, after) != KW_ELSE || !span_has(branch_at(source, after + 1), other) ||
         !names_whole_warp(cx, use) || !names_whole_warp(cx, other))
       continue;
     WarpUses *warp_uses = warp_uses_of(cx);
     if (!splits_warp(warp_uses, span_inside(source, open))) continue;
     Finding *finding =
         report(cx, SEVERITY_WARNING, token_range(source, use),
-               "on AMD the arms of this `if` run one after the other, so this call "
+               "on AMD the branches of this `if` run one after the other, so this call "
                "never meets the one in the `else`; make one call outside the branch");
     add_related(cx, finding, token_range(source, other), STR("the other lanes call it here"));
   }
