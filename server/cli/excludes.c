@@ -57,28 +57,28 @@ bool is_excluded_by_path(const Invocation *invocation, Str folder) {
   return false;
 }
 
-static bool matches_an_omission(Arena *arena, const Tree *tree, Str value, Str root) {
+static bool matches_an_omission(Arena *arena, const FileSet *file_set, Str value, Str root) {
   IgnoreList list = {root};
   ignore_add(arena, &list, value);
   ignore_add(arena, &list, path_pattern(arena, value, root));
   Str path = named_path(arena, value);
-  VEC_EACH (const Omission, omission, &tree->omissions)
+  VEC_EACH (const Omission, omission, &file_set->omissions)
     if (is_ignored(&list, omission->path, omission->is_folder) ||
         (path.len && path_is_within(path, omission->path)))
       return true;
   return false;
 }
 
-void tell_idle_excludes(const Invocation *invocation, const Tree *tree) {
+void tell_idle_excludes(const Invocation *invocation, const FileSet *file_set) {
   Arena *arena = invocation->arena;
   StrVec values = given_excludes(invocation);
   VEC_EACH (const Str, value, &values) {
     bool matches = str_starts_with(*value, STR("!"));
-    VEC_EACH (const Str, folder, &tree->folders)
-      matches = matches || matches_an_omission(arena, tree, *value,
+    VEC_EACH (const Str, folder, &file_set->folders)
+      matches = matches || matches_an_omission(arena, file_set, *value,
                                                project_find_root(arena, *folder, *folder));
     if (!matches)
       complain("warning: --exclude %s matches nothing%s", value->ptr,
-               tree->folders.len ? "" : ", as it does not apply to files that you name");
+               file_set->folders.len ? "" : ", as it does not apply to files that you name");
   }
 }

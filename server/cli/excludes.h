@@ -12,4 +12,4 @@ json_t *overrides_for_root(const Invocation *invocation, Str root);
 bool is_excluded_by_path(const Invocation *invocation, Str folder);
 
 /* Warns of each `--exclude` that kept nothing out of the folders of `tree`. */
-void tell_idle_excludes(const Invocation *invocation, const Tree *tree);
+void tell_idle_excludes(const Invocation *invocation, const FileSet *file_set);

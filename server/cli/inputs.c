@@ -70,31 +70,32 @@ static Project *project_for(Gatherer *self, Str folder, Str fallback) {
 static void add_operand(Gatherer *self, Str operand) {
   Arena *arena = self->invocation->arena;
   Inputs *inputs = self->inputs;
-  Tree *tree = &inputs->tree;
+  FileSet *file_set = &inputs->file_set;
   if (str_in(operand, "- /dev/stdin")) {
-    tree_add_file(arena, tree, project_for(self, inputs->cwd, inputs->cwd), STR(""),
-                  STR("<stdin>"));
+    file_set_add_file(arena, file_set, project_for(self, inputs->cwd, inputs->cwd), STR(""),
+                      STR("<stdin>"));
     return;
   }
   Str path = path_resolve(arena, inputs->cwd, operand), folder = path_folder(path);
   if (file_info(path).type != FILE_FOLDER) {
-    tree_add_file(arena, tree, project_for(self, folder, STR("")), path, operand);
+    file_set_add_file(arena, file_set, project_for(self, folder, STR("")), path, operand);
     return;
   }
-  size_t first = tree->files.len, listed = first + tree->vendored.len + tree->problems.len;
+  size_t first = file_set->files.len,
+         listed = first + file_set->vendored.len + file_set->problems.len;
   inputs->is_tree = true;
   if (self->invocation->operands.len > 1 && is_excluded_by_path(self->invocation, path)) {
-    VEC_PUSH(arena, &tree->omissions,
+    VEC_PUSH(arena, &file_set->omissions,
              (Omission){file_real_path(arena, path), OMITTED_EXCLUDED, true});
     return;
   }
-  tree_add_folder(arena, tree, project_for(self, path, path), path, operand);
-  if (tree->files.len + tree->vendored.len + tree->problems.len == listed && first == 0)
+  file_set_add_folder(arena, file_set, project_for(self, path, path), path, operand);
+  if (file_set->files.len + file_set->vendored.len + file_set->problems.len == listed && first == 0)
     complain("%s holds no source files", operand.ptr);
   /* A folder below may have settings of its own. */
-  for (size_t i = first; i < tree->files.len; i++) {
-    TreeFile *file = &tree->files.items[i];
-    Str owner = tree_nested_root(tree, file->path);
+  for (size_t i = first; i < file_set->files.len; i++) {
+    FileSetItem *file = &file_set->files.items[i];
+    Str owner = file_set_nested_root(file_set, file->path);
     if (owner.len) file->project = project_for(self, owner, owner);
   }
 }
@@ -113,11 +114,11 @@ bool inputs_gather(Inputs *self, Invocation *invocation) {
   }
   self->cwd = current_folder(arena);
   self->is_tree = invocation->operands.len > 1;
-  self->tree.with_vendored = flag_given(invocation, "--vendored");
+  self->file_set.with_vendored = flag_given(invocation, "--vendored");
   Gatherer gatherer = {self, invocation};
   VEC_EACH (const Str, operand, &invocation->operands) add_operand(&gatherer, *operand);
-  tell_idle_excludes(invocation, &self->tree);
-  self->has_gaps = tell_problems(arena, &self->tree.problems);
+  tell_idle_excludes(invocation, &self->file_set);
+  self->has_gaps = tell_problems(arena, &self->file_set.problems);
   return !gatherer.has_failed;
 }
 
@@ -126,7 +127,7 @@ void inputs_free(Inputs *self) {
 }
 
 Str inputs_root(Arena *arena, const Inputs *self) {
-  Str base = self->tree.base.len ? self->tree.base : self->cwd;
+  Str base = self->file_set.base.len ? self->file_set.base : self->cwd;
   return project_find_root(arena, base, base);
 }
 
@@ -141,7 +142,7 @@ void inputs_tell_assumptions(const Inputs *self) {
 
 void inputs_tell_omissions(Arena *arena, const Inputs *self, const UnportedVec *unported) {
   ProblemVec notes = unported_notes(arena, unported);
-  VEC_EACH (Vendored *const, each, &self->tree.vendored) {
+  VEC_EACH (Vendored *const, each, &self->file_set.vendored) {
     const Vendored *library = *each;
     if (library->is_ported) continue;
     Str message =
@@ -181,7 +182,7 @@ bool write_output(Arena *arena, Str name, Str text) {
 }
 
 bool inputs_hold_output(const Inputs *self) {
-  VEC_EACH (const TreeFile, file, &self->tree.files) {
+  VEC_EACH (const FileSetItem, file, &self->file_set.files) {
     if (!file_is_open_as(file->path, STANDARD_OUTPUT)) continue;
     if (file_info(file->path).size)
       complain("%s is both the input and standard output; use -o %s or --write", file->shown.ptr,

@@ -8,7 +8,7 @@
   {"--vendored", FLAG_SWITCH, NULL, "also port a copy of CUTLASS, CUB or Thrust in the tree"}
 
 typedef struct {
-  Tree tree;
+  FileSet file_set;
   VEC(Project *) projects;
   Str cwd;
   bool is_tree;  /* a folder or several files were named */

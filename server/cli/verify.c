@@ -17,13 +17,13 @@ static Str list_findings(Invocation *invocation, const RepairResult *result) {
   return strbuf_str(&listing);
 }
 
-Verification verify_tree(Invocation *invocation, Tree *tree, bool lists_by_itself) {
+Verification verify_file_set(Invocation *invocation, FileSet *file_set, bool lists_by_itself) {
   if (!flag_given(invocation, "--verify")) return (Verification){0};
   ProgressLine line = {"Verifying"};
   RepairRequest request = {invocation->overrides,
                            str_is(flag_value(invocation, "--fixes", "safe"), "all"),
                            invocation->jobs, progress_line_start(&line)};
-  RepairResult result = repair_loop_run(invocation->arena, tree, &request);
+  RepairResult result = repair_loop_run(invocation->arena, file_set, &request);
   progress_line_clear(&line);
 
   Verification self = {true, result.units, result.parsed, result.unavailable, STR("")};

@@ -18,7 +18,7 @@ typedef struct {
  * Does nothing without the flag. Gives the tree's files their `own_names`; and their
  * `compiler_findings` too, unless `lists_by_itself`. Call it before anything is written.
  */
-Verification verify_tree(Invocation *invocation, Tree *tree, bool lists_by_itself);
+Verification verify_file_set(Invocation *invocation, FileSet *file_set, bool lists_by_itself);
 
 /* Prints the outcome on standard error, and returns the exit status in the light of it. */
 int verify_conclude(const Verification *self, int status);

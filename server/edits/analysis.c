@@ -55,6 +55,7 @@ Tally analysis_tally(const Analysis *self) {
       tally.review++;
     else
       tally.manual += severity == SEVERITY_ERROR || severity == SEVERITY_WARNING;
+    tally.blockers += severity == SEVERITY_ERROR && !finding_bulk_fix(*finding);
   }
   return tally;
 }

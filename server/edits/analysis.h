@@ -37,6 +37,7 @@ typedef struct {
   size_t automatic; /* have a safe fix */
   size_t review;    /* have a fix that a person should check */
   size_t manual;    /* errors and warnings with no fix */
+  size_t blockers;  /* the errors among those */
 } Tally;
 
 Tally analysis_tally(const Analysis *self);

@@ -3,32 +3,31 @@
 #include "base/path.h"
 #include "buildfiles/buildfiles.h"
 #include "port/included_files.h"
-#include "port/vendored.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 
 bool is_portable(Str name) { return is_source_path(name) || is_build_file(name); }
 
-static void widen_base(Tree *self, Str folder) {
+static void widen_base(FileSet *self, Str folder) {
   if (self->base.len == 0) self->base = folder;
   while (!path_is_within(folder, self->base) && path_folder(self->base).len < self->base.len)
     self->base = path_folder(self->base);
 }
 
-static void add(Arena *arena, Tree *self, TreeFile file) {
+static void add(Arena *arena, FileSet *self, FileSetItem file) {
   if (map_add(arena, &self->listed, file.path)) VEC_PUSH(arena, &self->files, file);
 }
 
-void tree_add_file(Arena *arena, Tree *self, Project *project, Str path, Str shown) {
+void file_set_add_file(Arena *arena, FileSet *self, Project *project, Str path, Str shown) {
   if (path.len) widen_base(self, path_folder(path));
-  add(arena, self, (TreeFile){path.len ? path : STR(""), shown, project});
+  add(arena, self, (FileSetItem){path.len ? path : STR(""), shown, project});
 }
 
 static void append(Arena *arena, StrVec *list, const StrVec *more) {
   VEC_EACH (const Str, item, more) VEC_PUSH(arena, list, *item);
 }
 
-void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str shown) {
+void file_set_add_folder(Arena *arena, FileSet *self, Project *project, Str folder, Str shown) {
   widen_base(self, folder);
   VEC_PUSH(arena, &self->folders, folder);
   if (!self->walked_project) self->walked_project = project;
@@ -52,28 +51,29 @@ void tree_add_folder(Arena *arena, Tree *self, Project *project, Str folder, Str
     if (vendored && !vendored->is_ported)
       VEC_PUSH(arena, &self->others, *path);
     else
-      add(arena, self, (TreeFile){*path, path_resolve(arena, shown, relative), project, vendored});
+      add(arena, self,
+          (FileSetItem){*path, path_resolve(arena, shown, relative), project, vendored});
   }
 }
 
-Str tree_nested_root(const Tree *self, Str path) {
+Str file_set_nested_root(const FileSet *self, Str path) {
   for (Str folder; self->nested_roots.len && (folder = path_folder(path)).len < path.len;
        path = folder)
     if (map_get(&self->nested_roots, folder)) return folder;
   return STR("");
 }
 
-void tree_add_bystanders(Arena *arena, Tree *self, Project *project) {
-  Tree whole = {0};
-  tree_add_folder(arena, &whole, project, str_copy(arena, project_root(project)), STR(""));
-  self->whole = memcpy(ARENA_NEW(arena, Tree), &whole, sizeof whole);
-  VEC_EACH (TreeFile, file, &whole.files) {
+void file_set_add_bystanders(Arena *arena, FileSet *self, Project *project) {
+  FileSet whole = {0};
+  file_set_add_folder(arena, &whole, project, str_copy(arena, project_root(project)), STR(""));
+  self->whole = memcpy(ARENA_NEW(arena, FileSet), &whole, sizeof whole);
+  VEC_EACH (FileSetItem, file, &whole.files) {
     file->is_bystander = true;
     add(arena, self, *file);
   }
 }
 
-const size_t *tree_work_order(Arena *arena, const Tree *self) {
+const size_t *file_set_work_order(Arena *arena, const FileSet *self) {
   enum { STRETCH = 256 }; /* results wait for their turn to be printed, so look no further ahead */
   size_t *order = ARENA_ARRAY(arena, size_t, self->files.len), count = 0;
   for (size_t first = 0; first < self->files.len; first += STRETCH) {
@@ -89,7 +89,7 @@ const size_t *tree_work_order(Arena *arena, const Tree *self) {
   return order;
 }
 
-const char *tree_read_encoded(Arena *arena, const TreeFile *file, Str *text, Str *utf16) {
+const char *file_set_read_encoded(Arena *arena, const FileSetItem *file, Str *text, Str *utf16) {
   Str bytes = file->text;
   int err = bytes.ptr        ? 0
             : file->path.len ? project_read_bytes(arena, file->project, file->path, &bytes)
@@ -100,11 +100,11 @@ const char *tree_read_encoded(Arena *arena, const TreeFile *file, Str *text, Str
   return encoding_refusal(*text);
 }
 
-const char *tree_read(Arena *arena, const TreeFile *file, Str *text) {
-  return tree_read_encoded(arena, file, text, &(Str){0});
+const char *file_set_read(Arena *arena, const FileSetItem *file, Str *text) {
+  return file_set_read_encoded(arena, file, text, &(Str){0});
 }
 
-const Analysis *tree_analyze(Arena *arena, const TreeFile *file, Str text) {
+const Analysis *file_set_analyze(Arena *arena, const FileSetItem *file, Str text) {
   const Analysis *analysis = (file->text.ptr ? project_analyze_with : project_analyze_as_read)(
       arena, file->project, file->path, text, file->own_names);
   return analysis_with(arena, analysis, &file->compiler_findings);

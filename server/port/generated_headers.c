@@ -19,7 +19,7 @@ HeaderNeeds *headers_for(const SharedHeaders *self, const Project *project) {
 static HeaderNeeds place_headers(const SharedHeaders *self, Project *project) {
   const Settings *settings = project_settings(project);
   bool is_header_style = settings->options.header_style;
-  Str base = self->tree->base, folder = settings->header_folder;
+  Str base = self->file_set->base, folder = settings->header_folder;
   bool is_chosen = is_header_style || !str_eq(folder, project_root(project));
   if (!is_chosen || (self->request->stays_in_base && !path_is_within(folder, base) &&
                      file_info(settings->compat_path).type == FILE_MISSING))
@@ -39,14 +39,14 @@ static void add_project(SharedHeaders *self, Project *project) {
   if (needs->compat_path.len) map_put(self->arena, &self->by_header, needs->compat_path, needs);
 }
 
-SharedHeaders headers_start(Arena *arena, const Tree *tree, const PlanRequest *request) {
-  SharedHeaders self = {arena, tree, request};
-  VEC_EACH (const TreeFile, file, &tree->files)
+SharedHeaders headers_start(Arena *arena, const FileSet *file_set, const PlanRequest *request) {
+  SharedHeaders self = {arena, file_set, request};
+  VEC_EACH (const FileSetItem, file, &file_set->files)
     if (!headers_for(&self, file->project)) add_project(&self, file->project);
   return self;
 }
 
-bool headers_own(const SharedHeaders *self, const TreeFile *file) {
+bool headers_own(const SharedHeaders *self, const FileSetItem *file) {
   return map_get(&self->by_header, file->path) != NULL;
 }
 
@@ -99,13 +99,13 @@ static void add_support_header(const SharedHeaders *self, const HeaderNeeds *nee
 /* Only a port that has seen every use of a name may take it out of the header. */
 static bool has_seen_all(const SharedHeaders *self, const Project *project, const Plan *plan) {
   const Settings *settings = project_settings(project);
-  if (plan->skipped.len || plan->was_cancelled || self->tree->problems.len ||
+  if (plan->skipped.len || plan->was_cancelled || self->file_set->problems.len ||
       settings->excludes.len || settings->options.only_rules.len ||
       settings->options.skipped_rules.len)
     return false;
-  VEC_EACH (Vendored *const, vendored, &self->tree->vendored)
+  VEC_EACH (Vendored *const, vendored, &self->file_set->vendored)
     if (!(*vendored)->is_ported) return false;
-  VEC_EACH (const Str, folder, &self->tree->folders)
+  VEC_EACH (const Str, folder, &self->file_set->folders)
     if (path_is_within(project_root(project), *folder)) return true;
   return false;
 }

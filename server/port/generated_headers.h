@@ -16,18 +16,18 @@ typedef struct HeaderNeeds {
 
 typedef struct {
   Arena *arena;
-  const Tree *tree;
+  const FileSet *file_set;
   const PlanRequest *request;
   Map by_root, by_header; /* HeaderNeeds*; the latter by the path of either header */
 } SharedHeaders;
 
-SharedHeaders headers_start(Arena *arena, const Tree *tree, const PlanRequest *request);
+SharedHeaders headers_start(Arena *arena, const FileSet *file_set, const PlanRequest *request);
 
 /* Any thread may read the result's paths. */
 HeaderNeeds *headers_for(const SharedHeaders *self, const Project *project);
 
 /* Whether the file is one of these headers, which headers_finish() deals with. */
-bool headers_own(const SharedHeaders *self, const TreeFile *file);
+bool headers_own(const SharedHeaders *self, const FileSetItem *file);
 
 /* Copies what one file needs. */
 void headers_note(SharedHeaders *self, const Project *project, const StrVec *supports,

@@ -1,4 +1,4 @@
-/* Ports a tree in memory. The result is a plan, for write/ or an editor to carry out. */
+/* What a port is asked to do, and the changes that it comes to, for write/ or an editor to make. */
 #pragma once
 
 #include "engine/choose_fixes.h"
@@ -23,7 +23,7 @@ typedef VEC(Change) ChangeVec;
 
 /* One file, while its analysis is at hand. */
 typedef struct {
-  const TreeFile *file;
+  const FileSetItem *file;
   const char *unreadable;   /* why it was skipped, as a phrase; nothing below is set then */
   const Analysis *analysis; /* NULL for a bystander */
   Change change;            /* with the whole of its patch; it may change nothing */
@@ -37,7 +37,7 @@ typedef struct {
   void *(*inspect)(void *self, Arena *scratch, Arena *kept, const FileResult *ported);
 
   /* One at a time, in the order of the files, unless the result is NULL. `kept` is then freed. */
-  void (*collect)(void *self, const TreeFile *file, void *result);
+  void (*collect)(void *self, const FileSetItem *file, void *result);
 } Watcher;
 
 typedef struct {
@@ -63,9 +63,6 @@ typedef struct {
   bool was_cancelled;          /* the rest is incomplete then */
 } Plan;
 
-/* Writes nothing. The projects must not change while it runs. */
-Plan plan_port(Arena *arena, const Tree *tree, const PlanRequest *request);
-
 static inline bool change_is_empty(const Change *self) {
   return self->patch.edits.len == 0 && self->new_path.len == 0 && self->utf16.len == 0;
 }
@@ -73,6 +70,3 @@ static inline bool change_is_empty(const Change *self) {
 static inline Str change_bytes_before(const Change *self) {
   return self->utf16.len ? self->utf16 : self->before;
 }
-
-/* Whether a finding that a port did not fix is worth a person's time. */
-bool is_left_to_do(const Finding *finding);

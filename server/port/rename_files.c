@@ -11,15 +11,16 @@ static Str new_name(Arena *arena, Str path) {
   return str_concat(arena, str_slice(path, 0, path.len - strlen("cu")), STR("hip"));
 }
 
-static Renames choose_files(Arena *arena, const Tree *tree, ProblemVec *skipped) {
+static Renames choose_files(Arena *arena, const FileSet *file_set, ProblemVec *skipped) {
   Renames self = {0};
   Map linked = {0};
-  VEC_EACH (const Str, link, &tree->links) map_add(arena, &linked, file_real_path(arena, *link));
-  VEC_EACH (const TreeFile, file, &tree->files) {
+  VEC_EACH (const Str, link, &file_set->links)
+    map_add(arena, &linked, file_real_path(arena, *link));
+  VEC_EACH (const FileSetItem, file, &file_set->files) {
     if (file->is_bystander || !str_is(path_extension(file->path), "cu")) continue;
     Str target = new_name(arena, file->path), text;
     Arena scratch = {0};
-    bool is_readable = !tree_read(&scratch, file, &text);
+    bool is_readable = !file_set_read(&scratch, file, &text);
     arena_release(&scratch);
     if (!is_readable) continue;
     Str obstacle = STR("");
@@ -73,16 +74,16 @@ static size_t find_pattern(Arena *arena, const Renames *self, Str path, Str text
   return STR_NPOS;
 }
 
-static bool splits_a_pattern(Arena *arena, const Renames *self, const Tree *tree,
+static bool splits_a_pattern(Arena *arena, const Renames *self, const FileSet *file_set,
                              const StrVec *kept, ProblemVec *skipped) {
-  VEC_EACH (const TreeFile, file, &tree->files) {
+  VEC_EACH (const FileSetItem, file, &file_set->files) {
     if (!is_build_file(file->path)) continue;
     Str folder = path_folder(file->path), left_out = STR(""), text;
     bool has_renamed = false;
     VEC_EACH (const Str, path, kept)
       if (left_out.len == 0 && path_is_within(*path, folder)) left_out = *path;
     VEC_EACH (const MapEntry, path, &self->paths) has_renamed |= path_is_within(path->key, folder);
-    if (left_out.len == 0 || !has_renamed || tree_read(arena, file, &text)) continue;
+    if (left_out.len == 0 || !has_renamed || file_set_read(arena, file, &text)) continue;
     size_t at = find_pattern(arena, self, file->path, text);
     if (at == STR_NPOS) continue;
     VEC_PUSH(arena, skipped,
@@ -96,16 +97,16 @@ static bool splits_a_pattern(Arena *arena, const Renames *self, const Tree *tree
   return false;
 }
 
-Renames renames_choose(Arena *arena, const Tree *tree, ProblemVec *skipped) {
-  Renames self = choose_files(arena, tree, skipped);
+Renames renames_choose(Arena *arena, const FileSet *file_set, ProblemVec *skipped) {
+  Renames self = choose_files(arena, file_set, skipped);
   StrVec kept = {0};
-  VEC_EACH (const TreeFile, file, &tree->files)
+  VEC_EACH (const FileSetItem, file, &file_set->files)
     if (str_is(path_extension(file->path), "cu") && !map_get(&self.paths, file->path))
       VEC_PUSH(arena, &kept, file->path);
-  VEC_EACH (const Omission, omission, &tree->omissions)
+  VEC_EACH (const Omission, omission, &file_set->omissions)
     if (omission->cause == OMITTED_EXCLUDED && str_is(path_extension(omission->path), "cu"))
       VEC_PUSH(arena, &kept, omission->path);
-  if (kept.len && splits_a_pattern(arena, &self, tree, &kept, skipped)) return (Renames){0};
+  if (kept.len && splits_a_pattern(arena, &self, file_set, &kept, skipped)) return (Renames){0};
   VEC_EACH (Str, path, &kept) map_put(arena, &self.kept_names, path_name(*path), path);
   return self;
 }
@@ -124,12 +125,13 @@ static Str name_ending_at(const Map *names, Str text, size_t end) {
   return found;
 }
 
-void renames_note_unread(Arena *arena, const Renames *self, const Tree *tree, ProblemVec *notes) {
+void renames_note_unread(Arena *arena, const Renames *self, const FileSet *file_set,
+                         ProblemVec *notes) {
   if (self->paths.len == 0) return;
-  UnportedVec unread = unread_files(arena, tree->whole ? tree->whole : tree, true);
+  UnportedVec unread = unread_files(arena, file_set->whole ? file_set->whole : file_set, true);
   Arena scratch = {0};
   VEC_EACH (const Unported, file, &unread) {
-    if (map_get(&tree->listed, file->path)) continue;
+    if (map_get(&file_set->listed, file->path)) continue;
     arena_reset(&scratch);
     Str text = unread_file_text(&scratch, file->path), name = STR("");
     for (size_t end = 0, at;
@@ -151,7 +153,7 @@ void renames_note_unread(Arena *arena, const Renames *self, const Tree *tree, Pr
 }
 
 /* Where a variable hides the folder, a name may mean a namesake that is not renamed. */
-static void note_namesakes(Arena *arena, const Renames *self, const TreeFile *file, Str text,
+static void note_namesakes(Arena *arena, const Renames *self, const FileSetItem *file, Str text,
                            const Patch *mentions, ProblemVec *notes) {
   VEC_EACH (const TextEdit, edit, &mentions->edits) {
     Str name = name_ending_at(&self->kept_names, text, edit->range.end);
@@ -172,7 +174,7 @@ static void note_namesakes(Arena *arena, const Renames *self, const TreeFile *fi
   }
 }
 
-static Patch rename_includes(Arena *arena, const Renames *self, const TreeFile *file,
+static Patch rename_includes(Arena *arena, const Renames *self, const FileSetItem *file,
                              const Source *source) {
   Patch patch = {0};
   VEC_EACH (const Directive, directive, &source->directives) {
@@ -188,7 +190,7 @@ static Patch rename_includes(Arena *arena, const Renames *self, const TreeFile *
 }
 
 /* A program that compiles a kernel at run time opens its source by name. */
-static void note_strings(Arena *arena, const Renames *self, const TreeFile *file,
+static void note_strings(Arena *arena, const Renames *self, const FileSetItem *file,
                          const Source *source, ProblemVec *notes) {
   Lines lines = {0};
   for (TokenId id = 1; id < source->token_count; id++) {
@@ -205,7 +207,7 @@ static void note_strings(Arena *arena, const Renames *self, const TreeFile *file
   }
 }
 
-void renames_apply(Arena *arena, const Renames *self, const TreeFile *file, Change *change,
+void renames_apply(Arena *arena, const Renames *self, const FileSetItem *file, Change *change,
                    ProblemVec *notes) {
   if (map_get(&self->paths, file->path)) change->new_path = new_name(arena, file->path);
   Patch mentions = {0};

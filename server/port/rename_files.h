@@ -12,11 +12,12 @@ typedef struct {
  * A file whose new name is taken keeps its old one, and goes into `skipped`. No file is renamed if
  * a pattern in a build file would then match only some of them.
  */
-Renames renames_choose(Arena *arena, const Tree *tree, ProblemVec *skipped);
+Renames renames_choose(Arena *arena, const FileSet *file_set, ProblemVec *skipped);
 
 /* Notes the first line of each file that a port does not read, and that names a renamed file. */
-void renames_note_unread(Arena *arena, const Renames *self, const Tree *tree, ProblemVec *notes);
+void renames_note_unread(Arena *arena, const Renames *self, const FileSet *file_set,
+                         ProblemVec *notes);
 
 /* Adds to `change` the file's own new name, and its mentions of the others. */
-void renames_apply(Arena *arena, const Renames *self, const TreeFile *file, Change *change,
+void renames_apply(Arena *arena, const Renames *self, const FileSetItem *file, Change *change,
                    ProblemVec *notes);

@@ -12,7 +12,7 @@ typedef struct RepairLoop RepairLoop;
 
 typedef struct {
   RepairLoop *owner;
-  TreeFile *file;
+  FileSetItem *file;
   Str path; /* a placeholder for standard input */
   FindingVec findings;
   Lines lines;
@@ -96,9 +96,9 @@ static void on_previewed(void *context, Preview *preview) {
 
 static void start(RepairLoop *self, Entry *entry) {
   Arena scratch = {0};
-  TreeFile *file = entry->file;
+  FileSetItem *file = entry->file;
   Str text;
-  if (tree_read(file->path.len ? &scratch : self->arena, file, &text)) {
+  if (file_set_read(file->path.len ? &scratch : self->arena, file, &text)) {
     self->finished++; /* the command itself says why */
   } else {
     if (file->path.len == 0) file->text = text;
@@ -116,8 +116,8 @@ static void start_more(RepairLoop *self) {
 
 static bool is_unit(const Entry *entry) { return file_kind(entry->path) <= FILE_HOST_UNIT; }
 
-static void list_entries(RepairLoop *self, Tree *tree) {
-  VEC_EACH (TreeFile, file, &tree->files)
+static void list_entries(RepairLoop *self, FileSet *file_set) {
+  VEC_EACH (FileSetItem, file, &file_set->files)
     if (!file->is_bystander && !is_build_file(file->path))
       VEC_PUSH(self->arena, &self->entries,
                (Entry){self, file,
@@ -129,12 +129,12 @@ static void list_entries(RepairLoop *self, Tree *tree) {
 }
 
 /* The units, and then the headers that were named by themselves and that no unit has included. */
-static void run_all(RepairLoop *self, const Tree *tree) {
+static void run_all(RepairLoop *self, const FileSet *file_set) {
   for (int round = 0; round < 2; round++) {
     VEC_EACH (Entry, entry, &self->entries)
       if (round == 0 ? is_unit(entry)
                      : !is_unit(entry) && !entry->is_covered &&
-                           !path_is_within_any(entry->path, &tree->folders))
+                           !path_is_within_any(entry->path, &file_set->folders))
         VEC_PUSH(self->arena, &self->queue, entry);
     start_more(self);
     uv_run(self->loop, UV_RUN_DEFAULT);
@@ -156,18 +156,19 @@ static void collect_files(RepairLoop *self) {
   }
 }
 
-RepairResult repair_loop_run(Arena *arena, Tree *tree, const RepairRequest *request) {
+RepairResult repair_loop_run(Arena *arena, FileSet *file_set, const RepairRequest *request) {
   uv_loop_t loop;
   int err = uv_loop_init(&loop);
   if (err < 0) return (RepairResult){.unavailable = str_from(uv_strerror(err))};
-  Str rocm = rocm_trusted(
-      arena, request->overrides,
-      tree->files.len ? project_settings(tree->files.items[0].project)->rocm_path : STR(""));
+  Str rocm = rocm_trusted(arena, request->overrides,
+                          file_set->files.len
+                              ? project_settings(file_set->files.items[0].project)->rocm_path
+                              : STR(""));
   unsigned jobs = request->jobs ? request->jobs : uv_available_parallelism();
   RepairLoop self = {arena, &loop, pool_new(&loop, &(PoolOptions){rocm, jobs}), request,
                      .most_at_once = jobs + 1};
-  list_entries(&self, tree);
-  run_all(&self, tree);
+  list_entries(&self, file_set);
+  run_all(&self, file_set);
   assert(self.finished == self.queue.len);
   collect_files(&self);
 

@@ -13,7 +13,7 @@ typedef struct {
 } RepairRequest;
 
 typedef struct {
-  TreeFile *file;
+  FileSetItem *file;
   FindingVec findings; /* the compiler's, sorted and without fixes; never empty */
   Lines lines;         /* of the text that their ranges are in */
 } CheckedFile;
@@ -29,4 +29,4 @@ typedef struct {
  * Runs an event loop of its own, and returns when all are parsed. The result lives in `arena`. It
  * gives the tree's files their `own_names`, and standard input its `text`. It writes none of them.
  */
-RepairResult repair_loop_run(Arena *arena, Tree *tree, const RepairRequest *request);
+RepairResult repair_loop_run(Arena *arena, FileSet *file_set, const RepairRequest *request);

@@ -27,14 +27,14 @@ const char *unported_reason(UnportedCause cause) { return CAUSES[cause].reason; 
 
 typedef struct {
   Arena *arena;
-  const Tree *tree;
+  const FileSet *file_set;
   UnportedVec files;
 } UnreadLister;
 
 static bool may_be_code(Str name) { return is_portable(name) || !is_prose_or_data(name); }
 
 static void add_file(UnreadLister *self, Str path, UnportedCause cause, Str group) {
-  if (may_be_code(path_name(path)) && !map_get(&self->tree->listed, path))
+  if (may_be_code(path_name(path)) && !map_get(&self->file_set->listed, path))
     VEC_PUSH(self->arena, &self->files, (Unported){path, cause, group});
 }
 
@@ -50,44 +50,44 @@ static void add_folder(UnreadLister *self, const Project *project, Str folder,
 }
 
 static void add_links(UnreadLister *self) {
-  const Tree *tree = self->tree;
+  const FileSet *file_set = self->file_set;
   StrVec walked = {0};
-  if (tree->links.len)
-    VEC_EACH (const Str, folder, &tree->folders)
+  if (file_set->links.len)
+    VEC_EACH (const Str, folder, &file_set->folders)
       VEC_PUSH(self->arena, &walked, file_real_path(self->arena, *folder));
-  VEC_EACH (const Str, link, &tree->links) {
+  VEC_EACH (const Str, link, &file_set->links) {
     Str target = file_real_path(self->arena, *link);
     /* A link to a folder above the tree leads to no part of the project. */
     if (target.len == 0 || path_is_within_any(target, &walked) ||
         path_is_within(walked.items[0], target))
       continue;
     FileType type = file_info(target).type;
-    if (type == FILE_FOLDER) add_folder(self, tree->walked_project, *link, UNPORTED_LINKED);
+    if (type == FILE_FOLDER) add_folder(self, file_set->walked_project, *link, UNPORTED_LINKED);
     if (type == FILE_REGULAR) add_file(self, *link, UNPORTED_LINKED, STR(""));
   }
 }
 
-static Str unported_library_of(const Tree *tree, Str path) {
-  VEC_EACH (Vendored *const, library, &tree->vendored)
+static Str unported_library_of(const FileSet *file_set, Str path) {
+  VEC_EACH (Vendored *const, library, &file_set->vendored)
     if (!(*library)->is_ported && path_is_within(path, (*library)->folder))
       return (*library)->folder;
   return STR("");
 }
 
-UnportedVec unread_files(Arena *arena, const Tree *tree, bool with_excluded) {
+UnportedVec unread_files(Arena *arena, const FileSet *file_set, bool with_excluded) {
   static const UnportedCause CAUSE_OF[] = {[OMITTED_EXCLUDED] = UNPORTED_EXCLUDED,
                                            [OMITTED_IGNORED] = UNPORTED_IGNORED,
                                            [OMITTED_HIDDEN] = UNPORTED_HIDDEN};
-  UnreadLister self = {arena, tree};
-  VEC_EACH (const Str, path, &tree->others) {
-    Str library = unported_library_of(tree, *path);
+  UnreadLister self = {arena, file_set};
+  VEC_EACH (const Str, path, &file_set->others) {
+    Str library = unported_library_of(file_set, *path);
     add_file(&self, *path, library.len ? UNPORTED_VENDORED : UNPORTED_UNKNOWN_KIND, library);
   }
-  VEC_EACH (const Omission, omission, &tree->omissions) {
+  VEC_EACH (const Omission, omission, &file_set->omissions) {
     UnportedCause cause = CAUSE_OF[omission->cause];
     if (cause == UNPORTED_EXCLUDED && !with_excluded) continue;
     if (omission->is_folder)
-      add_folder(&self, tree->walked_project, omission->path, cause);
+      add_folder(&self, file_set->walked_project, omission->path, cause);
     else
       add_file(&self, omission->path, cause, STR(""));
   }
@@ -127,8 +127,8 @@ static void note_cuda(void *finder, size_t index, void *holds_cuda) {
   if (*(bool *)holds_cuda) VEC_PUSH(self->arena, &self->found, self->unread.items[index]);
 }
 
-UnportedVec unported_files(Arena *arena, const Tree *tree, unsigned jobs) {
-  CudaFinder self = {arena, unread_files(arena, tree, false)};
+UnportedVec unported_files(Arena *arena, const FileSet *file_set, unsigned jobs) {
+  CudaFinder self = {arena, unread_files(arena, file_set, false)};
   batch_run(&(Batch){&self, look_for_cuda, note_cuda}, self.unread.len, jobs);
   return self.found;
 }

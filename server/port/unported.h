@@ -21,13 +21,13 @@ typedef struct {
 typedef VEC(Unported) UnportedVec;
 
 /* Those that may be code or scripts, sorted. It looks at 20,000 entries of each skipped folder. */
-UnportedVec unread_files(Arena *arena, const Tree *tree, bool with_excluded);
+UnportedVec unread_files(Arena *arena, const FileSet *file_set, bool with_excluded);
 
 /* The start of such a file, decoded; empty if it is not text. */
 Str unread_file_text(Arena *arena, Str path);
 
 /* Of those that the user did not exclude, the ones that hold CUDA or call nvcc. */
-UnportedVec unported_files(Arena *arena, const Tree *tree, unsigned jobs);
+UnportedVec unported_files(Arena *arena, const FileSet *file_set, unsigned jobs);
 
 /* For JSON: "unknown-kind". */
 const char *unported_cause_name(UnportedCause cause);

@@ -1,6 +1,7 @@
 #include "port/vendored.h"
 
 #include "base/path.h"
+#include "project/files/walk.h"
 
 /* NVIDIA's template libraries. ROCm has its own, and a renamed copy would not work. */
 static const struct {

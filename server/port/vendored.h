@@ -1,7 +1,19 @@
 /* Tells other people's code from the project's own, by the paths of a tree alone. */
 #pragma once
 
-#include "port/file_set.h"
+#include "base/map.h"
+#include "base/vec.h"
+
+/* Someone else's code that is kept in the tree. */
+typedef struct {
+  Str folder;
+  Str name;      /* "CUTLASS", or the folder's name */
+  Str successor; /* of one of NVIDIA's libraries: what to use on ROCm; else empty */
+  size_t files;
+  bool is_ported; /* NVIDIA's libraries are not, unless FileSet.with_vendored says so */
+} Vendored;
+
+typedef VEC(Vendored *) VendoredVec;
 
 typedef struct {
   Arena *arena;

@@ -22,7 +22,7 @@ Str report_csv(Arena *arena, const Survey *survey) {
   strbuf_add(&out, STR("file,line,column,severity,code,work,library,message,vendored\r\n"));
   for (Work work = 0; work < WORK_KINDS; work++)
     VEC_EACH (FileSurvey *const, file, &survey->files)
-      VEC_EACH (const Entry, entry, &(*file)->entries) {
+      VEC_EACH (const ReportedFinding, entry, &(*file)->entries) {
         if (entry->work != work) continue;
         add_cell(&out, (*file)->name, ",");
         strbuf_format(&out, "%u,%u,%s,%s,%s,", entry->place.line, entry->place.column,

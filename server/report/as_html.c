@@ -59,7 +59,7 @@ static void add_obstacles(StrBuf *out, const Survey *survey, Work work) {
                 work_name(work), WORK_WORDS[work].label);
   VEC_EACH (Obstacle *const, each, &survey->obstacles) {
     const Obstacle *obstacle = *each;
-    const Entry *first = obstacle->first;
+    const ReportedFinding *first = obstacle->first;
     if (first->work != work) continue;
     strbuf_format(out, "<tr><td class=\"n %s\">%zu<td class=\"n\">%zu", work_name(work),
                   obstacle->count, obstacle->files);
@@ -116,8 +116,8 @@ static void add_vendored(StrBuf *out, const Survey *survey) {
                  "class=\"scroll\"><table><thead><tr><th>Folder<th class=\"n\">Files<th>State"));
   add_count_headings(out);
   strbuf_add(out, STR("<tbody>"));
-  for (size_t i = 0; i < survey->tree->vendored.len; i++) {
-    const Vendored *dependency = survey->tree->vendored.items[i];
+  for (size_t i = 0; i < survey->file_set->vendored.len; i++) {
+    const Vendored *dependency = survey->file_set->vendored.items[i];
     HTML(out, "<tr><td>$", survey_name(out->arena, survey, dependency->folder));
     strbuf_format(out, "<td class=\"n\">%zu<td>", dependency->files);
     if (dependency->is_ported)
@@ -149,7 +149,7 @@ static void add_unported(StrBuf *out, const Survey *survey) {
 
 Str report_html(Arena *arena, const Survey *survey) {
   StrBuf out = {arena};
-  Str title = survey->tree->base.len ? path_name(survey->tree->base) : STR("<stdin>");
+  Str title = survey->file_set->base.len ? path_name(survey->file_set->base) : STR("<stdin>");
   HTML(&out,
        "<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"

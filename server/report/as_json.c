@@ -48,7 +48,7 @@ static void put_groups(JsonWriter *out, const char *key, const GroupVec *groups)
   end_array(out);
 }
 
-static void put_entry_members(JsonWriter *out, const Entry *entry) {
+static void put_entry_members(JsonWriter *out, const ReportedFinding *entry) {
   put_int(out, "line", entry->place.line);
   put_int(out, "column", entry->place.column);
   put_text(out, "severity", severity_name(entry->severity));
@@ -83,7 +83,7 @@ static void put_files(JsonWriter *out, const Survey *survey) {
       put_string(out, "vendored", survey_name(out->text.arena, survey, file->vendored->folder));
     put_counts(out, &file->counts);
     begin_array(out, "findings");
-    VEC_EACH (const Entry, entry, &file->entries) {
+    VEC_EACH (const ReportedFinding, entry, &file->entries) {
       begin_object(out, NULL);
       put_entry_members(out, entry);
       end_object(out);
@@ -96,8 +96,8 @@ static void put_files(JsonWriter *out, const Survey *survey) {
 
 static void put_vendored(JsonWriter *out, const Survey *survey) {
   begin_array(out, "vendored");
-  for (size_t i = 0; i < survey->tree->vendored.len; i++) {
-    const Vendored *dependency = survey->tree->vendored.items[i];
+  for (size_t i = 0; i < survey->file_set->vendored.len; i++) {
+    const Vendored *dependency = survey->file_set->vendored.items[i];
     begin_object(out, NULL);
     put_string(out, "name", dependency->name);
     put_string(out, "folder", survey_name(out->text.arena, survey, dependency->folder));
@@ -122,7 +122,7 @@ Str report_json(Arena *arena, const Survey *survey) {
   JsonWriter out = {{arena}};
   begin_object(&out, NULL);
   put_int(&out, "version", 1);
-  put_string(&out, "root", survey->tree->base);
+  put_string(&out, "root", survey->file_set->base);
   put_string(&out, "target", survey->target);
   put_version(&out, "rocm", survey->rocm.version);
   put_bool(&out, "andLater", survey->rocm.and_later);

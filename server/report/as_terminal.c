@@ -35,7 +35,7 @@ static void add_totals(Page *self) {
       "automatic: `hipls port` fixes them"};
   const Survey *survey = self->survey;
   Arena *arena = self->out.arena;
-  say(self, BOLD, survey->tree->base.len ? path_name(survey->tree->base) : STR("<stdin>"));
+  say(self, BOLD, survey->file_set->base.len ? path_name(survey->file_set->base) : STR("<stdin>"));
   strbuf_format(&self->out, ": %zu of %s (%s) to port, for %s on", survey->files_with_work,
                 str_count(arena, survey->file_count, "file", "files").ptr,
                 str_count(arena, survey->lines, "line", "lines").ptr, survey->target.ptr);
@@ -120,8 +120,8 @@ static void add_vendored(Page *self) {
   const Survey *survey = self->survey;
   Arena *arena = self->out.arena;
   if (survey->vendored.len) add_table_heading(self, "vendored, and not counted above");
-  for (size_t i = 0; i < survey->tree->vendored.len; i++) {
-    const Vendored *dependency = survey->tree->vendored.items[i];
+  for (size_t i = 0; i < survey->file_set->vendored.len; i++) {
+    const Vendored *dependency = survey->file_set->vendored.items[i];
     StrBuf name = {arena};
     strbuf_format(&name, "%s (%s)", survey_name(arena, survey, dependency->folder).ptr,
                   str_count(arena, dependency->files, "file", "files").ptr);

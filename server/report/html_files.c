@@ -10,7 +10,7 @@ static void add_more(StrBuf *out, const char *tag, size_t count, size_t shown) {
 
 static void add_entries(StrBuf *out, const FileSurvey *file, Work work) {
   size_t count = 0;
-  VEC_EACH (const Entry, entry, &file->entries) {
+  VEC_EACH (const ReportedFinding, entry, &file->entries) {
     if (entry->work != work || count++ >= MOST_ENTRIES) continue;
     strbuf_format(out, "<li class=\"%s\"><b>%s, line %u</b> ", work_name(work), work_name(work),
                   entry->place.line);
@@ -24,14 +24,14 @@ static void add_entries(StrBuf *out, const FileSurvey *file, Work work) {
 static void add_automatic(StrBuf *out, const FileSurvey *file) {
   enum { MOST_LINES = 8 };
   typedef struct {
-    const Entry *first;
+    const ReportedFinding *first;
     size_t count;
     uint32_t lines[MOST_LINES];
   } Repeat;
   Arena scratch = {0};
   Map by_message = {0};
   VEC(Repeat *) repeats = {0};
-  VEC_EACH (const Entry, entry, &file->entries) {
+  VEC_EACH (const ReportedFinding, entry, &file->entries) {
     if (entry->work != WORK_AUTOMATIC) continue;
     void **slot = map_slot(&scratch, &by_message, entry->message);
     Repeat *repeat = *slot;

@@ -1,5 +1,6 @@
 #include "report/leftovers.h"
 
+#include "port/planner.h"
 #include "report/listing.h"
 
 Str leftovers_text(Arena *arena, const FileResult *ported, LeftoverStyle style) {

@@ -11,7 +11,7 @@ typedef struct Survey Survey;
  * Lives in `arena`, and borrows `tree`. Of `request` it takes `with_review` and `renames` for the
  * diffs, `jobs` and `progress`. NULL if it was cancelled.
  */
-Survey *survey_make(Arena *arena, const Tree *tree, const PlanRequest *request);
+Survey *survey_make(Arena *arena, const FileSet *file_set, const PlanRequest *request);
 
 /* The files that could not be read. */
 const ProblemVec *survey_skipped(const Survey *self);

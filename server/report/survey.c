@@ -4,6 +4,7 @@
 #include "buildfiles/buildfiles.h"
 #include "edits/rule.h"
 #include "port/diff.h"
+#include "port/planner.h"
 
 #define OLDEST_ROCM VERSION(5, 0)
 #define OLDEST_ROCM_FOR_SUPPORT VERSION(6, 2)
@@ -38,7 +39,7 @@ Str survey_share_base(Arena *arena, const Survey *self) {
 }
 
 Str survey_name(Arena *arena, const Survey *self, Str path) {
-  return path_is_absolute(path) ? path_relative(arena, self->tree->base, path) : STR("<stdin>");
+  return path_is_absolute(path) ? path_relative(arena, self->file_set->base, path) : STR("<stdin>");
 }
 
 Str bound_text(Arena *arena, const Bound *self) {
@@ -124,13 +125,13 @@ static void *inspect(void *surveyor, Arena *scratch, Arena *kept, const FileResu
     const Finding *finding = *each;
     bool remains = next < remaining.len && remaining.items[next] == finding;
     next += remains;
-    Entry entry = {place_of(&lines, finding->range.start),
-                   finding->severity ? finding->severity : SEVERITY_INFORMATION,
-                   work_for(finding, !remains),
-                   finding->rule->code,
-                   str_copy(kept, finding->message),
-                   library_of(analysis, finding),
-                   str_copy(kept, finding->subject)};
+    ReportedFinding entry = {place_of(&lines, finding->range.start),
+                             finding->severity ? finding->severity : SEVERITY_INFORMATION,
+                             work_for(finding, !remains),
+                             finding->rule->code,
+                             str_copy(kept, finding->message),
+                             library_of(analysis, finding),
+                             str_copy(kept, finding->subject)};
     if (entry.work != WORK_AUTOMATIC)
       entry.line = str_copy(kept, excerpt(&lines, finding->range.start));
     file->counts.of[entry.work]++;
@@ -157,7 +158,7 @@ static void merge_bound(Arena *arena, Bound *bound, bool wants_latest, const Bou
     tighten(arena, bound, wants_latest, more->version, *name);
 }
 
-static void collect(void *surveyor, const TreeFile *source, void *inspected) {
+static void collect(void *surveyor, const FileSetItem *source, void *inspected) {
   Surveyor *self = surveyor;
   Arena *arena = self->arena;
   Survey *survey = self->survey;
@@ -174,8 +175,8 @@ static void collect(void *surveyor, const TreeFile *source, void *inspected) {
   *file =
       (FileSurvey){survey_name(arena, survey, source->path), source->vendored, result->file.counts,
                    result->file.lines, .hunks = str_copy(arena, result->file.hunks)};
-  VEC_EACH (const Entry, entry, &result->file.entries) {
-    Entry copy = *entry;
+  VEC_EACH (const ReportedFinding, entry, &result->file.entries) {
+    ReportedFinding copy = *entry;
     copy.message = intern(self, entry->message);
     copy.subject = intern(self, entry->subject);
     copy.line = intern(self, entry->line);
@@ -220,7 +221,8 @@ static Group *group_named(Arena *arena, Map *index, GroupVec *groups, Str name) 
   return group;
 }
 
-static void add_obstacle(Arena *arena, Survey *self, Map *index, size_t file, const Entry *entry) {
+static void add_obstacle(Arena *arena, Survey *self, Map *index, size_t file,
+                         const ReportedFinding *entry) {
   Str cause = entry->subject.len ? entry->subject : entry->message;
   void **slot =
       map_slot(arena, index, str_format(arena, "%d %s %s", entry->work, entry->code, cause.ptr));
@@ -237,13 +239,13 @@ static void add_obstacle(Arena *arena, Survey *self, Map *index, size_t file, co
 
 static void sum_up(Arena *arena, Survey *self) {
   Map libraries = {0}, rules = {0}, folders = {0}, vendored = {0}, obstacles = {0};
-  VEC_EACH (Vendored *const, dependency, &self->tree->vendored)
+  VEC_EACH (Vendored *const, dependency, &self->file_set->vendored)
     group_named(arena, &vendored, &self->vendored, (*dependency)->folder);
   VEC_SORT(&self->files, compare_files);
   for (size_t i = 0; i < self->files.len; i++) {
     const FileSurvey *file = self->files.items[i];
     Str folder = path_folder(file->name).len ? path_folder(file->name) : STR(".");
-    VEC_EACH (const Entry, entry, &file->entries) {
+    VEC_EACH (const ReportedFinding, entry, &file->entries) {
       Work work = entry->work;
       if (file->vendored) {
         group_named(arena, &vendored, &self->vendored, file->vendored->folder)->counts.of[work]++;
@@ -265,22 +267,23 @@ static void sum_up(Arena *arena, Survey *self) {
   VEC_SORT(&self->gone_from.names, compare_strs);
 }
 
-Survey *survey_make(Arena *arena, const Tree *tree, const PlanRequest *request) {
+Survey *survey_make(Arena *arena, const FileSet *file_set, const PlanRequest *request) {
   Survey *self = ARENA_NEW(arena, Survey);
-  Options options = tree->files.len ? project_settings(tree->files.items[0].project)->options
-                                    : options_default(arena);
-  *self = (Survey){tree,
+  Options options = file_set->files.len
+                        ? project_settings(file_set->files.items[0].project)->options
+                        : options_default(arena);
+  *self = (Survey){file_set,
                    str_concat(arena, options_rocm_name(arena, &options),
                               options.rocm.and_later ? STR(" and later") : STR("")),
                    options.gpus, options.rocm};
   Surveyor surveyor = {arena, self};
-  Plan plan = plan_port(arena, tree,
+  Plan plan = plan_port(arena, file_set,
                         &(PlanRequest){request->with_review, request->renames, .is_streamed = true,
                                        .jobs = request->jobs, .progress = request->progress,
                                        .watcher = {&surveyor, inspect, collect}});
   if (plan.was_cancelled) return NULL;
   self->skipped = plan.skipped;
-  self->unported = unported_files(arena, tree, request->jobs);
+  self->unported = unported_files(arena, file_set, request->jobs);
   sum_up(arena, self);
   return self;
 }

@@ -31,15 +31,15 @@ typedef struct {
   const char *code;
   Str message, library, subject;
   Str line; /* of the source, perhaps cut short; empty for an automatic one */
-} Entry;
+} ReportedFinding;
 
 typedef struct {
   Str name; /* relative to the tree's base */
   const Vendored *vendored;
   Counts counts;
   size_t lines;
-  VEC(Entry) entries; /* by position */
-  Str hunks;          /* its diff, from the first "@@" on */
+  VEC(ReportedFinding) entries; /* by position */
+  Str hunks;                    /* its diff, from the first "@@" on */
 } FileSurvey;
 
 typedef struct {
@@ -51,7 +51,7 @@ typedef VEC(Group *) GroupVec;
 
 /* Findings with one cause, which a person settles together. */
 typedef struct {
-  const Entry *first;
+  const ReportedFinding *first;
   size_t first_file; /* an index into Survey.files */
   size_t count, files, last_file;
 } Obstacle;
@@ -63,14 +63,14 @@ typedef struct {
 } Bound;
 
 struct Survey {
-  const Tree *tree;
+  const FileSet *file_set;
   Str target; /* "ROCm 6.4", "ROCm 6.2 and later" */
   StrVec gpus;
   RocmTarget rocm;
   VEC(FileSurvey *) files; /* those with findings, the most pressing first; vendored ones last */
   ProblemVec skipped;
   UnportedVec unported;
-  GroupVec vendored; /* one for each of Tree.vendored */
+  GroupVec vendored; /* one for each of FileSet.vendored */
 
   /* All below is of the project's own files alone. */
   size_t file_count, files_with_work, lines;

@@ -75,9 +75,8 @@ CHECKS = [module_circles, folder_circles, crowded_folders, repeated_types]
 
 # Faults that lie wholly in these folders are still to be removed. The list may only shrink.
 NOT_YET = {
-    module_circles: ("mappings", "server/lsp", "server/port", "server/project"),
+    module_circles: ("server/lsp", "server/project"),
     folder_circles: ("server/lsp", "server/project"),
-    repeated_types: ("Entry", "server/project/index/index.h", "server/report/survey.h"),
 }
 
 

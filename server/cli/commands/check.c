@@ -27,12 +27,12 @@ typedef struct {
 
 static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t index) {
   const Check *self = argument;
-  const TreeFile *file = &self->inputs.tree.files.items[index];
+  const FileSetItem *file = &self->inputs.file_set.files.items[index];
   Checked *result = ARENA_NEW(kept, Checked);
   Str text;
-  result->unreadable = tree_read(scratch, file, &text);
+  result->unreadable = file_set_read(scratch, file, &text);
   if (result->unreadable) return result;
-  const Analysis *analysis = tree_analyze(scratch, file, text);
+  const Analysis *analysis = file_set_analyze(scratch, file, text);
   if (analysis->findings.len == 0) return result;
 
   Lines lines = lines_index(scratch, text);
@@ -58,7 +58,7 @@ static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t inde
 static void print_file(void *argument, size_t index, void *checked) {
   Check *self = argument;
   const Checked *result = checked;
-  const TreeFile *file = &self->inputs.tree.files.items[index];
+  const FileSetItem *file = &self->inputs.file_set.files.items[index];
   if (result->unreadable)
     VEC_PUSH(self->arena, &self->skipped,
              (Problem){file->path, .message = str_from(result->unreadable)});
@@ -87,10 +87,10 @@ static int check_all(Check *self, unsigned jobs) {
   if (self->format == AS_JSON) print_out(STR("{\"version\": 1, \"findings\": ["));
   if (self->format == AS_SARIF) print_out(sarif_opening(arena, self->root));
   batch_run(&(Batch){self, check_file, print_file, progress_line_start(&self->progress),
-                     tree_work_order(arena, &self->inputs.tree)},
-            self->inputs.tree.files.len, jobs);
+                     file_set_work_order(arena, &self->inputs.file_set)},
+            self->inputs.file_set.files.len, jobs);
   progress_line_clear(&self->progress);
-  UnportedVec unported = unported_files(arena, &self->inputs.tree, jobs);
+  UnportedVec unported = unported_files(arena, &self->inputs.file_set, jobs);
   if (self->format == AS_JSON) print_out(json_closing(arena, &unported));
   if (self->format == AS_SARIF)
     print_out(sarif_closing(arena, self->root, &self->skipped, &unported));
@@ -113,7 +113,7 @@ static int run(Invocation *invocation) {
                 .in_colour = wants_colour(invocation, STANDARD_OUTPUT), .progress = {"Checking"}};
   int status = EXIT_BAD_USE;
   if (inputs_gather(&self.inputs, invocation)) {
-    Verification verification = verify_tree(invocation, &self.inputs.tree, false);
+    Verification verification = verify_file_set(invocation, &self.inputs.file_set, false);
     status = verify_conclude(&verification, check_all(&self, invocation->jobs));
   }
   inputs_free(&self.inputs);

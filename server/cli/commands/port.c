@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "cli/verify.h"
 #include "port/diff.h"
+#include "port/planner.h"
 #include "port/write/in_place.h"
 #include "port/write/out_folder.h"
 #include "project/files/files.h"
@@ -79,7 +80,7 @@ static LeftoverStyle leftover_style(Arena *arena, const Port *self, const FileRe
     style.name = flag_value(self->invocation, "-o", "");
   else if (self->destination == TO_FOLDER)
     style.name = path_resolve(arena, flag_value(self->invocation, "--out", ""),
-                              path_relative(arena, self->inputs.tree.base, path));
+                              path_relative(arena, self->inputs.file_set.base, path));
   else if (self->destination == TO_PLACE && ported->change.new_path.len)
     style.name = path_resolve(arena, path_folder(style.name), path_name(path));
   style.in_ported_text = self->destination != TO_STANDARD_OUTPUT && self->destination != TO_DIFF;
@@ -96,7 +97,7 @@ static void *inspect(void *port, Arena *scratch, Arena *kept, const FileResult *
   return result;
 }
 
-static void collect(void *port, const TreeFile *file, void *ported) {
+static void collect(void *port, const FileSetItem *file, void *ported) {
   Port *self = port;
   const Ported *result = ported;
   (void)file;
@@ -133,7 +134,7 @@ static WriteResult write_out_folder(Port *self) {
 }
 
 /* Ctrl-C waits for the few moments in which the tree is half ported. */
-static WriteResult write_tree(Port *self, const Plan *plan) {
+static WriteResult write_file_set(Port *self, const Plan *plan) {
   sigset_t held, earlier;
   sigemptyset(&held);
   sigaddset(&held, SIGINT);
@@ -159,7 +160,7 @@ static void tell_summary(const Port *self, const Plan *plan, size_t unported_cou
   Arena *arena = self->invocation->arena;
   const OutFolder *out = &self->out;
   size_t files = 0, changed = plan->changed - self->unwritten_files;
-  VEC_EACH (const TreeFile, file, &self->inputs.tree.files) files += !file->is_bystander;
+  VEC_EACH (const FileSetItem, file, &self->inputs.file_set.files) files += !file->is_bystander;
   if (out->left_out)
     complain("%s of other kinds not copied; --all-files copies them",
              str_count(arena, out->left_out, "file", "files").ptr);
@@ -174,7 +175,7 @@ static void tell_summary(const Port *self, const Plan *plan, size_t unported_cou
 /* Says what became of the port, after the findings. Returns the exit status. */
 static int conclude(const Port *self, const Plan *plan, const WriteResult *written) {
   Arena *arena = self->invocation->arena;
-  UnportedVec unported = unported_files(arena, &self->inputs.tree, self->invocation->jobs);
+  UnportedVec unported = unported_files(arena, &self->inputs.file_set, self->invocation->jobs);
   tell_problems(arena, &plan->notes);
   if (plan->fixes || plan->left) inputs_tell_assumptions(&self->inputs);
   inputs_tell_omissions(arena, &self->inputs, &unported);
@@ -185,16 +186,16 @@ static int conclude(const Port *self, const Plan *plan, const WriteResult *writt
   tell_problems(arena, &self->out.notes);
   has_gaps |= tell_problems(arena, &self->out.conflicts);
   if (self->destination >= TO_PLACE)
-    tell_summary(self, plan, unported.len + plan->unreadable + self->inputs.tree.problems.len);
+    tell_summary(self, plan, unported.len + plan->unreadable + self->inputs.file_set.problems.len);
   return has_gaps ? EXIT_BAD_USE : EXIT_DONE;
 }
 
 static int port_all(Port *self) {
   Invocation *invocation = self->invocation;
   Arena *arena = invocation->arena;
-  const Tree *tree = &self->inputs.tree;
+  const FileSet *file_set = &self->inputs.file_set;
   Plan plan = plan_port(
-      arena, tree,
+      arena, file_set,
       &(PlanRequest){.with_review = str_is(flag_value(invocation, "--fixes", "safe"), "all"),
                      .renames = self->renames,
                      .stands_alone = !self->inputs.is_tree,
@@ -202,19 +203,20 @@ static int port_all(Port *self) {
                      .jobs = invocation->jobs,
                      .progress = progress_line_start(&self->progress),
                      .watcher = {self, inspect, collect},
-                     .prints_text = self->destination <= TO_FILE || tree->base.len == 0,
+                     .prints_text = self->destination <= TO_FILE || file_set->base.len == 0,
                      .stays_in_base = self->destination == TO_FOLDER});
   progress_line_clear(&self->progress);
 
   VEC_EACH (const Change, header, &plan.changes)
     if (self->destination != TO_PLACE &&
-        (path_is_within(header->path, tree->base) || !change_is_empty(header)))
+        (path_is_within(header->path, file_set->base) || !change_is_empty(header)))
       collect(self, NULL, deliver(self, arena, arena, header));
-  WriteResult written = self->destination >= TO_PLACE ? write_tree(self, &plan) : (WriteResult){0};
+  WriteResult written =
+      self->destination >= TO_PLACE ? write_file_set(self, &plan) : (WriteResult){0};
   bool has_output = true;
   if (flag_given(invocation, "-o") && (self->inputs.is_tree || plan.skipped.len == 0))
     has_output = write_output(arena, flag_value(invocation, "-o", ""), strbuf_str(&self->output));
-  if (self->destination == TO_DIFF && plan.changed && tree->base.len &&
+  if (self->destination == TO_DIFF && plan.changed && file_set->base.len &&
       !str_eq(self->diff_folder, self->inputs.cwd))
     complain("the patch applies in %.*s", STR_ARG(self->diff_folder));
   int status = conclude(self, &plan, &written);
@@ -237,7 +239,7 @@ static const char *misuse_of(const Port *self) {
     return "-o names one file, and does not go with --write or --out";
   if (self->destination <= TO_FILE && self->inputs.is_tree)
     return "a port of several files needs --diff, --write or --out DIR";
-  if (map_get(&self->inputs.tree.listed, STR("")) &&
+  if (map_get(&self->inputs.file_set.listed, STR("")) &&
       (writes || copies || self->renames || self->inputs.is_tree))
     return "standard input is ported by itself, to standard output";
   if (self->renames && self->destination <= TO_FILE)
@@ -251,7 +253,8 @@ static const char *misuse_of(const Port *self) {
 
 /* `git apply` takes the names in git's own form from the top of the checkout. */
 static Str diff_folder(Arena *arena, const Port *self) {
-  Str top = self->renames || has_header_style(&self->inputs) ? self->root : self->inputs.tree.base;
+  Str top =
+      self->renames || has_header_style(&self->inputs) ? self->root : self->inputs.file_set.base;
   for (Str folder = top; self->renames && folder.len > 1; folder = path_folder(folder))
     if (link_info(path_resolve(arena, folder, STR(".git"))).type != FILE_MISSING) return folder;
   return path_is_within(top, self->inputs.cwd) ? self->inputs.cwd : top;
@@ -260,7 +263,7 @@ static Str diff_folder(Arena *arena, const Port *self) {
 /* False, after saying why, when no work should be done. */
 static bool prepare(Port *self) {
   Arena *arena = self->invocation->arena;
-  Tree *tree = &self->inputs.tree;
+  FileSet *file_set = &self->inputs.file_set;
   Str out = flag_value(self->invocation, "--out", "");
   if (!inputs_gather(&self->inputs, self->invocation)) return false;
   const char *misuse = misuse_of(self);
@@ -273,11 +276,12 @@ static bool prepare(Port *self) {
   self->root = inputs_root(arena, &self->inputs);
   self->diff_folder = diff_folder(arena, self);
   if (self->renames && self->destination != TO_FOLDER &&
-      !strvec_contains(&tree->folders, self->root))
+      !strvec_contains(&file_set->folders, self->root))
     VEC_EACH (Project *const, project, &self->inputs.projects)
-      if (str_eq(project_root(*project), self->root)) tree_add_bystanders(arena, tree, *project);
+      if (str_eq(project_root(*project), self->root))
+        file_set_add_bystanders(arena, file_set, *project);
   if (self->destination != TO_FOLDER) return true;
-  self->out = (OutFolder){arena, tree, path_resolve(arena, self->inputs.cwd, out),
+  self->out = (OutFolder){arena, file_set, path_resolve(arena, self->inputs.cwd, out),
                           flag_given(self->invocation, "--all-files"),
                           flag_given(self->invocation, "--force")};
   const char *failure = out_folder_open(&self->out, self->root);
@@ -301,7 +305,7 @@ static int run(Invocation *invocation) {
   int status = EXIT_BAD_USE;
   if (prepare(&self)) {
     Verification verification =
-        verify_tree(invocation, &self.inputs.tree, self.destination != TO_PLACE);
+        verify_file_set(invocation, &self.inputs.file_set, self.destination != TO_PLACE);
     status = verify_conclude(&verification, port_all(&self));
   }
   inputs_free(&self.inputs);

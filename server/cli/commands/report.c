@@ -21,11 +21,11 @@ static Str render(const Invocation *invocation, const Survey *survey) {
 static int report(Invocation *invocation, const Inputs *inputs) {
   Arena *arena = invocation->arena;
   Str output = flag_value(invocation, "-o", "-");
-  if (map_get(&inputs->tree.listed, path_resolve(arena, inputs->cwd, output)))
+  if (map_get(&inputs->file_set.listed, path_resolve(arena, inputs->cwd, output)))
     return complain("-o %s names a file of the project, and a report changes none", output.ptr);
   ProgressLine line = {"Surveying"};
   const Survey *survey = survey_make(
-      arena, &inputs->tree,
+      arena, &inputs->file_set,
       &(PlanRequest){.with_review = str_is(flag_value(invocation, "--fixes", "safe"), "all"),
                      .jobs = invocation->jobs,
                      .progress = progress_line_start(&line)});

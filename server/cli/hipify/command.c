@@ -4,7 +4,7 @@
 #include "cli/hipify/statistics.h"
 #include "cli/inputs.h"
 #include "engine/actions.h"
-#include "port/plan.h"
+#include "port/planner.h"
 #include "port/write/record.h"
 #include "project/files/files.h"
 #include "report/colour.h"
@@ -68,7 +68,7 @@ static Str with_launch_macros(Arena *arena, const Options *options, Str text) {
   return patch_apply(arena, &patch, text);
 }
 
-static Str warnings_of(Arena *arena, const Hipify *self, const TreeFile *file,
+static Str warnings_of(Arena *arena, const Hipify *self, const FileSetItem *file,
                        const Analysis *analysis, const Patch *patch, size_t *count) {
   StrBuf out = {arena};
   Str text = analysis->source->text;
@@ -92,11 +92,11 @@ static Str warnings_of(Arena *arena, const Hipify *self, const TreeFile *file,
 
 static void *translate(void *hipify, Arena *scratch, Arena *kept, size_t index) {
   const Hipify *self = hipify;
-  const TreeFile *file = &self->inputs.tree.files.items[index];
+  const FileSetItem *file = &self->inputs.file_set.files.items[index];
   Translated *result = ARENA_NEW(kept, Translated);
-  result->unreadable = tree_read_encoded(kept, file, &result->before, &result->utf16);
+  result->unreadable = file_set_read_encoded(kept, file, &result->before, &result->utf16);
   if (result->unreadable) return result;
-  const Analysis *analysis = tree_analyze(scratch, file, result->before);
+  const Analysis *analysis = file_set_analyze(scratch, file, result->before);
   Patch patch = port(scratch, &self->flags, analysis);
   Str after = patch_apply(scratch, &patch, result->before);
   if (self->flags.launch_macros && analysis->source->launches.len)
@@ -116,7 +116,7 @@ static void fail(Hipify *self, Str path, const char *why) {
 static void collect(void *hipify, size_t index, void *translated) {
   Hipify *self = hipify;
   Arena *arena = self->arena;
-  const TreeFile *file = &self->inputs.tree.files.items[index];
+  const FileSetItem *file = &self->inputs.file_set.files.items[index];
   const Translated *result = translated;
   const Statistics *statistics = &result->statistics;
   if (result->unreadable) {
@@ -183,14 +183,14 @@ static void drop_excluded(Arena *arena, const HipifyFlags *flags, StrVec *operan
 
 static int translate_all(Hipify *self, size_t named) {
   Arena *arena = self->arena;
-  const Tree *tree = &self->inputs.tree;
-  if (tree->folders.len)
+  const FileSet *file_set = &self->inputs.file_set;
+  if (file_set->folders.len)
     return complain("%s is a folder; `hipls port --write` takes those",
-                    shown_path(arena, tree->folders.items[0]).ptr);
+                    shown_path(arena, file_set->folders.items[0]).ptr);
   if (inputs_hold_output(&self->inputs)) return EXIT_BAD_USE;
-  batch_run(&(Batch){self, translate, collect}, tree->files.len, 0);
+  batch_run(&(Batch){self, translate, collect}, file_set->files.len, 0);
   VEC_EACH (const Change, change, &self->in_place) write_in_place(self, change);
-  if (self->last_output.ptr && tree->files.len > 1)
+  if (self->last_output.ptr && file_set->files.len > 1)
     complain("%s holds the port of the last file alone", self->flags.output.ptr);
   bool is_written =
       !self->last_output.ptr || write_output(arena, self->flags.output, self->last_output);

@@ -62,13 +62,13 @@ static Project *project_of(FolderJob *self, Str folder) {
   return project;
 }
 
-bool folder_work_add_to_tree(FolderWork *self, Tree *tree, Str folder) {
-  size_t first = tree->files.len;
-  tree_add_folder(self->arena, tree, project_of(self->job, folder), folder,
-                  self->job->names_folders ? path_name(folder) : STR(""));
-  for (size_t i = first; i < tree->files.len && self->failure.len == 0; i++) {
-    TreeFile *file = &tree->files.items[i];
-    Str owner = tree_nested_root(tree, file->path);
+bool folder_work_add_files(FolderWork *self, FileSet *file_set, Str folder) {
+  size_t first = file_set->files.len;
+  file_set_add_folder(self->arena, file_set, project_of(self->job, folder), folder,
+                      self->job->names_folders ? path_name(folder) : STR(""));
+  for (size_t i = first; i < file_set->files.len && self->failure.len == 0; i++) {
+    FileSetItem *file = &file_set->files.items[i];
+    Str owner = file_set_nested_root(file_set, file->path);
     if (owner.len) file->project = project_of(self->job, owner);
     self->failure = configuration_obstacle(self->arena, file->project);
   }

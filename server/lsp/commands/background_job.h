@@ -35,4 +35,4 @@ typedef struct {
 void folder_job_start(LspCall *call, const FolderTask *task, bool with_review);
 
 /* False, having set `failure`, if faulty settings stand in the way. */
-bool folder_work_add_to_tree(FolderWork *self, Tree *tree, Str folder);
+bool folder_work_add_files(FolderWork *self, FileSet *file_set, Str folder);

@@ -32,6 +32,6 @@ void execute_doctor(LspCall *call) {
   Visit *self = heap_alloc(sizeof *self);
   pending_add(&self->pending, call, release);
   self->doctor = doctor_start(
-      semantics_pool(client),
+      parse_scheduler_pool(client),
       document ? document_project(document) : configuration_main_project(client), on_report, self);
 }

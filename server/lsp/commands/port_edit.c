@@ -20,7 +20,7 @@ typedef struct {
   ChangeVec written;
   bool has_closed_edits;
   size_t files; /* without the headers that hipls writes */
-  Standing left;
+  Tally left;
   Str remark;
 
   StrVec folders; /* of the workspace, for the other thread */
@@ -99,7 +99,7 @@ static void discount_declined(PendingEdit *self, const EditedFile *file) {
   if (applied_edits == 0) declined = change->fixes;
   self->fixed -= declined;
   port->files -= applied_edits == 0;
-  port->left.tally.review += declined;
+  port->left.review += declined;
 }
 
 static void keep_in_memory(PendingEdit *self) {
@@ -193,9 +193,9 @@ static void describe(PendingEdit *self) {
   else
     strbuf_add(&text, STR("Nothing to port automatically"));
   if (port->files > 1) strbuf_format(&text, " in %zu files", port->files);
-  self->left = standing_for_person(&port->left);
-  if (self->left || port->left.tally.automatic)
-    strbuf_format(&text, ". Left: %s", standing_text(arena, &port->left).ptr);
+  self->left = tally_for_person(&port->left);
+  if (self->left || port->left.automatic)
+    strbuf_format(&text, ". Left: %s", tally_text(arena, &port->left).ptr);
   strbuf_add_char(&text, '.');
   strbuf_add(&text, port->remark);
   name_utf16_files(self, &text);
@@ -251,7 +251,7 @@ static Problem find_obstacle(const PortEdit *port) {
   return failure;
 }
 
-void port_edit_send(PendingEdit *self, LspCall *call, const Standing *left, Str remark) {
+void port_edit_send(PendingEdit *self, LspCall *call, const Tally *left, Str remark) {
   PortEdit *port = self->command;
   Problem obstacle = find_obstacle(port);
   if (obstacle.message.len) {

@@ -20,4 +20,4 @@ void port_edit_add(PendingEdit *self, const Change *change, Document *known);
  * Sends it, and words the result with what is `left` and then `remark`. Fails the call instead if
  * some file could not be written.
  */
-void port_edit_send(PendingEdit *self, LspCall *call, const Standing *left, Str remark);
+void port_edit_send(PendingEdit *self, LspCall *call, const Tally *left, Str remark);

@@ -35,7 +35,7 @@ void execute_port_file(LspCall *call) {
   PortRequest request = {0};
   if (!document || !port_edit_read_fixes(call, &request) || !may_port(call, document)) return;
   bool verifies = json_is_true(json_at(call->params, "verify"));
-  if (verifies && semantics_defers(call, document, execute_port_file)) return;
+  if (verifies && parse_scheduler_defers(call, document, execute_port_file)) return;
   Range selection;
   const json_t *range = json_at(call->params, "range");
   if (range && !json_is_null(range)) {
@@ -54,8 +54,8 @@ void execute_port_file(LspCall *call) {
   ChangeVec others = changes_elsewhere(arena, call->client, &patch);
   VEC_EACH (const Change, other, &others)
     port_edit_add(edit, other, document_with_path(call->client, other->path));
-  Standing left = standing_after(call->arena, &patch, analysis);
-  if (!verifies) standing_add_findings(&left, &document->compiler_findings.findings);
+  Tally left = tally_after(call->arena, &patch, analysis);
+  if (!verifies) tally_add_findings(&left, &document->compiler_findings.findings);
   port_edit_send(edit, call, &left, STR(""));
 }
 
@@ -73,8 +73,8 @@ void on_preview(LspCall *call) {
   else
     put_raw(out, "version", STR("null"));
   put_int(out, "fixed", (int64_t)patch.applied.len);
-  Standing left = standing_after(call->arena, &patch, analysis);
-  standing_add_findings(&left, &document->compiler_findings.findings);
-  put_int(out, "left", (int64_t)standing_for_person(&left));
+  Tally left = tally_after(call->arena, &patch, analysis);
+  tally_add_findings(&left, &document->compiler_findings.findings);
+  put_int(out, "left", (int64_t)tally_for_person(&left));
   end_object(out);
 }

@@ -3,6 +3,7 @@
 #include "lsp/commands/background_job.h"
 #include "lsp/commands/port_edit.h"
 #include "lsp/session/handlers.h"
+#include "port/planner.h"
 #include "port/unported.h"
 #include "port/write/editor_text.h"
 #include "project/files/files.h"
@@ -16,21 +17,21 @@ typedef struct {
 typedef struct {
   VEC(FolderPlan) folders;
   Map files; /* by path */
-  Standing left;
+  Tally left;
   bool with_review;
 } Port;
 
 static void *count_left(void *port, Arena *scratch, Arena *kept, const FileResult *ported) {
   (void)port;
   if (!ported->analysis) return NULL;
-  Standing *left = ARENA_NEW(kept, Standing);
-  *left = standing_after(scratch, &ported->change.patch, ported->analysis);
+  Tally *left = ARENA_NEW(kept, Tally);
+  *left = tally_after(scratch, &ported->change.patch, ported->analysis);
   return left;
 }
 
-static void add_left(void *port, const TreeFile *file, void *left) {
+static void add_left(void *port, const FileSetItem *file, void *left) {
   (void)file;
-  standing_add(&((Port *)port)->left, left);
+  tally_add(&((Port *)port)->left, left);
 }
 
 /* The server writes such a file, so nobody can confirm an edit in it. */
@@ -51,15 +52,15 @@ static void *plan_folders(FolderWork *work) {
   PlanRequest request = work->request, safe = {.progress = request.progress};
   request.watcher = (Watcher){self, count_left, add_left};
   VEC_EACH (const Str, folder, &work->folders) {
-    Tree tree = {0};
-    if (!folder_work_add_to_tree(work, &tree, *folder)) break;
-    FolderPlan planned = {plan_port(arena, &tree, &request)};
-    if (has_raw_reviews(&planned.plan)) planned.safe = plan_port(arena, &tree, &safe);
-    planned.unported = unported_files(arena, &tree, request.jobs);
-    VEC_EACH (const Problem, problem, &tree.problems)
+    FileSet file_set = {0};
+    if (!folder_work_add_files(work, &file_set, *folder)) break;
+    FolderPlan planned = {plan_port(arena, &file_set, &request)};
+    if (has_raw_reviews(&planned.plan)) planned.safe = plan_port(arena, &file_set, &safe);
+    planned.unported = unported_files(arena, &file_set, request.jobs);
+    VEC_EACH (const Problem, problem, &file_set.problems)
       VEC_PUSH(arena, &planned.plan.skipped, *problem);
     VEC_PUSH(arena, &self->folders, planned);
-    VEC_EACH (const TreeFile, file, &tree.files) map_add(arena, &self->files, file->path);
+    VEC_EACH (const FileSetItem, file, &file_set.files) map_add(arena, &self->files, file->path);
   }
   return self;
 }
@@ -91,14 +92,14 @@ static const Change *find_change(const Plan *plan, Str path) {
   return NULL;
 }
 
-static void add_plan(LspCall *call, PendingEdit *edit, const FolderPlan *folder, Standing *left) {
+static void add_plan(LspCall *call, PendingEdit *edit, const FolderPlan *folder, Tally *left) {
   const Plan *plan = &folder->plan;
   VEC_EACH (const Change, planned, &plan->changes) {
     Document *open = document_with_path(call->client, planned->path);
     bool is_unconfirmable = planned->needs_review && !open && is_raw(planned);
     const Change *change = is_unconfirmable ? find_change(&folder->safe, planned->path) : planned;
     size_t made = change ? change->fixes : 0;
-    if (made < planned->fixes) left->tally.review += planned->fixes - made;
+    if (made < planned->fixes) left->review += planned->fixes - made;
     if (change) port_edit_add(edit, change, open);
   }
   ProblemVec unported = unported_notes(call->arena, &folder->unported);
@@ -148,10 +149,10 @@ static void find_unsaved(LspCall *call, const Port *self, PendingEdit *edit) {
 
 static void deliver(LspCall *call, const void *port, Arena *arena) {
   const Port *self = port;
-  Standing left = self->left;
+  Tally left = self->left;
   VEC_EACH (Document *const, open, &call->client->documents) {
     if (!map_get(&self->files, (*open)->path)) continue;
-    standing_add_findings(&left, &(*open)->compiler_findings.findings);
+    tally_add_findings(&left, &(*open)->compiler_findings.findings);
     if (!(*open)->is_out_of_step) continue;
     call_fail(call, ERROR_REQUEST_FAILED, "%s: %s", (*open)->path.ptr, document_obstacle(*open));
     return;

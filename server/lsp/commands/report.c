@@ -19,15 +19,15 @@ static void show(LspCall *call, Str uri) {
 /* Returns the path. */
 static void *write_report(FolderWork *work) {
   Arena *arena = work->arena;
-  Tree tree = {0};
+  FileSet file_set = {0};
   VEC_EACH (const Str, folder, &work->folders)
-    if (!folder_work_add_to_tree(work, &tree, *folder)) return NULL;
-  const Survey *survey = survey_make(arena, &tree, &work->request);
+    if (!folder_work_add_files(work, &file_set, *folder)) return NULL;
+  const Survey *survey = survey_make(arena, &file_set, &work->request);
   if (!survey) return NULL;
 
   Str cache = cache_folder(arena);
-  Str path = str_format(arena, "%s/report-%.*s-%08x.html", cache.ptr, STR_ARG(path_name(tree.base)),
-                        str_hash(tree.base));
+  Str path = str_format(arena, "%s/report-%.*s-%08x.html", cache.ptr,
+                        STR_ARG(path_name(file_set.base)), str_hash(file_set.base));
   int err = cache.len ? folder_create(cache) : UV_ENOENT;
   if (err == 0) err = file_replace(path, report_html(arena, survey), 0600);
   if (err < 0)

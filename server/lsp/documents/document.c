@@ -55,7 +55,7 @@ Document *document_open(Client *client, Str uri, Str language_id, Str text) {
 }
 
 void document_close(Document *self) {
-  semantics_note_close(self);
+  parse_scheduler_note_close(self);
   DocumentVec *open = &self->client->documents;
   size_t at = 0;
   while (open->items[at] != self) at++;
@@ -127,7 +127,7 @@ Patch document_adopt_patch(Arena *arena, const Document *self, Str bytes, const 
 }
 
 static void forget_analyses(Document *self) {
-  self->plain = self->refined = NULL;
+  self->plain = self->merged = NULL;
   arena_reset(&self->analyses);
 }
 
@@ -145,7 +145,7 @@ void document_commit(Document *self, int64_t version) {
   if (self->path.len) configuration_set_buffer(self->client, self->path, &text);
   self->state = NEEDS_PUBLISHING;
   scheduler_note_edit(self->client);
-  semantics_note_edit(self);
+  parse_scheduler_note_edit(self);
 }
 
 Project *document_project(const Document *self) {
@@ -177,11 +177,11 @@ const Analysis *document_plain_analysis(Document *self) {
 
 const Analysis *document_analysis(Document *self) {
   self->last_used = ++self->client->clock;
-  if (self->refined) return self->refined;
+  if (self->merged) return self->merged;
   RangeVec own_names = self->compiler_findings.own_names;
   const Analysis *own =
       own_names.len ? analyze_with(self, own_names) : document_plain_analysis(self);
-  return self->refined = compiler_findings_merge(&self->analyses, &self->compiler_findings, own);
+  return self->merged = compiler_findings_merge(&self->analyses, &self->compiler_findings, own);
 }
 
 static void invalidate(Document *self) {
@@ -189,7 +189,7 @@ static void invalidate(Document *self) {
   if (self->state == SHOWN) self->state = NEEDS_RECHECK;
 }
 
-void document_refine(Document *self, CompilerFindings compiler_findings) {
+void document_set_compiler_findings(Document *self, CompilerFindings compiler_findings) {
   invalidate(self);
   arena_release(&self->compiler_findings.arena);
   self->compiler_findings = compiler_findings;
@@ -198,7 +198,7 @@ void document_refine(Document *self, CompilerFindings compiler_findings) {
 
 void documents_invalidate(Client *client) {
   VEC_EACH (Document *const, open, &client->documents) invalidate(*open);
-  semantics_invalidate(client);
+  parse_scheduler_invalidate(client);
   scheduler_wake(client);
 }
 

@@ -27,13 +27,13 @@ typedef struct Document {
 
   enum { SHOWN, NEEDS_RECHECK, NEEDS_PUBLISHING } state; /* of its diagnostics */
   uint32_t diagnostics_hash;
-  Standing standing; /* when they were last made */
+  Tally tally; /* when they were last made */
   CompilerFindings compiler_findings;
   Parsing parsing;
 
   /* Private. */
   Arena names, analyses;
-  const Analysis *plain, *refined;
+  const Analysis *plain, *merged;
   uint32_t last_used;
   bool is_host_code;
 } Document;
@@ -87,7 +87,7 @@ const Analysis *document_plain_analysis(Document *self);
  * Shows what the compiler found in the present revision, in place of what it found before. Takes
  * over the refinement's arena.
  */
-void document_refine(Document *self, CompilerFindings compiler_findings);
+void document_set_compiler_findings(Document *self, CompilerFindings compiler_findings);
 
 /* Something that the open documents depend on has changed. */
 void documents_invalidate(Client *client);

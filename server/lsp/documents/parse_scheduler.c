@@ -20,12 +20,12 @@ typedef struct ParseProject {
   struct ParseProject *next;
 } ParseProject;
 
-void semantics_open(Client *client) {
-  uv_timer_init(client->server->loop, &client->semantics.timer);
-  client_adopt_handle(client, &client->semantics.timer);
+void parse_scheduler_open(Client *client) {
+  uv_timer_init(client->server->loop, &client->parse_scheduler.timer);
+  client_adopt_handle(client, &client->parse_scheduler.timer);
 }
 
-Pool *semantics_pool(Client *client) {
+Pool *parse_scheduler_pool(Client *client) {
   Server *server = client->server;
   if (server->pool) return server->pool;
   Arena scratch = {0};
@@ -41,61 +41,62 @@ Pool *semantics_pool(Client *client) {
 static void on_timer(uv_timer_t *timer);
 
 static void wake(Client *client, uint64_t delay) {
-  if (client->phase == PHASE_RUNNING) uv_timer_start(&client->semantics.timer, on_timer, delay, 0);
+  if (client->phase == PHASE_RUNNING)
+    uv_timer_start(&client->parse_scheduler.timer, on_timer, delay, 0);
 }
 
 /* Keeps to a pause that has begun. */
 static void wake_unless_due(Client *client, uint64_t delay) {
-  if (!uv_is_active((uv_handle_t *)&client->semantics.timer)) wake(client, delay);
+  if (!uv_is_active((uv_handle_t *)&client->parse_scheduler.timer)) wake(client, delay);
 }
 
-static void refresh_commands(void *site, UnitCache *unit_cache) {
-  ((ParseProject *)site)->has_new_commands = compile_commands_refresh(unit_cache->commands);
+static void refresh_commands(void *parses, UnitCache *unit_cache) {
+  ((ParseProject *)parses)->has_new_commands = compile_commands_refresh(unit_cache->commands);
 }
 
-static void check_commands(ParseProject *site) {
-  site->checks_again = site->is_checking;
-  if (site->is_checking) return;
-  site->is_checking = true;
-  project_thread_queue(site->project_thread, &site->check);
+static void check_commands(ParseProject *parses) {
+  parses->checks_again = parses->is_checking;
+  if (parses->is_checking) return;
+  parses->is_checking = true;
+  project_thread_queue(parses->project_thread, &parses->check);
 }
 
 static void on_commands_checked(void *context) {
-  ParseProject *site = context;
-  site->is_checking = false;
-  if (site->has_new_commands) configuration_rescan(site->client);
-  if (site->checks_again) check_commands(site);
-  wake_unless_due(site->client, 0);
+  ParseProject *parses = context;
+  parses->is_checking = false;
+  if (parses->has_new_commands) configuration_rescan(parses->client);
+  if (parses->checks_again) check_commands(parses);
+  wake_unless_due(parses->client, 0);
 }
 
-static ParseProject *site_of(const Document *document) {
+static ParseProject *parse_project_of(const Document *document) {
   Client *client = document->client;
   const Project *project = document_project(document);
-  for (ParseProject *site = client->semantics.sites; site; site = site->next)
-    if (site->project == project) return site;
-  ParseProject *site = heap_alloc(sizeof *site);
-  *site = (ParseProject){client,
-                         project,
-                         project_thread_new(client->server->loop, project_root(project),
-                                            client->configuration.overrides, false),
-                         {refresh_commands, on_commands_checked, site},
-                         .next = client->semantics.sites};
-  return client->semantics.sites = site;
+  for (ParseProject *parses = client->parse_scheduler.projects; parses; parses = parses->next)
+    if (parses->project == project) return parses;
+  ParseProject *parses = heap_alloc(sizeof *parses);
+  *parses = (ParseProject){client,
+                           project,
+                           project_thread_new(client->server->loop, project_root(project),
+                                              client->configuration.overrides, false),
+                           {refresh_commands, on_commands_checked, parses},
+                           .next = client->parse_scheduler.projects};
+  return client->parse_scheduler.projects = parses;
 }
 
-static void site_free(void *context) {
-  ParseProject *site = context;
-  project_thread_release(site->project_thread);
-  free(site);
+static void parse_project_free(void *context) {
+  ParseProject *parses = context;
+  project_thread_release(parses->project_thread);
+  free(parses);
 }
 
-ProjectThread *semantics_project_thread(const Document *document) {
-  ProjectThread *project_thread = site_of(document)->project_thread;
+ProjectThread *parse_scheduler_project_thread(const Document *document) {
+  ProjectThread *project_thread = parse_project_of(document)->project_thread;
   project_thread_set_buffers(project_thread, documents_share(document->client));
   return project_thread;
 }
 
-void semantics_tell_trouble(Client *client) {
+void parse_scheduler_tell_trouble(Client *client) {
   client_tell_once(
       client, MESSAGE_WARNING,
       STR("hipls-clang crashed or hung, and is being restarted. Porting works meanwhile, "
@@ -107,10 +108,11 @@ static bool is_parsed(const Document *document) {
          text_bytes(document->text).len <= MOST_PARSED_BYTES;
 }
 
-bool semantics_is_settled(const Document *document) {
+bool parse_scheduler_is_settled(const Document *document) {
   if (!is_parsed(document)) return true;
-  for (const ParseProject *site = document->client->semantics.sites; site; site = site->next)
-    if (site->is_checking) return false;
+  for (const ParseProject *parses = document->client->parse_scheduler.projects; parses;
+       parses = parses->next)
+    if (parses->is_checking) return false;
   return !document->parsing.is_due && !document->parsing.running;
 }
 
@@ -130,19 +132,21 @@ static void on_previewed(void *context, Preview *preview) {
   wake_unless_due(client, 0);
 }
 
-static void on_trouble(void *document) { semantics_tell_trouble(((Document *)document)->client); }
+static void on_trouble(void *document) {
+  parse_scheduler_tell_trouble(((Document *)document)->client);
+}
 
 static void start_parse(Document *document) {
   Client *client = document->client;
   const Settings *settings = document_settings(document);
-  check_commands(site_of(document));
+  check_commands(parse_project_of(document));
   document->parsing.is_due = false;
   document->parsing.running = preview_start(
-      semantics_pool(client), semantics_project_thread(document),
+      parse_scheduler_pool(client), parse_scheduler_project_thread(document),
       &(PreviewRequest){document_path(&client->scratch, document), text_bytes(document->text),
                         .owners_only = !settings->preview, .with_warnings = client->is_standalone,
-                        .priority = document == client->semantics.focus ? PRIORITY_VISIBLE
-                                                                        : PRIORITY_BACKGROUND,
+                        .priority = document == client->parse_scheduler.focus ? PRIORITY_VISIBLE
+                                                                              : PRIORITY_BACKGROUND,
                         .on_done = on_previewed, .on_trouble = on_trouble, .self = document});
 }
 
@@ -160,7 +164,7 @@ static bool make_room_for(const Document *next) {
     running++;
   }
   if (running < MOST_PARSES) return true;
-  if (next != next->client->semantics.focus) return false;
+  if (next != next->client->parse_scheduler.focus) return false;
   drop_parse(last);
   return true;
 }
@@ -168,7 +172,7 @@ static bool make_room_for(const Document *next) {
 /* One document at a time, so that messages are read in between. */
 static void on_timer(uv_timer_t *timer) {
   Client *client = timer->data;
-  Semantics *self = &client->semantics;
+  ParseScheduler *self = &client->parse_scheduler;
   if (client->phase != PHASE_RUNNING) return;
   /* The rules come first, though a timer runs before their turn. */
   diagnostics_publish_edited(client);
@@ -188,62 +192,64 @@ static void on_timer(uv_timer_t *timer) {
 }
 
 static void set_focus(Document *document) {
-  Semantics *self = &document->client->semantics;
+  ParseScheduler *self = &document->client->parse_scheduler;
   if (self->focus && self->focus->parsing.running)
     preview_prioritise(self->focus->parsing.running, PRIORITY_BACKGROUND);
   self->focus = document;
   if (document->parsing.running) preview_prioritise(document->parsing.running, PRIORITY_VISIBLE);
 }
 
-bool semantics_defers(LspCall *call, Document *document, Handler *handler) {
-  if (semantics_is_settled(document) || !pending_defer(call, handler, document->uri)) return false;
+bool parse_scheduler_defers(LspCall *call, Document *document, Handler *handler) {
+  if (parse_scheduler_is_settled(document) || !pending_defer(call, handler, document->uri))
+    return false;
   set_focus(document);
   wake(document->client, 1);
   return true;
 }
 
-void semantics_note_edit(Document *document) {
+void parse_scheduler_note_edit(Document *document) {
   Client *client = document->client;
   bool is_new =
       !document->parsing.is_due && !document->parsing.running && !document->parsing.revision;
   drop_parse(document);
   document->parsing.is_due = true;
   set_focus(document);
-  client->semantics.quiet_at = uv_now(client->server->loop) + OTHERS_PAUSE_MS;
+  client->parse_scheduler.quiet_at = uv_now(client->server->loop) + OTHERS_PAUSE_MS;
   wake(client, is_new ? 1 : EDIT_PAUSE_MS);
 }
 
-void semantics_note_close(Document *document) {
+void parse_scheduler_note_close(Document *document) {
   Client *client = document->client;
   drop_parse(document);
   arena_release(&document->parsing.arena);
-  if (client->semantics.focus == document) client->semantics.focus = NULL;
+  if (client->parse_scheduler.focus == document) client->parse_scheduler.focus = NULL;
   wake(client, 1);
 }
 
-void semantics_invalidate(Client *client) {
+void parse_scheduler_invalidate(Client *client) {
   VEC_EACH (Document *const, open, &client->documents) (*open)->parsing.is_due = true;
   wake_unless_due(client, 1);
 }
 
-void semantics_check_disk(Client *client) {
-  for (ParseProject *site = client->semantics.sites; site; site = site->next) check_commands(site);
+void parse_scheduler_check_disk(Client *client) {
+  for (ParseProject *parses = client->parse_scheduler.projects; parses; parses = parses->next)
+    check_commands(parses);
 }
 
-void semantics_rescan(Client *client) {
-  for (ParseProject *site = client->semantics.sites; site; site = site->next)
-    project_thread_rescan(site->project_thread);
+void parse_scheduler_rescan(Client *client) {
+  for (ParseProject *parses = client->parse_scheduler.projects; parses; parses = parses->next)
+    project_thread_rescan(parses->project_thread);
 }
 
-void semantics_stop(Client *client) {
+void parse_scheduler_stop(Client *client) {
   VEC_EACH (Document *const, open, &client->documents) drop_parse(*open);
-  for (ParseProject *site; (site = client->semantics.sites);) {
-    client->semantics.sites = site->next;
-    project_task_abandon(&site->check, site_free);
+  for (ParseProject *parses; (parses = client->parse_scheduler.projects);) {
+    client->parse_scheduler.projects = parses->next;
+    project_task_abandon(&parses->check, parse_project_free);
   }
 }
 
-void semantics_close(Client *client) {
-  semantics_stop(client);
-  client_close_handle(&client->semantics.timer);
+void parse_scheduler_close(Client *client) {
+  parse_scheduler_stop(client);
+  client_close_handle(&client->parse_scheduler.timer);
 }

@@ -24,39 +24,39 @@ typedef struct {
 
 typedef struct {
   uv_timer_t timer;
-  struct ParseProject *sites; /* one for each project */
-  struct Document *focus;     /* the last to be opened or edited */
-  uint64_t quiet_at;          /* when the other documents may have their turn */
-} Semantics;
+  struct ParseProject *projects; /* one for each project */
+  struct Document *focus;        /* the last to be opened or edited */
+  uint64_t quiet_at;             /* when the other documents may have their turn */
+} ParseScheduler;
 
-void semantics_open(Client *client);
+void parse_scheduler_open(Client *client);
 
 /* Ends all parses, and lets go of the projects: call it before those are freed. */
-void semantics_stop(Client *client);
-void semantics_close(Client *client);
+void parse_scheduler_stop(Client *client);
+void parse_scheduler_close(Client *client);
 
 /* What has happened. */
-void semantics_note_edit(struct Document *document);
-void semantics_note_close(struct Document *document);
-void semantics_invalidate(Client *client);
-void semantics_check_disk(Client *client);
-void semantics_rescan(Client *client);
+void parse_scheduler_note_edit(struct Document *document);
+void parse_scheduler_note_close(struct Document *document);
+void parse_scheduler_invalidate(Client *client);
+void parse_scheduler_check_disk(Client *client);
+void parse_scheduler_rescan(Client *client);
 
-Pool *semantics_pool(Client *client);
+Pool *parse_scheduler_pool(Client *client);
 
 /* That of the document's project, told of the open texts. */
-ProjectThread *semantics_project_thread(const struct Document *document);
+ProjectThread *parse_scheduler_project_thread(const struct Document *document);
 
 /* For JobRequest.on_trouble. */
-void semantics_tell_trouble(Client *client);
+void parse_scheduler_tell_trouble(Client *client);
 
 /* Whether the document has been parsed as it is now, or never will be. */
-bool semantics_is_settled(const struct Document *document);
+bool parse_scheduler_is_settled(const struct Document *document);
 
 /*
  * For a handler that needs the document parsed as it is now. If it returns true, return: the
  * handler is called again, with `has_waited`.
  */
 struct LspCall;
-bool semantics_defers(struct LspCall *call, struct Document *document,
-                      void (*handler)(struct LspCall *));
+bool parse_scheduler_defers(struct LspCall *call, struct Document *document,
+                            void (*handler)(struct LspCall *));

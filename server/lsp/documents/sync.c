@@ -18,7 +18,7 @@ void on_did_open(LspCall *call) {
   }
   Document *earlier = document_with_uri(call->client, uri);
   if (earlier) document_close(earlier);
-  configuration_glance_at_disk(call->client);
+  configuration_check_disk_if_due(call->client);
   Document *document =
       document_open(call->client, uri, json_str(json_at(item, "languageId")), json_str(text));
   document_commit(document, version_in(call, 0));

@@ -5,29 +5,19 @@
 #include "engine/choose_fixes.h"
 #include "protocol/json_writer.h"
 
-/* The engine's tally, and the errors that have no fix. */
-typedef struct {
-  Tally tally;
-  size_t blockers;
-} Standing;
-
-Standing standing_of(const Analysis *analysis);
-
 /* Of the findings that `patch` leaves. */
-Standing standing_after(Arena *arena, const Patch *patch, const Analysis *analysis);
+Tally tally_after(Arena *arena, const Patch *patch, const Analysis *analysis);
 
-void standing_add(Standing *self, const Standing *other);
-void standing_add_findings(Standing *self, const FindingVec *findings);
+void tally_add(Tally *self, const Tally *other);
+void tally_add_findings(Tally *self, const FindingVec *findings);
 
 /* Whether a port with the safe fixes leaves something here that someone should look at. */
 bool finding_needs_person(const Finding *finding);
 
 /* How many findings do. */
-static inline size_t standing_for_person(const Standing *self) {
-  return self->tally.review + self->tally.manual;
-}
+static inline size_t tally_for_person(const Tally *self) { return self->review + self->manual; }
 
 /* "12 automatic, 3 by hand". */
-Str standing_text(Arena *arena, const Standing *self);
+Str tally_text(Arena *arena, const Tally *self);
 
-void put_tally(JsonWriter *out, const char *key, const Standing *self);
+void put_tally(JsonWriter *out, const char *key, const Tally *self);

@@ -81,7 +81,7 @@ static bool is_header(Str path) {
 
 void workspace_note_document(Document *document) {
   if (document->client->workspace.is_active || document->language == LANGUAGE_NONE) return;
-  if (document->standing.tally.findings || is_gpu_file(document->path) ||
+  if (document->tally.findings || is_gpu_file(document->path) ||
       str_contains(text_bytes(document->text), STR("hip/hip_")))
     activate(document->client);
 }
@@ -110,7 +110,7 @@ static void take_listing(Client *client, FileList listing) {
     has_gpu_files |= is_gpu_file(file->path);
     if (!known || known->is_stale || known->stamp != file->stamp) mark_stale(client, file);
     if (!known) continue;
-    file->standing = known->standing;
+    file->tally = known->tally;
     file->diagnostics_hash = known->diagnostics_hash;
   }
   VEC_EACH (const WorkspaceFile, file, &earlier) {
@@ -211,7 +211,7 @@ void on_did_change_folders(LspCall *call) {
 
 void on_did_change_files(LspCall *call) {
   const json_t *changes = json_at(call->params, "changes");
-  configuration_glance_at_disk(call->client);
+  configuration_check_disk_if_due(call->client);
   for (size_t i = 0; i < json_array_size(changes); i++) {
     Str path = path_of_item(call, changes, i);
     bool is_lock_file = str_starts_with(path_name(path), STR(".#"));
@@ -237,7 +237,7 @@ static void index_file(Client *client, WorkspaceFile *file) {
   document->diagnostics_hash = file->diagnostics_hash;
   if (client->workspace.is_active || may_use_gpu(text_bytes(document->text)))
     diagnostics_publish(document);
-  file->standing = document->standing;
+  file->tally = document->tally;
   file->diagnostics_hash = document->diagnostics_hash;
   document_free(document);
 }
@@ -304,14 +304,14 @@ MemberVec workspace_members(Arena *arena, Client *client) {
   MemberVec members = {0};
   VEC_EACH (Document *const, each, &client->documents) {
     Document *open = *each;
-    if (open->standing.tally.findings)
+    if (open->tally.findings)
       VEC_PUSH(arena, &members,
                (Member){open, workspace_file(client, open->path),
-                        open->path.len ? open->path : open->uri, open->standing});
+                        open->path.len ? open->path : open->uri, open->tally});
   }
   VEC_EACH (const WorkspaceFile, file, &client->workspace.files)
-    if (file->standing.tally.findings && !document_with_path(client, file->path))
-      VEC_PUSH(arena, &members, (Member){NULL, file, file->path, file->standing});
+    if (file->tally.findings && !document_with_path(client, file->path))
+      VEC_PUSH(arena, &members, (Member){NULL, file, file->path, file->tally});
   VEC_SORT(&members, compare_members);
   return members;
 }

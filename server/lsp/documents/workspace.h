@@ -12,7 +12,7 @@ typedef struct {
   Str folder; /* the workspace folder that holds it */
   uint64_t stamp;
   bool is_stale;
-  Standing standing; /* on disk: an open document has its own */
+  Tally tally; /* on disk: an open document has its own */
   uint32_t diagnostics_hash;
 } WorkspaceFile;
 
@@ -51,7 +51,7 @@ typedef struct {
   Document *open;            /* or NULL */
   const WorkspaceFile *file; /* or NULL */
   Str name;                  /* the path, or the URI of a buffer that has none */
-  Standing standing;
+  Tally tally;
 } Member;
 
 typedef VEC(Member) MemberVec;

@@ -36,7 +36,7 @@ static const Action *redeem(LspCall *call, const json_t *ticket, Document **docu
     call_fail(call, ERROR_INVALID_PARAMS, "this is no action of hipls");
     return NULL;
   }
-  configuration_glance_at_disk(call->client);
+  configuration_check_disk_if_due(call->client);
   *document = document_with_uri(call->client, json_str(uri));
   if (!*document && uri_to_path(call->arena, json_str(uri)).len &&
       !(*document = call_document_at(call, uri)))

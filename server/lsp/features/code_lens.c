@@ -5,19 +5,18 @@ void on_code_lens(LspCall *call) {
   Document *document = call_document(call);
   if (!document) return;
   JsonWriter *out = &call->result;
-  Standing standing = standing_of(document_analysis(document));
-  const Tally *tally = &standing.tally;
+  Tally tally = analysis_tally(document_analysis(document));
   const char *preview = document->parsing.summary;
   begin_array(out, NULL);
-  if (document_settings(document)->code_lens && tally->automatic + tally->review + tally->manual) {
+  if (document_settings(document)->code_lens && tally.automatic + tally.review + tally.manual) {
     begin_object(out, NULL);
     put_range(out, "range", document->text, (Range){0, 0});
     begin_object(out, "command");
     put_string(out, "title",
                str_format(call->arena, "%s: %.*s%s%s",
-                          tally->automatic ? "Port to HIP" : "Left for HIP",
-                          STR_ARG(standing_text(call->arena, &standing)),
-                          preview ? "; preview: " : "", preview ? preview : ""));
+                          tally.automatic ? "Port to HIP" : "Left for HIP",
+                          STR_ARG(tally_text(call->arena, &tally)), preview ? "; preview: " : "",
+                          preview ? preview : ""));
     put_string(out, "command", STR("hipls.portFile"));
     begin_array(out, "arguments");
     begin_object(out, NULL);

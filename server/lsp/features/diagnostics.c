@@ -118,7 +118,7 @@ static void send_publication(Client *client, JsonWriter *out) {
 
 void diagnostics_publish(Document *document) {
   Client *client = document->client;
-  document->standing = standing_of(document_analysis(document));
+  document->tally = analysis_tally(document_analysis(document));
   workspace_note_document(document);
   JsonWriter out = begin_publication(client, document->uri);
   if (document->is_open && client->can.diagnostic_version)

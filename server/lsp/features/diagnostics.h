@@ -6,7 +6,7 @@
 void put_diagnostic(JsonWriter *out, Document *document, const Finding *finding);
 
 /*
- * Brings `standing` and `diagnostics_hash` up to date, and sends the diagnostics if the text or the
+ * Brings `tally` and `diagnostics_hash` up to date, and sends the diagnostics if the text or the
  * hash has changed. The hash of none is 0. A closed file gets its errors and warnings alone.
  */
 void diagnostics_publish(Document *document);

@@ -49,7 +49,7 @@ void on_findings(LspCall *call) {
   begin_array(&call->result, NULL);
   if (document) put_findings(&call->result, document, wants_all);
   VEC_EACH (const Member, member, &members) {
-    if (!wants_all && !standing_for_person(&member->standing)) continue;
+    if (!wants_all && !tally_for_person(&member->tally)) continue;
     document = member_fetch(call->client, member);
     put_findings(&call->result, document, wants_all);
     member_release(document);
@@ -89,7 +89,7 @@ void on_next_finding(LspCall *call) {
   for (size_t i = 0; i < members.len; i++) {
     const Member *member =
         &members.items[(first + (is_backward ? members.len - 1 - i : i)) % members.len];
-    if (!standing_for_person(&member->standing)) continue;
+    if (!tally_for_person(&member->tally)) continue;
     Document *document = member_fetch(call->client, member);
     bool is_found = put_next_in(call, document, NULL, is_backward);
     member_release(document);
@@ -99,9 +99,9 @@ void on_next_finding(LspCall *call) {
 
 static int compare_by_urgency(const void *left, const void *right) {
   const Member *a = left, *b = right;
-  int order = compare_sizes(b->standing.blockers, a->standing.blockers);
-  if (!order) order = compare_sizes(b->standing.tally.manual, a->standing.tally.manual);
-  if (!order) order = compare_sizes(b->standing.tally.review, a->standing.tally.review);
+  int order = compare_sizes(b->tally.blockers, a->tally.blockers);
+  if (!order) order = compare_sizes(b->tally.manual, a->tally.manual);
+  if (!order) order = compare_sizes(b->tally.review, a->tally.review);
   return order ? order : str_compare(a->name, b->name);
 }
 
@@ -110,11 +110,11 @@ void on_summary(LspCall *call) {
   JsonWriter *out = &call->result;
   MemberVec members = workspace_members(call->arena, call->client);
   VEC_SORT(&members, compare_by_urgency);
-  Standing total = {0};
+  Tally total = {0};
   begin_object(out, NULL);
   begin_array(out, "files");
   VEC_EACH (const Member, member, &members) {
-    standing_add(&total, &member->standing);
+    tally_add(&total, &member->tally);
     begin_object(out, NULL);
     put_string(out, "uri",
                member->open ? member->open->uri
@@ -122,7 +122,7 @@ void on_summary(LspCall *call) {
     put_string(out, "path",
                member->file ? path_relative(call->arena, member->file->folder, member->name)
                             : path_name(member->name));
-    put_tally(out, "tally", &member->standing);
+    put_tally(out, "tally", &member->tally);
     end_object(out);
   }
   end_array(out);

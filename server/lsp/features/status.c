@@ -6,22 +6,22 @@
 void put_status(JsonWriter *out, Client *client, const Settings *settings) {
   Arena *arena = &client->scratch;
   MemberVec members = workspace_members(arena, client);
-  Standing total = {0};
+  Tally total = {0};
   begin_object(out, NULL);
   put_bool(out, "active", client->workspace.is_active);
   put_bool(out, "indexing", client->workspace.is_active && workspace_is_indexing(client));
   begin_array(out, "documents");
   VEC_EACH (const Member, member, &members) {
-    standing_add(&total, &member->standing);
+    tally_add(&total, &member->tally);
     if (!member->open) continue;
     begin_object(out, NULL);
     put_string(out, "uri", member->open->uri);
-    put_tally(out, "tally", &member->standing);
+    put_tally(out, "tally", &member->tally);
     end_object(out);
   }
   end_array(out);
   put_tally(out, "tally", &total);
-  put_string(out, "text", standing_text(arena, &total));
+  put_string(out, "text", tally_text(arena, &total));
   begin_array(out, "arch");
   VEC_EACH (const Str, gpu, &settings->options.gpus) put_string(out, NULL, *gpu);
   end_array(out);

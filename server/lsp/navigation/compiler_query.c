@@ -86,7 +86,9 @@ static void on_done(void *query) {
   pending_answer(&self->pending, self->result);
 }
 
-static void on_trouble(void *query) { semantics_tell_trouble(((Query *)query)->pending.client); }
+static void on_trouble(void *query) {
+  parse_scheduler_tell_trouble(((Query *)query)->pending.client);
+}
 
 static void note_uri(Query *self, Str path, Str uri) {
   Str *copy = ARENA_NEW(&self->arena, Str);
@@ -106,8 +108,8 @@ void query_start(LspCall *call, Document *document, Question question) {
     if ((*open)->path.len) note_uri(self, (*open)->path, (*open)->uri);
   note_uri(self, self->path, document->uri);
   pending_add(&self->pending, call, release);
-  self->steps = (AsyncSteps){semantics_pool(client),
-                             semantics_project_thread(document),
+  self->steps = (AsyncSteps){parse_scheduler_pool(client),
+                             parse_scheduler_project_thread(document),
                              PRIORITY_AWAITED,
                              on_done,
                              on_trouble,

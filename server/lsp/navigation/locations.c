@@ -67,7 +67,7 @@ void results_show(Document *document, const PreviewResult *result) {
   const CompilerFindings *shown = &document->compiler_findings;
   if (compiler_findings.findings.len + compiler_findings.own_names.len + shown->findings.len +
       shown->own_names.len)
-    document_refine(document, compiler_findings);
+    document_set_compiler_findings(document, compiler_findings);
 
   const char *summary = summary_of(document, result->outcome);
   if (summary != parsing->summary) scheduler_refresh_views(client);
@@ -85,7 +85,7 @@ void results_show(Document *document, const PreviewResult *result) {
 void on_parse(LspCall *call) {
   if (!call->has_waited) configuration_check_disk(call->client);
   Document *document = call_open_document(call);
-  if (!document || semantics_defers(call, document, on_parse)) return;
+  if (!document || parse_scheduler_defers(call, document, on_parse)) return;
   const Parsing *parsing = &document->parsing;
   bool is_current = parsing->revision == document->revision;
   JsonWriter *out = &call->result;

@@ -16,19 +16,19 @@ typedef struct {
 static CallSite call_around(const Source *source, uint32_t offset) {
   TokenId at = 0;
   for (; offset && !at; offset--) at = source_token_at(source, offset - 1);
-  CallSite site = {0};
+  CallSite parses = {0};
   for (int seen = 0; at && seen < LONGEST_CALL; seen++, at = token_skip_back(source, at)) {
     TokenKind kind = token_kind(source, at);
     if (kind == TOK_END || kind == TOK_SEMICOLON || kind == TOK_LBRACE) break;
-    if (kind == TOK_LBRACKET) site = (CallSite){0};
+    if (kind == TOK_LBRACKET) parses = (CallSite){0};
     if (kind != TOK_COMMA && kind != TOK_LPAREN) continue;
-    if (!site.separator) site.separator = at;
-    site.argument += kind == TOK_COMMA;
+    if (!parses.separator) parses.separator = at;
+    parses.argument += kind == TOK_COMMA;
     if (kind == TOK_COMMA) continue;
     TokenKind before = token_kind(source, at - 1);
     if (token_is_identifier(source, at - 1) || before == TOK_GT || before == TOK_SHR)
-      return (CallSite){at, site.separator, site.argument};
-    site = (CallSite){0};
+      return (CallSite){at, parses.separator, parses.argument};
+    parses = (CallSite){0};
   }
   return (CallSite){0};
 }
@@ -85,21 +85,21 @@ static bool put_from_compiler(Query *query, JsonWriter *out, const json_t *signa
 /* `word` runs from the callee's parenthesis to the cursor. */
 static void put_signatures(Query *query, const json_t *answer, JsonWriter *out) {
   const Source *source = ported_file_source(query->ported_file);
-  CallSite site = call_around(source, query->question.word.end);
+  CallSite parses = call_around(source, query->question.word.end);
   JsonWriter list = {{&query->arena}};
   bool has_any = false;
   begin_array(&list, NULL);
   const json_t *signatures = json_at(answer, "signatures");
   for (size_t i = 0; i < json_array_size(signatures); i++)
     has_any |= put_from_compiler(query, &list, json_array_get(signatures, i));
-  if (!has_any && !is_member_access(source, site.open - 1))
-    has_any = put_from_table(query, &list, token_text(source, site.open - 1));
+  if (!has_any && !is_member_access(source, parses.open - 1))
+    has_any = put_from_table(query, &list, token_text(source, parses.open - 1));
   end_array(&list);
   if (!has_any) return;
   begin_object(out, NULL);
   put_raw(out, "signatures", json_written(&list));
   put_int(out, "activeSignature", 0);
-  put_int(out, "activeParameter", (int64_t)site.argument);
+  put_int(out, "activeParameter", (int64_t)parses.argument);
   end_object(out);
 }
 
@@ -109,15 +109,15 @@ void on_signature_help(LspCall *call) {
   if (!query_place(call, &document, &offset)) return;
   const Analysis *analysis = document_analysis(document);
   const Source *source = analysis->source;
-  CallSite site = call_around(source, offset);
-  if (!site.open) return;
-  const NameUse *callee = analysis_name_at(analysis, source->tokens[site.open - 1].start);
+  CallSite parses = call_around(source, offset);
+  if (!parses.open) return;
+  const NameUse *callee = analysis_name_at(analysis, source->tokens[parses.open - 1].start);
   /* Without CUDA's headers, the compiler knows a function of CUDA's only by its twin. */
   bool needs_toolkit = callee && callee->row->cuda_signature.len;
   query_start(call, document,
               (Question){"signatures",
-                         source->tokens[site.separator].end,
-                         {source->tokens[site.open].start, offset},
+                         source->tokens[parses.separator].end,
+                         {source->tokens[parses.open].start, offset},
                          put_signatures,
                          needs_toolkit});
 }

@@ -47,7 +47,7 @@ void client_close(Client *self) {
   self->phase = PHASE_CLOSING;
   connection_close(self->connection);
   scheduler_close(self);
-  semantics_close(self);
+  parse_scheduler_close(self);
   client_close_handle(&self->workspace.timer);
   client_close_handle(&self->process_watch);
 }
@@ -70,7 +70,7 @@ Client *server_add_client(Server *self, Transport *transport, json_t *flags) {
   client->server = self;
   client->configuration.layers[LAYER_FLAGS] = json_incref(flags);
   scheduler_open(client);
-  semantics_open(client);
+  parse_scheduler_open(client);
   uv_timer_init(self->loop, &client->workspace.timer);
   client_adopt_handle(client, &client->workspace.timer);
   uv_timer_init(self->loop, &client->process_watch);

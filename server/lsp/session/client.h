@@ -38,7 +38,7 @@ struct Client {
   uint32_t clock;        /* ticks whenever a text changes or an analysis is used */
   Workspace workspace;
   Scheduler scheduler;
-  Semantics semantics;
+  ParseScheduler parse_scheduler;
   Map told;
   uint32_t status_hash;
   struct Pending *pending;

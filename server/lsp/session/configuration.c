@@ -5,7 +5,7 @@
 #include "lsp/session/handlers.h"
 #include "project/files/files.h"
 
-enum { PREFILTER_SHARE = 20 };
+enum { DISK_CHECK_SHARE = 20 };
 
 static void free_projects(Configuration *self) {
   VEC_EACH (Project *const, project, &self->projects) project_free(*project);
@@ -24,7 +24,7 @@ void configuration_release(Configuration *self) {
 static void reload(Client *client) {
   VEC_EACH (const Str, path, &client->configuration.faulty_files) diagnostics_clear(client, *path);
   documents_invalidate(client);
-  semantics_stop(client);
+  parse_scheduler_stop(client);
   free_projects(&client->configuration);
   workspace_invalidate(client);
   workspace_look_again(client);
@@ -158,17 +158,17 @@ void configuration_check_disk(Client *client) {
     documents_invalidate(client);
     workspace_invalidate(client);
   }
-  semantics_check_disk(client);
-  self->next_disk_check = start + (uv_hrtime() - start) * PREFILTER_SHARE;
+  parse_scheduler_check_disk(client);
+  self->next_disk_check = start + (uv_hrtime() - start) * DISK_CHECK_SHARE;
 }
 
-void configuration_glance_at_disk(Client *client) {
+void configuration_check_disk_if_due(Client *client) {
   if (uv_hrtime() >= client->configuration.next_disk_check) configuration_check_disk(client);
 }
 
 void configuration_rescan(Client *client) {
   VEC_EACH (Project *const, project, &client->configuration.projects) project_rescan(*project);
-  semantics_rescan(client);
+  parse_scheduler_rescan(client);
   documents_invalidate(client);
   workspace_invalidate(client);
 }

@@ -44,7 +44,7 @@ void configuration_set_buffer(Client *client, Str path, const Str *text);
 void configuration_check_disk(Client *client);
 
 /* The same, as long as that takes a small share of the time. */
-void configuration_glance_at_disk(Client *client);
+void configuration_check_disk_if_due(Client *client);
 
 /* For when files have come or gone. */
 void configuration_rescan(Client *client);

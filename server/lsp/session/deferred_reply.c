@@ -64,7 +64,7 @@ static bool awaits_index(const Deferred *self) { return self->uri.len == 0; }
 static bool has_its_parse(const Deferred *self) {
   if (awaits_index(self)) return false;
   const Document *document = document_with_uri(self->pending.client, self->uri);
-  return !document || semantics_is_settled(document);
+  return !document || parse_scheduler_is_settled(document);
 }
 
 static Deferred *find_oldest(const Client *client, bool (*matches)(const Deferred *)) {

@@ -132,6 +132,6 @@ void on_initialized(LspCall *call) {
 void on_shutdown(LspCall *call) {
   pending_drop_all(call->client);
   workspace_end_progress(call->client);
-  semantics_stop(call->client);
+  parse_scheduler_stop(call->client);
   call->client->phase = PHASE_SHUT_DOWN;
 }

@@ -15,14 +15,6 @@ typedef struct {
   int lock;
 } Journal;
 
-/* One port, as far as it lies below one root. */
-typedef struct {
-  unsigned number;
-  uint64_t time;            /* in microseconds; the same in each root that a port covers */
-  unsigned created_folders; /* how many of the root and its parents the port created */
-  RecordVec records;
-} JournalRun;
-
 /* For JournalRun.time. */
 uint64_t journal_clock(void);
 

@@ -1,7 +1,7 @@
 /* The bytes of one run in the journal. */
 #pragma once
 
-#include "port/write/journal.h"
+#include "port/write/record.h"
 
 /* Every path must lie below `root`. */
 Str journal_encode(Arena *arena, Str root, const JournalRun *run);

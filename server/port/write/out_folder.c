@@ -18,7 +18,7 @@ static Str relative_to(Str folder, Str path) {
 }
 
 Str out_folder_path(Arena *arena, const OutFolder *self, Str path) {
-  return path_resolve(arena, self->to, relative_to(self->tree->base, path));
+  return path_resolve(arena, self->to, relative_to(self->file_set->base, path));
 }
 
 static void tell(OutFolder *self, ProblemVec *list, Str name, Str message) {
@@ -51,12 +51,12 @@ static const OutSubfolder *prepare_folder(OutFolder *self, Str name) {
 
 static bool would_overwrite_sources(const OutFolder *self) {
   Arena *arena = self->arena;
-  Str from = self->tree->base, real_from = file_real_path(arena, from);
+  Str from = self->file_set->base, real_from = file_real_path(arena, from);
   if (str_eq(real_from, self->real_to)) return true;
   if (!path_is_within(self->real_to, real_from) && !path_is_within(real_from, self->real_to))
     return false;
   Str to = path_resolve(arena, from, path_relative(arena, real_from, self->real_to));
-  VEC_EACH (const TreeFile, file, &self->tree->files) {
+  VEC_EACH (const FileSetItem, file, &self->file_set->files) {
     Str target = path_resolve(arena, to, path_relative(arena, from, file->path));
     if (path_is_within(to, from) ? path_is_within(file->path, to) : path_is_within(target, from))
       return true;
@@ -78,9 +78,9 @@ const char *out_folder_open(OutFolder *self, Str root) {
 
   FolderEntryVec entries = {0};
   folder_list(arena, self->real_to, &entries);
-  self->needs_mark =
-      path_is_within(self->real_to, file_real_path(arena, root)) &&
-      (entries.len == 0 || path_is_within(self->real_to, file_real_path(arena, self->tree->base)));
+  self->needs_mark = path_is_within(self->real_to, file_real_path(arena, root)) &&
+                     (entries.len == 0 ||
+                      path_is_within(self->real_to, file_real_path(arena, self->file_set->base)));
   Str text;
   if (file_read(arena, path_resolve(arena, self->real_to, STR(OUT_MANIFEST)), &text) == 0)
     self->manifest = out_manifest_parse(arena, text);
@@ -155,7 +155,7 @@ static void put_beside(Arena *scratch, OutFolder *self, Str name, const FileWrit
 }
 
 static bool add(OutFolder *self, Str path, FileWrite write) {
-  Str name = relative_to(self->tree->base, path);
+  Str name = relative_to(self->file_set->base, path);
   if (prepare_folder(self, path_folder(name))->is_blocked) return false;
   Arena scratch = {0};
   DiskEntry present = present_at(&scratch, self, name);
@@ -185,7 +185,7 @@ static FileWrite write_of(FileType type, Str bytes, int mode) {
 }
 
 bool out_folder_add(OutFolder *self, Str path, Str text, int mode) {
-  if (path_is_within(path, self->tree->base))
+  if (path_is_within(path, self->file_set->base))
     return add(self, path, write_of(FILE_REGULAR, text, mode));
   VEC_PUSH(self->arena, &self->failures,
            (Problem){str_copy(self->arena, path),
@@ -194,9 +194,9 @@ bool out_folder_add(OutFolder *self, Str path, Str text, int mode) {
 }
 
 /* Templates for configure_file(), vendored headers, and the standard library's bare names. */
-static bool may_be_needed(const Tree *tree, Str path) {
+static bool may_be_needed(const FileSet *file_set, Str path) {
   if (str_in(path_extension(path), "in def cmake mk") || is_source_path(path)) return true;
-  VEC_EACH (Vendored *const, vendored, &tree->vendored)
+  VEC_EACH (Vendored *const, vendored, &file_set->vendored)
     if (!(*vendored)->is_ported && path_is_within(path, (*vendored)->folder))
       return path_extension(path).len == 0 || str_is(path_name(path), "CMakeLists.txt");
   return false;
@@ -211,7 +211,7 @@ static void add_copy(Arena *scratch, OutFolder *self, Str path) {
                                                    file_error_text(original.error))});
   } else if (original.info.type == FILE_LINK) {
     Str end = path_resolve(scratch, path_folder(path), original.bytes);
-    bool is_inside = path_is_within(end, self->tree->base);
+    bool is_inside = path_is_within(end, self->file_set->base);
     add(self, path,
         write_of(FILE_LINK, is_inside ? path_relative(scratch, path_folder(path), end) : end, 0));
   } else if (original.info.type == FILE_REGULAR) {
@@ -222,15 +222,15 @@ static void add_copy(Arena *scratch, OutFolder *self, Str path) {
 
 static void add_copies(OutFolder *self) {
   Arena scratch = {0};
-  VEC_EACH (const Str, path, &self->tree->others) {
+  VEC_EACH (const Str, path, &self->file_set->others) {
     if (str_ends_with(*path, STR(BACKUP_SUFFIX))) continue;
     arena_reset(&scratch);
-    if (self->with_all_files || may_be_needed(self->tree, *path))
+    if (self->with_all_files || may_be_needed(self->file_set, *path))
       add_copy(&scratch, self, *path);
     else
       self->left_out++;
   }
-  VEC_EACH (const Str, path, &self->tree->links) add_copy(&scratch, self, *path);
+  VEC_EACH (const Str, path, &self->file_set->links) add_copy(&scratch, self, *path);
   arena_release(&scratch);
 }
 

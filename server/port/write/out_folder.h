@@ -9,9 +9,9 @@
 
 typedef struct {
   Arena *arena;
-  const Tree *tree;
+  const FileSet *file_set;
   Str to;
-  bool with_all_files; /* or else, of Tree.others, just what a build may well need */
+  bool with_all_files; /* or else, of FileSet.others, just what a build may well need */
   bool forces;         /* replace the user's files too */
 
   /* Results. */

@@ -31,6 +31,14 @@ typedef struct {
 
 typedef VEC(Record) RecordVec;
 
+/* One port, as far as it lies below one root. */
+typedef struct {
+  unsigned number;
+  uint64_t time;            /* in microseconds; the same in each root that a port covers */
+  unsigned created_folders; /* how many of the root and its parents the port created */
+  RecordVec records;
+} JournalRun;
+
 static inline bool record_is_by_editor(const Record *self) { return self->edits.edits.len > 0; }
 
 static inline Str record_final_path(const Record *self) {

@@ -1,4 +1,4 @@
-#include "port/plan.h"
+#include "port/planner.h"
 
 #include "base/path.h"
 #include "edits/header_style/style.h"
@@ -10,7 +10,7 @@ extern const Rule rule_project_switch;
 
 typedef struct {
   Arena *arena;
-  const Tree *tree;
+  const FileSet *file_set;
   const PlanRequest *request;
   Renames renames;
   SharedHeaders headers;
@@ -50,7 +50,7 @@ static Change copy_change(Arena *arena, const Change *change) {
   return copy;
 }
 
-static Change port_text(Arena *arena, const Planner *self, const TreeFile *file, Str text,
+static Change port_text(Arena *arena, const Planner *self, const FileSetItem *file, Str text,
                         const Analysis *analysis, bool with_review, ProblemVec *notes) {
   Change change = {file->path, .before = text};
   PortRequest request = {with_review, with_review};
@@ -121,7 +121,7 @@ static StrVec switches_in(Arena *arena, const Analysis *analysis) {
   return switches;
 }
 
-static void tell_switches(Planner *self, const TreeFile *file, const StrVec *switches) {
+static void tell_switches(Planner *self, const FileSetItem *file, const StrVec *switches) {
   VEC_EACH (const Str, name, switches)
     if (map_add(self->arena, &self->told_switches, str_copy(self->arena, *name)))
       VEC_PUSH(
@@ -136,11 +136,11 @@ static void tell_switches(Planner *self, const TreeFile *file, const StrVec *swi
 static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index) {
   const Planner *self = planner;
   const PlanRequest *request = self->request;
-  const TreeFile *file = &self->tree->files.items[index];
+  const FileSetItem *file = &self->file_set->files.items[index];
   Result *result = ARENA_NEW(kept, Result);
   if (!request->stands_alone && headers_own(&self->headers, file)) return result;
   Str text = {0}, utf16 = {0};
-  FileResult ported = {file, tree_read_encoded(scratch, file, &text, &utf16)};
+  FileResult ported = {file, file_set_read_encoded(scratch, file, &text, &utf16)};
   if (!ported.unreadable && file->path.len && !is_portable(path_name(file->path)) &&
       is_other_language(file->path, text))
     ported.unreadable = "not ported: it is not C, C++, CUDA or a build file that hipls knows, so a "
@@ -148,7 +148,7 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
   if (ported.unreadable && file->is_bystander) return result;
   result->unreadable = ported.unreadable;
   if (!ported.unreadable) {
-    if (!file->is_bystander) ported.analysis = tree_analyze(scratch, file, text);
+    if (!file->is_bystander) ported.analysis = file_set_analyze(scratch, file, text);
     ProblemVec notes = {0};
     Change *change = &ported.change;
     *change = port_text(scratch, self, file, text, ported.analysis, request->with_review, &notes);
@@ -182,7 +182,7 @@ static void collect(void *planner, size_t index, void *ported) {
   Arena *arena = self->arena;
   Plan *plan = &self->plan;
   const Result *result = ported;
-  const TreeFile *file = &self->tree->files.items[index];
+  const FileSetItem *file = &self->file_set->files.items[index];
   if (result->unreadable)
     VEC_PUSH(arena, &plan->skipped,
              (Problem){file->path.len ? file->path : file->shown,
@@ -202,13 +202,13 @@ static void collect(void *planner, size_t index, void *ported) {
     watcher->collect(watcher->self, file, result->watched);
 }
 
-Plan plan_port(Arena *arena, const Tree *tree, const PlanRequest *request) {
-  Planner self = {arena, tree, request, .headers = headers_start(arena, tree, request)};
-  if (request->renames) self.renames = renames_choose(arena, tree, &self.plan.skipped);
-  if (request->renames) renames_note_unread(arena, &self.renames, tree, &self.plan.notes);
+Plan plan_port(Arena *arena, const FileSet *file_set, const PlanRequest *request) {
+  Planner self = {arena, file_set, request, .headers = headers_start(arena, file_set, request)};
+  if (request->renames) self.renames = renames_choose(arena, file_set, &self.plan.skipped);
+  if (request->renames) renames_note_unread(arena, &self.renames, file_set, &self.plan.notes);
   self.plan.was_cancelled = !batch_run(
-      &(Batch){&self, port_file, collect, request->progress, tree_work_order(arena, tree)},
-      tree->files.len, request->jobs);
+      &(Batch){&self, port_file, collect, request->progress, file_set_work_order(arena, file_set)},
+      file_set->files.len, request->jobs);
   if (!request->prints_text) headers_finish(&self.headers, &self.plan);
   return self.plan;
 }
