@@ -6,7 +6,7 @@
 typedef struct Rule Rule;
 
 /*
- * Replaces `range` by `text`, in which "\n" stands for the file's line end. If `kept` is not empty,
+ * Replaces `range` by `text`, in which "\n" means the file's line end. If `kept` is not empty,
  * "$0", "$1" and so on stand for those parts of the original, with the other edits inside them
  * applied, and "$$" for a dollar sign.
  */
@@ -50,7 +50,7 @@ typedef struct {
   Range range;
   Str message;
   Str path;      /* empty for the analysed file */
-  uint32_t line; /* from 0: in another file, it stands for `range` */
+  uint32_t line; /* from 0: in another file, it replaces `range` */
 } Related;
 
 typedef struct {

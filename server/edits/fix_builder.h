@@ -4,7 +4,7 @@
 #include "edits/finding.h"
 #include "syntax/query.h"
 
-/* An empty `text` deletes the range. "\n" in it stands for the file's line end. */
+/* An empty `text` deletes the range. "\n" in it means the file's line end. */
 void fix_replace(Arena *arena, Fix *fix, Range range, Str text);
 void fix_insert(Arena *arena, Fix *fix, uint32_t offset, Str text);
 
@@ -14,7 +14,7 @@ void fix_rewrite(Arena *arena, Fix *fix, Range range, Str pattern, const Range *
 /* The same for one range that is kept whole: "(void *)($0)". */
 void fix_wrap(Arena *arena, Fix *fix, Range range, Str pattern);
 
-/* Also takes the blanks after `range`, or its lines if nothing else stands on them. */
+/* Also takes the blanks after `range`, or its lines if nothing else is on them. */
 void fix_delete(Arena *arena, Fix *fix, Str text, Range range);
 
 /* The same for a whole directive, without a comment after it. */

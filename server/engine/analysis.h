@@ -10,7 +10,7 @@ typedef struct {
   Str path; /* its ending tells a translation unit from a header; may be empty */
   const Source *source;
   const Options *options;
-  const Index *index; /* NULL for a file that stands alone */
+  const Index *index; /* NULL for a file with no project */
   /* From the compiler, in any order: names that are the project's, though they look like CUDA's. */
   RangeVec own_names;
   /* For a file that is not C++: runs in place of the rules. */

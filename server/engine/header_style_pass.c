@@ -82,7 +82,7 @@ static bool review(RuleContext *cx, HeaderStyle *self, Map *settled, Finding *fi
   return true;
 }
 
-/* Where such a name is in sight, CUDA's own gets a guard. */
+/* Where such a name is visible, CUDA's own gets a guard. */
 static const Mapping **rows_for_header(RuleContext *cx) {
   const Mapping **rows = ARENA_ARRAY(cx->arena, const Mapping *, cx->source->symbols.len);
   VEC_EACH (const uint32_t, symbol, &cx->file->parsed.mapped) {

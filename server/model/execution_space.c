@@ -20,7 +20,7 @@ bool tests_arch(const Source *source, uint32_t branch) {
   return false;
 }
 
-/* `__device__` stands under an #if on __CUDA_ARCH__, so that the host pass sees a host function. */
+/* `__device__` is under an #if on __CUDA_ARCH__, so that the host pass sees a host function. */
 static bool is_device_in_one_pass(const Source *source, const Function *function) {
   Span head = {function->tokens.first, function->name + 1};
   if (!source_crosses_branches(source, span_range(source, head))) return false;

@@ -10,7 +10,7 @@
 typedef struct {
   const FileSummary *summary;
   size_t through;      /* the analysed file's own include that leads there */
-  bool is_conditional; /* an #if stands on every way there */
+  bool is_conditional; /* an #if lies on every way there */
 } Included;
 
 typedef VEC(Included) IncludedVec;
@@ -39,7 +39,7 @@ typedef struct {
   const Options *options;
   ParsedFile parsed;
   const FileSummary *summary;
-  const Index *index; /* NULL for a file that stands alone */
+  const Index *index; /* NULL for a file with no project */
 
   /* Filled by find_included_files(). */
   const FileSummary **resolved; /* for each of summary->includes: the project's file, or NULL */

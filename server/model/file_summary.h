@@ -7,8 +7,8 @@
 
 typedef struct {
   Str name;           /* see plain_header_name() */
-  Str written;        /* as it stands in the directive */
-  Str ported;         /* the HIP header that stands for it, or that it is; else empty */
+  Str written;        /* as written in the directive */
+  Str ported;         /* the HIP header that replaces it, or that it is; else empty */
   uint32_t directive; /* an index into Source.directives */
   bool is_quoted;
   bool is_conditional;
@@ -24,9 +24,9 @@ typedef struct Declared {
   DeclaredKind kind;
   DeclarationKind declares;
   Str scope;      /* the namespace or class; empty at file scope */
-  Str value;      /* the body of a macro, the initialiser of a constant, what an alias stands for */
+  Str value;      /* the body of a macro, the initialiser of a constant, what an alias names */
   Str parameters; /* of a function or macro, with their parentheses */
-  Type type;      /* of a variable, of what a function returns, or that an alias stands for */
+  Type type;      /* of a variable, of what a function returns, or that an alias names */
   uint8_t least_arguments, most_arguments;
   uint8_t function_flags; /* FunctionFlag */
   bool is_member;

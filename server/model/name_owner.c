@@ -69,8 +69,8 @@ static bool is_renamed(const FileModel *file, TokenId name) {
   return row && row_renames(row);
 }
 
-/* Whether `use` stands in the namespace or class `scope`, or in a method of it. */
-static bool stands_in(const Source *source, TokenId use, Str scope) {
+/* Whether `use` is in the namespace or class `scope`, or in a method of it. */
+static bool is_in_scope(const Source *source, TokenId use, Str scope) {
   for (uint32_t at = source_scope_of(source, use); at; at = source->scopes.items[at].parent)
     if (str_eq(source->scopes.items[at].name, scope)) return true;
   const Function *function = source_function_of(source, use);
@@ -105,7 +105,7 @@ static bool call_fits(FileModel *file, const Visible *seen, TokenId use) {
 }
 
 /*
- * At file scope, a name of CUDA's that is declared under an #if stands in for the real one in some
+ * At file scope, a name of CUDA's that is declared under an #if replaces the real one in some
  * other build: without a GPU, or with an old toolkit. Its uses are CUDA's, and it follows them.
  */
 static bool owns_at_file_scope(FileModel *file, const Visible *seen, TokenId use) {
@@ -113,7 +113,7 @@ static bool owns_at_file_scope(FileModel *file, const Visible *seen, TokenId use
   const Declared *declared = seen->declared;
   if (declared->is_redeclaration) return false;
   if (declared->declares == DECLARES_NAMESPACE) return !is_renamed(file, use);
-  /* A loader's pointer to the function stands in for nothing. */
+  /* A loader's pointer to the function replaces nothing. */
   const Mapping *row = parsed_file_row(&file->parsed, use);
   if (declared->declares == DECLARES_VARIABLE && row && row->kind == MAPPING_FUNCTION &&
       seen->is_here)
@@ -178,7 +178,7 @@ bool is_own_name(FileModel *file, TokenId name) {
       if (owns_at_file_scope(file, seen, name)) return true;
     } else if (is_this) {
       return true;
-    } else if (!is_global && (stands_in(source, name, declared->scope) ||
+    } else if (!is_global && (is_in_scope(source, name, declared->scope) ||
                               (!declared->is_member && (uses_namespace(file, declared->scope) ||
                                                         has_using_declaration(source, name))))) {
       if (declared->declares != DECLARES_FUNCTION || call_fits(file, seen, name)) return true;

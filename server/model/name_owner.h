@@ -15,5 +15,5 @@ bool is_declaration(FileModel *file, TokenId name);
 /* The declaration that a name inside a function refers to, if a parameter or local; else 0. */
 TokenId local_declaration_of(FileModel *file, TokenId name);
 
-/* The namespace that a name stands for, through any alias: "cg" gives "cooperative_groups". */
+/* The namespace that a name refers to, through any alias: "cg" gives "cooperative_groups". */
 Str namespace_named(FileModel *file, TokenId name);

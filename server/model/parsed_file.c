@@ -5,7 +5,7 @@
 FileKind file_kind(Str path) {
   Str extension = path_extension(path);
   if (path.len == 0 || str_in(extension, "cu CU hip")) return FILE_DEVICE_UNIT;
-  if (str_in(extension, "c cc cpp cxx c++ C CPP")) return FILE_HOST_UNIT;
+  if (str_in(extension, "c cc cpp cxx c++ C CPP cppm ixx mpp")) return FILE_HOST_UNIT;
   return str_in(extension, "cuh CUH") ? FILE_DEVICE_HEADER : FILE_HEADER;
 }
 

@@ -1,4 +1,4 @@
-/* Where `const` stands in a pointer type, which decides whether one converts to another. */
+/* Where `const` is in a pointer type, which decides whether one converts to another. */
 #pragma once
 
 #include "model/file_model.h"
@@ -11,7 +11,7 @@ typedef struct {
 /* Of a type as the tables spell it: "float *const *". */
 Constness constness_of_text(Str type);
 
-/* Of an expression whose cast or declaration is in sight. */
+/* Of an expression whose cast or declaration is visible. */
 Constness constness_of(FileModel *file, Span expression);
 
 /* False only if it is known that `given` does not convert to `wanted`. */

@@ -1,4 +1,4 @@
-/* The types of expressions, where declarations in sight spell them out. Any other is unknown. */
+/* The types of expressions, where visible declarations spell them out. Any other is unknown. */
 #pragma once
 
 #include "model/file_model.h"

@@ -33,7 +33,7 @@ bool is_hip_header(Str name) {
          looks_like_hip(name);
 }
 
-/* Whether any of `words` stands between the underscores of `name`. */
+/* Whether any of `words` is between the underscores of `name`. */
 static bool has_word(Str name, const char *words) {
   while (name.len) {
     Str word = str_cut(&name, '_');

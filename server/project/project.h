@@ -44,7 +44,7 @@ Analysis *project_analyze(Arena *arena, Project *self, Str path, Str text);
 Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text, RangeVec own_names);
 
 /*
- * The same for text that project_read() gave. A header then shares its outline with the index, so
+ * The same for text that project_read() gave. A header then shares its summary with the index, so
  * the result lasts only until the project changes. A file with nothing of CUDA is not even parsed.
  */
 Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str text,
@@ -72,10 +72,10 @@ int project_read_bytes(Arena *arena, Project *self, Str path, Str *bytes);
 /* The same, after encoding_decode(). */
 int project_read(Arena *arena, Project *self, Str path, Str *text);
 
-/* Whether the index holds facts from that file, so that an analysis of another may rest on it. */
+/* Whether the index holds a summary of that file, so that an analysis of another may rest on it. */
 bool project_has_read(Project *self, Str path);
 
-/* Changes. An unsaved buffer stands in for its file; `text` must last until the next of these. */
+/* Changes. An unsaved buffer replaces its file; `text` must last until the next of these. */
 void project_lend_buffer(Project *self, Str path, Str text);
 void project_drop_buffer(Project *self, Str path);
 

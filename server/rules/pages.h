@@ -14,7 +14,8 @@
  *
  *   "Before:" and "After:", each on a line of its own above a fenced block. The tests see that the
  *   rule reports the first, that its port with all fixes has the lines of the second in order, and
- *   that the port compiles. "After, by hand:" is compiled as it is. "Reported:" stands alone.
+ *   that the port compiles. "After, by hand:" is compiled as it is. "Reported:" has no second
+ * block.
  *
  *   ## The fix
  *

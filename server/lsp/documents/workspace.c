@@ -63,14 +63,15 @@ static void activate(Client *client) {
   workspace_invalidate(client);
   workspace_note_activity(client);
   if (client->can.watcher_registration && client->workspace.folders.len)
-    connection_request(client->connection, "client/registerCapability",
-                       STR("{\"registrations\":[{\"id\":\"files\","
-                           "\"method\":\"workspace/didChangeWatchedFiles\",\"registerOptions\":{"
-                           "\"watchers\":[{\"globPattern\":\"**/*.{cu,cuh,hip,c,cc,cpp,cxx,h,hh,"
-                           "hpp,hxx,inl,inc,ipp,tpp,cmake,mk,tsv}\"},{\"globPattern\":\"**/{"
-                           ".hipls.json,compile_commands.json,compile_flags.txt,.gitignore,"
-                           "CMakeLists.txt,Makefile,setup.py}\"}]}}]}"),
-                       NULL, NULL);
+    connection_request(
+        client->connection, "client/registerCapability",
+        STR("{\"registrations\":[{\"id\":\"files\","
+            "\"method\":\"workspace/didChangeWatchedFiles\",\"registerOptions\":{"
+            "\"watchers\":[{\"globPattern\":\"**/*.{cu,cuh,hip,c,cc,cpp,cxx,cppm,ixx,mpp,h,hh,"
+            "hpp,hxx,inl,inc,ipp,tpp,cmake,mk,tsv}\"},{\"globPattern\":\"**/{"
+            ".hipls.json,compile_commands.json,compile_flags.txt,.gitignore,"
+            "CMakeLists.txt,Makefile,setup.py}\"}]}}]}"),
+        NULL, NULL);
 }
 
 static bool is_gpu_file(Str path) { return str_in(path_extension(path), "cu cuh hip"); }

@@ -1,4 +1,4 @@
-/* The inside of a Project: an outline of each file that is included. Private to this folder. */
+/* The inside of a Project: a summary of each file that is included. Private to this folder. */
 #pragma once
 
 #include "project/files/lock.h"
@@ -22,10 +22,10 @@ struct Entry {
   Str path;
   Str buffer; /* borrowed; `.ptr` is NULL when the disk counts */
   _Atomic(const FileSummary *) summary;
-  Arena arena; /* holds the outline and the links */
+  Arena arena; /* holds the summary and the links */
   Link *links;
-  const Prefilter *glance;     /* under the lock; in Project.memos */
-  uint64_t stamp, text_digest; /* of the file, and of what the outline was made of */
+  const Prefilter *prefilter;  /* under the lock; in Project.memos */
+  uint64_t stamp, text_digest; /* of the file, and of what the summary was made of */
 };
 
 struct Project {
@@ -35,7 +35,7 @@ struct Project {
   uint64_t settings_stamp;
   uv_mutex_t lock; /* over the arena, the locator and the entries */
   Locator locator;
-  Arena memos;   /* holds the glances and `ptx_notes`, which any change voids */
+  Arena memos;   /* holds the prefilter results and `ptx_notes`, which any change voids */
   Map ptx_notes; /* macro to Str* */
   uv_mutex_t words_lock;
   WordIndex words; /* of project_files(), once `searches` is past FEW_SEARCHES */
@@ -55,5 +55,5 @@ Entry *index_locate(Project *self, Str from, Str name, bool is_quoted);
 /* For Index.resolve. */
 const FileSummary *index_resolve(void *project, const FileSummary *from, size_t index);
 
-/* The outline of `path`, made of `parsed` if there is none yet. NULL if it is of another text. */
+/* The summary of `path`, made of `parsed` if there is none yet. NULL if it is of another text. */
 const FileSummary *index_share_summary(Project *self, Str path, const ParsedFile *parsed);

@@ -4,7 +4,7 @@
 #include "project/files/encoding.h"
 #include "project/index/index.h"
 
-/* What glance.h makes of a file. */
+/* What the prefilter makes of a file. */
 struct Prefilter {
   bool is_plain;
   VEC(Entry *) includes; /* of a plain one */
@@ -102,40 +102,40 @@ BuildTree search_build_tree(Project *self) {
   return (BuildTree){self, self->root, tree_sources, tree_read, tree_ptx_note};
 }
 
-static Prefilter glance_at(Arena *arena, Project *self, Str path, Str text) {
+static Prefilter run_prefilter(Arena *arena, Project *self, Str path, Str text) {
   MentionVec includes = {0};
-  Prefilter glance = {prefilter_is_plain(arena, path, text, &self->settings->options, &includes)};
-  for (size_t i = 0; glance.is_plain && i < includes.len; i++) {
+  Prefilter result = {prefilter_is_plain(arena, path, text, &self->settings->options, &includes)};
+  for (size_t i = 0; result.is_plain && i < includes.len; i++) {
     Entry *entry = index_locate(self, path, includes.items[i].name, includes.items[i].is_quoted);
-    if (entry) VEC_PUSH(arena, &glance.includes, entry);
+    if (entry) VEC_PUSH(arena, &result.includes, entry);
   }
-  return glance;
+  return result;
 }
 
 static const Prefilter *prefilter_of(Project *self, Entry *entry) {
   lock_briefly(&self->lock);
-  const Prefilter *known = entry->glance;
+  const Prefilter *known = entry->prefilter;
   uv_mutex_unlock(&self->lock);
   if (known) return known;
 
   Arena scratch = {0};
   Str text;
-  Prefilter glance = project_read(&scratch, self, entry->path, &text) == 0
-                         ? glance_at(&scratch, self, entry->path, text)
+  Prefilter result = project_read(&scratch, self, entry->path, &text) == 0
+                         ? run_prefilter(&scratch, self, entry->path, text)
                          : (Prefilter){false};
   lock_briefly(&self->lock);
   Prefilter *kept = ARENA_NEW(&self->memos, Prefilter);
-  kept->is_plain = glance.is_plain;
-  VEC_EACH (Entry *const, include, &glance.includes)
+  kept->is_plain = result.is_plain;
+  VEC_EACH (Entry *const, include, &result.includes)
     VEC_PUSH(&self->memos, &kept->includes, *include);
-  entry->glance = kept;
+  entry->prefilter = kept;
   uv_mutex_unlock(&self->lock);
   arena_release(&scratch);
   return kept;
 }
 
 bool search_is_plain(Arena *arena, Project *self, Str path, Str text) {
-  Prefilter all = glance_at(arena, self, path, text);
+  Prefilter all = run_prefilter(arena, self, path, text);
   Map seen = {0};
   for (size_t i = 0; all.is_plain && i < all.includes.len; i++) {
     if (!map_add(arena, &seen, all.includes.items[i]->path)) continue;
@@ -148,7 +148,7 @@ bool search_is_plain(Arena *arena, Project *self, Str path, Str text) {
 
 void searches_forget_memos(Project *self) {
   if (!self->memos.blocks) return;
-  VEC_EACH (Entry *const, entry, &self->entries) (*entry)->glance = NULL;
+  VEC_EACH (Entry *const, entry, &self->entries) (*entry)->prefilter = NULL;
   self->ptx_notes = (Map){0};
   arena_release(&self->memos);
 }

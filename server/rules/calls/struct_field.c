@@ -48,8 +48,9 @@ static void check_field(RuleContext *cx, TokenId field, const Mapping *row) {
   Finding *finding;
   if (is_missing) {
     Str why = row->hip.len ? why_unavailable(cx, row) : row->note;
-    finding = report(cx, SEVERITY_ERROR, range, "The twin of %.*s has no field %.*s. %.*s",
-                     STR_ARG(type), STR_ARG(name), STR_ARG(why));
+    finding =
+        report(cx, SEVERITY_ERROR, range, "The HIP equivalent of %.*s has no field %.*s. %.*s",
+               STR_ARG(type), STR_ARG(name), STR_ARG(why));
   } else {
     bool has_namesake = row->fit == FIT_BEHAVIOUR; /* which compiles, and means something else */
     finding = report(cx, has_namesake ? SEVERITY_WARNING : SEVERITY_ERROR, range,

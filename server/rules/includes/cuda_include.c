@@ -71,7 +71,8 @@ static void check_include(RuleContext *cx, size_t include, const Mapping *row) {
     Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), row->hip));
     fix_header_name(cx, fix, include, row);
   } else if (!str_eq(cx->file->summary->includes.items[include].written, row->cuda)) {
-    finding = report(cx, SEVERITY_ERROR, range, "This path leads into CUDA; ROCm has its own %.*s",
+    finding = report(cx, SEVERITY_ERROR, range,
+                     "This path leads into the CUDA toolkit. Include ROCm's own %.*s",
                      STR_ARG(row->cuda));
     Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), row->cuda));
     fix_replace(cx->arena, fix, (Range){range.start + 1, range.end - 1}, row->cuda);
@@ -85,9 +86,9 @@ static void check_include(RuleContext *cx, size_t include, const Mapping *row) {
 static void check_probes(RuleContext *cx) {
   const Source *source = cx->source;
   EACH_USE (use, source, STR("__has_include")) {
-    if (token_kind(source, use + 1) != TOK_LPAREN || token_kind(source, use + 2) != TOK_HEADER_NAME)
-      continue;
-    Range range = token_range(source, use + 2), inner = {range.start + 1, range.end - 1};
+    TokenId header = token_after(source, match_sequence(source, use, "__has_include ("));
+    if (token_kind(source, header) != TOK_HEADER_NAME) continue;
+    Range range = token_range(source, header), inner = {range.start + 1, range.end - 1};
     const Mapping *row = NULL;
     bool is_own = false;
     for (size_t i = 0; i < cx->file->summary->includes.len; i++)

@@ -32,7 +32,7 @@ static void check(RuleContext *cx) {
     VEC_EACH (const Str, macro, &file->summary->needed_macros)
       ask_for(cx, &asked, *macro,
               token_range(cx->source, include_directive(cx->file, file->through)->operands.first),
-              STR("Code that comes through this header"));
+              STR("Code that this header includes"));
 }
 
 const Rule rule_header_macro = {

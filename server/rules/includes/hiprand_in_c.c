@@ -16,8 +16,9 @@ static void check(RuleContext *cx) {
     const Directive *directive = include_directive(cx->file, i);
     Finding *finding =
         report(cx, SEVERITY_ERROR, token_range(cx->source, directive->operands.first),
-               "hipRAND's header names __half, which HIP declares only for C++");
-    fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Give C a __half")),
+               "hipRAND's header uses __half, which HIP declares only for C++. Define __half "
+               "before this include");
+    fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Define __half for C")),
                comment_line_for(cx->source, directive->range.start),
                STR("#if !defined(__cplusplus) && !defined(__half)\n"
                    "#include <hip/hip_fp16.h>\n"

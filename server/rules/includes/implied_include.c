@@ -3,7 +3,7 @@
 #include "rules/conditionals/nvcc_macros.h"
 #include "rules/rename_fix.h"
 
-/* Headers that CUDA's others bring along, and HIP's do not. */
+/* Headers that CUDA's other headers include, and HIP's do not. */
 #define IMPLIED "hip/hip_fp16.h hip/hip_bf16.h hip/hip_complex.h hip/hip_math_constants.h"
 
 /* A header that the file needs, from its first use to its last. */
@@ -86,7 +86,7 @@ static void find_toolkit(RuleContext *cx, NeedVec *needs) {
     if (lookup_declared(cx->file, row->cuda).len)
       VEC_PUSH(cx->arena, &clashing, header);
     else
-      add_use(cx, needs, name->token, header, "HIP's other headers do not bring along");
+      add_use(cx, needs, name->token, header, "HIP's other headers do not include");
   }
 }
 
@@ -100,13 +100,12 @@ static void find_thrust(RuleContext *cx, NeedVec *needs) {
   const Source *source = cx->source;
   if (!includes_thrust(cx->file->summary)) return;
   EACH_USE (use, source, STR("thrust")) {
-    if (token_kind(source, use + 1) != TOK_SCOPE ||
-        parsed_file_is_off_limits(&cx->file->parsed, source->tokens[use].start))
-      continue;
+    TokenId name = name_after_scope(source, use);
+    if (!name || parsed_file_is_off_limits(&cx->file->parsed, source->tokens[use].start)) continue;
     for (size_t i = 0; i < COUNT_OF(THRUST_HEADERS); i++)
-      if (str_in(token_text(source, use + 2), THRUST_HEADERS[i].names))
-        add_use(cx, needs, use + 2, str_format(cx->arena, "thrust/%s.h", THRUST_HEADERS[i].header),
-                "rocThrust's other headers may not bring along");
+      if (str_in(token_text(source, name), THRUST_HEADERS[i].names))
+        add_use(cx, needs, name, str_format(cx->arena, "thrust/%s.h", THRUST_HEADERS[i].header),
+                "rocThrust's other headers may not include");
   }
 }
 
@@ -115,12 +114,11 @@ static void find_standard(RuleContext *cx, NeedVec *needs) {
   const Source *source = cx->source;
   for (size_t i = 0; i < COUNT_OF(STANDARD_NAMES); i++)
     EACH_USE (use, source, STANDARD_NAMES[i].name) {
-      bool is_used =
-          is_upper(STANDARD_NAMES[i].name.ptr[0]) || token_kind(source, use + 1) == TOK_LPAREN;
+      bool is_used = is_upper(STANDARD_NAMES[i].name.ptr[0]) || is_called(source, use);
       if (is_used && !qualifier_of(source, use) && !in_device_code(cx->file, use) &&
           is_toolkit_use(cx, use))
         add_use(cx, needs, use, STANDARD_NAMES[i].header,
-                "nvcc includes by itself, and ROCm 7 does not");
+                "nvcc includes implicitly, but ROCm 7 does not");
     }
 }
 
@@ -141,7 +139,7 @@ static void find_float_limits(RuleContext *cx, NeedVec *needs) {
   for (size_t i = 0; is_brought && i < COUNT_OF(NAMES); i++)
     EACH_USE (use, cx->source, NAMES[i])
       if (is_toolkit_use(cx, use))
-        add_use(cx, needs, use, STR("float.h"), "CUDA's libraries bring along, and ROCm's do not");
+        add_use(cx, needs, use, STR("float.h"), "CUDA's libraries include, but ROCm's do not");
 }
 
 static void check(RuleContext *cx) {

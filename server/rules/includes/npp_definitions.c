@@ -30,11 +30,12 @@ static void check_include(RuleContext *cx, TokenId header) {
   }
   VEC_EACH (const Edit, edit, &edits.edits) claim(cx, source_token_at(source, edit->range.start));
   claim(cx, header);
-  Finding *finding =
-      report(cx, SEVERITY_ERROR, token_range(source, header),
-             "NPP is for NVIDIA only, but all that this file takes from it is in stdint.h");
-  Fix *fix = add_review_fix(cx, finding, STR("Use stdint.h"),
-                            STR("files that include this one no longer get NPP's types from it"));
+  Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, header),
+                            "NPP is for NVIDIA only, but this file uses only its number types and "
+                            "limits. Use those of stdint.h");
+  Fix *fix =
+      add_review_fix(cx, finding, STR("Use stdint.h"),
+                     STR("check that no file which includes this one needs NPP's types from it"));
   fix->edits = edits.edits;
   fix_replace(cx->arena, fix, finding->range, STR("<stdint.h>"));
 }

@@ -35,7 +35,7 @@ static void add_device_need(const RuleContext *cx, Need *need, TokenId token) {
 static Need find_need(RuleContext *cx) {
   const Source *source = cx->source;
   Need need = {0};
-  /* The first may stand under an #if that the others do not. */
+  /* The first may be under an #if that the others do not. */
   for (const Str *word = DEVICE_WORDS; word->len; word++)
     EACH_USE (use, source, *word) add_device_need(cx, &need, use);
   VEC_EACH (const Launch, launch, &source->launches)
@@ -209,8 +209,9 @@ static void check_device_unit(RuleContext *cx, Need need) {
   Fix *fix = report_need(
       cx, need.range,
       provided == UINT32_MAX
-          ? "nvcc includes its runtime by itself; HIP needs " RUNTIME_HEADER
-          : "nvcc includes its runtime first by itself; HIP needs " RUNTIME_HEADER " at the top");
+          ? "nvcc includes its runtime header implicitly, but HIP does not. Include " RUNTIME_HEADER
+          : "nvcc includes its runtime header before the first line, but HIP does not. "
+            "Include " RUNTIME_HEADER " at the top");
   fix_require(cx->arena, fix, REQUIRES_RUNTIME, STR(RUNTIME_HEADER), 0);
   /* Without this fix those lines stay, and cuda-include must port them. */
   if (will_be_shown(cx, *VEC_LAST(&cx->findings))) remove_later_includes(cx, fix);

@@ -25,16 +25,16 @@ static bool takes_signed_char(RuleContext *cx, const Function *function) {
 /* A plain char would match `char` or, promoted, `int`; any other integers match it alike. */
 static bool leaves_char_ambiguous(RuleContext *cx, const Function *function) {
   VisibleVec overloads = lookup_declared(cx->file, token_text(cx->source, function->name));
-  size_t rivals = 0;
+  size_t candidates = 0;
   VEC_EACH (const Visible, seen, &overloads) {
     const Declared *declared = seen->declared;
     if (declared->declares != DECLARES_FUNCTION || declared->most_arguments != 1) continue;
     Str words = str_skip(declared->parameters, 1);
     if ((declared->function_flags & FUNCTION_TEMPLATE) || str_in(str_cut(&words, ' '), "char int"))
       return false;
-    rivals++;
+    candidates++;
   }
-  return rivals > 1;
+  return candidates > 1;
 }
 
 static void check_function(RuleContext *cx, const Function *function) {
@@ -47,7 +47,7 @@ static void check_function(RuleContext *cx, const Function *function) {
   Finding *finding =
       report(cx, SEVERITY_INFORMATION, token_range(source, function->name),
              "The elements of HIP's char vectors are char, not signed char, and none of "
-             "the overloads of %.*s is the best for that",
+             "the overloads of %.*s is the best match for char. Add one that takes char",
              STR_ARG(name));
   Range kept[] = {span_range(source, function->tokens),
                   span_range(source, (Span){function->tokens.first, function->parameters}),

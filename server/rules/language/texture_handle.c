@@ -44,8 +44,9 @@ static void check_assembly(RuleContext *cx, TokenId type) {
   if (!is_cast(source, type - 1) || is_claimed(cx, type)) return;
   Span whole = bit_expression(source, type - 1, &has_operator);
   if (!has_operator) return;
-  Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, whole), PROBLEM);
-  Fix *fix = add_safe_fix(cx, finding, STR("Put the bits together first"));
+  Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, whole),
+                            PROBLEM ". Combine the bits as integers, and then cast the result");
+  Fix *fix = add_safe_fix(cx, finding, STR("Combine the bits before the cast"));
   fix_wrap(cx->arena, fix, finding->range,
            str_contains(token_text(source, type), STR("Texture"))
                ? STR("(hipTextureObject_t)($0)")
@@ -63,11 +64,12 @@ static void check_variable(RuleContext *cx, TokenId declaration) {
   Span scope = local_scope(source, declaration);
   for (TokenId use = source->tokens[declaration].link; use && use < scope.end;
        use = source->tokens[use].link) {
-    if (!is_bit_operator(source, use + 1) || token_kind(source, use - 1) == TOK_RPAREN ||
-        token_kind(source, use - 1) == TOK_SHL ||
+    if (!is_bit_operator(source, token_after(source, use)) ||
+        is_preceded_by(source, use, TOK_RPAREN) || is_preceded_by(source, use, TOK_SHL) ||
         local_declaration_of(cx->file, use) != declaration)
       continue;
-    Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use), PROBLEM);
+    Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
+                              PROBLEM ". Cast it to an integer first");
     fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast it to an integer")), finding->range,
              STR("(unsigned long long)$0"));
   }
@@ -79,7 +81,7 @@ static void check_creation(RuleContext *cx, TokenId create) {
   Type type = type_of(cx->file, call.arguments.items[0]);
   if (type.pointers == 1 && type_rank((Type){type.name}))
     report(cx, SEVERITY_ERROR, span_range(cx->source, call.arguments.items[0]),
-           PROBLEM "; declare it with its own type");
+           PROBLEM ". Declare the variable as hipTextureObject_t or hipSurfaceObject_t");
 }
 
 static void check(RuleContext *cx) {
@@ -89,9 +91,8 @@ static void check(RuleContext *cx) {
     Str type = str_cut(&types, ' ');
     EACH_USE (use, source, type) {
       check_assembly(cx, use);
-      if (token_is_identifier(source, use + 1) &&
-          local_declaration_of(cx->file, use + 1) == use + 1)
-        check_variable(cx, use + 1);
+      TokenId name = name_after_type(source, use);
+      if (name && local_declaration_of(cx->file, name) == name) check_variable(cx, name);
     }
   }
   for (Str names = STR("cudaCreateTextureObject cudaCreateSurfaceObject hipCreateTextureObject "

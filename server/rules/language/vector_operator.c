@@ -13,7 +13,7 @@ static Str vector_taken(RuleContext *cx, Span parameter) {
   return vector_length(type.name, NULL) ? type.name : STR("");
 }
 
-/* Of one vector type on both sides, as HIP's own members and friends are. */
+/* Two of one vector type, as HIP's own members and friends take. */
 static bool takes_two_vectors(RuleContext *cx, const Function *function) {
   const Source *source = cx->source;
   SpanVec parameters =
@@ -23,7 +23,7 @@ static bool takes_two_vectors(RuleContext *cx, const Function *function) {
   return left.len && str_eq(left, vector_taken(cx, parameters.items[1]));
 }
 
-/* Clang prefers a function for just the caller's side, so only one for both sides can tie. */
+/* Clang prefers a host-only or device-only overload, so only one for both can be ambiguous. */
 static bool is_for_host_and_device(RuleContext *cx, const Function *function) {
   unsigned flags = function_flags(cx->file, function);
   return (flags & FUNCTION_HOST) && (flags & FUNCTION_DEVICE) && !(flags & FUNCTION_TEMPLATE);
@@ -34,8 +34,8 @@ static bool is_element_wise(RuleContext *cx, const Function *function) {
   const Source *source = cx->source;
   SpanVec parameters =
       split_at_commas(cx->arena, source, span_inside(source, function->parameters));
-  Str left = token_text(source, parameters.items[0].end - 1),
-      right = token_text(source, parameters.items[1].end - 1);
+  Str left = token_text(source, span_last(parameters.items[0])),
+      right = token_text(source, span_last(parameters.items[1]));
   int length = vector_length(vector_taken(cx, parameters.items[0]), NULL);
   StrBuf body = {cx->arena}, expected = {cx->arena};
   for (TokenId id = function->body + 1;
@@ -55,19 +55,20 @@ static void check_operator(RuleContext *cx, const Function *function) {
     return;
   Finding *finding =
       report(cx, SEVERITY_ERROR, span_range(source, (Span){function->name, function->name + 2}),
-             "HIP's vectors have a %.*s of their own, so each use of this one is ambiguous",
+             "HIP's vector types have their own operator%.*s, so each use of this one is "
+             "ambiguous. Mark this one as preferred, or keep it for NVIDIA only",
              STR_ARG(token_text(source, function->name + 1)));
   /* HIP's `vector *= number` spreads the number, and then calls the preferred of the two. */
-  bool assigns = token_kind(source, function->name + 1) == TOK_COMPOUND_ASSIGN;
+  bool assigns = is_followed_by(source, function->name, TOK_COMPOUND_ASSIGN);
   if (assigns && is_element_wise(cx, function) && can_keep_for_nvidia(source, function->tokens)) {
-    fix_keep_for_nvidia(cx->arena, add_safe_fix(cx, finding, STR("Leave this operator to HIP")),
+    fix_keep_for_nvidia(cx->arena, add_safe_fix(cx, finding, STR("Use HIP's operator on AMD")),
                         source, function->tokens);
     return;
   }
   Str title = STR("Make this operator the preferred one");
   Fix *fix = assigns ? add_review_fix(cx, finding, title,
-                                      STR("with a number on the right that no overload of yours "
-                                          "takes as it is, HIP calls this too"))
+                                      STR("HIP also calls this for a scalar right operand that "
+                                          "none of your overloads takes exactly"))
                      : add_safe_fix(cx, finding, title);
   fix_prefer(cx, fix, function);
 }
@@ -75,7 +76,7 @@ static void check_operator(RuleContext *cx, const Function *function) {
 static void check(RuleContext *cx) {
   const Source *source = cx->source;
   EACH_USE (use, source, STR("operator")) {
-    TokenKind kind = token_kind(source, use + 1);
+    TokenKind kind = token_kind(source, token_after(source, use));
     if (kind != TOK_COMPOUND_ASSIGN && kind != TOK_STAR && kind != TOK_SLASH) continue;
     const Function *function = source_function_of(source, use);
     if (function && function->name == use) check_operator(cx, function);

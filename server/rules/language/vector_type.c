@@ -3,18 +3,18 @@
 
 static void check_keyword(RuleContext *cx, TokenId type) {
   const Source *source = cx->source;
-  TokenKind after = token_kind(source, type + 1);
-  if (token_keyword(source, type - 1) != KW_RECORD || after == TOK_LBRACE || after == TOK_SEMICOLON)
+  if (!follows_keyword(source, type, KW_RECORD) || is_followed_by(source, type, TOK_LBRACE) ||
+      is_followed_by(source, type, TOK_SEMICOLON))
     return;
-  Finding *finding =
-      report(cx, SEVERITY_ERROR, token_range(source, type - 1),
-             "%.*s is an alias of a class template in HIP, so it cannot follow `struct`",
-             STR_ARG(token_text(source, type)));
+  Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, token_before(source, type)),
+                            "%.*s is an alias of a class template in HIP, so it cannot follow "
+                            "`struct`. Remove the keyword",
+                            STR_ARG(token_text(source, type)));
   fix_delete(cx->arena, add_safe_fix(cx, finding, STR("Remove the keyword")), source->text,
              finding->range);
 }
 
-/* Where each element's value stands; empty for one that is left out. False if that is unclear. */
+/* The range of each element's value; empty for one that is left out. False if that is unclear. */
 static bool read_elements(RuleContext *cx, const SpanVec *items, int length, Range *values) {
   const Source *source = cx->source;
   int next = 0;
@@ -39,7 +39,7 @@ static void check_braces(RuleContext *cx, TokenId open, int length, bool is_copy
   Span inside = span_inside(source, open);
   if (span_is_empty(inside) || source_crosses_branches(source, span_range(source, inside))) return;
   /* In `struct Cell : float4 {…}`, the braces hold members. */
-  if (token_kind(source, inside.end - 1) == TOK_SEMICOLON ||
+  if (token_kind(source, span_last(inside)) == TOK_SEMICOLON ||
       source_scope_of(source, inside.first) != source_scope_of(source, open - 1))
     return;
   SpanVec items = split_at_commas(cx->arena, source, inside);
@@ -54,12 +54,13 @@ static void check_braces(RuleContext *cx, TokenId open, int length, bool is_copy
   if ((!is_copy && value_is_false(number)) || !read_elements(cx, &items, length, values)) return;
 
   Range range = span_range(source, (Span){open, inside.end + 1});
-  Finding *finding =
-      is_single && !is_copy
-          ? report(cx, SEVERITY_WARNING, range,
-                   "ROCm 6 puts this one value into every element; CUDA only into x")
-          : report(cx, SEVERITY_ERROR, range,
-                   "HIP's vectors have constructors, which take every element in order");
+  Finding *finding = is_single && !is_copy
+                         ? report(cx, SEVERITY_WARNING, range,
+                                  "ROCm 6 puts this one value into every element, but CUDA sets "
+                                  "only x. Write out each element")
+                         : report(cx, SEVERITY_ERROR, range,
+                                  "HIP's vectors have constructors, which take every element in "
+                                  "order. Write out each element");
   StrBuf pattern = {cx->arena};
   Range kept[4];
   size_t count = 0;
@@ -69,15 +70,16 @@ static void check_braces(RuleContext *cx, TokenId open, int length, bool is_copy
     if (values[i].end) kept[count++] = values[i];
   }
   strbuf_add_char(&pattern, '}');
-  fix_rewrite(cx->arena, add_safe_fix(cx, finding, STR("Spell out each element")), range,
+  fix_rewrite(cx->arena, add_safe_fix(cx, finding, STR("Write out each element")), range,
               strbuf_str(&pattern), kept, count);
 }
 
 /* HIP converts neither way between uint3 and dim3 or threadIdx. */
 static void convert(RuleContext *cx, Span value, const char *maker) {
   const Source *source = cx->source;
-  Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, value),
-                            "HIP does not convert between uint3 and dim3 or the built-in indices");
+  Finding *finding = report(
+      cx, SEVERITY_ERROR, span_range(source, value),
+      "HIP does not convert between uint3 and dim3 or the built-in indices. Convert each element");
   for (TokenId id = value.first; id < value.end; id++)
     if (token_kind(source, id) != TOK_NAME && !is_member_access(source, id + 1)) return;
   Str text = span_text(source, value);
@@ -110,11 +112,11 @@ static void check_array(RuleContext *cx, TokenId type) {
   while (token_kind(source, open) == TOK_LBRACKET) open = token_skip(source, open);
   open += token_kind(source, open) == TOK_ASSIGN;
   if (token_kind(source, open) != TOK_LBRACE || token_partner(source, open) != open + 2 ||
-      token_kind(source, open + 1) != TOK_NUMBER || is_own_name(cx->file, type))
+      !is_followed_by(source, open, TOK_NUMBER) || is_own_name(cx->file, type))
     return;
-  Finding *finding =
-      report(cx, SEVERITY_ERROR, span_range(source, (Span){open, open + 3}),
-             "HIP's vectors have constructors, so a number does not initialise an array of them");
+  Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, (Span){open, open + 3}),
+                            "HIP's vectors have constructors, so a number does not initialise an "
+                            "array of them. Use empty braces for zeros, or braces for each vector");
   if (str_in(token_text(source, open + 1), "0 0. 0.0 0.f 0.0f") &&
       token_kind(source, type + 3) != TOK_RBRACKET)
     fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Leave the braces empty")), finding->range,
@@ -132,8 +134,10 @@ static void check_redeclaration(RuleContext *cx, TokenId name) {
   if (token_keyword(source, statement.first) != KW_EXTERN ||
       !can_keep_for_nvidia(source, statement))
     return;
-  Finding *finding = report(cx, SEVERITY_ERROR, range, "HIP declares %.*s with a type of its own",
-                            STR_ARG(token_text(source, name)));
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, range,
+             "HIP declares %.*s with a different type. Hide this declaration from the HIP compiler",
+             STR_ARG(token_text(source, name)));
   fix_keep_from(cx->arena, add_safe_fix(cx, finding, STR("Hide it from HIP's compiler")), source,
                 statement, "__HIPCC__");
 }
@@ -146,8 +150,8 @@ static void check_use(RuleContext *cx, TokenId type, int length) {
   if (is_declared && token_kind(source, next) == TOK_SEMICOLON) check_redeclaration(cx, type + 1);
   bool is_copy = is_declared && token_kind(source, next) == TOK_ASSIGN;
   bool has_braces =
-      token_kind(source, next + is_copy) == TOK_LBRACE && token_kind(source, type - 1) != TOK_ARROW;
-  if ((!has_braces && !is_copy && token_keyword(source, type - 1) != KW_RECORD) ||
+      token_kind(source, next + is_copy) == TOK_LBRACE && !is_preceded_by(source, type, TOK_ARROW);
+  if ((!has_braces && !is_copy && !follows_keyword(source, type, KW_RECORD)) ||
       is_own_name(cx->file, type))
     return;
   if (length) check_keyword(cx, type);

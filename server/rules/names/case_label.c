@@ -16,23 +16,23 @@ static Str value_name(Str hip) {
 
 static bool is_label(const Source *source, TokenId id) {
   return token_keyword(source, id) == KW_CASE ||
-         (token_is(source, id, "default") && token_kind(source, id + 1) == TOK_COLON);
+         (token_is(source, id, "default") && is_followed_by(source, id, TOK_COLON));
 }
 
-static bool leaves_before(const Source *source, TokenId label) {
+static bool cannot_fall_into(const Source *source, TokenId label) {
   TokenId last = label - 1;
   if (token_kind(source, last) == TOK_LBRACE) return true;
   if (token_kind(source, last) != TOK_SEMICOLON || last == 1) return false;
   Span statement = statement_around(source, last - 1);
   return str_in(token_text(source, statement.first), "break return continue throw") &&
-         token_kind(source, statement.first - 1) != TOK_RPAREN &&
-         token_keyword(source, statement.first - 1) != KW_ELSE;
+         !is_preceded_by(source, statement.first, TOK_RPAREN) &&
+         !follows_keyword(source, statement.first, KW_ELSE);
 }
 
 /* The label, and with it the statements that only it leads to. */
-static Span reach_of(const Source *source, TokenId label) {
+static Span case_span(const Source *source, TokenId label) {
   Span span = {label, label + 3};
-  if (!leaves_before(source, label)) return span;
+  if (!cannot_fall_into(source, label)) return span;
   TokenId end = span.end;
   while (!is_label(source, end) && !kind_closes(token_kind(source, end)) &&
          token_kind(source, end) != TOK_END)
@@ -51,7 +51,8 @@ static void finish(RuleContext *cx, Run *run) {
   *run = (Run){0};
 }
 
-static void set_aside(RuleContext *cx, Run *run, Finding *finding, Span span, const char *check) {
+static void keep_for_nvidia(RuleContext *cx, Run *run, Finding *finding, Span span,
+                            const char *check) {
   Str title = STR("Keep this case for NVIDIA");
   Fix *fix = check ? add_review_fix(cx, finding, title, str_from(check))
                    : add_safe_fix(cx, finding, title);
@@ -67,7 +68,7 @@ static void set_aside(RuleContext *cx, Run *run, Finding *finding, Span span, co
   *run = (Run){fix, span};
 }
 
-static bool are_rivals(const Source *source, TokenId earlier, TokenId later) {
+static bool can_compile_together(const Source *source, TokenId earlier, TokenId later) {
   uint32_t a = source_branch_at(source, source->tokens[earlier].start);
   uint32_t b = source_branch_at(source, source->tokens[later].start);
   return a == b || source->branches.items[a].first_branch != source->branches.items[b].first_branch;
@@ -99,30 +100,36 @@ static void check(RuleContext *cx) {
   VEC_EACH (const CudaName, name, &cx->file->names) {
     TokenId label = name->token - 1;
     const Mapping *row = name->row;
-    if (token_keyword(source, label) != KW_CASE || token_kind(source, label + 2) != TOK_COLON ||
-        is_claimed(cx, name->token) || token_in_directive(source, label) ||
-        row->fit == FIT_OTHER_API)
+    if (!follows_keyword(source, name->token, KW_CASE) ||
+        !is_followed_by(source, name->token, TOK_COLON) || is_claimed(cx, name->token) ||
+        token_in_directive(source, label) || row->fit == FIT_OTHER_API)
       continue;
     Availability availability = mapping_availability(row, cx->options->rocm);
     if (availability == AVAILABLE_NEVER || availability == AVAILABLE_LATER) {
-      Str why = row->hip.len ? why_unavailable(cx, row)
-                             : str_format(cx->arena, "HIP has no %.*s.", STR_ARG(row->cuda));
+      Str why = row->hip.len
+                    ? why_unavailable(cx, row)
+                    : str_format(cx->arena, "HIP has no %.*s. Keep this case for NVIDIA only.",
+                                 STR_ARG(row->cuda));
       bool may_come = availability == AVAILABLE_LATER && cx->options->rocm.and_later;
-      set_aside(cx, &run, report_name(cx, name, SEVERITY_ERROR, why), reach_of(source, label),
-                may_come ? "a later ROCm can give this value" : NULL);
+      keep_for_nvidia(
+          cx, &run, report_name(cx, name, SEVERITY_ERROR, why), case_span(source, label),
+          may_come ? "a later ROCm can return this value: check that the default case suits it"
+                   : NULL);
       continue;
     }
     void **slot = map_slot(cx->arena, &seen, key_of(cx, name->token, row->hip));
     if (!*slot) *slot = &source->tokens[name->token];
     TokenId earlier = (TokenId)((const Token *)*slot - source->tokens);
-    if (earlier == name->token || !are_rivals(source, earlier, name->token)) continue;
-    Finding *finding = report_name(
-        cx, name, SEVERITY_ERROR,
-        str_format(cx->arena,
-                   "%.*s and %.*s have one value in HIP, so this case repeats an earlier one",
-                   STR_ARG(row->cuda), STR_ARG(token_text(source, earlier))));
+    if (earlier == name->token || !can_compile_together(source, earlier, name->token)) continue;
+    Finding *finding =
+        report_name(cx, name, SEVERITY_ERROR,
+                    str_format(cx->arena,
+                               "%.*s and %.*s have the same value in HIP, so this case repeats an "
+                               "earlier one. Merge the two cases",
+                               STR_ARG(row->cuda), STR_ARG(token_text(source, earlier))));
     add_related(cx, finding, token_range(source, earlier), STR("The earlier case"));
-    set_aside(cx, &run, finding, reach_of(source, label), "the earlier case now handles both");
+    keep_for_nvidia(cx, &run, finding, case_span(source, label),
+                    "on AMD the earlier case handles both values: check that it suits both");
   }
   finish(cx, &run);
 }

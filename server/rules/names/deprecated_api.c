@@ -10,14 +10,14 @@ static void check(RuleContext *cx) {
     Str state = in_hip ? str_format(cx->arena, "%.*s is deprecated since ROCm %d.%d",
                                     STR_ARG(row->hip), VERSION_ARG(row->hip_deprecated))
                 : row->cuda_removed
-                    ? str_format(cx->arena, "%.*s is gone from CUDA %d.%d on", STR_ARG(row->cuda),
+                    ? str_format(cx->arena, "%.*s was removed in CUDA %d.%d", STR_ARG(row->cuda),
                                  VERSION_ARG(row->cuda_removed))
                     : str_format(cx->arena, "%.*s is deprecated since CUDA %d.%d",
                                  STR_ARG(row->cuda), VERSION_ARG(row->cuda_deprecated));
     Str advice = in_hip && row->note.len
                      ? row->note
                      : str_format(cx->arena,
-                                  in_hip ? "%.*s serves for now; plan to move off it."
+                                  in_hip ? "%.*s still works, but plan to replace it."
                                          : "%.*s is not deprecated.",
                                   STR_ARG(row->hip));
     report_name(cx, name, SEVERITY_HINT,

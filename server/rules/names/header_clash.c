@@ -48,12 +48,12 @@ static void check(RuleContext *cx) {
         source_branch_at(source, line) != source_branch_at(source, range.start))
       line = line_above(source, name->token);
     bool clashes = is_mapped(cx, name->row);
-    Finding *finding =
-        report(cx, clashes ? SEVERITY_WARNING : SEVERITY_HINT, range,
-               "This %.*s is the project's own, but " COMPAT_HEADER " makes it %.*s on AMD%s",
-               STR_ARG(name->row->cuda), STR_ARG(name->row->hip),
-               clashes ? "" : " once any file uses CUDA's");
-    fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Keep it from the header")), line,
+    Finding *finding = report(cx, clashes ? SEVERITY_WARNING : SEVERITY_HINT, range,
+                              "The project declares its own %.*s, but " COMPAT_HEADER
+                              " renames it to %.*s on AMD%s. Undefine that macro in this file",
+                              STR_ARG(name->row->cuda), STR_ARG(name->row->hip),
+                              clashes ? "" : " once any file uses the CUDA name");
+    fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Undefine the header's macro")), line,
                str_format(cx->arena, "#undef %.*s\n", STR_ARG(name->row->cuda)));
   }
 }

@@ -44,7 +44,7 @@ static void rename_uses(RuleContext *cx, Str old, Str now, Severity severity, co
   EACH_USE (use, cx->source, old) {
     if (!is_toolkit_use(cx, use) || is_declaration(cx->file, use)) continue;
     claim(cx, use);
-    Finding *finding = report(cx, severity, token_range(cx->source, use), "%.*s %s; write %.*s",
+    Finding *finding = report(cx, severity, token_range(cx->source, use), "%.*s %s. Write %.*s",
                               STR_ARG(old), why, STR_ARG(now));
     finding->subject = token_text(cx->source, use);
     finding->is_deprecated = true;
@@ -72,7 +72,7 @@ static void check_warp_size(RuleContext *cx) {
   EACH_USE (use, cx->source, STR("hipWarpSize")) {
     if (local_declaration_of(cx->file, use)) continue;
     Finding *finding = report_text(cx, SEVERITY_ERROR, token_range(cx->source, use),
-                                   STR("hipWarpSize does not exist; write warpSize"));
+                                   STR("hipWarpSize does not exist. Write warpSize"));
     finding->subject = STR("hipWarpSize");
     add_rename(cx, finding, STR("warpSize"));
   }
@@ -92,9 +92,9 @@ static void check_platform(RuleContext *cx, Str old, Str now) {
     if (directive_mentions(cx->source, directive, now) ||
         (directive->kind == DIRECTIVE_DEFINE && source_first_use(cx->source, now)))
       continue;
-    Finding *finding =
-        report(cx, SEVERITY_WARNING, token_range(cx->source, use),
-               "%s is gone since ROCm 6.0, so a test of it fails; write %s", old.ptr, now.ptr);
+    Finding *finding = report(
+        cx, SEVERITY_WARNING, token_range(cx->source, use),
+        "%s is not defined since ROCm 6.0, so a test of it is false. Write %s", old.ptr, now.ptr);
     finding->subject = old;
     fix_replace(cx->arena,
                 add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), now)),
@@ -109,8 +109,9 @@ static void check_launch_parameter(RuleContext *cx) {
     if (token_kind(source, open) != TOK_LPAREN || !is_toolkit_use(cx, use)) continue;
     SpanVec parameters = split_at_commas(cx->arena, source, span_inside(source, open));
     if (parameters.len == 0 || !span_has(parameters.items[0], use)) continue;
-    Finding *finding = report_text(cx, SEVERITY_ERROR, token_range(source, use),
-                                   STR("No launch passes a hipLaunchParm any more"));
+    Finding *finding =
+        report_text(cx, SEVERITY_ERROR, token_range(source, use),
+                    STR("Kernels no longer take a hipLaunchParm. Remove the parameter"));
     finding->subject = STR("hipLaunchParm");
     fix_delete_argument(cx->arena, add_safe_fix(cx, finding, STR("Remove the parameter")), source,
                         &parameters, 0);
@@ -136,7 +137,7 @@ static bool is_old_launch(RuleContext *cx, const Call *call) {
   Span kernel = arguments[0];
   bool is_cast = token_kind(source, kernel.first) == TOK_LPAREN &&
                  written_type(source, span_inside(source, kernel.first)).pointers;
-  if (is_cast || span_is_empty(kernel) || is_member_access(source, kernel.end - 1) ||
+  if (is_cast || span_is_empty(kernel) || is_member_access(source, span_last(kernel)) ||
       type_of(cx->file, kernel).name.len)
     return false;
   if (call->arguments.len > 6 || token_is(source, kernel.first, "HIP_KERNEL_NAME")) return true;
@@ -150,8 +151,9 @@ static void check_launches(RuleContext *cx) {
     Call call = call_at(cx->arena, cx->source, use);
     if (!is_toolkit_use(cx, use) || is_declaration(cx->file, use) || !is_old_launch(cx, &call))
       continue;
-    Finding *finding = report_text(cx, SEVERITY_ERROR, token_range(cx->source, use),
-                                   STR("hipLaunchKernel now takes an array of arguments"));
+    Finding *finding = report_text(
+        cx, SEVERITY_ERROR, token_range(cx->source, use),
+        STR("hipLaunchKernel now takes an array of arguments. Launch the kernel with <<<…>>>"));
     finding->subject = STR("hipLaunchKernel");
     claim(cx, use);
     Fix *fix = add_safe_fix(cx, finding, STR("Launch with <<<…>>>"));
@@ -176,8 +178,9 @@ static void check_dynamic_shared(RuleContext *cx) {
     Fix *fix = add_safe_fix(cx, finding, STR("Write extern __shared__"));
     fix_require(cx->arena, fix, REQUIRES_INCLUDE, STR(RUNTIME_HEADER), finding->range.start);
     fix_rewrite(cx->arena, fix, span_range(source, whole),
-                token_kind(source, whole.end) == TOK_SEMICOLON ? STR("extern __shared__ $0 $1[]")
-                                                               : STR("extern __shared__ $0 $1[];"),
+                is_followed_by(source, span_last(whole), TOK_SEMICOLON)
+                    ? STR("extern __shared__ $0 $1[]")
+                    : STR("extern __shared__ $0 $1[];"),
                 kept, COUNT_OF(kept));
   }
 }
@@ -210,8 +213,9 @@ static void check_includes(RuleContext *cx) {
     if (now.len == 0 || str_contains(cx->source->text, str_concat(cx->arena, now, STR(">"))))
       continue;
     Range range = token_range(cx->source, include_directive(cx->file, i)->operands.first);
-    Finding *finding = report(cx, SEVERITY_ERROR, range, "%.*s is an old path; ROCm 6 has %.*s",
-                              STR_ARG(name), STR_ARG(now));
+    Finding *finding =
+        report(cx, SEVERITY_ERROR, range, "%.*s is a path from before ROCm 6. Include %.*s",
+               STR_ARG(name), STR_ARG(now));
     fix_replace(cx->arena, add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), now)),
                 (Range){range.start + 1, range.end - 1}, now);
   }

@@ -68,12 +68,13 @@ static void check(RuleContext *cx) {
       continue;
     Finding *finding =
         report(cx, SEVERITY_ERROR, token_range(source, function->name),
-               "HIP has one type for the runtime's and the driver's, so this overload "
-               "redefines an earlier one");
+               "The parameter types of this overload and an earlier one are the same in HIP, so "
+               "this is a redefinition. Keep only one of them for AMD");
     add_related(cx, finding, token_range(source, earlier->name), STR("The earlier overload"));
     if (!can_keep_for_nvidia(source, function->tokens)) continue;
-    Fix *fix = add_review_fix(cx, finding, STR("Keep this overload for NVIDIA"),
-                              STR("the earlier overload now serves both"));
+    Fix *fix = add_review_fix(
+        cx, finding, STR("Keep this overload for NVIDIA"),
+        STR("on AMD the earlier overload is called instead: check that it does the same"));
     fix_keep_for_nvidia(cx->arena, fix, source, function->tokens);
     claim_span(cx, function->tokens);
   }

@@ -4,9 +4,9 @@
 /* Whether the literal is passed to a function whose name, in any case, holds one of `words`. */
 static bool is_passed_to(RuleContext *cx, TokenId literal, const char *words) {
   const Source *source = cx->source;
-  TokenId callee = callee_of(source, source->tokens[literal].parent);
+  TokenId callee = enclosing_callee(source, literal);
   if (callee && str_in(token_text(source, callee), "TEXT _T"))
-    callee = callee_of(source, source->tokens[callee].parent);
+    callee = enclosing_callee(source, callee);
   if (!callee) return false;
   StrBuf plain = {cx->arena};
   Str name = token_text(source, callee);
@@ -37,7 +37,8 @@ static void check_symbol(RuleContext *cx, TokenId literal, Range range) {
   if (has_equivalent)
     fix_replace(cx->arena,
                 add_review_fix(cx, finding, rename_title(cx, row),
-                               STR("check that the library is ROCm's, and the function's type")),
+                               STR("check that the library is ROCm's, and that the function "
+                                   "pointer has the HIP function's type")),
                 range, row->hip);
 }
 
@@ -57,9 +58,9 @@ static void check_library(RuleContext *cx, TokenId literal, Range range) {
   if (!row ||
       !(loads_libraries(cx->source) || is_passed_to(cx, literal, "dlopen dlmopen loadlib openlib")))
     return;
-  Str equivalent =
-      row->hip.len ? str_format(cx->arena, "ROCm's is lib%.*s.so.", STR_ARG(str_skip(row->hip, 2)))
-                   : row->note;
+  Str equivalent = row->hip.len ? str_format(cx->arena, "On AMD, load lib%.*s.so.",
+                                             STR_ARG(str_skip(row->hip, 2)))
+                                : row->note;
   report(cx, SEVERITY_WARNING, range, "This loads NVIDIA's library at run time. %.*s",
          STR_ARG(equivalent));
 }

@@ -36,7 +36,7 @@ static void check(RuleContext *cx) {
                                STR_ARG(row->cuda), STR_ARG(nearest), STR_ARG(row->note)));
     if (!rename_changes(cx, name)) continue;
     Fix *fix = add_review_fix(cx, finding, rename_title(cx, row),
-                              STR("this is another API: compare the arguments"));
+                              STR("this belongs to a different API: compare the arguments"));
     fix_rename(cx, fix, name);
     fix->bulk = false;
   }

@@ -103,11 +103,12 @@ static Str prefix_for(RuleContext *cx, Str prefix, const Mapping *row) {
 }
 
 static void report_misfit(RuleContext *cx, Range range, Str name, const Mapping *row) {
-  Str fate = !row           ? STR("is not CUDA's")
-             : row->hip.len ? str_concat(cx->arena, STR("is "), row->hip)
+  Str fate = !row           ? STR("is not a CUDA name")
+             : row->hip.len ? str_concat(cx->arena, STR("becomes "), row->hip)
                             : STR("has no HIP equivalent");
   report(cx, SEVERITY_ERROR, range,
-         "No one prefix ports the names that this pastes: %.*s %.*s. Write the names out where the "
+         "This macro builds CUDA names with ##, and no single HIP prefix fits them all: %.*s %.*s. "
+         "Write the names out where the "
          "macro is used",
          STR_ARG(name), STR_ARG(fate));
 }
@@ -130,18 +131,18 @@ static void judge(RuleContext *cx, Span paste, const Expansions *expansions) {
   if (any_is_cuda && misfit) {
     report_misfit(cx, range, *misfit, find_row(cx->arena, cx->options, *misfit));
   } else if (any_is_cuda && expansions->is_complete) {
-    Finding *finding = report(cx, SEVERITY_INFORMATION, range,
-                              "The names that this pastes begin with %.*s in HIP", STR_ARG(ported));
+    Finding *finding =
+        report(cx, SEVERITY_INFORMATION, range,
+               "The names that this macro builds with ## begin with %.*s in HIP", STR_ARG(ported));
     Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), ported));
     fix_replace(cx->arena, fix, range, ported);
     VEC_EACH (const Str, macro, &macros)
       fix_require(cx->arena, fix, REQUIRES_MACRO, *macro, range.start);
   } else if (any_is_cuda || (expansions->names.len == 0 && is_library_prefix(prefix))) {
-    report(
-        cx, SEVERITY_WARNING, range,
-        "This pastes names that begin with %.*s, and hipls cannot see them all. Port the prefix by "
-        "hand if they are CUDA's",
-        STR_ARG(prefix));
+    report(cx, SEVERITY_WARNING, range,
+           "This macro builds names that begin with %.*s, and hipls cannot find all its uses. If "
+           "they are CUDA names, change the prefix by hand",
+           STR_ARG(prefix));
   }
 }
 
@@ -178,22 +179,19 @@ static void find_uses(RuleContext *cx, const Declared *macro, size_t index, bool
   const Directive *directive = source->directives.items;
   for (TokenId at = directive->body.first; at < directive->body.end; at++) {
     if (macro_parameter_index(source, directive, at) != (int)index) continue;
-    TokenKind before = token_kind(source, at - 1);
-    bool pastes = (before == TOK_PASTE && token_kind(source, at - 2) != TOK_COMMA) ||
-                  token_kind(source, at + 1) == TOK_PASTE;
+    bool pastes = (is_preceded_by(source, at, TOK_PASTE) &&
+                   !is_preceded_by(source, token_before(source, at), TOK_COMMA)) ||
+                  is_followed_by(source, at, TOK_PASTE);
     *is_pasted |= pastes;
-    *is_plain |= !pastes && before != TOK_HASH;
+    *is_plain |= !pastes && !is_preceded_by(source, at, TOK_HASH);
   }
 }
 
 /* In `COUNTER(cudaMalloc)`, the name may be no more than a part of `count_cudaMalloc`. */
 static void check_argument(RuleContext *cx, const CudaName *name) {
   const Source *source = cx->source;
-  TokenKind before = token_kind(source, name->token - 1),
-            after = token_kind(source, name->token + 1);
-  if ((before != TOK_LPAREN && before != TOK_COMMA) || (after != TOK_RPAREN && after != TOK_COMMA))
-    return;
-  TokenId callee = callee_of(source, source->tokens[name->token].parent);
+  if (!is_whole_argument(source, span_of(name->token))) return;
+  TokenId callee = enclosing_callee(source, name->token);
   const Declared *macro = callee ? macro_named(cx->file, token_text(source, callee)) : NULL;
   if (!macro || !str_contains(macro->value, STR("##"))) return;
   Call call = call_at(cx->arena, source, callee);
@@ -203,12 +201,12 @@ static void check_argument(RuleContext *cx, const CudaName *name) {
       find_uses(cx, macro, i, &is_pasted, &is_plain);
   if (!is_pasted) return;
   if (!is_plain) claim(cx, name->token);
-  report_name(
-      cx, name, is_plain ? SEVERITY_WARNING : SEVERITY_HINT,
-      str_format(cx->arena,
-                 is_plain ? "%.*s also pastes %.*s into another name, which the rename changes too"
-                          : "%.*s only pastes %.*s into another name, so it stays",
-                 STR_ARG(token_text(source, callee)), STR_ARG(name->row->cuda)));
+  report_name(cx, name, is_plain ? SEVERITY_WARNING : SEVERITY_HINT,
+              str_format(cx->arena,
+                         is_plain ? "%.*s also pastes %.*s into another name, which the rename "
+                                    "changes too. Check the uses of that name"
+                                  : "%.*s only pastes %.*s into another name, so it is not renamed",
+                         STR_ARG(token_text(source, callee)), STR_ARG(name->row->cuda)));
 }
 
 static void check(RuleContext *cx) {

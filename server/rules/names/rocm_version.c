@@ -12,10 +12,9 @@ static void check(RuleContext *cx) {
 
     Availability availability = mapping_availability(row, cx->options->rocm);
     bool is_unconfirmed = availability == AVAILABILITY_UNCONFIRMED;
-    const char *advice =
-        availability == AVAILABLE_LATER
-            ? " Do without it, or name a newer ROCm with --rocm-version or \"rocmVersion\"."
-            : "";
+    const char *advice = availability == AVAILABLE_LATER
+                             ? " Avoid it, or choose a newer ROCm with the setting \"rocmVersion\"."
+                             : "";
     Finding *finding = report_name(
         cx, name, is_unconfirmed ? SEVERITY_HINT : SEVERITY_ERROR,
         str_format(cx->arena, "%.*s%s %.*s", STR_ARG(reason), advice, STR_ARG(row->note)));

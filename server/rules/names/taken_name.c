@@ -3,8 +3,8 @@
 #include "model/directive_queries.h"
 #include "rules/context.h"
 
-/* Where the project's name first stands: at a use, or at the #include that brings it. */
-static TokenId first_sight(RuleContext *cx, Str name) {
+/* The first use of the project's name, or the #include that declares it. */
+static TokenId first_appearance(RuleContext *cx, Str name) {
   const Source *source = cx->source;
   TokenId first = 0;
   EACH_USE (use, source, name)
@@ -34,13 +34,14 @@ static bool is_clash(RuleContext *cx, Str name, TokenId first) {
 }
 
 static void check_name(RuleContext *cx, Str name) {
-  TokenId first = first_sight(cx, name);
+  TokenId first = first_appearance(cx, name);
   if (!first || directive_on(cx->source, DIRECTIVE_UNDEF, name) || !is_clash(cx, name, first))
     return;
   Range range = token_range(cx->source, first);
-  Finding *finding =
-      report(cx, SEVERITY_ERROR, range,
-             "HIP's runtime has a macro %s, which spoils the project's name", name.ptr);
+  Finding *finding = report(cx, SEVERITY_ERROR, range,
+                            "HIP's runtime header defines a macro %s, which replaces the project's "
+                            "name. Undefine the macro",
+                            name.ptr);
   Fix *fix = add_safe_fix(cx, finding, STR("Undefine HIP's macro"));
   const Directive *directive = source_directive_of(cx->source, first);
   uint32_t start = directive ? directive->range.start : range.start;

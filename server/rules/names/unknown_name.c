@@ -25,11 +25,12 @@ static void check(RuleContext *cx) {
     if (cx->file->parsed.rows[i] || !looks_like_cuda(symbol->name) || !call_open(source, use) ||
         lookup_declared(cx->file, symbol->name).len ||
         mapping_is_exempt(cx->options->mappings, symbol->name) ||
-        token_kind(source, use - 1) == TOK_NAME || !is_toolkit_use(cx, use) ||
-        !sees_all_headers(cx))
+        is_preceded_by(source, use, TOK_NAME) || !is_toolkit_use(cx, use) || !sees_all_headers(cx))
       continue;
     report(cx, SEVERITY_HINT, token_range(source, use),
-           "%.*s looks like CUDA's, but no table has it, so it stays", STR_ARG(symbol->name));
+           "%.*s looks like a CUDA function, but hipls does not know it and does not rename it. If "
+           "it is CUDA's, port it by hand",
+           STR_ARG(symbol->name));
   }
 }
 
