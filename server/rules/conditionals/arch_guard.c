@@ -4,5 +4,5 @@
 const Rule rule_arch_guard = {
     .code = "arch-guard",
     .check = check_guards,
-    .add_to_summary = spaces_add_to_summary,
+    .add_to_summary = record_execution_space_macros,
 };

@@ -10,7 +10,7 @@ static bool may_be_absent(const RuleContext *cx, TokenId name) {
          !str_starts_with(token_text(cx->source, name), STR("atomic"));
 }
 
-/* The functions that an earlier port has left to NVIDIA, and that nothing stands in for. */
+/* The functions that an earlier port has left to NVIDIA, and that have no version for AMD. */
 static void note_nvidia_functions(Obstacles *self) {
   RuleContext *cx = self->cx;
   VEC_EACH (const Function, function, &cx->source->functions) {
@@ -22,7 +22,7 @@ static void note_nvidia_functions(Obstacles *self) {
 }
 
 Obstacles obstacles_find(RuleContext *cx) {
-  Obstacles self = {cx, .is_left = ARENA_ARRAY(cx->arena, bool, cx->source->branches.len)};
+  Obstacles self = {cx, .is_skipped = ARENA_ARRAY(cx->arena, bool, cx->source->branches.len)};
   if (cx->file->parsed.has_vendor_branches) note_nvidia_functions(&self);
   VEC_EACH (Finding *const, finding, &cx->findings) {
     const VendorBranch *vendor_branch =
@@ -109,13 +109,13 @@ static bool is_compiled(const Obstacles *self, TokenId id) {
   const Source *source = self->cx->source;
   uint32_t branch = source_branch_at(source, source->tokens[id].start);
   if (self->cx->file->parsed.vendor_branches[branch].is_for_nvidia) return false;
-  while (branch && !self->is_left[branch]) branch = source->branches.items[branch].parent;
+  while (branch && !self->is_skipped[branch]) branch = source->branches.items[branch].parent;
   return branch == 0;
 }
 
 Str branch_obstacle(const Obstacles *self, uint32_t branch) {
   const Source *source = self->cx->source;
-  if (has_unfixable_error(self, branch)) return STR("uses what HIP lacks");
+  if (has_unfixable_error(self, branch)) return STR("uses something that HIP lacks");
   Span code = branch_code(source, branch);
   for (TokenId id = code.first; self->absent_names.len && id < code.end; id++)
     if (token_kind(source, id) == TOK_NAME &&
@@ -145,8 +145,8 @@ static void note_absent_functions(Obstacles *self, uint32_t branch) {
   }
 }
 
-void obstacles_leave_branch(Obstacles *self, uint32_t branch) {
-  self->is_left[branch] = true;
+void obstacles_skip_branch(Obstacles *self, uint32_t branch) {
+  self->is_skipped[branch] = true;
   note_absent_functions(self, branch);
   FindingVec findings = findings_in(self, self->cx->source->branches.items[branch].range);
   VEC_EACH (Finding *const, each, &findings) {
@@ -154,19 +154,20 @@ void obstacles_leave_branch(Obstacles *self, uint32_t branch) {
     if (finding->severity == SEVERITY_HINT) continue;
     finding->severity = SEVERITY_HINT;
     finding->message =
-        str_concat(self->cx->arena, STR("In a branch that is not for AMD: "), finding->message);
+        str_concat(self->cx->arena, STR("AMD does not compile this branch. "), finding->message);
   }
 }
 
-static bool is_idle_statement(const Source *source, Span statement) {
+static bool is_stub_statement(const Source *source, Span statement) {
   Str first = token_text(source, statement.first);
   if (token_keyword(source, statement.first) == KW_RETURN) {
     for (TokenId id = statement.first + 1; id < statement.end; id++)
-      if (token_is_identifier(source, id) && token_kind(source, id + 1) != TOK_LPAREN) return false;
+      if (token_is_identifier(source, id) && !is_called(source, id)) return false;
     return true;
   }
   if (str_in(first, "; assert static_assert printf __trap abort")) return true;
-  if (str_is(first, "(")) return token_is(source, statement.first + 1, "void");
+  if (match_sequence(source, statement.first, "( void")) return true;
+  if (str_is(first, "(")) return false;
   return is_all_capitals(first) &&
          (statement.end - statement.first <= 2 || str_contains(first, STR("UNUSED")) ||
           str_contains(first, STR("ASSERT")));
@@ -188,7 +189,7 @@ bool branch_is_stub(const Source *source, uint32_t branch) {
     while (statement.end < code.end && token_kind(source, statement.end) != TOK_SEMICOLON)
       statement.end = token_skip(source, statement.end);
     at = ++statement.end;
-    if (!is_idle_statement(source, statement)) return false;
+    if (!is_stub_statement(source, statement)) return false;
   }
   return has_only_directives(source, branch, "pragma warning error");
 }

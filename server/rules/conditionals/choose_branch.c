@@ -2,57 +2,18 @@
 
 #include "model/directive_queries.h"
 #include "rules/conditionals/branch_contents.h"
+#include "rules/conditionals/chain_messages.h"
 #include "rules/conditionals/execution_space_macros.h"
-#include "rules/conditionals/host_and_device_pass.h"
+#include "rules/conditionals/pass_overloads.h"
 #include "rules/conditionals/rewrite_condition.h"
 
-/* The set-ups to try, the most fitting first. HIP's functions follow those of CUDA 12. */
+#define ADVICE "Add a test for HIP to the condition"
+
+/* The models to try, the closest to AMD first. HIP's functions follow those of CUDA 12. */
 static const int ARCHS[] = {MODEL_ARCH, 900, NEWEST_ARCH, 750, 700, 610, 600,
                             530,        500, 350,         300, 200, 100, 0};
 static const int VERSIONS[] = {MODEL_VERSION, 12020, 12000, 11080, 11030, 11020,
                                11000,         10020, 10000, 9000,  8000,  0};
-enum { MOST_BRANCHES = 32 };
-
-typedef struct {
-  uint32_t branch;
-  const Directive *directive;
-  Str obstacle;
-} ChainBranch;
-
-/* One #if with all its branches. Sets of branches are bits. */
-typedef struct {
-  RuleContext *cx;
-  DevicePass *device_pass;
-  ChainBranch branches[MOST_BRANCHES];
-  size_t count;
-  unsigned kinds;
-  bool compares; /* it asks for a value, not just whether nvcc is at work */
-  uint32_t blocked, stubs;
-} Chain;
-
-static uint32_t branches_taken(const Chain *self, Build build) {
-  World world = build_world(&build);
-  uint32_t taken = 0;
-  for (size_t i = 0; i < self->count; i++) {
-    Value holds = evaluate_branch(self->cx->source, self->branches[i].branch, &world);
-    if (!value_is_false(holds)) taken |= 1U << i;
-    if (value_is_true(holds)) break;
-  }
-  return taken;
-}
-
-static uint32_t device_branches(const Chain *self, Model model) {
-  return branches_taken(self, (Build){self->cx, model, PASS_DEVICE});
-}
-
-static uint32_t host_branches(const Chain *self, Model model) {
-  return branches_taken(self, (Build){self->cx, model, PASS_HOST});
-}
-
-static uint32_t unported_branches(const Chain *self) {
-  return branches_taken(self, (Build){self->cx, .pass = PASS_DEVICE, .is_unported = true});
-}
-
 static bool has_else(const Chain *self) {
   return self->branches[self->count - 1].directive->kind == DIRECTIVE_ELSE;
 }
@@ -111,63 +72,12 @@ static bool is_device_only(const Chain *self, Model model) {
   return runs_only_on_device(flags_around(cx->file, first));
 }
 
-static const ChainBranch *first_of(const Chain *self, uint32_t branches) {
-  return &self->branches[__builtin_ctz(branches)];
-}
-
-static TokenId first_guard_macro(const Chain *self) {
-  for (size_t i = 0; i < self->count; i++) {
-    Span condition = self->branches[i].directive->operands;
-    for (TokenId id = condition.first; id < condition.end; id++)
-      if (guard_kinds_in(self->cx, (Span){id, id + 1})) return id;
-  }
-  return 0;
-}
-
-/* Branches above the one that the finding stands on are decided by other macros, and go
- * unmentioned. */
-static const char *describe_branches(const Chain *self, uint32_t branches) {
-  size_t here = 0;
-  for (TokenId macro = first_guard_macro(self);
-       !span_has(self->branches[here].directive->operands, macro);)
-    here++;
-  branches = branches >> here << here;
-  if (branches == 0) return here + 1 == self->count ? "skips this block" : "skips every branch";
-  if (branches >> here & 1) return "takes this branch";
-  const Directive *directive = first_of(self, branches)->directive;
-  if (directive->kind == DIRECTIVE_ELSE) return "takes the #else";
-  Str condition = span_text(self->cx->source, directive->operands);
-  return str_format(self->cx->arena, "takes `#elif %.*s`", STR_ARG(condition)).ptr;
-}
-
-static Str describe_model(const Chain *self, Model model) {
-  if (!self->compares || !(self->kinds & (GUARD_ARCH | GUARD_VERSION))) return STR("nvcc");
-  if (self->kinds & GUARD_ARCH) return str_format(self->cx->arena, "an sm_%d GPU", model.arch / 10);
-  return str_format(self->cx->arena, "CUDA %d.%d", model.version / 1000, model.version % 1000 / 10);
-}
-
-extern const Rule rule_arch_guard, rule_version_guard, rule_compiler_guard;
-
-static Finding *report_chain(const Chain *self, Severity severity, Str sequel) {
-  RuleContext *cx = self->cx;
-  TokenId macro = first_guard_macro(self);
-  Str name = token_text(cx->source, macro);
-  cx->rule = self->kinds & GUARD_ARCH      ? &rule_arch_guard
-             : self->kinds & GUARD_VERSION ? &rule_version_guard
-                                           : &rule_compiler_guard;
-  const char *cause = guard_macro(cx, name) ? "is undefined in HIP" : "describes NVIDIA's set-up";
-  return report(cx, severity,
-                span_range(cx->source, source_directive_of(cx->source, macro)->operands),
-                "%.*s %s, so AMD %s%.*s", STR_ARG(name), cause,
-                describe_branches(self, unported_branches(self)), STR_ARG(sequel));
-}
-
 /* Branches that the model's host pass takes stay in the build, unless they hold only device code.
  */
-static uint32_t branches_left(const Chain *self, Steering steering) {
-  uint32_t built = device_branches(self, steering.model);
-  for (Pass pass = PASS_HOST; pass < PASS_COUNT && !steering.is_device_only; pass++)
-    built |= branches_taken(self, (Build){self->cx, steering.model, pass});
+static uint32_t branches_skipped(const Chain *self, ConditionGoal goal) {
+  uint32_t built = device_branches(self, goal.model);
+  for (Pass pass = PASS_HOST; pass < PASS_COUNT && !goal.is_device_only; pass++)
+    built |= branches_taken(self, (Build){self->cx, goal.model, pass});
   return ~built;
 }
 
@@ -191,7 +101,7 @@ static void note_device_branches(const Chain *self, uint32_t branches) {
 static bool needs_device_pass(const Chain *self, Model model) {
   uint32_t host = host_branches(self, model), device = device_branches(self, model) & ~host;
   return device && !(host & self->blocked) && !defines_only_atomic_add(self, host) &&
-         device_pass_serves(self->cx, self->device_pass, first_of(self, device)->branch);
+         depends_on_device_pass(self->cx, self->device_pass, first_of(self, device)->branch);
 }
 
 static PassBranches pass_branches(const Chain *self, Model model) {
@@ -205,54 +115,58 @@ static PassBranches pass_branches(const Chain *self, Model model) {
                         only_host ? self->branches[31 - __builtin_clz(only_host)].branch : 0};
 }
 
-static void steer(const Chain *self, Obstacles *obstacles, Model model) {
+static void follow_model(const Chain *self, Obstacles *obstacles, Model model) {
   RuleContext *cx = self->cx;
   bool is_alias = !guard_macro(cx, token_text(cx->source, first_guard_macro(self)));
   bool binds_host = (self->compares || !model.arch) && (!is_alias || self->blocked);
-  Steering steering = {model, binds_host && is_device_only(self, model) &&
-                                  !needs_device_pass(self, model)};
-  Fix steered = {0}, reconciled = {0};
+  ConditionGoal goal = {model, binds_host && is_device_only(self, model) &&
+                                   !needs_device_pass(self, model)};
+  Fix rewritten = {0}, reconciled = {0};
   PassBranches passes = is_alias || self->blocked ? (PassBranches){0} : pass_branches(self, model);
-  bool takes_both = !steering.is_device_only && spaces_overload(cx, passes, &steered);
-  steering.is_device_only |= spaces_reconcile(cx, passes, &reconciled);
-  if (!steering.is_device_only && !takes_both)
+  bool takes_both = !goal.is_device_only && overload_by_execution_space(cx, passes, &rewritten);
+  goal.is_device_only |= reconcile_execution_spaces(cx, passes, &reconciled);
+  if (!goal.is_device_only && !takes_both)
     note_device_branches(self, device_branches(self, model) & ~host_branches(self, model));
   uint32_t now = unported_branches(self), wanted = device_branches(self, model);
-  uint32_t left = branches_left(self, steering);
-  uint32_t shunned =
-      device_branches(self, (Model){MODEL_ARCH, MODEL_VERSION, true}) & self->blocked & left;
+  uint32_t skipped = branches_skipped(self, goal);
+  uint32_t avoided =
+      device_branches(self, (Model){MODEL_ARCH, MODEL_VERSION, true}) & self->blocked & skipped;
   for (size_t i = 0; i < self->count && !takes_both; i++) {
-    steering.must_exclude = shunned >> i & 1;
-    steer_branch(cx, &steered, self->branches[i].branch, steering);
-    if (left >> i & 1) obstacles_leave_branch(obstacles, self->branches[i].branch);
+    goal.must_exclude = avoided >> i & 1;
+    rewrite_condition(cx, &rewritten, self->branches[i].branch, goal);
+    if (skipped >> i & 1) obstacles_skip_branch(obstacles, self->branches[i].branch);
   }
   Str like = describe_model(self, model);
-  if (steered.edits.len == 0) {
+  if (rewritten.edits.len == 0) {
     if (!is_alias)
       report_chain(self, SEVERITY_HINT, str_format(cx->arena, ", as %s does", like.ptr));
     return;
   }
   const char *choice = describe_branches(self, wanted);
   bool reads_alike = strcmp(choice, describe_branches(self, now)) == 0;
-  Str sequel = shunned ? str_format(cx->arena, ". The branch for newer NVIDIA set-ups %s",
-                                    first_of(self, shunned)->obstacle.ptr)
-               : reads_alike
-                   ? str_format(cx->arena, ", but not in just the builds where %s does", like.ptr)
-                   : str_format(cx->arena, ", where %s %s", like.ptr, choice);
+  Str ending =
+      avoided ? str_format(cx->arena,
+                           ". The branch for newer GPUs or CUDA versions %s, so keep AMD out of it",
+                           first_of(self, avoided)->obstacle.ptr)
+      : reads_alike
+          ? str_format(cx->arena, ", but not in exactly the same compiler passes as %s. " ADVICE,
+                       like.ptr)
+          : str_format(cx->arena, ", whereas %s %s. " ADVICE, like.ptr, choice);
   bool is_redefinition = !wanted && defines_only_atomic_add(self, now);
   bool fails = is_redefinition || (now & self->blocked & ~wanted);
-  Finding *finding = report_chain(self, fails ? SEVERITY_ERROR : SEVERITY_WARNING, sequel);
-  Str title = str_format(cx->arena, "See to it that AMD %s", choice);
-  bool is_plain = !self->compares && !shunned && model.has_compiler &&
+  Finding *finding = report_chain(self, fails ? SEVERITY_ERROR : SEVERITY_WARNING, ending);
+  Str title = str_format(cx->arena, "Change the condition so that AMD %s", choice);
+  bool is_plain = !self->compares && !avoided && model.has_compiler &&
                   !token_is(cx->source, first_guard_macro(self), "__NVCC__");
   Fix *fix =
       is_plain || is_redefinition
           ? add_safe_fix(cx, finding, title)
-          : add_review_fix(cx, finding, title,
-                           str_format(cx->arena, "AMD %s; check that this suits it", choice));
-  fix->edits = steered.edits;
+          : add_review_fix(
+                cx, finding, title,
+                str_format(cx->arena, "AMD %s; check that this is right for AMD GPUs", choice));
+  fix->edits = rewritten.edits;
   VEC_EACH (const Edit, edit, &reconciled.edits) VEC_PUSH(cx->arena, &fix->edits, *edit);
-  fix->requirements = steered.requirements;
+  fix->requirements = rewritten.requirements;
 }
 
 /* False unless AMD does best where it is, with the macros that nvcc gives to host code. */
@@ -266,8 +180,8 @@ static bool keep_portable_branch(const Chain *self, Obstacles *obstacles) {
       device_branches(self, (Model){OLDEST_USED_ARCH, MODEL_VERSION, true}) == now;
   if (!has_portable_versions(self->cx, first_of(self, now)->branch, is_for_gpus_too)) return false;
   for (size_t i = 0; i < self->count; i++)
-    if (!(now >> i & 1)) obstacles_leave_branch(obstacles, self->branches[i].branch);
-  report_chain(self, SEVERITY_HINT, STR(", whose macros serve both host and device code"));
+    if (!(now >> i & 1)) obstacles_skip_branch(obstacles, self->branches[i].branch);
+  report_chain(self, SEVERITY_HINT, STR(", whose macros work in both host and device code"));
   return true;
 }
 
@@ -282,19 +196,19 @@ static void check_chain(Chain *self, Obstacles *obstacles) {
   }
   Model model, usual = {MODEL_ARCH, MODEL_VERSION, true};
   if (find_model(self, false, &model) || (is_optional(self) && find_model(self, true, &model))) {
-    steer(self, obstacles, model);
+    follow_model(self, obstacles, model);
     return;
   }
   uint32_t lost = device_branches(self, (Model){NEWEST_ARCH, MODEL_VERSION, true}) & self->blocked;
   if (self->compares && lost && !(unported_branches(self) & self->blocked))
     report_chain(
         self, SEVERITY_WARNING,
-        str_format(self->cx->arena,
-                   " and leaves the work undone. The branch that does it %s: write one for "
-                   "AMD",
-                   first_of(self, lost)->obstacle.ptr));
+        str_format(
+            self->cx->arena,
+            " and the work is not done. The branch that does it %s, so write a branch for AMD",
+            first_of(self, lost)->obstacle.ptr));
   else
-    steer(self, obstacles, usual);
+    follow_model(self, obstacles, usual);
 }
 
 static bool compares_guard(RuleContext *cx, const Directive *directive) {
@@ -304,13 +218,12 @@ static bool compares_guard(RuleContext *cx, const Directive *directive) {
     int before = binary_precedence(token_kind(source, id - 1));
     int after = binary_precedence(token_kind(source, id + 1));
     int logical = binary_precedence(TOK_AND);
-    if ((before > logical || after > logical) && guard_kinds_in(cx, (Span){id, id + 1}))
-      return true;
+    if ((before > logical || after > logical) && guard_kinds_in(cx, span_of(id))) return true;
   }
   return false;
 }
 
-/* False for an #if that is none of ours, or that somebody has fitted to HIP already. */
+/* False for an #if that tests none of nvcc's macros, or that already mentions HIP. */
 static bool read_chain(Chain *self, uint32_t first_branch) {
   RuleContext *cx = self->cx;
   const Source *source = cx->source;
@@ -339,7 +252,7 @@ void check_guards(RuleContext *cx) {
   const Source *source = cx->source;
   Obstacles obstacles = {0};
   DevicePass device_pass = {0};
-  /* By their ends: an inner #if may clear the way for the one around it. */
+  /* By their ends: an inner #if may remove an obstacle from the one around it. */
   for (size_t i = 1; i < source->directives.len; i++) {
     const Directive *end = &source->directives.items[i];
     uint32_t last_branch = end[-1].branch;

@@ -2,15 +2,15 @@
 #include "rules/conditionals/rewrite_condition.h"
 #include "rules/rename_fix.h"
 
-/* `driverVersion < CUDART_VERSION`: the other side comes from HIP, so it is on HIP's scale. */
-static bool meets_run_time_value(RuleContext *cx, TokenId use) {
+/* `driverVersion < CUDART_VERSION`: the other operand comes from HIP, so it is on HIP's scale. */
+static bool is_compared_with_run_time_value(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   int before = binary_precedence(token_kind(source, use - 1));
   int after = binary_precedence(token_kind(source, use + 1));
   int equality = binary_precedence(TOK_EQ), order = binary_precedence(TOK_LT);
   if (before > order || after > order || (before < equality && after < equality)) return false;
-  Span other = before >= equality ? (Span){postfix_start(source, use - 1), use - 1}
-                                  : (Span){use + 2, postfix_end(source, use + 2)};
+  Span other =
+      before >= equality ? operand_before(source, use - 1) : operand_after(source, use + 1);
   return !constant_value(cx->file, other).is_known && !is_all_capitals(span_text(source, other)) &&
          !token_in_directive(source, use);
 }
@@ -22,18 +22,23 @@ static void check_use(RuleContext *cx, TokenId use, const GuardMacro *macro) {
   if (is_operand_of_defined(source, use)) return;
   Range range = token_range(source, use);
   Finding *finding =
-      report(cx, directive ? SEVERITY_WARNING : SEVERITY_ERROR, range, "%s is undefined in HIP%s",
+      report(cx, directive ? SEVERITY_WARNING : SEVERITY_ERROR, range,
+             "%s is undefined in HIP%s. Replace it with a value that HIP builds have",
              macro->name.ptr, directive ? ", so an #if that uses this macro reads 0 here" : "");
   finding->subject = macro->name;
-  if (str_in(macro->name, "CUDART_VERSION CUDA_VERSION") && meets_run_time_value(cx, use)) {
-    Fix *fix = add_review_fix(cx, finding, STR("Replace with HIP_VERSION"),
-                              STR("HIP counts versions as major * 10000000 + minor * 100000"));
+  if (str_in(macro->name, "CUDART_VERSION CUDA_VERSION") &&
+      is_compared_with_run_time_value(cx, use)) {
+    Fix *fix = add_review_fix(
+        cx, finding, STR("Replace with HIP_VERSION"),
+        STR("HIP_VERSION is major * 10000000 + minor * 100000; check this comparison"));
     fix_replace(cx->arena, fix, range, STR("HIP_VERSION"));
     return;
   }
-  Str check = macro->kind == GUARD_ARCH ? STR("AMD now passes for an sm_80 GPU")
-                                        : STR("HIP now passes for CUDA 12.6");
-  fix_stand_in(cx, add_review_fix(cx, finding, STR("Use a stand-in value"), check), use, macro);
+  Str check = macro->kind == GUARD_ARCH
+                  ? STR("AMD now counts as an sm_80 GPU; check the code that this selects")
+                  : STR("HIP now counts as CUDA 12.6; check the code that this selects");
+  fix_substitute_value(cx, add_review_fix(cx, finding, STR("Use a fixed value on AMD"), check), use,
+                       macro);
 }
 
 static void check(RuleContext *cx) {

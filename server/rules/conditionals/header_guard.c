@@ -13,8 +13,8 @@ static void add_test(RuleContext *cx, Fix *fix, TokenId use, const char *guard) 
   const Directive *directive = source_directive_of(source, use);
   Span test = {use, use + 1};
   if (!is_ifdef(source, directive))
-    test = token_kind(source, use - 1) == TOK_LPAREN ? (Span){use - 2, token_skip(source, use - 1)}
-                                                     : (Span){use - 1, use + 1};
+    test = is_preceded_by(source, use, TOK_LPAREN) ? (Span){use - 2, token_skip(source, use - 1)}
+                                                   : (Span){use - 1, use + 1};
   bool is_whole = test.first == directive->operands.first && test.end == directive->operands.end;
   const char *form = str_ends_with(token_text(source, directive->keyword), STR("ndef"))
                          ? "$0 && !defined(%s)"
@@ -32,7 +32,7 @@ static bool is_tested(const Source *source, const Directive *directive, TokenId 
 static void check(RuleContext *cx) {
   const Source *source = cx->source;
   for (size_t i = 0; source->branches.len > 1 && i < COUNT_OF(HEADER_GUARDS); i++) {
-    /* `#ifndef X` above `#define X`: the file stands in for the header. */
+    /* `#ifndef X` above `#define X`: the file replaces the header. */
     if (directive_on(source, DIRECTIVE_DEFINE, HEADER_GUARDS[i].cuda)) continue;
     EACH_USE (use, source, HEADER_GUARDS[i].cuda) {
       const Directive *directive = source_directive_of(source, use);
@@ -41,8 +41,8 @@ static void check(RuleContext *cx) {
       if (tests_too(source, directive, HEADER_GUARDS[i].hip)) continue;
       Finding *finding =
           report(cx, SEVERITY_WARNING, token_range(source, use),
-                 "%s comes from a CUDA header, so on AMD this test finds that header missing",
-                 HEADER_GUARDS[i].cuda.ptr);
+                 "%s is defined by a CUDA header, so it is undefined on AMD. Also test %s",
+                 HEADER_GUARDS[i].cuda.ptr, HEADER_GUARDS[i].hip);
       Fix *fix =
           add_safe_fix(cx, finding, str_format(cx->arena, "Also test %s", HEADER_GUARDS[i].hip));
       add_test(cx, fix, use, HEADER_GUARDS[i].hip);

@@ -56,7 +56,7 @@ static bool is_only_for_device(RuleContext *cx, const Directive *define, uint32_
 }
 
 /* Another #if may give the host pass its own version of what `name` declares. */
-static bool has_rival(RuleContext *cx, TokenId name, uint32_t branch) {
+static bool has_other_version(RuleContext *cx, TokenId name, uint32_t branch) {
   const Source *source = cx->source;
   const Branch *branches = source->branches.items;
   VisibleVec declarations = lookup_declared(cx->file, token_text(source, name));
@@ -82,7 +82,7 @@ bool host_can_enter(RuleContext *cx, uint32_t branch) {
   TokenKind last = span_is_empty(code) ? TOK_SEMICOLON : token_kind(cx->source, code.end - 1);
   if (last != TOK_SEMICOLON && last != TOK_RBRACE) return false;
   for (TokenId id = code.first; id < code.end; id++)
-    if (token_is_identifier(cx->source, id) && has_rival(cx, id, branch)) return false;
+    if (token_is_identifier(cx->source, id) && has_other_version(cx, id, branch)) return false;
   Directives all = directives_in(cx->source, branch);
   for (const Directive *directive = all.first; directive < all.end; directive++)
     if (directive->kind == DIRECTIVE_UNDEF || includes_own_header(cx->source, directive) ||
@@ -176,11 +176,16 @@ static bool is_only_in_device_pass(RuleContext *cx, const DevicePass *self, Str 
   return declarations.len > 0;
 }
 
-bool device_pass_serves(RuleContext *cx, const DevicePass *self, uint32_t branch) {
+bool depends_on_device_pass(RuleContext *cx, const DevicePass *self, uint32_t branch) {
   Span code = branch_code(cx->source, branch);
   for (TokenId id = code.first; self->has_branch && id < code.end; id++)
     if (token_is_identifier(cx->source, id) &&
         (self->has_include || is_only_in_device_pass(cx, self, token_text(cx->source, id))))
       return true;
   return false;
+}
+
+bool has_directives(const Source *source, uint32_t branch) {
+  Directives all = branch ? directives_in(source, branch) : (Directives){0};
+  return all.first != all.end;
 }

@@ -1,19 +1,26 @@
 /*
- * Clang parses host and device code in both of its passes, where nvcc does not. So what an #if
+ * Clang parses host and device code in both of its passes, whereas nvcc does not. So what an #if
  * outside a function declares must serve both kinds of code, in each pass.
  */
 #pragma once
 
 #include "rules/context.h"
 
-/* Whether the #if stands between two declarations, outside any function. */
+/* Of one #if: the branches that just one pass takes, or 0. */
+typedef struct {
+  uint32_t device, host;
+} PassBranches;
+
+/* Whether the branch contains a directive; false for branch 0. */
+bool has_directives(const Source *source, uint32_t branch);
+
+/* Whether the #if is between two declarations, outside any function. */
 bool is_between_declarations(const Source *source, uint32_t first_branch);
 
 /* Host code loses nothing without the branch: it has only device functions, if anything. */
 bool host_can_leave(const Source *source, uint32_t branch);
 
-/* Host code keeps its meaning with the branch: it has declarations, and no macro that is a switch.
- */
+/* Host code keeps its meaning with the branch: it only declares, and sets no feature macro. */
 bool host_can_enter(RuleContext *cx, uint32_t branch);
 
 /*
@@ -23,14 +30,14 @@ bool host_can_enter(RuleContext *cx, uint32_t branch);
  */
 bool has_portable_versions(RuleContext *cx, uint32_t fallback, bool is_for_gpus_too);
 
-/* The branches, so far in the file, that are outside functions and that only the device pass takes.
- */
+/* The branches seen so far that are outside functions and that only the device pass takes. */
 typedef struct {
   bool *has_branch; /* for each branch; NULL while there is none */
   bool has_include;
 } DevicePass;
 
+/* `self` starts zeroed. */
 void device_pass_add(RuleContext *cx, DevicePass *self, uint32_t branch);
 
 /* Whether the branch may use something that those declare, so that the host pass must stay out. */
-bool device_pass_serves(RuleContext *cx, const DevicePass *self, uint32_t branch);
+bool depends_on_device_pass(RuleContext *cx, const DevicePass *self, uint32_t branch);

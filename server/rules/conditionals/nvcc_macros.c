@@ -88,7 +88,7 @@ static Value build_value(void *self, const Source *source, TokenId name) {
     return value_known(build->is_unported ? 0 : value_in(macro, build->model, build->pass));
   macro = guard_alias(build->cx, token_text(source, name));
   if (!macro) return constant_value(build->cx->file, (Span){name, name + 1});
-  /* The alias has a finding of its own, whose fix gives it the stand-in's value. */
+  /* The alias has a finding of its own, whose fix gives it the model's value. */
   Model model = build->is_unported ? (Model){MODEL_ARCH, MODEL_VERSION, true} : build->model;
   return value_known(value_in(macro, model, build->pass));
 }

@@ -15,21 +15,23 @@ typedef struct {
   bool is_from_header; /* so that a host compiler sees it too */
   /* For a version: the part of CUDART_VERSION that it is, as `version % modulus / divisor`. */
   int modulus, divisor;
-  int own_version; /* of a library that counts otherwise: its value in CUDA 12.6 */
+  int own_version; /* of a library with its own numbering: its value in CUDA 12.6 */
 } GuardMacro;
 
 extern const GuardMacro GUARD_MACROS[];
 extern const size_t GUARD_MACRO_COUNT;
 
-/* What the support piece `cuda_stand_ins` says that AMD stands for. */
+/* The architecture and version that AMD counts as. The piece `cuda_stand_ins` has the same values.
+ */
 enum { MODEL_ARCH = 800, MODEL_VERSION = 12060 };
 
 enum { NEWEST_ARCH = 1200 };
 
-/* NULL also for one that the project or a -D defines. */
+/* NULL for any other name, and for a macro that the project or a -D defines. */
 const GuardMacro *guard_macro(RuleContext *cx, Str name);
 
-/* An NVIDIA set-up whose branches AMD could take. Zero leaves the macros undefined. */
+/* An NVIDIA GPU and CUDA version whose branches AMD could take. Zero leaves the macros undefined.
+ */
 typedef struct {
   int arch, version;
   bool has_compiler;

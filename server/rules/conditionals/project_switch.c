@@ -2,15 +2,16 @@
 
 static void check(RuleContext *cx) {
   const Source *source = cx->source;
-  Map told = {0};
+  Map reported = {0};
   for (size_t i = 1; i < source->branches.len; i++) {
     TokenId name = cx->file->parsed.vendor_branches[i].project_switch;
     Str macro = token_text(source, name);
-    if (!name || !map_add(cx->arena, &told, macro) || lookup_declared(cx->file, macro).len)
+    if (!name || !map_add(cx->arena, &reported, macro) || lookup_declared(cx->file, macro).len)
       continue;
     Finding *finding =
         report(cx, SEVERITY_HINT, token_range(source, name),
-               "hipls takes %.*s to be defined in the AMD build, and leaves the other branch alone",
+               "hipls assumes that the AMD build defines %.*s, and does not port the other branch. "
+               "Define it in that build, and add it to the `defines` setting",
                STR_ARG(macro));
     finding->subject = macro;
   }

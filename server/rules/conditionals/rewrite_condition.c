@@ -9,7 +9,7 @@ typedef struct {
   Fix *fix;
   uint32_t branch;
   const Directive *directive;
-  Steering steering;
+  ConditionGoal goal;
 } Rewrite;
 
 /* The passes in which a test holds, as bits. */
@@ -19,7 +19,7 @@ typedef struct {
 } Outcome;
 
 static Value holds(const Rewrite *self, Span test, Pass pass, bool is_unported) {
-  Build build = {self->cx, self->steering.model, pass, is_unported};
+  Build build = {self->cx, self->goal.model, pass, is_unported};
   World world = build_world(&build);
   return is_ifdef(self->cx->source, self->directive)
              ? evaluate_branch(self->cx->source, self->branch, &world)
@@ -29,7 +29,7 @@ static Value holds(const Rewrite *self, Span test, Pass pass, bool is_unported) 
 static Outcome outcome_of(const Rewrite *self, Span test) {
   Outcome outcome = {true};
   for (Pass pass = 0; pass < PASS_COUNT; pass++) {
-    bool follows_device = self->steering.is_device_only && pass == PASS_HOST;
+    bool follows_device = self->goal.is_device_only && pass == PASS_HOST;
     Value now = holds(self, test, pass, true);
     Value wanted = holds(self, test, follows_device ? PASS_DEVICE : pass, false);
     outcome.is_known &= now.is_known && wanted.is_known;
@@ -54,7 +54,7 @@ static bool has_operator(const Source *source, Span span, TokenKind kind) {
   return false;
 }
 
-static void steer_test(const Rewrite *self, Span test, Outcome outcome, bool is_in_conjunction) {
+static void rewrite_test(const Rewrite *self, Span test, Outcome outcome, bool is_in_conjunction) {
   Arena *arena = self->cx->arena;
   const Source *source = self->cx->source;
   unsigned to_add = outcome.wanted & ~outcome.now, to_remove = outcome.now & ~outcome.wanted;
@@ -63,21 +63,22 @@ static void steer_test(const Rewrite *self, Span test, Outcome outcome, bool is_
   if (to_remove)
     pattern = str_format(arena, "%s && !%s", has_operator(source, test, TOK_OR) ? "($0)" : "$0",
                          test_for(to_remove, ~outcome.wanted));
-  /* Compilers warn of an && that stands bare beside an ||. */
+  /* Compilers warn of an && without parentheses beside an ||. */
   bool is_conjunction = to_remove || has_operator(source, test, TOK_AND);
   if (to_add)
     pattern = str_format(arena, is_conjunction ? "(%s) || %s" : "%s || %s", pattern.ptr,
                          test_for(to_add, outcome.wanted));
   bool is_part =
       test.first != self->directive->operands.first || test.end != self->directive->operands.end;
-  bool is_enclosed = token_kind(source, test.first - 1) == TOK_LPAREN &&
+  bool is_enclosed = is_preceded_by(source, test.first, TOK_LPAREN) &&
                      token_partner(source, test.first - 1) == test.end;
   if (is_part && !is_enclosed && (to_add != 0) == is_in_conjunction)
     pattern = str_format(arena, "(%s)", pattern.ptr);
   fix_wrap_test(arena, self->fix, source, test, pattern);
 }
 
-void fix_stand_in(RuleContext *cx, Fix *fix, TokenId use, const GuardMacro *macro) {
+void fix_substitute_value(RuleContext *cx, Fix *fix, TokenId use, const GuardMacro *macro) {
+  assert(macro->kind != GUARD_COMPILER);
   Str text = macro->kind == GUARD_ARCH ? STR("HIPLS_CUDA_ARCH")
              : macro->modulus <= 1000  ? str_format(cx->arena, "(HIPLS_CUDA_VERSION %% %d / %d)",
                                                     macro->modulus, macro->divisor)
@@ -93,12 +94,12 @@ void fix_stand_in(RuleContext *cx, Fix *fix, TokenId use, const GuardMacro *macr
 }
 
 /* A comparison with a value that only the build knows. */
-static void use_stand_ins(const Rewrite *self, Span test) {
+static void substitute_values(const Rewrite *self, Span test) {
   const Source *source = self->cx->source;
   for (TokenId id = test.first; id < test.end; id++) {
     const GuardMacro *macro = guard_macro(self->cx, token_text(source, id));
     if (macro && macro->kind != GUARD_COMPILER && !is_operand_of_defined(source, id))
-      fix_stand_in(self->cx, self->fix, id, macro);
+      fix_substitute_value(self->cx, self->fix, id, macro);
   }
 }
 
@@ -119,14 +120,14 @@ static bool is_pure(const Rewrite *self, Span test) {
   const Source *source = self->cx->source;
   for (TokenId id = test.first; id < test.end; id++) {
     if (token_kind(source, id) != TOK_NAME || token_is(source, id, "defined")) continue;
-    Span name = {id, id + 1};
+    Span name = span_of(id);
     if (!guard_kinds_in(self->cx, name) && !constant_value(self->cx->file, name).is_known)
       return false;
   }
   return guard_kinds_in(self->cx, test) && outcome_of(self, test).is_known;
 }
 
-static void steer_expression(const Rewrite *self, Span span, int depth) {
+static void rewrite_expression(const Rewrite *self, Span span, int depth) {
   const Source *source = self->cx->source;
   if (depth > DEEPEST || !guard_kinds_in(self->cx, span)) return;
   TokenKind operation = has_operator(source, span, TOK_OR) ? TOK_OR : TOK_AND;
@@ -134,33 +135,33 @@ static void steer_expression(const Rewrite *self, Span span, int depth) {
   if (terms.len == 1 && !is_pure(self, span)) {
     while (token_kind(source, span.first) == TOK_NOT) span.first++;
     if (token_kind(source, span.first) == TOK_LPAREN && token_skip(source, span.first) == span.end)
-      steer_expression(self, span_inside(source, span.first), depth + 1);
+      rewrite_expression(self, span_inside(source, span.first), depth + 1);
     else
-      use_stand_ins(self, span);
+      substitute_values(self, span);
     return;
   }
   for (size_t i = 0; i < terms.len; i++) {
     Span run = terms.items[i];
     if (!is_pure(self, run)) {
-      steer_expression(self, run, depth + 1);
+      rewrite_expression(self, run, depth + 1);
       continue;
     }
     while (i + 1 < terms.len && is_pure(self, terms.items[i + 1])) run.end = terms.items[++i].end;
-    steer_test(self, run, outcome_of(self, run), operation == TOK_AND);
+    rewrite_test(self, run, outcome_of(self, run), operation == TOK_AND);
   }
 }
 
-void steer_branch(RuleContext *cx, Fix *fix, uint32_t branch, Steering steering) {
+void rewrite_condition(RuleContext *cx, Fix *fix, uint32_t branch, ConditionGoal goal) {
   const Source *source = cx->source;
   Rewrite self = {cx, fix, branch,
-                  &source->directives.items[source->branches.items[branch].directive], steering};
+                  &source->directives.items[source->branches.items[branch].directive], goal};
   Span condition = self.directive->operands;
   if (self.directive->kind == DIRECTIVE_ELSE || !guard_kinds_in(cx, condition)) return;
-  if (steering.must_exclude)
+  if (goal.must_exclude)
     fix_wrap_test(cx->arena, fix, source, condition,
                   has_operator(source, condition, TOK_OR)
                       ? STR("($0) && !defined(__HIP_PLATFORM_AMD__)")
                       : STR("$0 && !defined(__HIP_PLATFORM_AMD__)"));
   else
-    steer_expression(&self, condition, 0);
+    rewrite_expression(&self, condition, 0);
 }
