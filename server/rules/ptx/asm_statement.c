@@ -31,10 +31,10 @@ static void add_item(RuleContext *cx, AsmStatement *statement, Span tokens, unsi
     statement->is_well_formed = false;
 }
 
-/* The name or declarator that `asm("symbol")` labels stands right before it. */
+/* The name or declarator that `asm("symbol")` labels comes right before it. */
 static bool is_label(const Source *source, TokenId keyword) {
   TokenId before = keyword - 1;
-  if (token_in_directive(source, keyword) || token_kind(source, keyword + 1) != TOK_LPAREN ||
+  if (token_in_directive(source, keyword) || !is_followed_by(source, keyword, TOK_LPAREN) ||
       token_partner(source, keyword + 1) != keyword + 3)
     return false;
   if (token_kind(source, before) == TOK_RPAREN) before = token_skip_back(source, before);
@@ -67,9 +67,9 @@ bool asm_statement_at(RuleContext *cx, TokenId keyword, AsmStatement *statement)
   return !span_is_empty(statement->text);
 }
 
-static const PtxType *type_spelt(Str words) {
+static const PtxType *type_named(Str words) {
   static const struct {
-    const char *spellings, *type;
+    const char *names, *type;
   } TYPES[] = {
       {"unsigned unsignedint uint uint32_t std::uint32_t", "u32"},
       {"int int32_t std::int32_t", "s32"},
@@ -79,26 +79,24 @@ static const PtxType *type_spelt(Str words) {
       {"longlong longlongint int64_t std::int64_t", "s64"},
   };
   for (size_t i = 0; i < COUNT_OF(TYPES); i++)
-    if (str_in(words, TYPES[i].spellings)) return ptx_type(str_from(TYPES[i].type));
+    if (str_in(words, TYPES[i].names)) return ptx_type(str_from(TYPES[i].type));
   return NULL;
 }
 
 /* The type of a local integer that is declared plainly, which spares the translation a cast. */
 static const PtxType *declared_type(RuleContext *cx, Span expression) {
   const Source *source = cx->source;
-  TokenId name =
-      expression.end == expression.first + 1 && token_is_identifier(source, expression.first)
-          ? local_declaration_of(cx->file, expression.first)
-          : 0;
+  TokenId use = sole_identifier(source, expression);
+  TokenId name = use ? local_declaration_of(cx->file, use) : 0;
   if (!name || token_in_directive(source, name)) return NULL;
   TokenId end = name - (token_kind(source, name - 1) == TOK_AMP);
-  /* Passes the earlier names of `unsigned a, b`. */
+  /* Skips the earlier names of `unsigned a, b`. */
   bool is_statement = token_kind(source, source->tokens[name].parent) == TOK_LBRACE;
   while (is_statement && token_kind(source, end - 1) == TOK_COMMA &&
          token_is_identifier(source, end - 2))
     end -= 2;
   TokenId first = end;
-  while (token_kind(source, first - 1) == TOK_NAME || token_kind(source, first - 1) == TOK_SCOPE)
+  while (is_preceded_by(source, first, TOK_NAME) || is_preceded_by(source, first, TOK_SCOPE))
     first--;
   if (!source_branch_within(source,
                             source_branch_at(source, source->tokens[expression.first].start),
@@ -107,7 +105,7 @@ static const PtxType *declared_type(RuleContext *cx, Span expression) {
   StrBuf words = {cx->arena};
   for (TokenId at = first; at < end; at++)
     if (!token_is(source, at, "const")) strbuf_add(&words, token_text(source, at));
-  return type_spelt(strbuf_str(&words));
+  return type_named(strbuf_str(&words));
 }
 
 static bool is_pure(const Source *source, Span expression) {

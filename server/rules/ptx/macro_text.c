@@ -38,7 +38,7 @@ static Str substitute(Expander *self, const Source *source, Span tokens,
       self->is_complete = false;
     } else {
       Str argument = arguments->items[index];
-      bool is_pasted = before == TOK_PASTE || token_kind(source, at + 1) == TOK_PASTE;
+      bool is_pasted = before == TOK_PASTE || is_followed_by(source, at, TOK_PASTE);
       strbuf_add(&out, before == TOK_HASH ? quoted(arena, argument)
                        : is_pasted        ? argument
                                           : expand(self, argument, depth + 1));
@@ -85,7 +85,7 @@ static Str expand(Expander *self, Str text, int depth) {
       strbuf_add_char(&out, ' ');
     Str word = token_text(source, at);
     const Declared *declared = token_kind(source, at) == TOK_NAME ? find_macro(self, word) : NULL;
-    bool is_called = token_kind(source, at + 1) == TOK_LPAREN && token_partner(source, at + 1);
+    bool is_called = is_followed_by(source, at, TOK_LPAREN) && token_partner(source, at + 1);
     if (!declared || (declared->parameters.len && !is_called)) {
       strbuf_add(&out, word);
     } else if (depth >= DEEPEST_MACRO || ++self->expansions > MOST_EXPANSIONS) {
@@ -156,7 +156,7 @@ static void add_uses_in(Expander *self, MacroUses *uses, const Source *source, S
   EACH_USE (use, source, name) {
     const Directive *outer = source_directive_of(source, use);
     if (outer && (outer->kind != DIRECTIVE_DEFINE || use < outer->body.first)) continue;
-    self->is_complete &= token_kind(source, use + 1) == TOK_LPAREN && uses->len < MOST_USES &&
+    self->is_complete &= is_followed_by(source, use, TOK_LPAREN) && uses->len < MOST_USES &&
                          ++self->expansions < MOST_EXPANSIONS;
     if (!self->is_complete) return;
     if (!outer || !names_a_parameter(source, outer, span_inside(source, use + 1))) {

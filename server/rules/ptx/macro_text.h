@@ -17,7 +17,7 @@ typedef struct {
 } Literal;
 
 /*
- * `arguments` are for the macro that `tokens` stand in, and may be NULL. Of a macro with several
+ * `arguments` are for the macro that contains `tokens`, and may be NULL. Of a macro with several
  * definitions, `variant` numbers the one to take.
  */
 Literal literal_text(RuleContext *cx, Span tokens, const MacroArguments *arguments, size_t variant);

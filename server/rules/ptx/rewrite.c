@@ -14,7 +14,8 @@ static TokenId enclosing_parenthesis(const Source *source, TokenId id) {
 }
 
 bool is_kept_for_nvidia(const Source *source, TokenId keyword) {
-  return token_kind(source, keyword - 1) == TOK_LPAREN && token_is(source, keyword - 2, ON_NVIDIA);
+  return is_preceded_by(source, keyword, TOK_LPAREN) &&
+         follows_word(source, token_before(source, keyword), ON_NVIDIA);
 }
 
 /* Whether only blanks and a comment that ends there follow `offset` on its line. */
@@ -77,6 +78,7 @@ static Str chosen_pattern(RuleContext *cx, const Translation *translation, size_
 
 void rewrite_statement(RuleContext *cx, Fix *fix, const AsmStatement *statement,
                        const Translation *translation) {
+  assert(!translation->problem.len && translation->lines.len);
   const Source *source = cx->source;
   Range range = span_range(source, statement->tokens);
   RangeVec kept = {0};

@@ -3,10 +3,11 @@
 
 #include "rules/ptx/asm_statement.h"
 
-/* Where #if cannot stand, these macros of the piece `vendor_choice` choose. */
+/* Where an #if is not allowed, these macros of the piece `vendor_choice` choose. */
 #define ON_AMD "HIPLS_ON_AMD"
 #define ON_NVIDIA "HIPLS_ON_NVIDIA"
 
+/* Adds the edit and its requirements to `fix`. The translation must have no `problem`. */
 void rewrite_statement(RuleContext *cx, Fix *fix, const AsmStatement *statement,
                        const Translation *translation);
 

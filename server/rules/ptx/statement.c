@@ -90,7 +90,7 @@ bool inline_ptx_at(RuleContext *cx, TokenId keyword, bool in_gpu_file, InlinePtx
 static Translation unreadable(const InlinePtx *ptx, const char *why) {
   VEC_EACH (const PtxStatement, statement, &ptx->program)
     if (ptx_advice(statement))
-      return (Translation){.culprit = statement->spelling,
+      return (Translation){.failed_instruction = statement->mnemonic,
                            .problem = str_from(ptx_advice(statement))};
   return (Translation){.problem = str_from(why)};
 }
@@ -153,12 +153,11 @@ static Translation translate_use(RuleContext *cx, const InlinePtx *ptx,
   Literal literal = literal_text(cx, statement->text, arguments, 0);
   AsmOperandVec operands = {0};
   if (!literal.is_complete)
-    return unreadable(ptx,
-                      "Its text comes from macros that hipls cannot work out: write it in C++");
+    return unreadable(ptx, "Its text comes from macros that hipls cannot expand. Write it in C++");
   if (source_crosses_branches(cx->source, span_range(cx->source, statement->tokens)))
-    return unreadable(ptx, "An #if divides the statement: give each branch a whole one");
+    return unreadable(ptx, "An #if divides the statement. Give each branch a complete statement");
   if (!asm_operands(cx, statement, arguments, &operands))
-    return unreadable(ptx, "hipls cannot read its operands or their constraints: write it in C++");
+    return unreadable(ptx, "hipls cannot read its operands or their constraints. Write it in C++");
   PtxScope before = *scope;
   Translation out = translate_text(cx, statement, literal.text, &operands, scope, shares_state);
   for (size_t variant = 1; literal.has_more_variants && !out.problem.len; variant++) {
@@ -168,7 +167,7 @@ static Translation translate_use(RuleContext *cx, const InlinePtx *ptx,
         translate_text(cx, statement, literal.text, &operands, &unused, shares_state);
     if (!literal.is_complete || variant == MOST_VARIANTS || !translations_agree(&out, &other))
       return unreadable(
-          ptx, "A macro in its text has definitions that differ in meaning: write it in C++");
+          ptx, "A macro in its text has definitions that differ in meaning. Write it in C++");
   }
   return out;
 }
@@ -212,7 +211,7 @@ static Translation translate_uses(RuleContext *cx, const InlinePtx *ptx) {
     if (one.problem.len) return one;
     if (one.takes_carry || one.leaves_carry || one.uses_scope)
       return unreadable(ptx,
-                        "It shares a carry or a register with other statements: write them in C++");
+                        "It shares a carry or a register with other statements. Write them in C++");
     add_case(cx, &all, condition, &one);
     strbuf_format(&any, "%s(%s)", any.len ? " || " : "", condition.ptr);
   }

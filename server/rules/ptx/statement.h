@@ -13,7 +13,8 @@ typedef struct {
   Translation translation;
 } InlinePtx;
 
-/* False for anything but PTX that an AMD build would stumble over. */
+/* Fills in `*ptx`, except for `translation`. False unless this is PTX that an AMD build compiles.
+ */
 bool inline_ptx_at(RuleContext *cx, TokenId keyword, bool in_gpu_file, InlinePtx *ptx);
 
 /* Sets `translation`; see ptx_translate(). */

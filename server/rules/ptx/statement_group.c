@@ -2,7 +2,7 @@
 
 typedef VEC(InlinePtx) InlinePtxVec;
 
-static int compare_sites(const void *a, const void *b) {
+static int compare_positions(const void *a, const void *b) {
   return compare_sizes(((const InlinePtx *)a)->statement.tokens.first,
                        ((const InlinePtx *)b)->statement.tokens.first);
 }
@@ -14,7 +14,7 @@ static InlinePtxVec find_statements(RuleContext *cx, bool in_gpu_file) {
   for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
     EACH_USE (keyword, cx->source, KEYWORDS[i])
       if (inline_ptx_at(cx, keyword, in_gpu_file, &ptx)) VEC_PUSH(cx->arena, &statements, ptx);
-  VEC_SORT(&statements, compare_sites);
+  VEC_SORT(&statements, compare_positions);
   return statements;
 }
 
@@ -22,15 +22,15 @@ static bool uses_carry(const InlinePtx *ptx) {
   return ptx->translation.reads_carry || ptx->translation.writes_carry;
 }
 
-bool run_binds(const StatementGroup *run, const InlinePtx *ptx) {
-  return run->shares_state && (uses_carry(ptx) || ptx->translation.uses_scope);
+bool shares_with_group(const StatementGroup *group, const InlinePtx *ptx) {
+  return group->shares_state && (uses_carry(ptx) || ptx->translation.uses_scope);
 }
 
 /* Whether a function or macro that may touch the carry is called among `tokens`. */
 static bool calls_project(RuleContext *cx, Span tokens) {
   const Source *source = cx->source;
   for (TokenId at = tokens.first; at < tokens.end; at++) {
-    if (!token_is_identifier(source, at) || token_kind(source, at + 1) != TOK_LPAREN) continue;
+    if (!token_is_identifier(source, at) || !is_followed_by(source, at, TOK_LPAREN)) continue;
     if (is_member_access(source, at) || lookup_declared(cx->file, token_text(source, at)).len)
       return true;
   }
@@ -43,10 +43,10 @@ typedef struct {
   bool is_read;
 } CarryFlow;
 
-static CarryFlow carry_flow(RuleContext *cx, const StatementGroup *run) {
+static CarryFlow carry_flow(RuleContext *cx, const StatementGroup *group) {
   CarryFlow flow = {0};
   const InlinePtx *last = NULL;
-  for (const InlinePtx *ptx = run->first; ptx < run->end; ptx++) {
+  for (const InlinePtx *ptx = group->first; ptx < group->end; ptx++) {
     if (!uses_carry(ptx)) continue;
     if (ptx->translation.takes_carry)
       flow.enters |= !last || calls_project(cx, (Span){last->statement.tokens.end,
@@ -67,64 +67,67 @@ static void move_carry_to_memory(RuleContext *cx, Translation *translation) {
           "it must use hipls_carry_flag()");
 }
 
-static void refuse_bound(const StatementGroup *run, const char *why) {
-  for (InlinePtx *ptx = run->first; ptx < run->end; ptx++)
-    if ((run_binds(run, ptx) || ptx->translation.uses_scope) && !ptx->translation.problem.len)
+static void refuse_sharing(const StatementGroup *group, const char *why) {
+  for (InlinePtx *ptx = group->first; ptx < group->end; ptx++)
+    if ((shares_with_group(group, ptx) || ptx->translation.uses_scope) &&
+        !ptx->translation.problem.len)
       ptx->translation.problem = str_from(why);
 }
 
-/* Each statement was tried alone; one that does not stand alone makes them all share. */
-static void share_state(RuleContext *cx, StatementGroup *run) {
-  bool shares = run->keeps_carry_in_memory, has_failed = false, uses_scope = false;
-  for (const InlinePtx *ptx = run->first; ptx < run->end; ptx++)
+/* Each statement was translated alone. If one depends on another, all are translated together. */
+static void share_state(RuleContext *cx, StatementGroup *group) {
+  bool shares = group->keeps_carry_in_memory, has_failed = false, uses_scope = false;
+  for (const InlinePtx *ptx = group->first; ptx < group->end; ptx++)
     shares |= ptx->translation.takes_carry || ptx->translation.uses_scope ||
               ptx->translation.lacks_register;
   if (!shares) return;
-  run->shares_state = true;
-  for (InlinePtx *ptx = run->first; ptx < run->end; ptx++) {
-    inline_ptx_translate(cx, ptx, &run->scope, true);
-    if (run->keeps_carry_in_memory && uses_carry(ptx)) move_carry_to_memory(cx, &ptx->translation);
-    has_failed |= run_binds(run, ptx) && ptx->translation.problem.len;
+  group->shares_state = true;
+  for (InlinePtx *ptx = group->first; ptx < group->end; ptx++) {
+    inline_ptx_translate(cx, ptx, &group->scope, true);
+    if (group->keeps_carry_in_memory && uses_carry(ptx))
+      move_carry_to_memory(cx, &ptx->translation);
+    has_failed |= shares_with_group(group, ptx) && ptx->translation.problem.len;
     uses_scope |= ptx->translation.uses_scope;
   }
-  if (run->scope.depth || (uses_scope && !run->first->body))
-    refuse_bound(run,
-                 "Its braces or registers reach beyond this function or macro: write it in C++");
+  if (group->scope.depth || (uses_scope && !group->first->body))
+    refuse_sharing(group,
+                   "Its braces or registers reach beyond this function or macro. Write it in C++");
   else if (has_failed)
-    refuse_bound(run, "It shares a carry or a register with a statement that has no translation");
+    refuse_sharing(group, "It shares a carry or a register with a statement that has no "
+                          "translation. Write both in C++");
 }
 
-RunVec runs_find(RuleContext *cx) {
+StatementGroupVec statement_groups_find(RuleContext *cx) {
   bool in_gpu_file = is_gpu_code(cx);
   InlinePtxVec statements = find_statements(cx, in_gpu_file);
   /* PTX may be the only sign that a file is for the GPU. */
   if (statements.len && !in_gpu_file) statements = find_statements(cx, true);
-  RunVec runs = {0};
+  StatementGroupVec groups = {0};
   VEC_EACH (InlinePtx, ptx, &statements) {
     inline_ptx_translate(cx, ptx, &(PtxScope){0}, false);
-    if (runs.len && ptx->body && ptx->body == ptx[-1].body)
-      VEC_LAST(&runs)->end++;
+    if (groups.len && ptx->body && ptx->body == ptx[-1].body)
+      VEC_LAST(&groups)->end++;
     else
-      VEC_PUSH(cx->arena, &runs, (StatementGroup){ptx, ptx + 1});
+      VEC_PUSH(cx->arena, &groups, (StatementGroup){ptx, ptx + 1});
   }
   bool enters_any = false;
-  VEC_EACH (const StatementGroup, run, &runs) enters_any |= carry_flow(cx, run).enters;
-  VEC_EACH (StatementGroup, run, &runs) {
-    /* A last carry is idle in a chain of additions, but is the whole point of a lone `add.cc`. */
-    CarryFlow flow = carry_flow(cx, run);
-    run->keeps_carry_in_memory = flow.enters || (flow.leaves && (enters_any || !flow.is_read));
-    share_state(cx, run);
+  VEC_EACH (const StatementGroup, group, &groups) enters_any |= carry_flow(cx, group).enters;
+  VEC_EACH (StatementGroup, group, &groups) {
+    /* A last carry is unused in a chain of additions, but is the whole point of a lone `add.cc`. */
+    CarryFlow flow = carry_flow(cx, group);
+    group->keeps_carry_in_memory = flow.enters || (flow.leaves && (enters_any || !flow.is_read));
+    share_state(cx, group);
   }
-  return runs;
+  return groups;
 }
 
-StrVec run_declarations(Arena *arena, const StatementGroup *run) {
+StrVec group_declarations(Arena *arena, const StatementGroup *group) {
   StrVec lines = {0};
   bool has_carry = false;
-  for (const InlinePtx *ptx = run->first; ptx < run->end; ptx++) has_carry |= uses_carry(ptx);
-  if (has_carry && !run->keeps_carry_in_memory)
+  for (const InlinePtx *ptx = group->first; ptx < group->end; ptx++) has_carry |= uses_carry(ptx);
+  if (has_carry && !group->keeps_carry_in_memory)
     VEC_PUSH(arena, &lines, STR("unsigned " PTX_CARRY " = 0"));
-  VEC_EACH (const PtxRegister, shared, &run->scope.outliving)
+  VEC_EACH (const PtxRegister, shared, &group->scope.outliving)
     VEC_PUSH(arena, &lines, str_format(arena, "%s %s = 0", shared->type->cxx, shared->local.ptr));
   return lines;
 }

@@ -1,4 +1,4 @@
-/* The PTX statements of one function or macro, which may hand on a carry or a register. */
+/* The PTX statements of one function or macro, which may pass on a carry or a register. */
 #pragma once
 
 #include "rules/ptx/statement.h"
@@ -10,13 +10,13 @@ typedef struct {
   bool keeps_carry_in_memory;
 } StatementGroup;
 
-typedef VEC(StatementGroup) RunVec;
+typedef VEC(StatementGroup) StatementGroupVec;
 
-/* Every PTX statement of the file, translated. */
-RunVec runs_find(RuleContext *cx);
+/* Every PTX statement of the file, translated, in the order of the text and in the rule's arena. */
+StatementGroupVec statement_groups_find(RuleContext *cx);
 
-/* Whether the statement's fix is one with those of the others that share state. */
-bool run_binds(const StatementGroup *run, const InlinePtx *ptx);
+/* Whether the statement shares state with others of its group, so that their fixes go together. */
+bool shares_with_group(const StatementGroup *group, const InlinePtx *ptx);
 
 /* The locals that those statements share. */
-StrVec run_declarations(Arena *arena, const StatementGroup *run);
+StrVec group_declarations(Arena *arena, const StatementGroup *group);

@@ -15,7 +15,7 @@ static TokenId condition_over(const Source *source, TokenId call) {
     before = block ? block - 1 : 0;
   }
   TokenId open = token_kind(source, before) == TOK_RPAREN ? token_partner(source, before) : 0;
-  return open && token_is(source, open - 1, "if") ? open : 0;
+  return open && follows_word(source, open, "if") ? open : 0;
 }
 
 /* Unlike `found_lane` or `source_lane`, which may be the same in all lanes. */
@@ -65,9 +65,10 @@ static void check_uses(RuleContext *cx, Str name) {
     if (!splits_warp(warp_uses, span_inside(source, open))) continue;
     Finding *finding =
         report(cx, SEVERITY_WARNING, token_range(source, use),
-               "on AMD the branches of this `if` run one after the other, so this call "
-               "never meets the one in the `else`; make one call outside the branch");
-    add_related(cx, finding, token_range(source, other), STR("the other lanes call it here"));
+               "On AMD the branches of this `if` run one after the other, so this call never meets "
+               "the one in the `else`. Make a single call outside the `if`");
+    add_related(cx, finding, token_range(source, other),
+                STR("The other lanes make their call here"));
   }
 }
 

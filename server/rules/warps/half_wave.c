@@ -24,7 +24,8 @@ static void check(RuleContext *cx) {
           blocks = constant_value(cx->file, sizes.items[0]);
     if (threads.is_known && threads.number == 32 && !(blocks.is_known && blocks.number == 1))
       report(cx, SEVERITY_HINT, span_range(cx->source, sizes.items[1]),
-             "blocks of 32 threads leave half of each 64-lane wavefront idle");
+             "Blocks of 32 threads leave half of each 64-lane wavefront idle. If the kernel allows "
+             "it, launch a multiple of 64 threads");
   }
 }
 

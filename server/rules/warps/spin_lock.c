@@ -6,25 +6,23 @@ enum { DEEPEST = 16 };
 /* `if (threadIdx.x == 0)` and its like let one lane through, which then waits for no other. */
 static bool picks_one_lane(const Source *source, Span condition) {
   for (TokenId at = condition.first; at < condition.end; at++)
-    if ((token_kind(source, at) == TOK_EQ && token_is(source, at + 1, "0")) ||
-        (token_kind(source, at) == TOK_NOT && token_is(source, at + 1, "threadIdx")))
+    if (match_sequence(source, at, "== 0") || match_sequence(source, at, "! threadIdx"))
       return true;
   return false;
 }
 
 static bool runs_in_one_lane(const Source *source, TokenId statement) {
-
   TokenId at = statement;
   for (int depth = 0; at && depth < DEEPEST; depth++, at = source->tokens[at].parent) {
-    TokenId open = token_kind(source, at - 1) == TOK_RPAREN ? token_partner(source, at - 1) : 0;
-    if (open && token_is(source, open - 1, "if") &&
-        picks_one_lane(source, span_inside(source, open)))
+    TokenId open = is_preceded_by(source, at, TOK_RPAREN) ? token_partner(source, at - 1) : 0;
+    if (follows_word(source, open, "if") && picks_one_lane(source, span_inside(source, open)))
       return true;
   }
   return false;
 }
 
-/* A loop that retries an update reads a new value on each turn; a lock's compares constants. */
+/* A loop that retries an update reads a new value in each iteration; a lock's compares constants.
+ */
 static bool takes_lock(RuleContext *cx, TokenId atomic) {
   Call call = call_at(cx->arena, cx->source, atomic);
   return call.arguments.len >= 2 && constant_value(cx->file, call.arguments.items[1]).is_known;
@@ -34,11 +32,11 @@ static bool takes_lock(RuleContext *cx, TokenId atomic) {
 static TokenId waiting_loop(const Source *source, TokenId atomic) {
   TokenId open = source->tokens[atomic].parent;
   for (int depth = 0;
-       token_kind(source, open) == TOK_LPAREN && !token_is(source, open - 1, "while"); depth++)
+       token_kind(source, open) == TOK_LPAREN && !follows_word(source, open, "while"); depth++)
     open = depth < DEEPEST ? source->tokens[open].parent : 0;
   if (token_kind(source, open) != TOK_LPAREN) return 0;
   TokenId loop = open - 1;
-  if (token_kind(source, loop - 1) != TOK_RBRACE) return loop;
+  if (!is_preceded_by(source, loop, TOK_RBRACE)) return loop;
   TokenId before_block = token_skip_back(source, loop - 1);
   return token_keyword(source, before_block) == KW_DO ? before_block : loop;
 }
@@ -55,9 +53,10 @@ static void check(RuleContext *cx) {
           !takes_lock(cx, use) || runs_in_one_lane(source, loop))
         continue;
       report(cx, SEVERITY_WARNING, token_range(source, use),
-             "this loop can hang on AMD: a lane that gets the lock cannot go on until the other "
-             "lanes of its wavefront leave the loop. Do the work and unlock inside the loop, or "
-             "let one lane take the lock");
+             "This loop can hang on AMD, because the lane that gets the lock cannot continue until "
+             "the other lanes of its wavefront leave the loop. Use an atomic operation instead of "
+             "the lock, or lock, work and unlock inside a loop that all lanes leave together, on "
+             "`__any(!done)`");
     }
 }
 

@@ -9,7 +9,7 @@ static bool compiles(RuleContext *cx, const Call *call) {
          (str_is(mask, "__activemask()") || str_in(mask, "~0ull ~0ULL ~0ul ~0UL"));
 }
 
-static bool has_stand_in(RuleContext *cx) {
+static bool has_own_syncwarp(RuleContext *cx) {
   VisibleVec declarations = lookup_declared(cx->file, STR("__syncwarp"));
   if (declarations.len == 0) return false;
   VEC_EACH (const Visible, seen, &declarations)
@@ -22,7 +22,7 @@ static bool has_stand_in(RuleContext *cx) {
 static void check(RuleContext *cx) {
   const Source *source = cx->source;
   if (!source_first_use(source, STR("__syncwarp"))) return;
-  bool is_own = has_stand_in(cx);
+  bool is_own = has_own_syncwarp(cx);
   EACH_USE (use, source, STR("__syncwarp")) {
     bool is_toolkit = is_compiled_use(&cx->file->parsed, use) && is_toolkit_use(cx, use) &&
                       !is_declaration(cx->file, use);
@@ -32,9 +32,12 @@ static void check(RuleContext *cx) {
     Range range = token_range(source, use);
     Finding *finding =
         cx->options->rocm.version < VERSION(7, 0)
-            ? report(cx, SEVERITY_ERROR, range, "%s has no __syncwarp",
+            ? report(cx, SEVERITY_ERROR, range,
+                     "%s has no __syncwarp. Use hipls_syncwarp, which the fix adds",
                      options_rocm_name(cx->arena, cx->options).ptr)
-            : report(cx, SEVERITY_ERROR, range, "HIP's __syncwarp refuses a 32-bit mask");
+            : report(
+                  cx, SEVERITY_ERROR, range,
+                  "HIP's __syncwarp needs a 64-bit mask. Use hipls_syncwarp, which the fix adds");
     Fix *fix = add_safe_fix(cx, finding, STR("Use hipls_syncwarp"));
     fix_replace(cx->arena, fix, range, STR("hipls_syncwarp"));
     fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("warp_barrier"), range.start);

@@ -10,7 +10,9 @@ static void check_warp_size(RuleContext *cx) {
     LaneDecision decision = warp_use_group(warp_uses, warp_use)->decision;
     if (has_64_lanes && (decision == LANES_KEEP || decision == LANES_UNSURE)) continue;
     Range range = span_range(cx->source, warp_use->span);
-    Finding *finding = report(cx, SEVERITY_ERROR, range, "warpSize is no constant from ROCm 7.0");
+    Finding *finding = report(
+        cx, SEVERITY_ERROR, range,
+        "warpSize is not a compile-time constant in ROCm 7.0 and later. Use a macro for the size");
     bool is_32 = !has_64_lanes && decision == LANES_KEEP;
     Fix *fix = is_32 ? add_safe_fix(cx, finding, STR("Use HIPLS_WARP_SIZE"))
                      : add_review_fix(cx, finding, STR("Use HIPLS_WAVE_SIZE"),
@@ -28,11 +30,13 @@ static void check_macro(RuleContext *cx, Str name) {
     Range range = token_range(source, use);
     if (source_function_of(source, use) && !in_device_code(cx->file, use)) {
       report(cx, SEVERITY_WARNING, range,
-             "in host code %.*s does not tell the GPU's lanes; ask hipDeviceGetAttribute for "
-             "hipDeviceAttributeWarpSize",
+             "In host code, %.*s is not the wavefront size of the GPU in use. Call "
+             "hipDeviceGetAttribute with hipDeviceAttributeWarpSize",
              STR_ARG(name));
     } else {
-      Finding *finding = report(cx, SEVERITY_HINT, range, "%.*s is deprecated", STR_ARG(name));
+      Finding *finding =
+          report(cx, SEVERITY_HINT, range, "%.*s is deprecated. Use HIPLS_WAVE_SIZE in device code",
+                 STR_ARG(name));
       finding->is_deprecated = true;
       Fix *fix = add_review_fix(cx, finding, STR("Use HIPLS_WAVE_SIZE"),
                                 STR("check that host code does not rely on this value"));

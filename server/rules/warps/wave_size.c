@@ -6,35 +6,36 @@
 #include "rules/warps/analysis/value_origin.h"
 
 #define KEEP_TITLE "Keep warps of 32 lanes"
+#define KEEP_ADVICE KEEP_TITLE ", or adapt the code to 64"
 
-/* The fixes of one group. An edit with no finding of its own rides on the group's last one. */
+/* The fixes of one group. An edit with no finding of its own joins the group's last fix. */
 typedef struct {
   uint32_t keep_group, follow_group;
   Fix *keep, *follow;
-  VEC(const WarpUse *) riders;
+  VEC(const WarpUse *) unreported;
   Range reported; /* the rest of the last line that has a warning about arithmetic */
-} Offer;
+} GroupFixes;
 
 static Str call_message(RuleContext *cx, const WarpUse *warp_use, Severity *severity) {
   const WarpFunction *function = warp_use->function;
   const char *name = function->name.ptr;
   if (!hip_has_function(cx, function) || warp_use->mask == MASK_NARROW) *severity = SEVERITY_ERROR;
   if (!hip_has_function(cx, function))
-    return str_format(cx->arena, "%s has no %s, and its warps would be wavefronts of 64 lanes",
+    return str_format(cx->arena, "%s has no %s, and a wavefront can have 64 lanes. " KEEP_ADVICE,
                       options_rocm_name(cx->arena, cx->options).ptr, name);
   if (warp_use->mask == MASK_NARROW)
-    return str_format(cx->arena,
-                      "HIP's %s refuses a 32-bit mask, and a wider one would %s a wavefront of 64 "
-                      "lanes",
-                      name, warp_use->has_width ? "have to name" : "make it span");
+    return str_format(
+        cx->arena, "HIP's %s needs a 64-bit mask, and a wavefront can have 64 lanes. " KEEP_ADVICE,
+        name);
   if (warp_use->mask == MASK_WIDENED)
     return str_format(cx->arena,
-                      "the mask of %s was meant for 32 lanes; HIP traps unless it names exactly "
-                      "the active lanes of a wavefront of 64",
+                      "The mask of %s covers 32 lanes, but HIP traps unless it has exactly the "
+                      "active lanes of a 64-lane wavefront. " KEEP_ADVICE,
                       name);
   if (needs_sync_macro(cx, function)) *severity = SEVERITY_ERROR;
-  return str_format(cx->arena, "%s %s a wavefront of 64 lanes, where CUDA has 32", name,
-                    function->gives == GIVES_LANE ? "counts through" : "spans");
+  return str_format(cx->arena,
+                    "%s %s a wavefront of up to 64 lanes, whereas a CUDA warp has 32. " KEEP_ADVICE,
+                    name, function->gives == GIVES_LANE ? "numbers the lanes of" : "spans");
 }
 
 static Str message_for(RuleContext *cx, const WarpUse *warp_use, const CallGroup *call_group,
@@ -46,48 +47,49 @@ static Str message_for(RuleContext *cx, const WarpUse *warp_use, const CallGroup
   if (warp_use->kind == WARP_USE_CALL) return call_message(cx, warp_use, severity);
   if (warp_use->kind >= WARP_USE_ARITHMETIC && warp_use->message.len && call_group->unported.len &&
       call_group->decision == LANES_KEEP)
-    return str_format(cx->arena, "%.*s; it stays right if you port %.*s too",
+    return str_format(cx->arena, "%.*s. This code stays correct if you port %.*s too",
                       STR_ARG(warp_use->message), STR_ARG(path_name(call_group->unported)));
-  if (warp_use->kind != WARP_USE_WARP_SIZE) return warp_use->message;
+  if (warp_use->kind != WARP_USE_WARP_SIZE)
+    return warp_use->message.len ? str_concat(cx->arena, warp_use->message, STR(". " KEEP_ADVICE))
+                                 : warp_use->message;
   const RocmTarget *rocm = &cx->options->rocm;
-  if (warp_use->cannot_follow && (rocm->and_later || rocm->version >= VERSION(7, 0))) {
-    *severity = SEVERITY_ERROR;
-    return STR("warpSize is no constant from ROCm 7.0, and is 64 on some GPUs");
-  }
   if (warp_use->cannot_follow) {
-    *severity = SEVERITY_WARNING;
-    return STR("warpSize is 64 on some GPUs, and no constant from ROCm 7.0");
+    *severity =
+        rocm->and_later || rocm->version >= VERSION(7, 0) ? SEVERITY_ERROR : SEVERITY_WARNING;
+    return STR("warpSize is 64 on some GPUs, and is not a compile-time constant in ROCm 7.0 and "
+               "later. " KEEP_ADVICE);
   }
-  return has_32 ? STR("warpSize is 64 on some GPUs, while the code around it counts on 32 lanes")
-                : STR("warpSize is 64 on some GPUs; ported code keeps CUDA's warps of 32 lanes");
+  return has_32 ? STR("warpSize is 64 on some GPUs, but the code around it assumes 32 "
+                      "lanes. " KEEP_ADVICE)
+                : STR("warpSize is 64 on some GPUs, whereas it is 32 in CUDA. " KEEP_ADVICE);
 }
 
-static void add_edits(RuleContext *cx, const Offer *offer, const WarpUse *warp_use) {
-  if (offer->keep) fix_keep_lanes(cx, offer->keep, warp_use);
-  if (offer->follow) fix_follow_wave(cx, offer->follow, warp_use);
+static void add_edits(RuleContext *cx, const GroupFixes *fixes, const WarpUse *warp_use) {
+  if (fixes->keep) fix_keep_lanes(cx, fixes->keep, warp_use);
+  if (fixes->follow) fix_follow_wave(cx, fixes->follow, warp_use);
 }
 
 static void add_fixes(RuleContext *cx, Finding *finding, const CallGroup *call_group,
-                      Offer *offer) {
-  if (!offer->keep_group) {
-    offer->keep_group = new_group(cx);
-    offer->follow_group = new_group(cx);
+                      GroupFixes *fixes) {
+  if (!fixes->keep_group) {
+    fixes->keep_group = new_group(cx);
+    fixes->follow_group = new_group(cx);
   }
   Str keep = STR(KEEP_TITLE);
-  if (call_group->decision == LANES_KEEP) offer->keep = add_safe_fix(cx, finding, keep);
+  if (call_group->decision == LANES_KEEP) fixes->keep = add_safe_fix(cx, finding, keep);
   if (call_group->decision == LANES_UNSURE)
-    offer->keep = add_review_fix(
+    fixes->keep = add_review_fix(
         cx, finding, keep,
-        STR("check that callers, launches and warp-size constants also count 32 lanes"));
-  if (offer->keep) offer->keep->group = offer->keep_group;
-  if (call_group->cannot_follow || !(call_group->traits & TRAIT_SENSITIVE || !offer->keep)) return;
-  offer->follow = add_review_fix(
+        STR("check that callers, launches and warp-size constants also assume 32 lanes"));
+  if (fixes->keep) fixes->keep->group = fixes->keep_group;
+  if (call_group->cannot_follow || !(call_group->traits & TRAIT_SENSITIVE || !fixes->keep)) return;
+  fixes->follow = add_review_fix(
       cx, finding, STR("Work on whole wavefronts, of 32 or 64 lanes"),
-      STR("check that blocks hold whole wavefronts, and that nothing else counts on 32 lanes"));
-  offer->follow->group = offer->follow_group;
+      STR("check that blocks hold whole wavefronts, and that nothing else assumes 32 lanes"));
+  fixes->follow->group = fixes->follow_group;
   /* That makes the file HIP, whose warpSize a later port leaves alone. */
   if (!warp_uses_of(cx)->is_hip)
-    fix_require(cx->arena, offer->follow, REQUIRES_RUNTIME, STR(RUNTIME_HEADER),
+    fix_require(cx->arena, fixes->follow, REQUIRES_RUNTIME, STR(RUNTIME_HEADER),
                 finding->range.start);
 }
 
@@ -99,29 +101,29 @@ static Range rest_of_line(Str text, uint32_t offset) {
 }
 
 static void report_use(RuleContext *cx, const WarpUse *warp_use, const CallGroup *call_group,
-                       Offer *offer) {
+                       GroupFixes *fixes) {
   Severity severity;
   Str message = message_for(cx, warp_use, call_group, &severity);
   Range range = span_range(cx->source, warp_use->span);
   bool is_arithmetic = warp_use->kind >= WARP_USE_ARITHMETIC;
-  bool is_repeat = is_arithmetic && range_contains(offer->reported, range);
+  bool is_repeat = is_arithmetic && range_contains(fixes->reported, range);
   if (message.len == 0 || is_repeat) {
-    VEC_PUSH(cx->arena, &offer->riders, warp_use);
+    VEC_PUSH(cx->arena, &fixes->unreported, warp_use);
     return;
   }
-  if (is_arithmetic) offer->reported = rest_of_line(cx->source->text, range.start);
+  if (is_arithmetic) fixes->reported = rest_of_line(cx->source->text, range.start);
   Finding *finding = report_text(cx, severity, range, message);
-  /* No edit here can tell the unseen function how wide a warp is. */
+  /* No edit here can change the warp size of a function in a header that was not found. */
   if (is_arithmetic && (warp_uses_of(cx)->graph.traits[warp_use->node] & TRAIT_UNSEEN_CALL)) return;
-  if (warp_use->stands_alone && call_group->decision == LANES_MIXED) {
+  if (warp_use->has_narrow_width && call_group->decision == LANES_MIXED) {
     fix_keep_lanes(cx, add_safe_fix(cx, finding, STR(KEEP_TITLE)), warp_use);
     return;
   }
-  add_fixes(cx, finding, call_group, offer);
-  add_edits(cx, offer, warp_use);
+  add_fixes(cx, finding, call_group, fixes);
+  add_edits(cx, fixes, warp_use);
 }
 
-/* No support function can halve such a group. */
+/* No support function can split a coalesced group into warps of 32. */
 static void report_coalesced_masks(RuleContext *cx) {
   const Source *source = cx->source;
   TokenId done = 0;
@@ -134,11 +136,11 @@ static void report_coalesced_masks(RuleContext *cx) {
          at = source->tokens[at].link) {
       TokenId mask = receiver_of(source, at),
               local = mask ? local_declaration_of(cx->file, mask) : 0;
-      if (local && token_kind(source, at + 1) == TOK_DOT &&
-          str_in(token_text(source, at + 2), "ballot match_any match_all") &&
+      if (local && is_followed_by(source, at, TOK_DOT) &&
+          str_in(token_text(source, member_of(source, at)), "ballot match_any match_all") &&
           type_bits(source, declared_type(source, local)) == 32)
-        report(cx, SEVERITY_WARNING, span_range(source, (Span){at, at + 3}),
-               "a coalesced group can have 64 threads, but this mask is kept in 32 bits; use "
+        report(cx, SEVERITY_WARNING, span_range(source, (Span){at, member_of(source, at) + 1}),
+               "A coalesced group can have 64 threads, but this mask is stored in 32 bits. Use "
                "tiled_partition<32>, or 64-bit masks and the group's own ranks");
     }
   }
@@ -150,14 +152,14 @@ static void check(RuleContext *cx) {
   report_lockstep(cx);
   report_coalesced_masks(cx);
   if (warp_uses->uses.len == 0) return;
-  Offer *offers = ARENA_ARRAY(cx->arena, Offer, warp_uses->graph.count);
+  GroupFixes *group_fixes = ARENA_ARRAY(cx->arena, GroupFixes, warp_uses->graph.count);
   VEC_EACH (const WarpUse, warp_use, &warp_uses->uses) {
     const CallGroup *call_group = warp_use_group(warp_uses, warp_use);
-    if (warp_use_is_in_question(warp_uses, warp_use))
-      report_use(cx, warp_use, call_group, &offers[call_group - warp_uses->call_groups]);
+    if (warp_use_needs_attention(warp_uses, warp_use))
+      report_use(cx, warp_use, call_group, &group_fixes[call_group - warp_uses->call_groups]);
   }
-  for (const Offer *offer = offers; offer < offers + warp_uses->graph.count; offer++)
-    VEC_EACH (const WarpUse *const, rider, &offer->riders) add_edits(cx, offer, *rider);
+  for (const GroupFixes *fixes = group_fixes; fixes < group_fixes + warp_uses->graph.count; fixes++)
+    VEC_EACH (const WarpUse *const, warp_use, &fixes->unreported) add_edits(cx, fixes, *warp_use);
 }
 
 const Rule rule_wave_size = {

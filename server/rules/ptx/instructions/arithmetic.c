@@ -255,7 +255,7 @@ static Expr fill_pattern(Emitter *self, const Operation *operation, unsigned ele
 static Expr compute(Emitter *self, const Operation *operation, unsigned element) {
   Expr value = fill_pattern(self, operation, element);
   if (operation->flushes) value = flush_subnormal(self, value);
-  if (operation->saturates) value = clamp_to_unit(self, value);
+  if (operation->saturates) value = saturate_float(self, value);
   if (operation->rectifies) value = rectify(self, value);
   return is_half_type(operation->type) && sees_floats(operation->row)
              ? float_to_half(self, operation->type, value)

@@ -83,7 +83,7 @@ static void translate_select(Emitter *self, bool by_sign) {
   const PtxType *type = self->types[0];
   bool flushes = by_sign && self->types[1] == F32 && take_flag(self, "ftz");
   Expr test = read_compared(self, 3, by_sign ? self->types[1] : PREDICATE, flushes);
-  /* Only one side is evaluated, so each counts as a second use. */
+  /* Only one of the two values is evaluated, so each counts as a second use. */
   read_at(self, 1, type);
   read_at(self, 2, type);
   write_operand(self, operand_at(self, 0), type,

@@ -57,7 +57,7 @@ static Expr to_halves(Emitter *self, const PtxType *to, const PtxType *from, boo
     if (from == to) value = round_to_whole(self, value, false);
     if (is_integer_type(from)) value = expr_primary(self, "(float)%s", expr_tight(self, value));
     if (rectifies) value = rectify(self, value);
-    if (saturates) value = clamp_to_unit(self, value);
+    if (saturates) value = saturate_float(self, value);
     if (stays_finite) {
       emit_support(self, "ptx_float");
       value = expr_primary(self, "hipls_limit(%s, %s)", value.text.ptr,
@@ -135,7 +135,7 @@ static Expr convert(Emitter *self, const PtxType *to, const PtxType *from) {
   value = to_float(self, to, from, value);
   if (flushes && type_is(from, "f64")) emit_review(self, FLUSHES_EARLIER);
   if (flushes && to == F32 && from != F32) value = flush_subnormal(self, value);
-  return take_flag(self, "sat") ? clamp_to_unit(self, value) : value;
+  return take_flag(self, "sat") ? saturate_float(self, value) : value;
 }
 
 bool translate_conversion(Emitter *self) {

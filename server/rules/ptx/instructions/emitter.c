@@ -12,16 +12,16 @@ void emit_fail(Emitter *self, const char *format, ...) {
   if (self->out->problem.len) return;
   FORMATTED(problem, format);
   self->out->problem = problem;
-  self->out->culprit = self->at ? self->at->spelling : STR("");
+  self->out->failed_instruction = self->at ? self->at->mnemonic : STR("");
 }
 
 void emit_unsupported(Emitter *self) {
-  emit_fail(self, "hipls has no translation for this form: write it in C++");
+  emit_fail(self, "hipls has no translation for this form. Write it in C++");
 }
 
 void emit_unknown_register(Emitter *self, Str name) {
   self->out->lacks_register = true;
-  emit_fail(self, "`%.*s` is no register that this function declares", STR_ARG(name));
+  emit_fail(self, "`%.*s` is not a register that this function declares", STR_ARG(name));
 }
 
 void emit_review(Emitter *self, const char *check) {
@@ -172,12 +172,12 @@ static Expr read_constant(Emitter *self, Str text, const PtxType *type, bool is_
   uint64_t number;
   int radix = text.len > 2 && text.ptr[0] == '0' ? to_lower(text.ptr[1]) : 0;
   if (radix == 'f' || radix == 'd') {
-    const PtxType *spelt = ptx_type_of(PTX_FLOAT, radix == 'f' ? 32 : 64);
+    const PtxType *written = ptx_type_of(PTX_FLOAT, radix == 'f' ? 32 : 64);
     Expr bits = expr_primary(self, "0x%.*s", STR_ARG(str_skip(text, 2)));
     if (!integer_value(bits.text, &number)) emit_unsupported(self);
     if (type->kind != PTX_FLOAT) return cast(self, type, bits);
-    Expr value = reinterpret(self, spelt, U64, bits);
-    return spelt == type ? value : cast(self, type, value);
+    Expr value = reinterpret(self, written, U64, bits);
+    return written == type ? value : cast(self, type, value);
   }
   Expr value = {str_copy(self->arena, text), integer_value(text, &number)};
   if (type->kind == PTX_PREDICATE) return value;
@@ -187,7 +187,8 @@ static Expr read_constant(Emitter *self, Str text, const PtxType *type, bool is_
     emit_unsupported(self);
   if (!value.is_primary && type->kind != PTX_FLOAT && type->bits == 64 &&
       !(text.ptr[0] == '-' && integer_value(str_skip(text, 1), &number) && number <= INT32_MAX))
-    emit_fail(self, "PTX computes `%.*s` in 64 bits: write its value", STR_ARG(text));
+    emit_fail(self, "PTX computes `%.*s`  in 64 bits. Replace the expression with its value",
+              STR_ARG(text));
   bool is_plain = value.is_primary && number <= INT32_MAX && is_digit(text.ptr[text.len - 1]);
   if (value.is_primary && is_argument && type->bits >= 32 && type->kind != PTX_SIGNED) return value;
   if (is_plain && type_is(type, "s32")) return value;
@@ -292,7 +293,7 @@ Expr flush_subnormal(Emitter *self, Expr value) {
   return expr_primary(self, "hipls_ftz(%s)", value.text.ptr);
 }
 
-Expr clamp_to_unit(Emitter *self, Expr value) {
+Expr saturate_float(Emitter *self, Expr value) {
   emit_support(self, "ptx_float");
   return expr_primary(self, "hipls_sat(%s)", value.text.ptr);
 }

@@ -1,5 +1,5 @@
 /*
- * What the translators of the instruction families share. After a failure all calls still work,
+ * What the translators of each kind of instruction share. After a failure all calls still work,
  * so a translator need not check each step. A modifier that none takes fails the instruction.
  */
 #pragma once
@@ -31,7 +31,7 @@ typedef struct {
   StrVec lines;
 } Emitter;
 
-/* Each returns false when the instruction is not of its family. */
+/* Each returns false when the instruction is not of its kind. */
 bool translate_arithmetic(Emitter *self);
 bool translate_comparison(Emitter *self);
 bool translate_conversion(Emitter *self);
@@ -101,11 +101,11 @@ Expr float_to_half(Emitter *self, const PtxType *type, Expr value);
 Expr pack_halves(Emitter *self, Expr low, Expr high);
 
 #define FLUSHES_EARLIER                                                                            \
-  "a result that rounds up to the least normal float stays, where NVIDIA flushes it"
+  "a result that rounds up to the smallest normal float is kept, whereas NVIDIA flushes it to 0"
 
 /* .ftz, .sat and .relu of a float. */
 Expr flush_subnormal(Emitter *self, Expr value);
-Expr clamp_to_unit(Emitter *self, Expr value);
+Expr saturate_float(Emitter *self, Expr value);
 Expr rectify(Emitter *self, Expr value);
 
 /* What the piece `rounding` calls .rz, .rm or .rp. */

@@ -10,7 +10,7 @@ typedef struct {
   size_t count;      /* of the vector's elements */
   const char *order; /* "RELAXED"; NULL for a plain access */
   const char *scope; /* "AGENT" */
-  bool has_policy;   /* a last operand that only steers the cache */
+  bool has_policy;   /* a last operand that is only a cache hint */
 } Access;
 
 static bool take_space(Emitter *self) {
@@ -42,11 +42,14 @@ static Access take_access(Emitter *self, bool is_atomic) {
   if (access.is_shared || str_is(scope, "cta")) access.scope = "WORKGROUP";
 
   if (strcmp(access.scope, "SYSTEM") == 0 && !is_volatile)
-    emit_review(self, "the host and other GPUs see this in time only in fine-grained memory");
+    emit_review(self, "the host and other GPUs see this access promptly only in fine-grained "
+                      "memory; check the allocation");
   else if (order.len && !str_is(order, "relaxed"))
-    emit_review(self, "the lanes of a wave run in lockstep, so none may wait for another here");
+    emit_review(self,
+                "the lanes of a wavefront run in lockstep; check that none waits for another here");
   else if (access.count > 1 && !is_atomic && (is_volatile || order.len))
-    emit_review(self, "the elements are accessed one by one, so another thread may see only some");
+    emit_review(
+        self, "the elements are accessed one by one, so another thread may see only some of them");
   return access;
 }
 
@@ -69,7 +72,7 @@ static Expr read_address(Emitter *self, size_t index, bool is_shared) {
                        expr_tight(self, offset));
 }
 
-/* The operand that stands for one element. */
+/* The operand of one element. */
 static const PtxOperand *element(Emitter *self, const Access *access, size_t index, size_t which) {
   const PtxOperand *operand = operand_at(self, index);
   if (operand->kind == PTX_VECTOR && operand->parts.len == access->count)
@@ -206,7 +209,7 @@ static void translate_access(Emitter *self) {
 
 static void translate_async_copy(Emitter *self) {
   if (!take_flag(self, "async")) emit_unsupported(self);
-  emit_review(self, "the copy is made at once, so it no longer overlaps with other work");
+  emit_review(self, "the copy is now synchronous, so it no longer overlaps with other work");
   if (take_flag(self, "commit_group wait_group wait_all")) return;
   take_space(self);
   while (take_flag(self, "cg " CACHE_HINTS)) continue;

@@ -18,8 +18,9 @@ static const struct {
     {"%lanemask_gt", "hipls_lanemask_gt()", 32, NULL, "warp_lanemask"},
     {"WARP_SZ", "32u", 32},
     {"%warpid", "(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) / 32", 32,
-     "this numbers the warps of a block, and %warpid those of a multiprocessor"},
-    {"%smid", "__smid()", 32, "AMD's numbers have gaps, and can exceed multiProcessorCount"},
+     "this numbers the warps of a block, whereas %warpid numbers those of a multiprocessor"},
+    {"%smid", "__smid()", 32,
+     "AMD's compute unit IDs have gaps, and can exceed multiProcessorCount"},
     {"%clock", "(unsigned)clock64()", 32, CYCLES},
     {"%clock_hi", "(unsigned)(clock64() >> 32)", 32, CYCLES},
     {"%clock64", "(uint64_t)clock64()", 64, CYCLES},
@@ -48,9 +49,9 @@ Expr read_special_register(Emitter *self, const PtxOperand *operand, const PtxTy
     return (Expr){text, !str_contains(text, STR(" "))};
   }
   if (str_contains(name, STR("cluster")))
-    emit_fail(self, "AMD has no clusters of blocks: use blockIdx and gridDim");
+    emit_fail(self, "AMD has no clusters of blocks. Use blockIdx and gridDim");
   else if (str_in(name, "%nsmid %nwarpid %gridid %dynamic_smem_size %total_smem_size"))
-    emit_fail(self, "AMD has no %.*s: pass the value from the host", STR_ARG(name));
+    emit_fail(self, "AMD has no %.*s. Pass the value from the host", STR_ARG(name));
   else
     emit_unknown_register(self, name);
   return (Expr){STR("0"), true};

@@ -6,13 +6,16 @@ static void translate_barrier(Emitter *self) {
   Str reduction = take_flag(self, "red") ? take_modifier(self, "popc and or") : STR("");
   if (!reduction.len && !take_flag(self, "sync")) emit_unsupported(self);
   if (self->at->operands.len != (reduction.len ? 3 : 1)) {
-    emit_fail(self, "AMD has no barrier for a part of a block: restructure so that all its threads "
-                    "call __syncthreads()");
+    emit_fail(
+        self,
+        "AMD has no barrier for a part of a block. Restructure the code so that all its threads "
+        "call __syncthreads()");
     return;
   }
   uint64_t name;
   if (!constant_operand(operand_at(self, reduction.len != 0), &name) || name != 0)
-    emit_review(self, "AMD has one barrier, so all threads must reach the same ones in one order");
+    emit_review(self, "AMD has only one barrier; check that all threads reach the same barriers in "
+                      "the same order");
   if (!reduction.len) {
     emit_line(self, "__syncthreads()");
     return;
@@ -46,11 +49,15 @@ bool translate_synchronisation(Emitter *self) {
     emit_line(self, "__builtin_debugtrap()");
   } else if (str_is(opcode, "nanosleep")) {
     emit_support(self, "nanosleep");
-    emit_review(self, "the whole wave sleeps, for a time that follows the clock rate");
+    emit_review(
+        self,
+        "the whole wavefront sleeps, and the time depends on the clock rate; check the delay");
     emit_line(self, "hipls_nanosleep(%s)", read_argument(self, operand_at(self, 0), U32).text.ptr);
   } else if (str_is(opcode, "griddepcontrol")) {
     take_flag(self, "wait launch_dependents");
-    emit_review(self, "this is dropped: launch the kernels in one stream, with no overlap");
+    emit_review(
+        self,
+        "this instruction is dropped on AMD; launch the kernels in one stream, with no overlap");
   } else if (str_is(opcode, "setmaxnreg")) {
     self->taken = UINT32_MAX; /* only a hint on the use of registers */
   } else {

@@ -55,7 +55,7 @@ static void declare_registers(Emitter *self, PtxRegisterVec *declared) {
 static size_t count_labels(const PtxProgram *program, Str label) {
   size_t count = 0;
   VEC_EACH (const PtxStatement, statement, program)
-    count += statement->kind == PTX_LABEL && str_eq(statement->spelling, label);
+    count += statement->kind == PTX_LABEL && str_eq(statement->mnemonic, label);
   return count;
 }
 
@@ -65,7 +65,7 @@ static void translate_branch(Emitter *self, const PtxProgram *program) {
   if (program->len > LONGEST_WITH_BRANCHES)
     emit_unsupported(self);
   else if (expect_operands(self, 1) && count_labels(program, label) != 1)
-    emit_fail(self, "It jumps out of the statement: write the control flow in C++");
+    emit_fail(self, "It jumps out of the statement. Write the control flow in C++");
   emit_line(self, "goto %s", local_name(self, "label_", label).ptr);
 }
 
@@ -87,7 +87,7 @@ static void end_instruction(Emitter *self, bool is_alone) {
   const PtxStatement *at = self->at;
   for (size_t i = 0; i < at->modifiers.len; i++)
     if (i >= MOST_MODIFIERS || !(self->taken >> i & 1))
-      emit_fail(self, "hipls has no translation for its .%.*s: write it in C++",
+      emit_fail(self, "hipls has no translation for its .%.*s. Write it in C++",
                 STR_ARG(at->modifiers.items[i]));
   if (!at->has_semicolon) emit_fail(self, "It does not end within the statement");
   if (self->lines.len == 0) return;
@@ -120,7 +120,7 @@ static void translate_instruction(Emitter *self, const PtxProgram *program,
              translate_conversion(self) || translate_memory(self) || translate_video(self) ||
              translate_comparison(self) || translate_warp(self) ||
              translate_synchronisation(self) || translate_arithmetic(self)))
-    emit_fail(self, "hipls has no translation for it: write it in C++");
+    emit_fail(self, "hipls has no translation for it. Write it in C++");
   end_instruction(self, program->len == 1 && !self->at->guard.text.len);
 }
 
@@ -147,7 +147,7 @@ static void translate_statements(Emitter *self, const PtxProgram *program,
     case PTX_CLOSE: close_brace(self, outer_depth); break;
     case PTX_LABEL:
       add_line(self,
-               str_concat(self->arena, local_name(self, "label_", statement->spelling), STR(":")));
+               str_concat(self->arena, local_name(self, "label_", statement->mnemonic), STR(":")));
       break;
     case PTX_INSTRUCTION: translate_instruction(self, program, declared); break;
     }
@@ -202,7 +202,7 @@ static void frame(Emitter *self, const PtxProgram *program, const PtxRegisterVec
   out->lines = (StrVec){0};
   VEC_EACH (const PtxStatement, label, program)
     if (label->kind == PTX_LABEL)
-      add_line(self, local_name(self, "__label__ label_", label->spelling));
+      add_line(self, local_name(self, "__label__ label_", label->mnemonic));
   for (size_t i = 0; i < self->operands->len && self->copies_operands; i++) copy_in(self, i);
   VEC_EACH (const PtxRegister, local, declared) {
     if (has_local(&self->scope->visible, local->local) && shares_state) {

@@ -38,15 +38,15 @@ typedef struct {
 #define PTX_CARRY "ptx_carry"
 
 typedef struct {
-  /* C++ statements without the last semicolon. "$0" and so on stand for the operands. */
+  /* C++ statements without the last semicolon. "$0" and so on are the operands. */
   StrVec lines;
   bool needs_block; /* it declares names, or is no single expression */
   StrVec supports;
-  Str check;           /* how the meaning may differ; empty when it is the same */
-  Str culprit;         /* the instruction that has no translation, and then */
-  Str problem;         /* why not, or the way forward; empty when all is well */
-  bool lacks_register; /* the problem is a name that an earlier statement may declare */
-  bool takes_carry;    /* reads a carry that an earlier statement set */
+  Str check;              /* how the meaning may differ; empty when it is the same */
+  Str failed_instruction; /* the instruction that has no translation, and then */
+  Str problem;            /* why not, or what to do instead; empty when all is well */
+  bool lacks_register;    /* the problem is a name that an earlier statement may declare */
+  bool takes_carry;       /* reads a carry that an earlier statement set */
   bool reads_carry, writes_carry;
   bool leaves_carry; /* the last carry that it sets is not read here */
   bool uses_scope;   /* declares or uses PtxScope.outliving, or leaves a brace open or closes one */

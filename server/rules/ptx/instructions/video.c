@@ -72,7 +72,8 @@ static void translate_scalar(Emitter *self, Str stem) {
   bool adds = take_flag(self, "add");
   if (!expect_operands(self, adds || part.bits < 32 ? 4 : 3)) return;
   if (departs_from_manual(self, stem, part))
-    emit_review(self, "this follows the PTX manual, from which recent NVIDIA GPUs depart here");
+    emit_review(self,
+                "this follows the PTX manual, but recent NVIDIA GPUs give a different result here");
   if (!adds && !str_is(stem, "vshl") && take_flag(self, "sat")) {
     emit_support(self, "ptx_clamp");
     value =

@@ -1,5 +1,7 @@
 #include "rules/ptx/syntax/dialect.h"
 
+#include "mappings/lists/ptx_advice.h"
+
 /* With a type such as .u32 after them, these are PTX. Arm's NEON has such types too, after a v. */
 #define TYPED_OPCODES                                                                              \
   "abs activemask add addc and atom bfe bfi bfind bmsk brev clz cnot copysign cos createpolicy "   \
@@ -55,42 +57,10 @@ bool is_amd_assembly(const PtxProgram *program) {
   return false;
 }
 
-static const struct {
-  const char *opcodes, *modifiers; /* NULL modifiers: any */
-  const char *advice;
-} ADVICE[] = {
-    {"mma wmma wgmma tcgen05", NULL,
-     "AMD's matrix cores have other shapes and register layouts: rewrite the tile with rocWMMA, "
-     "or with __builtin_amdgcn_mfma_* (gfx9) and __builtin_amdgcn_wmma_* (gfx11 and later)"},
-    {"ldmatrix stmatrix movmatrix", NULL,
-     "It moves fragments in the layout of NVIDIA's tensor cores: use rocWMMA's load_matrix_sync "
-     "and store_matrix_sync, along with the mma that it feeds"},
-    {"cp", "bulk",
-     "AMD has no tensor memory accelerator: let the block's threads copy the tile, then call "
-     "__syncthreads()"},
-    {"tensormap", NULL, "AMD has no tensor memory accelerator: pass pointers and strides instead"},
-    {"mbarrier", NULL, "AMD has no barriers in shared memory: restructure around __syncthreads()"},
-    {"cp", "mbarrier", "AMD has no barriers in shared memory: restructure around __syncthreads()"},
-    {"fence", "proxy mbarrier_init",
-     "It orders asynchronous copies, which AMD lacks: remove it when you rewrite those"},
-    {"mapa getctarank clusterlaunchcontrol", NULL,
-     "AMD has no clusters of blocks: exchange the data through global memory"},
-    {"barrier fence ld st atom red cvta", "cluster shared::cluster",
-     "AMD has no clusters of blocks: exchange the data through global memory"},
-    {"bar barrier", "arrive",
-     "AMD has one barrier for the whole block, at which all wait: restructure around "
-     "__syncthreads()"},
-    {"multimem", NULL, "AMD has no multicast memory: use RCCL, or access each peer in turn"},
-    {"tex tld4 txq suld sust sured suq", NULL,
-     "Call HIP's texture and surface functions, such as tex2D and surf2Dread"},
-    {"exit ret", NULL, "AMD can only end a whole wave: return from the kernel instead"},
-    {"call", NULL, "Call the function from C++"},
-};
-
 const char *ptx_advice(const PtxStatement *statement) {
-  for (size_t i = 0; i < COUNT_OF(ADVICE); i++)
-    if (str_in(statement->opcode, ADVICE[i].opcodes) &&
-        (!ADVICE[i].modifiers || ptx_has_modifier(statement, ADVICE[i].modifiers)))
-      return ADVICE[i].advice;
+  for (size_t i = 0; i < COUNT_OF(PTX_ADVICE); i++)
+    if (str_in(statement->opcode, PTX_ADVICE[i].opcodes) &&
+        (!PTX_ADVICE[i].modifiers || ptx_has_modifier(statement, PTX_ADVICE[i].modifiers)))
+      return PTX_ADVICE[i].advice;
   return NULL;
 }

@@ -1,9 +1,9 @@
-/* Tells PTX from other assembly, and knows the way forward for what has no translation. */
+/* Tells PTX from other assembly, and has advice for instructions with no translation. */
 #pragma once
 
 #include "rules/ptx/syntax/parse.h"
 
-/* Whether the text can be nothing but PTX, wherever it stands. */
+/* Whether the text can be nothing but PTX, wherever it appears. */
 bool ptx_is_certain(const PtxProgram *program);
 
 /* `trap;` and the like, which some hosts have too. */

@@ -79,7 +79,7 @@ static Str cut_word(Str *text, const char *extra) {
   return word;
 }
 
-/* Like str_cut, but skips what stands in brackets. */
+/* Like str_cut, but skips text in brackets. */
 static Str cut_outside_brackets(Str *rest, char separator) {
   size_t end = 0;
   for (int depth = 0; end < rest->len && (depth > 0 || rest->ptr[end] != separator); end++) {
@@ -142,7 +142,7 @@ static PtxStatement parse_instruction(Arena *arena, Str text) {
     statement.guard = parse_scalar(cut_word(&text, "%$"));
     statement.guard.is_inverted = is_inverted;
   }
-  Str rest = statement.spelling = cut_word(&text, ".:");
+  Str rest = statement.mnemonic = cut_word(&text, ".:");
   size_t dot = str_find_char(str_skip(rest, 1), '.');
   statement.opcode = dot == STR_NPOS ? rest : str_slice(rest, 0, dot + 1);
   rest = str_skip(rest, statement.opcode.len + 1);
@@ -172,7 +172,7 @@ PtxProgram ptx_parse(Arena *arena, Str text) {
     } else if (cut_prefix(&text, "}") || cut_prefix(&text, "%}")) {
       VEC_PUSH(arena, &program, (PtxStatement){PTX_CLOSE});
     } else if (cut_label(&text, &label)) {
-      VEC_PUSH(arena, &program, (PtxStatement){PTX_LABEL, .spelling = label});
+      VEC_PUSH(arena, &program, (PtxStatement){PTX_LABEL, .mnemonic = label});
     } else {
       size_t before = text.len;
       Str instruction = str_cut(&text, ';');

@@ -30,7 +30,7 @@ typedef enum {
 typedef struct {
   PtxStatementKind kind;
   PtxOperand guard; /* the `p` of `@p`; its text is empty when there is none */
-  Str spelling;     /* "ld.global.u32", or the label */
+  Str mnemonic;     /* "ld.global.u32", or the label */
   Str opcode;       /* "ld" */
   StrVec modifiers; /* "global", "u32" */
   VEC(PtxOperand) operands;
@@ -39,8 +39,11 @@ typedef struct {
 
 typedef VEC(PtxStatement) PtxProgram;
 
+/* The result points into `text` and `arena`. An operand that is not understood is PTX_UNREADABLE.
+ */
 PtxProgram ptx_parse(Arena *arena, Str text);
 
+/* Whether any modifier is one of the space-separated `words`. */
 bool ptx_has_modifier(const PtxStatement *statement, const char *words);
 
 typedef enum {

@@ -1,4 +1,4 @@
-/* Uses that take a warp for 32 lanes: what lane_arithmetic.c and lane_masks.c share. */
+/* Uses that assume a warp of 32 lanes: what lane_arithmetic.c and lane_masks.c share. */
 #pragma once
 
 #include "rules/warps/analysis/warp_uses.h"
@@ -6,6 +6,7 @@
 /* The message quotes `span`, then `problem`. With no problem, the use is there for its edit. */
 WarpUse *add_assumption(WarpUses *warp_uses, WarpUseKind kind, Span span, const char *problem);
 
+/* Sets the edit that adapts the use to whole wavefronts: `text`, borrowed, replaces `span`. */
 void warp_use_follow_with(const WarpUses *warp_uses, WarpUse *warp_use, Span span, Str text);
 
 /* Something at `id` may count lanes in a way that hipls cannot convert. */

@@ -1,5 +1,5 @@
 /*
- * The nodes are a file's functions and macros, and one more for all that stands outside them. What
+ * The nodes are a file's functions and macros, and one more for all code outside them. What
  * is true of a node spreads to those that use it, and nodes that must agree on the width of a warp
  * form a group.
  */
@@ -8,7 +8,7 @@
 #include "model/parsed_file.h"
 
 typedef enum {
-  TRAIT_SENSITIVE = 1,     /* as it stands, it works on as many lanes as the wavefront has */
+  TRAIT_SENSITIVE = 1,     /* unported, it works on as many lanes as the wavefront has */
   TRAIT_NARROW = 2,        /* has CUDA's 32-bit masks, or calls what keeps 32 lanes */
   TRAIT_WIDE = 4,          /* was written with 64 lanes in mind */
   TRAIT_FOLLOWS = 8,       /* uses another file's HIP code, which follows the wavefront */
@@ -29,8 +29,10 @@ typedef struct {
   uint32_t *towards_head;
 } CallGraph;
 
+/* Borrows `parsed`. No node is marked, and each is a group of its own. */
 CallGraph call_graph_make(Arena *arena, const ParsedFile *parsed);
 
+/* The node that contains the token; less than CallGraph.count. */
 uint32_t node_of(const Source *source, TokenId id);
 
 /* Empty, and 0, for the node outside all others. */
@@ -43,9 +45,10 @@ void call_graph_mark(CallGraph *self, uint32_t node, unsigned traits);
 /* The same for the users of a constant, or of something in another file. */
 void call_graph_mark_users(CallGraph *self, Str name, unsigned traits);
 
+/* Merges the groups of two nodes. */
 void call_graph_join(CallGraph *self, uint32_t a, uint32_t b);
 
-/* The node that stands for a group. */
+/* The node that represents the node's group. */
 uint32_t call_graph_head(CallGraph *self, uint32_t node);
 
 /* In code or in a macro's body, where an AMD build may compile it. */

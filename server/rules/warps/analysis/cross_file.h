@@ -7,7 +7,7 @@ typedef struct {
   Str name, path;
   unsigned traits; /* Trait */
   bool is_kernel;
-  bool is_shim; /* the project's own stand-in on AMD for one of CUDA's warp functions */
+  bool is_shim; /* the project's own replacement on AMD for one of CUDA's warp functions */
   bool is_here;
 } Export;
 

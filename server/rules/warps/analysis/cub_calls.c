@@ -27,7 +27,7 @@ static const struct {
     {STR_INIT("LaneMaskGe"), STR_INIT("hipls_lanemask_ge"), "warp_lanemask"},
 };
 
-static bool is_of_cub(RuleContext *cx, TokenId name) {
+static bool is_cub_name(RuleContext *cx, TokenId name) {
   if (!is_compiled_use(&cx->file->parsed, name) || is_member_access(cx->source, name)) return false;
   TokenId qualifier = qualifier_of(cx->source, name);
   if (qualifier) return str_in(namespace_named(cx->file, qualifier), "cub hipcub");
@@ -37,7 +37,7 @@ static bool is_of_cub(RuleContext *cx, TokenId name) {
 
 static WarpUse *add(WarpUses *warp_uses, TokenId name, const char *problem) {
   RuleContext *cx = warp_uses->cx;
-  WarpUse *warp_use = warp_uses_add(warp_uses, WARP_USE_LIBRARY, (Span){name, name + 1});
+  WarpUse *warp_use = warp_uses_add(warp_uses, WARP_USE_LIBRARY, span_of(name));
   warp_use->message =
       str_format(cx->arena, "%.*s %s", STR_ARG(token_text(cx->source, name)), problem);
   call_graph_mark(&warp_uses->graph, warp_use->node, TRAIT_SENSITIVE);
@@ -48,7 +48,7 @@ static void add_primitive(WarpUses *warp_uses, const Primitive *primitive, Token
   RuleContext *cx = warp_uses->cx;
   const Source *source = cx->source;
   TokenId after = template_skip(source, name + 1);
-  if (!after || !is_of_cub(cx, name)) return;
+  if (!after || !is_cub_name(cx, name)) return;
   Range closer = token_range(source, after - 1);
   /* Of `>>`, the second is this template's if an argument opened the first. */
   int depth = 0;
@@ -60,8 +60,8 @@ static void add_primitive(WarpUses *warp_uses, const Primitive *primitive, Token
   }
   if (count > primitive->width) return;
   uint32_t end = depth ? closer.start + 1 : source->tokens[after - 2].end;
-  WarpUse *warp_use =
-      add(warp_uses, name, "spans the wavefront in hipCUB: 64 lanes where CUDA has 32");
+  WarpUse *warp_use = add(
+      warp_uses, name, "spans a wavefront of up to 64 lanes in hipCUB, whereas it spans 32 in CUB");
   warp_use->keep = (LaneEdit){{end, end}, STR(", 32")};
   if (count < primitive->width && primitive->algorithm)
     warp_use->keep.text = str_format(cx->arena, ", hipcub::%s, 32", primitive->algorithm);
@@ -74,15 +74,15 @@ void find_cub_uses(WarpUses *self) {
     EACH_USE (use, source, PRIMITIVES[i].name) add_primitive(self, &PRIMITIVES[i], use);
   for (size_t i = 0; i < COUNT_OF(QUERIES); i++)
     EACH_USE (use, source, QUERIES[i].name) {
-      if (!call_open(source, use) || !is_of_cub(cx, use)) continue;
+      if (!call_open(source, use) || !is_cub_name(cx, use)) continue;
       Span whole = {qualified_start(source, use), use + 1};
-      add(self, use, "counts 64 lanes in hipCUB, where CUDA has 32")->keep =
+      add(self, use, "counts up to 64 lanes in hipCUB, whereas it counts 32 in CUB")->keep =
           (LaneEdit){span_range(source, whole), QUERIES[i].kept, QUERIES[i].piece};
     }
   EACH_USE (use, source, STR("CUB_PTX_WARP_THREADS")) {
     if (!is_compiled_use(&cx->file->parsed, use) || !is_toolkit_use(cx, use)) continue;
     claim(cx, use);
-    WarpUse *warp_use = add(self, use, "is 32 in CUB; its twin in hipCUB follows the wavefront");
+    WarpUse *warp_use = add(self, use, "is 32 in CUB, but its hipCUB equivalent can be 64");
     warp_use->keep = (LaneEdit){token_range(source, use), STR("HIPLS_WARP_SIZE"), "warp_size"};
     warp_use->cannot_follow = true;
   }

@@ -20,7 +20,7 @@ static void find_sizes(Host *host, Span span, uint32_t kernel, int depth) {
     if ((!is_name && token_kind(source, id) != TOK_NUMBER) || host->is_seen[id]) continue;
     host->is_seen[id] = true;
     TokenId local = is_name ? local_declaration_of(cx->file, id) : 0;
-    if (is_name && !local && token_is(source, id - 1, "dim3")) continue;
+    if (is_name && !local && follows_word(source, id, "dim3")) continue;
     Value value = constant_value(cx->file, (Span){id, id + 1});
     if (value.is_known && value.number == 32 &&
         (!is_name || names_warp_size(token_text(source, id)))) {
@@ -28,11 +28,11 @@ static void find_sizes(Host *host, Span span, uint32_t kernel, int depth) {
       warp_use->node = kernel;
       warp_use->cannot_follow = true;
       warp_use->message =
-          STR("this sizes a launch for warps of 32 lanes, but a wavefront can have 64");
+          STR("This sizes a launch for warps of 32 lanes, but a wavefront can have 64");
       call_graph_mark(&host->warp_uses->graph, kernel, TRAIT_ASSUMES);
-    } else if (local && depth < DEEPEST && token_kind(source, local + 1) == TOK_ASSIGN) {
+    } else if (local && depth < DEEPEST && is_followed_by(source, local, TOK_ASSIGN)) {
       find_sizes(host, (Span){local + 2, statement_around(source, local).end}, kernel, depth + 1);
-    } else if (local && depth < DEEPEST && token_kind(source, local + 1) == TOK_LBRACE) {
+    } else if (local && depth < DEEPEST && is_followed_by(source, local, TOK_LBRACE)) {
       find_sizes(host, span_inside(source, local + 1), kernel, depth + 1);
     } else if (is_name && !local && depth < DEEPEST) {
       /* `dim3 block(32, 4)` reads as a call, so it is no local. */
@@ -40,7 +40,7 @@ static void find_sizes(Host *host, Span span, uint32_t kernel, int depth) {
       Span function = node_tokens(source, node_of(source, id));
       for (TokenId at = id; at > function.first && at + 512 > id && !found; at--)
         if (source->tokens[at].symbol == source->tokens[id].symbol &&
-            token_kind(source, at) == TOK_NAME && token_is(source, at - 1, "dim3"))
+            token_kind(source, at) == TOK_NAME && follows_word(source, at, "dim3"))
           found = at;
       if (found) find_sizes(host, span_inside(source, found + 1), kernel, depth + 1);
     }
@@ -97,7 +97,7 @@ static WarpUse *add(Host *host, WarpUseKind kind, Span span, const char *subject
   WarpUse *warp_use = warp_uses_add(warp_uses, kind, span);
   warp_use->message =
       str_format(warp_uses->cx->arena,
-                 "%s is 64 on some GPUs, while ported kernels keep warps of 32 lanes", subject);
+                 "%s is 64 on some GPUs, whereas CUDA kernels assume warps of 32 lanes", subject);
   if (host->launched[warp_use->node]) {
     warp_use->node = host->launched[warp_use->node] - 1;
     return warp_use;
@@ -133,7 +133,7 @@ static void add_field(Host *host, TokenId field) {
   if (is_addressed || is_discarded || is_printed(source, value) ||
       is_own_member(cx, field, value.first))
     return;
-  add(host, WARP_USE_HOST_FIELD, value, "the device's warpSize")->keep =
+  add(host, WARP_USE_HOST_FIELD, value, "The device's warpSize")->keep =
       (LaneEdit){span_range(source, value), STR("HIPLS_WARP_SIZE"), "warp_size"};
 }
 
@@ -161,7 +161,7 @@ static void add_query(Host *host, TokenId attribute) {
   Call call = call_at(cx->arena, source, callee);
   if (call.arguments.len != 3 || is_only_printed(cx, call.arguments.items[0])) return;
   WarpUse *warp_use =
-      add(host, WARP_USE_HOST_QUERY, (Span){attribute, attribute + 1}, "this attribute");
+      add(host, WARP_USE_HOST_QUERY, (Span){attribute, attribute + 1}, "This attribute");
   warp_use->call = call;
 }
 

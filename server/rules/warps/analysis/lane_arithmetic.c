@@ -1,29 +1,32 @@
-/* Walks the nodes that depend on the wavefront, in search of 32 lanes. Elsewhere a 32 is free. */
+/* Walks the nodes that depend on the wavefront, in search of 32 lanes. Elsewhere a 32 is harmless.
+ */
 #include "rules/warps/analysis/assumes_32.h"
 #include "rules/warps/analysis/lane_counts.h"
 #include "rules/warps/analysis/value_origin.h"
 
 /* The array of shared memory that has `id` as its only bound; else 0. */
 static TokenId shared_array_of(const Source *source, TokenId id) {
-  if (token_kind(source, id - 1) != TOK_LBRACKET || token_kind(source, id + 1) != TOK_RBRACKET ||
-      token_kind(source, id + 2) == TOK_LBRACKET || !token_is_identifier(source, id - 2))
+  TokenId array = token_before(source, token_before(source, id));
+  if (!token_is_identifier(source, array) || !is_preceded_by(source, id, TOK_LBRACKET) ||
+      !is_followed_by(source, id, TOK_RBRACKET) ||
+      match_sequence(source, token_after(source, id), "] ["))
     return 0;
-  return statement_has_before(source, id, "__shared__") ? id - 2 : 0;
+  return statement_has_before(source, id, "__shared__") ? array : 0;
 }
 
 /* Runs when the node's locals are known. */
 static void check_shared_array(Scan *scan, TokenId bound) {
   const Source *source = scan->source;
-  TokenId array = bound - 2;
+  TokenId array = shared_array_of(source, bound);
+  assert(array);
   Span scope = local_scope(source, array);
   for (TokenId use = source->tokens[array].link; span_has(scope, use);
        use = source->tokens[use].link) {
-    if (token_kind(source, use + 1) != TOK_LBRACKET) continue;
-    unsigned origin = origin_of(scan->warp_uses, span_inside(source, use + 1));
+    unsigned origin = origin_of(scan->warp_uses, subscript_of(source, use));
     if (!(origin & (FROM_WARP | FROM_LANE))) continue;
     WarpUse *warp_use = add_assumption(
         scan->warp_uses, WARP_USE_ARITHMETIC, (Span){array, bound + 2},
-        "has a place for each of 32 lanes or warps, but a wavefront can have 64 lanes");
+        "has one element for each of 32 lanes or warps, but a wavefront can have 64 lanes");
     warp_use_follow_with(scan->warp_uses, warp_use, (Span){bound, bound + 1}, STR("64"));
     warp_use->cannot_follow = false;
     return;
@@ -87,8 +90,8 @@ static void visit_helper(Scan *scan, TokenId use) {
 }
 
 static bool is_tile_of_32(const Source *source, TokenId id) {
-  return token_kind(source, id - 1) == TOK_LT &&
-         str_in(token_text(source, id - 2), "tiled_partition thread_block_tile");
+  return is_preceded_by(source, id, TOK_LT) &&
+         follows_word(source, token_before(source, id), "tiled_partition thread_block_tile");
 }
 
 /* A framework's macro, which may well be 64 on AMD. */
@@ -102,9 +105,8 @@ static void check_operand(Scan *scan, TokenId id, RangeVec *bounds) {
   const Source *source = scan->source;
   bool is_name = token_kind(source, id) == TOK_NAME;
   if (is_name && (is_member_access(source, id) || is_claimed(scan->cx, id))) return;
-  Value value = is_name && token_kind(source, id + 1) == TOK_LPAREN
-                    ? (Value){0}
-                    : constant_value(scan->cx->file, (Span){id, id + 1});
+  Value value =
+      is_called(source, id) ? (Value){0} : constant_value(scan->cx->file, (Span){id, id + 1});
   if (!value.is_known) {
     if (!is_name) return;
     visit_helper(scan, id);
@@ -118,7 +120,7 @@ static void check_operand(Scan *scan, TokenId id, RangeVec *bounds) {
   } else if (value.number == 32 && is_name && names_warp_size(token_text(source, id))) {
     check_warp_size_name(scan, id);
   } else if (value.number == 32 || value.number == 31 || value.number == 16 || value.number == 5) {
-    bool defines_warp_size = token_kind(source, id - 1) == TOK_ASSIGN && value.number == 32 &&
+    bool defines_warp_size = is_preceded_by(source, id, TOK_ASSIGN) && value.number == 32 &&
                              names_warp_size(token_text(source, id - 2));
     if (!defines_warp_size) check_number(scan, id, value.number);
   }
@@ -151,7 +153,7 @@ static void scan_node(Scan *scan, uint32_t node) {
 
 static bool launches(const Source *source, Span tokens) {
   for (TokenId at = tokens.first; at < tokens.end; at++)
-    if (token_kind(source, at) == TOK_SHL && token_kind(source, at + 1) == TOK_LT) return true;
+    if (token_kind(source, at) == TOK_SHL && is_followed_by(source, at, TOK_LT)) return true;
   return false;
 }
 

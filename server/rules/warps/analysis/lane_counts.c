@@ -7,7 +7,7 @@
 static void add_number(Scan *scan, Span span, TokenId number, Str follows, const char *problem) {
   warp_use_follow_with(scan->warp_uses,
                        add_assumption(scan->warp_uses, WARP_USE_ARITHMETIC, span, problem),
-                       (Span){number, number + 1}, follows);
+                       span_of(number), follows);
 }
 
 static bool is_for_lanes(const Scan *scan, TokenId id) {
@@ -28,26 +28,25 @@ static bool places_in_tile(const Scan *scan, TokenId number) {
   for (TokenId use = source->tokens[receiver].link; use && use < scan->tokens.end && seen++ < 32;
        use = source->tokens[use].link) {
     TokenId open = source->tokens[use].parent;
-    if (token_kind(source, use + 1) == TOK_EQ) return false;
+    if (is_followed_by(source, use, TOK_EQ)) return false;
     is_subscript |= token_kind(source, open) == TOK_LBRACKET &&
-                    (token_kind(source, open - 1) == TOK_RBRACKET ||
+                    (is_preceded_by(source, open, TOK_RBRACKET) ||
                      token_kind(source, token_skip(source, open)) == TOK_LBRACKET);
   }
   return is_subscript;
 }
 
 static unsigned step_of(const Scan *scan, Span span) {
-  TokenId local = span.end == span.first + 1 && token_is_identifier(scan->source, span.first)
-                      ? local_declaration_of(scan->cx->file, span.first)
-                      : 0;
+  TokenId name = sole_identifier(scan->source, span);
+  TokenId local = name ? local_declaration_of(scan->cx->file, name) : 0;
   return local ? scan->warp_uses->origins[local] & FROM_STEP : 0;
 }
 
 const WarpFunction *argument_of(const Scan *scan, TokenId id, size_t *index) {
   const Source *source = scan->source;
   TokenId open = source->tokens[id].parent;
-  if (!open || token_kind(source, id - 1) != TOK_COMMA ||
-      (token_kind(source, id + 1) != TOK_COMMA && token_kind(source, id + 1) != TOK_RPAREN))
+  if (!open || !is_preceded_by(source, id, TOK_COMMA) ||
+      (!is_followed_by(source, id, TOK_COMMA) && !is_followed_by(source, id, TOK_RPAREN)))
     return NULL;
   const WarpFunction *function = warp_function_named(token_text(source, open - 1));
   if (!function || id - open > 256) return NULL;
@@ -59,24 +58,24 @@ const WarpFunction *argument_of(const Scan *scan, TokenId id, size_t *index) {
 static bool is_added_to_lane(const Scan *scan, Span factor, TokenId id) {
   const Source *source = scan->source;
   Span term = {0};
-  if (token_kind(source, factor.first - 1) == TOK_STAR ||
+  if (is_preceded_by(source, factor.first, TOK_STAR) ||
       token_is(source, factor.first, "blockIdx") ||
       (origin_of(scan->warp_uses, factor) & FROM_THREAD))
     return false;
-  if (token_kind(source, id + 1) == TOK_PLUS)
-    term = (Span){id + 2, postfix_end(source, id + 2)};
-  else if (token_kind(source, factor.first - 1) == TOK_PLUS)
-    term = (Span){postfix_start(source, factor.first - 1), factor.first - 1};
+  if (is_followed_by(source, id, TOK_PLUS))
+    term = operand_after(source, id + 1);
+  else if (is_preceded_by(source, factor.first, TOK_PLUS))
+    term = operand_before(source, factor.first - 1);
   return (origin_of(scan->warp_uses, term) & FROM_THREAD) != 0;
 }
 
 /* `thread & (32 - 1)`. */
 static bool is_lane_mask(const Scan *scan, TokenId id) {
   const Source *source = scan->source;
-  return id > 1 && token_kind(source, id - 2) == TOK_AMP &&
-         token_kind(source, id + 1) == TOK_MINUS && token_is(source, id + 2, "1") &&
-         token_kind(source, id + 3) == TOK_RPAREN &&
-         (origin_of(scan->warp_uses, (Span){postfix_start(source, id - 2), id - 2}) & FROM_THREAD);
+  TokenId operation = token_before(source, token_before(source, id));
+  return token_kind(source, operation) == TOK_AMP &&
+         match_sequence(source, token_after(source, id), "- 1 )") &&
+         (origin_of(scan->warp_uses, operand_before(source, operation)) & FROM_THREAD);
 }
 
 static bool check_32(Scan *scan, TokenId id, Span left, unsigned origin) {
@@ -89,8 +88,8 @@ static bool check_32(Scan *scan, TokenId id, Span left, unsigned origin) {
                                        : "counts warps of 32 lanes" NOT_64;
   else if (operation == TOK_STAR && (origin & FROM_WARP))
     problem = "gives each warp 32 lanes" NOT_64;
-  else if (token_is(source, id - 1, "+=") && source->tokens[id].parent &&
-           ((origin & FROM_THREAD) || token_is(source, source->tokens[id].parent - 1, "for")))
+  else if (follows_word(source, id, "+=") && source->tokens[id].parent &&
+           ((origin & FROM_THREAD) || follows_word(source, source->tokens[id].parent, "for")))
     problem = "strides over 32 lanes" NOT_64;
   else if (operation == TOK_LT && step_of(scan, left))
     problem = "stops the shuffles at 32 lanes" NOT_64;
@@ -102,11 +101,11 @@ static bool check_32(Scan *scan, TokenId id, Span left, unsigned origin) {
   else if (operation == TOK_ASSIGN && step_of(scan, left))
     problem = "reaches across 32 lanes" NOT_64;
   else if (operation == TOK_STAR && is_added_to_lane(scan, left, id))
-    problem = "gives each turn 32 lanes" NOT_64;
+    problem = "gives each iteration 32 lanes" NOT_64;
   else if (operation == TOK_LPAREN && is_lane_mask(scan, id)) {
     whole = (Span){postfix_start(source, id - 2), id + 4};
     problem = "is the lane in a warp of 32" NOT_64;
-  } else if (token_kind(source, id + 1) == TOK_STAR) {
+  } else if (is_followed_by(source, id, TOK_STAR)) {
     whole = (Span){id, postfix_end(source, id + 2)};
     if (origin_of(scan->warp_uses, (Span){id + 2, whole.end}) & FROM_WARP)
       problem = "gives each warp 32 lanes" NOT_64;
@@ -130,13 +129,12 @@ static bool check_31(Scan *scan, TokenId id, Span left, unsigned origin) {
     problem = "is the first thread of a warp of 32" NOT_64;
   } else if ((operation == TOK_EQ || operation == TOK_NE || operation == TOK_LT) &&
              (origin & FROM_THREAD)) {
-    problem = "takes 31 for the last lane, but a wavefront can have 64 lanes";
+    problem = "assumes that 31 is the last lane, but a wavefront can have 64 lanes";
   } else if (function && index + 1 == warp_function_width(function)) {
     whole.first = id;
-  } else if (token_kind(source, id + 1) == TOK_MINUS &&
+  } else if (is_followed_by(source, id, TOK_MINUS) &&
              (token_is(source, id + 2, "__clz") ||
-              origin_of(scan->warp_uses, (Span){id + 2, postfix_end(source, id + 2)}) &
-                  FROM_LANE)) {
+              origin_of(scan->warp_uses, operand_after(source, id + 1)) & FROM_LANE)) {
     add_number(scan, (Span){id, id + 3}, id,
                token_is(source, id + 2, "__clz") ? STR("63") : STR("(warpSize - 1)"),
                "counts down from lane 31, but a wavefront can have 64 lanes");
@@ -158,14 +156,14 @@ static bool opens_wrapper(const Source *source, TokenId open) {
 /* `shuffle_down(value, 16)`. */
 static bool is_wrapped_step(const Source *source, TokenId id) {
   TokenId open = source->tokens[id].parent;
-  return token_kind(source, id - 1) == TOK_COMMA && token_kind(source, id + 1) == TOK_RPAREN &&
+  return is_preceded_by(source, id, TOK_COMMA) && is_followed_by(source, id, TOK_RPAREN) &&
          opens_wrapper(source, open) && postfix_start(source, id - 1) == open + 1;
 }
 
 void note_wrapped_steps(Scan *scan) {
   const Source *source = scan->source;
   for (TokenId id = scan->tokens.first; id < scan->tokens.end; id++) {
-    if (token_kind(source, id + 1) != TOK_RPAREN || token_kind(source, id - 1) != TOK_COMMA ||
+    if (!is_followed_by(source, id, TOK_RPAREN) || !is_preceded_by(source, id, TOK_COMMA) ||
         !token_is_identifier(source, id) || !opens_wrapper(source, source->tokens[id].parent))
       continue;
     TokenId local = local_declaration_of(scan->cx->file, id);

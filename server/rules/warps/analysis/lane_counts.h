@@ -1,10 +1,11 @@
-/* Numbers that count lanes. Private to the walk in arithmetic.c. */
+/* Numbers that count lanes. Private to the walk in lane_arithmetic.c. */
 #pragma once
 
 #include "rules/warps/analysis/warp_uses.h"
 
 #define NOT_64 ", but a wavefront can have 64"
 
+/* The state of that walk, which visits one node at a time. */
 typedef struct {
   WarpUses *warp_uses;
   RuleContext *cx;
@@ -16,8 +17,7 @@ typedef struct {
   VEC(uint32_t) waiting;  /* nodes */
 } Scan;
 
-/* Before a node's numbers: finds the locals that tell the project's own shuffles how far to reach.
- */
+/* Marks the locals that the project's own shuffles take as offsets. Call before check_number(). */
 void note_wrapped_steps(Scan *scan);
 
 /* For a literal or a constant whose value is 32, 31, 16 or 5. */

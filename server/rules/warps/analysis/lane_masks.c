@@ -29,7 +29,7 @@ void masks_check_assignment(WarpUses *warp_uses, TokenId assign) {
   if (bits != 32) return;
   WarpUse *warp_use =
       add_assumption(warp_uses, WARP_USE_MASK, (Span){assign - 1, assign},
-                     "keeps a set of lanes in 32 bits, which loses the upper half of a wavefront");
+                     "stores a lane mask in 32 bits, which loses the upper half of a wavefront");
   warp_use_follow_with(warp_uses, warp_use, type, STR("unsigned long long"));
   warp_use->cannot_follow = token_kind(source, source->tokens[local].parent) != TOK_LBRACE ||
                             (local + 1 == assign && token_kind(source, value.end) == TOK_COMMA);
@@ -41,7 +41,7 @@ void masks_check_assignment(WarpUses *warp_uses, TokenId assign) {
 void masks_check_count(WarpUses *warp_uses, TokenId id) {
   const Source *source = warp_uses->cx->source;
   Str name = token_text(source, id);
-  if (token_kind(source, id + 1) != TOK_LPAREN ||
+  if (!is_followed_by(source, id, TOK_LPAREN) ||
       !(origin_of(warp_uses, span_inside(source, id + 1)) & FROM_MASK))
     return;
   CallGraph *graph = &warp_uses->graph;
@@ -49,15 +49,15 @@ void masks_check_count(WarpUses *warp_uses, TokenId id) {
     if (is_native_mask(warp_uses, id + 2)) call_graph_mark(graph, node_of(source, id), TRAIT_WIDE);
     return;
   }
-  /* HIP refuses that one, so it shows no 32 lanes; the warp-function rule fixes it. */
-  bool is_refused = str_is(name, "__ffs") && warp_function_named(token_text(source, id + 2));
+  /* That call does not compile in HIP, so it proves nothing about lanes. warp-function fixes it. */
+  bool is_ambiguous = str_is(name, "__ffs") && warp_function_named(token_text(source, id + 2));
   WarpUse *warp_use = add_assumption(
       warp_uses, WARP_USE_MASK, (Span){id, id + 1},
-      is_refused ? NULL : "sees 32 bits of a set of lanes, but a wavefront can have 64");
+      is_ambiguous ? NULL : "reads only 32 bits of a lane mask, but a wavefront can have 64 lanes");
   warp_use_follow_with(warp_uses, warp_use, warp_use->span,
                        str_concat(warp_uses->cx->arena, name, STR("ll")));
   warp_use->cannot_follow = str_in(name, "__fns __brev");
-  warp_use->is_wrong_if_wide = !is_refused;
+  warp_use->is_wrong_if_wide = !is_ambiguous;
 }
 
 void masks_check_shift(WarpUses *warp_uses, TokenId shift) {

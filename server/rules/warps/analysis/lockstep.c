@@ -46,7 +46,7 @@ static bool is_in_loop(const Source *source, Span statement) {
   if (token_kind(source, before) != TOK_RPAREN) before = source->tokens[statement.first].parent - 1;
   if (before + 1 == 0 || token_kind(source, before) != TOK_RPAREN) return false;
   TokenId open = token_partner(source, before);
-  return open && str_in(token_text(source, open - 1), "for while");
+  return follows_word(source, open, "for while");
 }
 
 /* The statements that store to `array` and read a neighbour's element, with no barrier after. */
@@ -57,7 +57,7 @@ static Steps find_steps(RuleContext *cx, TokenId array, Span scope) {
   TokenId done = 0;
   for (TokenId use = source->tokens[array].link; use > array && use < scope.end;
        use = source->tokens[use].link) {
-    if (use < done || token_kind(source, use + 1) != TOK_LBRACKET || !reads_neighbour(cx, use + 1))
+    if (use < done || !is_followed_by(source, use, TOK_LBRACKET) || !reads_neighbour(cx, use + 1))
       continue;
     Span statement = statement_around(source, use);
     done = statement.end;
@@ -100,16 +100,16 @@ void report_lockstep(RuleContext *cx) {
     if (steps.len == 0 || (steps.len == 1 && !is_in_loop(source, steps.items[0]))) continue;
     map_put(cx->arena, &last_steps, token_text(source, array), VEC_LAST(&steps));
 
-    Finding *finding =
-        report(cx, SEVERITY_WARNING, span_range(source, (Span){use, array + 1}),
-               "lanes pass values through `%.*s` with no barrier, which holds only while a warp of "
-               "32 stays in step; the compiler does not know that",
-               STR_ARG(token_text(source, array)));
-    Fix *fix = add_safe_fix(cx, finding, STR("Keep the lanes in step after each store"));
+    Finding *finding = report(cx, SEVERITY_WARNING, span_range(source, (Span){use, array + 1}),
+                              "Lanes exchange values through `%.*s` with no barrier, so the "
+                              "compiler may reorder the accesses, and the code relies on a warp of "
+                              "32 running in lockstep. Add a barrier after each store",
+                              STR_ARG(token_text(source, array)));
+    Fix *fix = add_safe_fix(cx, finding, STR("Add a warp barrier after each store"));
     fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("warp_barrier"), finding->range.start);
     VEC_EACH (const Span, step, &steps) {
       Range range = span_range(source, *step);
-      add_related(cx, finding, range, STR("reads what another lane has just stored"));
+      add_related(cx, finding, range, STR("This reads what another lane has just stored"));
       if (can_append(source, *step))
         fix_insert(cx->arena, fix, range.end, STR(" hipls_lockstep();"));
       else

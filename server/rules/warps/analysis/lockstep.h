@@ -3,4 +3,5 @@
 
 #include "rules/context.h"
 
+/* Reports each such array under the running rule, with a safe fix that adds barriers. */
 void report_lockstep(RuleContext *cx);

@@ -66,7 +66,7 @@ static unsigned origin_of_name(WarpUses *warp_uses, TokenId id) {
   if (function && function->gives == GIVES_LANE) return FROM_THREAD | FROM_LANE | FROM_WAVE_LANE;
   if (function) return function->gives == GIVES_MASK ? FROM_MASK : 0;
   unsigned hints = hints_of(warp_uses, id), by_name = hints & (HINTS_LANES - 1);
-  if ((hints & HINTS_BALLOT) && token_kind(cx->source, id + 1) == TOK_LPAREN &&
+  if ((hints & HINTS_BALLOT) && is_followed_by(cx->source, id, TOK_LPAREN) &&
       !is_member_access(cx->source, id))
     return FROM_MASK;
   TokenId local = local_declaration_of(cx->file, id);
@@ -118,7 +118,7 @@ unsigned origin_of(WarpUses *warp_uses, Span expression) {
       is_test = false;
     }
     /* Neither a subscript nor an argument says where the result comes from. */
-    if (is_name && token_kind(source, at + 1) == TOK_LPAREN && !is_cast(source, at))
+    if (is_name && is_followed_by(source, at, TOK_LPAREN) && !is_cast(source, at))
       at = token_skip(source, at + 1);
     else
       at = kind == TOK_LBRACKET ? token_skip(source, at) : at + 1;

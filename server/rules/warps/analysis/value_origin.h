@@ -25,7 +25,8 @@ unsigned hints_of(WarpUses *warp_uses, TokenId id);
 /* Locals count with what flow_assign() has seen. */
 unsigned origin_of(WarpUses *warp_uses, Span expression);
 
-/* Takes note of the `=` at `assign`. Returns its right side, and sets `*origin` to that side's. */
+/* Takes note of the `=` at `assign`. Returns the assigned value, and sets `*origin` to its Origin.
+ */
 Span flow_assign(WarpUses *warp_uses, TokenId assign, unsigned *origin);
 
 /* __popc, __ffsll and the like. */
@@ -34,5 +35,5 @@ bool counts_bits(Str name);
 /* The type before a local's name, without `const` and the like; empty if it is not plain. */
 Span declared_type(const Source *source, TokenId name);
 
-/* 32 or 64 for the usual spellings of an integer type; else 0. */
+/* 32 or 64 for the usual names of an integer type; else 0. */
 unsigned type_bits(const Source *source, Span type);

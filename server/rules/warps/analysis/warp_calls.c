@@ -21,10 +21,10 @@ static MaskKind named_mask(RuleContext *cx, TokenId name, bool *is_for_amd) {
   const Source *source = cx->source;
   TokenId local = local_declaration_of(cx->file, name);
   if (local) {
-    MaskKind value = token_kind(source, local + 1) == TOK_ASSIGN &&
-                             token_kind(source, local + 3) == TOK_SEMICOLON
-                         ? literal_mask(token_text(source, local + 2))
-                         : MASK_NONE;
+    MaskKind value =
+        is_followed_by(source, local, TOK_ASSIGN) && token_kind(source, local + 3) == TOK_SEMICOLON
+            ? literal_mask(token_text(source, local + 2))
+            : MASK_NONE;
     unsigned bits = type_bits(source, declared_type(source, local));
     if (bits == 64 && value &&
         constant_value(cx->file, (Span){local + 2, local + 3}).number == UINT32_MAX)
@@ -49,7 +49,7 @@ static MaskKind expression_mask(RuleContext *cx, Span mask, bool *is_for_amd) {
   if (whole) return whole;
   TokenId first = mask.first;
   while (token_kind(source, first) == TOK_LPAREN) first++;
-  if (token_kind(source, first + 1) == TOK_RPAREN &&
+  if (is_followed_by(source, first, TOK_RPAREN) &&
       type_bits(source, (Span){first, first + 1}) == 32)
     return MASK_NARROW;
   if (token_is_identifier(source, first)) return named_mask(cx, first, is_for_amd);
@@ -75,7 +75,7 @@ static bool is_whole_warp(WarpUses *warp_uses, Span mask) {
   if (value.is_known) return (uint32_t)value.number == UINT32_MAX;
   TokenId first = mask.first;
   TokenId local = token_is_identifier(source, first) ? local_declaration_of(cx->file, first) : 0;
-  if (local && mask.end == first + 1 && token_kind(source, local + 1) == TOK_ASSIGN)
+  if (local && mask.end == first + 1 && is_followed_by(source, local, TOK_ASSIGN))
     first = local + 2;
   return token_is(source, first, "__activemask");
 }
@@ -119,12 +119,12 @@ static void add_call(WarpUses *warp_uses, const WarpFunction *function, TokenId 
     Value width =
         has_width ? constant_value(cx->file, call.arguments.items[warp_function_width(function)])
                   : (Value){0};
-    warp_use->stands_alone = width.is_known && width.number <= 32;
+    warp_use->has_narrow_width = width.is_known && width.number <= 32;
     warp_use->is_wrong_if_wide = true;
     warp_use->cannot_follow = !function->maskless || call.arguments.len < 2 ||
                               !is_whole_warp(warp_uses, call.arguments.items[0]);
   }
-  /* A port may make the file HIP, in which a mask that is not in sight counts as a wide one. */
+  /* A port may make the file HIP, in which a mask that is not visible counts as a wide one. */
   bool is_for_amd = false;
   warp_use->hides_mask = function->takes_mask && call.arguments.len &&
                          !expression_mask(cx, call.arguments.items[0], &is_for_amd) &&

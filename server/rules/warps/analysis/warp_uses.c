@@ -84,7 +84,7 @@ static void import_traits(WarpUses *self) {
   }
 }
 
-static bool is_host_unit_code(RuleContext *cx, TokenId id) {
+static bool is_compiled_for_host_only(RuleContext *cx, TokenId id) {
   return cx->file->kind == FILE_HOST_UNIT && !token_in_directive(cx->source, id) &&
          source_function_of(cx->source, id) && !in_device_code(cx->file, id);
 }
@@ -95,14 +95,15 @@ static bool is_compared_with_64(const Source *source, TokenId id) {
          token_is(source, id + 2, "64");
 }
 
-static void find_warp_size(WarpUses *self, Str spelling) {
+static void find_warp_size(WarpUses *self, Str name) {
   RuleContext *cx = self->cx;
   const Source *source = cx->source;
-  EACH_USE (use, source, spelling) {
+  EACH_USE (use, source, name) {
     TokenKind after = token_kind(source, use + 1);
     if (!is_compiled_use(&cx->file->parsed, use) || is_member_access(source, use) ||
         qualifier_of(source, use) || after == TOK_LPAREN || after == TOK_ASSIGN ||
-        !is_toolkit_use(cx, use) || is_declaration(cx->file, use) || is_host_unit_code(cx, use))
+        !is_toolkit_use(cx, use) || is_declaration(cx->file, use) ||
+        is_compiled_for_host_only(cx, use))
       continue;
     claim(cx, use);
     WarpUse *warp_use =
@@ -144,10 +145,11 @@ static LaneDecision decision_for(const WarpUses *self, unsigned traits) {
   return traits & TRAIT_ASSUMES ? LANES_UNSURE : LANES_LEAVE;
 }
 
-bool warp_use_is_in_question(WarpUses *self, const WarpUse *warp_use) {
+bool warp_use_needs_attention(WarpUses *self, const WarpUse *warp_use) {
   const CallGroup *call_group = warp_use_group(self, warp_use);
   if (call_group->decision != LANES_MIXED) return call_group->decision != LANES_LEAVE;
-  /* In code that knows of 64 lanes, a 32 is there on purpose, unless CUDA's masks stand by it. */
+  /* In code that knows of 64 lanes, a 32 is there on purpose, unless CUDA's masks appear with it.
+   */
   bool may_be_mistaken =
       !(call_group->traits & TRAIT_WIDE) || (self->graph.traits[warp_use->node] & TRAIT_UNPORTED);
   return warp_use->is_wrong_if_wide || (may_be_mistaken && warp_use->kind >= WARP_USE_ARITHMETIC);
@@ -164,8 +166,8 @@ static void judge(WarpUses *self) {
     CallGroup *call_group = warp_use_group(self, warp_use);
     call_group->decision = decision_for(self, call_group->traits);
     call_group->has_32 |= warp_use->kind == WARP_USE_ARITHMETIC;
-    bool counts = warp_use_is_in_question(self, warp_use) &&
-                  !(call_group->decision == LANES_MIXED && warp_use->stands_alone);
+    bool counts = warp_use_needs_attention(self, warp_use) &&
+                  !(call_group->decision == LANES_MIXED && warp_use->has_narrow_width);
     call_group->cannot_follow |= (counts && warp_use->cannot_follow) || warp_use->hides_mask ||
                                  (call_group->traits & (TRAIT_FOREIGN | TRAIT_UNSEEN_CALL));
   }

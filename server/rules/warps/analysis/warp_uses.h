@@ -1,4 +1,4 @@
-/* Finds the places where a file depends on the number of lanes, and judges each group of nodes. */
+/* Finds the places where a file depends on the number of lanes, and decides for each call group. */
 #pragma once
 
 #include "rules/warps/analysis/call_graph.h"
@@ -35,8 +35,8 @@ typedef struct {
   WarpUseKind kind;
   Span span;
   uint32_t node;
-  Str message; /* of all but WARP_USE_CALL and WARP_USE_WARP_SIZE; empty for one that only needs its
-                  edit */
+  /* Unused for WARP_USE_CALL and WARP_USE_WARP_SIZE; empty for a use that only needs its edit. */
+  Str message;
   LaneEdit keep;   /* to keep 32 lanes; of all but WARP_USE_CALL */
   LaneEdit follow; /* to follow the wavefront; likewise */
   bool cannot_follow;
@@ -46,9 +46,9 @@ typedef struct {
   const WarpFunction *function;
   Call call;
   MaskKind mask;
-  bool hides_mask; /* neither its width nor its value is in sight */
+  bool hides_mask; /* neither its width nor its value is visible */
   bool has_width;
-  bool stands_alone; /* its width is at most 32, so it means the same in any company */
+  bool has_narrow_width; /* its width is at most 32, so the code around it does not matter */
 } WarpUse;
 
 typedef enum {
@@ -63,8 +63,7 @@ typedef struct {
   bool cannot_follow;
   bool has_32; /* somewhere, whatever it counts */
   LaneDecision decision;
-  Str unported; /* the path of a header whose warp functions it uses, and which a port will change
-                 */
+  Str unported; /* the path of a header, not yet ported, whose warp functions it calls */
 } CallGroup;
 
 typedef struct WarpUses {
@@ -78,19 +77,20 @@ typedef struct WarpUses {
   uint16_t *by_name;      /* of each symbol, once asked for: see value_origin.c */
 } WarpUses;
 
-/* Made once for each analysis. Claims the names of its uses. */
+/* Computed once for each analysis, in its arena; never NULL. Claims the names of its uses. */
 WarpUses *warp_uses_of(RuleContext *cx);
 
 static inline CallGroup *warp_use_group(WarpUses *self, const WarpUse *warp_use) {
   return &self->call_groups[call_graph_head(&self->graph, warp_use->node)];
 }
 
-/* Whether the use needs a word or an edit where wavefronts have 64 lanes. */
-bool warp_use_is_in_question(WarpUses *self, const WarpUse *warp_use);
+/* Whether the use needs a finding or an edit where wavefronts have 64 lanes. */
+bool warp_use_needs_attention(WarpUses *self, const WarpUse *warp_use);
 
-/* Whether a use of warpSize stands where the language wants a constant. */
+/* Whether a use of warpSize is where the language requires a constant. */
 bool needs_constant(const Source *source, TokenId id);
 
+/* Whether `word` comes before `id` in its statement, other than straight after `if`. */
 bool statement_has_before(const Source *source, TokenId id, const char *word);
 
 /* For the steps of warp_uses_of(). The result is valid until the next use is added. */
@@ -99,6 +99,7 @@ WarpUse *warp_uses_add(WarpUses *self, WarpUseKind kind, Span span);
 /* By its name a shuffle or a ballot, but declared in no header that hipls found. */
 bool is_unseen_wrapper(RuleContext *cx, Str name);
 
+/* The steps of warp_uses_of(). Each adds the uses of its kind. */
 void find_warp_calls(WarpUses *self);
 void find_cub_uses(WarpUses *self);
 void find_lane_arithmetic(WarpUses *self);
