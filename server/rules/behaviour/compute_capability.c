@@ -10,22 +10,22 @@ static bool is_output_call(Str name) {
   return false;
 }
 
-/* Whether the value steers something, rather than being shown or set. */
-static bool decides(const Source *source, Span value) {
+/* Whether the value is used, rather than printed or assigned to. */
+static bool affects_behaviour(const Source *source, Span value) {
   TokenKind before = token_kind(source, value.first - 1), after = token_kind(source, value.end);
   if (after == TOK_ASSIGN || before == TOK_AMP) return false;
   if (before == TOK_SHL && token_kind(source, source->tokens[value.first].parent) == TOK_LBRACE)
     return false;
-  TokenId callee = callee_of(source, source->tokens[value.first].parent);
+  TokenId callee = enclosing_callee(source, value.first);
   return !callee || !is_output_call(token_text(source, callee));
 }
 
-/* `major >= 3` and `major == 9999` come out alike on every GPU in use, of either vendor. */
-static bool is_settled(RuleContext *cx, Span value) {
+/* `major >= 3` and `major == 9999` have the same result on every GPU in use, of either vendor. */
+static bool is_same_on_every_gpu(RuleContext *cx, Span value) {
   const Source *source = cx->source;
   int equality = binary_precedence(TOK_EQ), order = binary_precedence(TOK_LT);
   int after = binary_precedence(token_kind(source, value.end));
-  Span bound = {value.end + 1, postfix_end(source, value.end + 1)};
+  Span bound = operand_after(source, value.end);
   if ((after != equality && after != order) ||
       binary_precedence(token_kind(source, value.first - 1)) > order ||
       binary_precedence(token_kind(source, bound.end)) > order)
@@ -36,7 +36,8 @@ static bool is_settled(RuleContext *cx, Span value) {
 
 static void report_use(RuleContext *cx, Span value, uint32_t *reported_until) {
   const Source *source = cx->source;
-  if (value.first < *reported_until || !decides(source, value) || is_settled(cx, value) ||
+  if (value.first < *reported_until || !affects_behaviour(source, value) ||
+      is_same_on_every_gpu(cx, value) ||
       vendor_branch_of(&cx->file->parsed, value.first)->is_for_amd)
     return;
   TokenId outer = value.first;
@@ -45,8 +46,8 @@ static void report_use(RuleContext *cx, Span value, uint32_t *reported_until) {
   *reported_until =
       outer == value.first ? statement_around(source, outer).end : token_skip(source, outer);
   report(cx, SEVERITY_WARNING, span_range(source, value),
-         "On AMD this is no compute capability: it follows the gfx number, so gfx90a passes for a "
-         "Hopper. Ask for the feature itself, or read gcnArchName");
+         "On AMD this value comes from the gfx number and is not a compute capability: gfx90a "
+         "reports 9, as Hopper does. Query the feature that you need, or read gcnArchName");
 }
 
 static void check_fields(RuleContext *cx) {
@@ -54,7 +55,7 @@ static void check_fields(RuleContext *cx) {
   uint32_t reported_until = 0;
   EACH_USE (use, source, STR("major")) {
     if (!is_member_access(source, use)) continue;
-    Span object = {postfix_start(source, use - 1), use - 1};
+    Span object = object_of(source, use);
     if (str_in(type_of(cx->file, object).name, "cudaDeviceProp hipDeviceProp_t"))
       report_use(cx, (Span){object.first, use + 1}, &reported_until);
   }
@@ -63,9 +64,9 @@ static void check_fields(RuleContext *cx) {
 /* cudaDeviceGetAttribute(&major, …): the variable's later uses. */
 static void check_query(RuleContext *cx, TokenId attribute) {
   const Source *source = cx->source;
-  TokenId variable = attribute - 2;
-  if (token_kind(source, attribute - 1) != TOK_COMMA || !token_is_identifier(source, variable) ||
-      token_kind(source, variable - 1) != TOK_AMP)
+  TokenId variable = token_before(source, token_before(source, attribute));
+  if (!is_preceded_by(source, attribute, TOK_COMMA) || !token_is_identifier(source, variable) ||
+      !is_preceded_by(source, variable, TOK_AMP))
     return;
   TokenId declaration = local_declaration_of(cx->file, variable);
   uint32_t reported_until = 0;
@@ -73,8 +74,8 @@ static void check_query(RuleContext *cx, TokenId attribute) {
   for (TokenId use = source->tokens[variable].link; use && use < scope.end;
        use = source->tokens[use].link) {
     if (local_declaration_of(cx->file, use) != declaration) continue;
-    if (token_kind(source, use - 1) == TOK_AMP) break; /* another query takes over */
-    report_use(cx, (Span){use, use + 1}, &reported_until);
+    if (is_preceded_by(source, use, TOK_AMP)) break; /* another query overwrites it */
+    report_use(cx, span_of(use), &reported_until);
   }
 }
 

@@ -6,40 +6,38 @@ static bool is_runtime_call(RuleContext *cx, TokenId id) {
   bool is_hip = name.len > 3 && str_starts_with(name, STR("hip")) && is_upper(name.ptr[3]) &&
                 !lookup_declared(cx->file, name).len;
   bool is_cuda = row && row->kind == MAPPING_FUNCTION && str_starts_with(name, STR("cuda"));
-  return (is_hip || is_cuda) && token_kind(cx->source, id + 1) == TOK_LPAREN &&
-         !str_contains(name, STR("GetError"));
+  return (is_hip || is_cuda) && is_called(cx->source, id) && !str_contains(name, STR("GetError"));
 }
 
 static bool reads_last_error(Str name) {
   return str_ends_with(name, STR("GetLastError")) || str_ends_with(name, STR("PeekAtLastError"));
 }
 
-/* The first runtime call after the launch hides its error from a later look in the same block. */
+/* The first runtime call after the launch hides its error from a later check in the same block. */
 static void check_launch(RuleContext *cx, const Launch *launch, TokenId next_launch) {
   enum { FURTHEST = 256 };
   const Source *source = cx->source;
-  TokenId block = source->tokens[launch->opener.first].parent, hider = 0;
+  TokenId block = source->tokens[launch->opener.first].parent, next_call = 0;
   if (!launch->arguments || token_kind(source, block) != TOK_LBRACE) return;
   TokenId first = token_skip(source, launch->arguments), end = token_partner(source, block);
   for (TokenId id = first; id < end && id < next_launch && id < first + FURTHEST; id++) {
-    if (token_kind(source, id) != TOK_NAME || !token_is_identifier(source, id)) continue;
-    bool is_check = str_contains(token_text(source, id), STR("Last")) &&
-                    token_kind(source, id + 1) == TOK_LPAREN;
+    if (!token_is_identifier(source, id)) continue;
+    bool is_check = str_contains(token_text(source, id), STR("Last")) && is_called(source, id);
     if (!is_runtime_call(cx, id)) {
       if (is_check) return; /* the project's own macro */
       continue;
     }
     if (!reads_last_error(token_text(source, id))) {
-      if (!hider) hider = id;
+      if (!next_call) next_call = id;
       continue;
     }
-    if (!hider || is_own_name(cx->file, hider)) return;
-    Finding *finding =
-        report(cx, SEVERITY_WARNING, token_range(source, id),
-               "Before ROCm 7 this gives the status of the last call only, so %.*s hides "
-               "a failed launch. Check right after the launch",
-               STR_ARG(token_text(source, hider)));
-    add_related(cx, finding, span_range(source, launch->kernel), STR("The launch"));
+    if (!next_call || is_own_name(cx->file, next_call)) return;
+    Finding *finding = report(cx, SEVERITY_WARNING, token_range(source, id),
+                              "Before ROCm 7, this returns only the status of the latest call, so "
+                              "%.*s hides a failed launch. Check the error right after the launch",
+                              STR_ARG(token_text(source, next_call)));
+    add_related(cx, finding, span_range(source, launch->kernel),
+                STR("The kernel is launched here"));
     return;
   }
 }

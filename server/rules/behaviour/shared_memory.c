@@ -10,23 +10,23 @@ static int64_t smallest_limit(const Options *options) {
 
 static void report_size(RuleContext *cx, Span size, int64_t bytes) {
   report(cx, SEVERITY_WARNING, span_range(cx->source, size),
-         "This asks for %lld KiB of shared memory, and a block has %lld on your GPU, so the launch "
-         "fails. Use smaller tiles",
+         "This asks for %lld KiB of shared memory, but a block has at most %lld KiB on the target "
+         "GPU, so the launch fails. Use smaller tiles",
          (long long)(bytes + KIB - 1) / KIB, (long long)smallest_limit(cx->options) / KIB);
 }
 
 static void check_opt_in(RuleContext *cx, TokenId attribute) {
   const Source *source = cx->source;
   TokenId open = source->tokens[attribute].parent;
-  if (token_kind(source, attribute + 1) != TOK_COMMA || token_kind(source, open) != TOK_LPAREN ||
+  if (!is_followed_by(source, attribute, TOK_COMMA) || token_kind(source, open) != TOK_LPAREN ||
       !token_partner(source, open))
     return;
   Span size = {attribute + 2, token_partner(source, open)};
   Value bytes = constant_value(cx->file, size);
   if (!bytes.is_known)
     report(cx, SEVERITY_HINT, span_range(source, size),
-           "A block has %lld KiB of shared memory on your GPU, and no opt-in raises that; see that "
-           "this fits",
+           "A block has at most %lld KiB of shared memory on the target GPU, and this attribute "
+           "cannot raise the limit. Check that this size fits",
            (long long)smallest_limit(cx->options) / KIB);
   else if (bytes.number > smallest_limit(cx->options))
     report_size(cx, size, bytes.number);

@@ -17,9 +17,10 @@ static void check(RuleContext *cx) {
     if (!open || token_kind(source, token_skip(source, open)) != TOK_SEMICOLON) continue;
     Range range = token_range(source, name->token);
     if (!first) {
-      first = report(cx, SEVERITY_HINT, range,
-                     "HIP's compiler warns of each status that is ignored, here and further down, "
-                     "which fails a build with -Werror");
+      first =
+          report(cx, SEVERITY_HINT, range,
+                 "HIP's compiler warns about every ignored status, which fails a build with "
+                 "-Werror. Check the status or cast it to void, here and in the rest of the file");
       fix = add_safe_fix(cx, first, STR("Cast every ignored status in this file to void"));
       fix->bulk = false;
     }

@@ -255,8 +255,7 @@ static bool repair_order(const CudaCall *self) {
   return true;
 }
 
-static const ReplacementCall UPDATE = {STR_INIT("cudaGraphExecUpdate"), "hipls_graph_update",
-                                       "graph_update"};
+static const ReplacementCall UPDATE = {"hipls_graph_update", "graph_update"};
 
 static bool repair_graph_update(const CudaCall *self) {
   if (self->call.arguments.len != 3 ||
@@ -264,20 +263,19 @@ static bool repair_graph_update(const CudaCall *self) {
           self,
           "cudaGraphExecUpdate cudaGraphExecUpdate_v2 cuGraphExecUpdate cuGraphExecUpdate_v2"))
     return false;
-  replace_call(self->cx, self->name->token, &UPDATE, "takes no struct for its result in HIP");
+  replace_call(self->cx, self->name->token, UPDATE, "takes no struct for its result in HIP");
   return true;
 }
 
 void repair_argument_types(RuleContext *cx) {
-  static const ReplacementCall TYPES[] = {
-      {STR_INIT("cudaGraphExecUpdateResultInfo"), "hipls_graph_update_info", "graph_update"},
-      {STR_INIT("CUgraphExecUpdateResultInfo"), "hipls_graph_update_info", "graph_update"},
-  };
+  static const Str TYPES[] = {STR_INIT("cudaGraphExecUpdateResultInfo"),
+                              STR_INIT("CUgraphExecUpdateResultInfo")};
   for (size_t i = 0; i < COUNT_OF(TYPES); i++)
-    EACH_USE (use, cx->source, TYPES[i].name)
+    EACH_USE (use, cx->source, TYPES[i])
       if (parsed_file_row(&cx->file->parsed, use) && is_toolkit_use(cx, use) &&
           !is_declaration(cx->file, use))
-        replace_call(cx, use, &TYPES[i], "is not in HIP");
+        replace_call(cx, use, (ReplacementCall){"hipls_graph_update_info", "graph_update"},
+                     "does not exist in HIP");
 }
 
 bool repair_call(const CudaCall *self) {

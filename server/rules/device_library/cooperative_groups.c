@@ -1,4 +1,5 @@
 #include "edits/insertion_points.h"
+#include "mappings/lists/group_functions.h"
 #include "model/spelled_types.h"
 #include "rules/context.h"
 
@@ -7,32 +8,13 @@
 #define VOTE_MACRO "HIP_ENABLE_WARP_SYNC_BUILTINS"
 #define GROUPS "thread_block thread_block_tile coalesced_group thread_group grid_group"
 
-static const struct {
-  Str name;
-  const char *support;
-} BROUGHT[] = {
-    {STR_INIT("reduce"), "group_algorithms"},
-    {STR_INIT("inclusive_scan"), "group_algorithms"},
-    {STR_INIT("exclusive_scan"), "group_algorithms"},
-    {STR_INIT("plus"), "group_algorithms"},
-    {STR_INIT("less"), "group_algorithms"},
-    {STR_INIT("greater"), "group_algorithms"},
-    {STR_INIT("bit_and"), "group_algorithms"},
-    {STR_INIT("bit_or"), "group_algorithms"},
-    {STR_INIT("bit_xor"), "group_algorithms"},
-    {STR_INIT("memcpy_async"), "group_copy"},
-    {STR_INIT("wait"), "group_copy"},
-    {STR_INIT("labeled_partition"), "group_partition"},
-    {STR_INIT("wait_prior"), "group_copy"},
-};
-
 #define BLOCK_RANK "(blockIdx.x + gridDim.x * (blockIdx.y + 1ull * gridDim.y * blockIdx.z))"
 
-/* Members that ROCm 6 lacks. A plain name is another member; the rest take the call's place. */
+/* Members that ROCm 6 lacks. A replacement is another member's name, or a whole expression. */
 static const struct {
   Str name;
   const char *groups, *replacement;
-  Version comes_with; /* 0 if no ROCm has it */
+  Version since; /* 0 if no ROCm has it */
 } MEMBERS[] = {
     {STR_INIT("num_threads"), GROUPS, "size", VERSION(7, 0)},
     {STR_INIT("dim_threads"), "thread_block", "group_dim"},
@@ -60,29 +42,30 @@ static bool takes_group(RuleContext *cx, TokenId name) {
   return call.arguments.len && type_is(type_of(cx->file, call.arguments.items[0]), GROUPS, 0);
 }
 
-/* Bare, it is the library's if it takes a group first, or is the operation of a call that does. */
+/* An unqualified name is CUDA's if it takes a group first, or is the operator of such a call. */
 static bool is_library_member(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
-  if (token_kind(source, use - 1) == TOK_SCOPE) return is_qualified_member(cx, use);
+  if (is_preceded_by(source, use, TOK_SCOPE)) return is_qualified_member(cx, use);
   if (is_member_access(source, use) || !call_open(source, use) || is_own_name(cx->file, use))
     return false;
-  TokenId outer = callee_of(source, source->tokens[use].parent);
+  TokenId outer = enclosing_callee(source, use);
   return takes_group(cx, use) ||
-         (outer && token_kind(source, use + 1) == TOK_LT &&
+         (outer && is_followed_by(source, use, TOK_LT) &&
           uses_namespace(cx->file, STR(NAMESPACE)) &&
           str_in(token_text(source, outer), "reduce inclusive_scan exclusive_scan") &&
           takes_group(cx, outer));
 }
 
-static void bring_along(RuleContext *cx, TokenId use, const char *support) {
+static void report_missing_function(RuleContext *cx, TokenId use, const char *support) {
   const Source *source = cx->source;
   Span name = {qualified_start(source, use), use + 1};
   Str member = token_text(source, use),
       replacement = str_concat(cx->arena, STR("hipls_cg::"), member);
   claim_span(cx, name);
-  Finding *finding = report(cx, SEVERITY_ERROR, span_range(source, name),
-                            "The cooperative groups of %s have no %.*s; the port brings one along",
-                            options_rocm_name(cx->arena, cx->options).ptr, STR_ARG(member));
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, span_range(source, name),
+             "The cooperative groups of %s have no %.*s. Use %s, which the fix adds",
+             options_rocm_name(cx->arena, cx->options).ptr, STR_ARG(member), replacement.ptr);
   finding->subject = replacement;
   Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Use "), replacement));
   fix_replace(cx->arena, fix, finding->range, replacement);
@@ -91,7 +74,7 @@ static void bring_along(RuleContext *cx, TokenId use, const char *support) {
 
 static void check_includes(RuleContext *cx) {
   const Source *source = cx->source;
-  bool has_written = false;
+  bool has_header = false;
   for (size_t i = 0; i < cx->file->summary->includes.len; i++) {
     const Directive *directive = include_directive(cx->file, i);
     Str name = cx->file->summary->includes.items[i].name;
@@ -102,8 +85,9 @@ static void check_includes(RuleContext *cx) {
     Range range = token_range(source, directive->operands.first);
     Finding *finding =
         report(cx, SEVERITY_INFORMATION, range,
-               "HIP has no %.*s; the port brings along what the code uses of it", STR_ARG(name));
-    if (has_written ||
+               "HIP has no %.*s. Use " HEADER ", and hipls adds the functions that it lacks",
+               STR_ARG(name));
+    if (has_header ||
         placement_has(cx->placement, &(Requirement){REQUIRES_INCLUDE, STR(HEADER), range.start})) {
       fix_delete_directive(cx->arena, add_safe_fix(cx, finding, STR("Remove this #include")),
                            source, directive);
@@ -111,14 +95,13 @@ static void check_includes(RuleContext *cx) {
     }
     fix_replace(cx->arena, add_safe_fix(cx, finding, STR("Include " HEADER)), range,
                 STR("<" HEADER ">"));
-    has_written = !cx->file->parsed.vendor_branches[directive->branch].is_conditional;
+    has_header = !cx->file->parsed.vendor_branches[directive->branch].is_conditional;
   }
 }
 
 static bool is_called_on(RuleContext *cx, TokenId member, const char *groups) {
   const Source *source = cx->source;
-  return token_kind(source, member - 1) == TOK_DOT &&
-         token_kind(source, member + 1) == TOK_LPAREN &&
+  return is_preceded_by(source, member, TOK_DOT) && is_called(source, member) &&
          type_is(type_of(cx->file, object_of(source, member)), groups, 0);
 }
 
@@ -129,11 +112,11 @@ static void check_members(RuleContext *cx) {
       Str replacement = str_from(MEMBERS[i].replacement);
       bool is_member = str_find_char(replacement, '(') == STR_NPOS;
       if (!is_called_on(cx, use, MEMBERS[i].groups) ||
-          (MEMBERS[i].comes_with && !targets_before(cx->file, MEMBERS[i].comes_with)))
+          (MEMBERS[i].since && !targets_before(cx->file, MEMBERS[i].since)))
         continue;
-      Finding *finding =
-          report(cx, SEVERITY_ERROR, token_range(source, use), "This group has no %s in %s",
-                 MEMBERS[i].name.ptr, options_rocm_name(cx->arena, cx->options).ptr);
+      Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
+                                "This group has no %s in %s. Use %s", MEMBERS[i].name.ptr,
+                                options_rocm_name(cx->arena, cx->options).ptr, replacement.ptr);
       Span call = {object_of(source, use).first, token_skip(source, use + 1)};
       fix_replace(cx->arena,
                   add_safe_fix(cx, finding, str_concat(cx->arena, STR("Use "), replacement)),
@@ -161,8 +144,10 @@ static void check_shuffle(RuleContext *cx, TokenId use) {
   if (!type.name.len || !may_be_class(cx, type.name)) return;
   Str name = token_text(source, use);
   Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
-                            "The groups of HIP shuffle only numbers, not %.*s", STR_ARG(type.name));
-  Fix *fix = add_safe_fix(cx, finding, STR("Shuffle it word by word"));
+                            "HIP's cooperative groups can shuffle only numbers, not %.*s. Use "
+                            "hipls_cg::%.*s, which the fix adds",
+                            STR_ARG(type.name), STR_ARG(name));
+  Fix *fix = add_safe_fix(cx, finding, STR("Shuffle the value one word at a time"));
   Range group = span_range(source, object_of(source, use));
   fix_rewrite(cx->arena, fix, (Range){group.start, source->tokens[call.open].end},
               str_format(cx->arena, "hipls_cg::%.*s($0, ", STR_ARG(name)), &group, 1);
@@ -172,7 +157,7 @@ static void check_shuffle(RuleContext *cx, TokenId use) {
 static void check_partition(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   Call call = call_at(cx->arena, source, use);
-  if (call.arguments.len != 1 || token_kind(source, use + 1) != TOK_LT ||
+  if (call.arguments.len != 1 || !is_followed_by(source, use, TOK_LT) ||
       (!is_qualified_member(cx, use) && is_own_name(cx->file, use)))
     return;
   Value size = constant_value(cx->file, (Span){use + 2, call.open - 1});
@@ -180,23 +165,23 @@ static void check_partition(RuleContext *cx, TokenId use) {
   Span parent = call.arguments.items[0];
   if (size.is_known && size.number > most) {
     report(cx, SEVERITY_ERROR, token_range(source, use),
-           "A HIP tile cannot be wider than a wavefront of %d lanes; work on the whole block, "
-           "through shared memory",
+           "A HIP tile cannot be wider than a wavefront of %d lanes. Use the whole block, and "
+           "exchange the data through shared memory",
            most);
   } else if (targets_before(cx->file, VERSION(7, 1)) &&
              type_is(type_of(cx->file, parent), "thread_block_tile", 0)) {
-    Finding *finding =
-        report(cx, SEVERITY_ERROR, token_range(source, use),
-               "Before ROCm 7.1, only a block can be split into tiles of a fixed size");
-    Fix *fix =
-        add_review_fix(cx, finding, STR("Split the block instead"),
-                       STR("meta_group_rank() and meta_group_size() now count over the block"));
+    Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
+                              "Before ROCm 7.1, only a block can be split into tiles of a fixed "
+                              "size. Partition the block instead of this tile");
+    Fix *fix = add_review_fix(cx, finding, STR("Partition the block instead"),
+                              STR("meta_group_rank() and meta_group_size() now count the tiles of "
+                                  "the whole block; check their uses"));
     fix_replace(cx->arena, fix, span_range(source, parent), STR(NAMESPACE "::this_thread_block()"));
   }
 }
 
-/* Cheap enough for every summary: a file that names the namespace or a tile, and calls such a
- * member. */
+/* The first vote of a group that needs VOTE_MACRO, or 0. Every summary asks, so it uses no types.
+ */
 static TokenId first_vote(const ParsedFile *parsed) {
   const Source *source = parsed->source;
   if (parsed->options->rocm.version >= VERSION(7, 0) ||
@@ -206,10 +191,9 @@ static TokenId first_vote(const ParsedFile *parsed) {
     return 0;
   for (size_t i = 0; i < COUNT_OF(VOTES); i++)
     EACH_USE (use, source, VOTES[i]) {
-      bool is_method =
-          token_kind(source, use - 1) == TOK_DOT && token_kind(source, use + 2) != TOK_RPAREN;
-      if (token_kind(source, use + 1) == TOK_LPAREN &&
-          (is_method || str_ends_with(VOTES[i], STR("partition"))) &&
+      bool is_method = is_preceded_by(source, use, TOK_DOT) &&
+                       !match_sequence(source, token_after(source, use), "( )");
+      if (is_called(source, use) && (is_method || str_ends_with(VOTES[i], STR("partition"))) &&
           !parsed_file_is_off_limits(parsed, source->tokens[use].start))
         return use;
     }
@@ -226,8 +210,10 @@ static void check_votes(RuleContext *cx) {
   TokenId vote = first_vote(&cx->file->parsed);
   Requirement macro = {REQUIRES_MACRO, STR(VOTE_MACRO), cx->source->tokens[vote].start};
   if (!vote || placement_has(cx->placement, &macro)) return;
-  Finding *finding = report(cx, SEVERITY_ERROR, token_range(cx->source, vote),
-                            "Before ROCm 7, a group can vote only under " VOTE_MACRO);
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, token_range(cx->source, vote),
+             "Before ROCm 7, groups have no vote functions by default. Define " VOTE_MACRO
+             " before the first HIP header");
   fix_require(cx->arena, add_safe_fix(cx, finding, STR("Define " VOTE_MACRO)), macro.kind,
               macro.name, macro.needed_at);
 }
@@ -236,11 +222,11 @@ static void check(RuleContext *cx) {
   const Source *source = cx->source;
   if (cx->file->kind == FILE_HOST_UNIT && !is_gpu_code(cx)) return;
   check_includes(cx);
-  for (size_t i = 0; i < COUNT_OF(BROUGHT); i++)
-    EACH_USE (use, source, BROUGHT[i].name)
+  for (size_t i = 0; i < COUNT_OF(GROUP_FUNCTIONS); i++)
+    EACH_USE (use, source, GROUP_FUNCTIONS[i].name)
       if (!is_claimed(cx, use) && is_library_member(cx, use) &&
-          token_keyword(source, qualified_start(source, use) - 1) != KW_USING)
-        bring_along(cx, use, BROUGHT[i].support);
+          !follows_keyword(source, qualified_start(source, use), KW_USING))
+        report_missing_function(cx, use, GROUP_FUNCTIONS[i].support);
   check_members(cx);
   for (size_t i = 0; i < COUNT_OF(SHUFFLES); i++)
     EACH_USE (use, source, SHUFFLES[i]) check_shuffle(cx, use);

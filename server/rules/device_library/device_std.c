@@ -14,13 +14,13 @@ static bool needs_own_library(Str member) {
 
 static Fix *report_use(RuleContext *cx, Span span, uint32_t group) {
   claim_span(cx, span);
-  Finding *finding =
-      report(cx, SEVERITY_ERROR, span_range(cx->source, span),
-             "%s does not come with libcu++, but Clang lets device code use this part of "
-             "the standard library",
-             options_rocm_name(cx->arena, cx->options).ptr);
-  Fix *fix = add_review_fix(cx, finding, STR("Use the standard library"),
-                            STR("device code may call only what is constexpr there"));
+  Finding *finding = report(cx, SEVERITY_ERROR, span_range(cx->source, span),
+                            "%s does not include libcu++. Use the standard library, as Clang "
+                            "allows this part of it in device code",
+                            options_rocm_name(cx->arena, cx->options).ptr);
+  Fix *fix = add_review_fix(
+      cx, finding, STR("Use the standard library"),
+      STR("check that device code calls only constexpr functions of the standard library"));
   fix->group = group;
   return fix;
 }
@@ -34,12 +34,12 @@ static void check_includes(RuleContext *cx, uint32_t group) {
       continue;
     TokenId header = include_directive(cx->file, i)->operands.first;
     uint32_t start = token_range(cx->source, header).start + 1;
-    fix_replace(cx->arena, report_use(cx, (Span){header, header + 1}, group),
+    fix_replace(cx->arena, report_use(cx, span_of(header), group),
                 (Range){start, start + (uint32_t)folder.len}, STR(""));
   }
 }
 
-/* These two stand for braces, so only a pair of them can be replaced. */
+/* These two macros expand to braces, so they can be replaced only as a pair. */
 static void check_namespace_macros(RuleContext *cx, uint32_t group) {
   const Source *source = cx->source;
   TokenId end = source_first_use(source, STR("_LIBCUDACXX_END_NAMESPACE_STD"));
@@ -51,7 +51,7 @@ static void check_namespace_macros(RuleContext *cx, uint32_t group) {
         source_branch_at(source, source->tokens[begin].start) !=
             source_branch_at(source, source->tokens[end].start))
       continue;
-    Fix *fix = report_use(cx, (Span){begin, begin + 1}, group);
+    Fix *fix = report_use(cx, span_of(begin), group);
     fix_replace(cx->arena, fix, token_range(source, begin), STR("namespace std {"));
     fix_replace(cx->arena, fix, token_range(source, end), STR("}"));
     claim(cx, end);
@@ -64,17 +64,19 @@ static void check(RuleContext *cx) {
   uint32_t group = new_group(cx);
   check_includes(cx, group);
   EACH_USE (use, source, STR("cuda")) {
-    if (token_kind(source, use + 1) != TOK_SCOPE || !token_is(source, use + 2, "std") ||
-        token_kind(source, use + 3) != TOK_SCOPE || qualifier_of(source, use) ||
-        needs_own_library(token_text(source, use + 4)) || !token_is_identifier(source, use + 4))
+    TokenId member = token_after(source, match_sequence(source, use, "cuda :: std ::"));
+    if (!token_is_identifier(source, member) || qualifier_of(source, use) ||
+        needs_own_library(token_text(source, member)))
       continue;
-    Fix *fix = report_use(cx, (Span){use, use + 5}, group);
-    if (token_is(source, use + 4, "identity")) { /* which the standard has only from C++20 */
-      fix_replace(cx->arena, fix, span_range(source, (Span){use, use + 5}), STR("hipls_identity"));
+    Span name = {use, member + 1};
+    Fix *fix = report_use(cx, name, group);
+    if (token_is(source, member, "identity")) { /* std::identity needs C++20 */
+      fix_replace(cx->arena, fix, span_range(source, name), STR("hipls_identity"));
       fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("identity"), source->tokens[use].start);
       continue;
     }
-    fix_replace(cx->arena, fix, span_range(source, (Span){use, use + 2}), STR(""));
+    fix_replace(cx->arena, fix, span_range(source, (Span){use, name_after_scope(source, use)}),
+                STR(""));
   }
   check_namespace_macros(cx, group);
 }

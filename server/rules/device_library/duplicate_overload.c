@@ -3,8 +3,8 @@
 #include "rules/conditionals/nvcc_macros.h"
 #include "rules/device_library/preferred_overload.h"
 
-static bool takes_first(RuleContext *cx, const Function *function, const char *types,
-                        int pointers) {
+static bool has_first_parameter(RuleContext *cx, const Function *function, const char *types,
+                                int pointers) {
   const Source *source = cx->source;
   Span inside = span_inside(source, function->parameters);
   if (span_is_empty(inside) || str_is(span_text(source, inside), "void")) return !types;
@@ -19,7 +19,8 @@ static void check_function(RuleContext *cx, const Function *function) {
       is_for_old_cuda(cx, source_branch_at(cx->source, cx->source->tokens[function->name].start)))
     return;
   Finding *finding = report(cx, SEVERITY_ERROR, token_range(cx->source, function->name),
-                            "HIP has this overload of %.*s itself, so the two clash",
+                            "HIP already defines this overload of %.*s, so the two conflict. Mark "
+                            "yours as preferred, or delete it",
                             STR_ARG(token_text(cx->source, function->name)));
   fix_prefer(cx, add_safe_fix(cx, finding, STR("Make this overload the preferred one")), function);
 }
@@ -32,7 +33,7 @@ static void check(RuleContext *cx) {
       if (function && function->name == use && function->scope == 0 && !qualifier_of(source, use) &&
           (function_flags(cx->file, function) & (FUNCTION_DEVICE | FUNCTION_TEMPLATE)) ==
               FUNCTION_DEVICE &&
-          takes_first(cx, function, HIP_OVERLOADS[i].types, (int)HIP_OVERLOADS[i].pointers))
+          has_first_parameter(cx, function, HIP_OVERLOADS[i].types, (int)HIP_OVERLOADS[i].pointers))
         check_function(cx, function);
     }
 }

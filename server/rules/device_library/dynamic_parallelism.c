@@ -16,9 +16,9 @@ static void check(RuleContext *cx) {
     if (!is_runtime_call || !runs_only_on_device(flags_around(cx->file, name->token)) ||
         !call_open(source, name->token))
       continue;
-    claim(cx, name->token); /* under HIP's name, it would lose this finding */
+    claim(cx, name->token); /* a rename would hide this finding */
     report(cx, SEVERITY_ERROR, token_range(source, name->token),
-           "HIP has no runtime API in device code; call %.*s from the host", STR_ARG(row->hip));
+           "HIP has no runtime API in device code. Call %.*s from the host", STR_ARG(row->hip));
   }
 }
 

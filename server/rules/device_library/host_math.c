@@ -1,28 +1,6 @@
 #include "edits/insertion_points.h"
+#include "mappings/lists/device_only_math.h"
 #include "rules/device_library/replacement_call.h"
-
-static const ReplacementCall DEVICE_ONLY[] = {
-    {STR_INIT("rsqrt"), "hipls_rsqrt", "host_math"},
-    {STR_INIT("rsqrtf"), "hipls_rsqrtf", "host_math"},
-    {STR_INIT("normcdf"), "hipls_normcdf", "host_math"},
-    {STR_INIT("normcdff"), "hipls_normcdff", "host_math"},
-    {STR_INIT("erfinv")},
-    {STR_INIT("erfinvf")},
-    {STR_INIT("erfcinv")},
-    {STR_INIT("erfcinvf")},
-    {STR_INIT("erfcx")},
-    {STR_INIT("erfcxf")},
-    {STR_INIT("normcdfinv")},
-    {STR_INIT("normcdfinvf")},
-    {STR_INIT("sinpi")},
-    {STR_INIT("sinpif")},
-    {STR_INIT("cospi")},
-    {STR_INIT("cospif")},
-    {STR_INIT("sincospi")},
-    {STR_INIT("sincospif")},
-    {STR_INIT("rcbrt")},
-    {STR_INIT("rcbrtf")},
-};
 
 /* Without <math.h> the host finds none of the first five, and only C's versions of the rest. */
 static const Str OVERLOADED[] = {
@@ -32,7 +10,7 @@ static const Str OVERLOADED[] = {
     STR_INIT("cos"),      STR_INIT("floor"), STR_INIT("ceil"),
 };
 
-/* A stand-in for host compilers, under an #if, is not there for HIP's. */
+/* A fallback under an #if is meant for host compilers, and HIP's compiler does not see it. */
 static bool is_defined_by_project(RuleContext *cx, Str name) {
   VisibleVec declarations = lookup_declared(cx->file, name);
   VEC_EACH (const Visible, seen, &declarations)
@@ -44,7 +22,7 @@ static bool is_host_call(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
   const Function *function = source_function_of(source, use);
   if (!function || !function->body || use < function->body || is_member_access(source, use) ||
-      qualifier_of(source, use) || token_kind(source, use + 1) != TOK_LPAREN ||
+      qualifier_of(source, use) || !is_called(source, use) ||
       parsed_file_is_off_limits(&cx->file->parsed, source->tokens[use].start))
     return false;
   unsigned flags = flags_around(cx->file, use);
@@ -58,15 +36,16 @@ static bool is_host_call(RuleContext *cx, TokenId use) {
          !is_defined_by_project(cx, token_text(source, use));
 }
 
-static void check_device_only(RuleContext *cx, const ReplacementCall *replacement) {
-  EACH_USE (use, cx->source, replacement->name) {
+static void check_device_only(RuleContext *cx, const DeviceOnlyMathRow *row) {
+  EACH_USE (use, cx->source, row->name) {
     if (!is_host_call(cx, use)) continue;
-    if (replacement->replacement)
-      replace_call(cx, use, replacement, "is for device code only in HIP");
+    if (row->replacement)
+      replace_call(cx, use, (ReplacementCall){row->replacement, row->support},
+                   "works only in device code in HIP");
     else if (!in_device_code(cx->file, use))
       report(cx, SEVERITY_ERROR, token_range(cx->source, use),
-             "%s is for device code only in HIP; take it from a host library, such as Boost.Math",
-             replacement->name.ptr);
+             "%s works only in device code in HIP. On the host, use a library such as Boost.Math",
+             row->name.ptr);
   }
 }
 
@@ -85,8 +64,8 @@ static void check_header(RuleContext *cx) {
       if (str_is(include->name, "math.h") && !include->is_conditional && !file->is_conditional)
         return;
   Finding *finding = report(cx, SEVERITY_INFORMATION, token_range(cx->source, first),
-                            "nvcc includes math.h by itself; host code needs it for every overload "
-                            "of %.*s",
+                            "nvcc includes math.h implicitly, but HIP's compiler does not. Include "
+                            "it, so that host code finds every overload of %.*s",
                             STR_ARG(token_text(cx->source, first)));
   fix_require(cx->arena, add_safe_fix(cx, finding, STR("Include math.h")), header.kind, header.name,
               header.needed_at);
@@ -94,7 +73,8 @@ static void check_header(RuleContext *cx) {
 
 static void check(RuleContext *cx) {
   if (cx->file->kind != FILE_DEVICE_UNIT && cx->file->kind != FILE_DEVICE_HEADER) return;
-  for (size_t i = 0; i < COUNT_OF(DEVICE_ONLY); i++) check_device_only(cx, &DEVICE_ONLY[i]);
+  for (size_t i = 0; i < COUNT_OF(DEVICE_ONLY_MATH); i++)
+    check_device_only(cx, &DEVICE_ONLY_MATH[i]);
   check_header(cx);
 }
 

@@ -8,19 +8,20 @@
 
 /* By the type that an argument points to. */
 static const struct {
-  const char *types;
+  const char *types; /* NULL for unsigned short, whose name has a space */
+  Str name;
   ReplacementCall replacement;
   size_t argument; /* from 0 */
 } OVERLOADS[] = {
-    {HALF BFLOAT16, {STR_INIT("atomicAdd"), "hipls_atomic_add", "small_atomics"}},
-    {HALF2 BFLOAT162, {STR_INIT("atomicAdd"), "hipls_atomic_add2", "small_atomics"}},
-    {NULL, {STR_INIT("atomicCAS"), "hipls_atomic_cas", "small_atomics"}},
-    {BFLOAT16 BFLOAT162, {STR_INIT("__ldg"), "hipls_load", "cache_hints"}},
-    {"float", {STR_INIT("sincos"), "sincosf"}, 1},
-    {"float", {STR_INIT("sincospi"), "sincospif"}, 1},
+    {HALF BFLOAT16, STR_INIT("atomicAdd"), {"hipls_atomic_add", "small_atomics"}},
+    {HALF2 BFLOAT162, STR_INIT("atomicAdd"), {"hipls_atomic_add2", "small_atomics"}},
+    {NULL, STR_INIT("atomicCAS"), {"hipls_atomic_cas", "small_atomics"}},
+    {BFLOAT16 BFLOAT162, STR_INIT("__ldg"), {"hipls_load", "cache_hints"}},
+    {"float", STR_INIT("sincos"), {"sincosf"}, 1},
+    {"float", STR_INIT("sincospi"), {"sincospif"}, 1},
 };
 
-/* An overload that the project defines for every build serves on AMD too. */
+/* An overload that the project defines for every build works on AMD too. */
 static bool has_own_overload(RuleContext *cx, Str function, Str type) {
   VisibleVec declarations = lookup_declared(cx->file, function);
   VEC_EACH (const Visible, seen, &declarations)
@@ -32,16 +33,20 @@ static bool has_own_overload(RuleContext *cx, Str function, Str type) {
 /* HIP has it for both kinds of long long, and these types are a long on Linux. */
 static void check_find_first(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
-  TokenId value = use + 2;
-  if (token_kind(source, use + 1) != TOK_LPAREN || !token_is_identifier(source, value)) return;
-  bool is_element = token_kind(source, value + 1) == TOK_LBRACKET;
-  TokenId end = is_element ? token_skip(source, value + 1) : value + 1;
-  if (token_kind(source, end) != TOK_RPAREN || !is_toolkit_use(cx, use)) return;
+  if (!is_called(source, use)) return;
+  TokenId open = token_after(source, use), value = token_after(source, open);
+  bool is_element = is_followed_by(source, value, TOK_LBRACKET);
+  TokenId last = is_element ? token_partner(source, value + 1) : value;
+  if (!token_is_identifier(source, value) || !is_followed_by(source, last, TOK_RPAREN) ||
+      !is_toolkit_use(cx, use))
+    return;
   TokenId declaration = local_declaration_of(cx->file, value);
   Type type = declaration ? declarator_type(source, declaration) : (Type){0};
   if (!type_is(type, "size_t uint64_t int64_t uintptr_t", is_element)) return;
-  Finding *finding = report(cx, SEVERITY_ERROR, token_range(source, use),
-                            "__ffsll is ambiguous for %.*s in HIP", STR_ARG(type.name));
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, token_range(source, use),
+             "__ffsll is ambiguous for %.*s in HIP. Cast the argument to unsigned long long",
+             STR_ARG(type.name));
   fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast the argument")),
            token_range(source, value), STR("(unsigned long long)$0"));
 }
@@ -54,7 +59,8 @@ static void check_bit_atomic(RuleContext *cx, TokenId use) {
   Type type = type_of(cx->file, call.arguments.items[0]);
   if (type.pointers != 1 || !str_is(type.name, "long")) return; /* long long too */
   Finding *finding =
-      report(cx, SEVERITY_ERROR, token_range(source, use), "%.*s does not take long long in HIP",
+      report(cx, SEVERITY_ERROR, token_range(source, use),
+             "%.*s does not take long long in HIP. Cast the address to unsigned long long *",
              STR_ARG(token_text(source, use)));
   Fix *fix = add_safe_fix(cx, finding, STR("Cast the address"));
   fix_wrap(cx->arena, fix, span_range(source, call.arguments.items[0]),
@@ -73,8 +79,7 @@ static void check(RuleContext *cx) {
     EACH_USE (use, source, name) check_bit_atomic(cx, use);
   }
   for (size_t i = 0; i < COUNT_OF(OVERLOADS); i++) {
-    const ReplacementCall *replacement = &OVERLOADS[i].replacement;
-    EACH_USE (use, source, replacement->name) {
+    EACH_USE (use, source, OVERLOADS[i].name) {
       Call call = call_at(cx->arena, source, use);
       if (call.arguments.len <= OVERLOADS[i].argument || is_member_access(source, use) ||
           qualifier_of(source, use) || is_claimed(cx, use) || is_declaration(cx->file, use))
@@ -82,8 +87,8 @@ static void check(RuleContext *cx) {
       Type type = type_of(cx->file, call.arguments.items[OVERLOADS[i].argument]);
       bool matches = OVERLOADS[i].types ? type_is(type, OVERLOADS[i].types, 1)
                                         : type.pointers == 1 && str_is(type.name, "unsigned short");
-      if (matches && !has_own_overload(cx, replacement->name, type.name))
-        replace_call(cx, use, replacement,
+      if (matches && !has_own_overload(cx, OVERLOADS[i].name, type.name))
+        replace_call(cx, use, OVERLOADS[i].replacement,
                      str_format(cx->arena, "does not take %.*s in HIP", STR_ARG(type.name)).ptr);
     }
   }

@@ -5,7 +5,7 @@
 static TokenId after_parameters(const Source *source, const Function *function) {
   TokenId end = token_skip(source, function->parameters);
   if (!token_is(source, end, "noexcept")) return end;
-  return token_kind(source, end + 1) == TOK_LPAREN ? token_skip(source, end + 1) : end + 1;
+  return is_followed_by(source, end, TOK_LPAREN) ? token_skip(source, end + 1) : end + 1;
 }
 
 bool is_preferred(const Source *source, const Function *function) {

@@ -4,24 +4,25 @@ static size_t placeholder_count(Str pattern) {
   return str_contains(pattern, STR("$1")) ? 2 : str_contains(pattern, STR("$0"));
 }
 
-Finding *replace_call(RuleContext *cx, TokenId use, const ReplacementCall *replacement,
+Finding *replace_call(RuleContext *cx, TokenId use, ReplacementCall replacement,
                       const char *problem) {
+  assert(replacement.pattern);
   const Source *source = cx->source;
-  Str pattern = str_from(replacement->replacement), name = pattern;
+  Str pattern = str_from(replacement.pattern), name = pattern;
   name = str_cut(&name, '(');
   size_t count = placeholder_count(pattern);
   Range range = token_range(source, use);
   Call call = call_at(cx->arena, source, use);
-  Finding *finding = report(
-      cx, SEVERITY_ERROR, range, "%.*s %s; %s %.*s", STR_ARG(token_text(source, use)), problem,
-      replacement->support ? "the port brings along" : "write it with", STR_ARG(name));
+  Finding *finding =
+      report(cx, SEVERITY_ERROR, range, "%.*s %s. Use %.*s%s", STR_ARG(token_text(source, use)),
+             problem, STR_ARG(name), replacement.support ? ", which the fix adds" : " instead");
   finding->subject = token_text(source, use);
   claim(cx, use);
   if (count && call.arguments.len != count) return finding;
 
   Str title = str_concat(cx->arena, STR("Use "), name);
-  Fix *fix = replacement->check ? add_review_fix(cx, finding, title, str_from(replacement->check))
-                                : add_safe_fix(cx, finding, title);
+  Fix *fix = replacement.check ? add_review_fix(cx, finding, title, str_from(replacement.check))
+                               : add_safe_fix(cx, finding, title);
   Range arguments[2];
   for (size_t i = 0; i < count; i++) arguments[i] = span_range(source, call.arguments.items[i]);
   if (count)
@@ -29,23 +30,7 @@ Finding *replace_call(RuleContext *cx, TokenId use, const ReplacementCall *repla
                 count);
   else
     fix_replace(cx->arena, fix, range, pattern);
-  if (replacement->support)
-    fix_require(cx->arena, fix, REQUIRES_SUPPORT, str_from(replacement->support), range.start);
+  if (replacement.support)
+    fix_require(cx->arena, fix, REQUIRES_SUPPORT, str_from(replacement.support), range.start);
   return finding;
-}
-
-void replace_calls(RuleContext *cx, const ReplacementCall *replacements, size_t count) {
-  const Source *source = cx->source;
-  for (const ReplacementCall *replacement = replacements; replacement < replacements + count;
-       replacement++)
-    EACH_USE (use, source, replacement->name) {
-      const Directive *directive = source_directive_of(source, use);
-      bool is_called = call_open(source, use) != 0;
-      if ((directive && !span_has(directive->body, use)) || is_member_access(source, use) ||
-          (!is_called && replacement->name.ptr[0] != '_') || !is_toolkit_use(cx, use) ||
-          is_declaration(cx->file, use) ||
-          mapping_is_exempt(cx->options->mappings, replacement->name))
-        continue;
-      replace_call(cx, use, replacement, "is not in HIP");
-    }
 }

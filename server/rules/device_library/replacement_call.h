@@ -1,18 +1,17 @@
-/* Functions that HIP lacks, and that another call or a support piece makes up for. */
+/* Replaces a function that HIP lacks with another call, or with support code. */
 #pragma once
 
 #include "rules/context.h"
 
 typedef struct {
-  Str name;
-  const char *replacement; /* a name, or a whole call in which $0, $1 are the arguments */
-  const char *support;     /* the piece that defines it, or NULL */
-  const char *check;       /* makes it a review fix; NULL for a safe one */
+  const char *pattern; /* a name, or a whole call in which $0 and $1 are the arguments; not NULL */
+  const char *support; /* the piece of support code that defines it, or NULL */
+  const char *check;   /* the comment of a review fix; NULL for a safe fix */
 } ReplacementCall;
 
-/* Reports and claims `use`, with the fix. `problem` follows the name in the message. */
-Finding *replace_call(RuleContext *cx, TokenId use, const ReplacementCall *replacement,
+/*
+ * Claims `use`, and returns a new error on it, never NULL. `problem` follows the function's name in
+ * the message. There is no fix if the call has more or fewer arguments than the pattern.
+ */
+Finding *replace_call(RuleContext *cx, TokenId use, ReplacementCall replacement,
                       const char *problem);
-
-/* The same for every use of the toolkit's names in `replacements`, as names that HIP lacks. */
-void replace_calls(RuleContext *cx, const ReplacementCall *replacements, size_t count);
