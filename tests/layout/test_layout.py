@@ -75,8 +75,8 @@ CHECKS = [module_circles, folder_circles, crowded_folders, repeated_types]
 
 # Faults that lie wholly in these folders are still to be removed. The list may only shrink.
 NOT_YET = {
-    module_circles: ("server/lsp", "server/project"),
-    folder_circles: ("server/lsp", "server/project"),
+    module_circles: ("server/project",),
+    folder_circles: ("server/project",),
 }
 
 

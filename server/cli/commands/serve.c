@@ -1,6 +1,7 @@
 /* Serves one editor, over standard input and output or over its pipe. */
 #include "cli/arguments.h"
 #include "cli/daemon/relay.h"
+#include "lsp/session/lifecycle.h"
 #include "lsp/session/server.h"
 
 #include <fcntl.h>

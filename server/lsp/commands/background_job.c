@@ -1,7 +1,8 @@
 #include "lsp/commands/background_job.h"
 
 #include "base/path.h"
-#include "lsp/session/deferred_reply.h"
+#include "lsp/client/progress_bar.h"
+#include "lsp/requests/deferred_reply.h"
 #include "project/files/files.h"
 #include "protocol/uri.h"
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lsp/session/request.h"
+#include "lsp/requests/request.h"
 #include "port/plan.h"
 
 typedef struct FolderJob FolderJob;

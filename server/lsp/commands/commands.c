@@ -1,5 +1,6 @@
 /* workspace/executeCommand. A command's handler gets its one argument as its parameters. */
-#include "lsp/session/handlers.h"
+#include "lsp/commands/handlers.h"
+#include "lsp/features/handlers.h"
 
 static const struct {
   const char *name;

@@ -1,6 +1,8 @@
 #include "compiler/doctor/doctor.h"
-#include "lsp/session/deferred_reply.h"
-#include "lsp/session/handlers.h"
+#include "lsp/background/parse_scheduler.h"
+#include "lsp/background/reload.h"
+#include "lsp/commands/handlers.h"
+#include "lsp/requests/deferred_reply.h"
 
 typedef struct {
   Pending pending;
@@ -27,7 +29,7 @@ static void on_report(void *visit, Str text) {
 
 void execute_doctor(LspCall *call) {
   Client *client = call->client;
-  configuration_check_disk(client);
+  reload_changes(client);
   const Document *document = document_with_uri(client, json_str(json_at(call->params, "uri")));
   Visit *self = heap_alloc(sizeof *self);
   pending_add(&self->pending, call, release);

@@ -1,7 +1,9 @@
 #include "lsp/commands/port_edit.h"
 
 #include "base/path.h"
-#include "lsp/edits/port_history.h"
+#include "lsp/client/scheduler.h"
+#include "lsp/documents/port_history.h"
+#include "lsp/documents/tally.h"
 #include "port/generated_headers.h"
 #include "port/write/editor_text.h"
 #include "port/write/in_place.h"
@@ -54,7 +56,7 @@ static bool give_to_client(PendingEdit *self, const Change *change, Document *kn
   if (!change->is_new)
     return (known || !client->leaves_closed_files || change->needs_review) && !change->utf16.len &&
            add_edits(self, change, known);
-  bool creates_files = edit_set_can_create(client) && !client->leaves_closed_files;
+  bool creates_files = client_creates_files(client) && !client->leaves_closed_files;
   if (creates_files) edit_set_create_file(&self->edits, change->path, change->after);
   return creates_files;
 }

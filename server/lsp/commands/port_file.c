@@ -1,8 +1,11 @@
 /* Ports one file or a selection, or shows what that would give. */
+#include "lsp/background/parse_scheduler.h"
+#include "lsp/background/reload.h"
+#include "lsp/commands/handlers.h"
 #include "lsp/commands/port_edit.h"
+#include "lsp/documents/tally.h"
 #include "lsp/edits/other_files.h"
 #include "lsp/features/actions.h"
-#include "lsp/session/handlers.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 
@@ -30,7 +33,7 @@ static Change change_of(Arena *arena, const Document *document, const Patch *pat
 }
 
 void execute_port_file(LspCall *call) {
-  configuration_check_disk(call->client);
+  reload_changes(call->client);
   Document *document = call_document_at(call, json_at(call->params, "uri"));
   PortRequest request = {0};
   if (!document || !port_edit_read_fixes(call, &request) || !may_port(call, document)) return;

@@ -1,8 +1,9 @@
 /* Ports whole folders in one edit, to the bytes that `hipls port --write FOLDER` gives. */
 #include "base/path.h"
 #include "lsp/commands/background_job.h"
+#include "lsp/commands/handlers.h"
 #include "lsp/commands/port_edit.h"
-#include "lsp/session/handlers.h"
+#include "lsp/documents/tally.h"
 #include "port/planner.h"
 #include "port/unported.h"
 #include "port/write/editor_text.h"
@@ -174,5 +175,5 @@ void execute_port_workspace(LspCall *call) {
   static const FolderTask TASK = {"Porting to HIP", plan_folders, is_current, deliver};
   PortRequest request = {0};
   if (port_edit_read_fixes(call, &request) && pending_edit_is_possible(call, true))
-    folder_job_start(call, &TASK, request.with_review && edit_set_can_confirm(call->client));
+    folder_job_start(call, &TASK, request.with_review && client_confirms_edits(call->client));
 }

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "compiler/pool/cache_folder.h"
 #include "lsp/commands/background_job.h"
-#include "lsp/session/handlers.h"
+#include "lsp/commands/handlers.h"
 #include "project/files/files.h"
 
 static void show(LspCall *call, Str uri) {

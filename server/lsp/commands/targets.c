@@ -1,6 +1,7 @@
 /* Choosing the GPUs and the ROCm version from the editor. */
+#include "lsp/background/reload.h"
+#include "lsp/commands/handlers.h"
 #include "lsp/features/status.h"
-#include "lsp/session/handlers.h"
 
 /* The usual choices. Any other GPU or version may be set too. */
 static const struct {

@@ -2,9 +2,10 @@
  */
 #include "port/write/undo.h"
 #include "base/path.h"
+#include "lsp/client/scheduler.h"
+#include "lsp/commands/handlers.h"
+#include "lsp/documents/port_history.h"
 #include "lsp/edits/apply_edit.h"
-#include "lsp/edits/port_history.h"
-#include "lsp/session/handlers.h"
 #include "port/write/editor_text.h"
 #include "port/write/in_place.h"
 

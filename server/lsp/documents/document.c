@@ -4,18 +4,20 @@
 #include "base/strbuf.h"
 #include "base/utf8.h"
 #include "buildfiles/buildfiles.h"
-#include "lsp/session/client.h"
+#include "lsp/client/scheduler.h"
 #include "model/parsed_file.h"
 #include "port/write/editor_text.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 #include "protocol/uri.h"
 
+#include <assert.h>
+
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
-enum { KEPT_ANALYSES = 3 };
+enum { KEPT_ANALYSES = 3, KEPT_SCRATCH = 4 << 20 };
 
 /* No count of edits reaches it. */
 enum { CLOSED_REVISION = 1 << 30 };
@@ -54,14 +56,15 @@ Document *document_open(Client *client, Str uri, Str language_id, Str text) {
   return self;
 }
 
-void document_close(Document *self) {
-  parse_scheduler_note_close(self);
+bool document_close(Document *self) {
+  assert(self->is_open && !self->parsing.running);
   DocumentVec *open = &self->client->documents;
   size_t at = 0;
   while (open->items[at] != self) at++;
   memmove(open->items + at, open->items + at + 1, (--open->len - at) * sizeof *open->items);
-  if (self->path.len) configuration_set_buffer(self->client, self->path, NULL);
+  bool affects_others = self->path.len && configuration_set_buffer(self->client, self->path, NULL);
   document_free(self);
+  return affects_others;
 }
 
 Document *document_with_path(const Client *client, Str path) {
@@ -132,20 +135,19 @@ static void forget_analyses(Document *self) {
 }
 
 void document_edit(Document *self, Range range, Str text) {
+  assert(self->is_open && range.start <= range.end && range.end <= text_bytes(self->text).len);
   text_replace(self->text, range, text);
   compiler_findings_follow_edit(&self->compiler_findings, range, text.len);
 }
 
-void document_commit(Document *self, int64_t version) {
+bool document_commit(Document *self, int64_t version) {
   Str text = text_bytes(self->text);
   self->version = version;
   self->revision = ++self->client->clock;
   self->refusal = text.len > SOURCE_MAX_BYTES ? file_error_text(UV_E2BIG) : encoding_refusal(text);
   forget_analyses(self);
-  if (self->path.len) configuration_set_buffer(self->client, self->path, &text);
   self->state = NEEDS_PUBLISHING;
-  scheduler_note_edit(self->client);
-  parse_scheduler_note_edit(self);
+  return self->path.len && configuration_set_buffer(self->client, self->path, &text);
 }
 
 Project *document_project(const Document *self) {
@@ -198,8 +200,6 @@ void document_set_compiler_findings(Document *self, CompilerFindings compiler_fi
 
 void documents_invalidate(Client *client) {
   VEC_EACH (Document *const, open, &client->documents) invalidate(*open);
-  parse_scheduler_invalidate(client);
-  scheduler_wake(client);
 }
 
 Buffers documents_share(const Client *client) {
@@ -231,4 +231,16 @@ const char *document_obstacle(const Document *self) {
   if (self->is_out_of_step)
     return "hipls has lost track of this text; close the file and open it again";
   return self->refusal;
+}
+
+Str client_uri(Arena *arena, const Client *self, Str path) {
+  const Document *open = document_with_path(self, path);
+  return open ? str_copy(arena, open->uri) : quirks_uri(arena, self->quirks, path);
+}
+
+void documents_tidy(Client *client) {
+  arena_reset(&client->scratch);
+  if (client->scratch.blocks && client->scratch.limit - client->scratch.next > KEPT_SCRATCH)
+    arena_release(&client->scratch);
+  documents_trim(client);
 }

@@ -2,49 +2,15 @@
 #pragma once
 
 #include "engine/choose_fixes.h"
-#include "lsp/documents/compiler_findings.h"
-#include "lsp/documents/parse_scheduler.h"
-#include "lsp/documents/tally.h"
-#include "lsp/session/server.h"
-#include "project/project.h"
-#include "protocol/text.h"
-
-typedef enum { LANGUAGE_NONE, LANGUAGE_SOURCE, LANGUAGE_BUILD } Language;
-
-typedef struct Document {
-  Client *client;
-  Str uri;  /* as the client spelt it */
-  Str path; /* empty for a buffer that has no file */
-  Language language;
-  Text *text;
-  bool is_open;
-  int64_t version;     /* the client's */
-  uint32_t revision;   /* ours, to tell its texts apart; of a closed file, a hash */
-  const char *refusal; /* why the text is not analysed, or NULL */
-  bool is_out_of_step; /* an edit was lost, so no edit of ours can be trusted */
-  bool is_raw;         /* closed, and text_is_raw() */
-  Str workspace;       /* where set, the root of its project if nothing marks one */
-
-  enum { SHOWN, NEEDS_RECHECK, NEEDS_PUBLISHING } state; /* of its diagnostics */
-  uint32_t diagnostics_hash;
-  Tally tally; /* when they were last made */
-  CompilerFindings compiler_findings;
-  Parsing parsing;
-
-  /* Private. */
-  Arena names, analyses;
-  const Analysis *plain, *merged;
-  uint32_t last_used;
-  bool is_host_code;
-} Document;
-
-typedef VEC(Document *) DocumentVec;
+#include "lsp/documents/projects.h"
 
 Language language_of(Str path);
 
 /* Adds a document to the client's. `language_id` counts where the name does not tell. */
 Document *document_open(Client *client, Str uri, Str language_id, Str text);
-void document_close(Document *self);
+
+/* Frees it. Returns whether other documents may include it, and need to be analysed again. */
+bool document_close(Document *self);
 
 /* NULL unless open. */
 Document *document_with_uri(const Client *client, Str uri);
@@ -62,7 +28,9 @@ Patch document_adopt_patch(Arena *arena, const Document *self, Str bytes, const 
 
 /* Replaces part of an open text. After the last edit of a message, call document_commit(). */
 void document_edit(Document *self, Range range, Str text);
-void document_commit(Document *self, int64_t version);
+
+/* Returns the same as document_close(). */
+bool document_commit(Document *self, int64_t version);
 
 /* The same project that the command line picks for the file. See configuration_project(). */
 Project *document_project(const Document *self);
@@ -75,7 +43,7 @@ static inline const Settings *document_settings(const Document *self) {
 }
 
 /*
- * The findings to show: the engine's, refined by the compiler. Like the next, it is made on demand
+ * The findings to show: the engine's and the compiler's. Like the next, it is made on demand
  * and lasts until the present callback returns or anything changes.
  */
 const Analysis *document_analysis(Document *self);
@@ -85,11 +53,11 @@ const Analysis *document_plain_analysis(Document *self);
 
 /*
  * Shows what the compiler found in the present revision, in place of what it found before. Takes
- * over the refinement's arena.
+ * over their arena.
  */
 void document_set_compiler_findings(Document *self, CompilerFindings compiler_findings);
 
-/* Something that the open documents depend on has changed. */
+/* Forgets the analyses of the open documents. See reload_documents(). */
 void documents_invalidate(Client *client);
 
 /* The open files as they are now. Pair with buffers_release(). */
@@ -98,5 +66,11 @@ Buffers documents_share(const Client *client);
 /* Frees the analyses of all but the few documents that were used last. */
 void documents_trim(Client *client);
 
+/* The same, and frees the client's scratch memory. Call it after each piece of work. */
+void documents_tidy(Client *client);
+
 /* Why the document cannot be edited, as a phrase; else NULL. */
 const char *document_obstacle(const Document *self);
+
+/* The URI of a file: as the client spelt it, if it is open. */
+Str client_uri(Arena *arena, const Client *self, Str path);

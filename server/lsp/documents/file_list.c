@@ -1,6 +1,5 @@
 #include "lsp/documents/file_list.h"
 
-#include "lsp/session/client.h"
 #include "port/vendored.h"
 #include "project/files/files.h"
 #include "project/files/walk.h"

@@ -1,5 +1,7 @@
 #include "lsp/edits/apply_edit.h"
 
+#include "lsp/background/watcher.h"
+
 bool pending_edit_is_possible(LspCall *call, bool writes) {
   const PendingEdit *busy = writes ? call->client->pending_edits : NULL;
   while (busy && !busy->is_writing) busy = busy->next;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "lsp/edits/workspace_edit.h"
-#include "lsp/session/request.h"
+#include "lsp/requests/request.h"
 
 typedef struct PendingEdit PendingEdit;
 

@@ -60,7 +60,7 @@ void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch,
 
 static void add_change(EditSet *self, const Change *change) {
   if (change->is_new) {
-    if (edit_set_can_create(self->client)) edit_set_create_file(self, change->path, change->after);
+    if (client_creates_files(self->client)) edit_set_create_file(self, change->path, change->after);
     return;
   }
   Document *open = document_with_path(self->client, change->path);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/choose_fixes.h"
-#include "lsp/session/client.h"
+#include "lsp/documents/document.h"
 
 typedef struct {
   Arena *arena;
@@ -17,7 +17,7 @@ EditSet edit_set_begin(Arena *arena, Client *client);
 
 /*
  * Adds the patch's own edits; each document may be added once. Those for which `needs_review` is
- * set are annotated for confirmation. It may be NULL, and must be unless edit_set_can_confirm().
+ * set are annotated for confirmation. It may be NULL, and must be unless client_confirms_edits().
  */
 void edit_set_add_edits(EditSet *self, Document *document, const Patch *patch,
                         const bool *needs_review);
@@ -28,16 +28,8 @@ void edit_set_add_patch(EditSet *self, Document *document, const Patch *patch);
 /* One edit, of the lines in which `text` differs from the document. */
 void edit_set_replace_text(EditSet *self, Document *document, Str text);
 
-/* It needs edit_set_can_create(). */
+/* It needs client_creates_files(). */
 void edit_set_create_file(EditSet *self, Str path, Str text);
 
 /* The JSON. */
 Str edit_set_end(EditSet *self);
-
-static inline bool edit_set_can_confirm(const Client *client) {
-  return client->can.document_changes && client->can.change_annotations;
-}
-
-static inline bool edit_set_can_create(const Client *client) {
-  return client->can.document_changes && client->can.creates_and_deletes_files;
-}

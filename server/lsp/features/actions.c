@@ -3,7 +3,6 @@
 #include "base/lines.h"
 #include "edits/rule.h"
 #include "engine/actions.h"
-#include "lsp/session/client.h"
 
 /* A menu is no place for every finding of a long selection. */
 enum { MOST_FINDINGS = 40, MOST_SUBJECTS = 4 };

@@ -2,10 +2,11 @@
  * Actions as LSP's code actions. Where it can, one carries a ticket in place of its edit: the
  * ticket is good for one revision of the text, so a stale action is refused, never misapplied.
  */
+#include "lsp/background/diagnostics.h"
+#include "lsp/background/reload.h"
 #include "lsp/edits/apply_edit.h"
 #include "lsp/features/actions.h"
-#include "lsp/features/diagnostics.h"
-#include "lsp/session/handlers.h"
+#include "lsp/features/handlers.h"
 #include "protocol/uri.h"
 
 static uint32_t anchor_of(const Action *action) {
@@ -36,7 +37,7 @@ static const Action *redeem(LspCall *call, const json_t *ticket, Document **docu
     call_fail(call, ERROR_INVALID_PARAMS, "this is no action of hipls");
     return NULL;
   }
-  configuration_check_disk_if_due(call->client);
+  reload_changes_if_due(call->client);
   *document = document_with_uri(call->client, json_str(uri));
   if (!*document && uri_to_path(call->arena, json_str(uri)).len &&
       !(*document = call_document_at(call, uri)))

@@ -1,5 +1,6 @@
 /* The file's tally, above its first line. */
-#include "lsp/session/handlers.h"
+#include "lsp/documents/tally.h"
+#include "lsp/features/handlers.h"
 
 void on_code_lens(LspCall *call) {
   Document *document = call_document(call);

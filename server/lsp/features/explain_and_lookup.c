@@ -2,7 +2,7 @@
 #include "engine/registry.h"
 #include "lsp/features/actions.h"
 #include "lsp/features/describe_mapping.h"
-#include "lsp/session/handlers.h"
+#include "lsp/features/handlers.h"
 
 enum { MOST_SUGGESTIONS = 5 };
 

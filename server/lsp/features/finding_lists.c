@@ -1,7 +1,10 @@
 /* Lists of what is left: for a Porting view, a quickfix list, and "go to the next finding". */
 #include "base/path.h"
 #include "edits/rule.h"
-#include "lsp/session/handlers.h"
+#include "lsp/background/watcher.h"
+#include "lsp/documents/tally.h"
+#include "lsp/documents/workspace.h"
+#include "lsp/features/handlers.h"
 
 static void put_finding(JsonWriter *out, Document *document, const Finding *finding) {
   const Fix *fix = finding_bulk_fix(finding);

@@ -2,7 +2,8 @@
 #include "buildfiles/buildfiles.h"
 #include "lsp/features/actions.h"
 #include "lsp/features/describe_mapping.h"
-#include "lsp/session/handlers.h"
+#include "lsp/features/handlers.h"
+#include "lsp/navigation/handlers.h"
 #include "model/vendor_branches.h"
 #include "syntax/query.h"
 

@@ -1,5 +1,5 @@
 /* The HIP name after each CUDA name that a port renames. */
-#include "lsp/session/handlers.h"
+#include "lsp/features/handlers.h"
 #include "model/parsed_file.h"
 
 static Str last_part(Str name) { return str_skip(name, str_find_last_char(name, ':') + 1); }

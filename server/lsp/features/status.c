@@ -1,7 +1,9 @@
 #include "lsp/features/status.h"
 
-#include "lsp/edits/port_history.h"
-#include "lsp/session/handlers.h"
+#include "lsp/documents/port_history.h"
+#include "lsp/documents/tally.h"
+#include "lsp/documents/workspace.h"
+#include "lsp/features/handlers.h"
 
 void put_status(JsonWriter *out, Client *client, const Settings *settings) {
   Arena *arena = &client->scratch;

@@ -1,7 +1,7 @@
 /* The status of the whole workspace, for a status line. */
 #pragma once
 
-#include "lsp/session/client.h"
+#include "lsp/documents/document.h"
 
 void put_status(JsonWriter *out, Client *client, const Settings *settings);
 

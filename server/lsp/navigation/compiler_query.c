@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "compiler/units/parse_inputs.h"
+#include "lsp/background/parse_scheduler.h"
 
 bool query_place(LspCall *call, Document **document, uint32_t *offset) {
   *document = call_document(call);

@@ -7,7 +7,7 @@
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/units/async_steps.h"
 #include "compiler/units/unit_files.h"
-#include "lsp/session/deferred_reply.h"
+#include "lsp/requests/deferred_reply.h"
 
 typedef struct Query Query;
 

@@ -3,7 +3,7 @@
 #include "compiler/units/cuda_stubs.h"
 #include "edits/hipls_comments.h"
 #include "lsp/navigation/compiler_query.h"
-#include "lsp/session/handlers.h"
+#include "lsp/navigation/handlers.h"
 
 enum { MOST_ROWS = 200, ROW_PRIORITY = 50 };
 enum {

@@ -3,7 +3,7 @@
  * class or function, the project's other files are then searched by their tokens.
  */
 #include "lsp/navigation/compiler_query.h"
-#include "lsp/session/handlers.h"
+#include "lsp/navigation/handlers.h"
 #include "syntax/query.h"
 
 typedef VEC(SourcePlace) PlaceVec;

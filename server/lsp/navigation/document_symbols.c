@@ -1,5 +1,5 @@
 /* The outline of a file. It comes from the syntax tier: at once, and for every #if branch. */
-#include "lsp/session/handlers.h"
+#include "lsp/navigation/handlers.h"
 #include "syntax/query.h"
 
 enum { DEEPEST = 64 };

@@ -1,7 +1,7 @@
 /* The signatures of the call around the cursor: the compiler's, or the tables'. */
 #include "compiler/units/cuda_stubs.h"
 #include "lsp/navigation/compiler_query.h"
-#include "lsp/session/handlers.h"
+#include "lsp/navigation/handlers.h"
 #include "syntax/query.h"
 
 enum { LONGEST_CALL = 2000 /* tokens */ };

@@ -1,7 +1,7 @@
 /* On a name of the project's or a header's: its declaration, type and comment. */
 #include "compiler/units/cuda_stubs.h"
 #include "lsp/navigation/compiler_query.h"
-#include "lsp/session/handlers.h"
+#include "lsp/navigation/handlers.h"
 #include "protocol/markup.h"
 #include "syntax/query.h"
 

@@ -1,6 +1,13 @@
-/* Hands each message to its handler, if the lifecycle allows it. */
-#include "lsp/features/diagnostics.h"
-#include "lsp/session/handlers.h"
+#include "lsp/session/dispatch.h"
+
+#include "lsp/background/diagnostics.h"
+#include "lsp/background/watcher.h"
+#include "lsp/commands/handlers.h"
+#include "lsp/features/handlers.h"
+#include "lsp/navigation/handlers.h"
+#include "lsp/session/lifecycle.h"
+#include "lsp/session/notifications.h"
+#include "lsp/session/sync.h"
 
 typedef enum { NOTIFICATION, REQUEST } MethodKind;
 
@@ -66,7 +73,7 @@ static void refuse(Client *client, Str name, const Method *method, Request *requ
   else
     request_fail(request, ERROR_METHOD_NOT_FOUND,
                  str_concat(&client->scratch, STR("hipls has no request "), name));
-  scheduler_tidy(client);
+  documents_tidy(client);
 }
 
 void dispatch(Client *client, Str name, const json_t *params, Request *request) {

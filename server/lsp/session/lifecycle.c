@@ -1,12 +1,41 @@
-/* From `initialize` to `shutdown`. */
+#include "lsp/session/lifecycle.h"
+
+#include "lsp/background/indexer.h"
+#include "lsp/background/parse_scheduler.h"
+#include "lsp/background/reload.h"
+#include "lsp/background/watcher.h"
+#include "lsp/client/scheduler.h"
+#include "lsp/commands/handlers.h"
+#include "lsp/documents/workspace.h"
 #include "lsp/features/actions.h"
-#include "lsp/session/deferred_reply.h"
-#include "lsp/session/handlers.h"
+#include "lsp/requests/deferred_reply.h"
+#include "lsp/session/notifications.h"
 #include "protocol/uri.h"
 
 #include <limits.h>
 
-enum { SYNC_INCREMENTAL = 2 };
+enum { SYNC_INCREMENTAL = 2, PROCESS_CHECK_MS = 1000 };
+
+void client_close(Client *self) {
+  if (self->phase == PHASE_CLOSING) return;
+  self->server->last_exit_was_orderly = self->phase == PHASE_SHUT_DOWN;
+  self->phase = PHASE_CLOSING;
+  connection_close(self->connection);
+  scheduler_close(self);
+  parse_scheduler_close(self);
+  workspace_close(self);
+  client_close_handle(&self->process_watch);
+}
+
+static void check_process(uv_timer_t *timer) {
+  Client *self = timer->data;
+  if (uv_kill(self->process_id, 0) == UV_ESRCH) client_close(self);
+}
+
+void client_watch_process(Client *self, int process_id) {
+  self->process_id = process_id;
+  uv_timer_start(&self->process_watch, check_process, PROCESS_CHECK_MS, PROCESS_CHECK_MS);
+}
 
 static bool stacks_hover_on_diagnostics(Str client_name) {
   return str_starts_with(client_name, STR("Visual Studio Code")) ||
@@ -131,7 +160,7 @@ void on_initialized(LspCall *call) {
 
 void on_shutdown(LspCall *call) {
   pending_drop_all(call->client);
-  workspace_end_progress(call->client);
+  indexer_end_progress(call->client);
   parse_scheduler_stop(call->client);
   call->client->phase = PHASE_SHUT_DOWN;
 }
