@@ -1,4 +1,5 @@
-/* An #if on nvcc's macros, with its #elif and #else branches, and which of them each build takes.
+/*
+ * An #if on nvcc's macros, with its #elif and #else branches, and which of them each build takes.
  */
 #pragma once
 

@@ -72,7 +72,8 @@ static bool is_device_only(const Chain *self, Model model) {
   return runs_only_on_device(flags_around(cx->file, first));
 }
 
-/* Branches that the model's host pass takes stay in the build, unless they hold only device code.
+/*
+ * Branches that the model's host pass takes stay in the build, unless they hold only device code.
  */
 static uint32_t branches_skipped(const Chain *self, ConditionGoal goal) {
   uint32_t built = device_branches(self, goal.model);

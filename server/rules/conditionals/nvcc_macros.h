@@ -21,7 +21,8 @@ typedef struct {
 extern const GuardMacro GUARD_MACROS[];
 extern const size_t GUARD_MACRO_COUNT;
 
-/* The architecture and version that AMD counts as. The piece `cuda_stand_ins` has the same values.
+/*
+ * The architecture and version that AMD counts as. The piece `cuda_stand_ins` has the same values.
  */
 enum { MODEL_ARCH = 800, MODEL_VERSION = 12060 };
 
@@ -30,7 +31,8 @@ enum { NEWEST_ARCH = 1200 };
 /* NULL for any other name, and for a macro that the project or a -D defines. */
 const GuardMacro *guard_macro(RuleContext *cx, Str name);
 
-/* An NVIDIA GPU and CUDA version whose branches AMD could take. Zero leaves the macros undefined.
+/*
+ * An NVIDIA GPU and CUDA version whose branches AMD could take. Zero leaves the macros undefined.
  */
 typedef struct {
   int arch, version;

@@ -180,7 +180,8 @@ static void check_partition(RuleContext *cx, TokenId use) {
   }
 }
 
-/* The first vote of a group that needs VOTE_MACRO, or 0. Every summary asks, so it uses no types.
+/*
+ * The first vote of a group that needs VOTE_MACRO, or 0. Every summary asks, so it uses no types.
  */
 static TokenId first_vote(const ParsedFile *parsed) {
   const Source *source = parsed->source;

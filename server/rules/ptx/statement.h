@@ -13,7 +13,8 @@ typedef struct {
   Translation translation;
 } InlinePtx;
 
-/* Fills in `*ptx`, except for `translation`. False unless this is PTX that an AMD build compiles.
+/*
+ * Fills in `*ptx`, except for `translation`. False unless this is PTX that an AMD build compiles.
  */
 bool inline_ptx_at(RuleContext *cx, TokenId keyword, bool in_gpu_file, InlinePtx *ptx);
 

@@ -21,7 +21,8 @@ static bool runs_in_one_lane(const Source *source, TokenId statement) {
   return false;
 }
 
-/* A loop that retries an update reads a new value in each iteration; a lock's compares constants.
+/*
+ * A loop that retries an update reads a new value in each iteration; a lock's compares constants.
  */
 static bool takes_lock(RuleContext *cx, TokenId atomic) {
   Call call = call_at(cx->arena, cx->source, atomic);

@@ -39,7 +39,8 @@ typedef struct {
 
 typedef VEC(PtxStatement) PtxProgram;
 
-/* The result points into `text` and `arena`. An operand that is not understood is PTX_UNREADABLE.
+/*
+ * The result points into `text` and `arena`. An operand that is not understood is PTX_UNREADABLE.
  */
 PtxProgram ptx_parse(Arena *arena, Str text);
 

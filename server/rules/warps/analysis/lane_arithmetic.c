@@ -1,4 +1,5 @@
-/* Walks the nodes that depend on the wavefront, in search of 32 lanes. Elsewhere a 32 is harmless.
+/*
+ * Walks the nodes that depend on the wavefront, in search of 32 lanes. Elsewhere a 32 is harmless.
  */
 #include "rules/warps/analysis/assumes_32.h"
 #include "rules/warps/analysis/lane_counts.h"

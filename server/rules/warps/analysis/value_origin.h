@@ -25,7 +25,8 @@ unsigned hints_of(WarpUses *warp_uses, TokenId id);
 /* Locals count with what flow_assign() has seen. */
 unsigned origin_of(WarpUses *warp_uses, Span expression);
 
-/* Takes note of the `=` at `assign`. Returns the assigned value, and sets `*origin` to its Origin.
+/*
+ * Takes note of the `=` at `assign`. Returns the assigned value, and sets `*origin` to its Origin.
  */
 Span flow_assign(WarpUses *warp_uses, TokenId assign, unsigned *origin);
 
