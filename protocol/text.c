@@ -33,10 +33,12 @@ struct Text {
   VEC(Milestone) milestones; /* the nth is the first at or after n * MILESTONE_BYTES */
 };
 
-SharedText *text_share(Text *self) {
-  atomic_fetch_add(&self->storage->holders, 1);
-  return self->storage;
+SharedText *shared_text_retain(SharedText *self) {
+  atomic_fetch_add(&self->holders, 1);
+  return self;
 }
+
+SharedText *text_share(Text *self) { return shared_text_retain(self->storage); }
 
 Str shared_text_bytes(const SharedText *self) { return (Str){self->bytes, self->len}; }
 

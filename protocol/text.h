@@ -29,6 +29,7 @@ void text_replace(Text *self, Range range, Str bytes);
 typedef struct SharedText SharedText;
 SharedText *text_share(Text *self);
 Str shared_text_bytes(const SharedText *self);
+SharedText *shared_text_retain(SharedText *self);
 void shared_text_release(SharedText *self);
 
 /* Its cost does not grow with the length of the line. */

@@ -12,9 +12,9 @@ typedef struct {
   const Vendored *vendored; /* NULL for the project's own */
   bool is_bystander;        /* not to be ported, but it may name a file that is renamed */
 
-  Str text; /* of standard input, which can be read just once */
+  Str text; /* if set, the file is not read again: standard input, or what the compiler saw */
 
-  /* What --verify has learnt. */
+  /* What the compiler check has learnt. */
   RangeVec own_names;
   FindingVec compiler_findings;
 } FileSetItem;

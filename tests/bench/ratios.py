@@ -44,7 +44,7 @@ def medians(rounds, *actions):
 
 
 def port(folder, out):
-    return seconds(HIPLS, "port", *WITH_ROCM, "--jobs", "1", "--out", out, folder)
+    return seconds(HIPLS, "port", "--no-verify", *WITH_ROCM, "--jobs", "1", "--out", out, folder)
 
 
 def sources_of(folder, scratch):

@@ -12,13 +12,13 @@ from support.paths import DARKNET
 def ported(tmp_path):
     for folder in ("src", "include"):
         shutil.copytree(DARKNET / folder, tmp_path / folder)
-    run_hipls("port", "--write", "--no-backup", *WITH_ROCM, tmp_path)
+    run_hipls("port", "--write", "--no-backup", "--no-verify", *WITH_ROCM, tmp_path)
     return tmp_path
 
 
 def test_a_second_port_changes_nothing(ported):
     assert "hipMalloc" in (ported / "src/cuda.c").read_text()
-    assert run_hipls("port", "--diff", *WITH_ROCM, ported).stdout == b""
+    assert run_hipls("port", "--diff", "--no-verify", *WITH_ROCM, ported).stdout == b""
 
 
 @pytest.mark.slow

@@ -47,7 +47,7 @@ def code_of(text):
 def assert_serves_both(original, scratch, *flags):
     """Ports `original` in each style, into the folders `header` and `rewrite` of `scratch`."""
     for style in ("header", "rewrite"):
-        run_hipls("port", "--style", style, "--out", scratch / style, *flags, original)
+        run_hipls("port", "--no-verify", "--style", style, "--out", scratch / style, *flags, original)
     header, rewrite = scratch / "header", scratch / "rewrite"
     names = sorted(str(path.relative_to(header)) for path in header.rglob("*") if SOURCE.search(path.name))
     names = [

@@ -69,7 +69,7 @@ class Case:
         if len(self.files) == 1:
             first.write_text(port(first, *flags))
         else:
-            run_hipls("port", "--write", "--no-backup", *flags, folder)
+            run_hipls("port", "--write", "--no-backup", "--no-verify", *flags, folder)
         return first
 
 

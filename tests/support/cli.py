@@ -25,8 +25,8 @@ def run_hipls(*arguments, stdin=b"", cwd=None, env=None, status=0):
 
 
 def port(path, *flags):
-    """The text that `hipls port` prints for a file."""
-    return run_hipls("port", *flags, path).stdout.decode()
+    """The text that `hipls port` prints for a file, by the rules alone."""
+    return run_hipls("port", "--no-verify", *flags, path).stdout.decode()
 
 
 def check(*arguments, cwd=None):

@@ -44,7 +44,7 @@ class Verified:
         self.places = [(Path(each["file"]).name, each["line"], each["code"]) for each in self.findings]
         last_line = done.stderr.decode().splitlines()[-1]
         self.score = tuple(
-            map(int, re.fullmatch(r"(\d+) of (\d+) translation units parse as HIP", last_line).groups())
+            map(int, re.match(r"(\d+) of (\d+) translation units? compiles? for ROCm", last_line).groups())
         )
 
 

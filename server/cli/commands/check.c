@@ -113,8 +113,11 @@ static int run(Invocation *invocation) {
                 .in_colour = wants_colour(invocation, STANDARD_OUTPUT), .progress = {"Checking"}};
   int status = EXIT_BAD_USE;
   if (inputs_gather(&self.inputs, invocation)) {
-    Verification verification = verify_file_set(invocation, &self.inputs.file_set, false);
-    status = verify_conclude(&verification, check_all(&self, invocation->jobs));
+    bool verifies = flag_given(invocation, "--verify");
+    RepairResult compiled =
+        verifies ? verify_file_set(invocation, &self.inputs.file_set) : (RepairResult){0};
+    status = check_all(&self, invocation->jobs);
+    if (verifies) status = verify_conclude(invocation, &compiled, status);
   }
   inputs_free(&self.inputs);
   return status;
@@ -124,7 +127,7 @@ static const Flag FLAGS[] = {
     {"--format", FLAG_VALUE, "text|json|sarif", "how to print the findings (default: text)"},
     {"--fail-on", FLAG_VALUE, "error|warning|any",
      "what makes the exit status 1 (default: warning)"},
-    VERIFY_FLAG,
+    {"--verify", FLAG_SWITCH, NULL, "also check the port with Clang, and list its errors"},
     VENDORED_FLAG,
     COLOR_FLAG,
     {0},

@@ -27,6 +27,7 @@ typedef struct {
   ProgressLine progress;
   StrBuf output;                           /* for -o */
   size_t unwritten_files, unwritten_fixes; /* where --out keeps the user's file */
+  RepairResult compiled;
 } Port;
 
 typedef struct {
@@ -147,9 +148,14 @@ static WriteResult write_file_set(Port *self, const Plan *plan) {
   return result;
 }
 
-/* "2 findings left", and never "0 findings left" while a file is not ported. */
-static Str leftover_words(Arena *arena, size_t findings, size_t unported_count) {
+/* "2 findings left", and never "0 findings left" while a file is not ported or does not compile. */
+static Str leftover_words(Arena *arena, size_t findings, size_t unported_count,
+                          const RepairResult *compiled) {
   Str left = str_format(arena, "%s left", str_count(arena, findings, "finding", "findings").ptr);
+  size_t failing = compiled->units - compiled->compiled - compiled->unchecked;
+  if (unported_count == 0 && findings == 0 && failing)
+    return str_count(arena, failing, "translation unit has errors",
+                     "translation units have errors");
   if (unported_count == 0) return left;
   Str files = str_format(arena, "%s not ported",
                          str_count(arena, unported_count, "file is", "files are").ptr);
@@ -165,11 +171,12 @@ static void tell_summary(const Port *self, const Plan *plan, size_t unported_cou
     complain("%s of other kinds not copied; --all-files copies them",
              str_count(arena, out->left_out, "file", "files").ptr);
   bool has_written = self->destination == TO_PLACE ? plan->changes.len > 0 : out->writes.len > 0;
-  complain("%s in %zu of %s; %s%s",
-           str_count(arena, plan->fixes - self->unwritten_fixes, "fix", "fixes").ptr, changed,
-           str_count(arena, files > changed ? files : changed, "file", "files").ptr,
-           leftover_words(arena, plan->left, unported_count + out->conflicts.len).ptr,
-           has_written ? "; `hipls undo` takes it back" : "");
+  complain(
+      "%s in %zu of %s; %s%s",
+      str_count(arena, plan->fixes - self->unwritten_fixes, "fix", "fixes").ptr, changed,
+      str_count(arena, files > changed ? files : changed, "file", "files").ptr,
+      leftover_words(arena, plan->left, unported_count + out->conflicts.len, &self->compiled).ptr,
+      has_written ? "; `hipls undo` takes it back" : "");
 }
 
 /* Says what became of the port, after the findings. Returns the exit status. */
@@ -246,6 +253,8 @@ static const char *misuse_of(const Port *self) {
     return "--rename needs --diff, --write or --out DIR";
   if (self->renames && has_header_style(&self->inputs))
     return "--rename does not go with the header style: nvcc takes no .hip files";
+  if (flag_given(invocation, "--verify") && flag_given(invocation, "--no-verify"))
+    return "choose one of --verify and --no-verify";
   if (flag_given(invocation, "--force") && !copies) return "--force needs --out DIR";
   if (flag_given(invocation, "--all-files") && !copies) return "--all-files needs --out DIR";
   return NULL;
@@ -289,6 +298,21 @@ static bool prepare(Port *self) {
   return !failure;
 }
 
+static int check_and_port(Port *self) {
+  Invocation *invocation = self->invocation;
+  bool is_filter = map_get(&self->inputs.file_set.listed, STR("")) != NULL;
+  if (flag_given(invocation, "--verify") ||
+      (!is_filter && !flag_given(invocation, "--no-verify"))) {
+    self->compiled = verify_file_set(invocation, &self->inputs.file_set);
+    return verify_conclude(invocation, &self->compiled, port_all(self));
+  }
+  int status = port_all(self);
+  if (self->destination >= TO_PLACE)
+    print_err(
+        STR("Nothing was compiled. Without --no-verify, hipls checks the port with Clang.\n"));
+  return status;
+}
+
 static int run(Invocation *invocation) {
   bool names_file = flag_given(invocation, "-o");
   Port self = {invocation,
@@ -303,11 +327,7 @@ static int run(Invocation *invocation) {
                .progress = {"Porting"},
                .output = {invocation->arena}};
   int status = EXIT_BAD_USE;
-  if (prepare(&self)) {
-    Verification verification =
-        verify_file_set(invocation, &self.inputs.file_set, self.destination != TO_PLACE);
-    status = verify_conclude(&verification, port_all(&self));
-  }
+  if (prepare(&self)) status = check_and_port(&self);
   inputs_free(&self.inputs);
   return status;
 }
@@ -323,7 +343,9 @@ static const Flag FLAGS[] = {
     {"--force", FLAG_SWITCH, NULL, "with --out: overwrite files that you wrote or edited there"},
     {"--rename", FLAG_SWITCH, NULL, "rename .cu to .hip, in includes and build files too"},
     {"--fixes", FLAG_VALUE, "safe|all", "`all` adds the fixes that need review (default: safe)"},
-    VERIFY_FLAG,
+    {"--no-verify", FLAG_SWITCH, NULL,
+     "port the text alone, without checking or repairing it with Clang"},
+    {"--verify", FLAG_SWITCH, NULL, "fail unless Clang is there and finds no error in the port"},
     VENDORED_FLAG,
     COLOR_FLAG,
     {0},

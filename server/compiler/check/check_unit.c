@@ -76,6 +76,8 @@ static void finish(Preview *self) {
   VEC_EACH (SourceFile *const, file, &self->unit->files)
     VEC_PUSH(&self->arena, &result->ported_files, (*file)->ported_file);
   result->findings = self->mapper.findings;
+  result->errors = self->mapper.errors;
+  result->repairs = self->mapper.repairs;
 }
 
 static void give_up(Preview *self, Str why) {

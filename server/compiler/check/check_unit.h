@@ -21,6 +21,8 @@ typedef struct {
   const PortedFile *ported_file; /* with the names that the compiler found to be the project's */
   VEC(const PortedFile *) ported_files; /* that one, and those of its headers */
   PreviewFindingVec findings;
+  CompilerErrorIdVec errors; /* all, whether a finding shows them or not */
+  ProposedRepairVec repairs;
   RangeVec inactive; /* the branches that the parse skipped */
 } PreviewResult;
 

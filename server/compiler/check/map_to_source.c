@@ -1,5 +1,6 @@
 #include "compiler/check/map_to_source.h"
 
+#include "compiler/repairs/error_site.h"
 #include "compiler/repairs/repairs.h"
 #include "compiler/units/parse_inputs.h"
 #include "edits/hipls_comments.h"
@@ -152,6 +153,14 @@ static void offer_fix_it(const CompilerError *error, const CompilerMessage *mess
   offer_fix(arena, error->finding, FIX_REVIEW, title)->edits = fix.edits;
 }
 
+static void offer_fix_its(const CompilerError *error) {
+  const Diagnostic *diagnostic = error->diagnostic;
+  offer_fix_it(error, &diagnostic->message);
+  VEC_EACH (const CompilerMessage, note, &diagnostic->notes)
+    if (!diagnostic->message.edits.len && note->classification.kind != MESSAGE_CANDIDATE)
+      offer_fix_it(error, note);
+}
+
 static bool is_beside(const PortedFile *ported_file, const Finding *finding, uint32_t offset) {
   const Source *source = ported_file_source(ported_file);
   uint32_t line = line_of(ported_file, offset);
@@ -249,6 +258,7 @@ static Finding *finding_on_include(const ErrorMapper *self, const CompilerError 
                              line + 1, strbuf_str(&chain).ptr, STR_ARG(message));
   VEC_EACH (Fix *const, fix, &there->fixes) {
     if (there != error->finding) break; /* a rule's fixes need their own analysis */
+    if ((*fix)->requirements.len) continue;
     Fix *copy = offer_fix(arena, here, (*fix)->kind, (*fix)->title);
     VEC_EACH (const Edit, edit, &(*fix)->edits)
       VEC_PUSH(arena, &copy->edits,
@@ -330,6 +340,38 @@ static bool keeps_warning(const ErrorMapper *self, CompilerError *error) {
          compiler_error_class(error)->kind != MESSAGE_IGNORED_RESULT;
 }
 
+/* Several errors of one macro's use share a place as written, but not as spelled. */
+static CompilerErrorId id_of(const ErrorMapper *self, const CompilerError *error) {
+  Arena *arena = self->unit->arena;
+  const CompilerMessage *message = &error->diagnostic->message;
+  SourceToken spelled = error_token(error);
+  Str place = spelled.id ? str_format(arena, "%s:%u", spelled.file->path.ptr,
+                                      spelled.source->tokens[spelled.id].start)
+                         : str_format(arena, "%s:%u", error->ported_file->path.ptr,
+                                      error->finding->range.start);
+  return (CompilerErrorId){place, str_format(arena, "%s: %.*s", place.ptr, STR_ARG(message->text))};
+}
+
+static void note_error(ErrorMapper *self, const CompilerError *error) {
+  Arena *arena = self->unit->arena;
+  CompilerErrorId id = id_of(self, error);
+  if (map_add(arena, &self->reported, id.error)) VEC_PUSH(arena, &self->errors, id);
+  const Fix *fix = error->repair;
+  const StrVec *only = &error->ported_file->analysis->options->only_rules;
+  if (!fix || !is_wanted(self, error->ported_file, error->finding) ||
+      (only->len && !strvec_contains(only, str_from(error->finding->rule->code))))
+    return;
+  const PortedFile **files = ARENA_ARRAY(arena, const PortedFile *, fix->edits.len);
+  for (size_t i = 0; i < fix->edits.len; i++) {
+    Str path = fix->edits.items[i].path;
+    files[i] = path.len ? unit_files_find(self->unit, path)->ported_file : error->ported_file;
+  }
+  Str message = with_explanation(arena, error->finding->message, error->explanation);
+  if (!unit_files_are_hip(self->unit)) message = str_concat(arena, STR("after porting: "), message);
+  VEC_PUSH(arena, &self->repairs,
+           (ProposedRepair){id, error->ported_file, error->finding, message, fix, files});
+}
+
 void map_parse(ErrorMapper *self, const Parse *parse, Str pass) {
   VEC_EACH (const Diagnostic, diagnostic, &parse->diagnostics) {
     const Classification *message = &diagnostic->message.classification;
@@ -340,12 +382,11 @@ void map_parse(ErrorMapper *self, const Parse *parse, Str pass) {
     if (!is_new || message->kind == MESSAGE_TOO_MANY_ERRORS) continue;
     CompilerError error = locate(self, parse, diagnostic);
     if (!diagnostic->is_error && !keeps_warning(self, &error)) continue;
-    if (error.is_in_place) offer_fix_it(&error, &diagnostic->message);
-    VEC_EACH (const CompilerMessage, note, &diagnostic->notes)
-      if (error.is_in_place && !diagnostic->message.edits.len &&
-          note->classification.kind != MESSAGE_CANDIDATE)
-        offer_fix_it(&error, note);
-    if (diagnostic->is_error) compiler_error_repair(&error);
+    if (diagnostic->is_error) {
+      compiler_error_repair(&error);
+      note_error(self, &error);
+    }
+    if (error.is_in_place && !error.repair) offer_fix_its(&error);
     if (is_virtual_file(diagnostic->message.place.file) && !error.hides_later_errors) continue;
     self->hides_later_errors |= error.hides_later_errors;
     add_error(self, &error, pass);

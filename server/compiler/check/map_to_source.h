@@ -9,6 +9,8 @@ typedef struct {
   const UnitFiles *unit;
   bool with_warnings; /* keep Clang's warnings, in a file that is HIP already */
   PreviewFindingVec findings;
+  CompilerErrorIdVec errors;
+  ProposedRepairVec repairs;
   bool hides_later_errors; /* further errors would only follow from one that was reported */
   Map reported;            /* so that the passes of one unit repeat nothing */
 } ErrorMapper;

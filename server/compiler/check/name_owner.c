@@ -81,7 +81,7 @@ void owner_questions_resolve(UnitFiles *unit, OwnerQuestionVec *questions, const
     if (own_names.len == 0) continue;
     PortedFile *earlier = file->ported_file;
     file->ported_file = ported_file_new(unit->unit_cache->project, earlier->path, earlier->text,
-                                        own_names, unit->unit_cache->with_review);
+                                        own_names, earlier->repairs, unit->unit_cache->with_review);
     ported_file_release(earlier);
   }
 }

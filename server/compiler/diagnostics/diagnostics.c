@@ -17,7 +17,9 @@ static uint32_t number_at(const json_t *object, const char *key) {
 SourcePlace source_place_read(Arena *arena, const json_t *value) {
   return (SourcePlace){text_at(arena, value, "file"),
                        {number_at(value, "start"), number_at(value, "end")},
-                       number_at(value, "line")};
+                       number_at(value, "line"),
+                       text_at(arena, value, "macroFile"),
+                       number_at(value, "macroOffset")};
 }
 
 static CompilerMessage read_compiler_message(Arena *arena, const json_t *value) {

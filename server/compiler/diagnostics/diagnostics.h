@@ -11,6 +11,10 @@ typedef struct {
   Str file; /* empty for the command line and the like */
   Range range;
   uint32_t line; /* from 1 */
+
+  /* Where its first token is spelled, if that is in the body of a macro; else empty. */
+  Str macro_file;
+  uint32_t macro_offset;
 } SourcePlace;
 
 typedef struct {

@@ -41,9 +41,9 @@ Str advice_without_libclang(Arena *arena, const Settings *settings, Str why) {
 }
 
 Str advice_without_rocm(Arena *arena) {
-  return str_format(arena,
-                    "The HIP preview needs ROCm's headers, and none were found. To get them: %s.",
-                    command_for_rocm(arena).ptr);
+  return str_format(
+      arena, "The compiler check needs ROCm's headers, and none were found. To get them: %s.",
+      command_for_rocm(arena).ptr);
 }
 
 PRINTF_LIKE(3) static void add_row(StrBuf *out, const char *label, const char *format, ...) {

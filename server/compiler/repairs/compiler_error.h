@@ -11,6 +11,7 @@ typedef struct {
   const Diagnostic *diagnostic;
   const PortedFile *ported_file; /* never NULL */
   Finding *finding;              /* in the original of `ported_file`, with Clang's message */
+  Fix *repair;                   /* the one of its fixes that a port applies; see error_site.h */
   Str explanation;               /* sentences that follow Clang's message; may be empty */
   bool is_in_place;              /* the finding is where Clang put the error */
   bool is_on_include;            /* it is on the #include that leads there */
@@ -29,7 +30,7 @@ TokenId compiler_error_token(const CompilerError *self);
 void compiler_error_explain(CompilerError *self, const char *code, const char *format, ...)
     PRINTF_LIKE(3);
 
-/* Adds a fix with no edits yet to `finding`. Such fixes are never part of a whole port. */
+/* Adds a fix with no edits yet to `finding`. It is only offered in editors; see offer_repair(). */
 Fix *offer_fix(Arena *arena, Finding *finding, FixKind kind, Str title);
 
 /* Puts lines of directives around `range` of `text`, which need not have its lines to itself. */

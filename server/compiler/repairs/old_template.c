@@ -1,5 +1,6 @@
 /* Mistakes in a template that nvcc accepts, and Clang refuses from release 19 on. */
 #include "compiler/repairs/error_kinds.h"
+#include "compiler/repairs/error_site.h"
 #include "rules/context.h"
 
 static bool is_in_unused_template(const CompilerError *self) {
@@ -18,15 +19,15 @@ static bool is_in_unused_template(const CompilerError *self) {
                        str_slice(owner, 0, less + 1)));
 }
 
-static void offer_to_remove_keyword(const CompilerError *self) {
+static void offer_to_remove_keyword(CompilerError *self) {
   enum { REACH = 4 };
-  Arena *arena = self->unit->arena;
-  const Source *source = ported_file_source(self->ported_file);
-  TokenId token = compiler_error_token(self);
-  for (TokenId at = token; at && token - at < REACH; at--) {
-    if (token_keyword(source, at) != KW_TEMPLATE) continue;
-    fix_replace(arena, offer_fix(arena, self->finding, FIX_SAFE, STR("Remove `template`")),
-                (Range){source->tokens[at].start, source->tokens[at + 1].start}, STR(""));
+  SourceToken token = error_token(self);
+  for (TokenId at = token.id; at && token.id - at < REACH; at--) {
+    if (token_keyword(token.source, at) != KW_TEMPLATE) continue;
+    offer_repair(self, FIX_SAFE, STR("Remove `template`"));
+    repair_replace(self, token.file,
+                   (Range){token.source->tokens[at].start, token.source->tokens[at + 1].start},
+                   STR(""));
     return;
   }
 }

@@ -1,34 +1,27 @@
 /* A `void *` that C converts implicitly, and C++ does not. */
 #include "compiler/repairs/error_kinds.h"
-#include "rules/context.h"
+#include "compiler/repairs/error_site.h"
+#include "syntax/query.h"
 
-/* The operand whose type is `void *`, in the original. */
-static bool find_void_operand(const CompilerError *self, Range *operand) {
-  const Source *source = ported_file_source(self->ported_file);
-  const Diagnostic *diagnostic = self->diagnostic;
-  if (!self->is_in_place || diagnostic->ranges.len == 0) return false;
-  VEC_EACH (const CompilerMessage, note, &diagnostic->notes)
-    if (note->classification.kind == MESSAGE_EXPANDED_FROM) return false;
-  const SourcePlace *place = VEC_LAST(&diagnostic->ranges);
-  return str_eq(place->file, self->ported_file->path) &&
-         ported_file_range_back(self->ported_file, place->range, operand) &&
-         operand->start < operand->end && source_token_at(source, operand->start);
+/* In a template, the type that Clang names is that of one instantiation. */
+static bool is_in_template(const CompilerError *self) {
+  return error_note(self, MESSAGE_INSTANTIATION) != NULL;
 }
 
 bool repair_void_pointer(CompilerError *self) {
   if (compiler_error_class(self)->kind != MESSAGE_VOID_POINTER) return false;
   Arena *arena = self->unit->arena;
-  const Source *source = ported_file_source(self->ported_file);
+  const Diagnostic *diagnostic = self->diagnostic;
   Str type = compiler_error_class(self)->type;
-  Range operand;
-  if (find_void_operand(self, &operand)) {
-    TokenId first = source_token_at(source, operand.start);
-    bool is_whole = source->tokens[postfix_end(source, first) - 1].end >= operand.end;
-    Fix *fix =
-        offer_fix(arena, self->finding, FIX_SAFE, str_format(arena, "Cast to %.*s", STR_ARG(type)));
-    fix_insert(arena, fix, operand.start,
-               str_format(arena, "(%.*s)%s", STR_ARG(type), is_whole ? "" : "("));
-    if (!is_whole) fix_insert(arena, fix, operand.end, STR(")"));
+  SourceSpan operand = diagnostic->ranges.len
+                           ? span_written_at(self, *VEC_LAST(&diagnostic->ranges))
+                           : (SourceSpan){0};
+  if (!span_is_empty(operand.span) && !is_in_template(self) &&
+      !error_note(self, MESSAGE_EXPANDED_FROM)) {
+    bool is_whole = span_is_operand(operand.source, operand.span);
+    offer_repair(self, FIX_SAFE, str_format(arena, "Cast to %.*s", STR_ARG(type)));
+    repair_wrap(self, operand, str_format(arena, "(%.*s)%s", STR_ARG(type), is_whole ? "" : "("),
+                is_whole ? STR("") : STR(")"));
   }
   compiler_error_explain(
       self, "void-pointer",

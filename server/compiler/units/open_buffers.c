@@ -6,6 +6,16 @@ void buffers_add(Buffers *self, Str path, Text *text) {
   map_put(&self->arena, &self->texts, *VEC_LAST(&self->paths), text_share(text));
 }
 
+Buffers buffers_share(const Buffers *self) {
+  Buffers copy = {0};
+  VEC_EACH (const Str, path, &self->paths) {
+    VEC_PUSH(&copy.arena, &copy.paths, str_copy(&copy.arena, *path));
+    map_put(&copy.arena, &copy.texts, *VEC_LAST(&copy.paths),
+            shared_text_retain(map_get(&self->texts, *path)));
+  }
+  return copy;
+}
+
 void buffers_release(Buffers *self) {
   VEC_EACH (const Str, path, &self->paths) shared_text_release(map_get(&self->texts, *path));
   arena_release(&self->arena);

@@ -15,5 +15,8 @@ typedef struct {
 void buffers_add(Buffers *self, Str path, Text *text);
 void buffers_release(Buffers *self);
 
+/* Another reference to the same texts. Any thread may call it. */
+Buffers buffers_share(const Buffers *self);
+
 /* Has `project` read these in place of the files, and of `earlier`, which may be NULL. */
 void buffers_lend(const Buffers *self, const Buffers *earlier, Project *project);

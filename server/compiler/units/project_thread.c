@@ -23,6 +23,7 @@ struct ProjectThread {
   Str root;
   json_t *overrides;
   bool with_review;
+  const Map *repairs;
   Changes taken_changes;
   Buffers buffers;
   Project *project;
@@ -65,6 +66,11 @@ void project_thread_set_buffers(ProjectThread *self, Buffers buffers) {
   self->changes.has_buffers = true;
 }
 
+void project_thread_set_repairs(ProjectThread *self, const Map *repairs) {
+  assert(!self->project);
+  self->repairs = repairs;
+}
+
 void project_thread_rescan(ProjectThread *self) { self->changes.needs_rescan = true; }
 
 static void run_task(uv_work_t *work) {
@@ -73,6 +79,7 @@ static void run_task(uv_work_t *work) {
   if (!self->project) {
     self->project = project_new(self->root, self->overrides);
     self->unit_cache = unit_cache_new(self->project, self->with_review);
+    self->unit_cache->repairs = self->repairs;
     self->unit_cache->is_abandoned = &self->is_abandoned;
   }
   if (changes->has_buffers) {

@@ -18,6 +18,9 @@ ProjectThread *project_thread_new(uv_loop_t *loop, Str root, const json_t *overr
 ProjectThread *project_thread_retain(ProjectThread *self);
 void project_thread_release(ProjectThread *self);
 
+/* See UnitCache.repairs. Call it before the first task, and change the map only between tasks. */
+void project_thread_set_repairs(ProjectThread *self, const Map *repairs);
+
 /* These two count from the next task on, which also looks for headers that changed on disk. The
  * first takes over `buffers`. */
 void project_thread_set_buffers(ProjectThread *self, Buffers buffers);

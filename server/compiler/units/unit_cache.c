@@ -39,12 +39,23 @@ void unit_cache_free(UnitCache *self) {
   free(self);
 }
 
+static const FileRepairs *repairs_of(const UnitCache *self, Str path) {
+  return self->repairs ? map_get(self->repairs, path) : NULL;
+}
+
+PortedFile *unit_cache_port(const UnitCache *self, Str path, Str text) {
+  return ported_file_new(self->project, path, text, (RangeVec){0}, repairs_of(self, path),
+                         self->with_review);
+}
+
 static PortedFile *header_with(UnitCache *self, Str path, Str text, bool *has_changed) {
   PortedFile *ported_file = map_get(&self->ported_files, path);
-  if (ported_file && str_eq(ported_file->text, text)) return ported_file_retain(ported_file);
+  if (ported_file && str_eq(ported_file->text, text) &&
+      ported_file->repairs == repairs_of(self, path))
+    return ported_file_retain(ported_file);
   *has_changed |= ported_file != NULL;
   if (ported_file || self->ported_file_bytes > MOST_PORTED_BYTES) forget_ported_files(self);
-  ported_file = ported_file_new(self->project, path, text, (RangeVec){0}, self->with_review);
+  ported_file = unit_cache_port(self, path, text);
   map_put(&self->ported_file_arena, &self->ported_files, ported_file->path, ported_file);
   self->ported_file_bytes += text.len;
   return ported_file_retain(ported_file);

@@ -17,6 +17,7 @@ typedef struct {
   CompileCommands *commands;
   Str cuda_path;                   /* empty without a toolkit */
   bool with_review;                /* ports take the review fixes too */
+  const Map *repairs;              /* a path to its FileRepairs*; may be NULL */
   const atomic_bool *is_abandoned; /* nobody wants the result of the present work; may be NULL */
 
   /* Private. */
@@ -36,6 +37,9 @@ static inline const Settings *unit_cache_settings(const UnitCache *self) {
 static inline bool unit_cache_is_abandoned(const UnitCache *self) {
   return self->is_abandoned && atomic_load(self->is_abandoned);
 }
+
+/* A new reference to the port of `text`, with the file's repairs. It is not kept. */
+PortedFile *unit_cache_port(const UnitCache *self, Str path, Str text);
 
 /*
  * A new reference to the port of a header as it is now; NULL if it cannot be read, or the work is

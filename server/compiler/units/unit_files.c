@@ -201,8 +201,7 @@ static void gather_from(UnitFiles *self, Walk *walk, Str unit) {
 UnitFiles *unit_files_gather(Arena *arena, UnitCache *unit_cache, Str path, Str text) {
   UnitFiles *self = ARENA_NEW(arena, UnitFiles);
   *self = (UnitFiles){arena, unit_cache};
-  Walk walk = {
-      ported_file_new(unit_cache->project, path, text, (RangeVec){0}, unit_cache->with_review)};
+  Walk walk = {unit_cache_port(unit_cache, path, text)};
   bool is_header = file_kind(path) == FILE_HEADER || file_kind(path) == FILE_DEVICE_HEADER;
   Str unit = is_header ? unit_cache_includer(unit_cache, path) : STR("");
   if (unit.len == 0) unit = path;

@@ -64,6 +64,7 @@
   X(getEnumConstantDeclValue)                                                                      \
   X(getFile)                                                                                       \
   X(getFileContents)                                                                               \
+  X(getSpellingLocation)                                                                           \
   X(getFileLocation)                                                                               \
   X(getFileName)                                                                                   \
   X(getIncludedFile)                                                                               \

@@ -147,6 +147,14 @@ void put_location(JsonWriter *out, CXSourceLocation location, size_t len) {
   put_int(out, "start", offset);
   put_int(out, "end", (int64_t)(offset + len));
   put_int(out, "line", line);
+  CXFile macro_file;
+  unsigned macro_offset;
+  clang.getSpellingLocation(location, &macro_file, NULL, NULL, &macro_offset);
+  if (macro_file && (macro_file != file || macro_offset != offset)) {
+    name = take_string(&scratch, clang.getFileName(macro_file));
+    put_string_verbatim(out, "macroFile", path_resolve(&scratch, STR("/"), name));
+    put_int(out, "macroOffset", macro_offset);
+  }
   arena_release(&scratch);
 }
 

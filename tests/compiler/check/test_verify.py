@@ -95,7 +95,11 @@ def test_port_writes_its_result_and_fails_if_that_does_not_parse(tmp_path):
     done = run_hipls(*flags, "-", stdin=BROKEN, cwd=tmp_path, status=1)
     assert b"hipDeviceSynchronize" in done.stdout
     assert done.stderr.decode().startswith("<stdin>:3:28: error: after porting: ")
-    assert done.stderr.decode().endswith("0 of 1 translation units parse as HIP\n")
+    assert (
+        done.stderr.decode()
+        .splitlines()[-1]
+        .startswith("0 of 1 translation unit compiles for ROCm 7.2 on gfx90a")
+    )
 
     write_tree(tmp_path, {"a.cu": KERNEL + "int a = unknown;\n"})
     done = run_hipls(*flags, "--write", "a.cu", cwd=tmp_path, status=1)
@@ -118,7 +122,7 @@ def test_darknet_needs_no_settings_and_no_toolkit(tmp_path):
     done = run_hipls(*flags, cwd=tmp_path, env={"CUDA_PATH": NO_TOOLKIT})
     assert b'#include "cuda.h"' in done.stdout and b"hipPeekAtLastError" in done.stdout
     assert b"cudaPeek" not in done.stdout and b"curand" not in done.stdout and b"cublas" not in done.stdout
-    assert b": error:" not in done.stderr and done.stderr.endswith(b"1 of 1 translation units parse as HIP\n")
+    assert b": error:" not in done.stderr and b"\n1 of 1 translation unit compiles" in b"\n" + done.stderr
 
 
 @pytest.mark.slow
