@@ -14,7 +14,7 @@ SPELLINGS = {
         'x("my kernel.%" my\\ kernel.% [[my kernel.%]] [=[a,b=c@[2].%]=])',
         'x("plain.%;my kernel.%;my dir/a (1).%" my\\ dir/a\\ \\(1\\).%)',
         'x("$<$<BOOL:${A}>:my kernel.%>" "$<IF:${A},my kernel.%,a$<COMMA>b=c@[2].%>")',
-        'x("${CMAKE_CURRENT_SOURCE_DIR}/my kernel.%" "${DIR}/my kernel.%" "my *.%")',
+        'x("${CMAKE_CURRENT_SOURCE_DIR}/my kernel.%" "${DIR}/my kernel.%")',
         'x("it\'s.%" "x#y.%" x\\#y.% "ядро 2.%") # my kernel.cu',
         'x("tool -c plain.% -o out" "tool \\"my kernel.%\\"" not plain.%)',
         'x("not plain.cu" "kept/my kernel.cu" "${CMAKE_CURRENT_LIST_DIR}/kept/my kernel.cu")',

@@ -37,8 +37,10 @@ def test_in_the_thread_pool(command, tmp_path):
     assert_runs_out(tmp_path, *command, env={"UV_THREADPOOL_SIZE": "512"})
 
 
-def test_in_the_compiler(tmp_path):
-    worker = f'#!/bin/bash\nulimit -d 150000\nexec {BUILD / "hipls-clang"} "$@"\n'
+# The limit decides which allocation fails: one of operator new, or one of malloc().
+@pytest.mark.parametrize("limit", [100000, 150000, 200000])
+def test_in_the_compiler(limit, tmp_path):
+    worker = f'#!/bin/bash\nulimit -d {limit}\nexec {BUILD / "hipls-clang"} "$@"\n'
     doublings = "".join(f"#define A{n + 1} A{n} A{n} A{n} A{n}\n" for n in range(14))
     text = f"#include <hip/hip_version.h>\n#define A0 1,\n{doublings}int a[] = {{A14}};\n"
     write_tree(tmp_path, {"worker": worker, "a.cpp": text})

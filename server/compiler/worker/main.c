@@ -6,10 +6,10 @@
 #include "compiler/worker/answers.h"
 #include "protocol/framing.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -77,9 +77,12 @@ static void serve(Worker *self, Str body) {
   json_decref(message);
 }
 
-/* libclang aborts when an allocation fails, and only errno tells that from another crash. */
+/* libclang aborts when malloc() fails. It is that kind of crash if no large block can be had. */
 static void on_crash(int signal_number) {
-  if (errno == ENOMEM) out_of_memory();
+  enum { LARGE_BLOCK = 512 << 20 };
+  if (mmap(NULL, LARGE_BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) ==
+      MAP_FAILED)
+    out_of_memory();
   (void)raise(signal_number);
 }
 

@@ -36,7 +36,9 @@ def open_gate(fifo):
     plain.replace(fifo)
 
 
-@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSEGV, signal.SIGSTOP], ids=lambda blow: blow.name)
+@pytest.mark.parametrize(
+    "blow", [signal.SIGKILL, signal.SIGSEGV, signal.SIGABRT, signal.SIGSTOP], ids=lambda blow: blow.name
+)
 def test_every_request_is_answered_and_semantics_come_back(blow, tmp_path):
     gate = tmp_path / "gate.h"
     os.mkfifo(gate)
