@@ -14,7 +14,7 @@
 (defconst hipls-cuda-mode--qualifiers
   '("__global__" "__device__" "__host__" "__shared__" "__constant__" "__managed__"
     "__forceinline__" "__noinline__" "__restrict__" "__grid_constant__")
-  "The qualifiers that may stand in a declaration.")
+  "The qualifiers that may appear in a declaration.")
 
 (defconst hipls-cuda-mode--keywords
   `((,(regexp-opt (cons "__launch_bounds__" hipls-cuda-mode--qualifiers) 'symbols)

@@ -60,20 +60,20 @@ build folder of the checkout that this package was installed from."
   :risky t)
 
 (defcustom hipls-gpus nil
-  "The GPUs to port for, such as \"gfx90a\".  If nil, the project chooses."
+  "The GPUs to port for, such as \"gfx90a\".  If nil, .hipls.json decides."
   :type '(repeat string)
   :initialize #'custom-initialize-default
   :set #'hipls-eglot--set-option)
 
 (defcustom hipls-rocm-version nil
-  "The ROCm version to port for, such as \"6.4\".  If nil, the project chooses."
-  :type '(choice (const :tag "The project's" nil) string)
+  "The ROCm version to port for, such as \"6.4\".  If nil, .hipls.json decides."
+  :type '(choice (const :tag "Use the project's setting" nil) string)
   :initialize #'custom-initialize-default
   :set #'hipls-eglot--set-option)
 
 (defcustom hipls-renames nil
   "How to show the names that a port simply renames."
-  :type '(choice (const :tag "As the project says" nil)
+  :type '(choice (const :tag "Use the project's setting" nil)
                  (const :tag "As notes" information)
                  (const :tag "As hints" hint)
                  (const :tag "Not at all" off))
@@ -81,7 +81,7 @@ build folder of the checkout that this package was installed from."
   :set #'hipls-eglot--set-option)
 
 (defcustom hipls-settings nil
-  "Further keys of .hipls.json, as a plist such as (:preview :json-false)."
+  "Other keys of .hipls.json, as a plist such as (:preview :json-false)."
   :type '(plist :value-type sexp)
   :initialize #'custom-initialize-default
   :set #'hipls-eglot--set-option)
@@ -267,7 +267,7 @@ A refusal is signalled as a `user-error' in the server's words."
   (let ((version (plist-get document :version)))
     (with-current-buffer (find-file-noselect (hipls-eglot-file-name (plist-get document :uri)))
       (when (if version (/= version eglot--versioned-identifier) (buffer-modified-p))
-        (user-error "%s has changed since" (buffer-name)))
+        (user-error "%s has changed since the edit was made" (buffer-name)))
       (barf-if-buffer-read-only)
       (current-buffer))))
 

@@ -78,7 +78,7 @@ See `hipls-attach'."
 
 ;;;###autoload
 (progn
-  ;; This stands in the autoloads, so that other files load neither hipls nor Eglot.
+  ;; This is in the autoloads, so that other files load neither hipls nor Eglot.
   (defun hipls-consider-buffer ()
     "Turn hipls on in the buffers that it can port."
     (when (and buffer-file-name
@@ -104,7 +104,7 @@ See `hipls-attach'."
   "Return the server of this buffer, and hand the buffer to hipls if need be."
   (cond ((hipls-eglot-current-server))
         ((not buffer-file-name) (user-error "This buffer has no file; save it first"))
-        ((not (derived-mode-p 'prog-mode 'text-mode)) (user-error "This is no source or build file"))
+        ((not (derived-mode-p 'prog-mode 'text-mode)) (user-error "This is not a source or build file"))
         (t (hipls-eglot-contact)
            (hipls-mode)
            (hipls-eglot-connect))))
@@ -194,14 +194,14 @@ SAVE-P is called with each edited buffer, and says whether to save it."
 ;;;###autoload
 (defun hipls-port-workspace ()
   "Port and save every source and build file of the project.
-Ask first: around a stray file, the project may be the home folder."
+Ask first: for a file outside a project, that may be the home folder."
   (interactive)
   (when (y-or-n-p (format "Port and save every file in %s? "
                           (abbreviate-file-name (hipls-eglot-root (hipls--server)))))
     (hipls--change-files #'always "hipls.portWorkspace" :ifSaved t)))
 
 (defun hipls-undo ()
-  "Take back the last port, of a file or of the workspace."
+  "Undo the last port, of a file or of the workspace."
   (interactive)
   (let ((unsaved (seq-filter #'buffer-modified-p (buffer-list))))
     (hipls--change-files (lambda (buffer) (not (memq buffer unsaved))) "hipls.undo")))
@@ -227,7 +227,7 @@ include the fixes that need a review."
 (defun hipls--go-to-finding (direction)
   "Go to the finding that the plist DIRECTION picks, and say what it is."
   (let ((finding (or (apply #'hipls--request :hipls/nextFinding (append (hipls--here) direction))
-                     (user-error "Nothing needs a person"))))
+                     (user-error "Nothing is left to review or to port by hand"))))
     (push-mark nil t)
     (find-file (hipls-eglot-file-name (plist-get finding :uri)))
     (hipls--own-server)
@@ -236,24 +236,24 @@ include the fixes that need a review."
     (message "%s [%s]" (plist-get finding :message) (plist-get finding :code))))
 
 (defun hipls-next-finding ()
-  "Go to the next finding that needs a person, in this file or another."
+  "Go to the next finding with no safe fix, in this file or another."
   (interactive)
   (hipls--go-to-finding nil))
 
 (defun hipls-previous-finding ()
-  "Go to the previous finding that needs a person."
+  "Go to the previous finding with no safe fix."
   (interactive)
   (hipls--go-to-finding '(:backward t)))
 
 (defun hipls-list-findings (&optional all)
-  "List the project's findings that need a person, for `next-error'.
-With ALL, the prefix argument, list those that a port mends too."
+  "List the project's findings with no safe fix, for `next-error'.
+With ALL, the prefix argument, list those that a port fixes too."
   (interactive "P")
   (let ((findings (hipls--request :hipls/findings :all (if all t :json-false)))
         (root (hipls-eglot-root (hipls--server)))
         (inhibit-read-only t))
     (when (seq-empty-p findings)
-      (user-error "Nothing needs a person"))
+      (user-error "Nothing is left to review or to port by hand"))
     (with-current-buffer (get-buffer-create "*hipls findings*")
       (erase-buffer)
       (setq default-directory root)
@@ -304,7 +304,7 @@ Ask for a rule if this line has no finding."
 
 ;;;###autoload
 (defun hipls-lookup (name)
-  "Show what the CUDA or HIP NAME is on the other side."
+  "Show the HIP equivalent of the CUDA NAME, or the reverse."
   (interactive (let ((symbol (thing-at-point 'symbol t)))
                  (list (read-string (format-prompt "Look up" symbol) nil nil symbol))))
   (hipls--show (plist-get (hipls--request :hipls/lookup :name name :format "plaintext") :text)))
@@ -319,7 +319,7 @@ Ask for a rule if this line has no finding."
 
 ;;;###autoload
 (defun hipls-doctor ()
-  "Show what hipls found on this machine, and how to mend each gap."
+  "Show what hipls found on this machine, and how to get what is missing."
   (interactive)
   (hipls--show (plist-get (apply #'hipls--execute "hipls.doctor" (plist-get (hipls--here) :textDocument))
                           :text)))
@@ -333,13 +333,13 @@ Ask for a rule if this line has no finding."
                        (plist-get targets :gpus)))
          (completion-extra-properties
           `(:annotation-function ,(lambda (name) (concat "  " (cdr (assoc name gpus)))))))
-    (list (completing-read-multiple "GPUs (empty for the project's): " gpus)
-          (completing-read "ROCm version (empty for the project's): "
+    (list (completing-read-multiple "GPUs (empty for the project's setting): " gpus)
+          (completing-read "ROCm version (empty for the project's setting): "
                            (append (plist-get targets :rocmVersions) nil)))))
 
 (defun hipls-choose-target (gpus version)
   "Port for GPUS and the ROCm VERSION until the server exits.
-An empty choice returns to the project's."
+An empty choice returns to the project's setting."
   (interactive (hipls--read-target))
   (let ((status (hipls--execute "hipls.setTarget"
                                 :arch (and gpus (vconcat gpus))
@@ -389,7 +389,7 @@ An empty choice returns to the project's."
     ["List Findings" hipls-list-findings]
     ["Fix This Finding..." eglot-code-actions]
     ["Explain This Finding" hipls-explain]
-    ["Look a Name Up..." hipls-lookup]
+    ["Look Up a CUDA or HIP Name..." hipls-lookup]
     ["Open the Report" hipls-report]
     "--"
     ["Choose GPU and ROCm..." hipls-choose-target]

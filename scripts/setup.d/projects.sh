@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # sourced after lib/setup.sh
-# For tests/cli: a browser for the report, and SARIF's schema.
+# For tests/report: a browser for the report, and SARIF's schema.
 install_packages patch chromium chromium-driver python3-selenium
 
 if [ ! -f "$tools_dir/sarif-schema.json" ]; then

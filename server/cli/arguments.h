@@ -45,7 +45,7 @@ struct Invocation {
 bool invocation_parse(Invocation *self, char **arguments);
 void invocation_free(Invocation *self);
 
-/* As if a common flag that stands for a setting, such as "--arch", had been given. */
+/* As if a common flag for a setting, such as "--arch", had been given. */
 void invocation_set(Invocation *self, Str flag, Str value);
 
 bool flag_given(const Invocation *self, const char *name);

@@ -83,7 +83,7 @@ static void add_operand(Gatherer *self, Str operand) {
   }
   size_t first = file_set->files.len,
          listed = first + file_set->vendored.len + file_set->problems.len;
-  inputs->is_tree = true;
+  inputs->has_many_files = true;
   if (self->invocation->operands.len > 1 && is_excluded_by_path(self->invocation, path)) {
     VEC_PUSH(arena, &file_set->omissions,
              (Omission){file_real_path(arena, path), OMITTED_EXCLUDED, true});
@@ -109,11 +109,11 @@ bool inputs_gather(Inputs *self, Invocation *invocation) {
   }
   if (strvec_contains(&invocation->operands,
                       STR(""))) { /* most likely a variable that is not set */
-    complain("an empty operand names no file");
+    complain("an empty argument names no file");
     return false;
   }
   self->cwd = current_folder(arena);
-  self->is_tree = invocation->operands.len > 1;
+  self->has_many_files = invocation->operands.len > 1;
   self->file_set.with_vendored = flag_given(invocation, "--vendored");
   Gatherer gatherer = {self, invocation};
   VEC_EACH (const Str, operand, &invocation->operands) add_operand(&gatherer, *operand);
@@ -134,7 +134,7 @@ Str inputs_root(Arena *arena, const Inputs *self) {
 void inputs_tell_assumptions(const Inputs *self) {
   VEC_EACH (Project *const, project, &self->projects)
     if (project_settings(*project)->rocm_is_assumed) {
-      complain("no ROCm was found, so this is for ROCm 6.2 and later; choose a release with "
+      complain("no ROCm was found, so this port is for ROCm 6.2 and later; choose a release with "
                "--rocm-version");
       return;
     }

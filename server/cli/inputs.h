@@ -5,14 +5,14 @@
 #include "port/unported.h"
 
 #define VENDORED_FLAG                                                                              \
-  {"--vendored", FLAG_SWITCH, NULL, "also port a copy of CUTLASS, CUB or Thrust in the tree"}
+  {"--vendored", FLAG_SWITCH, NULL, "also port the project's copy of CUTLASS, CUB or Thrust"}
 
 typedef struct {
   FileSet file_set;
   VEC(Project *) projects;
   Str cwd;
-  bool is_tree;  /* a folder or several files were named */
-  bool has_gaps; /* something could not be listed; the user has been told */
+  bool has_many_files; /* a folder or several files were named */
+  bool has_gaps;       /* something could not be listed; the user has been told */
 } Inputs;
 
 /* False, after saying why, when no work should be done. */

@@ -14,7 +14,8 @@ static void print_help(void) {
   puts("\n`hipls COMMAND --help` lists a command's own flags; `hipls --version` gives the "
        "version.\n");
   print_common_flags();
-  puts("\nExit status: 0 done; 1 problems found; 2 bad use or unreadable input.");
+  puts("\nExit status: 0 for success, 1 if problems were found, 2 for a usage error or unreadable "
+       "input.");
 }
 
 static const Command *find_command(Str name) {

@@ -7,7 +7,8 @@
 enum { STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
 
 #define COLOR_FLAG                                                                                 \
-  {"--color", FLAG_VALUE, "auto|always|never", "default: on a terminal, unless NO_COLOR is set"}
+  {"--color", FLAG_VALUE, "auto|always|never",                                                     \
+   "when to use colour (default: on a terminal, unless NO_COLOR is set)"}
 
 bool wants_colour(const Invocation *invocation, int descriptor);
 

@@ -125,7 +125,7 @@ static void add_compat_header(const SharedHeaders *self, const HeaderNeeds *need
 void headers_finish(SharedHeaders *self, Plan *plan) {
   VEC_EACH (const MapEntry, project, &self->by_root) {
     const HeaderNeeds *needs = project->value;
-    if (!self->request->stands_alone && needs->support_owner == needs)
+    if (!self->request->inlines_support && needs->support_owner == needs)
       add_support_header(self, needs, plan);
     if (needs->compat_path.len) add_compat_header(self, needs, plan);
   }

@@ -41,12 +41,12 @@ typedef struct {
 } Watcher;
 
 typedef struct {
-  bool with_review;  /* take the review fixes too, and mark each with a comment */
-  bool renames;      /* .cu becomes .hip, in includes and build files too */
-  bool stands_alone; /* write the support code that a file needs into it */
-  bool is_streamed;  /* the watcher takes the files, so the plan holds just the headers, changed or
-                        not */
-  unsigned jobs;     /* 0 for one on each core */
+  bool with_review;     /* take the review fixes too, and mark each with a comment */
+  bool renames;         /* .cu becomes .hip, in includes and build files too */
+  bool inlines_support; /* write the support code that a file needs into it */
+  bool is_streamed; /* the watcher takes the files, so the plan holds just the headers, changed or
+                       not */
+  unsigned jobs;    /* 0 for one on each core */
   Progress progress;
   Watcher watcher;
   bool prints_text;   /* no header can be written, not even that of the header style */

@@ -55,7 +55,7 @@ static Change port_text(Arena *arena, const Planner *self, const FileSetItem *fi
   Change change = {file->path, .before = text};
   PortRequest request = {with_review, with_review};
   const HeaderNeeds *needs = headers_for(&self->headers, file->project);
-  if (!self->request->stands_alone)
+  if (!self->request->inlines_support)
     request.support_header = path_relative(arena, path_folder(file->path), needs->support_path);
   if (!self->request->prints_text && needs->compat_path.len)
     request.compat_header = path_relative(arena, path_folder(file->path), needs->compat_path);
@@ -127,10 +127,11 @@ static void tell_switches(Planner *self, const FileSetItem *file, const StrVec *
       VEC_PUSH(
           self->arena, &self->plan.notes,
           (Problem){file->path.len ? file->path : file->shown,
-                    .message = str_format(self->arena,
-                                          "the AMD build must define %s, as the code for builds "
-                                          "without it is not ported; -D %s=0 ports that too",
-                                          name->ptr, name->ptr)});
+                    .message = str_format(
+                        self->arena,
+                        "the AMD build must define %s, because the code for builds without it is "
+                        "not ported; to port that code too, add %s=0 to \"defines\" in .hipls.json",
+                        name->ptr, name->ptr)});
 }
 
 static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index) {
@@ -138,7 +139,7 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
   const PlanRequest *request = self->request;
   const FileSetItem *file = &self->file_set->files.items[index];
   Result *result = ARENA_NEW(kept, Result);
-  if (!request->stands_alone && headers_own(&self->headers, file)) return result;
+  if (!request->inlines_support && headers_own(&self->headers, file)) return result;
   Str text = {0}, utf16 = {0};
   FileResult ported = {file, file_set_read_encoded(scratch, file, &text, &utf16)};
   if (!ported.unreadable && file->path.len && !is_portable(path_name(file->path)) &&
@@ -167,8 +168,9 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
       copy_texts(kept, &result->entries, &ported.analysis->header_style->settled);
     if (change->patch.elsewhere.len)
       VEC_PUSH(kept, &result->notes,
-               (Problem){file->path, .message = STR("it needs more names in " COMPAT_HEADER
-                                                    "; --write or --diff adds them")});
+               (Problem){file->path,
+                         .message = STR("it uses CUDA names that are missing from " COMPAT_HEADER
+                                        "; --write or --diff adds them")});
     result->changes = !change_is_empty(change);
     if (result->changes && !request->is_streamed) result->change = copy_change(kept, change);
   }

@@ -141,13 +141,13 @@ void renames_note_unread(Arena *arena, const Renames *self, const FileSet *file_
       name = is_pattern ? str_slice(text, end - 4, end) : name_ending_at(&self->names, text, end);
     }
     if (name.len)
-      VEC_PUSH(
-          arena, notes,
-          note_at(file->path, text, (size_t)(name.ptr - text.ptr),
-                  str_format(arena,
-                             "this names %.*s, which is renamed to %s; hipls does not port this "
-                             "file, so change the name here by hand",
-                             STR_ARG(name), new_name(arena, name).ptr)));
+      VEC_PUSH(arena, notes,
+               note_at(file->path, text, (size_t)(name.ptr - text.ptr),
+                       str_format(
+                           arena,
+                           "this line names %.*s, which is renamed to %s; hipls does not port this "
+                           "file, so change the name here by hand",
+                           STR_ARG(name), new_name(arena, name).ptr)));
   }
   arena_release(&scratch);
 }
@@ -165,12 +165,13 @@ static void note_namesakes(Arena *arena, const Renames *self, const FileSetItem 
     if (map_get(&self->paths, path_resolve(arena, folder, str_slice(text, start, edit->range.end))))
       continue;
     const Str *namesake = map_get(&self->kept_names, name);
-    VEC_PUSH(arena, notes,
-             note_at(file->path, text, start,
-                     str_format(
-                         arena,
-                         "this now names %s; if it meant %s, which keeps its name, change it back",
-                         new_name(arena, name).ptr, path_relative(arena, folder, *namesake).ptr)));
+    VEC_PUSH(
+        arena, notes,
+        note_at(file->path, text, start,
+                str_format(
+                    arena,
+                    "this line now names %s; if it meant %s, which keeps its name, change it back",
+                    new_name(arena, name).ptr, path_relative(arena, folder, *namesake).ptr)));
   }
 }
 

@@ -14,10 +14,11 @@ static const struct {
 } CAUSES[] = {
     [UNPORTED_UNKNOWN_KIND] = {"unknown-kind",
                                "hipls does not know this kind of file, so port it by hand"},
-    [UNPORTED_IGNORED] = {"ignored", "git ignores it; to port it, track it or name it"},
-    [UNPORTED_HIDDEN] = {"hidden", "it is hidden; to port it, name it"},
-    [UNPORTED_LINKED] = {"linked",
-                         "a symbolic link leads to it outside the tree; port it where it is"},
+    [UNPORTED_IGNORED] = {"ignored", "git ignores it; add it to git, or port this file by itself"},
+    [UNPORTED_HIDDEN] = {"hidden", "it is hidden; port this file by itself"},
+    [UNPORTED_LINKED] =
+        {"linked",
+         "a symbolic link leads to it outside the ported folder; port it in its own folder"},
     [UNPORTED_VENDORED] = {"vendored", "it is part of a copy of one of NVIDIA's libraries"},
     [UNPORTED_EXCLUDED] = {"excluded", "it is excluded"},
 };

@@ -8,7 +8,7 @@ static const struct {
 } WORK_WORDS[] = {
     {"Blockers", "Do not compile, and have no fix."},
     {"Hazards", "Compile, but may compute differently. They have no fix."},
-    {"To review", "<code>hipls port --fixes all</code> fixes them, and marks each."},
+    {"To review", "<code>hipls port --fixes all</code> fixes them, and marks each with a comment."},
     {"Automatic", "<code>hipls port</code> fixes them."},
 };
 

@@ -31,7 +31,7 @@ static void add_totals(Page *self) {
   static const char *const MEANINGS[] = {
       "blockers: do not compile, and have no fix",
       "hazards: compile, but may compute differently, and have no fix",
-      "to review: `hipls port --fixes all` fixes them, and marks each",
+      "to review: `hipls port --fixes all` fixes them, and marks each with a comment",
       "automatic: `hipls port` fixes them"};
   const Survey *survey = self->survey;
   Arena *arena = self->out.arena;

@@ -9,7 +9,7 @@ extern const char PAGE_CSS[], PAGE_JS[];
 /* Appends `text` so that it stays text, in an element or between double quotes. */
 void html_text(StrBuf *out, Str text);
 
-/* Appends `pattern`, in which each "$" stands for the next of `texts`, and is escaped. */
+/* Appends `pattern`, in which each "$" is replaced by the next of `texts`, escaped. */
 void html_fill(StrBuf *out, const char *pattern, const Str *texts);
 
 #define HTML(out, pattern, ...) html_fill(out, pattern, (const Str[]){__VA_ARGS__})

@@ -176,7 +176,7 @@ void html_files(StrBuf *out, const Survey *survey) {
   strbuf_add(out, STR("<section id=\"files\"><h2>By file</h2><p id=\"filters\" hidden>"
                       "<input id=\"search\" type=\"search\" aria-label=\"Filter the files\" "
                       "placeholder=\"File, rule or name\"> <label><input id=\"by-hand\" "
-                      "type=\"checkbox\"> Only those that need a person</label> "
+                      "type=\"checkbox\"> Only files that need manual work</label> "
                       "<output id=\"shown\"></output></p>\n"));
   for (size_t i = 0; i < survey->files.len; i++) add_file(out, survey->files.items[i], i);
   strbuf_add(out, STR("</section>\n"));

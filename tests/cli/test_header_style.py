@@ -140,7 +140,7 @@ def test_the_header_goes_to_the_root_or_where_the_settings_say(tmp_path):
 def test_a_printed_port_says_when_the_header_must_grow(tree):
     write_tree(tree, {"new.cu": "void f() { cudaDeviceReset(); }\n"})
     done = run_hipls("port", "new.cu", cwd=tree)
-    assert done.stdout.startswith(INCLUDE.encode()) and f"more names in {HEADER}".encode() in done.stderr
+    assert done.stdout.startswith(INCLUDE.encode()) and f"missing from {HEADER}".encode() in done.stderr
 
 
 AWKWARD = {

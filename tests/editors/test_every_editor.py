@@ -26,7 +26,7 @@ def test_a_project_with_no_cuda_or_hip_hears_nothing(editor):
     editor.begin("main.cpp", files=files, sample=False)
     assert editor.messages().strip() == ""
     editor.run("next")  # is answered once the project is indexed
-    wait_for_text(editor.messages, "Nothing needs a person")
+    wait_for_text(editor.messages, "Nothing is left to review or to port by hand")
     assert (editor.diagnostics(), editor.status()) == ([], "")
 
 

@@ -24,7 +24,7 @@ def test_the_command_completes_its_subcommands_and_their_arguments(editor):
 def test_a_wrong_subcommand_or_argument_is_named_and_does_nothing(editor):
     editor.begin(REDUCE)
     editor.run("prot")
-    wait_for_text(editor.messages, 'there is no "prot"')
+    wait_for_text(editor.messages, 'there is no command "prot"')
     editor.run("port", "everything")
     wait_for_text(editor.messages, '"port" takes "all" or nothing')
     assert editor.text() == (editor.project / REDUCE).read_text()

@@ -152,5 +152,6 @@ def test_lookup_goes_both_ways_and_suggests(editor):
         "is cudaMalloc"
         in editor.request("hipls/lookup", {"name": "hipMalloc", "format": "plaintext"})["text"]
     )
+    assert editor.request("hipls/lookup", {"name": "__global__"})["text"] == "`__global__` is the same in HIP."
     miss = editor.request("hipls/lookup", {"name": "cudaMaloc"})
     assert not miss["found"] and miss["suggestions"][0] == "cudaMalloc"

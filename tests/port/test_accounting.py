@@ -164,8 +164,8 @@ def test_rename_names_the_unread_files_that_name_a_renamed_one(tmp_path):
         "other.sh": "cc many-a.cu a.cuh\n",
     }
     said = write(write_tree(tmp_path, files), "--rename", "--exclude", "old", ".")
-    assert "run.sh:2:9: this names my a.cu, which is renamed to my a.hip" in said
-    assert "old/Makefile:1:6: this names *.cu" in said and "other.sh" not in said
+    assert "run.sh:2:9: this line names my a.cu, which is renamed to my a.hip" in said
+    assert "old/Makefile:1:6: this line names *.cu" in said and "other.sh" not in said
 
 
 @pytest.mark.parametrize("build", ["CMakeLists.txt", "Makefile"])
@@ -180,5 +180,5 @@ def test_a_name_that_may_mean_a_file_that_is_not_renamed_is_pointed_out(tmp_path
     build = "add_library(x one/k.cu\n  ${OTHER}/k.cu two/k.cu)\n"
     write_tree(tmp_path, {".hipls.json": "{}", "one/k.cu": CUDA, "two/k.cu": CUDA, "CMakeLists.txt": build})
     said = write(tmp_path, "--rename", "one")
-    assert "CMakeLists.txt:2:3: this now names k.hip; if it meant two/k.cu" in said
-    assert said.count("this now names") == 1
+    assert "CMakeLists.txt:2:3: this line now names k.hip; if it meant two/k.cu" in said
+    assert said.count("this line now names") == 1

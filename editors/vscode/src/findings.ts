@@ -6,7 +6,7 @@ import type { Server } from './server';
 export async function goToFinding(server: Server, backward: boolean): Promise<void> {
   const finding = await server.request('hipls/nextFinding', { ...cursor(), backward });
   if (!finding) {
-    void vscode.window.showInformationMessage('Nothing needs a person.');
+    void vscode.window.showInformationMessage('Nothing is left to review or to port by hand.');
     return;
   }
   const { start } = fromRange(finding.range);

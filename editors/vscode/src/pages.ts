@@ -32,7 +32,9 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
     const entry = await this.server.request('hipls/lookup', { name: name.trim() });
     if (entry.found) return this.showMarkdown(name.trim(), entry.text);
     if (entry.suggestions.length === 0) throw new Error(entry.text);
-    const other = await vscode.window.showQuickPick(entry.suggestions, { title: `There is no ${name}. Did you mean` });
+    const other = await vscode.window.showQuickPick(entry.suggestions, {
+      title: `hipls does not know ${name}. Did you mean one of these?`,
+    });
     if (other) await this.lookup(other);
   }
 

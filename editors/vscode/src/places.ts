@@ -30,7 +30,7 @@ export async function documentOf(subject: Subject): Promise<vscode.TextDocument>
   const document = await vscode.workspace.openTextDocument(sourceOf(uri));
   if (vscode.languages.match(DOCUMENTS, document)) return document;
   if (document.isUntitled) return vscode.languages.setTextDocumentLanguage(document, 'cuda-cpp');
-  throw new Error('This is no CUDA, HIP, C, C++ or build file.');
+  throw new Error('This is not a CUDA, HIP, C, C++ or build file.');
 }
 
 /** The cursor, if it is in a document that the server has. */

@@ -18,7 +18,7 @@ function icon(severity: Finding['severity']): vscode.ThemeIcon {
   return new vscode.ThemeIcon(SEVERITY_ICONS[severity], new vscode.ThemeColor(`${colour[severity]}.foreground`));
 }
 
-/** What needs a person comes first, and hints last. */
+/** Manual work comes first, and hints last. */
 function urgency({ fix, severity }: Finding): number {
   return severity + (fix === 'safe' || severity > 2 ? 2 : 0);
 }
@@ -34,7 +34,7 @@ function describe({ automatic, review, manual }: Tally): string {
 
 function fileItem({ uri, path, tally }: FileSummary): vscode.TreeItem {
   const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-  // A long list would push every other file out of sight.
+  // A long list would push every other file out of the view.
   const isOpen = tally.blockers > 0 && tally.findings <= MOST_ROWS_UNFOLDED;
   const item = new vscode.TreeItem(posix.basename(path), isOpen ? Expanded : Collapsed);
   const folder = posix.dirname(path);
@@ -117,7 +117,7 @@ export class PortingView implements vscode.TreeDataProvider<Row>, vscode.Disposa
     const peak = Math.max(left, this.memory.get(PEAK_KEY, 0));
     void this.memory.update(PEAK_KEY, peak);
     const people = review + manual;
-    this.view.badge = { value: people, tooltip: `${people} left for a person` };
+    this.view.badge = { value: people, tooltip: `${people} to review or to port by hand` };
     const filled = Math.floor((BAR_CELLS * (peak - left)) / peak);
     this.view.message =
       left > 0 ? `${'■'.repeat(filled)}${'□'.repeat(BAR_CELLS - filled)} ${peak - left} of ${peak} done` : undefined;

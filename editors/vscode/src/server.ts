@@ -185,7 +185,7 @@ export class Server implements vscode.Disposable {
     const message =
       chosen === undefined
         ? 'The hipls server was not found. Build it with "cmake -S . -B build && cmake --build build", and set hipls.server.path.'
-        : `The hipls server ${chosen} was not found${vscode.workspace.isTrusted ? '' : ' outside this untrusted workspace'}. Mend hipls.server.path, or clear it to use the server in this extension.`;
+        : `The hipls server ${chosen} was not found${vscode.workspace.isTrusted ? '' : ' outside this untrusted workspace'}. Correct the setting hipls.server.path, or clear it to use the server in this extension.`;
     if (await vscode.window.showErrorMessage(message, 'Open Settings')) {
       await vscode.commands.executeCommand('workbench.action.openSettings', 'hipls.server.path');
     }

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Server } from './server';
 import { configuration } from './settings';
 
-const PROJECTS_VERSION = "The project's, or the one that is installed";
+const PROJECTS_VERSION = "Use the project's setting, or the installed version";
 
 export async function chooseTarget(server: Server): Promise<void> {
   const { gpus, rocmVersions } = await server.request('hipls/targets', {});
@@ -13,11 +13,11 @@ export async function chooseTarget(server: Server): Promise<void> {
       description: `${description}, ${lanes} lanes`,
       picked: server.status?.arch.includes(name),
     })),
-    { title: 'Port for which GPUs?', placeHolder: "None: the project's", canPickMany: true, matchOnDescription: true },
+    { title: 'Port for which GPUs?', placeHolder: "Select none to use the project's setting", canPickMany: true, matchOnDescription: true },
   );
   if (!chosenGpus) return;
   const version = await vscode.window.showQuickPick([PROJECTS_VERSION, ...rocmVersions], {
-    title: 'And for which ROCm version?',
+    title: 'Port for which ROCm version?',
   });
   if (!version) return;
   const isGlobal = !vscode.workspace.workspaceFolders;

@@ -126,7 +126,7 @@ static int run(Invocation *invocation) {
 static const Flag FLAGS[] = {
     {"--format", FLAG_VALUE, "text|json|sarif", "how to print the findings (default: text)"},
     {"--fail-on", FLAG_VALUE, "error|warning|any",
-     "what makes the exit status 1 (default: warning)"},
+     "the findings that make the exit status 1 (default: warning)"},
     {"--verify", FLAG_SWITCH, NULL, "also check the port with Clang, and list its errors"},
     VENDORED_FLAG,
     COLOR_FLAG,

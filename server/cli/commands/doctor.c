@@ -34,6 +34,6 @@ static int run(Invocation *invocation) {
   return status;
 }
 
-const Command command_doctor = {"doctor", "[FOLDER]",
-                                "Say what hipls finds on this machine, and what mends each gap.",
-                                NULL, run};
+const Command command_doctor = {
+    "doctor", "[FOLDER]",
+    "Show which tools hipls finds on this machine, and how to get the missing ones.", NULL, run};

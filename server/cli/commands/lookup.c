@@ -1,5 +1,6 @@
 #include "cli/inputs.h"
 #include "protocol/json_writer.h"
+#include "report/keywords.h"
 
 enum { MOST_SUGGESTIONS = 5 };
 
@@ -38,7 +39,8 @@ static Str cuda_history(Arena *arena, const Mapping *row) {
 static Str evidence(const Mapping *row) {
   if (row->verified) return STR("verified: it compiles against ROCm's headers");
   if (str_is(row->source, "headers"))
-    return row->hip.len ? STR("ROCm's headers declare it") : STR("ROCm's headers have no twin");
+    return row->hip.len ? STR("ROCm's headers declare it")
+                        : STR("ROCm's headers have no equivalent");
   if (str_is(row->source, "published")) return STR("AMD's published tables; not verified");
   if (str_is(row->source, "hipify")) return STR("hipify-perl; not verified");
   return str_is(row->source, "project") ? STR("the project's own table")
@@ -170,7 +172,7 @@ static MappingVec rows_named(Arena *arena, const Options *options, Str name) {
     return rows;
   }
   rows = mapping_find_by_hip(arena, options->mappings, name);
-  /* A word that begins with a dash passes for a flag, so `cublas` also means -lcublas. */
+  /* A word that begins with a dash is read as a flag, so `cublas` also means -lcublas. */
   if (rows.len || str_starts_with(name, STR("-l"))) return rows;
   return rows_named(arena, options, str_concat(arena, STR("-l"), name));
 }
@@ -178,13 +180,15 @@ static MappingVec rows_named(Arena *arena, const Options *options, Str name) {
 static int complain_of(Arena *arena, const MappingTable *table, Str name) {
   if (mapping_is_exempt(table, name))
     return complain("%.*s is listed under \"exempt\" in the project's settings", STR_ARG(name));
+  if (is_same_keyword_in_hip(name))
+    return complain("%.*s is the same in HIP, so it has no entry", STR_ARG(name));
   StrVec near = mapping_near_misses(arena, table, name, MOST_SUGGESTIONS);
   StrBuf advice = {arena};
   VEC_EACH (const Str, other, &near)
     strbuf_format(&advice, "%s%.*s", other == near.items ? "; did you mean " : ", ",
                   STR_ARG(*other));
-  return complain("no table has \"%.*s\"%s%s", STR_ARG(name), strbuf_str(&advice).ptr,
-                  near.len ? "?" : "");
+  return complain("hipls does not know the name \"%.*s\"%s%s", STR_ARG(name),
+                  strbuf_str(&advice).ptr, near.len ? "?" : "");
 }
 
 static int run(Invocation *invocation) {
@@ -211,10 +215,10 @@ static int run(Invocation *invocation) {
 }
 
 static const Flag FLAGS[] = {
-    {"--all", FLAG_SWITCH, NULL, "print every row"},
-    {"--format", FLAG_VALUE, "text|json", "how to print the rows (default: text)"},
+    {"--all", FLAG_SWITCH, NULL, "print every name that hipls knows"},
+    {"--format", FLAG_VALUE, "text|json", "how to print the names (default: text)"},
     {0},
 };
 
-const Command command_lookup = {"lookup", "NAME...", "Show what a CUDA or HIP name maps to.", FLAGS,
-                                run};
+const Command command_lookup = {
+    "lookup", "NAME...", "Show the HIP equivalent of a CUDA name, or the reverse.", FLAGS, run};

@@ -58,7 +58,7 @@ static Str diff_of(Arena *arena, const Port *self, const Change *change) {
 }
 
 /* Does all that needs no order. The result is in `kept`. */
-static Ported *deliver(const Port *self, Arena *scratch, Arena *kept, const Change *change) {
+static Ported *route_change(const Port *self, Arena *scratch, Arena *kept, const Change *change) {
   Ported *result = ARENA_NEW(kept, Ported);
   if (self->destination <= TO_FILE) {
     result->output = str_copy(kept, change->after);
@@ -91,7 +91,7 @@ static LeftoverStyle leftover_style(Arena *arena, const Port *self, const FileRe
 static void *inspect(void *port, Arena *scratch, Arena *kept, const FileResult *ported) {
   const Port *self = port;
   if (ported->unreadable) return NULL;
-  Ported *result = deliver(self, scratch, kept, &ported->change);
+  Ported *result = route_change(self, scratch, kept, &ported->change);
   if (ported->analysis && ported->analysis->findings.len)
     result->messages =
         str_copy(kept, leftovers_text(scratch, ported, leftover_style(scratch, self, ported)));
@@ -188,7 +188,7 @@ static int conclude(const Port *self, const Plan *plan, const WriteResult *writt
   inputs_tell_omissions(arena, &self->inputs, &unported);
   bool has_gaps = tell_problems(arena, &plan->skipped) || self->inputs.has_gaps;
   if (tell_problems(arena, &written->failures))
-    return complain("the port could not be written whole, so no file was changed");
+    return complain("no file was changed, because some of the port could not be written");
   tell_problems(arena, &written->notes);
   tell_problems(arena, &self->out.notes);
   has_gaps |= tell_problems(arena, &self->out.conflicts);
@@ -205,7 +205,7 @@ static int port_all(Port *self) {
       arena, file_set,
       &(PlanRequest){.with_review = str_is(flag_value(invocation, "--fixes", "safe"), "all"),
                      .renames = self->renames,
-                     .stands_alone = !self->inputs.is_tree,
+                     .inlines_support = !self->inputs.has_many_files,
                      .is_streamed = self->destination != TO_PLACE,
                      .jobs = invocation->jobs,
                      .progress = progress_line_start(&self->progress),
@@ -217,11 +217,11 @@ static int port_all(Port *self) {
   VEC_EACH (const Change, header, &plan.changes)
     if (self->destination != TO_PLACE &&
         (path_is_within(header->path, file_set->base) || !change_is_empty(header)))
-      collect(self, NULL, deliver(self, arena, arena, header));
+      collect(self, NULL, route_change(self, arena, arena, header));
   WriteResult written =
       self->destination >= TO_PLACE ? write_file_set(self, &plan) : (WriteResult){0};
   bool has_output = true;
-  if (flag_given(invocation, "-o") && (self->inputs.is_tree || plan.skipped.len == 0))
+  if (flag_given(invocation, "-o") && (self->inputs.has_many_files || plan.skipped.len == 0))
     has_output = write_output(arena, flag_value(invocation, "-o", ""), strbuf_str(&self->output));
   if (self->destination == TO_DIFF && plan.changed && file_set->base.len &&
       !str_eq(self->diff_folder, self->inputs.cwd))
@@ -244,15 +244,15 @@ static const char *misuse_of(const Port *self) {
   if (diffs + writes + copies > 1) return "choose one of --diff, --write and --out";
   if (flag_given(invocation, "-o") && (writes || copies))
     return "-o names one file, and does not go with --write or --out";
-  if (self->destination <= TO_FILE && self->inputs.is_tree)
+  if (self->destination <= TO_FILE && self->inputs.has_many_files)
     return "a port of several files needs --diff, --write or --out DIR";
   if (map_get(&self->inputs.file_set.listed, STR("")) &&
-      (writes || copies || self->renames || self->inputs.is_tree))
+      (writes || copies || self->renames || self->inputs.has_many_files))
     return "standard input is ported by itself, to standard output";
   if (self->renames && self->destination <= TO_FILE)
     return "--rename needs --diff, --write or --out DIR";
   if (self->renames && has_header_style(&self->inputs))
-    return "--rename does not go with the header style: nvcc takes no .hip files";
+    return "--rename does not go with the header style, because nvcc cannot compile .hip files";
   if (flag_given(invocation, "--verify") && flag_given(invocation, "--no-verify"))
     return "choose one of --verify and --no-verify";
   if (flag_given(invocation, "--force") && !copies) return "--force needs --out DIR";
@@ -333,13 +333,14 @@ static int run(Invocation *invocation) {
 }
 
 static const Flag FLAGS[] = {
-    {"-o", FLAG_VALUE, "FILE", "write the text or the patch there; it may be the input"},
-    {"--diff", FLAG_SWITCH, NULL, "print a patch instead of the text"},
+    {"-o", FLAG_VALUE, "FILE",
+     "write the ported text or the patch to this file, which may be the input"},
+    {"--diff", FLAG_SWITCH, NULL, "print a patch instead of the ported text"},
     {"--write", FLAG_SWITCH, NULL, "port in place, and keep each original as FILE" BACKUP_SUFFIX},
     {"--no-backup", FLAG_SWITCH, NULL,
      "with --write: no " BACKUP_SUFFIX " files; undo still works"},
-    {"--out", FLAG_VALUE, "DIR", "write the ported sources and build files there"},
-    {"--all-files", FLAG_SWITCH, NULL, "with --out: copy the tree's other files too"},
+    {"--out", FLAG_VALUE, "DIR", "write the ported sources and build files to this folder"},
+    {"--all-files", FLAG_SWITCH, NULL, "with --out: also copy the project's other files"},
     {"--force", FLAG_SWITCH, NULL, "with --out: overwrite files that you wrote or edited there"},
     {"--rename", FLAG_SWITCH, NULL, "rename .cu to .hip, in includes and build files too"},
     {"--fixes", FLAG_VALUE, "safe|all", "`all` adds the fixes that need review (default: safe)"},

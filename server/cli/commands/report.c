@@ -46,13 +46,15 @@ static int run(Invocation *invocation) {
 }
 
 static const Flag FLAGS[] = {
-    {"--format", FLAG_VALUE, "text|json|csv|html", "default: by the ending of -o, else text"},
-    {"-o", FLAG_VALUE, "FILE", "write the report there"},
+    {"--format", FLAG_VALUE, "text|json|csv|html",
+     "the report's format (default: from the extension of -o, else text)"},
+    {"-o", FLAG_VALUE, "FILE", "write the report to this file"},
     {"--fixes", FLAG_VALUE, "safe|all", "which fixes the HTML page's diffs show (default: safe)"},
     VENDORED_FLAG,
     COLOR_FLAG,
     {0},
 };
 
-const Command command_report = {"report", "[PATH]...",
-                                "Survey what a port will take. It changes nothing.", FLAGS, run};
+const Command command_report = {
+    "report", "[PATH]...", "Report how much work a port will take, without changing the project.",
+    FLAGS, run};

@@ -65,9 +65,10 @@ static int run(Invocation *invocation) {
 static const Flag FLAGS[] = {
     {"--stdio", FLAG_SWITCH, NULL, "talk over standard input and output (default)"},
     {"--pipe", FLAG_VALUE, "NAME", "connect to the editor's pipe or socket instead"},
-    {"--clientProcessId", FLAG_VALUE, "N", "exit when that process does"},
-    {"--shared", FLAG_SWITCH, NULL, "join the daemon, and start it if need be"},
+    {"--clientProcessId", FLAG_VALUE, "N", "exit when the process with this id exits"},
+    {"--shared", FLAG_SWITCH, NULL, "use the shared daemon, and start it if it is not running"},
     {0},
 };
 
-const Command command_serve = {"serve", "", "Serve an editor over LSP; the default.", FLAGS, run};
+const Command command_serve = {
+    "serve", "", "Run the language server for an editor. This is the default.", FLAGS, run};

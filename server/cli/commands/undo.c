@@ -91,5 +91,5 @@ static const Flag FLAGS[] = {
     {0},
 };
 
-const Command command_undo = {"undo", "[FOLDER]", "Take back the last port that reached the disk.",
+const Command command_undo = {"undo", "[FOLDER]", "Undo the last port that was saved to disk.",
                               FLAGS, run};

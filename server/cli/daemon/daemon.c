@@ -114,10 +114,11 @@ static int run(Invocation *invocation) {
 }
 
 static const Flag FLAGS[] = {
-    {"--idle", FLAG_VALUE, "SECONDS", "exit after so long with no editor (default: 900)"},
-    {"--stop", FLAG_SWITCH, NULL, "end the daemon that is running"},
+    {"--idle", FLAG_VALUE, "SECONDS", "exit after this many seconds with no editor (default: 900)"},
+    {"--stop", FLAG_SWITCH, NULL, "stop the running daemon"},
     {0},
 };
 
-const Command command_daemon = {"daemon", "", "Serve several editors; `hipls --shared` joins it.",
-                                FLAGS, run};
+const Command command_daemon = {
+    "daemon", "", "Run one server for several editors, which join it with `hipls --shared`.", FLAGS,
+    run};

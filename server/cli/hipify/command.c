@@ -1,4 +1,4 @@
-/* Stands in for hipify-perl: its flags and its messages, on hipls's own engine. */
+/* Replaces hipify-perl: its flags and its messages, on hipls's own engine. */
 #include "base/path.h"
 #include "cli/hipify/flags.h"
 #include "cli/hipify/statistics.h"

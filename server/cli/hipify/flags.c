@@ -34,7 +34,7 @@ static const HipifyFlag FLAGS[] = {
     {"o", TEXT, FIELD(output), "write the ported text to this file"},
     {"print-stats", SWITCH, FIELD(print_stats), "count what was ported, on standard error"},
     {"quiet-warnings", SWITCH, FIELD(quiet), "do not list what is left to do"},
-    {"roc", SWITCH, FIELD(roc), "port to rocBLAS, MIOpen and their kin"},
+    {"roc", SWITCH, FIELD(roc), "port to rocBLAS, MIOpen and the other roc libraries"},
     {"version", SWITCH, FIELD(version), "show the HIP release that the port is for"},
     {"whitelist", LIST, FIELD(whitelist), "do not warn of these names"},
     {"arch", SETTING, 0, "as for `hipls port`"},

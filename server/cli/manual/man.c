@@ -36,13 +36,13 @@ static void add_command(StrBuf *out, const Command *command) {
 static void add_fixed_sections(StrBuf *out) {
   strbuf_add(out, STR(".SH EXIT STATUS\n"));
   add_item(out, "0", NULL,
-           "Done. `port` exits so once it has written its result, even if findings remain.");
+           "Success. `port` exits with 0 once it has written its result, even if findings remain.");
   add_item(out, "1", NULL,
            "`check` found what `--fail-on` names, or `--verify` found code that does not compile.");
-  add_item(out, "2", NULL, "Bad use, or input that cannot be read.");
+  add_item(out, "2", NULL, "A usage error, or input that cannot be read.");
   strbuf_add(out, STR(".SH ENVIRONMENT\n"));
   add_item(out, "ROCM_PATH", NULL, "The ROCm to port for, where no flag or setting names one.");
-  add_item(out, "CUDA_PATH", NULL, "The CUDA toolkit, likewise.");
+  add_item(out, "CUDA_PATH", NULL, "The CUDA toolkit, where no flag or setting names one.");
   add_item(out, "HIPLS_LIBCLANG", NULL, "The libclang to load.");
   add_item(out, "NO_COLOR", NULL, "Turns colour off.");
   strbuf_add(out, STR(".SH FILES\n"));
@@ -53,10 +53,10 @@ static void add_fixed_sections(StrBuf *out) {
   add_item(out, "hipls_support.h, hipls_compat.h", NULL,
            "Headers that a port writes. Commit them with it.");
   strbuf_add(out, STR(".SH EXAMPLES\n"));
-  add_item(out, "hipls report .", NULL, "See what a port of this tree will take.");
+  add_item(out, "hipls report .", NULL, "See how much work a port of this folder will take.");
   add_item(out, "hipls port --write --arch gfx942 .", NULL,
            "Port its sources and build files in place.");
-  add_item(out, "hipls undo", NULL, "Take that back.");
+  add_item(out, "hipls undo", NULL, "Undo that port.");
   strbuf_add(out,
              STR(".SH SEE ALSO\nThe manual, in \\fIshare/doc/hipls\\fR of the installation.\n"));
 }

@@ -83,8 +83,8 @@ static void put_findings(JsonWriter *out, Document *document) {
   if (omitted)
     put_notice(out, document->text, (Range){0, 0}, SEVERITY_INFORMATION,
                str_format(&document->client->scratch,
-                          "%zu more findings are not shown. A port still mends them, and "
-                          "`hipls check` lists them.",
+                          "%zu more findings are not shown. Porting the file still applies their "
+                          "fixes, and the porting report counts them.",
                           omitted));
 }
 

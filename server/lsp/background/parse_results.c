@@ -46,8 +46,8 @@ static Finding *copy_finding(Arena *arena, Document *document, const Finding *fi
 static const char *summary_of(const Document *document, CheckOutcome verdict) {
   if (!document_settings(document)->preview) return NULL;
   switch (verdict) {
-  case CHECK_NO_ERRORS: return "no errors found";
-  case CHECK_ERRORS: return "errors found";
+  case CHECK_NO_ERRORS: return "Clang finds no errors in the port";
+  case CHECK_ERRORS: return "Clang finds errors in the port";
   default: return NULL;
   }
 }

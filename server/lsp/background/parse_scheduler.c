@@ -101,8 +101,8 @@ ProjectThread *parse_scheduler_project_thread(const Document *document) {
 void parse_scheduler_tell_trouble(Client *client) {
   client_tell_once(
       client, MESSAGE_WARNING,
-      STR("hipls-clang crashed or hung, and is being restarted. Porting works meanwhile, "
-          "and the compiler's findings will come back."));
+      STR("hipls-clang, which checks the ported code, crashed or hung and is being restarted. You "
+          "can keep porting, and the compiler's errors will be shown again."));
 }
 
 static bool is_parsed(const Document *document) {

@@ -46,8 +46,7 @@ void workspace_activate(Client *client) {
         STR("{\"registrations\":[{\"id\":\"files\","
             "\"method\":\"workspace/didChangeWatchedFiles\",\"registerOptions\":{"
             "\"watchers\":[{\"globPattern\":\"**/*.{cu,cuh,hip,c,cc,cpp,cxx,cppm,ixx,"
-            "mpp,h,hh,"
-            "hpp,hxx,inl,inc,ipp,tpp,cmake,mk,tsv}\"},{\"globPattern\":\"**/{"
+            "mpp,h,hh,hpp,hxx,inl,inc,ipp,tpp,cmake,mk,tsv}\"},{\"globPattern\":\"**/{"
             ".hipls.json,compile_commands.json,compile_flags.txt,.gitignore,"
             "CMakeLists.txt,Makefile,setup.py}\"}]}}]}"),
         NULL, NULL);

@@ -47,9 +47,10 @@ static StrVec choose_folders(Arena *arena, LspCall *call) {
       VEC_PUSH(arena, &outermost, str_copy(arena, *folder));
 
   if (all->len == 0)
-    call_fail(call, ERROR_REQUEST_FAILED, "no folder is open; open one first");
+    call_fail(call, ERROR_REQUEST_FAILED, "no folder is open; open the project's folder first");
   else if (chosen.len == 0)
-    call_fail(call, ERROR_REQUEST_FAILED, "%s is outside the workspace", uri.ptr);
+    call_fail(call, ERROR_REQUEST_FAILED,
+              "%s is outside the workspace; add its folder to the workspace first", uri.ptr);
   return outermost;
 }
 
@@ -152,7 +153,8 @@ static void on_attempt_done(uv_work_t *request, int status) {
       start_attempt(self);
       return;
     }
-    self->work.failure = STR("the files kept changing meanwhile, so nothing was done; try again");
+    self->work.failure =
+        STR("nothing was done, because the files changed while hipls was working; try again");
   }
   if (is_wanted) answer(self);
   uv_close((uv_handle_t *)&self->ticker, dispose);

@@ -34,5 +34,5 @@ typedef struct {
 /* Works on the folders that the argument's `uri` picks, or on all. Keeps or fails the call. */
 void folder_job_start(LspCall *call, const FolderTask *task, bool with_review);
 
-/* False, having set `failure`, if faulty settings stand in the way. */
+/* False, having set `failure`, if faulty settings prevent the port. */
 bool folder_work_add_files(FolderWork *self, FileSet *file_set, Str folder);

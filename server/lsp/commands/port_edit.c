@@ -206,7 +206,7 @@ static void describe(PendingEdit *self) {
   const Settings *settings = project_settings(configuration_main_project(client));
   if (self->is_applied && settings->rocm_is_assumed &&
       map_add(&client->arena, &client->told, STR("ROCm")))
-    strbuf_format(&text, " No ROCm was found, so this is for ROCm %d.%d and later.",
+    strbuf_format(&text, " No ROCm was found, so this port is for ROCm %d.%d and later.",
                   VERSION_ARG(settings->options.rocm.version));
   self->message = strbuf_str(&text);
 }

@@ -18,7 +18,8 @@ static bool may_port(LspCall *call, const Document *document) {
     call_fail(call, ERROR_REQUEST_FAILED, "%s", obstacle.ptr);
   else if (document->is_open && json_is_integer(version) &&
            json_integer_value(version) != document->version)
-    call_fail(call, ERROR_CONTENT_MODIFIED, "the text has changed since the port was asked for");
+    call_fail(call, ERROR_CONTENT_MODIFIED,
+              "the text has changed since the port was asked for; run the command again");
   return call->request != NULL;
 }
 

@@ -127,7 +127,8 @@ static Str remark_on(LspCall *call, const Port *self) {
         &text, " %s not ported; the log says why.",
         str_count(text.arena, unported, "file uses CUDA and is", "files use CUDA and are").ptr);
   if (!self->with_review && str_is(json_str(json_at(call->params, "fixes")), "all"))
-    strbuf_add(&text, STR(" This editor cannot confirm fixes that need review, so they are left."));
+    strbuf_add(&text, STR(" This editor cannot confirm fixes that need review, so only the safe "
+                          "fixes were made. Apply the others one at a time, as code actions."));
   return strbuf_str(&text);
 }
 
@@ -148,7 +149,7 @@ static void find_unsaved(LspCall *call, const Port *self, PendingEdit *edit) {
                              strbuf_str(&names).ptr);
 }
 
-static void deliver(LspCall *call, const void *port, Arena *arena) {
+static void send_port(LspCall *call, const void *port, Arena *arena) {
   const Port *self = port;
   Tally left = self->left;
   VEC_EACH (Document *const, open, &call->client->documents) {
@@ -172,7 +173,7 @@ static void deliver(LspCall *call, const void *port, Arena *arena) {
 }
 
 void execute_port_workspace(LspCall *call) {
-  static const FolderTask TASK = {"Porting to HIP", plan_folders, is_current, deliver};
+  static const FolderTask TASK = {"Porting to HIP", plan_folders, is_current, send_port};
   PortRequest request = {0};
   if (port_edit_read_fixes(call, &request) && pending_edit_is_possible(call, true))
     folder_job_start(call, &TASK, request.with_review && client_confirms_edits(call->client));

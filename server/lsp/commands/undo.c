@@ -36,7 +36,7 @@ static void add_problems(PendingEdit *self, StrBuf *text, const ProblemVec *prob
     if (i < MOST_NAMED) strbuf_format(text, " %s.", problem_text(arena, &problem).ptr);
   }
   if (problems->len > MOST_NAMED)
-    strbuf_format(text, " The log names %zu more.", problems->len - MOST_NAMED);
+    strbuf_format(text, " The server's log lists %zu more.", problems->len - MOST_NAMED);
 }
 
 static StrBuf begin_message(PendingEdit *self, size_t restored) {

@@ -86,6 +86,6 @@ bool configuration_has_any_root_moved(Client *client) {
 Str configuration_obstacle(Arena *arena, const Project *project) {
   VEC_EACH (const Problem, problem, &project_settings(project)->problems)
     if (!problem->is_in_table)
-      return str_concat(arena, STR("mend the settings first: "), problem_text(arena, problem));
+      return str_concat(arena, STR("fix the settings first: "), problem_text(arena, problem));
   return STR("");
 }

@@ -6,8 +6,9 @@ bool pending_edit_is_possible(LspCall *call, bool writes) {
   const PendingEdit *busy = writes ? call->client->pending_edits : NULL;
   while (busy && !busy->is_writing) busy = busy->next;
   if (!call->client->can.apply_edit)
-    call_fail(call, ERROR_REQUEST_FAILED,
-              "this editor takes no edits from a command; use the code action, or `hipls port`");
+    call_fail(
+        call, ERROR_REQUEST_FAILED,
+        "this editor takes no edits from a command; use the code action \"Port this file to HIP\"");
   else if (busy)
     call_fail(call, ERROR_REQUEST_FAILED, "hipls is still writing files; try again in a moment");
   return call->client->can.apply_edit && !busy;

@@ -1,6 +1,6 @@
 /*
  * The edits of one command, on their way to the client. Once it has applied them, the server does
- * its own part on another thread, and answers the command with a PortResult.
+ * its own part on another thread, and answers the command with a summary.
  */
 #pragma once
 

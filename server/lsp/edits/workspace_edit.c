@@ -120,7 +120,7 @@ Str edit_set_end(EditSet *self) {
     put_raw(&self->out, "changeAnnotations",
             STR("{\"" REVIEW_ID
                 "\":{\"label\":\"Fixes that need review\",\"needsConfirmation\":true,"
-                "\"description\":\"A hipls-review comment at each says what to check.\"}}"));
+                "\"description\":\"A hipls-review comment at each fix says what to check.\"}}"));
   end_object(&self->out);
   return json_written(&self->out);
 }

@@ -66,7 +66,7 @@ static void offer_fixes(Menu *menu) {
   VEC_EACH (Finding *const, finding, &menu->near)
     VEC_EACH (Fix *const, each, &(*finding)->fixes) {
       const Fix *fix = *each;
-      /* What it rests on is mended in another file. */
+      /* What it rests on is fixed in another file. */
       if (!fix->edits.len && !patch_fix(menu->arena, menu->shown, fix).edits.len) continue;
       bool is_preferred = fix->kind == FIX_SAFE && (fix->bulk || (*finding)->fixes.len == 1);
       VEC_PUSH(menu->arena, &menu->actions,

@@ -34,7 +34,7 @@ static uint32_t number_in(const json_t *ticket, const char *key) {
 static const Action *redeem(LspCall *call, const json_t *ticket, Document **document) {
   const json_t *uri = json_at(ticket, "uri");
   if (!json_is_string(uri)) {
-    call_fail(call, ERROR_INVALID_PARAMS, "this is no action of hipls");
+    call_fail(call, ERROR_INVALID_PARAMS, "this code action did not come from hipls");
     return NULL;
   }
   reload_changes_if_due(call->client);
@@ -62,7 +62,7 @@ static void put_edit(LspCall *call, Document *document, const Action *action) {
   put_raw(&call->result, "edit", edit_set_end(&edits));
 }
 
-/* A kind also stands for those below it: "source" for "source.fixAll.hipls". */
+/* A kind also covers those below it: "source" for "source.fixAll.hipls". */
 static bool is_asked_for(const json_t *only, const char *kind) {
   Str own = str_from(kind);
   for (size_t i = 0; i < json_array_size(only); i++) {
@@ -104,13 +104,14 @@ void on_code_action(LspCall *call) {
   const json_t *only = json_at(call->params, "context.only");
   /* Kinds exist only on literals, so a client that asks for some knows both. */
   bool takes_literals = call->client->can.action_literals || json_array_size(only);
-  bool hides_twins = call->client->quirks.lists_source_actions || !takes_literals;
+  bool hides_duplicates = call->client->quirks.lists_source_actions || !takes_literals;
   ActionVec actions = actions_at(call->arena, document, range);
   const Action *previous = NULL;
   begin_array(&call->result, NULL);
   VEC_EACH (const Action, action, &actions) {
     if (!is_asked_for(only, action->kind)) continue;
-    if (hides_twins && previous && !action->fix && str_eq(previous->title, action->title)) continue;
+    if (hides_duplicates && previous && !action->fix && str_eq(previous->title, action->title))
+      continue;
     previous = action;
     begin_object(&call->result, NULL);
     put_string(&call->result, "title", action->title);

@@ -1,4 +1,4 @@
-/* The file's tally, above its first line. */
+/* The file's counts of findings, above its first line. */
 #include "lsp/documents/tally.h"
 #include "lsp/features/handlers.h"
 
@@ -7,7 +7,7 @@ void on_code_lens(LspCall *call) {
   if (!document) return;
   JsonWriter *out = &call->result;
   Tally tally = analysis_tally(document_analysis(document));
-  const char *preview = document->parsing.summary;
+  const char *check = document->parsing.summary;
   begin_array(out, NULL);
   if (document_settings(document)->code_lens && tally.automatic + tally.review + tally.manual) {
     begin_object(out, NULL);
@@ -16,8 +16,8 @@ void on_code_lens(LspCall *call) {
     put_string(out, "title",
                str_format(call->arena, "%s: %.*s%s%s",
                           tally.automatic ? "Port to HIP" : "Left for HIP",
-                          STR_ARG(tally_text(call->arena, &tally)), preview ? "; preview: " : "",
-                          preview ? preview : ""));
+                          STR_ARG(tally_text(call->arena, &tally)), check ? "; " : "",
+                          check ? check : ""));
     put_string(out, "command", STR("hipls.portFile"));
     begin_array(out, "arguments");
     begin_object(out, NULL);

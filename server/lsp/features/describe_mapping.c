@@ -49,8 +49,10 @@ static void add_hip_side(Markup *out, const Mapping *row, const Options *options
   Str macro = row->macro.len ? row_needed_macro(row, options) : STR("");
   if (macro.len == 0) return;
   markup_paragraph(out);
-  markup_prose(out, str_format(out->out.arena, "Define `%.*s` before HIP's headers; the fix does.",
-                               STR_ARG(macro)));
+  markup_prose(out,
+               str_format(out->out.arena,
+                          "Define `%.*s` before you include HIP's headers. The fix adds that line.",
+                          STR_ARG(macro)));
 }
 
 static void add_note(Markup *out, const Mapping *row, Str said) {
@@ -71,8 +73,8 @@ static void add_headline(Markup *out, const Mapping *row) {
   } else if (str_eq(row->hip, row->cuda)) {
     markup_text(out, STR(" has the same name in HIP"));
   } else {
-    markup_text(out,
-                row->fit == FIT_OTHER_API ? STR(" has no twin; the nearest is ") : STR(" is "));
+    markup_text(out, row->fit == FIT_OTHER_API ? STR(" has no direct equivalent; the nearest is ")
+                                               : STR(" is "));
     markup_code(out, row->hip);
     if (row->fit != FIT_OTHER_API) markup_text(out, STR(" in HIP"));
   }

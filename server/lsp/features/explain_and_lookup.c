@@ -3,6 +3,7 @@
 #include "lsp/features/actions.h"
 #include "lsp/features/describe_mapping.h"
 #include "lsp/features/handlers.h"
+#include "report/keywords.h"
 
 enum { MOST_SUGGESTIONS = 5 };
 
@@ -60,7 +61,7 @@ void on_rules(LspCall *call) {
 }
 
 static void describe_miss(Markup *text, Str name, const StrVec *suggestions) {
-  markup_text(text, STR("No table has "));
+  markup_text(text, STR("hipls does not know the name "));
   markup_code(text, name);
   for (size_t i = 0; i < suggestions->len; i++) {
     markup_text(text, i ? STR(", ") : STR(". Did you mean "));
@@ -83,6 +84,11 @@ void on_lookup(LspCall *call) {
     describe_cuda_name(&text, &row, options, STR(""));
   else
     is_found = describe_hip_name(&text, name, options);
+  if (!is_found && is_same_keyword_in_hip(name)) {
+    markup_code(&text, name);
+    markup_text(&text, STR(" is the same in HIP."));
+    is_found = true;
+  }
   StrVec suggestions = {0};
   if (!is_found) {
     suggestions = mapping_near_misses(call->arena, options->mappings, name, MOST_SUGGESTIONS);

@@ -74,7 +74,7 @@ static void gather(void *query, UnitCache *unit_cache, const JobResult *job) {
   self->is_cuda = is_written_in_cuda(self->sources);
   self->view = self->is_cuda && unit_cache->cuda_path.len            ? VIEW_CUDA
                : settings->rocm_path.len || !self->sources->uses_gpu ? VIEW_HIP
-                                                                     : VIEW_STAND_INS;
+                                                                     : VIEW_STUBS;
   note_cuda_names(self);
   if (self->question.needs_toolkit && self->view != VIEW_CUDA)
     write_result(self, unit_cache, job);

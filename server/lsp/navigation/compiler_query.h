@@ -1,6 +1,6 @@
 /*
  * A question about a place in a document. It goes to the best unit that the machine allows: the
- * original against the CUDA toolkit, else the port against ROCm, else the original with stand-ins.
+ * original against the CUDA toolkit, else the port against ROCm, else the original with CUDA stubs.
  */
 #pragma once
 
@@ -12,8 +12,8 @@
 typedef struct Query Query;
 
 /*
- * Writes the result. `answer` is NULL if the compiler gave none. It runs in the project's workshop,
- * on another thread, so it must not touch the client.
+ * Writes the result. `answer` is NULL if the compiler gave none. It runs on the project's thread,
+ * so it must not touch the client.
  */
 typedef void QueryHandler(Query *query, const json_t *answer, JsonWriter *out);
 
@@ -25,7 +25,7 @@ typedef struct {
   bool needs_toolkit; /* without CUDA's headers, the compiler is not asked */
 } Question;
 
-typedef enum { VIEW_CUDA, VIEW_HIP, VIEW_STAND_INS } View;
+typedef enum { VIEW_CUDA, VIEW_HIP, VIEW_STUBS } View;
 
 struct Query {
   Pending pending;

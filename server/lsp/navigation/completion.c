@@ -65,13 +65,13 @@ static bool names_member(Str text, Range word) {
          str_ends_with(before, STR("::"));
 }
 
-/* A stand-in, or a name of HIP's in a file that is not HIP yet. */
+/* A stub, or a name of HIP's in a file that is not HIP yet. */
 static bool is_foreign(Query *query, const Item *item, bool is_member) {
   Mapping row;
   if (str_starts_with(item->name, STR(CUDA_STUB_PREFIX)) ||
       str_contains(item->detail, STR(CUDA_STUB_PREFIX)))
     return true;
-  if (query->view == VIEW_STAND_INS)
+  if (query->view == VIEW_STUBS)
     return !is_member && mapping_find(NULL, item->name, &row) && row_renames(&row);
   return query->view == VIEW_HIP && query->is_cuda && looks_like_hip(item->name);
 }
@@ -92,7 +92,7 @@ static void put_items(Query *query, const json_t *answer, JsonWriter *out) {
   bool is_member = names_member(query->ported_file->text, query->question.word);
   bool needs_tables =
       !is_member && query->sources->uses_gpu &&
-      (!answer || query->view == VIEW_STAND_INS || (query->view == VIEW_HIP && query->is_cuda));
+      (!answer || query->view == VIEW_STUBS || (query->view == VIEW_HIP && query->is_cuda));
   ItemVec rows = needs_tables && prefix.len ? table_items(query, prefix) : (ItemVec){0};
   Map listed = {0};
   begin_object(out, NULL);

@@ -33,7 +33,7 @@ static bool defines(const Source *source, TokenId name) {
 }
 
 /* A file with a static or a local of that name means its own. */
-static bool has_private_twin(const Source *source, Str name) {
+static bool has_private_namesake(const Source *source, Str name) {
   VEC_EACH (const Declaration, declaration, &source->declarations)
     if (str_eq(token_text(source, declaration->name), name) && declaration->scope == 0 &&
         str_contains(span_text(source, (Span){declaration->statement.first, declaration->name}),
@@ -71,7 +71,7 @@ static void search_other_files(Search *self) {
         (self->header.len && !includes_header(&scratch, self, *path)))
       continue;
     const Source *source = source_parse(&scratch, text);
-    if (!has_private_twin(source, self->name)) search_source(self, *path, source);
+    if (!has_private_namesake(source, self->name)) search_source(self, *path, source);
   }
   arena_release(&scratch);
 }

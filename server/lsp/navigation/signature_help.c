@@ -112,7 +112,7 @@ void on_signature_help(LspCall *call) {
   CallSite parses = call_around(source, offset);
   if (!parses.open) return;
   const NameUse *callee = analysis_name_at(analysis, source->tokens[parses.open - 1].start);
-  /* Without CUDA's headers, the compiler knows a function of CUDA's only by its twin. */
+  /* Without CUDA's headers, the compiler knows a function of CUDA's only by its HIP equivalent. */
   bool needs_toolkit = callee && callee->row->cuda_signature.len;
   query_start(call, document,
               (Question){"signatures",

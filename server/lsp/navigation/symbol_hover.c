@@ -53,7 +53,7 @@ static void add_fact(Markup *text, const char *label, Str code) {
   markup_code(text, code);
 }
 
-/* What `auto` stands for; or what a typedef does, unless that is a toolkit's own affair. */
+/* The type behind `auto`, or behind a typedef unless that is a toolkit's own affair. */
 static Str hidden_type(Query *query, const json_t *answer, Str declaration) {
   Str type = query_translate(query, json_str(json_at(answer, "type")));
   if (str_contains(declaration, STR("auto")) && !str_contains(type, STR("auto")))
@@ -62,8 +62,7 @@ static Str hidden_type(Query *query, const json_t *answer, Str declaration) {
   bool is_plain = !str_contains(canonical, STR("hip")) && !str_contains(canonical, STR("HIP")) &&
                   !str_contains(canonical, STR("type-parameter")) &&
                   !str_contains(canonical, STR("(unnamed"));
-  return is_plain && !str_eq(canonical, type) && query->view != VIEW_STAND_INS ? canonical
-                                                                               : STR("");
+  return is_plain && !str_eq(canonical, type) && query->view != VIEW_STUBS ? canonical : STR("");
 }
 
 static void describe(Query *query, const json_t *answer, JsonWriter *out) {

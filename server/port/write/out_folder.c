@@ -143,12 +143,14 @@ static void put_beside(Arena *scratch, OutFolder *self, Str name, const FileWrit
                      : str_format(scratch, "%.*s.%u" NEW_PORT_SUFFIX, STR_ARG(name), number);
     DiskEntry present = present_at(scratch, self, beside);
     if (!try_place(self, beside, &present, write, false)) continue;
-    tell(self, &self->conflicts, name,
-         str_format(self->arena,
-                    "kept, because it is not as hipls wrote it; the new port is beside it as %.*s. "
-                    "Merge the two and delete "
-                    "that file, or overwrite yours with --force",
-                    STR_ARG(path_name(beside))));
+    tell(
+        self, &self->conflicts, name,
+        str_format(
+            self->arena,
+            "kept, because it has changed since hipls wrote it; the new port is beside it as %.*s. "
+            "Merge the two and delete "
+            "that file, or overwrite yours with --force",
+            STR_ARG(path_name(beside))));
     remember(self, name, &write->record.after);
     return;
   }

@@ -37,7 +37,7 @@ def test_errors_come_follow_edits_without_flicker_and_go(tmp_path):
         editor.replace(uri, "unknown", "0")
         assert parse_state(editor, uri) == "clean"
         (lens,) = editor.request("textDocument/codeLens", {"textDocument": {"uri": uri}})
-        assert lens["command"]["title"].endswith("preview: no errors found")
+        assert lens["command"]["title"].endswith("; Clang finds no errors in the port")
 
 
 def test_an_unsaved_header_counts_and_its_error_shows_the_way(tmp_path):

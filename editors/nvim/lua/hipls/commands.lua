@@ -38,22 +38,22 @@ end
 local subcommands = {
   port = { summary = 'port this file', run = port.file, takes_all = true },
   ['port-workspace'] = { summary = 'port and save every file', run = port.workspace, takes_all = true },
-  undo = { summary = 'take the last port back', run = port.undo },
+  undo = { summary = 'undo the last port', run = port.undo },
   preview = { summary = 'show the port beside this file', run = require('hipls.preview').toggle, takes_all = true },
   next = {
-    summary = 'go to the next finding that needs a person',
+    summary = 'go to the next finding with no safe fix',
     run = function()
       findings.jump(false)
     end,
   },
   previous = {
-    summary = 'go to the one before',
+    summary = 'go to the previous finding with no safe fix',
     run = function()
       findings.jump(true)
     end,
   },
   list = {
-    summary = 'put those findings in the quickfix list',
+    summary = 'put the findings with no safe fix in the quickfix list',
     run = function(word)
       findings.list(word == 'all')
     end,
@@ -67,7 +67,7 @@ local subcommands = {
     end,
   },
   lookup = {
-    summary = 'look this name up',
+    summary = 'look up the CUDA or HIP name under the cursor',
     run = pages.lookup,
     complete = function(lead)
       return (ask('hipls/lookup', { name = lead }) or {}).suggestions or {}
@@ -84,7 +84,7 @@ local subcommands = {
     end,
   },
   report = { summary = 'open the report', run = pages.report },
-  doctor = { summary = 'check the set-up', run = pages.doctor },
+  doctor = { summary = 'check the setup', run = pages.doctor },
   restart = { summary = 'restart the server', run = require('hipls.attach').restart },
 }
 
@@ -107,7 +107,7 @@ function M.run(call)
       return choice and subcommands[choice].run(nil, call)
     end)
   elseif not subcommand then
-    client.complain(('there is no "%s". Try one of: %s'):format(name, table.concat(names(), ', ')))
+    client.complain(('there is no command "%s". Try one of: %s'):format(name, table.concat(names(), ', ')))
   elseif word and not subcommand.complete and not (subcommand.takes_all and word == 'all') then
     client.complain(('"%s" takes %s'):format(name, subcommand.takes_all and '"all" or nothing' or 'no argument'))
   elseif call.range > 0 and name ~= 'port' then

@@ -20,7 +20,7 @@ function M.apply(edit, client)
   for _, change in ipairs(edit.documentChanges or {}) do
     if change.textDocument and has_changed(change.textDocument) then
       local name = vim.fs.basename(vim.uri_to_fname(change.textDocument.uri))
-      return { applied = false, failureReason = name .. ' has changed since' }
+      return { applied = false, failureReason = name .. ' has changed since the edit was made' }
     end
   end
   local applied, reason = pcall(vim.lsp.util.apply_workspace_edit, edit, client.offset_encoding)

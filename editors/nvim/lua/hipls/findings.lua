@@ -3,7 +3,7 @@ local client = require('hipls.client')
 
 local M = {}
 
-local NOTHING_LEFT = 'Nothing needs a person.'
+local NOTHING_LEFT = 'Nothing is left to review or to port by hand.'
 
 --- @param backward boolean
 function M.jump(backward)
@@ -17,7 +17,7 @@ function M.jump(backward)
   end)
 end
 
---- @param all boolean Whether to list what a port mends too.
+--- @param all boolean Whether to list what a port fixes too.
 function M.list(all)
   client.request('hipls/findings', { all = all }, function(findings, connection)
     local items = vim.lsp.util.locations_to_items(findings, connection.offset_encoding)

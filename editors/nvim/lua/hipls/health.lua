@@ -31,7 +31,7 @@ function M.check()
     vim.health.info('not running: open a CUDA file')
   end
   local other = require('hipls.config').other_server()
-  vim.health.info(other and ('navigation and completion are left to ' .. other) or 'no clangd: hipls stands alone')
+  vim.health.info(('%s provides navigation and completion'):format(other or 'hipls'))
 
   vim.health.start('hipls doctor')
   local doctor = run('doctor')

@@ -60,7 +60,7 @@ function M.file(fixes, call)
   end
   local connection = client.get()
   if connection and not client.is_attached() then
-    client.complain('this is no CUDA, HIP, C, C++ or build file')
+    client.complain('this is not a CUDA, HIP, C, C++ or build file')
   elseif connection then
     local range = call.range > 0 and selected_range(call, connection.offset_encoding) or nil
     M.run('hipls.portFile', { uri = vim.uri_from_bufnr(0), range = range, fixes = fixes })

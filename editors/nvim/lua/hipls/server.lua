@@ -24,12 +24,12 @@ end
 --- @return string
 function M.how_to_get()
   local program = M.command()[1]
-  local mend = 'or set vim.g.hipls.server. See :help hipls-install'
+  local advice = 'or set vim.g.hipls.server. See :help hipls-install'
   if program ~= 'hipls' then
-    return ('the server %s was not found. Build it, %s'):format(program, mend)
+    return ('the server %s was not found. Build it, %s'):format(program, advice)
   end
   local build = 'cmake -S . -B build && cmake --build build'
-  return ('the server was not found. Run `%s` in %s, %s'):format(build, checkout, mend)
+  return ('the server was not found. Run `%s` in %s, %s'):format(build, checkout, advice)
 end
 
 return M

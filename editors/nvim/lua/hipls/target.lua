@@ -19,7 +19,7 @@ local function ask()
       end,
     }, function(gpu)
       if gpu then
-        vim.ui.select(targets.rocmVersions, { prompt = 'And which ROCm?' }, function(version)
+        vim.ui.select(targets.rocmVersions, { prompt = 'Port for which ROCm version?' }, function(version)
           set({ arch = { gpu.name }, rocmVersion = version })
         end)
       end
