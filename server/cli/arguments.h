@@ -48,6 +48,7 @@ void invocation_free(Invocation *self);
 /* As if a common flag for a setting, such as "--arch", had been given. */
 void invocation_set(Invocation *self, Str flag, Str value);
 
+/* `name` has its dashes: "--write". */
 bool flag_given(const Invocation *self, const char *name);
 
 /* `otherwise` when the flag was not given. */
@@ -56,11 +57,13 @@ Str flag_value(const Invocation *self, const char *name, const char *otherwise);
 /* The flags that every subcommand takes; NULL past the last. */
 const Flag *common_flag_at(size_t index);
 
+/* These write to standard output. */
 void print_command_help(const Command *command);
 void print_common_flags(void);
 
 /* Prints "hipls: message" on standard error. Returns EXIT_BAD_USE. */
 int complain(const char *format, ...) PRINTF_LIKE(1);
 
+/* To standard output and standard error. They add no line end. */
 void print_out(Str text);
 void print_err(Str text);

@@ -10,6 +10,7 @@ enum { STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
   {"--color", FLAG_VALUE, "auto|always|never",                                                     \
    "when to use colour (default: on a terminal, unless NO_COLOR is set)"}
 
+/* By --color, NO_COLOR, and whether `descriptor` is a terminal. */
 bool wants_colour(const Invocation *invocation, int descriptor);
 
 /* Start it with the verb. It shows on a terminal alone, and only once a run has taken a while. */
@@ -19,6 +20,7 @@ typedef struct {
   bool is_shown;
 } ProgressLine;
 
+/* The result refers to `self`, which must outlive the run. */
 Progress progress_line_start(ProgressLine *self);
 
 /* Call it before printing anything else, and at the end. */

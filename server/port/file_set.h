@@ -57,4 +57,5 @@ const char *file_set_read(Arena *arena, const FileSetItem *file, Str *text);
 /* The same, and sets `utf16` to the bytes that the text was decoded from, if any. */
 const char *file_set_read_encoded(Arena *arena, const FileSetItem *file, Str *text, Str *utf16);
 
+/* `text` is what file_set_read() gave. Never NULL; the result lives in `arena`. */
 const Analysis *file_set_analyze(Arena *arena, const FileSetItem *file, Str text);

@@ -11,6 +11,7 @@ typedef struct {
   uint32_t line, column;
 } Place;
 
+/* `offset` must lie within the text of `lines`, or at its end. */
 Place place_of(const Lines *lines, uint32_t offset);
 
 /* "file:line:column: severity: message [code]" and a line end. */

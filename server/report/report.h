@@ -8,8 +8,8 @@
 typedef struct Survey Survey;
 
 /*
- * Lives in `arena`, and borrows `tree`. Of `request` it takes `with_review` and `renames` for the
- * diffs, `jobs` and `progress`. NULL if it was cancelled.
+ * Lives in `arena`, and borrows `file_set`. Of `request` it takes `with_review` and `renames` for
+ * the diffs, `jobs` and `progress`. NULL if it was cancelled.
  */
 Survey *survey_make(Arena *arena, const FileSet *file_set, const PlanRequest *request);
 
@@ -17,6 +17,7 @@ Survey *survey_make(Arena *arena, const FileSet *file_set, const PlanRequest *re
 const ProblemVec *survey_skipped(const Survey *self);
 const UnportedVec *survey_unported(const Survey *self);
 
+/* Each returns the whole report, in `arena`. */
 Str report_terminal(Arena *arena, const Survey *survey, bool in_colour);
 Str report_json(Arena *arena, const Survey *survey);
 Str report_csv(Arena *arena, const Survey *survey);

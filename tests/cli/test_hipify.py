@@ -179,5 +179,5 @@ def test_where_hipify_perl_loses_text_hipls_does_not(arguments, files, both):
 
 def test_the_subcommand_is_the_same_and_takes_a_target(tmp_path):
     write_tree(tmp_path, {"a.cu": "void f() { cuKernelGetName(0, 0); }\n"})
-    output = subprocess.check_output([HIPLS, "hipify", "--rocm-version=7.0", "a.cu"], cwd=tmp_path)
-    assert b"hipLaunchKernelExC" in output
+    output = subprocess.check_output([HIPLS, "hipify", "--rocm-version=7.2", "a.cu"], cwd=tmp_path)
+    assert b"hipKernelGetName" in output

@@ -111,10 +111,10 @@ def test_build_files_have_diagnostics_hovers_and_fixes(editor, project):
         "CMakeLists.txt": "project(a CUDA)\ntarget_link_libraries(a CUDA::cublas)\n",
         "Makefile": "CC = nvcc\n",
     }
-    for name, needle, twin in [("CMakeLists.txt", "CUDA::cublas", "hipblas"), ("Makefile", "nvcc", "hipcc")]:
+    for name, needle, equivalent in [("CMakeLists.txt", "CUDA::cublas", "hipblas"), ("Makefile", "nvcc", "hipcc")]:
         uri = editor.open(project(files) / name, language="other")
         assert all(code.startswith("build-") for code in codes(editor.diagnostics(uri, bool)))
-        assert twin in editor.hover(uri, needle)
+        assert equivalent in editor.hover(uri, needle)
         editor.run(titled(editor.actions(uri, needle), "Silence"))
         assert "# hipls-ignore" in editor.texts[uri]
         editor.set_text(uri, files[name])

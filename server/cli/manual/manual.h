@@ -4,6 +4,7 @@
 #include "base/strbuf.h"
 #include "cli/commands.h"
 
+/* Each returns a whole file, in `arena`. */
 Str man_page(Arena *arena);
 Str bash_completions(Arena *arena);
 Str zsh_completions(Arena *arena);

@@ -3,6 +3,7 @@
 
 #include "lsp/documents/document.h"
 
+/* One LSP Diagnostic. The finding must be of the document's present text. */
 void put_diagnostic(JsonWriter *out, Document *document, const Finding *finding);
 
 /* The array of all the document's diagnostics. Returns its hash, which is 0 if it is empty. */
@@ -20,5 +21,6 @@ void diagnostics_publish_edited(Client *client);
 /* Those of `problems` that are in the settings or table at `path`. */
 void diagnostics_publish_problems(Client *client, Str path, const ProblemVec *problems);
 
+/* Each publishes an empty list. */
 void diagnostics_clear(Client *client, Str path);
 void diagnostics_clear_document(const Document *document);

@@ -23,6 +23,7 @@ void parse_scheduler_invalidate(Client *client);
 void parse_scheduler_check_disk(Client *client);
 void parse_scheduler_rescan(Client *client);
 
+/* The server owns it, and starts it on first use. Never NULL. */
 Pool *parse_scheduler_pool(Client *client);
 
 /* That of the document's project, told of the open texts. */

@@ -6,6 +6,8 @@
 #include "lsp/requests/deferred_reply.h"
 #include "model/parsed_file.h"
 
+#include <assert.h>
+
 /*
  * Not every client reports changes on disk, so the server looks too: for 1% of the time at most,
  * and only while the editor is in use.
@@ -24,6 +26,7 @@ void workspace_close(Client *client) { client_close_handle(&client->workspace.ti
 void workspace_mark_stale(Client *client, WorkspaceFile *file) {
   Workspace *self = &client->workspace;
   size_t index = (size_t)(file - self->files.items);
+  assert(index < self->files.len);
   if (self->stale_count == 0) self->stale_since = uv_now(client->server->loop);
   self->stale_count += !file->is_stale;
   file->is_stale = true;

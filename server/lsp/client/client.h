@@ -65,6 +65,7 @@ void client_close_handle(void *handle);
 
 typedef enum { MESSAGE_ERROR = 1, MESSAGE_WARNING, MESSAGE_INFO } MessageType;
 
+/* Does nothing before `initialize` or after `shutdown`. */
 void client_log(Client *self, MessageType type, Str message);
 
 /* Shows a message, unless this client has seen the same. */

@@ -4,6 +4,7 @@
 #include "engine/choose_fixes.h"
 #include "lsp/documents/projects.h"
 
+/* By the file's name alone. */
 Language language_of(Str path);
 
 /* Adds a document to the client's. `language_id` counts where the name does not tell. */

@@ -5,6 +5,8 @@
 #include "port/write/restore.h"
 #include "port/write/undo.h"
 
+#include <assert.h>
+
 void history_add_unsaved(Client *client, Arena *arena, RecordVec records) {
   UnsavedPort *port = heap_alloc(sizeof *port);
   *port = (UnsavedPort){*arena, records, journal_clock(), client->unsaved_port};
@@ -14,6 +16,7 @@ void history_add_unsaved(Client *client, Arena *arena, RecordVec records) {
 
 static void drop(UnsavedPort **link) {
   UnsavedPort *port = *link;
+  assert(port);
   *link = port->earlier;
   arena_release(&port->arena);
   free(port);

@@ -3,6 +3,7 @@
 
 #include "lsp/client/client.h"
 
+/* Frees the projects and the settings. No parse may be using them. */
 void configuration_release(Configuration *self);
 
 /* They are loaded again when they are next asked for. No parse may be using them. */

@@ -20,4 +20,5 @@ static inline size_t tally_for_person(const Tally *self) { return self->review +
 /* "12 automatic, 3 by hand". */
 Str tally_text(Arena *arena, const Tally *self);
 
+/* The object that docs/dev/protocol.md calls a Tally. */
 void put_tally(JsonWriter *out, const char *key, const Tally *self);

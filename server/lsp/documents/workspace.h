@@ -30,4 +30,5 @@ typedef VEC(Member) MemberVec;
 /* Those that have findings, by name. */
 MemberVec workspace_members(Arena *arena, Client *client);
 
+/* True until the folders have been listed and no file is stale. */
 bool workspace_is_indexing(const Client *client);

@@ -13,6 +13,7 @@ typedef struct {
   bool has_reviews;
 } EditSet;
 
+/* An empty set, in `arena`. Finish it with edit_set_end(). */
 EditSet edit_set_begin(Arena *arena, Client *client);
 
 /*

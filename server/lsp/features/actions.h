@@ -21,6 +21,7 @@ typedef struct {
 
 typedef VEC(Action) ActionVec;
 
+/* Those that overlap or adjoin `range`, by position. They are not copied. */
 FindingVec findings_touching(Arena *arena, const Analysis *analysis, Range range);
 
 /* The same; failing that, those of its line. */
@@ -34,4 +35,5 @@ static inline Range selection_reach(Range selection) {
 /* The most useful first. */
 ActionVec actions_at(Arena *arena, Document *document, Range range);
 
+/* `action` must come from actions_at(), for the document's present text. */
 Patch action_patch(Arena *arena, Document *document, const Action *action);

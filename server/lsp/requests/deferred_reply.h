@@ -30,6 +30,7 @@ void pending_drop_all(Client *client);
  */
 bool pending_defer(LspCall *call, Handler *handler, Str uri);
 
+/* Whether some request has been put off until the index is complete. */
 bool pending_awaits_index(const Client *client);
 
 typedef bool DocumentTest(const Document *document);

@@ -37,6 +37,7 @@ Document *call_document_at(LspCall *self, const json_t *uri);
 Document *call_document(LspCall *self);
 Document *call_open_document(LspCall *self);
 
+/* The parameters `position` and `range`, as byte offsets within the document's text. */
 bool call_position(LspCall *self, Document *document, uint32_t *offset);
 bool call_range(LspCall *self, Document *document, Range *range);
 

@@ -27,6 +27,7 @@ typedef struct {
   int error;               /* of reading: 0 or a negative libuv code */
 } DiskEntry;
 
+/* Never fails: see `info.type` and `error`. The bytes live in `arena`. */
 DiskEntry disk_entry_read(Arena *arena, Str path);
 
 bool disk_entry_matches(const DiskEntry *self, FileType type, Fingerprint fingerprint);

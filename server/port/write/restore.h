@@ -17,6 +17,7 @@ typedef struct {
   Str original; /* what a restoration writes */
 } DiskState;
 
+/* Reads the record's file, and changes nothing. The texts live in `arena`, or are the record's. */
 DiskState restore_inspect(Arena *arena, const Record *record);
 
 /* Removes the backup that the port made, if nobody has changed it. */
