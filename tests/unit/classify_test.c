@@ -22,7 +22,7 @@ TEST(only_a_pointer_can_take_a_void_pointer) {
   Str alias = STR("assigning to 'Ints' (aka 'int *') from incompatible type 'void *'");
   CHECK_STR(classify_message(alias).type, "Ints");
   Str number = STR("cannot initialize a variable of type 'int' with an rvalue of type 'void *'");
-  CHECK_INT(classify_message(number).kind, MESSAGE_OTHER);
+  CHECK_INT(classify_message(number).kind, MESSAGE_BAD_CONVERSION);
 }
 
 TEST(notes_tell_a_use_from_a_declaration) {
@@ -32,4 +32,23 @@ TEST(notes_tell_a_use_from_a_declaration) {
             MESSAGE_REQUIRED_HERE);
   CHECK_INT(classify_message(STR("previous definition is here")).kind, MESSAGE_PREVIOUS);
   CHECK_INT(classify_message(STR("'f' declared here")).kind, MESSAGE_OTHER);
+}
+
+TEST(a_conversion_has_its_source_first_however_it_is_worded) {
+  static const char *const TEXTS[] = {
+      "cannot initialize a variable of type 'Plan' (aka 'struct P *') with an rvalue of type 'int'",
+      "incompatible integer to pointer conversion assigning to 'Plan' (aka 'P *') from 'int'",
+      "incompatible integer to pointer conversion passing 'int' to parameter of type 'Plan' (aka "
+      "'P *const')",
+      "static_cast from 'int' to 'Plan' (aka 'P *') is not allowed",
+      "candidate function not viable: no known conversion from 'int' to 'Plan' (aka 'P *') for "
+      "12th argument",
+  };
+  for (size_t i = 0; i < COUNT_OF(TEXTS); i++) {
+    Classification message = classify_message(str_from(TEXTS[i]));
+    CHECK_STR(message.types[0].canonical, "int");
+    CHECK_STR(message.types[1].written, "Plan");
+    CHECK_STR(message.types[1].canonical, "P *");
+    CHECK_INT(message.argument, message.kind == MESSAGE_CANDIDATE ? 12 : 0);
+  }
 }

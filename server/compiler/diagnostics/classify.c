@@ -31,6 +31,24 @@ static const struct {
     {"functions that differ only", "", "", MESSAGE_REDEFINITION},
     {"", "'nodiscard' attribute", "", MESSAGE_IGNORED_RESULT},
 
+    {"no matching function for call to", "", "", MESSAGE_NO_MATCHING_CALL},
+    {"no matching member function for call to", "", "", MESSAGE_NO_MATCHING_CALL},
+    {"call to '", "", "' is ambiguous", MESSAGE_AMBIGUOUS_CALL},
+    {"call to member function '", "", "' is ambiguous", MESSAGE_AMBIGUOUS_CALL},
+    {"implicit instantiation of undefined template", "", "", MESSAGE_UNDEFINED_TEMPLATE},
+    {"cannot initialize", "value of type '", "", MESSAGE_BAD_CONVERSION},
+    {"assigning to '", "", "", MESSAGE_BAD_CONVERSION},
+    {"incompatible pointer t", "", "", MESSAGE_BAD_CONVERSION},
+    {"incompatible integer to pointer", "", "", MESSAGE_BAD_CONVERSION},
+    {"", "cannot bind to a value of unrelated type", "", MESSAGE_BAD_CONVERSION},
+    {"static_cast from '", "", "is not allowed", MESSAGE_BAD_CONVERSION},
+    {"invalid operands to binary expression", "", "", MESSAGE_BAD_OPERANDS},
+    {"comparison between pointer and integer", "", "", MESSAGE_BAD_OPERANDS},
+    {"ordered comparison between pointer and", "", "", MESSAGE_BAD_OPERANDS},
+    {"array subscript is not an integer", "", "", MESSAGE_BAD_SUBSCRIPT},
+    {"arithmetic on", "to void", "", MESSAGE_VOID_ARITHMETIC},
+    {"cast from pointer to smaller type", "", "", MESSAGE_TRUNCATED_POINTER},
+
     {"in file included from", "", "", MESSAGE_INCLUDED_FROM},
     {"expanded from", "", "", MESSAGE_EXPANDED_FROM},
     {"", "requested here", "", MESSAGE_INSTANTIATION},
@@ -55,16 +73,57 @@ static Str quoted_part(Str text, size_t index) {
   return str_find_char(text, '\'') == STR_NPOS ? STR("") : str_cut(&text, '\'');
 }
 
+/* Takes the next 'Type' or 'Alias' (aka 'Type') off `text`. */
+static TypeName cut_type(Str *text) {
+  str_cut(text, '\'');
+  Str written = str_cut(text, '\''), canonical = written;
+  if (str_starts_with(*text, STR(" (aka '"))) {
+    str_cut(text, '\'');
+    canonical = str_cut(text, '\'');
+  }
+  if (str_starts_with(canonical, STR("struct "))) str_cut(&canonical, ' ');
+  if (str_ends_with(canonical, STR("*const"))) canonical.len -= STR("const").len;
+  return (TypeName){written, canonical};
+}
+
+/* Most errors name a conversion's target first. */
+static void read_types(Classification *self, Str text) {
+  bool is_reversed =
+      self->kind == MESSAGE_BAD_CONVERSION && !str_contains(text, STR(" passing '")) &&
+      !str_contains(text, STR(" returning '")) && !str_starts_with(text, STR("static_cast"));
+  self->types[is_reversed] = cut_type(&text);
+  self->types[!is_reversed] = cut_type(&text);
+}
+
+static void read_candidate(Classification *self, Str text) {
+  size_t start = str_find(text, STR("no known conversion from '"));
+  if (start == STR_NPOS) start = str_find(text, STR("convert argument of incomplete type '"));
+  size_t ordinal = str_find(text, STR(" for "));
+  if (start == STR_NPOS || ordinal == STR_NPOS) return;
+  read_types(self, str_skip(text, start));
+  for (size_t at = ordinal + STR(" for ").len; at < text.len && is_digit(text.ptr[at]); at++)
+    self->argument = self->argument * 10 + (unsigned)(text.ptr[at] - '0');
+}
+
 Classification classify_message(Str text) {
   Classification self = {kind_of(text), STR(""), STR(""), str_contains(text, STR("did you mean"))};
   switch (self.kind) {
   case MESSAGE_FILE_NOT_FOUND:
   case MESSAGE_UNDECLARED:
+  case MESSAGE_NO_MATCHING_CALL:
+  case MESSAGE_AMBIGUOUS_CALL:
+  case MESSAGE_UNDEFINED_TEMPLATE:
   case MESSAGE_NO_TYPE: self.name = quoted_part(text, 0); break;
   case MESSAGE_NO_MEMBER:
     self.name = quoted_part(text, 0);
     self.type = quoted_part(text, 1);
+    cut_type(&text);
+    self.types[0] = cut_type(&text);
     break;
+  case MESSAGE_BAD_CONVERSION:
+  case MESSAGE_BAD_OPERANDS:
+  case MESSAGE_TRUNCATED_POINTER: read_types(&self, text); break;
+  case MESSAGE_CANDIDATE: read_candidate(&self, text); break;
   case MESSAGE_VOID_POINTER: self.type = quoted_part(text, 0); break;
   default: break;
   }
