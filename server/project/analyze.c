@@ -2,6 +2,7 @@
 #include "edits/header_style/style.h"
 #include "project/index/index.h"
 #include "project/index/tree_search.h"
+#include "project/project.h"
 
 static HeaderStyle *header_style_of(Arena *arena, Project *self, Str text) {
   HeaderStyle *style = ARENA_NEW(arena, HeaderStyle);

@@ -1,6 +1,7 @@
 /* A project's life, and the changes that it is told of. */
+#include "project/project.h"
+
 #include "base/path.h"
-#include "project/files/encoding.h"
 #include "project/files/files.h"
 #include "project/index/index.h"
 #include "project/index/tree_search.h"
@@ -46,21 +47,6 @@ bool project_settings_changed(const Project *self) {
   return settings_stamp(self) != self->settings_stamp;
 }
 
-int project_read_bytes(Arena *arena, Project *self, Str path, Str *bytes) {
-  lock_briefly(&self->lock);
-  const Entry *entry = map_get(&self->entry_by_path, path);
-  uv_mutex_unlock(&self->lock);
-  if (!entry || !entry->buffer.ptr) return file_read(arena, path, bytes);
-  *bytes = str_copy(arena, entry->buffer);
-  return 0;
-}
-
-int project_read(Arena *arena, Project *self, Str path, Str *text) {
-  int err = project_read_bytes(arena, self, path, text);
-  if (err == 0) *text = encoding_decode(arena, *text);
-  return err;
-}
-
 void project_adopt_files(Project *self, const StrVec *paths) {
   lock_briefly(&self->lock);
   locator_adopt(&self->locator, paths);
@@ -69,13 +55,6 @@ void project_adopt_files(Project *self, const StrVec *paths) {
 
 const Problem *project_flag_problem(const Project *self) {
   return self->locator.flag_problem.message.len ? &self->locator.flag_problem : NULL;
-}
-
-StrVec project_files(Project *self) {
-  lock_briefly(&self->lock);
-  StrVec files = locator_files(&self->locator);
-  uv_mutex_unlock(&self->lock);
-  return files;
 }
 
 static void forget_summary(Entry *entry) {

@@ -7,21 +7,9 @@
 #pragma once
 
 #include "engine/analysis.h"
-#include "project/settings.h"
-
-typedef struct Project Project;
-
-/*
- * The nearest folder at or above `folder` with a .hipls.json; else with a .git or the header of the
- * header style; else `fallback`.
- */
-Str project_find_root(Arena *arena, Str folder, Str fallback);
-
-/* The fallback for one file in `folder`: the top of an unpacked release, known by its licence. */
-Str project_guess_root(Arena *arena, Str folder);
-
-/* Whether `folder` has a .hipls.json or a .git. */
-bool project_is_marked(Arena *arena, Str folder);
+#include "project/index/queries.h"
+#include "project/settings/root.h"
+#include "project/settings_loader.h"
 
 /* Reads the settings; see Settings.problems. Keeps no reference to its arguments. */
 Project *project_new(Str root, const json_t *overrides);
@@ -50,30 +38,11 @@ Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text, 
 Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str text,
                                   RangeVec own_names);
 
-/* The project's files that `path` includes, directly or not. A file's text is as the index has it.
- */
-StrVec project_included_files(Arena *arena, Project *self, Str path);
-
-/* The project's file that an #include in `from` names; empty for any other header. */
-Str project_resolve_include(Project *self, Str from, Str name, bool is_quoted);
-
 /* A fault of the compile commands that the index has met, or NULL. Not while others analyse. */
 const Problem *project_flag_problem(const Project *self);
 
-/* Every source file below the root, in order. Valid until project_rescan(). */
-StrVec project_files(Project *self);
-
 /* Spares the index a walk of its own: `paths` are what a walk of the root gave. */
 void project_adopt_files(Project *self, const StrVec *paths);
-
-/* A file's unsaved text, else the bytes on disk. Returns 0 or a negative libuv code. */
-int project_read_bytes(Arena *arena, Project *self, Str path, Str *bytes);
-
-/* The same, after encoding_decode(). */
-int project_read(Arena *arena, Project *self, Str path, Str *text);
-
-/* Whether the index holds a summary of that file, so that an analysis of another may rest on it. */
-bool project_has_read(Project *self, Str path);
 
 /* Changes. An unsaved buffer replaces its file; `text` must last until the next of these. */
 void project_lend_buffer(Project *self, Str path, Str text);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "port/unported.h"
-#include "project/settings.h"
+#include "project/settings/settings.h"
 #include "report/listing.h"
 
 /* Ends inside the array of results. Files below `root` are named relative to it. */

@@ -18,7 +18,7 @@ VOCABULARY = {
     "compile_commands": ["server/project/toolchain/compile_*.c"],
     "ptx": ["server/rules/ptx/**/*.c"],
     "rules": [f"server/{layer}/**/*.c" for layer in ("syntax", "model", "edits", "rules", "engine")],
-    "settings": ["server/project/settings.c", "mappings/sheet.c"],
+    "settings": ["server/project/settings_loader.c", "mappings/sheet.c"],
     "worker": ["server/compiler/**/*.c"],
 }
 

@@ -73,20 +73,13 @@ def repeated_types(sources):
 
 CHECKS = [module_circles, folder_circles, crowded_folders, repeated_types]
 
-# Faults that lie wholly in these folders are still to be removed. The list may only shrink.
-NOT_YET = {
-    module_circles: ("server/project",),
-    folder_circles: ("server/project",),
-}
-
 
 @pytest.mark.parametrize("check", CHECKS)
 def test_the_sources(check):
     paths = [path for folder in FOLDERS for path in (ROOT / folder).rglob("*.[ch]")]
     sources = {PurePosixPath(path.relative_to(ROOT)): path.read_text() for path in paths}
     assert len(list(includes(sources))) > len(sources) > 0
-    excused = NOT_YET.get(check, ())
-    assert [fault for fault in check(sources) if not all(part.startswith(excused) for part in fault)] == []
+    assert check(sources) == []
 
 
 SOUND = {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "port/write/journal.h"
-#include "project/settings.h"
+#include "project/settings/settings.h"
 
 /* A record that an editor carries out goes into the journal, and nothing is written for it. */
 typedef struct {

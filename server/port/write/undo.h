@@ -2,7 +2,7 @@
 #pragma once
 
 #include "port/write/journal.h"
-#include "project/settings.h"
+#include "project/settings/settings.h"
 
 #define EDITED_SUFFIX ".edited"
 

@@ -1,7 +1,9 @@
 /* JSON as people write it by hand. */
 #pragma once
 
-#include "project/settings.h"
+#include "project/files/problem.h"
+
+#include <jansson.h>
 
 /*
  * Also takes a byte-order mark, comments and trailing commas. Returns a new reference; or NULL,

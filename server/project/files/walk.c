@@ -5,6 +5,7 @@
 #include "project/files/files.h"
 #include "project/files/git_index.h"
 #include "project/files/ignore.h"
+#include "project/files/settings_file.h"
 
 /* Most walks never need the index. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Lists the files of a tree. */
 #pragma once
 
-#include "project/settings.h"
+#include "project/files/problem.h"
 
 /* A file by which `hipls port --out` marks its tree as build output. */
 #define OUTPUT_MARK ".hipls-out"

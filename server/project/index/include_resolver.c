@@ -4,7 +4,7 @@
 #include "model/parsed_file.h"
 #include "project/files/files.h"
 #include "project/files/walk.h"
-#include "project/project.h"
+#include "project/settings/root.h"
 #include "project/toolchain/cuda_toolkit.h"
 
 /* A loose file in a home folder must not send hipls through the whole disk. */

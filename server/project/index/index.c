@@ -1,6 +1,7 @@
 #include "project/index/index.h"
 
 #include "edits/header_style/style.h"
+#include "engine/analysis.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 
@@ -12,6 +13,28 @@ Entry *index_entry(Project *self, Str path) {
   map_put(&self->arena, &self->entry_by_path, entry->path, entry);
   VEC_PUSH(&self->arena, &self->entries, entry);
   return entry;
+}
+
+int project_read_bytes(Arena *arena, Project *self, Str path, Str *bytes) {
+  lock_briefly(&self->lock);
+  const Entry *entry = map_get(&self->entry_by_path, path);
+  uv_mutex_unlock(&self->lock);
+  if (!entry || !entry->buffer.ptr) return file_read(arena, path, bytes);
+  *bytes = str_copy(arena, entry->buffer);
+  return 0;
+}
+
+int project_read(Arena *arena, Project *self, Str path, Str *text) {
+  int err = project_read_bytes(arena, self, path, text);
+  if (err == 0) *text = encoding_decode(arena, *text);
+  return err;
+}
+
+StrVec project_files(Project *self) {
+  lock_briefly(&self->lock);
+  StrVec files = locator_files(&self->locator);
+  uv_mutex_unlock(&self->lock);
+  return files;
 }
 
 static uint64_t digest_of(Str text) { return (uint64_t)text.len << 32 | str_hash(text); }

@@ -1,10 +1,11 @@
 /* The inside of a Project: a summary of each file that is included. Private to this folder. */
 #pragma once
 
+#include "model/file_summary.h"
 #include "project/files/lock.h"
 #include "project/index/include_resolver.h"
+#include "project/index/queries.h"
 #include "project/index/word_index.h"
-#include "project/project.h"
 
 #include <stdatomic.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "buildfiles/buildfiles.h"
-#include "project/project.h"
+#include "project/index/queries.h"
 
 /* For Index.files_with. */
 StrVec search_files_with(void *project, Arena *arena, Str word, Str except_path);

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "project/settings.h"
+#include "project/settings/settings.h"
 
 typedef enum { DIALECT_UNSAID, DIALECT_C, DIALECT_CXX, DIALECT_GPU } Dialect;
 

@@ -1,7 +1,7 @@
 /* Finds CUDA's headers on this machine. It reads files, and runs nothing. */
 #pragma once
 
-#include "project/settings.h"
+#include "project/settings/settings.h"
 
 /* "cudaPath" or $CUDA_PATH alone if set, else the usual places; empty when there is no toolkit. */
 Str cuda_toolkit_find(Arena *arena, const Settings *settings);

@@ -1,4 +1,4 @@
-#include "project/settings.h"
+#include "project/settings_loader.h"
 
 #include "base/lines.h"
 #include "base/path.h"
@@ -21,14 +21,6 @@ typedef struct {
   const char *key;
   bool has_version, has_style;
 } Loader;
-
-Str problem_text(Arena *arena, const Problem *problem) {
-  if (problem->path.len == 0) return str_copy(arena, problem->message);
-  Str position =
-      problem->line ? str_format(arena, ":%u:%u", problem->line, problem->column) : STR("");
-  return str_format(arena, "%.*s%.*s: %.*s", STR_ARG(problem->path), STR_ARG(position),
-                    STR_ARG(problem->message));
-}
 
 /* jansson keeps no positions, so the key is looked up in the text. */
 static size_t find_key(const Loader *loader) {

@@ -2,23 +2,10 @@
 #pragma once
 
 #include "model/options.h"
+#include "project/files/problem.h"
+#include "project/files/settings_file.h"
 
 #include <jansson.h>
-
-#define SETTINGS_FILE ".hipls.json"
-
-/* Something wrong with the set-up. The rest of it still serves. */
-typedef struct {
-  Str path;              /* empty for a flag or an editor's setting */
-  uint32_t line, column; /* from 1; 0 when unknown */
-  Str message;
-  bool is_in_table; /* of mappings: a port can go on without the row */
-} Problem;
-
-typedef VEC(Problem) ProblemVec;
-
-/* "path:line:column: message", as far as known. */
-Str problem_text(Arena *arena, const Problem *problem);
 
 /* All paths are absolute. */
 typedef struct {
@@ -42,11 +29,3 @@ typedef struct {
   Str compat_path;        /* the header there. If it exists, "style" is "header" unless it is set */
   ProblemVec problems;
 } Settings;
-
-/*
- * The defaults, then `root`/.hipls.json, then `overrides` (an object, or NULL), in which null
- * values count as unset. Relative paths start at `root`, which is absolute. Never fails: a value
- * that is not valid is left out, and listed in `problems`. No value holds a line break or a NUL,
- * and the GPUs and the header folder are safe to write into a build file and an #include.
- */
-Settings *settings_load(Arena *arena, Str root, const json_t *overrides);

@@ -1,8 +1,9 @@
-/* Where a project begins. */
+#include "project/settings/root.h"
+
 #include "base/path.h"
 #include "edits/header_style/compat_header.h"
 #include "project/files/files.h"
-#include "project/project.h"
+#include "project/settings/settings.h"
 
 static Str find_upwards(Arena *arena, Str folder, Str name) {
   for (Str parent;; folder = parent) {
