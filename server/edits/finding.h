@@ -44,6 +44,8 @@ typedef struct {
   VEC(Requirement) requirements;
   uint32_t group; /* fixes that share a number other than 0 apply together or not at all */
   bool bulk;      /* at most one fix of a finding: the one that a whole port takes */
+  /* Right for NVIDIA's build too, so that the header style puts no #if around its edits. */
+  bool suits_both_vendors;
 } Fix;
 
 typedef struct {

@@ -66,7 +66,7 @@ static bool review(RuleContext *cx, HeaderStyle *self, Map *settled, Finding *fi
   const Fix *fix = finding_bulk_fix(finding);
   if (vendor_branch->is_disabled || vendor_branch->is_for_nvidia || vendor_branch->is_generated)
     return false;
-  if (!fix || fix->kind != FIX_SAFE) return true;
+  if (!fix || fix->kind != FIX_SAFE || fix->suits_both_vendors) return true;
   StrVec entries = {0};
   HeaderCoverage coverage = coverage_of(cx, self, finding, &entries);
   if (coverage != SETTLED) {

@@ -75,6 +75,8 @@
   X(build_host_flags)                                                                              \
   X(header_clash)                                                                                  \
   X(pending_review)                                                                                \
+  X(outdated_support)                                                                              \
+  X(edited_support)                                                                                \
   X(hip_compile)                                                                                   \
   X(missing_header)                                                                                \
   X(missing_define)                                                                                \

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "edits/header_style/compat_header.h"
+#include "engine/choose_fixes.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 #include "support/pieces.h"
@@ -85,14 +86,33 @@ static void close_header(const SharedHeaders *self, Change *change, Plan *plan) 
     VEC_PUSH(self->arena, &plan->changes, *change);
 }
 
+extern const Rule rule_outdated_support, rule_edited_support;
+
+/* Updates the outdated pieces. Whatever else the user has put into the header is not ported. */
+static void update_pieces(Arena *arena, Project *project, Change *change, Plan *plan) {
+  Analysis analysis = *project_analyze(arena, project, change->path, change->before);
+  FindingVec updates = {0};
+  VEC_EACH (Finding *const, finding, &analysis.findings) {
+    if ((*finding)->rule == &rule_outdated_support) VEC_PUSH(arena, &updates, *finding);
+    plan->left += (*finding)->rule == &rule_edited_support;
+  }
+  analysis.findings = updates;
+  change->patch = patch_port(arena, &analysis, &(PortRequest){0});
+  change->fixes = change->patch.applied.len;
+  plan->fixes += change->fixes;
+  plan->changed += change->fixes > 0;
+}
+
 static void add_support_header(const SharedHeaders *self, const HeaderNeeds *needs, Plan *plan) {
   Change change;
   if (!open_header(self->arena, needs->project, needs->support_path, &change, plan)) return;
-  Str text = needs->supports.len ? support_header_text(self->arena, change.before, &needs->supports)
-                                 : STR("");
+  if (!change.is_new) update_pieces(self->arena, needs->project, &change, plan);
+  Str updated = patch_apply(self->arena, &change.patch, change.before);
+  Str text =
+      needs->supports.len ? support_header_text(self->arena, updated, &needs->supports) : STR("");
   uint32_t end = (uint32_t)change.before.len;
-  if (text.len > end)
-    patch_add_edit(self->arena, &change.patch, (Range){end, end}, str_skip(text, end));
+  if (text.len > updated.len)
+    patch_add_edit(self->arena, &change.patch, (Range){end, end}, str_skip(text, updated.len));
   close_header(self, &change, plan);
 }
 

@@ -6,4 +6,4 @@ add_custom_command(OUTPUT "${embedded}"
   DEPENDS ${pieces} "${PROJECT_SOURCE_DIR}/cmake/EmbedSupport.cmake"
   VERBATIM)
 
-hipls_layer(support USES base SOURCES "${embedded}")
+hipls_layer(support USES syntax SOURCES "${embedded}")

@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/strbuf.h"
+#include "support/versions.h"
 
 #include <assert.h>
 
@@ -40,11 +41,50 @@ void support_collect(Arena *arena, StrVec *names, Str name) {
   VEC_PUSH(arena, names, name);
 }
 
-Str support_text(Arena *arena, Str name) {
-  Str text = piece_text(name), guard = support_guard(arena, name);
+Str support_guarded_by(Str macro) {
+  if (!str_starts_with(macro, STR(SUPPORT_GUARD_PREFIX))) return STR("");
+  Str name = str_skip(macro, strlen(SUPPORT_GUARD_PREFIX));
+  for (const Support *piece = SUPPORT_PIECES; piece->name; piece++)
+    if (str_eq_ignoring_case(name, str_from(piece->name))) return str_from(piece->name);
+  return STR("");
+}
+
+/* `stamp_line` may be empty. */
+static Str body_with(Arena *arena, Str name, Str stamp_line) {
+  Str text = piece_text(name);
   while (cut_dependency(&text).len) continue;
-  return str_format(arena, "#ifndef %s\n#define %s\n%.*s\n#endif\n", guard.ptr, guard.ptr,
-                    STR_ARG(str_trim(text)));
+  return str_format(arena, "#define %s\n%.*s%.*s\n", support_guard(arena, name).ptr,
+                    STR_ARG(stamp_line), STR_ARG(str_trim(text)));
+}
+
+SupportStamp support_stamp(Arena *arena, Str name) {
+  SupportStamp stamp = {1, support_hash(arena, body_with(arena, name, STR("")), NULL)};
+  for (const SupportVersion *row = SUPPORT_VERSIONS; row->name; row++)
+    if (str_is(name, row->name)) stamp.version = row->version;
+  return stamp;
+}
+
+SupportState support_state(Arena *arena, Str name, Str body) {
+  SupportStamp stamp, current = support_stamp(arena, name);
+  uint32_t hash = support_hash(arena, body, &stamp);
+  if (stamp.version > current.version) return SUPPORT_CURRENT;
+  if (hash == current.hash)
+    return stamp.version == current.version && stamp.hash == hash ? SUPPORT_CURRENT
+                                                                  : SUPPORT_UNSTAMPED;
+  if (stamp.version && stamp.hash == hash) return SUPPORT_OUTDATED;
+  for (const SupportVersion *row = SUPPORT_VERSIONS; row->name; row++)
+    if (row->hash == hash && str_is(name, row->name)) return SUPPORT_OUTDATED;
+  return SUPPORT_EDITED;
+}
+
+Str support_body(Arena *arena, Str name) {
+  Str stamp = support_stamp_text(arena, support_stamp(arena, name));
+  return body_with(arena, name, str_concat(arena, stamp, STR("\n")));
+}
+
+Str support_text(Arena *arena, Str name) {
+  return str_format(arena, "#ifndef %s\n%s#endif\n", support_guard(arena, name).ptr,
+                    support_body(arena, name).ptr);
 }
 
 static bool has_piece(Arena *arena, Str header, Str name) {
@@ -58,10 +98,12 @@ static bool has_piece(Arena *arena, Str header, Str name) {
 
 Str support_header_text(Arena *arena, Str existing, const StrVec *names) {
   StrBuf out = {arena};
-  strbuf_add(&out, existing.len
-                       ? existing
-                       : STR("// What this project uses of CUDA that HIP lacks, written by hipls.\n"
-                             "// A later port adds to this file, and keeps what is here.\n"));
+  strbuf_add(
+      &out,
+      existing.len
+          ? existing
+          : STR("// What this project uses of CUDA that HIP lacks, written by hipls.\n"
+                "// A later port adds to this file, and updates each piece that is not edited.\n"));
   StrVec ordered = {0}, sorted = {0};
   VEC_EACH (const Str, name, names) VEC_PUSH(arena, &sorted, *name);
   VEC_SORT(&sorted, compare_strs);

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "base/vec.h"
+#include "support/stamp.h"
 
 #define SUPPORT_HEADER "hipls_support.h"
 #define SUPPORT_GUARD_PREFIX "HIPLS_SUPPORT_"
@@ -25,6 +26,25 @@ Str support_guard(Arena *arena, Str name);
 
 /* Appends `name` to `names`, after the pieces that it uses, unless it is there. */
 void support_collect(Arena *arena, StrVec *names, Str name);
+
+/* The name of the piece that a macro guards; empty if this release has no such piece. */
+Str support_guarded_by(Str macro);
+
+/* The version and hash of the piece in this release. */
+SupportStamp support_stamp(Arena *arena, Str name);
+
+typedef enum {
+  SUPPORT_CURRENT,   /* or from a later release */
+  SUPPORT_UNSTAMPED, /* only its stamp is missing or wrong */
+  SUPPORT_OUTDATED,
+  SUPPORT_EDITED,
+} SupportState;
+
+/* Of a project's copy of a piece: the text between its #ifndef and #endif. */
+SupportState support_state(Arena *arena, Str name, Str body);
+
+/* That text in this release, with its stamp and LF line ends. */
+Str support_body(Arena *arena, Str name);
 
 /* The piece under its guard, with LF line ends. */
 Str support_text(Arena *arena, Str name);

@@ -122,7 +122,8 @@ def test_its_headers_grow_and_its_backups_stay(release, style, tmp_path):
     before, after = files_of(release / style), files_of(port_new_code(release, style, tmp_path))
     assert all(after[path] == text for path, text in before.items() if path.suffix == ".prehip")
     support = Path("include/hipls_support.h")
-    assert after[support].startswith(before[support])
+    guards = [re.findall(rb"#ifndef HIPLS_SUPPORT_\w+", files[support]) for files in (before, after)]
+    assert set(guards[0]) < set(guards[1])
     assert (
         b"hipls_dp4a" in after[support] and after[support].count(b"#define HIPLS_SUPPORT_WARP_SHUFFLE") == 1
     )

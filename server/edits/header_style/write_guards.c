@@ -70,6 +70,12 @@ static int compare_steps(const void *left, const void *right) {
 
 static Str key_of(const Range *range) { return (Str){(const char *)range, sizeof *range}; }
 
+static bool suits_both_vendors(const RangeVec *unguarded, const TextEdit *edit) {
+  VEC_EACH (const Range, range, unguarded)
+    if (range_contains(*range, edit->range)) return true;
+  return false;
+}
+
 static void list_steps(Guarder *self, const EditVec *required, const EditVec *marks,
                        const Patch *patch) {
   Arena *arena = self->arena;
@@ -82,14 +88,18 @@ static void list_steps(Guarder *self, const EditVec *required, const EditVec *ma
     add_step(self, mark->range, with_line_ends(self, mark->text, mark->range.start), STEP_AS_IS,
              STR(""));
   Map safe_edits = {0};
+  RangeVec unguarded = {0};
   /* A rename that comes with other edits is written out, as it shows that they were made. */
   VEC_EACH (const Choice, choice, &patch->applied) {
     Edit *edit = choice->fix->edits.items;
+    for (size_t i = 0; choice->fix->suits_both_vendors && i < choice->fix->edits.len; i++)
+      VEC_PUSH(arena, &unguarded, edit[i].range);
     if (choice->fix->kind == FIX_SAFE && choice->fix->edits.len == 1)
       map_put(arena, &safe_edits, key_of(&edit->range), edit);
   }
   VEC_EACH (const TextEdit, edit, &patch->edits) {
-    if (edit->range.start == edit->range.end && str_contains(edit->text, STR(IGNORE_MARK))) {
+    if (suits_both_vendors(&unguarded, edit) ||
+        (edit->range.start == edit->range.end && str_contains(edit->text, STR(IGNORE_MARK)))) {
       add_step(self, edit->range, edit->text, STEP_AS_IS, STR(""));
       continue;
     }
@@ -284,7 +294,9 @@ static Str include_line(Arena *arena, const Analysis *analysis, const PortReques
 static Str header_lines(Arena *arena, const Analysis *analysis, const PortRequest *request,
                         const Patch *patch) {
   const HeaderStyle *style = analysis->header_style;
-  const Finding *first = patch->applied.len ? patch->applied.items[0].finding : NULL;
+  const Finding *first = NULL;
+  for (size_t i = 0; i < patch->applied.len && !first; i++)
+    if (!patch->applied.items[i].fix->suits_both_vendors) first = patch->applied.items[i].finding;
   if (!first) return STR("");
   if (request->is_for_compiler)
     return str_concat(arena,
