@@ -73,6 +73,8 @@
   X(build_library)                                                                                 \
   X(build_path)                                                                                    \
   X(build_host_flags)                                                                              \
+  X(unresolved_include)                                                                            \
+  X(include_spelling)                                                                              \
   X(header_clash)                                                                                  \
   X(pending_review)                                                                                \
   X(outdated_support)                                                                              \

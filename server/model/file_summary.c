@@ -1,6 +1,7 @@
 #include "model/file_summary.h"
 
 #include "base/path.h"
+#include "base/strbuf.h"
 #include "syntax/query.h"
 
 Declared *summary_record(SummaryWriter *writer, DeclaredKind kind, Str name, Str value,
@@ -156,6 +157,23 @@ static void record_cuda_name(SummaryWriter *writer, uint32_t symbol) {
   }
 }
 
+Str with_forward_slashes(Arena *arena, Str written) {
+  if (str_find_char(written, '\\') == STR_NPOS) return written;
+  StrBuf out = {arena};
+  for (size_t i = 0; i < written.len; i++)
+    if (written.ptr[i] != '\\')
+      strbuf_add_char(&out, written.ptr[i]);
+    else if (i == 0 || written.ptr[i - 1] != '\\')
+      strbuf_add_char(&out, '/');
+  return strbuf_str(&out);
+}
+
+bool is_spelt_as(Str path, Str written) {
+  while (str_starts_with(written, STR("./")) || str_starts_with(written, STR("../")))
+    str_cut(&written, '/');
+  return str_ends_with(path, written);
+}
+
 static void record_include(SummaryWriter *writer, uint32_t index) {
   const ParsedFile *parsed = writer->parsed;
   const Directive *directive = &parsed->source->directives.items[index];
@@ -163,7 +181,7 @@ static void record_include(SummaryWriter *writer, uint32_t index) {
   if (written.len == 0 || !is_live(parsed, directive->keyword)) return;
 
   written = str_copy(writer->arena, written);
-  Str name = plain_header_name(written);
+  Str name = plain_header_name(with_forward_slashes(writer->arena, written));
   SummaryInclude include = {name, written, .directive = index};
   include.is_quoted = token_text(parsed->source, directive->operands.first).ptr[0] == '"';
   include.is_conditional = parsed->vendor_branches[directive->branch].is_conditional;

@@ -6,7 +6,7 @@
 #include "syntax/declared_type.h"
 
 typedef struct {
-  Str name;           /* see plain_header_name() */
+  Str name;           /* with forward slashes; see also plain_header_name() */
   Str written;        /* as written in the directive */
   Str ported;         /* the HIP header that replaces it, or that it is; else empty */
   uint32_t directive; /* an index into Source.directives */
@@ -69,6 +69,24 @@ Declared *summary_record(SummaryWriter *writer, DeclaredKind kind, Str name, Str
 /* The macro that must come before HIP's headers for `row` in the target; else empty. */
 Str row_needed_macro(const Mapping *row, const Options *options);
 
+typedef enum {
+  INCLUDE_SOUND,     /* or it may well name a library's header, or a generated one */
+  INCLUDE_MISSPELT,  /* only Windows finds the file, which `spelling` names rightly */
+  INCLUDE_AMBIGUOUS, /* it differs only in case from both `spelling` and `rival` */
+  INCLUDE_MISSING,
+} IncludeFault;
+
+typedef struct {
+  IncludeFault fault;
+  Str spelling, rival;
+} IncludeCheck;
+
+/* `written` with a slash for each run of backslashes. Borrows `written` if it has none. */
+Str with_forward_slashes(Arena *arena, Str written);
+
+/* Whether `path` ends in `written`, letter for letter, apart from any leading "./" and "../". */
+bool is_spelt_as(Str path, Str written);
+
 /* The project index, as the engine sees it. What it returns lasts as long as the analysis runs. */
 typedef struct {
   void *self;
@@ -78,4 +96,8 @@ typedef struct {
 
   /* The text of each other file of the project in which `word` occurs. Slow: for rare cases. */
   StrVec (*files_with)(void *self, Arena *arena, Str word, Str except_path);
+
+  /* Optional. Looks for INCLUDE_MISSING, which is slow, only if `seeks_missing`. */
+  IncludeCheck (*check_include)(void *self, Arena *arena, Str from, const SummaryInclude *include,
+                                bool seeks_missing);
 } Index;

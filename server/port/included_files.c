@@ -1,6 +1,7 @@
 #include "port/included_files.h"
 
 #include "base/path.h"
+#include "base/strbuf.h"
 #include "engine/prefilter.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
@@ -8,7 +9,8 @@
 typedef struct {
   Arena *arena;
   Project *project;
-  Map by_name; /* a file's name, to the StrVec* of the paths that are not yet adopted */
+  Map by_name; /* a file's name in lower case, to the StrVec* of the paths that are not yet adopted
+                */
   Map adopted;
   StrVec *files;
 } Finder;
@@ -48,15 +50,24 @@ static bool any_may_hold_cuda(Project *project, const StrVec *paths) {
   return false;
 }
 
+static Str lower_name(Arena *arena, Str path) {
+  Str name = path_name(path);
+  StrBuf lower = {arena};
+  for (size_t i = 0; i < name.len; i++) strbuf_add_char(&lower, to_lower(name.ptr[i]));
+  return strbuf_str(&lower);
+}
+
 /* Whatever the include path is, the file's path ends in what follows the last "./" of `header`. */
-static void adopt_named(Finder *self, Str header) {
-  StrVec *paths = map_get(&self->by_name, path_name(header));
+static void adopt_named(Finder *self, Arena *scratch, Str header) {
+  header = with_forward_slashes(scratch, header);
+  StrVec *paths = header.len ? map_get(&self->by_name, lower_name(scratch, header)) : NULL;
   if (!paths) return;
   for (size_t dot; (dot = str_find(header, STR("./"))) != STR_NPOS;)
     header = str_skip(header, dot + 2);
   for (size_t i = paths->len; i-- > 0;) {
     Str path = paths->items[i];
-    if (path.len <= header.len || !str_ends_with(path, header) ||
+    if (path.len <= header.len ||
+        !str_eq_ignoring_case(str_skip(path, path.len - header.len), header) ||
         path.ptr[path.len - header.len - 1] != '/')
       continue;
     paths->items[i] = paths->items[--paths->len];
@@ -78,12 +89,12 @@ static Str header_on(Str line) {
 }
 
 /* With no parse, since this reads every source. */
-static void adopt_included(Finder *self, Str text) {
+static void adopt_included(Finder *self, Arena *scratch, Str text) {
   for (size_t hash; (hash = str_find_char(text, '#')) != STR_NPOS;) {
     text = str_skip(text, hash);
     size_t end = str_find_line_end(text);
     if (end == STR_NPOS) end = text.len;
-    adopt_named(self, header_on(str_slice(text, 0, end)));
+    adopt_named(self, scratch, header_on(str_slice(text, 0, end)));
     text = str_skip(text, end);
   }
 }
@@ -98,7 +109,7 @@ void included_files_adopt(Arena *arena, Project *project, StrVec *files, StrVec 
 
   Finder self = {arena, project, .files = files};
   VEC_EACH (const Str, path, &candidates) {
-    void **slot = map_slot(arena, &self.by_name, path_name(*path));
+    void **slot = map_slot(arena, &self.by_name, lower_name(arena, *path));
     if (!*slot) *slot = ARENA_NEW(arena, StrVec);
     VEC_PUSH(arena, (StrVec *)*slot, *path);
   }
@@ -106,7 +117,8 @@ void included_files_adopt(Arena *arena, Project *project, StrVec *files, StrVec 
   for (size_t i = 0; i < files->len; i++) {
     arena_reset(&scratch);
     Str text;
-    if (project_read(&scratch, project, files->items[i], &text) == 0) adopt_included(&self, text);
+    if (project_read(&scratch, project, files->items[i], &text) == 0)
+      adopt_included(&self, &scratch, text);
   }
   arena_release(&scratch);
 

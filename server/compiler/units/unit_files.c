@@ -109,17 +109,26 @@ static Str infer_folder(UnitFiles *self, Str from, Str name, bool is_quoted) {
   return path;
 }
 
+static Str find_header(UnitFiles *self, Str from, Str name, bool is_quoted) {
+  if (is_quoted && has_file(self->arena, path_folder(from), name))
+    return path_resolve(self->arena, path_folder(from), name);
+  Str path = search(self, name, is_quoted);
+  if (path.len == 0) return infer_folder(self, from, name, is_quoted);
+  return is_own_file(self, path) ? path : STR("");
+}
+
 static Str resolve(UnitFiles *self, const PortedFile *from, const Directive *include) {
   const Source *source = ported_file_source(from);
   Str name = directive_header(source, include);
   Range written = token_range(source, include->operands.first);
   if (name.len == 0 || analysis_name_at(from->analysis, written.start)) return STR("");
   bool is_quoted = source->text.ptr[written.start] == '"';
-  if (is_quoted && has_file(self->arena, path_folder(from->path), name))
-    return path_resolve(self->arena, path_folder(from->path), name);
-  Str path = search(self, name, is_quoted);
-  if (path.len == 0) return infer_folder(self, from->path, name, is_quoted);
-  return is_own_file(self, path) ? path : STR("");
+  Str path = find_header(self, from->path, name, is_quoted);
+  if (path.len) return path;
+  /* The compiler reads the port, in which a path from Windows is corrected. */
+  Str ported =
+      project_include_spelling(self->arena, self->unit_cache->project, from->path, name, is_quoted);
+  return str_eq(ported, name) ? path : find_header(self, from->path, ported, is_quoted);
 }
 
 typedef struct {

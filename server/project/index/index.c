@@ -89,6 +89,22 @@ Entry *index_locate(Project *self, Str from, Str name, bool is_quoted) {
   return entry;
 }
 
+IncludeCheck index_check_include(void *project, Arena *arena, Str from,
+                                 const SummaryInclude *include, bool seeks_missing) {
+  Project *self = project;
+  lock_briefly(&self->lock);
+  IncludeCheck check = locator_check(&self->locator, arena, from, include->written,
+                                     include->is_quoted, seeks_missing);
+  uv_mutex_unlock(&self->lock);
+  return check;
+}
+
+Str project_include_spelling(Arena *arena, Project *self, Str from, Str name, bool is_quoted) {
+  SummaryInclude include = {.written = name, .is_quoted = is_quoted};
+  IncludeCheck check = index_check_include(self, arena, from, &include, false);
+  return check.fault == INCLUDE_MISSPELT ? check.spelling : name;
+}
+
 const FileSummary *index_resolve(void *project, const FileSummary *from, size_t index) {
   Project *self = project;
   const SummaryInclude *include = &from->includes.items[index];

@@ -53,6 +53,10 @@ Entry *index_entry(Project *self, Str path);
 /* The file that an #include in `from` names; NULL if it is not the project's. */
 Entry *index_locate(Project *self, Str from, Str name, bool is_quoted);
 
+/* For Index.check_include. */
+IncludeCheck index_check_include(void *project, Arena *arena, Str from,
+                                 const SummaryInclude *include, bool seeks_missing);
+
 /* For Index.resolve. */
 const FileSummary *index_resolve(void *project, const FileSummary *from, size_t index);
 

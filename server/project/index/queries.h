@@ -12,6 +12,9 @@ StrVec project_included_files(Arena *arena, Project *self, Str path);
 /* The project's file that an #include in `from` names; empty for any other header. */
 Str project_resolve_include(Project *self, Str from, Str name, bool is_quoted);
 
+/* `name` as a port writes it in an #include in `from`: with slashes, and in its file's case. */
+Str project_include_spelling(Arena *arena, Project *self, Str from, Str name, bool is_quoted);
+
 /* Every source file below the root, in order. Valid until project_rescan(). */
 StrVec project_files(Project *self);
 

@@ -106,7 +106,11 @@ static Prefilter run_prefilter(Arena *arena, Project *self, Str path, Str text) 
   MentionVec includes = {0};
   Prefilter result = {prefilter_is_plain(arena, path, text, &self->settings->options, &includes)};
   for (size_t i = 0; result.is_plain && i < includes.len; i++) {
-    Entry *entry = index_locate(self, path, includes.items[i].name, includes.items[i].is_quoted);
+    Str name = includes.items[i].name;
+    Entry *entry = index_locate(self, path, name, includes.items[i].is_quoted);
+    /* An include that only Windows can follow needs a fix in any file. */
+    result.is_plain =
+        str_find_char(name, '\\') == STR_NPOS && (!entry || is_spelt_as(entry->path, name));
     if (entry) VEC_PUSH(arena, &result.includes, entry);
   }
   return result;

@@ -72,8 +72,7 @@ static void check_include(RuleContext *cx, size_t include, const Mapping *row) {
     fix_header_name(cx, fix, include, row);
   } else if (!str_eq(cx->file->summary->includes.items[include].written, row->cuda)) {
     finding = report(cx, SEVERITY_ERROR, range,
-                     "This path leads into the CUDA toolkit. Include ROCm's own %.*s",
-                     STR_ARG(row->cuda));
+                     "This path does not lead to ROCm's header. Include %.*s", STR_ARG(row->cuda));
     Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Include "), row->cuda));
     fix_replace(cx->arena, fix, (Range){range.start + 1, range.end - 1}, row->cuda);
   } else {
