@@ -1,5 +1,7 @@
 """Neovim in a terminal, with the plug-in installed from a git URL."""
 
+from contextlib import suppress
+
 import pynvim
 from editors.drivers.base import Editor, wait_for
 from support.paths import TOOLS
@@ -32,8 +34,7 @@ class Neovim(Editor):
         config.mkdir(parents=True)
         (config / "init.lua").write_text(INIT + self.install(self.publish_repository()))
         self.launch()
-        self.callback(lambda: self.nvim.close())
-        self.callback(self.keys, "<C-\\><C-n>:qall!<CR>")
+        self.callback(self.quit)
 
     def launch(self):
         socket = self.folder / "socket"
@@ -45,10 +46,14 @@ class Neovim(Editor):
         self.nvim = pynvim.attach("socket", path=str(socket))
         wait_for(lambda: self.lua("return vim.v.vim_did_enter == 1"))
 
-    def restart(self):
-        self.nvim.command("qall!", async_=True)
-        self.process.wait()
+    def quit(self):
+        with suppress(OSError):  # it may be gone before it answers
+            self.keys("<C-\\><C-n>:qall!<CR>")
         self.nvim.close()
+
+    def restart(self):
+        self.quit()
+        self.process.wait()
         self.launch()
 
     def agree_to_save(self, name, agrees):

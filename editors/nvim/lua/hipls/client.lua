@@ -110,12 +110,13 @@ function M.request(method, params, receive, bufnr)
   if not client then
     return
   end
+  -- With no buffer, Neovim first sends the pending changes of every buffer.
   M.call(client, 'request', method, next(params or {}) and params or vim.empty_dict(), function(failure, result)
     if failure then
       return M.complain(failure.message)
     end
     receive(result ~= vim.NIL and result or nil, client)
-  end, bufnr or 0)
+  end, bufnr)
 end
 
 --- @param command string
