@@ -332,6 +332,16 @@ RepairResult repair_loop_run(Arena *arena, FileSet *file_set, const RepairReques
   return sum_up(&self);
 }
 
+void repair_result_add(RepairResult *self, const RepairResult *other) {
+  self->units += other->units;
+  self->compiled += other->compiled;
+  self->unchecked += other->unchecked;
+  self->is_out_of_memory |= other->is_out_of_memory;
+  if (!self->unavailable.len) self->unavailable = other->unavailable;
+  if (!self->target.len) self->target = other->target;
+  if (!self->unported.len) self->unported = other->unported;
+}
+
 Str repair_result_text(Arena *arena, const RepairResult *self) {
   if (self->unavailable.len && self->unchecked == self->units)
     return str_concat(arena, STR("Nothing was compiled. "), self->unavailable);

@@ -34,5 +34,8 @@ typedef struct {
  */
 RepairResult repair_loop_run(Arena *arena, FileSet *file_set, const RepairRequest *request);
 
+/* For a workspace of several folders. It borrows from `other`. */
+void repair_result_add(RepairResult *self, const RepairResult *other);
+
 /* "3 of 4 translation units compile for ROCm 7.2 on gfx90a", or why nothing was compiled. */
 Str repair_result_text(Arena *arena, const RepairResult *self);

@@ -47,7 +47,8 @@ static void add_totals(StrBuf *out, const Survey *survey, Str title) {
   for (Work work = 0; work < WORK_NOTE; work++)
     strbuf_format(out, "<div class=\"%s\"><b>%zu</b><h3>%s</h3><p>%s</p></div>", work_name(work),
                   survey->counts.of[work], WORK_WORDS[work].label, WORK_WORDS[work].meaning);
-  strbuf_add(out, STR("</div></section>\n"));
+  strbuf_add(out, STR("</div><p>Nothing was compiled for this report. A port also checks its "
+                      "result with Clang, which may find more.</p></section>\n"));
 }
 
 static void add_obstacles(StrBuf *out, const Survey *survey, Work work) {

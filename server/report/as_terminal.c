@@ -146,6 +146,9 @@ static void add_unported(Page *self) {
 Str report_terminal(Arena *arena, const Survey *survey, bool in_colour) {
   Page self = {{arena}, survey, in_colour};
   add_totals(&self);
+  strbuf_add(
+      &self.out,
+      STR("Nothing was compiled. `hipls check --verify` finds the errors that only Clang sees.\n"));
   add_obstacles(&self, WORK_BLOCKER, STR("Blockers"));
   add_obstacles(&self, WORK_HAZARD, STR("Hazards"));
   add_unported(&self);

@@ -1,5 +1,6 @@
 """What the tests of the second tier share."""
 
+import contextlib
 import json
 import re
 from pathlib import Path
@@ -70,7 +71,10 @@ def compiler_diagnostics(editor, uri):
 
 
 def workers_of(pid):
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    children = []
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # a thread may end meanwhile
+            children += (thread / "children").read_text().split()
     return [int(child) for child in children if resident_bytes(child)]
 
 

@@ -1,5 +1,6 @@
 #include "lsp/commands/background_job.h"
 
+#include "base/out_of_memory.h"
 #include "base/path.h"
 #include "lsp/client/progress_bar.h"
 #include "lsp/requests/deferred_reply.h"
@@ -14,7 +15,9 @@ struct FolderJob {
   const FolderTask *task;
   Arena arena;
   json_t *params;
-  uv_work_t request;
+  /* Not libuv's pool, which the compiler check of a job waits for. */
+  uv_thread_t thread;
+  uv_async_t thread_done;
   uv_timer_t ticker;
   ProgressBar *bar;
   unsigned attempts;
@@ -24,7 +27,7 @@ struct FolderJob {
   /* The other thread's, while an attempt runs. */
   FolderWork work;
   Arena attempt_arena;
-  json_t *overrides;
+  json_t *overrides, *flags;
   Buffers buffers;
   Arena project_arena;
   VEC(Project *) projects;
@@ -77,6 +80,14 @@ bool folder_work_add_files(FolderWork *self, FileSet *file_set, Str folder) {
   return self->failure.len == 0;
 }
 
+RepairResult folder_work_compile(FolderWork *self, FileSet *file_set) {
+  const FolderJob *job = self->job;
+  return repair_loop_run(self->arena, file_set,
+                         &(RepairRequest){job->overrides, job->flags, self->request.with_review,
+                                          .progress = self->request.progress,
+                                          .buffers = &job->buffers});
+}
+
 static bool note_progress(void *job, size_t done, size_t total) {
   FolderJob *self = job;
   atomic_store(&self->total, total);
@@ -84,9 +95,10 @@ static bool note_progress(void *job, size_t done, size_t total) {
   return !atomic_load(&self->is_cancelled);
 }
 
-static void run_attempt(uv_work_t *request) {
-  FolderJob *self = request->data;
+static void run_attempt(void *job) {
+  FolderJob *self = job;
   if (!atomic_load(&self->is_cancelled)) self->result = self->task->work(&self->work);
+  uv_async_send(&self->thread_done);
 }
 
 /* The result may borrow from the projects, and they from the buffers. */
@@ -95,11 +107,10 @@ static void release_attempt(FolderJob *self) {
   memset(&self->projects, 0, sizeof self->projects);
   buffers_release(&self->buffers);
   json_decref(self->overrides);
+  json_decref(self->flags);
   arena_release(&self->project_arena);
   arena_release(&self->attempt_arena);
 }
-
-static void on_attempt_done(uv_work_t *request, int status);
 
 static void start_attempt(FolderJob *self) {
   Client *client = self->pending.client;
@@ -107,7 +118,8 @@ static void start_attempt(FolderJob *self) {
   self->attempts++;
   self->overrides = json_deep_copy(client->configuration.overrides);
   self->buffers = documents_share(client);
-  uv_queue_work(client->server->loop, &self->request, run_attempt, on_attempt_done);
+  self->flags = json_deep_copy(client->configuration.layers[LAYER_FLAGS]);
+  if (uv_thread_create(&self->thread, run_attempt, self) < 0) out_of_memory();
 }
 
 static void stop_reporting(FolderJob *self) {
@@ -143,9 +155,13 @@ static void answer(FolderJob *self) {
   call_end(&call);
 }
 
-static void on_attempt_done(uv_work_t *request, int status) {
-  (void)status; /* nothing calls uv_cancel() */
-  FolderJob *self = request->data;
+static void close_ticker(uv_handle_t *thread_done) {
+  uv_close((uv_handle_t *)&((FolderJob *)thread_done->data)->ticker, dispose);
+}
+
+static void on_attempt_done(uv_async_t *thread_done) {
+  FolderJob *self = thread_done->data;
+  uv_thread_join(&self->thread);
   bool is_wanted = !atomic_load(&self->is_cancelled);
   if (is_wanted && self->work.failure.len == 0 && self->task->is_current &&
       !self->task->is_current(self->pending.client, self->result)) {
@@ -157,7 +173,7 @@ static void on_attempt_done(uv_work_t *request, int status) {
         STR("nothing was done, because the files changed while hipls was working; try again");
   }
   if (is_wanted) answer(self);
-  uv_close((uv_handle_t *)&self->ticker, dispose);
+  uv_close((uv_handle_t *)thread_done, close_ticker);
 }
 
 static void begin_bar(FolderJob *self, const json_t *token) {
@@ -189,7 +205,8 @@ void folder_job_start(LspCall *call, const FolderTask *task, bool with_review) {
   pending_add(&self->pending, call, cancel);
   client_hold(client);
   uv_timer_init(client->server->loop, &self->ticker);
-  self->ticker.data = self->request.data = self;
+  uv_async_init(client->server->loop, &self->thread_done, on_attempt_done);
+  self->ticker.data = self->thread_done.data = self;
   uv_timer_start(&self->ticker, on_tick, TICK_MS, TICK_MS);
   if (json_is_string(call->progress_token) || json_is_integer(call->progress_token))
     begin_bar(self, call->progress_token);

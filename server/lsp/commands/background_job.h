@@ -6,6 +6,7 @@
 
 #include "lsp/requests/request.h"
 #include "port/plan.h"
+#include "port/repair_loop.h"
 
 typedef struct FolderJob FolderJob;
 
@@ -33,6 +34,9 @@ typedef struct {
 
 /* Works on the folders that the argument's `uri` picks, or on all. Keeps or fails the call. */
 void folder_job_start(LspCall *call, const FolderTask *task, bool with_review);
+
+/* repair_loop_run(), with the job's settings, texts and progress. */
+RepairResult folder_work_compile(FolderWork *self, FileSet *file_set);
 
 /* False, having set `failure`, if faulty settings prevent the port. */
 bool folder_work_add_files(FolderWork *self, FileSet *file_set, Str folder);

@@ -20,6 +20,7 @@ typedef struct {
   Map files; /* by path */
   Tally left;
   bool with_review;
+  RepairResult compiled;
 } Port;
 
 static void *count_left(void *port, Arena *scratch, Arena *kept, const FileResult *ported) {
@@ -46,7 +47,7 @@ static bool has_raw_reviews(const Plan *plan) {
   return false;
 }
 
-static void *plan_folders(FolderWork *work) {
+static Port *plan_folders(FolderWork *work, bool compiles) {
   Arena *arena = work->arena;
   Port *self = ARENA_NEW(arena, Port);
   self->with_review = work->request.with_review;
@@ -55,6 +56,9 @@ static void *plan_folders(FolderWork *work) {
   VEC_EACH (const Str, folder, &work->folders) {
     FileSet file_set = {0};
     if (!folder_work_add_files(work, &file_set, *folder)) break;
+    RepairResult compiled = compiles ? folder_work_compile(work, &file_set) : (RepairResult){0};
+    if (compiled.was_cancelled) break;
+    repair_result_add(&self->compiled, &compiled);
     FolderPlan planned = {plan_port(arena, &file_set, &request)};
     if (has_raw_reviews(&planned.plan)) planned.safe = plan_port(arena, &file_set, &safe);
     planned.unported = unported_files(arena, &file_set, request.jobs);
@@ -63,6 +67,14 @@ static void *plan_folders(FolderWork *work) {
     VEC_PUSH(arena, &self->folders, planned);
     VEC_EACH (const FileSetItem, file, &file_set.files) map_add(arena, &self->files, file->path);
   }
+  return self;
+}
+
+static void *plan_checked(FolderWork *work) { return plan_folders(work, true); }
+
+static void *plan_unchecked(FolderWork *work) {
+  Port *self = plan_folders(work, false);
+  self->compiled.unavailable = STR("The command asked for a port of the text alone.");
   return self;
 }
 
@@ -129,6 +141,7 @@ static Str remark_on(LspCall *call, const Port *self) {
   if (!self->with_review && str_is(json_str(json_at(call->params, "fixes")), "all"))
     strbuf_add(&text, STR(" This editor cannot confirm fixes that need review, so only the safe "
                           "fixes were made. Apply the others one at a time, as code actions."));
+  strbuf_format(&text, " %s", repair_result_text(text.arena, &self->compiled).ptr);
   return strbuf_str(&text);
 }
 
@@ -154,7 +167,8 @@ static void send_port(LspCall *call, const void *port, Arena *arena) {
   Tally left = self->left;
   VEC_EACH (Document *const, open, &call->client->documents) {
     if (!map_get(&self->files, (*open)->path)) continue;
-    tally_add_findings(&left, &(*open)->compiler_findings.findings);
+    if (self->compiled.units == self->compiled.unchecked)
+      tally_add_findings(&left, &(*open)->compiler_findings.findings);
     if (!(*open)->is_out_of_step) continue;
     call_fail(call, ERROR_REQUEST_FAILED, "%s: %s", (*open)->path.ptr, document_obstacle(*open));
     return;
@@ -173,8 +187,10 @@ static void send_port(LspCall *call, const void *port, Arena *arena) {
 }
 
 void execute_port_workspace(LspCall *call) {
-  static const FolderTask TASK = {"Porting to HIP", plan_folders, is_current, send_port};
+  static const FolderTask CHECKED = {"Porting to HIP", plan_checked, is_current, send_port};
+  static const FolderTask UNCHECKED = {"Porting to HIP", plan_unchecked, is_current, send_port};
   PortRequest request = {0};
   if (port_edit_read_fixes(call, &request) && pending_edit_is_possible(call, true))
-    folder_job_start(call, &TASK, request.with_review && client_confirms_edits(call->client));
+    folder_job_start(call, json_is_false(json_at(call->params, "verify")) ? &UNCHECKED : &CHECKED,
+                     request.with_review && client_confirms_edits(call->client));
 }

@@ -91,7 +91,7 @@ type Place = { textDocument?: lsp.TextDocumentIdentifier; position?: lsp.Positio
 type Nothing = Record<string, never>;
 interface OwnArguments {
   'hipls.portFile': Fixes & { uri: string; version?: number; range?: lsp.Range };
-  'hipls.portWorkspace': Fixes & { uri?: string; ifSaved?: boolean };
+  'hipls.portWorkspace': Fixes & { uri?: string; ifSaved?: boolean; verify?: boolean };
   'hipls.undo': Nothing;
   'hipls.applyAction': object;
   'hipls.setTarget': { arch?: string[] | null; rocmVersion?: string | null };
