@@ -64,35 +64,45 @@ static Problem note_at(Str path, Str text, size_t offset, Str message) {
   return note;
 }
 
-/* A glob or a pattern rule that a rename turns into one for .hip. Returns its offset, or STR_NPOS.
- */
-static size_t find_pattern(Arena *arena, const Renames *self, Str path, Str text) {
-  Patch patch = rename_in_build_file(arena, self, path, text);
-  VEC_EACH (const TextEdit, edit, &patch.edits)
-    if (edit->range.start >= 2 && strchr("*%", text.ptr[edit->range.start - 2]))
-      return edit->range.start - 2;
-  return STR_NPOS;
+/* Whether the pattern whose wildcard stands at `at` can match the path. Only the plain folder and
+ * prefix before the wildcard can rule it out: a variable may stand for anything. */
+static bool may_match(Str text, size_t at, Str path) {
+  size_t start = at;
+  while (start && (is_word_char(text.ptr[start - 1]) || text.ptr[start - 1] == '/')) start--;
+  if (start && strchr("$%\\", text.ptr[start - 1])) /* a variable, a format or an escape */
+    while (start < at && text.ptr[start] != '/') start++;
+  Str plain = str_slice(text, start, at);
+  while (plain.len) {
+    Str part = str_cut(&plain, '/');
+    if (part.len && str_find(path, part) == STR_NPOS) return false;
+  }
+  return true;
 }
 
 static bool splits_a_pattern(Arena *arena, const Renames *self, const FileSet *file_set,
                              const StrVec *kept, ProblemVec *skipped) {
   VEC_EACH (const FileSetItem, file, &file_set->files) {
-    if (!is_build_file(file->path)) continue;
-    Str folder = path_folder(file->path), left_out = STR(""), text;
+    Str folder = path_folder(file->path), text;
+    if (!is_build_file(file->path) || file_set_read(arena, file, &text)) continue;
     bool has_renamed = false;
-    VEC_EACH (const Str, path, kept)
-      if (left_out.len == 0 && path_is_within(*path, folder)) left_out = *path;
     VEC_EACH (const MapEntry, path, &self->paths) has_renamed |= path_is_within(path->key, folder);
-    if (left_out.len == 0 || !has_renamed || file_set_read(arena, file, &text)) continue;
-    size_t at = find_pattern(arena, self, file->path, text);
-    if (at == STR_NPOS) continue;
-    VEC_PUSH(arena, skipped,
-             note_at(file->path, text, at,
-                     str_format(arena,
-                                "no file is renamed, because this pattern cannot match both the "
-                                "renamed files and %s, which would keep its name",
-                                path_relative(arena, folder, left_out).ptr)));
-    return true;
+    if (!has_renamed) continue;
+    Patch patch = rename_in_build_file(arena, self, file->path, text);
+    VEC_EACH (const TextEdit, edit, &patch.edits) {
+      /* The edit replaces the extension of a glob, `*.cu`, or of a pattern rule, `%.cu`. */
+      if (edit->range.start < 2 || !strchr("*%", text.ptr[edit->range.start - 2])) continue;
+      size_t at = edit->range.start - 2;
+      VEC_EACH (const Str, path, kept) {
+        if (!path_is_within(*path, folder) || !may_match(text, at, *path)) continue;
+        VEC_PUSH(arena, skipped,
+                 note_at(file->path, text, at,
+                         str_format(arena,
+                                    "no file is renamed, because this pattern cannot match both "
+                                    "the renamed files and %s, which would keep its name",
+                                    path_relative(arena, folder, *path).ptr)));
+        return true;
+      }
+    }
   }
   return false;
 }

@@ -22,7 +22,7 @@ def test_names_what_it_finds(tmp_path):
         r"ROCm +7\.2 in /",
         r"commands +1 in /",
         "gfx90a",
-        "all work",
+        "hipls can port code and check",
     ):
         assert re.search(pattern, text), text
 
@@ -35,7 +35,7 @@ def test_names_the_command_for_each_gap(tmp_path):
         "CMAKE_EXPORT_COMPILE_COMMANDS",
     ):
         assert words in text
-    assert "all work" not in text
+    assert "hipls can port code and check" not in text
 
 
 def test_says_when_versions_do_not_fit(tmp_path):

@@ -176,6 +176,14 @@ def test_no_file_is_renamed_if_a_pattern_would_lose_the_others(build, tmp_path):
     assert (tmp_path / "a.cu").read_text() == HIP and (tmp_path / build).read_text() == texts[build]
 
 
+@pytest.mark.parametrize("pattern, status", [("src/*", 0), ("${ROOT}/src/k*", 0), ("${D}/*", 2), ("b*", 2)])
+def test_only_a_pattern_that_can_match_a_kept_file_stops_the_rename(pattern, status, tmp_path):
+    build = f"file(GLOB_RECURSE all {pattern}.cu)\n"
+    write_tree(tmp_path, {".hipls.json": "{}", "src/k.cu": CUDA, "other/b.cu": CUDA, "CMakeLists.txt": build})
+    write(tmp_path, "--rename", "src", status=status)
+    assert (tmp_path / "src/k.hip").exists() == (status == 0)
+
+
 def test_a_name_that_may_mean_a_file_that_is_not_renamed_is_pointed_out(tmp_path):
     build = "add_library(x one/k.cu\n  ${OTHER}/k.cu two/k.cu)\n"
     write_tree(tmp_path, {".hipls.json": "{}", "one/k.cu": CUDA, "two/k.cu": CUDA, "CMakeLists.txt": build})

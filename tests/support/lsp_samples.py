@@ -1,5 +1,7 @@
 """Small CUDA texts for the server's tests, and ways to look at its answers."""
 
+import glob
+
 PLAIN = """#include <cuda_runtime.h>
 
 void reserve(void **a, void **b) {
@@ -46,5 +48,6 @@ def titled(actions, start):
 
 def files_in(folder):
     """{relative path: bytes}, without hidden files."""
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {str(p): (folder / p).read_bytes() for p in paths if not any(n[0] == "." for n in p.parts)}
+    # glob() does not enter hidden folders, such as the journal's, which the server may be removing.
+    names = glob.glob("**", root_dir=folder, recursive=True)
+    return {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/strbuf.h"
+#include "compiler/diagnostics/classify.h"
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/doctor/rocm_packages.h"
 #include "compiler/units/parse_inputs.h"
@@ -71,7 +72,7 @@ static void describe_rocm(Doctor *self, const Settings *settings) {
   Arena *arena = &self->arena;
   StrBuf *out = &self->rest;
   if (!self->has_rocm) {
-    add_row(out, "ROCm", "not found: ports are for %s, and there is no preview",
+    add_row(out, "ROCm", "not found: ports are for %s, and no port is compiled",
             options_rocm_name(arena, &settings->options).ptr);
     add_row(out, TO_FIX, "%s", command_for_rocm(arena).ptr);
     return;
@@ -86,7 +87,7 @@ static void describe_rocm(Doctor *self, const Settings *settings) {
   else
     add_row(out, "  its Clang", "Clang %u or later reads these headers", self->oldest_clang);
   if (version != settings->options.rocm.version) {
-    add_row(out, "  does not fit", "ports are for %s, but the preview reads these headers",
+    add_row(out, "  does not fit", "ports are for %s, but they are compiled with these headers",
             options_rocm_name(arena, &settings->options).ptr);
     add_row(out, TO_FIX, "drop \"rocmVersion\", or point \"rocmPath\" at that release");
   }
@@ -186,8 +187,9 @@ static void finish(Doctor *self) {
   strbuf_format(
       &self->head, "%s\n%s\n", strbuf_str(&self->rest).ptr,
       self->is_sound
-          ? "Porting, the HIP preview and --verify all work."
-          : "Porting works. The HIP preview and --verify need what is marked \"to fix\".");
+          ? "hipls can port code and check the port with the compiler."
+          : "hipls can port code. To check a port with the compiler, it needs what is marked "
+            "\"to fix\".");
   self->job = NULL;
   self->on_done(self->self, strbuf_str(&self->head));
   doctor_cancel(self);
@@ -221,7 +223,7 @@ static void describe_hip_trial(Doctor *self, Str version, Str fault) {
   Str rest = str_skip(version, at == STR_NPOS ? 0 : at + strlen("version "));
   if (version_parse(str_cut(&rest, '.')) < VERSION(self->oldest_clang, 0))
     add_row(out, TO_FIX, "%s", command_for_libclang(&self->arena, self->oldest_clang).ptr);
-  else if (str_ends_with(fault, STR("file not found")))
+  else if (classify_message(fault).kind == MESSAGE_FILE_NOT_FOUND)
     add_row(out, TO_FIX, "install g++, for the C++ library's headers");
   else
     add_row(out, TO_FIX, "set HIPLS_LIBCLANG to the libclang that came with this ROCm");

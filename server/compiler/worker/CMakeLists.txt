@@ -6,7 +6,7 @@ endforeach()
 find_path(HIPLS_LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS ${prefixes} PATH_SUFFIXES include
           PATHS /opt/rocm/llvm DOC "The folder that holds clang-c/")
 if(NOT HIPLS_LIBCLANG_INCLUDE_DIR)
-  message(WARNING "No libclang headers, so hipls is built without the HIP preview and --verify. "
+  message(WARNING "No libclang headers, so hipls is built without the compiler check. "
                   "On Debian: apt-get install libclang-19-dev")
   return()
 endif()

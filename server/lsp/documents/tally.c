@@ -32,7 +32,7 @@ Str tally_text(Arena *arena, const Tally *self) {
   add_part(&text, self->automatic, "automatic");
   add_part(&text, self->review, "to review");
   add_part(&text, self->manual, "by hand");
-  return text.len ? strbuf_str(&text) : STR("nothing to port");
+  return text.len ? strbuf_str(&text) : STR("no findings");
 }
 
 void put_tally(JsonWriter *out, const char *key, const Tally *self) {
