@@ -111,7 +111,10 @@ def test_build_files_have_diagnostics_hovers_and_fixes(editor, project):
         "CMakeLists.txt": "project(a CUDA)\ntarget_link_libraries(a CUDA::cublas)\n",
         "Makefile": "CC = nvcc\n",
     }
-    for name, needle, equivalent in [("CMakeLists.txt", "CUDA::cublas", "hipblas"), ("Makefile", "nvcc", "hipcc")]:
+    for name, needle, equivalent in [
+        ("CMakeLists.txt", "CUDA::cublas", "hipblas"),
+        ("Makefile", "nvcc", "hipcc"),
+    ]:
         uri = editor.open(project(files) / name, language="other")
         assert all(code.startswith("build-") for code in codes(editor.diagnostics(uri, bool)))
         assert equivalent in editor.hover(uri, needle)
@@ -152,6 +155,8 @@ def test_lookup_goes_both_ways_and_suggests(editor):
         "is cudaMalloc"
         in editor.request("hipls/lookup", {"name": "hipMalloc", "format": "plaintext"})["text"]
     )
-    assert editor.request("hipls/lookup", {"name": "__global__"})["text"] == "`__global__` is the same in HIP."
+    assert (
+        editor.request("hipls/lookup", {"name": "__global__"})["text"] == "`__global__` is the same in HIP."
+    )
     miss = editor.request("hipls/lookup", {"name": "cudaMaloc"})
     assert not miss["found"] and miss["suggestions"][0] == "cudaMalloc"
