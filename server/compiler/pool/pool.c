@@ -1,6 +1,7 @@
 #include "compiler/pool/pool.h"
 
 #include "base/path.h"
+#include "compiler/pool/answer_cache.h"
 #include "compiler/pool/process.h"
 #include "compiler/pool/request.h"
 #include "project/files/files.h"
@@ -13,6 +14,7 @@ enum {
   FIRST_BACK_OFF_MS = 125,
   MOST_DOUBLINGS = 6,
   MOST_ATTEMPTS = 4,
+  MOST_BATCH_ATTEMPTS = 2,
   FIRST_PATIENCE_S = 8,  /* with a parse that nobody wants any more */
   USUAL_UNIT_MIB = 256,  /* set aside for a parse that has yet to show its size */
   LEAST_LIMIT_MIB = 512, /* one unit may take this much, whatever the budget */
@@ -27,6 +29,7 @@ typedef struct Unit {
   size_t memory;
 
   bool is_busy, is_cold;
+  bool runs_alone;          /* it outgrew the budget beside others */
   PoolJob *job;             /* NULL if it was cancelled */
   uint64_t parsed_contents; /* of the diagnostics that are being made; else 0 */
   uint64_t cpu_at_start, cpu_seen, progress_at;
@@ -44,6 +47,7 @@ struct PoolJob {
   Unit *unit;
   uint64_t contents;
   unsigned attempts;
+  uint64_t cache_key; /* 0 until the cache has been asked */
   PoolJob *next;
 };
 
@@ -55,6 +59,7 @@ struct Pool {
   PoolJob *waiting; /* the oldest first */
   uint64_t uses;
   size_t budget;
+  AnswerCache answers;
   Str unavailable;
   bool is_closed;
 };
@@ -98,6 +103,7 @@ static void on_closed(uv_handle_t *handle) {
     next = unit->next;
     unit_free(unit);
   }
+  answer_cache_release(&self->answers);
   arena_release(&self->arena);
   free(self);
 }
@@ -181,8 +187,9 @@ static void restart(Unit *unit) {
   unsigned doublings = unit->failures < MOST_DOUBLINGS ? unit->failures++ : MOST_DOUBLINGS;
   unit->may_start_at = now(pool) + ((uint64_t)FIRST_BACK_OFF_MS << doublings);
   if (job && job->request.on_trouble) job->request.on_trouble(job->request.self);
-  if (job && ++job->attempts == MOST_ATTEMPTS) {
-    give_up(unit, "Clang crashed or hung on it %u times", MOST_ATTEMPTS);
+  unsigned most = pool->options.keeps_units ? MOST_ATTEMPTS : MOST_BATCH_ATTEMPTS;
+  if (job && ++job->attempts == most) {
+    give_up(unit, "Clang crashed or hung on it %u times", most);
   } else if (job) {
     dequeue(pool, job);
     enqueue(pool, job);
@@ -291,10 +298,33 @@ static bool make_room(Pool *self, size_t extra) {
   return true;
 }
 
+/* A batch has no idle worker to evict. When its parses outgrow the budget, the newest must wait. */
+static void postpone_excess(Pool *self) {
+  for (;;) {
+    size_t total = 0, busy = 0;
+    Unit *newest = NULL;
+    for (Unit *unit = self->units; unit; unit = unit->next) {
+      if (!unit->is_busy) continue;
+      total += unit->memory;
+      busy++;
+      if (!newest || unit->used_at > newest->used_at) newest = unit;
+    }
+    if (total <= self->budget || busy < 2) return;
+    stop_worker(newest);
+    newest->runs_alone = true;
+    PoolJob *job = newest->job;
+    if (!job) continue;
+    dequeue(self, job);
+    enqueue(self, job);
+  }
+}
+
 static void forget_old_units(Pool *self) {
   size_t remembered = 0;
   for (Unit **link = &self->units, *unit; (unit = *link);) {
-    if (unit->process || ++remembered <= MOST_REMEMBERED || unit->job || is_wanted(unit)) {
+    bool has_failed = unit->failed_contents && !self->options.keeps_units;
+    if (unit->process || has_failed || ++remembered <= MOST_REMEMBERED || unit->job ||
+        is_wanted(unit)) {
       link = &unit->next;
     } else {
       *link = unit->next;
@@ -307,6 +337,22 @@ static bool asks_for_diagnostics(const PoolJob *job) {
   return strcmp(job->request.method, "diagnostics") == 0;
 }
 
+/* False if the answer is not there. An editor's unit needs its worker for the next request. */
+static bool finish_from_disk(Pool *self, PoolJob *job) {
+  if (self->options.keeps_units || job->cache_key) return false;
+  Arena scratch = {0};
+  const JobRequest *request = &job->request;
+  uint64_t key = digest_text(toolchain_digest(process_program(&scratch)), self->options.rocm_path);
+  job->cache_key =
+      digest_number(key, request_digest(request->input, request->method, request->question)) | 1;
+  json_t *answer = answer_cache_find(&self->answers, answer_cache_path(&scratch, job->cache_key));
+  arena_release(&scratch);
+  if (!answer) return false;
+  finish(self, job, (JobResult){JOB_DONE, answer});
+  json_decref(answer);
+  return true;
+}
+
 /* False if the job needs a worker. */
 static bool finish_from_memory(Pool *self, PoolJob *job) {
   Unit *unit = job->unit;
@@ -317,7 +363,7 @@ static bool finish_from_memory(Pool *self, PoolJob *job) {
   else if (asks_for_diagnostics(job) && job->contents == unit->answered_contents)
     finish(self, job, (JobResult){JOB_DONE, unit->answer});
   else
-    return false;
+    return finish_from_disk(self, job);
   return true;
 }
 
@@ -332,10 +378,13 @@ static PoolJob *next_job(const Pool *self) {
 
 static bool has_room_for(Pool *self, const PoolJob *job) {
   unsigned busy = 0;
-  for (const Unit *unit = self->units; unit; unit = unit->next) busy += unit->is_busy;
-  if (busy >= self->options.workers + job->request.priority) return false;
-  bool needs_memory = self->options.keeps_units && !job->unit->process;
-  return !needs_memory || make_room(self, from_mib(USUAL_UNIT_MIB)) || busy == 0;
+  bool is_exclusive = job->unit->runs_alone;
+  for (const Unit *unit = self->units; unit; unit = unit->next) {
+    busy += unit->is_busy;
+    is_exclusive |= unit->is_busy && unit->runs_alone;
+  }
+  if (busy >= (is_exclusive ? 1 : self->options.workers + job->request.priority)) return false;
+  return job->unit->process || make_room(self, from_mib(USUAL_UNIT_MIB)) || busy == 0;
 }
 
 static void start(Pool *self, PoolJob *job) {
@@ -364,9 +413,13 @@ static void start(Pool *self, PoolJob *job) {
     unit->parsed_contents = asks_for_diagnostics(job) ? job->contents : 0;
     unit->cpu_at_start = unit->cpu_seen = process_cpu_time(unit->process);
     unit->progress_at = now(self);
-    process_ask(unit->process, job->request.method,
-                request_write(&scratch, job->request.input, job->request.question,
-                              self->options.keeps_units, &unit->sent));
+    /* In a batch, a second attempt does without precompiled headers, which may be to blame. */
+    RequestOptions options = {
+        self->options.keeps_units, job->attempts && !self->options.keeps_units,
+        job->cache_key ? answer_cache_path(&scratch, job->cache_key) : STR("")};
+    process_ask(
+        unit->process, job->request.method,
+        request_write(&scratch, job->request.input, job->request.question, &options, &unit->sent));
   }
   arena_release(&scratch);
 }
@@ -375,6 +428,7 @@ static void on_timer(uv_timer_t *timer) {
   Pool *self = timer->data;
   for (Unit *unit = self->units; unit; unit = unit->next)
     if (unit->is_busy) watch(unit);
+  if (!self->options.keeps_units) postpone_excess(self);
   /* A job's callback may change the queue. */
   for (PoolJob *job = self->waiting; job;)
     job = finish_from_memory(self, job) ? self->waiting : job->next;

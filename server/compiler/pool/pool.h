@@ -16,7 +16,8 @@ typedef struct PoolJob PoolJob;
 typedef struct {
   Str rocm_path;    /* whose libclang to prefer: never a folder that a workspace named */
   unsigned workers; /* how many may parse at once; 0 for one on each core */
-  bool keeps_units; /* false for a batch, in which each is parsed once */
+  bool keeps_units; /* false for a batch, whose answers are cached and whose files stay as they are
+                     */
 } PoolOptions;
 
 /* Starts nothing yet. */

@@ -4,17 +4,12 @@
 #include "base/path.h"
 #include "base/strbuf.h"
 #include "compiler/units/cuda_stubs.h"
+#include "compiler/units/unit_prefix.h"
 #include "project/files/files.h"
 #include "project/toolchain/rocm.h"
 
 #define VIRTUAL_FOLDER "/hipls-virtual"
 #define CONTEXT_SUFFIX ".hipls-context"
-
-/* The precompiled headers include these, so a folder that has one of them must see its own. */
-#define RUNTIME_INCLUDES                                                                           \
-  "algorithm array assert.h cmath complex ctype.h endian.h errno.h features.h float.h limits "     \
-  "limits.h locale.h math.h memory memory.h new pthread.h sched.h stddef.h stdint.h stdio.h "      \
-  "stdlib.h string string.h strings.h thread time.h type_traits utility version wchar.h hip"
 
 bool is_virtual_file(Str path) {
   return str_starts_with(path, STR(VIRTUAL_FOLDER "/")) || str_ends_with(path, STR(CONTEXT_SUFFIX));
@@ -62,7 +57,7 @@ static UnitInput *begin_input(Arena *arena, Str path, const CompileFlags *flags,
     VEC_PUSH(arena, arguments,
              str_concat(arena, STR("-std="), standard_fits ? flags->standard : STR("c++17")));
   add_words(arena, arguments,
-            "-ferror-limit=500 -fparse-all-comments -fretain-comments-from-system-headers "
+            "-ferror-limit=500 "
             "-Wno-unknown-warning-option -Wno-unused-command-line-argument "
             "-Wno-pragma-once-outside-header");
   add_each(arena, arguments, "", &flags->switches);
@@ -127,16 +122,6 @@ static void add_unit_files(UnitInput *input, const UnitFiles *unit, bool is_port
   }
 }
 
-static bool hides_runtime_include(Arena *arena, const StrVec *folders) {
-  VEC_EACH (const Str, folder, folders)
-    for (Str names = STR(RUNTIME_INCLUDES); names.len;)
-      if (file_info(path_resolve(arena, *folder, str_cut(&names, ' '))).type != FILE_MISSING &&
-          (names.len ||
-           file_info(path_resolve(arena, *folder, STR(RUNTIME_HEADER))).type != FILE_MISSING))
-        return true;
-  return false;
-}
-
 /*
  * HIP's macros and then its runtime header, if the text begins so. Precompiling anything that the
  * file does not itself begin with would hide a missing include, or a macro that comes too late.
@@ -157,7 +142,7 @@ static Str find_opening(Arena *arena, Str text) {
       return str_concat(arena, strbuf_str(&out), STR("#include <" RUNTIME_HEADER ">\n"));
     strbuf_format(&out, "%.*s\n", STR_ARG(str_range(text, directive->range)));
   }
-  return STR("\n");
+  return STR("");
 }
 
 static UnitInput *begin_hip_input(Arena *arena, const Settings *settings, Str path,
@@ -170,10 +155,8 @@ static UnitInput *begin_hip_input(Arena *arena, const Settings *settings, Str pa
   if (input->is_hip) {
     add_words(arena, &input->arguments, is_host_pass ? "--cuda-host-only" : "--cuda-device-only");
     VEC_PUSH(arena, &input->arguments, str_concat(arena, STR("--offload-arch="), gpu));
-    add_words(arena, &input->arguments, "-nogpulib -nogpuinc -fpch-instantiate-templates");
+    add_words(arena, &input->arguments, "-nogpulib -nogpuinc");
     if (rocm_version_in(arena, settings->rocm_path) < VERSION(7, 0)) input->lanes = gpu_lanes(gpu);
-    add_each(arena, &input->opening_arguments, "", &input->arguments);
-    add_toolkit(arena, &input->opening_arguments, settings->rocm_path, "include");
   } else {
     add_words(arena, &input->arguments, "-D__HIP_PLATFORM_AMD__");
   }
@@ -191,15 +174,15 @@ UnitInput *input_as_hip(const UnitFiles *unit, Str gpu, bool is_host_pass) {
   while (outermost->includer) outermost = outermost->includer;
   /* A header that nothing includes counts on the runtime, as nvcc would give it. */
   bool is_orphan = file_kind(outermost->ported_file->path) >= FILE_DEVICE_HEADER;
-  if (input->is_hip && !hides_runtime_include(arena, &flags->folders) &&
-      !hides_runtime_include(arena, &flags->system_folders))
-    input->opening = flags->forced_includes.len
-                         ? STR("\n")
-                         : find_opening(arena, outermost->ported_file->ported);
+  if (input->is_hip && !flags->forced_includes.len)
+    input->opening = find_opening(arena, outermost->ported_file->ported);
   add_unit_files(input, unit, true);
   if (input->is_hip && is_orphan && !str_contains(ported_file->ported, STR(RUNTIME_HEADER)))
     force_include(arena, input, STR(RUNTIME_HEADER));
   add_toolkit(arena, &input->arguments, settings->rocm_path, "include");
+  input->is_plain = needs_plain_parse(input);
+  /* A forced include comes before the file's own directives. */
+  if (!strvec_contains(&input->arguments, STR("-include"))) find_prefix(input, unit);
   return input;
 }
 

@@ -91,6 +91,7 @@ static Str load(Arena *arena, Str path) {
 static void add_library_in(Arena *arena, StrVec *paths, Str folder) {
   const char *patterns[] = {"libclang.so*", "libclang-[0-9]*.so*"};
   Str found = STR("");
+  VEC_PUSH(arena, &clang.searched, folder);
   for (size_t i = 0; i < COUNT_OF(patterns) && found.len == 0; i++) {
     glob_t matches;
     if (glob(path_resolve(arena, folder, str_from(patterns[i])).ptr, 0, NULL, &matches) == 0)

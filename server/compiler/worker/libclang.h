@@ -15,6 +15,7 @@
   X(EvalResult_isUnsignedInt)                                                                      \
   X(EvalResult_getAsLongLong)                                                                      \
   X(EvalResult_getKind)                                                                            \
+  X(File_isEqual)                                                                                  \
   X(PrintingPolicy_dispose)                                                                        \
   X(PrintingPolicy_setProperty)                                                                    \
   X(codeCompleteAt)                                                                                \
@@ -93,6 +94,7 @@ typedef struct {
   Str path, version;
   Str resources; /* the folder of Clang's own headers */
   int major;
+  StrVec searched; /* the folders that were searched for a libclang */
 } Libclang;
 
 /* Set by libclang_load(). */

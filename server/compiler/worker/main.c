@@ -3,6 +3,7 @@
  * standard input and output. The protocol is private: both programs come from one build.
  */
 #include "base/out_of_memory.h"
+#include "compiler/pool/answer_cache.h"
 #include "compiler/worker/answers.h"
 #include "protocol/framing.h"
 
@@ -57,6 +58,19 @@ static void put_result(Arena *arena, Worker *self, Str method, const json_t *par
   }
 }
 
+static Str result_of(Arena *arena, Worker *self, Str method, const json_t *params) {
+  JsonWriter out = {{arena}};
+  begin_object(&out, NULL);
+  put_result(arena, self, method, params, &out);
+  end_object(&out);
+  if (!self->unit.parsed) return json_written(&out);
+  Str result = prefix_complete_answer(arena, &self->unit, json_written(&out));
+  Str file = json_str(json_object_get(params, "answerFile"));
+  Str dependencies = file.len ? unit_dependencies(arena, &self->unit) : STR("");
+  if (dependencies.len) answer_cache_store(file, dependencies, result);
+  return result;
+}
+
 static void serve(Worker *self, Str body) {
   json_error_t error;
   json_t *message = json_parse_message(body, &error);
@@ -65,10 +79,9 @@ static void serve(Worker *self, Str body) {
   begin_object(&out, NULL);
   put_string(&out, "jsonrpc", STR("2.0"));
   put_value(&out, "id", json_object_get(message, "id"));
-  begin_object(&out, "result");
-  put_result(&arena, self, json_str(json_object_get(message, "method")),
-             json_object_get(message, "params"), &out);
-  end_object(&out);
+  put_raw(&out, "result",
+          result_of(&arena, self, json_str(json_object_get(message, "method")),
+                    json_object_get(message, "params")));
   end_object(&out);
   fprintf(self->output, "Content-Length: %zu\r\n\r\n", out.text.len);
   fwrite(out.text.ptr, 1, out.text.len, self->output);

@@ -1,17 +1,17 @@
-/* HIP's headers, precompiled once into the cache and shared by all workers. */
+/*
+ * Precompiled headers in the cache, shared by all workers. They form chains: each layer holds a few
+ * directives, and rests on the layer that holds those before them.
+ */
 #pragma once
 
-#include "compiler/worker/libclang.h"
+#include "compiler/worker/unit.h"
 
 /* What Clang reads before the first line of every HIP file. */
 #define HIP_WRAPPER_HEADER "__clang_hip_runtime_wrapper.h"
 
-/* What a unit begins with. Without text, arguments or a folder, nothing is precompiled. */
-typedef struct {
-  Str text;
-  StrVec arguments; /* a NUL follows each */
-  Str cache_folder;
-} Opening;
-
-/* The path of its precompiled header, which is built if need be; empty if there can be none. */
-Str precompiled_header(Arena *arena, CXIndex index, const Opening *opening, bool rebuilds);
+/*
+ * Finds or builds the layer, on top of `parent`, which is NULL for a unit's first. Sets its
+ * results, and adds its dependencies to the unit's trace. False if the unit must parse these
+ * directives itself: they have an error, or precompiling them could change the unit's diagnostics.
+ */
+bool layer_prepare(Unit *unit, Layer *layer, const Layer *parent);

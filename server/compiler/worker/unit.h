@@ -1,21 +1,30 @@
 /* The one translation unit that a worker holds. pool/request.c writes the requests. */
 #pragma once
 
-#include "compiler/worker/precompiled.h"
+#include "compiler/worker/file_trace.h"
+#include "compiler/worker/libclang.h"
+#include "compiler/worker/prefix.h"
 #include "protocol/json_read.h"
 #include "protocol/json_writer.h"
 
-typedef struct {
+typedef struct Unit {
   Arena arena; /* for what the first request fixes */
   CXIndex index;
   Str path;
   StrVec arguments;
-  Opening opening;
-  bool is_hip;
+  StrVec layer_arguments; /* the same, without forced includes */
+  bool is_hip, is_kept;
   unsigned options;
+
+  Str cache_folder;   /* may be empty */
+  uint64_t toolchain; /* see toolchain_digest() */
+  VEC(Layer) layers;
+  size_t layers_in_use; /* by `parsed` */
 
   struct CXUnsavedFile *files; /* on the heap, as are their names and texts */
   unsigned file_count;
+  Map digests; /* of those at the last cold parse, by path and by the stamp of the file on disk */
+  FileTrace trace; /* of the cold parses */
   CXTranslationUnit parsed;
   bool is_stale;
 } Unit;
@@ -28,6 +37,20 @@ bool unit_parse(Unit *self);
 
 /* NULL unless `path` is among the request's files. */
 const struct CXUnsavedFile *unit_file(const Unit *self, Str path);
+
+/* Whether `path` leads to one of the request's files, also through links or "..". */
+bool unit_holds(const Unit *self, Str path);
+
+/* The digest of that file's text; for any other path, its dependency_state(). */
+uint64_t unit_state(const Unit *self, Str path);
+
+/* The list of pool/dependencies.h for the parse, without the request's files. Empty if unknown. */
+Str unit_dependencies(Arena *arena, const Unit *self);
+
+typedef VEC(const char *) Words;
+
+/* The arguments that start a parse on top of `layer`, or from nothing if that is NULL. */
+Words unit_opening_words(Arena *arena, const Unit *self, const Layer *layer);
 
 CXCursor unit_cursor_at(const Unit *self, Str path, unsigned offset);
 

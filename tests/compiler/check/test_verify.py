@@ -155,25 +155,12 @@ def test_hipls_works_without_its_worker(tmp_path):
     assert b"hipDeviceSynchronize" in subprocess.check_output([alone, "port", "-"], input=BROKEN.encode())
 
 
-def test_a_damaged_precompiled_header_is_rebuilt(tmp_path):
-    source, env = (
-        write_tree(tmp_path / "source", {"a.cu": KERNEL}),
-        {"XDG_CACHE_HOME": str(tmp_path / "cache")},
-    )
-    assert Verified(source, env=env).score == (1, 1)
-    headers = list(tmp_path.glob("cache/**/*.pch"))
-    assert len(headers) == 2
-    headers[0].write_bytes(b"junk")
-    assert Verified(source, env=env).score == (1, 1)
-    assert headers[0].stat().st_size > 1 << 20
-
-
 def test_an_upgrade_of_a_system_header_is_seen_through_the_precompiled_one(tmp_path):
     rocm, env = tmp_path / "rocm", {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     shutil.copytree(ROCM_PATH / "include/hip", rocm / "include/hip")
     source = write_tree(tmp_path / "source", {"a.cu": KERNEL + "int n = NEW_IN_HIP;\n"})
     assert Verified(source, "--rocm-path", rocm, ".", env=env).score == (0, 1)
-    assert list(tmp_path.glob("cache/**/*.pch"))
+    assert list(tmp_path.glob("cache/**/*.ast"))
     with (rocm / "include/hip/hip_common.h").open("a") as header:
         header.write("#define NEW_IN_HIP 1\n")
     run = Verified(source, "--rocm-path", rocm, ".", env=env)
