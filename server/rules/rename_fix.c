@@ -44,7 +44,7 @@ Str why_unavailable(RuleContext *cx, const Mapping *row) {
     return str_format(arena, "%.*s is not in ROCm %d.%d; ROCm %d.%d has it.", STR_ARG(row->hip),
                       VERSION_ARG(target), VERSION_ARG(row->first_seen));
   case AVAILABLE_EARLIER:
-    return str_format(arena, "%.*s is gone from ROCm %d.%d on.", STR_ARG(row->hip),
+    return str_format(arena, "%.*s was removed in ROCm %d.%d.", STR_ARG(row->hip),
                       VERSION_ARG(row->absent_from));
   case AVAILABILITY_UNCONFIRMED:
     return str_format(arena, "%.*s is not confirmed for your ROCm (%d.%d).", STR_ARG(row->hip),

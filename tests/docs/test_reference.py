@@ -34,7 +34,9 @@ def test_every_released_name_is_documented():
 
 
 def test_the_schema_has_the_keys_that_hipls_reads(tmp_path):
-    keys = re.search(r"#define KEYS(.*?)\n\n", (ROOT / "server/project/settings_loader.c").read_text(), re.DOTALL)
+    keys = re.search(
+        r"#define KEYS(.*?)\n\n", (ROOT / "server/project/settings_loader.c").read_text(), re.DOTALL
+    )
     assert set(re.findall(r"\w+", keys[1])) == set(SCHEMA["properties"]) - {"$schema"}
 
     examples = {"rocmVersion": "6.4", "rocmPath": str(ROCM_PATH), "style": "rewrite", "cudaPath": "."}

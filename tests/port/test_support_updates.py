@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from support.cli import check, port, run_hipls, write_tree
+from support.lsp_client import Editor
 
 ROOT = Path(__file__).parents[2]
 HEADER = "hipls_support.h"
@@ -48,6 +49,19 @@ def test_an_outdated_piece_is_replaced_with_what_it_now_uses(style, name, ending
     assert (tree / name).read_bytes().decode() == old
 
 
+def test_an_editor_ports_the_workspace_alike(tmp_path):
+    old = stamped("WARP_REDUCE", "faulty")
+    files = {".git": "", HEADER: old, "pasted.h": old, "a.cu": KERNEL.replace("reduce_add", "shfl_up")}
+    by_command, by_editor = write_tree(tmp_path / "a", files), write_tree(tmp_path / "b", files)
+    run_hipls("port", "--write", ".", cwd=by_command)
+    with Editor(by_editor) as editor:
+        result = editor.command("hipls.portWorkspace")
+        for uri in set(result["uris"]) & set(editor.texts):
+            editor.save(uri)
+    for name in (HEADER, "pasted.h"):
+        assert (by_editor / name).read_text() == (by_command / name).read_text() != old
+
+
 @pytest.mark.parametrize("piece", [stamped("WARP_REDUCE", "later", 999), stamped("NOT_YET_KNOWN", "later")])
 def test_a_piece_of_a_later_release_is_left_alone(piece, tmp_path):
     write_tree(tmp_path, {HEADER: piece, "a.c": ""})
@@ -56,7 +70,12 @@ def test_a_piece_of_a_later_release_is_left_alone(piece, tmp_path):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("faulty", "mine"), ("faulty", "faulty // why"), ("#endif\n", ""), ("#ifndef HIPLS_SUPPORT_WARP_LANE", "")],
+    [
+        ("faulty", "mine"),
+        ("faulty", "faulty // why"),
+        ("#endif\n", ""),
+        ("#ifndef HIPLS_SUPPORT_WARP_LANE", ""),
+    ],
 )
 def test_an_edited_piece_is_reported_and_kept(old, new, tmp_path):
     text = stamped("WARP_LANE", "faulty").replace(old, new)
@@ -87,7 +106,9 @@ def test_formatting_is_no_edit(style, tmp_path):
     write_tree(tmp_path, {HEADER: text, "a.c": ""})
     run_hipls("port", "--write", "--no-backup", ".", cwd=tmp_path)
     assert len(STAMP.findall((tmp_path / HEADER).read_text())) == len(pieces)
-    subprocess.run(["clang-format-19", "-i", f"--style={{BasedOnStyle: {style}}}", tmp_path / HEADER], check=True)
+    subprocess.run(
+        ["clang-format-19", "-i", f"--style={{BasedOnStyle: {style}}}", tmp_path / HEADER], check=True
+    )
     assert check("--only", "outdated-support,edited-support", ".", cwd=tmp_path) == []
 
 

@@ -23,7 +23,8 @@ bool is_null_pointer(const Source *source, Span expression) {
 Finding *report_misfit(const CudaCall *self) {
   const Mapping *row = self->name->row;
   return report_name(self->cx, self->name, SEVERITY_ERROR,
-                     str_format(self->cx->arena, "This call does not fit %.*s. %.*s",
+                     str_format(self->cx->arena,
+                                "%.*s takes different arguments than this call passes. %.*s",
                                 STR_ARG(row->hip), STR_ARG(row->note)));
 }
 
@@ -76,7 +77,7 @@ static bool apply_rewrite(const CudaCall *self, const CallRewritesRow *rewrite) 
       rewrite->callee ? available_row(cx, str_from(rewrite->callee)) : self->name->row;
   if (!callee || (rewrite->drop && !is_null_pointer(cx->source, argument_at(self, rewrite->drop))))
     return false;
-  Str title = str_format(cx->arena, "Fit the call to %.*s", STR_ARG(callee->hip));
+  Str title = str_format(cx->arena, "Adapt the arguments to %.*s", STR_ARG(callee->hip));
   Fix *fix = rewrite->check
                  ? add_review_fix(cx, report_misfit(self), title, str_from(rewrite->check))
                  : add_repair(self, title.ptr);
@@ -184,7 +185,7 @@ static bool repair_location(const CudaCall *self) {
   if (!(prefetches || is_call_of(self, "cudaMemAdvise cuMemAdvise")) || count < 4 ||
       (count != 5 && !is_location(cx, argument_at(self, place))))
     return false;
-  Fix *fix = add_repair(self, "Fit the call to HIP's");
+  Fix *fix = add_repair(self, "Adapt the arguments to HIP");
   const Mapping *newer =
       available_row(cx, str_concat(cx->arena, self->name->row->cuda, STR("_v2")));
   if (newer) {

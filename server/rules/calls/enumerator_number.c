@@ -25,10 +25,10 @@ static void check_use(RuleContext *cx, TokenId type, const char *const *names) {
   if (looks_like_hip(token_text(cx->source, type)) &&
       (value.is_known ? value.number > 2 : !type_is(type_of(cx->file, cast.operand), "bool", 0)))
     return;
-  Finding *finding =
-      report(cx, SEVERITY_WARNING, span_range(cx->source, cast.whole),
-             "hipBLAS numbers these values otherwise than cuBLAS, whose 0 is %s; name the value",
-             names[0]);
+  Finding *finding = report(cx, SEVERITY_WARNING, span_range(cx->source, cast.whole),
+                            "These values have different numbers in hipBLAS than in cuBLAS, where "
+                            "0 is %s. Write the value's name",
+                            names[0]);
   if (!value.is_known || value.number < 0 || value.number > 2 || !names[value.number]) return;
   Str name = str_from(names[value.number]);
   fix_replace(cx->arena, add_safe_fix(cx, finding, str_concat(cx->arena, STR("Write "), name)),

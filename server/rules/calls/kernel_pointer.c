@@ -29,7 +29,7 @@ static void check_call(RuleContext *cx, TokenId use, size_t position) {
   if (span_is_empty(kernel) || is_plain_pointer(cx, kernel)) return;
   Range range = span_range(source, kernel);
   Finding *finding =
-      report(cx, SEVERITY_ERROR, range, "HIP takes a kernel here only as const void *");
+      report(cx, SEVERITY_ERROR, range, "HIP takes a kernel here only as const void *. Cast it");
   fix_wrap(cx->arena, add_safe_fix(cx, finding, STR("Cast the kernel")), range,
            STR("(const void *)($0)"));
 }

@@ -13,7 +13,8 @@ static void check_call(RuleContext *cx, TokenId callee, size_t position) {
   TokenId string = sole_token(source, call_argument(&call, position), TOK_STRING);
   if (!string || is_own_name(cx->file, callee)) return;
   Finding *finding = report(cx, SEVERITY_WARNING, token_range(source, string),
-                            "HIP does not look a symbol up by its name, so this fails at run time");
+                            "HIP does not look a symbol up by its name, so this fails at run time. "
+                            "Pass the variable itself");
   Str name = str_range(source->text, string_contents(source, string));
   if (!is_name(name)) return;
   Fix *fix = add_review_fix(cx, finding, STR("Pass the variable itself"),
