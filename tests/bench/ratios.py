@@ -14,6 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+import checked_port
 import keystroke
 from support.cli import WITH_ROCM
 from support.growth import SHAPES, write_shape
@@ -151,7 +152,7 @@ def measure_growth(_folder, scratch):
         )
 
 
-ROWS = {"port": measure_port, "check": measure_check, "editor": measure_editor, "growth": measure_growth}
+ROWS = {"port": measure_port, "check": measure_check, "editor": measure_editor, "growth": measure_growth, "checked": checked_port.measure}
 
 
 def main():

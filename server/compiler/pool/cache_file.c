@@ -43,6 +43,8 @@ bool cache_file_read(Arena *arena, Str path, Str *parts, size_t count) {
   return rest.len == 0;
 }
 
+enum { BLOCK_BYTES = 4096 }; /* even an empty file takes room */
+
 typedef struct {
   Str path;
   uint64_t size;
@@ -71,7 +73,7 @@ void cache_prune(Str folder, uint64_t most_bytes) {
   VEC_SORT(&entries, compare_newest_first);
   uint64_t total = 0;
   VEC_EACH (const Entry, entry, &entries) {
-    total += entry->size;
+    total += entry->size + BLOCK_BYTES;
     if (total > most_bytes) file_remove(entry->path);
   }
   arena_release(&scratch);

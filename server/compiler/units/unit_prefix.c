@@ -4,8 +4,9 @@
 #include "base/strbuf.h"
 #include "compiler/units/precompilable.h"
 #include "project/files/files.h"
+#include "project/toolchain/rocm.h"
 
-enum { MOST_LAYERS = 24 };
+enum { MOST_LAYERS = 48 };
 
 /* These are too quick to parse to end a layer. */
 #define SMALL_HEADERS                                                                              \
@@ -13,10 +14,17 @@ enum { MOST_LAYERS = 24 };
   "ctime ctype.h errno.h fcntl.h float.h inttypes.h limits.h memory.h stdarg.h stdbool.h "         \
   "stddef.h stdint.h stdio.h stdlib.h string.h sys/stat.h sys/time.h sys/types.h time.h unistd.h"
 
-/* So are these after HIP's wrapper header, which has read all or nearly all of each. */
+/* HIP's wrapper header has read these, so including one changes nothing. */
 #define WRAPPED_HEADERS                                                                            \
-  "algorithm cmath complex iostream limits math.h new sstream stdexcept string type_traits "       \
-  "utility"
+  "algorithm cmath complex cstdint cstdio cstdlib limits new sstream stdint.h stdio.h string "     \
+  "type_traits utility"
+
+/*
+ * After the wrapper header, these and the runtime header of ROCm 7.2 or later share no file and
+ * mean the same in either order. <cstring> does not: it takes into std only the memcpy() that is
+ * declared by then.
+ */
+#define INDEPENDENT_HEADERS "assert.h cassert math.h stdlib.h string.h"
 
 typedef struct {
   UnitInput *input;
@@ -24,6 +32,8 @@ typedef struct {
   PrefixLayer layer; /* not yet ended */
   StrBuf text;
   bool is_worth_ending;
+  bool has_runtime;   /* some layer includes HIP's runtime header */
+  bool has_dependent; /* `layer` holds more than independent headers */
 } Search;
 
 static Str name_of(const Source *source, const Directive *directive) {
@@ -89,7 +99,7 @@ static void note_include(Search *self, const SourceFile *file, const Source *sou
     self->layer.folder = path_folder(path);
   self->layer.reads_project |= self->layer.folder.len || find_header(self, file, name);
   bool is_small =
-      str_in(name, SMALL_HEADERS) || (self->input->is_hip && str_in(name, WRAPPED_HEADERS));
+      str_in(name, SMALL_HEADERS) || (self->input->is_hip && str_in(name, "iostream math.h"));
   self->is_worth_ending |= !is_small || self->layer.folder.len;
 }
 
@@ -98,7 +108,7 @@ static void end_layer(Search *self) {
   VEC_PUSH(self->unit->arena, &self->input->layers, self->layer);
   self->layer = (PrefixLayer){.reads_project = self->layer.reads_project};
   self->text = (StrBuf){self->unit->arena};
-  self->is_worth_ending = false;
+  self->is_worth_ending = self->has_dependent = false;
 }
 
 static void add_piece(Search *self, const SourceFile *file, const Source *source,
@@ -116,6 +126,30 @@ static void add_piece(Search *self, const SourceFile *file, const Source *source
   strbuf_add(&self->text, str_range(source->text, range));
   strbuf_add_char(&self->text, '\n');
   if (self->is_worth_ending) end_layer(self);
+}
+
+static bool has_lean_runtime(const UnitFiles *unit) {
+  return rocm_version_in(unit->arena, unit_cache_settings(unit->unit_cache)->rocm_path) >=
+         VERSION(7, 2);
+}
+
+/* Leaves out or reorders what that is safe for, so that more units have the same layers. */
+static void take_piece(Search *self, const SourceFile *file, const Source *source,
+                       const Directive *first, const Directive *last) {
+  Str name = name_of(source, first);
+  bool is_toolchains = self->input->is_hip && name.len && !find_header(self, file, name) &&
+                       span_text(source, first->operands).ptr[0] == '<';
+  bool is_runtime = is_toolchains && str_is(name, RUNTIME_HEADER);
+  if ((is_toolchains && str_in(name, WRAPPED_HEADERS)) || (is_runtime && self->has_runtime)) return;
+  self->has_runtime |= is_runtime;
+  if (is_runtime && !self->has_dependent && self->input->layers.len == 0 &&
+      has_lean_runtime(self->unit)) {
+    Search ahead = {self->input, self->unit, .text = {self->unit->arena}};
+    add_piece(&ahead, file, source, first, last);
+    return;
+  }
+  self->has_dependent |= !is_toolchains || !str_in(name, INDEPENDENT_HEADERS);
+  add_piece(self, file, source, first, last);
 }
 
 /* How many directives from `at` on only keep the file from being read twice. They stay in it. */
@@ -146,7 +180,7 @@ static const SourceFile *search_file(Search *self, const SourceFile *file) {
       const SourceFile *header = find_header(self, file, name_of(source, at));
       if (header && !can_precompile_tree(self, header)) return first == last ? header : NULL;
     }
-    add_piece(self, file, source, first, last);
+    take_piece(self, file, source, first, last);
     i += (size_t)(last - first) + 1;
   }
   return NULL;

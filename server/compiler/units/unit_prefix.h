@@ -6,8 +6,8 @@
 #include "compiler/units/unit_files.h"
 
 /*
- * Sets `input->layers` to the directives that the ported unit reads before any of its code, in
- * their order. `input` must have its files and arguments, and no forced include.
+ * Sets `input->layers` to the directives that the ported unit reads before any of its code. `input`
+ * must have its files and arguments, and no forced include.
  */
 void find_prefix(UnitInput *input, const UnitFiles *unit);
 

@@ -17,6 +17,7 @@ enum {
   MOST_MIB = 1024,
   LARGE_LAYER_BYTES = 1 << 20,
   VARIANTS = 8, /* of one text, for units whose folders or headers differ */
+  SEEN_SLOTS = 1 << 17,
   LOCK_POLL_MS = 20,
   LOCK_PATIENCE_MS = 120000,
 };
@@ -68,13 +69,16 @@ static Str folders_having(Arena *arena, Unit *unit, Str names) {
   return strbuf_str(&out);
 }
 
-static uint64_t key_of(const Unit *unit, const Layer *layer, const Layer *parent) {
+static uint64_t key_of_flags(const Unit *unit) {
   uint64_t key = digest_number(unit->toolchain, file_info(clang.path).stamp);
   VEC_EACH (const Str, word, &unit->layer_arguments)
     if (!folder_of_flag(*word).len) key = digest_text(key, *word);
-  key = digest_number(key, parent ? file_info(parent->file).stamp : 0);
-  key = digest_number(key, layer->reads_project);
-  return digest_text(digest_text(key, layer->folder), layer->text);
+  return key;
+}
+
+static uint64_t key_after(uint64_t key, const Layer *layer) {
+  return digest_text(digest_text(digest_number(key, layer->reads_project), layer->folder),
+                     layer->text);
 }
 
 static bool fits(Arena *arena, Unit *unit, const Record *record) {
@@ -269,9 +273,10 @@ static bool find_or_build(Arena *arena, Unit *unit, const Layer *layer, const La
   return is_there;
 }
 
-bool layer_prepare(Unit *unit, Layer *layer, const Layer *parent) {
+static bool prepare(Unit *unit, Layer *layer, const Layer *parent) {
   Arena *arena = &unit->arena;
-  uint64_t key = key_of(unit, layer, parent);
+  uint64_t base = digest_number(key_of_flags(unit), parent ? file_info(parent->file).stamp : 0);
+  uint64_t key = key_after(base, layer);
   layer->source = layer_source(arena, layer->folder, key);
   Record record;
   if (!find_or_build(arena, unit, layer, parent, key, &record) || !record.parts[PART_FILE].len)
@@ -285,4 +290,37 @@ bool layer_prepare(Unit *unit, Layer *layer, const Layer *parent) {
   layer->file = str_copy(arena, record.parts[PART_FILE]);
   layer->answer = record.parts[PART_ANSWER];
   return true;
+}
+
+/*
+ * Most layers serve one unit only, and saving those would be a loss. So a table notes each layer
+ * that a unit begins with. Returns how many of this unit's were in it already.
+ */
+static size_t count_seen_before(Unit *unit) {
+  if (folder_create(unit->cache_folder) < 0) return 0;
+  Str path = str_concat(&unit->arena, unit->cache_folder, STR("/seen"));
+  int table = open(path.ptr, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (table < 0) return 0;
+  size_t count = 0;
+  uint64_t key = key_of_flags(unit);
+  for (size_t i = 0; i < unit->layers.len; i++) {
+    key = key_after(key, &unit->layers.items[i]);
+    off_t slot = (off_t)(key % SEEN_SLOTS * sizeof key);
+    uint64_t known = 0;
+    if (pread(table, &known, sizeof known, slot) > 0 && known == key)
+      count = i + 1;
+    else if (pwrite(table, &key, sizeof key, slot) < 0)
+      break;
+  }
+  close(table);
+  return count;
+}
+
+size_t layers_prepare(Unit *unit) {
+  if (unit->layers.len == 0) return 0;
+  size_t wanted = unit->is_kept ? unit->layers.len : count_seen_before(unit), ready = 0;
+  if (wanted == 0 && unit->is_hip) wanted = 1; /* every HIP unit begins with the wrapper header */
+  for (Layer *layers = unit->layers.items; ready < wanted; ready++)
+    if (!prepare(unit, &layers[ready], ready ? &layers[ready - 1] : NULL)) break;
+  return ready;
 }

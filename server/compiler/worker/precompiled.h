@@ -10,8 +10,8 @@
 #define HIP_WRAPPER_HEADER "__clang_hip_runtime_wrapper.h"
 
 /*
- * Finds or builds the layer, on top of `parent`, which is NULL for a unit's first. Sets its
- * results, and adds its dependencies to the unit's trace. False if the unit must parse these
- * directives itself: they have an error, or precompiling them could change the unit's diagnostics.
+ * Finds or builds the unit's first layers, and returns how many. Sets their results, and adds their
+ * dependencies to the unit's trace. It stops at a layer that no parse has asked for before, that
+ * has an error, or that could change the unit's diagnostics.
  */
-bool layer_prepare(Unit *unit, Layer *layer, const Layer *parent);
+size_t layers_prepare(Unit *unit);

@@ -101,31 +101,44 @@ bool prefix_was_reached(const Unit *unit) {
   return true;
 }
 
-static void move_place(const Layer *layer, json_t *place) {
-  uint32_t start = number_at(place, "start"), len = number_at(place, "end") - start;
-  uint32_t piece_start = 0;
+/* The piece that holds an offset of the layer's text, and how far into the piece that is. */
+static const PrefixPiece *piece_at(const Layer *layer, uint32_t *offset) {
   VEC_EACH (const PrefixPiece, piece, &layer->pieces) {
-    uint32_t piece_end = piece_start + piece->range.end - piece->range.start;
-    if (start <= piece_end) {
-      uint32_t line = piece->line, moved = piece->range.start + start - piece_start;
-      for (uint32_t at = piece_start; at < start; at++) line += layer->text.ptr[at] == '\n';
-      json_object_set_new(place, "file", json_stringn_nocheck(piece->path.ptr, piece->path.len));
-      json_object_set_new(place, "start", json_integer(moved));
-      json_object_set_new(place, "end", json_integer(moved + len));
-      json_object_set_new(place, "line", json_integer(line));
-      return;
-    }
-    piece_start = piece_end + 1;
+    uint32_t len = piece->range.end - piece->range.start;
+    if (*offset <= len) return piece;
+    *offset -= len + 1;
+  }
+  return NULL;
+}
+
+static void set_number(json_t *object, const char *key, uint32_t number) {
+  json_object_set_new(object, key, json_integer(number));
+}
+
+/* If the members `file_key` and `offset_key` name a place in a layer, moves it to its piece. */
+static void move_place(const Unit *unit, json_t *place, const char *file_key,
+                       const char *offset_key) {
+  for (size_t i = 0; i < unit->layers_in_use; i++) {
+    const Layer *layer = &unit->layers.items[i];
+    if (!str_eq(json_str(json_object_get(place, file_key)), layer->source)) continue;
+    uint32_t start = number_at(place, offset_key), within = start;
+    const PrefixPiece *piece = piece_at(layer, &within);
+    if (!piece) return;
+    json_object_set_new(place, file_key, json_stringn_nocheck(piece->path.ptr, piece->path.len));
+    set_number(place, offset_key, piece->range.start + within);
+    if (strcmp(offset_key, "start") != 0) return;
+    uint32_t line = piece->line;
+    for (uint32_t at = start - within; at < start; at++) line += layer->text.ptr[at] == '\n';
+    set_number(place, "line", line);
+    set_number(place, "end", piece->range.start + within + number_at(place, "end") - start);
   }
 }
 
 static void move_places(const Unit *unit, json_t *value) {
-  Str file = json_str(json_object_get(value, "file"));
-  for (size_t i = 0; i < unit->layers_in_use; i++)
-    if (str_eq(file, unit->layers.items[i].source)) {
-      move_place(&unit->layers.items[i], value);
-      break;
-    }
+  if (json_is_object(value)) {
+    move_place(unit, value, "file", "start");
+    move_place(unit, value, "macroFile", "macroOffset");
+  }
   for (size_t i = 0; i < json_array_size(value); i++) move_places(unit, json_array_get(value, i));
   for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
     move_places(unit, json_object_iter_value(at));

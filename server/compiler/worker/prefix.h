@@ -15,7 +15,7 @@ typedef struct {
   bool reads_project;
   VEC(PrefixPiece) pieces;
 
-  /* Set by layer_prepare(). */
+  /* Set by layers_prepare(). */
   Str source; /* the path under which Clang read `text` */
   Str file;   /* the precompiled header */
   Str answer; /* what answer_diagnostics() gave for it, as JSON text */

@@ -218,9 +218,7 @@ bool unit_parse(Unit *self) {
   self->is_stale = false;
   if (self->parsed) return true;
   index_files(self);
-  size_t ready = 0;
-  for (Layer *layers = self->layers.items; ready < self->layers.len; ready++)
-    if (!layer_prepare(self, &layers[ready], ready ? &layers[ready - 1] : NULL)) break;
+  size_t ready = layers_prepare(self);
   return (ready && parse_on(self, ready)) || parse_on(self, 0);
 }
 
