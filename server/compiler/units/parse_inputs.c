@@ -180,7 +180,7 @@ UnitInput *input_as_hip(const UnitFiles *unit, Str gpu, bool is_host_pass) {
   if (input->is_hip && is_orphan && !str_contains(ported_file->ported, STR(RUNTIME_HEADER)))
     force_include(arena, input, STR(RUNTIME_HEADER));
   add_toolkit(arena, &input->arguments, settings->rocm_path, "include");
-  input->is_plain = needs_plain_parse(input);
+  input->is_plain = !is_host_pass && needs_plain_parse(input);
   /* A forced include comes before the file's own directives. */
   if (!strvec_contains(&input->arguments, STR("-include"))) find_prefix(input, unit);
   return input;
