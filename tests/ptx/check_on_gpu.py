@@ -4,8 +4,8 @@
     check_on_gpu.py write FOLDER    the probes, and their ports; needs hipls
     check_on_gpu.py run FOLDER      builds both, runs both, compares; needs nvcc and compute capability 9.0
 
-The two steps can be on different machines. `run` also leaves FOLDER/recorded.json, the digests of the
-GPU's results. Copied to this script's folder, they let the tests hold the ports to them with no GPU.
+The two steps can be on different machines. `run` also leaves FOLDER/recorded.json, which sums up the
+GPU's results. Copied to this script's folder, it lets the tests hold the ports to them with no GPU.
 """
 
 import argparse
@@ -23,9 +23,10 @@ from probes import PROBES, source_text
 
 HERE = Path(__file__).resolve().parent
 HARNESS = HERE / "harness"
-AS_NVIDIA = [f"-I{HARNESS}"]
+AS_NVIDIA = [f"-I{HARNESS}", f"-I{HARNESS}/on_nvidia"]
 AS_AMD = ["-D__HIP__", "-D__HIP_PLATFORM_AMD__", *AS_NVIDIA]
 RECORDED_SAMPLES = 4096
+RECORDED_VALUES = 32  # of an approximation, for which a digest is of no use
 SAMPLE_BYTES = 32
 
 
@@ -55,17 +56,31 @@ def results_of(program, samples):
         raise RuntimeError(f"{program} failed")
 
 
-def digest(results):
-    return hashlib.sha256(results[: RECORDED_SAMPLES * SAMPLE_BYTES]).hexdigest()[:12]
-
-
-def is_close(probe, real, ours):
+def number(probe, sample):
+    """The result of an approximation."""
     if probe.halves == "bf16":
-        layout, real, ours = "<f", b"\0\0" + real, b"\0\0" + ours
-    else:
-        layout = "<" + {"=f": "f", "=d": "d", "=h": "e"}[probe.operands.split()[0]]
-    a, b = (struct.unpack_from(layout, each)[0] for each in (real, ours))
+        return struct.unpack_from("<f", b"\0\0" + sample)[0]
+    return struct.unpack_from("<" + {"=f": "f", "=d": "d", "=h": "e"}[probe.operands.split()[0]], sample)[0]
+
+
+def summary(probe, results):
+    """A digest, or for an approximation its first results."""
+    if not probe.tolerance:
+        return hashlib.sha256(results[: RECORDED_SAMPLES * SAMPLE_BYTES]).hexdigest()[:12]
+    samples = (results[i * SAMPLE_BYTES : (i + 1) * SAMPLE_BYTES] for i in range(RECORDED_VALUES))
+    return " ".join(repr(number(probe, sample)) for sample in samples)
+
+
+def is_close(probe, a, b):
+    if math.isnan(a) and math.isnan(b):
+        return True
     return math.isclose(a, b, rel_tol=probe.tolerance, abs_tol=probe.tolerance)
+
+
+def summaries_agree(probe, real, ours):
+    if not probe.tolerance:
+        return real == ours
+    return all(is_close(probe, float(a), float(b)) for a, b in zip(real.split(), ours.split(), strict=True))
 
 
 def difference(probe, real, ours):
@@ -76,12 +91,12 @@ def difference(probe, real, ours):
         (at // SAMPLE_BYTES, real[at : at + SAMPLE_BYTES], ours[at : at + SAMPLE_BYTES])
         for at in range(0, len(real), SAMPLE_BYTES)
     )
-    wrong = [(n, a, b) for n, a, b in pairs if a != b and not (probe.tolerance and is_close(probe, a, b))]
+    wrong = [(n, a, b) for n, a, b in pairs if a != b and not (probe.tolerance and is_close(probe, number(probe, a), number(probe, b)))]
     if not wrong:
         return ""
-    number, *results = wrong[0]
+    first, *results = wrong[0]
     a, b = (" ".join(f"{word:x}" for word in struct.unpack("<4Q", each)) for each in results)
-    return f"{probe.name}: {len(wrong)} differ; sample {number} is {a}, ported {b}"
+    return f"{probe.name}: {len(wrong)} differ; sample {first} is {a}, ported {b}"
 
 
 def build(source, ending, flags):
@@ -112,32 +127,31 @@ def check_family(folder, name, samples):
         build(ported, ".amd", AS_AMD),
         build(ported, ".nvidia", AS_NVIDIA),
     ]
-    differences, digests = [], {}
+    differences, summaries = [], {}
     for probe, a, b, kept in zip(
         PROBES[name], *(results_of(each, samples) for each in programs), strict=True
     ):
         differences += filter(None, [difference(probe, a, b)])
         if kept != a:
             differences.append(f"{probe.name}: the port changes what NVIDIA computes")
-        if probe.runs_on_cpu:
-            digests[probe.name] = digest(a)
-    return differences, digests
+        summaries[probe.name] = summary(probe, a)
+    return differences, summaries
 
 
 def run(folder, samples):
     gpu = subprocess.check_output(["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"], text=True)
-    record = {"gpu": gpu.splitlines()[0], "digests": {}}
+    record = {"gpu": gpu.splitlines()[0], "summaries": {}}
     failures = 0
     with ProcessPoolExecutor() as pool:
         jobs = {name: pool.submit(check_family, folder, name, samples) for name in PROBES}
         for name, job in jobs.items():
             try:
-                differences, digests = job.result()
+                differences, summaries = job.result()
             except (RuntimeError, subprocess.CalledProcessError) as error:
-                differences, digests = [str(error)], {}
+                differences, summaries = [str(error)], {}
             print(f"{name}: {len(PROBES[name])} forms, {len(differences)} differ", *differences, sep="\n  ")
             failures += len(differences)
-            record["digests"].update(digests)
+            record["summaries"].update(summaries)
     total = sum(map(len, PROBES.values()))
     (folder / "recorded.json").write_text(json.dumps(record, indent=0) + "\n")
     print(f"{total} forms, {samples} samples each, on {record['gpu']}: {failures} differ")

@@ -25,15 +25,10 @@ class Probe:
     is_bare: bool = True  # PTX with no asm statement around it
     halves: str = ""  # "f16" or "bf16" if the results are such, as their NaNs must compare equal
     tolerance: float = 0  # of an approximation, relative to the result or to 1
-    needs_warp: bool = False
 
     @property
     def name(self):
         return f"{' '.join(self.code.split())} ({self.operands})"
-
-    @property
-    def runs_on_cpu(self):
-        return not self.needs_warp and not self.tolerance
 
     def statement(self):
         if not self.is_bare:
@@ -384,33 +379,30 @@ def memory():
 
 
 def warps():
-    def across(pattern, operands):
-        return whole(pattern, operands, needs_warp=True)
-
     def with_predicate(text, operands):
-        return Probe(f"{{ .reg .pred p, q; {text} }}", operands, needs_warp=True)
+        return Probe(f"{{ .reg .pred p, q; {text} }}", operands)
 
-    yield from across(
+    yield from whole(
         "mov.u32 %0, %%(laneid|lanemask_eq|lanemask_lt|lanemask_le|lanemask_gt|lanemask_ge|tid.x|ntid.x|"
         "ctaid.x|nctaid.y);",
         "=r",
     )
-    yield from across("(mov.u32 %0, WARP_SZ|bar.warp.sync 0xffffffff; activemask.b32 %0);", "=r")
+    yield from whole("(mov.u32 %0, WARP_SZ|bar.warp.sync 0xffffffff; activemask.b32 %0);", "=r")
     for mode, bounds in product(("idx", "up", "down", "bfly"), ("0", "31", "0x1800", "0x181f", "0x0c0a")):
         yield with_predicate(
             f"shfl.sync.{mode}.b32 %0|p, %2, %3, {bounds}, 0xffffffff; selp.u32 %1, 1, 0, p;", "=r =r r c"
         )
-    yield from across("shfl.sync.bfly.b32 %0, %1, %2, 0x1f, -1;", "=f F u")
+    yield from whole("shfl.sync.bfly.b32 %0, %1, %2, 0x1f, -1;", "=f F u")
     for mode in ("all", "any", "uni"):
         yield with_predicate(
             f"setp.lt.u32 p, %1, 3; vote.sync.{mode}.pred q, !p, -1; selp.u32 %0, 1, 0, q;", "=r c"
         )
     yield with_predicate("setp.lt.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1;", "=r r")
     yield with_predicate("mov.u32 %0, 0; elect.sync %0|p, 0xffffffff; selp.u32 %1, 1, 0, p;", "=r =r")
-    yield from across("match.any.sync.b32 %0, %1, -1;", "=r c")
+    yield from whole("match.any.sync.b32 %0, %1, -1;", "=r c")
     for letter in "uc":
         yield with_predicate("match.all.sync.b32 %0|p, %2, -1; selp.u32 %1, 1, 0, p;", f"=r =r {letter}")
-    yield from across("redux.sync.(add.s32|min.s32|max.u32|and.b32|or.b32|xor.b32) %0, %1, -1;", "=r r")
+    yield from whole("redux.sync.(add.s32|min.s32|max.u32|and.b32|or.b32|xor.b32) %0, %1, -1;", "=r r")
     yield with_predicate("setp.lt.s32 p, %1, 0; bar.sync 0; membar.gl; bar.red.popc.u32 %0, 0, p;", "=r r")
     for how in ("and", "or"):
         yield with_predicate(

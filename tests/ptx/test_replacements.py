@@ -1,27 +1,14 @@
 """Holds what hipls writes for each probe to an NVIDIA GPU's recorded results, and compiles it for AMD."""
 
 import json
-import subprocess
 
 import pytest
-from check_on_gpu import AS_AMD, HARNESS, HERE, RECORDED_SAMPLES, digest, results_of, write_ported
+from check_on_gpu import HARNESS, HERE, RECORDED_SAMPLES, results_of, summaries_agree, summary, write_ported
 from probes import PROBES, source_text
+from runner.run_hip import build, each_width
 from support.cli import port
 from support.hip import hip_errors
 from support.paths import HIPLS
-
-ON_CPU = {
-    name: exact for name, probes in PROBES.items() if (exact := [each for each in probes if each.runs_on_cpu])
-}
-
-
-def run_on_cpu(folder, name):
-    ported = write_ported(HIPLS, folder, name, ON_CPU[name])
-    program = folder / name
-    # Undefined behaviour traps, as AMD's compiler would be free to give other results.
-    flags = ["-std=c++17", "-w", "-ffp-contract=off", "-fsanitize=undefined", "-fsanitize-trap=undefined"]
-    subprocess.run(["clang++-19", "-x", "c++", *flags, *AS_AMD, "-o", program, ported], check=True)
-    return results_of(program, RECORDED_SAMPLES)
 
 
 def test_every_probe_is_replaced(tmp_path):
@@ -39,11 +26,18 @@ def test_no_approximation_is_a_safe_fix(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ON_CPU)
-def test_results_are_the_gpus(name, tmp_path):
-    recorded = json.loads((HERE / "recorded.json").read_text())["digests"]
-    results = zip(ON_CPU[name], run_on_cpu(tmp_path, name), strict=True)
-    assert [probe.name for probe, each in results if digest(each) != recorded.get(probe.name)] == []
+@each_width
+@pytest.mark.parametrize("name", PROBES)
+def test_results_are_the_gpus(name, lanes, tmp_path):
+    recorded = json.loads((HERE / "recorded.json").read_text())["summaries"]
+    program = tmp_path / name
+    build(lanes, program, "-iquote", HARNESS, write_ported(HIPLS, tmp_path, name, PROBES[name]))
+    wrong = [
+        probe.name
+        for probe, results in zip(PROBES[name], results_of(program, RECORDED_SAMPLES), strict=True)
+        if not summaries_agree(probe, recorded[probe.name], summary(probe, results))
+    ]
+    assert wrong == []
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@
     compare.py record FOLDER    builds each NAME.cu with nvcc, runs it, and writes NAME.nvidia
     compare.py check FOLDER     ports each, runs it on the CPU at 32 and 64 lanes, and compares
 
-`record` needs the GPU and nothing of hipls. A program prints numbers, and may use runner/buffer.h.
+`record` needs the GPU and nothing of hipls. A program prints numbers, and may use include/buffer.h.
 """
 
 import math
@@ -27,26 +27,21 @@ def agree(text, expected):
 
 def record(programs, scratch):
     for path in programs:
-        flags = ["-std=c++17", "-arch=native", "-I", HERE / "runner", "-o", scratch / "program"]
+        flags = ["-std=c++17", "-arch=native", "-I", HERE / "include", "-o", scratch / "program"]
         subprocess.run(["nvcc", *flags, path], check=True)
         path.with_suffix(".nvidia").write_bytes(subprocess.check_output([scratch / "program"]))
     return True
 
 
-def check(programs, scratch):
-    from waves.cpu_runner import Runner, TrapError
-    from waves.ports import port_safely, rename_only
+def check(programs, _scratch):
+    from waves.ports import port_safely, run_port, run_renamed
 
-    runner = Runner(scratch)
     holding = 0
     for path in programs:
         expected = path.with_suffix(".nvidia").read_text()
         ported = port_safely(path)
-        results = [agree(runner.hip(ported, lanes), expected) for lanes in (32, 64)]
-        try:
-            renamed = agree(runner.renamed(rename_only(path), 64), expected)
-        except (TrapError, subprocess.CalledProcessError):  # it may write out of bounds
-            renamed = False
+        results = [agree(run_port(ported, lanes), expected) for lanes in (32, 64)]
+        renamed = agree(run_renamed(path), expected)
         words = ["agrees" if result else "DIFFERS" for result in [*results, renamed]]
         print("{}: at 32 {}, at 64 {}; merely renamed, at 64 {}".format(path.stem, *words))
         holding += all(results)

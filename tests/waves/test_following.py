@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from support.cli import write_tree
 from support.lsp_client import Editor
+from waves.ports import run_port
 
 PROGRAMS = Path(__file__).parent / "programs"
 FOLLOW = "Work on whole wavefronts"
@@ -35,13 +36,13 @@ def follow(folder, text, needle):
         ("maskless", "__ballot("),
     ],
 )
-def test_it_computes_the_same_at_both_widths(runner, tmp_path, name, needle):
+def test_it_computes_the_same_at_both_widths(tmp_path, name, needle):
     path = PROGRAMS / f"{name}.cu"
     followed = follow(tmp_path, path.read_text(), needle)
     assert "hipls_" not in followed and "HIPLS_WARP_SIZE" not in followed
-    assert runner.hip(followed, 32) == path.with_suffix(".nvidia").read_text()
+    assert run_port(followed, 32) == path.with_suffix(".nvidia").read_text()
     # That program has one result for each warp, so wider warps give others.
-    assert (runner.hip(followed, 64) == path.with_suffix(".nvidia").read_text()) == (name != "maskless")
+    assert (run_port(followed, 64) == path.with_suffix(".nvidia").read_text()) == (name != "maskless")
 
 
 @pytest.mark.parametrize(

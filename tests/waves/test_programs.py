@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support.cli import WITH_ROCM, check, port
 from support.hip import hip_errors
-from waves.ports import port_safely, rename_only
+from waves.ports import INCLUDE, port_safely, run_port, run_renamed
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.cu"))
 each_program = pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
@@ -13,13 +13,12 @@ each_program = pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.s
 
 @pytest.mark.slow
 @each_program
-def test_port_equals_original_at_both_widths_and_a_rename_does_not(runner, path):
-    original = runner.cuda(path.read_text())
-    assert original == path.with_suffix(".nvidia").read_text()
+def test_port_equals_original_at_both_widths_and_a_rename_does_not(path):
+    original = path.with_suffix(".nvidia").read_text()
     ported = port_safely(path)
-    assert runner.hip(ported, 32) == original
-    assert runner.hip(ported, 64) == original
-    assert runner.renamed(rename_only(path), 64) != original
+    assert run_port(ported, 32) == original
+    assert run_port(ported, 64) == original
+    assert run_renamed(path) != original
 
 
 @each_program
@@ -37,11 +36,11 @@ def test_ports_become_amd_code_in_one_unit(gpu, tmp_path):
     unit.write_text(
         "".join(port_safely(path).replace("int main", f"int main_{path.stem}") for path in PROGRAMS)
     )
-    assert hip_errors(unit, "-I", Path(__file__).parent / "runner", gpu=gpu) == ""
+    assert hip_errors(unit, "-I", INCLUDE, gpu=gpu) == ""
 
 
 @pytest.mark.slow
-def test_a_width_of_64_spans_the_wavefront(runner, tmp_path):
+def test_a_width_of_64_spans_the_wavefront(tmp_path):
     """A framework's warp size is 64 on AMD, and reaches the support functions as a width."""
     path = tmp_path / "wide.cu"
     path.write_text("""#include <buffer.h>
@@ -56,4 +55,4 @@ int main() { Buffer<int> out(64); reach<<<1, 64>>>(out, 64); out.print(); }
         40 + 100 * (i ^ 32) + 10000 * (i - 33 if i >= 33 else i) + 1000000 * (i + 33 if i < 31 else i)
         for i in range(64)
     ]
-    assert [int(word) for word in runner.hip(port_safely(path), 64).split()] == expected
+    assert [int(word) for word in run_port(port_safely(path), 64).split()] == expected

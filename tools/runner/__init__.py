@@ -1,0 +1,1 @@
+"""Builds a HIP program for the CPU and runs it. See docs/dev/runner.md."""
