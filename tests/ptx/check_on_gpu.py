@@ -91,7 +91,11 @@ def difference(probe, real, ours):
         (at // SAMPLE_BYTES, real[at : at + SAMPLE_BYTES], ours[at : at + SAMPLE_BYTES])
         for at in range(0, len(real), SAMPLE_BYTES)
     )
-    wrong = [(n, a, b) for n, a, b in pairs if a != b and not (probe.tolerance and is_close(probe, number(probe, a), number(probe, b)))]
+    wrong = [
+        (n, a, b)
+        for n, a, b in pairs
+        if a != b and not (probe.tolerance and is_close(probe, number(probe, a), number(probe, b)))
+    ]
     if not wrong:
         return ""
     first, *results = wrong[0]

@@ -8,13 +8,8 @@ from runner.run_hip import build
 
 pytestmark = pytest.mark.slow
 PROGRAMS = Path(__file__).parent / "programs"
-PRINTED = {
-    "printing": "".join(
-        f"{-i}  1.50 a text that fills more than one packet of seven words, which is 56 bytes x 10000000000   7% "
-        f"{last}\n"
-        for i, last in enumerate(["", "one"])
-    )
-}
+LONG = "a text that fills more than one packet of seven words, which is 56 bytes"
+PRINTED = {"printing": f"0  1.50 {LONG} x 10000000000   7% \n-1  1.50 {LONG} x 10000000000   7% one\n"}
 
 
 @pytest.mark.parametrize(

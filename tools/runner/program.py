@@ -41,7 +41,7 @@ class Program:
         images = self._device_images(scratch)
         objects = [self._host_object(source, images.get(source), scratch) for source in self.sources]
         objects.append(self._settings_object(objects, library, scratch))
-        linking = ["-fuse-ld=lld", "-pthread", library, f"-Wl,-rpath,{library.parent}"]
+        linking = ["-fuse-ld=lld", "-pthread", str(library), f"-Wl,-rpath,{library.parent}"]
         # ROCm's own libraries hold code for real GPUs.
         others = [flag for flag in self.linker_flags if not ROCM_NAME.fullmatch(flag.removeprefix("-l"))]
         self.toolchain.run("clang++", *objects, *linking, *others, "-o", output)
@@ -65,7 +65,9 @@ class Program:
         device = ["--cuda-device-only", "--no-gpu-bundle-output", "-o", "-"]
         if "-fgpu-rdc" not in self.compiler_flags or not sources:
             return {
-                source: self._image(self._compile(source, *device, "-S", "-mllvm", LAST_STOP), scratch / str(i))
+                source: self._image(
+                    self._compile(source, *device, "-S", "-mllvm", LAST_STOP), scratch / str(i)
+                )
                 for i, source in enumerate(sources)
             }
         parts = [scratch / f"{i}.bc" for i in range(len(sources))]
