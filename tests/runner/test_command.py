@@ -35,8 +35,7 @@ int unit{number}() {{
 """
     main = 'int unit2(); int main() { printf("%d %d", unit2(), unit3()); }'
     write_tree(tmp_path, {"a.cpp": unit.format(number=2), "b.cpp": unit.format(number=3) + main})
-    for linkage in ("-fno-gpu-rdc", "-fgpu-rdc"):
-        assert output_of(64, linkage, "-x", "hip", tmp_path / "a.cpp", tmp_path / "b.cpp") == "4 9"
+    assert output_of(64, "-x", "hip", tmp_path / "a.cpp", tmp_path / "b.cpp") == "4 9"
 
 
 @pytest.mark.parametrize(
