@@ -1,7 +1,9 @@
 """The command line of tools/run-hip."""
 
+import subprocess
+
 import pytest
-from runner.run_hip import HANG, LACK, NO_BUILD, output_of, run_hip
+from runner.run_hip import HANG, LACK, NO_BUILD, build, output_of, run_hip
 from support.cli import write_tree
 
 pytestmark = pytest.mark.slow
@@ -36,6 +38,27 @@ int unit{number}() {{
     main = 'int unit2(); int main() { printf("%d %d", unit2(), unit3()); }'
     write_tree(tmp_path, {"a.cpp": unit.format(number=2), "b.cpp": unit.format(number=3) + main})
     assert output_of(64, "-x", "hip", tmp_path / "a.cpp", tmp_path / "b.cpp") == "4 9"
+
+
+def test_a_preloaded_hook_sees_the_programs_calls_only(tmp_path, monkeypatch):
+    files = {
+        "main.c": """#include <hip/hip_runtime_api.h>
+int main(void) { void *p; size_t pitch; return hipMalloc(&p, 7) || hipMallocPitch(&p, &pitch, 8, 8); }
+""",
+        "hook.c": """#include <dlfcn.h>
+#include <stdio.h>
+int hipMalloc(void **p, size_t size) {
+  printf("%zu ", size);
+  return ((int (*)(void **, size_t))dlsym(RTLD_NEXT, "hipMalloc"))(p, size);
+}
+""",
+    }
+    write_tree(tmp_path, files)
+    run = build(64, tmp_path / "main", tmp_path / "main.c")
+    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "hook.c"], cwd=tmp_path, check=True)
+    monkeypatch.setenv("LD_PRELOAD", str(tmp_path / "a.out"))
+    done = run()
+    assert (done.returncode, done.stdout) == (0, "7 ")
 
 
 @pytest.mark.parametrize(
