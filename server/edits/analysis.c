@@ -21,10 +21,21 @@ void sort_findings(Arena *arena, FindingVec *findings) {
   VEC_SORT(findings, compare_findings);
 }
 
+/* A rule has only named the error, and one of `more` fixes it. */
+static bool is_superseded(const Finding *finding, const FindingVec *more) {
+  if (finding->fixes.len || finding->severity != SEVERITY_ERROR) return false;
+  VEC_EACH (Finding *const, other, more)
+    if ((*other)->rule == finding->rule && (*other)->fixes.len &&
+        range_contains(finding->range, (*other)->range))
+      return true;
+  return false;
+}
+
 const Analysis *analysis_with(Arena *arena, const Analysis *self, const FindingVec *more) {
   if (more->len == 0) return self;
   FindingVec all = {0};
-  VEC_EACH (Finding *const, finding, &self->findings) VEC_PUSH(arena, &all, *finding);
+  VEC_EACH (Finding *const, finding, &self->findings)
+    if (!is_superseded(*finding, more)) VEC_PUSH(arena, &all, *finding);
   VEC_EACH (Finding *const, finding, more) VEC_PUSH(arena, &all, *finding);
   VEC_SORT(&all, compare_findings);
   Analysis *merged = ARENA_NEW(arena, Analysis);

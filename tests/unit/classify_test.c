@@ -31,7 +31,7 @@ TEST(notes_tell_a_use_from_a_declaration) {
   CHECK_INT(classify_message(STR("in implicit constructor for 'A' first required here")).kind,
             MESSAGE_REQUIRED_HERE);
   CHECK_INT(classify_message(STR("previous definition is here")).kind, MESSAGE_PREVIOUS);
-  CHECK_INT(classify_message(STR("'f' declared here")).kind, MESSAGE_OTHER);
+  CHECK_INT(classify_message(STR("'f' declared here")).kind, MESSAGE_DECLARED_HERE);
 }
 
 TEST(a_conversion_has_its_source_first_however_it_is_worded) {
@@ -51,4 +51,25 @@ TEST(a_conversion_has_its_source_first_however_it_is_worded) {
     CHECK_STR(message.types[1].canonical, "P *");
     CHECK_INT(message.argument, message.kind == MESSAGE_CANDIDATE ? 12 : 0);
   }
+}
+
+TEST(narrowing_gives_its_target) {
+  Classification message = classify_message(
+      STR("non-constant-expression cannot be narrowed from type 'size_t' (aka 'unsigned long') to "
+          "'Count' (aka 'unsigned short') in initializer list"));
+  CHECK_INT(message.kind, MESSAGE_NARROWING);
+  CHECK_STR(message.types[0].written, "Count");
+  CHECK_STR(message.types[0].canonical, "unsigned short");
+}
+
+TEST(a_candidate_says_why_it_is_rejected) {
+  Classification side = classify_message(
+      STR("candidate function not viable: call to __device__ function from __host__ function"));
+  CHECK(side.kind == MESSAGE_CANDIDATE && side.rejection == REJECTED_DEVICE_ONLY);
+
+  Classification index = classify_message(
+      STR("candidate function not viable: no known conversion from 'const "
+          "__hip_builtin_blockDim_t' to 'uint3' for 1st argument"));
+  CHECK_INT(index.rejection, REJECTED_OTHERWISE);
+  CHECK_STR(index.builtin_index, "blockDim");
 }

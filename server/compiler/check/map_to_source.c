@@ -344,7 +344,7 @@ static bool keeps_warning(const ErrorMapper *self, CompilerError *error) {
 static CompilerErrorId id_of(const ErrorMapper *self, const CompilerError *error) {
   Arena *arena = self->unit->arena;
   const CompilerMessage *message = &error->diagnostic->message;
-  SourceToken spelled = error_token(error);
+  SourceToken spelled = error->is_repaired_per_use ? (SourceToken){0} : error_token(error);
   Str place = spelled.id ? str_format(arena, "%s:%u", spelled.file->path.ptr,
                                       spelled.source->tokens[spelled.id].start)
                          : str_format(arena, "%s:%u", error->ported_file->path.ptr,

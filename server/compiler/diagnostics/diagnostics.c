@@ -37,6 +37,7 @@ static Diagnostic read_diagnostic(Arena *arena, const json_t *value) {
   Diagnostic self = {read_compiler_message(arena, value),
                      json_is_true(json_object_get(value, "isError")),
                      text_at(arena, value, "option")};
+  self.declared_type = text_at(arena, value, "declaredType");
   const json_t *item;
   EACH_ITEM (item, value, "ranges") VEC_PUSH(arena, &self.ranges, source_place_read(arena, item));
   EACH_ITEM (item, value, "notes") VEC_PUSH(arena, &self.notes, read_compiler_message(arena, item));

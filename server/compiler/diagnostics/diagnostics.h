@@ -36,6 +36,7 @@ typedef struct {
   Str option; /* "-Wshorten-64-to-32" */
   VEC(SourcePlace) ranges;
   VEC(CompilerMessage) notes;
+  Str declared_type; /* of MESSAGE_EXPLICIT_CONSTRUCTOR: the variable's canonical type, if known */
 } Diagnostic;
 
 typedef struct {

@@ -17,6 +17,7 @@ typedef struct {
   bool is_on_include;            /* it is on the #include that leads there */
   bool has_project_note;         /* one of Clang's notes points into the project */
   bool hides_later_errors;       /* the errors after it only follow from it */
+  bool is_repaired_per_use;      /* it is in a macro, and each use needs a repair of its own */
 } CompilerError;
 
 static inline const Classification *compiler_error_class(const CompilerError *self) {

@@ -7,6 +7,6 @@
  * fixes. */
 typedef bool Repair(CompilerError *self);
 
-Repair repair_missing_header, repair_include_cycle, repair_macro_clash, repair_shadowed_header,
-    repair_void_pointer, repair_old_template, repair_merged_names, repair_undeclared_name,
-    repair_toolkit_header;
+Repair repair_language, repair_missing_header, repair_include_cycle, repair_macro_clash,
+    repair_shadowed_header, repair_void_pointer, repair_old_template, repair_merged_names,
+    repair_undeclared_name, repair_toolkit_header;

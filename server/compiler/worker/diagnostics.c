@@ -53,6 +53,17 @@ static void put_notes(Arena *arena, const Unit *unit, JsonWriter *out, CXDiagnos
   end_array(out);
 }
 
+/* For the one error that names no type although its repair needs one. */
+static void put_declared_type(Arena *arena, const Unit *unit, JsonWriter *out,
+                              CXDiagnostic diagnostic) {
+  Str message = take_string(arena, clang.getDiagnosticSpelling(diagnostic));
+  if (classify_message(message).kind != MESSAGE_EXPLICIT_CONSTRUCTOR) return;
+  CXCursor cursor = clang.getCursor(unit->parsed, clang.getDiagnosticLocation(diagnostic));
+  if (!clang.isDeclaration(clang.getCursorKind(cursor))) return;
+  CXType type = clang.getCanonicalType(clang.getCursorType(cursor));
+  put_string(out, "declaredType", take_string(arena, clang.getTypeSpelling(type)));
+}
+
 static void put_diagnostic(Arena *arena, const Unit *unit, JsonWriter *out,
                            CXDiagnostic diagnostic) {
   bool is_error = clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
@@ -69,6 +80,7 @@ static void put_diagnostic(Arena *arena, const Unit *unit, JsonWriter *out,
   }
   end_array(out);
   put_notes(arena, unit, out, diagnostic);
+  put_declared_type(arena, unit, out, diagnostic);
   end_object(out);
 }
 
