@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-RULES = DOCS.parent / "server/rules"
+SERVER = DOCS.parent / "server"
 # The topic of a rule is the folder of its page.
 TOPICS = {
     "names": "Names",
@@ -40,8 +40,9 @@ def cell(text: str) -> str:
 
 def rules() -> str:
     topics: dict[str, list[Path]] = {folder: [] for folder in TOPICS}
-    for page in sorted(RULES.rglob("*.md"), key=lambda page: page.stem):
-        folder = page.parent.relative_to(RULES)
+    for page in sorted(SERVER.rglob("*.md"), key=lambda page: page.stem):
+        is_rule = page.is_relative_to(SERVER / "rules")
+        folder = page.parent.relative_to(SERVER / "rules") if is_rule else Path("notices/compiler")
         topics[str(folder) if str(folder) in TOPICS else folder.parts[0]].append(page)
     sections = ["\n", *(f"- [{title}](#{title.lower().replace(' ', '-')})\n" for title in TOPICS.values())]
     for name, title in TOPICS.items():

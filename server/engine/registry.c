@@ -23,7 +23,6 @@
   X(case_label)                                                                                    \
   X(enumerator_number)                                                                             \
   X(device_intrinsic)                                                                              \
-  X(missing_overload)                                                                              \
   X(duplicate_overload)                                                                            \
   X(min_max)                                                                                       \
   X(host_math)                                                                                     \
@@ -34,16 +33,13 @@
   X(compute_capability)                                                                            \
   X(dynamic_parallelism)                                                                           \
   X(shared_memory)                                                                                 \
-  X(texture_handle)                                                                                \
   X(texture_use)                                                                                   \
   X(npp_definitions)                                                                               \
   X(device_std)                                                                                    \
-  X(char_vector)                                                                                   \
   X(nvidia_library)                                                                                \
   X(elaborated_type)                                                                               \
   X(vector_operator)                                                                               \
   X(vector_type)                                                                                   \
-  X(device_pointer)                                                                                \
   X(last_error)                                                                                    \
   X(strict_clang)                                                                                  \
   X(implied_include)                                                                               \
@@ -87,6 +83,11 @@
   X(void_pointer)                                                                                  \
   X(old_template)                                                                                  \
   X(merged_names)                                                                                  \
+  X(missing_overload)                                                                              \
+  X(char_vector)                                                                                   \
+  X(device_pointer)                                                                                \
+  X(texture_handle)                                                                                \
+  X(fft_handle)                                                                                    \
   X(narrowed_mask)                                                                                 \
   X(own_name)                                                                                      \
   X(compile_flags)                                                                                 \

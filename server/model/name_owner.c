@@ -69,6 +69,11 @@ static bool is_renamed(const FileModel *file, TokenId name) {
   return row && row_renames(row);
 }
 
+static bool row_is_namespace(const FileModel *file, TokenId name) {
+  const Mapping *row = parsed_file_row(&file->parsed, name);
+  return row && row->kind == MAPPING_NAMESPACE;
+}
+
 /* Whether `use` is in the namespace or class `scope`, or in a method of it. */
 static bool is_in_scope(const Source *source, TokenId use, Str scope) {
   for (uint32_t at = source_scope_of(source, use); at; at = source->scopes.items[at].parent)
@@ -113,6 +118,10 @@ static bool owns_at_file_scope(FileModel *file, const Visible *seen, TokenId use
   const Declared *declared = seen->declared;
   if (declared->is_redeclaration) return false;
   if (declared->declares == DECLARES_NAMESPACE) return !is_renamed(file, use);
+  /* `namespace cub = hipcub;` is the project's own way to build on AMD. */
+  if (declared->declares == DECLARES_ALIAS && row_is_namespace(file, use) &&
+      (str_starts_with(declared->value, STR("::hip")) || looks_like_hip(declared->value)))
+    return true;
   /* A loader's pointer to the function replaces nothing. */
   const Mapping *row = parsed_file_row(&file->parsed, use);
   if (declared->declares == DECLARES_VARIABLE && row && row->kind == MAPPING_FUNCTION &&
@@ -175,6 +184,10 @@ bool is_own_name(FileModel *file, TokenId name) {
     bool is_this = seen->is_here && declared->token == name;
     if (declared->scope.len == 0 && !declared->is_member) {
       if (is_this && declared->declares == DECLARES_MACRO && defines_shim(file, name)) return true;
+      /* Renamed, a typedef or wrapper that gives AMD a CUDA name would redefine HIP's. */
+      if (is_this && declared->declares != DECLARES_NAMESPACE &&
+          vendor_branch_of(&file->parsed, name)->is_for_amd)
+        return true;
       if (owns_at_file_scope(file, seen, name)) return true;
     } else if (is_this) {
       return true;

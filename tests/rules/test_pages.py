@@ -16,7 +16,7 @@ PAGES = {code: dict(EXAMPLE.findall(run_hipls("explain", code).stdout.decode()))
 
 
 def test_each_rule_has_one_page_and_explain_prints_it():
-    files = list(ROOT.glob("server/rules/**/*.md"))
+    files = list(ROOT.glob("server/**/*.md"))
     assert sorted(file.stem for file in files) == sorted(CODES)
     for file in files:
         assert run_hipls("explain", file.stem).stdout.decode() == file.read_text()
@@ -24,7 +24,7 @@ def test_each_rule_has_one_page_and_explain_prints_it():
 
 def test_pages_have_the_same_sections():
     order = ["Why it matters", "Example", "The fix"]
-    for file in ROOT.glob("server/rules/**/*.md"):
+    for file in ROOT.glob("server/**/*.md"):
         sections = re.findall(r"^## (.*)", file.read_text(), re.M)
         assert sections == [section for section in order if section in sections], file
         assert ("Example" in sections) == bool(re.search(r"^(Before|Reported):$", file.read_text(), re.M)), (

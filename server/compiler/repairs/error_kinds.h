@@ -10,3 +10,6 @@ typedef bool Repair(CompilerError *self);
 Repair repair_language, repair_missing_header, repair_include_cycle, repair_macro_clash,
     repair_shadowed_header, repair_void_pointer, repair_old_template, repair_merged_names,
     repair_undeclared_name, repair_toolkit_header;
+
+/* Tries each repair of library/. */
+Repair repair_library_use;

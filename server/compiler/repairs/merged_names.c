@@ -1,6 +1,7 @@
 /* Two overloads or `case` labels that the port makes equal, as HIP has one API for CUDA's two. */
 #include "compiler/repairs/error_kinds.h"
 #include "rules/context.h"
+#include "rules/names/merged_overload.h"
 
 /* The first CUDA name in `span` that the port renames, other than `except`, which may be NULL. */
 static const Mapping *renamed_in(const PortedFile *ported_file, Span span, const Mapping *except) {
@@ -44,6 +45,7 @@ bool repair_merged_names(CompilerError *self) {
   TokenId token = compiler_error_token(self);
   if (!token || !find_label_or_function(source, token, is_label, &head, &whole)) return false;
   const Mapping *name = renamed_in(self->ported_file, head, NULL), *other_name = NULL;
+  Overload earlier = {0};
   VEC_EACH (const CompilerMessage, note, &self->diagnostic->notes) {
     const SourceFile *file = unit_files_find(self->unit, note->place.file);
     if (!name || !file || note->classification.kind != MESSAGE_PREVIOUS) continue;
@@ -51,10 +53,20 @@ bool repair_merged_names(CompilerError *self) {
     TokenId other_token = source_token_at(
         other, ported_file_token_at(file->ported_file, note->place.range.start).start);
     if (other_token &&
-        find_label_or_function(other, other_token, is_label, &other_head, &other_whole))
+        find_label_or_function(other, other_token, is_label, &other_head, &other_whole)) {
       other_name = renamed_in(file->ported_file, other_head, name);
+      earlier = (Overload){other, source_function_of(other, other_token)};
+    }
   }
   if (!other_name) return false;
+  if (!is_label && !overloads_do_one_job(arena, self->ported_file->analysis->options, earlier,
+                                         (Overload){source, source_function_of(source, token)})) {
+    compiler_error_explain(self, "merged-names",
+                           "%.*s and %.*s become one type in HIP. The bodies of the two overloads "
+                           "differ, so give this one another name.",
+                           STR_ARG(other_name->cuda), STR_ARG(name->cuda));
+    return true;
+  }
 
   Range range = span_range(source, whole);
   if (!token_in_directive(source, token) && !source_crosses_branches(source, range))

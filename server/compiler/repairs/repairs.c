@@ -6,9 +6,9 @@
 
 /* The first that knows the error has it, so a cause comes before those that it can imitate. */
 static Repair *const REPAIRS[] = {
-    repair_missing_header,  repair_include_cycle,  repair_macro_clash,  repair_shadowed_header,
-    repair_language,        repair_void_pointer,   repair_old_template, repair_merged_names,
-    repair_undeclared_name, repair_toolkit_header,
+    repair_missing_header, repair_include_cycle,   repair_macro_clash,    repair_shadowed_header,
+    repair_language,       repair_void_pointer,    repair_old_template,   repair_merged_names,
+    repair_library_use,    repair_undeclared_name, repair_toolkit_header,
 };
 
 void compiler_error_repair(CompilerError *self) {

@@ -1,6 +1,31 @@
 /* A name that nothing declares: one of CUDA's that the port missed, or a macro of the build's. */
 #include "compiler/repairs/error_kinds.h"
+#include "compiler/repairs/error_site.h"
 #include "rules/context.h"
+
+/* A branch for NVIDIA is compiled when the flags lack the project's switch, and must stay CUDA. */
+static bool can_rename(const CompilerError *self, SourceToken use, const Mapping *row) {
+  if (!use.id || !str_eq(token_text(use.source, use.id), row->cuda)) return false;
+  const Options *options = use.file->analysis->options;
+  const VendorBranch *branches = vendor_branches_find(self->unit->arena, use.source, options);
+  return row->fit == FIT_EXACT && mapping_availability(row, options->rocm) == AVAILABLE &&
+         compiler_error_class(self)->kind == MESSAGE_UNDECLARED &&
+         !branches[source_branch_at(use.source, use.source->tokens[use.id].start)].is_for_nvidia;
+}
+
+static void repair_cuda_name(CompilerError *self, const Mapping *row) {
+  SourceToken use = error_token(self);
+  if (!can_rename(self, use, row)) {
+    compiler_error_explain(
+        self, "hip-compile",
+        "The port does not rename this use of a CUDA name. Change it to %.*s by hand.",
+        STR_ARG(row->hip));
+    return;
+  }
+  offer_repair(self, FIX_SAFE, str_concat(self->unit->arena, STR("Replace with "), row->hip));
+  repair_replace(self, use.file, token_range(use.source, use.id), row->hip);
+  compiler_error_explain(self, "cuda-api", "It is %.*s in HIP.", STR_ARG(row->hip));
+}
 
 bool repair_undeclared_name(CompilerError *self) {
   const UnitFiles *unit = self->unit;
@@ -10,10 +35,7 @@ bool repair_undeclared_name(CompilerError *self) {
   Mapping row;
   if (mapping_find(self->ported_file->analysis->options->mappings, name, &row) &&
       row_renames(&row)) {
-    compiler_error_explain(
-        self, "hip-compile",
-        "The port does not rename this use of a CUDA name. Change it to %.*s by hand.",
-        STR_ARG(row.hip));
+    repair_cuda_name(self, &row);
     return true;
   }
   if (!is_all_capitals(name) || macro_definer(unit, name) || looks_like_hip(name)) return false;

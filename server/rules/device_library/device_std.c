@@ -1,4 +1,4 @@
-#include "rules/context.h"
+#include "rules/device_library/thrust_tuple.h"
 
 /* Their contents are types and constexpr functions, which Clang lets device code use. */
 #define PORTABLE_HEADERS                                                                           \
@@ -33,6 +33,7 @@ static void check_includes(RuleContext *cx, uint32_t group) {
         !str_in(str_skip(name, folder.len), PORTABLE_HEADERS))
       continue;
     TokenId header = include_directive(cx->file, i)->operands.first;
+    if (is_claimed(cx, header)) continue;
     uint32_t start = token_range(cx->source, header).start + 1;
     fix_replace(cx->arena, report_use(cx, span_of(header), group),
                 (Range){start, start + (uint32_t)folder.len}, STR(""));
@@ -60,12 +61,13 @@ static void check_namespace_macros(RuleContext *cx, uint32_t group) {
 
 static void check(RuleContext *cx) {
   const Source *source = cx->source;
+  check_thrust_tuples(cx);
   if (!targets_before(cx->file, VERSION(7, 0))) return;
   uint32_t group = new_group(cx);
   check_includes(cx, group);
   EACH_USE (use, source, STR("cuda")) {
     TokenId member = token_after(source, match_sequence(source, use, "cuda :: std ::"));
-    if (!token_is_identifier(source, member) || qualifier_of(source, use) ||
+    if (!token_is_identifier(source, member) || qualifier_of(source, use) || is_claimed(cx, use) ||
         needs_own_library(token_text(source, member)))
       continue;
     Span name = {use, member + 1};

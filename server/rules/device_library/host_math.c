@@ -37,16 +37,10 @@ static bool is_host_call(RuleContext *cx, TokenId use) {
 }
 
 static void check_device_only(RuleContext *cx, const DeviceOnlyMathRow *row) {
-  EACH_USE (use, cx->source, row->name) {
-    if (!is_host_call(cx, use)) continue;
-    if (row->replacement)
+  EACH_USE (use, cx->source, row->name)
+    if (is_host_call(cx, use))
       replace_call(cx, use, (ReplacementCall){row->replacement, row->support},
                    "works only in device code in HIP");
-    else if (!in_device_code(cx->file, use))
-      report(cx, SEVERITY_ERROR, token_range(cx->source, use),
-             "%s works only in device code in HIP. On the host, use a library such as Boost.Math",
-             row->name.ptr);
-  }
 }
 
 static void check_header(RuleContext *cx) {

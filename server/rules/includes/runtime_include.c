@@ -32,6 +32,19 @@ static void add_device_need(const RuleContext *cx, Need *need, TokenId token) {
   need->needs_device_part = true;
 }
 
+/* As in `typedef struct CUstream_st *cudaStream_t;`, by which a header does without the toolkit. */
+static bool is_declared_by_hand(RuleContext *cx, const CudaName *name) {
+  const Source *source = cx->source;
+  if (name->row->kind != MAPPING_TYPE) return false;
+  if (str_starts_with(name->row->hip, STR("ihip")) &&
+      follows_keyword(source, name->token, KW_RECORD))
+    return true;
+  VisibleVec declarations = lookup_declared(cx->file, name->row->cuda);
+  VEC_EACH (const Visible, seen, &declarations)
+    if (seen->declared->is_redeclaration) return true;
+  return false;
+}
+
 static Need find_need(RuleContext *cx) {
   const Source *source = cx->source;
   Need need = {0};
@@ -45,7 +58,8 @@ static Need find_need(RuleContext *cx) {
     const VendorBranch *vendor_branch = vendor_branch_of(&cx->file->parsed, name->token);
     bool in_macro = token_in_directive(source, name->token);
     if (vendor_branch->is_disabled ||
-        (cx->file->kind != FILE_DEVICE_UNIT && (in_macro || !row_renames(name->row))))
+        (cx->file->kind != FILE_DEVICE_UNIT &&
+         (in_macro || !row_renames(name->row) || is_declared_by_hand(cx, name))))
       continue;
     if (!counts_on_includer(cx, vendor_branch)) add_need(&need, token_range(source, name->token));
   }

@@ -1,4 +1,53 @@
+#include "rules/names/merged_overload.h"
+
 #include "rules/context.h"
+
+static Str ported_word(Arena *arena, const Options *options, const Source *source, TokenId id) {
+  Str text = token_text(source, id);
+  const Mapping *row = token_is_identifier(source, id) ? find_row(arena, options, text) : NULL;
+  return row && row_renames(row) ? row->hip : text;
+}
+
+static bool takes_status(Arena *arena, const Options *options, Overload overload) {
+  static const Str ENDINGS[] = {STR_INIT("Error_t"), STR_INIT("Status_t"), STR_INIT("Result"),
+                                STR_INIT("Result_t")};
+  Span parameters = span_inside(overload.source, overload.function->parameters);
+  for (TokenId id = parameters.first; id < parameters.end; id++) {
+    Str word = ported_word(arena, options, overload.source, id);
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+      if (looks_like_hip(word) && str_ends_with(word, ENDINGS[i])) return true;
+  }
+  return false;
+}
+
+/* Which parameter the name is, from 1; else 0. */
+static unsigned parameter_number(Overload overload, TokenId name) {
+  const Source *source = overload.source;
+  Span parameters = span_inside(source, overload.function->parameters);
+  unsigned number = 1;
+  for (TokenId id = parameters.first; id < parameters.end && token_is_identifier(source, name);
+       id++) {
+    number += token_kind(source, id) == TOK_COMMA;
+    if (source->tokens[id].symbol == source->tokens[name].symbol && declares_local(source, id))
+      return number;
+  }
+  return 0;
+}
+
+bool overloads_do_one_job(Arena *arena, const Options *options, Overload a, Overload b) {
+  if (takes_status(arena, options, a) && takes_status(arena, options, b)) return true;
+  TokenId left = a.function->body, right = b.function->body;
+  if (!left || !right || a.function->tokens.end - left != b.function->tokens.end - right)
+    return false;
+  for (; left < a.function->tokens.end; left++, right++) {
+    unsigned parameter = parameter_number(a, left);
+    if (parameter != parameter_number(b, right) ||
+        (!parameter && !str_eq(ported_word(arena, options, a.source, left),
+                               ported_word(arena, options, b.source, right))))
+      return false;
+  }
+  return true;
+}
 
 /* The name, any template arguments and the parameters' types, as they will read in HIP. */
 static Str ported_signature(RuleContext *cx, const Function *function, bool *has_renamed_type) {
@@ -66,12 +115,17 @@ static void check(RuleContext *cx) {
     if (!earlier || !has_renamed_type || !names_other_types(cx, earlier, function) ||
         are_alternatives(source, earlier, function))
       continue;
+    bool is_one_job = overloads_do_one_job(cx->arena, cx->options, (Overload){source, earlier},
+                                           (Overload){source, function});
     Finding *finding =
         report(cx, SEVERITY_ERROR, token_range(source, function->name),
                "The parameter types of this overload and an earlier one are the same in HIP, so "
-               "this is a redefinition. Keep only one of them for AMD");
+               "this is a redefinition. %s",
+               is_one_job ? "Keep only one of them for AMD"
+                          : "Their bodies differ, so give this one another name");
     add_related(cx, finding, token_range(source, earlier->name), STR("The earlier overload"));
-    if (!can_keep_for_nvidia(source, function->tokens)) continue;
+    if (!is_one_job) claim_span(cx, function->tokens); /* so that the finding outlasts the port */
+    if (!is_one_job || !can_keep_for_nvidia(source, function->tokens)) continue;
     Fix *fix = add_review_fix(
         cx, finding, STR("Keep this overload for NVIDIA"),
         STR("on AMD the earlier overload is called instead: check that it does the same"));

@@ -20,12 +20,15 @@ typedef struct {
 
 typedef VEC(Part) PartVec;
 
-static void add_parts(RuleContext *cx, PartVec *parts, const Source *source, Span span) {
+/* False if the name ends inside `span`, as when that is a whole call. */
+static bool add_parts(RuleContext *cx, PartVec *parts, const Source *source, Span span) {
   const Directive *macro = source_directive_of(source, span.first);
-  for (TokenId at = span.first; at < span.end; at++)
-    if (token_kind(source, at) != TOK_PASTE)
-      VEC_PUSH(cx->arena, parts,
-               (Part){token_text(source, at), macro_parameter_index(source, macro, at)});
+  for (TokenId at = span.first; at < span.end; at += 2) {
+    VEC_PUSH(cx->arena, parts,
+             (Part){token_text(source, at), macro_parameter_index(source, macro, at)});
+    if (at + 1 < span.end && token_kind(source, at + 1) != TOK_PASTE) return false;
+  }
+  return true;
 }
 
 /* This file, and every other that may use the macro. */
@@ -49,11 +52,11 @@ static void expand_use(Expansions *self, const Source *source, TokenId use, cons
   Call call = call_at(cx->arena, source, use);
   PartVec filled = {0};
   VEC_EACH (const Part, part, parts) {
-    if (part->parameter < 0)
+    if (part->parameter < 0) {
       VEC_PUSH(cx->arena, &filled, *part);
-    else if ((size_t)part->parameter < call.arguments.len)
-      add_parts(cx, &filled, source, call.arguments.items[part->parameter]);
-    else if (!call.open) {
+    } else if ((size_t)part->parameter < call.arguments.len) {
+      if (!add_parts(cx, &filled, source, call.arguments.items[part->parameter])) break;
+    } else if (!call.open) {
       self->is_complete = false;
       return;
     }

@@ -3,7 +3,15 @@
 #include <hip/hip_runtime.h>
 template <class Pair> __device__ inline Pair hipls_hmax2(Pair a, Pair b) { return Pair(__hmax(a.x, b.x), __hmax(a.y, b.y)); }
 template <class Pair> __device__ inline Pair hipls_hmin2(Pair a, Pair b) { return Pair(__hmin(a.x, b.x), __hmin(a.y, b.y)); }
-template <class Half> __device__ inline Half hipls_htanh(Half a) { return Half(tanhf((float)a)); }
+struct __half;
+template <class Half, int = 1 / !__is_same(Half, __half)>
+__device__ inline Half hipls_htanh(Half a) { return Half(tanhf((float)a)); }
+// PyTorch builds with __HIP_NO_HALF_CONVERSIONS__, which leaves a __half no casts.
+template <class Half, long = 1 / __is_same(Half, __half)> __device__ inline Half hipls_htanh(Half a) {
+  _Float16 result = (_Float16)tanhf(__half2float(a));
+  __builtin_memcpy((void *)&a, &result, sizeof result);
+  return a;
+}
 template <class Pair> __device__ inline Pair hipls_h2tanh(Pair a) { return Pair(hipls_htanh(a.x), hipls_htanh(a.y)); }
 #elif defined(__CUDACC__)
 #define hipls_hmax2 __hmax2

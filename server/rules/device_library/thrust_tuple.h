@@ -1,0 +1,7 @@
+/* cuda::std::tuple in a file with zip iterators. It is a part of the rule device-std. */
+#pragma once
+
+#include "rules/context.h"
+
+/* Claims the names that it replaces. */
+void check_thrust_tuples(RuleContext *cx);
