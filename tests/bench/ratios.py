@@ -152,7 +152,13 @@ def measure_growth(_folder, scratch):
         )
 
 
-ROWS = {"port": measure_port, "check": measure_check, "editor": measure_editor, "growth": measure_growth, "checked": checked_port.measure}
+ROWS = {
+    "port": measure_port,
+    "check": measure_check,
+    "editor": measure_editor,
+    "growth": measure_growth,
+    "checked": checked_port.measure,
+}
 
 
 def main():

@@ -11,5 +11,6 @@
  */
 void find_prefix(UnitInput *input, const UnitFiles *unit);
 
-/* Whether a parse for a GPU could meet an error that even the layer of HIP's wrapper header would drop. */
+/* Whether a parse for a GPU could meet an error that even the layer of HIP's wrapper header would
+ * drop. */
 bool needs_plain_parse(const UnitInput *input);

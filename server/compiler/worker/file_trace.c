@@ -1,3 +1,6 @@
+/* It would give the C library's open() an inline body, beside the one below. */
+#undef _FORTIFY_SOURCE
+
 #include "compiler/worker/file_trace.h"
 
 #include "compiler/pool/dependencies.h"

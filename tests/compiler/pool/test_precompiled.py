@@ -88,12 +88,18 @@ HOST_CASES = {
 # Clang holds these errors back until a kernel uses the function.
 GPU_CASES = {
     "a function for both sides": (
-        {"a.cu": RUNTIME + CALLS_F, "a.h": HOST_ONLY + "__host__ __device__ inline int f() { return host_only(); }\n"},
+        {"a.cu": RUNTIME + CALLS_F,
+         "a.h": HOST_ONLY + "__host__ __device__ inline int f() { return host_only(); }\n"},
         [1],
     ),
     "a constexpr function, after a header that can be precompiled": (
         {"a.cu": RUNTIME + CALLS_F, "b.h": HOST_ONLY,
          "a.h": '#pragma once\n#include "b.h"\nconstexpr int f(int x = 1) { return x ? host_only() : 0; }\n'},
+        [1],
+    ),
+    "a lambda": (
+        {"a.cu": RUNTIME + CALLS_F,
+         "a.h": HOST_ONLY + "static const auto f =\n    [n = 1] { return n + host_only(); };\n"},
         [1],
     ),
     "a constexpr function of the standard library": (
@@ -114,7 +120,9 @@ def requests_for(tmp_path, files, *flags):
     return [by_path[path] for path in sorted(by_path)]
 
 
-@pytest.mark.parametrize("case", [*HOST_CASES, *(pytest.param(name, marks=pytest.mark.slow) for name in GPU_CASES)])
+@pytest.mark.parametrize(
+    "case", [*HOST_CASES, *(pytest.param(name, marks=pytest.mark.slow) for name in GPU_CASES)]
+)
 def test_the_answer_is_that_of_a_plain_parse(case, tmp_path):
     files, errors = {**HOST_CASES, **GPU_CASES}[case]
     requests = requests_for(tmp_path, files)
@@ -131,7 +139,7 @@ def test_the_runtime_is_precompiled_ahead_of_the_headers_that_it_is_independent_
         "assert.h cassert math.h stdlib.h string.h algorithm cmath complex cstdint cstdio cstdlib limits new "
         "sstream stdint.h stdio.h string type_traits utility cuda_runtime.h cuda_runtime.h cstring"
     )
-    body = "memcpy(p, p + 1, 4); std::memset(p, 0, 4); assert(p); printf(\"%f\", abs(sqrt(*p))); strlen(0);"
+    body = 'memcpy(p, p + 1, 4); std::memset(p, 0, 4); assert(p); printf("%f", abs(sqrt(*p))); strlen(0);'
     text = "".join(f"#include <{name}>\n" for name in headers.split())
     files = {"a.cu": f"{text}__global__ void k(float *p) {{ {body} }}\n"}
     (request,) = requests_for(tmp_path, files, "--rocm-path", rocm.path)
@@ -152,7 +160,10 @@ def test_units_share_what_they_begin_with_although_their_folders_differ(tmp_path
 
 @pytest.mark.slow
 def test_what_a_header_with_device_code_begins_with_is_precompiled(tmp_path):
-    files = {"a.cu": RUNTIME + '#include "a.cuh"\n', "a.cuh": "#pragma once\n#include <map>\n__device__ int x;\n"}
+    files = {
+        "a.cu": RUNTIME + '#include "a.cuh"\n',
+        "a.cuh": "#pragma once\n#include <map>\n__device__ int x;\n",
+    }
     (request,) = requests_for(tmp_path, files)
     piece = request["params"]["layers"][-1]["pieces"][-1]
     assert Path(piece["path"]).name == "a.cuh"
