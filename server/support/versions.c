@@ -77,6 +77,7 @@ const SupportVersion SUPPORT_VERSIONS[] = {
     {"surface_reads", 1, 0x04c0b3da},
     {"system_counters", 1, 0x9fb680b6},
     {"unfused", 1, 0xc86e4aa7},
+    {"uninitialized", 1, 0x91429ca3},
     {"vendor_choice", 1, 0xc71bfb53},
     {"warp_barrier", 1, 0xbba537f9},
     {"warp_lane", 1, 0xc32f7b14},
