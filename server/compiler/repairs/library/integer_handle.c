@@ -95,6 +95,14 @@ static SourceSpan operand_beside(const CompilerError *self, size_t range, bool i
   return (SourceSpan){operation.file, source, span};
 }
 
+/* A stream would print a `char *` as text, and read the GPU's memory to do so. */
+static bool may_be_printed(SourceToken operation) {
+  const Source *source = operation.source;
+  for (TokenId at = statement_start(source, operation.id); at && at < operation.id; at++)
+    if (token_kind(source, at) == TOK_SHL) return true;
+  return false;
+}
+
 static bool repair_arithmetic(CompilerError *self) {
   SourceToken operation = error_token(self);
   if (!operation.id || !has_addresses(self)) return false;
@@ -108,9 +116,12 @@ static bool repair_arithmetic(CompilerError *self) {
       repair_wrap(self, operand, STR("((char *&)"), STR(")"));
       break;
     }
-    convert(self, FIX_SAFE, operand,
-            kind == TOK_COMPOUND_ASSIGN && i == 0 ? STR("char *&") : STR("char *"),
-            "hipls_as_bytes");
+    if ((kind == TOK_PLUS || kind == TOK_MINUS) && may_be_printed(operation))
+      convert_to_integer(self, FIX_SAFE, operand, &ADDRESS);
+    else
+      convert(self, FIX_SAFE, operand,
+              kind == TOK_COMPOUND_ASSIGN && i == 0 ? STR("char *&") : STR("char *"),
+              "hipls_as_bytes");
   }
   return explain(self, &ADDRESS, "Cast it to char * for arithmetic");
 }
@@ -210,6 +221,20 @@ static bool repair_argument(CompilerError *self) {
   return false;
 }
 
+/* Clang does not say which pointer it is, so this goes by what the unit uses. */
+static bool repair_truncation(CompilerError *self) {
+  const Handle *handle = unit_names_any(self->unit, "cudaTextureObject_t cudaSurfaceObject_t")
+                             ? &TEXTURE
+                         : has_addresses(self) ? &ADDRESS
+                                               : NULL;
+  if (!handle) return false;
+  convert_to_integer(self, FIX_REVIEW, converted_operand(self), handle);
+  if (self->repair)
+    self->repair->check = STR("check that the upper 32 bits are not needed, or are kept elsewhere");
+  return explain(self, handle,
+                 "If this is one, and its low bits suffice, cast it to a 64-bit integer first");
+}
+
 bool repair_integer_handle(CompilerError *self) {
   const Classification *error = compiler_error_class(self);
   if (!self->is_in_place) return false;
@@ -218,6 +243,7 @@ bool repair_integer_handle(CompilerError *self) {
   case MESSAGE_BAD_OPERANDS: return repair_operands(self, error->types);
   case MESSAGE_BAD_CONVERSION:
     return repair_conversion(self, converted_operand(self), error->types);
+  case MESSAGE_TRUNCATED_POINTER: return repair_truncation(self);
   case MESSAGE_NO_MATCHING_CALL: return repair_argument(self);
   default: return false;
   }

@@ -36,6 +36,16 @@ static Str header_in_scope(const CompilerError *self, Str scope, Str name) {
   return str_is(scope, "std") ? standard_header(name, true) : STR("");
 }
 
+static bool uses_std(const UnitFiles *unit) {
+  VEC_EACH (SourceFile *const, file, &unit->files) {
+    const Source *source = ported_file_source((*file)->ported_file);
+    EACH_USE (use, source, STR("std"))
+      if (follows_keyword(source, use, KW_NAMESPACE) && is_followed_by(source, use, TOK_SEMICOLON))
+        return true;
+  }
+  return false;
+}
+
 static Str header_for(const CompilerError *self) {
   const Classification *error = compiler_error_class(self);
   if (error->kind == MESSAGE_UNDEFINED_TEMPLATE) {
@@ -53,6 +63,7 @@ static Str header_for(const CompilerError *self) {
   if (scope)
     return header_in_scope(self, token_text(at.source, scope), token_text(at.source, at.id));
   Str header = standard_header(name, false);
+  if (!header.len && uses_std(self->unit)) header = standard_header(name, true);
   return header.len ? header : hip_header(self, name);
 }
 

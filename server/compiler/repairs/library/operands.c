@@ -152,7 +152,10 @@ void repair_pass_through(CompilerError *error, SourceSpan operand, const char *f
   assert(!span_is_empty(operand.span));
   Range range = span_range(operand.source, operand.span);
   bool would_join = range.start && is_word_char(operand.source->text.ptr[range.start - 1]);
+  bool is_enclosed = strip_parentheses(operand.source, operand.span).first != operand.span.first;
   repair_wrap(error, operand,
-              str_format(error->unit->arena, "%s%s(", would_join ? " " : "", function), STR(")"));
+              str_format(error->unit->arena, "%s%s%s", would_join ? " " : "", function,
+                         is_enclosed ? "" : "("),
+              is_enclosed ? STR("") : STR(")"));
   repair_require(error, REQUIRES_SUPPORT, str_from(piece), range.start);
 }
