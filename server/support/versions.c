@@ -38,6 +38,7 @@ const SupportVersion SUPPORT_VERSIONS[] = {
     {"mixed_min_max", 1, 0x78e0a39d},
     {"nanosleep", 1, 0xe5c8a9a3},
     {"nearest_intrinsics", 1, 0xec897afe},
+    {"npp_numbers", 1, 0xe341b5ea},
     {"pipeline_copy", 1, 0xc2f8bb47},
     {"preferred_overload", 1, 0xca8faa67},
     {"ptx_assign", 1, 0x56cae95d},

@@ -1,3 +1,5 @@
+#include "rules/includes/hiprand_in_c.h"
+
 #include "edits/hipls_comments.h"
 #include "rules/context.h"
 
@@ -19,11 +21,7 @@ static void check(RuleContext *cx) {
                "hipRAND's header uses __half, which HIP declares only for C++. Define __half "
                "before this include");
     fix_insert(cx->arena, add_safe_fix(cx, finding, STR("Define __half for C")),
-               comment_line_for(cx->source, directive->range.start),
-               STR("#if !defined(__cplusplus) && !defined(__half)\n"
-                   "#include <hip/hip_fp16.h>\n"
-                   "#define __half struct __half_raw /* hipRAND's header needs one in C too */\n"
-                   "#endif\n"));
+               comment_line_for(cx->source, directive->range.start), STR(HALF_FOR_C));
     return;
   }
 }
