@@ -15,6 +15,7 @@ const SupportVersion SUPPORT_VERSIONS[] = {
     {"dot_intrinsics", 1, 0xf00d91fe},
     {"dot_product", 1, 0x9df784ec},
     {"dpx_intrinsics", 1, 0x8ba1594a},
+    {"dpx_intrinsics", 2, 0xa0809d80},
     {"fallback_parameter", 1, 0xbbb3c0c7},
     {"float_overloads", 1, 0xfcb817b0},
     {"function_attribute", 1, 0xd811d32c},

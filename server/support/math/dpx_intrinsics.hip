@@ -1,5 +1,5 @@
 // CUDA's intrinsics for dynamic programming, on one number or on two halves. They work on the host too.
-#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
+#if defined(__HIP__) || (defined(__HIP_PLATFORM_AMD__) && defined(__cplusplus))
 #include <hip/hip_runtime.h>
 template <class Lane> __host__ __device__ inline unsigned hipls_extreme(bool is_max, unsigned a, unsigned b) {
   unsigned result = 0;
