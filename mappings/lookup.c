@@ -1,12 +1,19 @@
 #include "mappings/mappings.h"
 
-#include "mappings/packed.h"
-#include "mappings/table.h"
+#include "mappings/installed.h"
+#include "mappings/releases.h"
+
+bool mapping_removal_is_announced(const Mapping *row) {
+  return row->absent_from > ROCM_NEWEST_CONFIRMED &&
+         !str_in(row->source, "project " SOURCE_INSTALLED);
+}
 
 Availability mapping_availability(const Mapping *row, RocmTarget target) {
   if (!row->hip.len) return AVAILABLE_NEVER;
   if (row->absent_until && target.version <= row->absent_until) return AVAILABLE_LATER;
-  if (row->absent_from && (target.and_later || target.version >= row->absent_from))
+  /* A mere announcement must not cost every user of today's releases the name. */
+  if (row->absent_from && (target.version >= row->absent_from ||
+                           (target.and_later && !mapping_removal_is_announced(row))))
     return AVAILABLE_EARLIER;
   if (target.version < row->first_seen) return AVAILABILITY_UNCONFIRMED;
   if (row->absent_from && row->last_seen && target.version > row->last_seen)
@@ -14,20 +21,12 @@ Availability mapping_availability(const Mapping *row, RocmTarget target) {
   return AVAILABLE;
 }
 
-static inline Str text_at(PackedText text) {
-  const char *start = packed_pool + (text >> 8);
-  size_t length = text & PACKED_LONG;
-  if (length == PACKED_LONG)
-    length = (unsigned char)start[0] | (size_t)(unsigned char)start[1] << 8;
-  return (Str){start + 2, length};
-}
-
 static const PackedRow *find_packed(Str name) {
   uint32_t hash = str_hash(name);
   for (uint32_t at = hash & packed_slot_mask; packed_slots[at]; at = (at + 1) & packed_slot_mask) {
     if ((packed_slots[at] ^ hash) & ~(uint32_t)PACKED_INDEX_MASK) continue;
     const PackedRow *row = &packed_rows[(packed_slots[at] & PACKED_INDEX_MASK) - 1];
-    if (str_eq(text_at(row->cuda), name)) return row;
+    if (str_eq(packed_text(row->cuda), name)) return row;
   }
   return NULL;
 }
@@ -35,18 +34,18 @@ static const PackedRow *find_packed(Str name) {
 static SheetRow unpack(const PackedRow *row) {
   const PackedLibrary *library = &packed_libraries[row->library];
   Mapping mapping = {
-      .cuda = text_at(row->cuda),
-      .hip = text_at(row->hip),
-      .roc = text_at(row->roc),
+      .cuda = packed_text(row->cuda),
+      .hip = packed_text(row->hip),
+      .roc = packed_text(row->roc),
       .kind = (MappingKind)row->kind,
       .fit = (MappingFit)row->fit,
-      .library = text_at(library->name),
-      .hip_library = text_at(library->hip_name),
-      .header = text_at(row->header),
-      .cuda_signature = text_at(row->cuda_signature),
-      .hip_signature = text_at(row->hip_signature),
-      .note = text_at(row->note),
-      .macro = text_at(row->macro),
+      .library = packed_text(library->name),
+      .hip_library = packed_text(library->hip_name),
+      .header = packed_text(row->header),
+      .cuda_signature = packed_text(row->cuda_signature),
+      .hip_signature = packed_text(row->hip_signature),
+      .note = packed_text(row->note),
+      .macro = packed_text(row->macro),
       .macro_until = row->macro_until,
       .absent_until = row->absent_until,
       .first_seen = row->first_seen,
@@ -56,11 +55,11 @@ static SheetRow unpack(const PackedRow *row) {
       .cuda_deprecated = row->cuda_deprecated,
       .cuda_removed = row->cuda_removed,
       .verified = row->verified,
-      .source = text_at(row->source),
-      .mismatch = text_at(row->mismatch),
+      .source = packed_text(row->source),
+      .mismatch = packed_text(row->mismatch),
   };
-  RocForm roc = {text_at(library->roc_name), text_at(library->roc_header),
-                 text_at(row->roc_signature), (MappingFit)row->roc_fit, row->roc_first_seen};
+  RocForm roc = {packed_text(library->roc_name), packed_text(library->roc_header),
+                 packed_text(row->roc_signature), (MappingFit)row->roc_fit, row->roc_first_seen};
   return (SheetRow){mapping, roc};
 }
 
@@ -98,7 +97,7 @@ static Mapping view(const MappingTable *table, const SheetRow *source) {
   if (source->roc.library.len && row.hip.len && row.kind != MAPPING_HEADER &&
       row.kind != MAPPING_LINK) {
     row.fit = FIT_OTHER_API;
-    row.note = STR("The roc* library has no twin. This name is from the hip* library, whose "
+    row.note = STR("The roc* library has no equivalent. This name is from the hip* library, whose "
                    "types and enumerators do not mix with the roc* ones.");
   }
   return row;
@@ -117,6 +116,7 @@ static bool find_choice(const MappingTable *table, Str name, size_t choice, Mapp
   packed += choice;
   if (choice && (packed >= packed_rows + packed_row_count || !packed->is_fallback)) return false;
   SheetRow source = unpack(packed);
+  if (table && table->installed) installed_correct(table->installed, packed, &source.mapping);
   *row = table && table->prefers_roc ? view(table, &source) : source.mapping;
   return true;
 }
@@ -152,8 +152,8 @@ MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget targe
   for (size_t i = 0; table && i < table->names.len; i++)
     rows.len += mapping_find_for(table, table->names.items[i], target, &rows.items[rows.len]);
   for (const PackedRow *row = packed_rows; row < packed_rows + packed_row_count; row++)
-    if (!row->is_fallback && !is_overridden(table, text_at(row->cuda)))
-      rows.len += mapping_find_for(table, text_at(row->cuda), target, &rows.items[rows.len]);
+    if (!row->is_fallback && !is_overridden(table, packed_text(row->cuda)))
+      rows.len += mapping_find_for(table, packed_text(row->cuda), target, &rows.items[rows.len]);
   return rows;
 }
 
@@ -162,7 +162,7 @@ StrVec mapping_fields(Arena *arena, const MappingTable *table,
   StrVec names = {0};
   for (const PackedField *field = packed_fields; field < packed_fields + packed_field_count;
        field++)
-    if (wants(self, text_at(field->member))) VEC_PUSH(arena, &names, text_at(field->name));
+    if (wants(self, packed_text(field->member))) VEC_PUSH(arena, &names, packed_text(field->name));
   for (size_t i = 0; table && i < table->names.len; i++) {
     Str name = table->names.items[i];
     const OwnRows *own = map_get(&table->own, name);
@@ -177,8 +177,8 @@ TwinVec mapping_behaviour_twins(Arena *arena, const MappingTable *table) {
   TwinVec twins = {.len = packed_behaviour_twin_count, .cap = packed_behaviour_twin_count};
   twins.items = arena_alloc_raw(arena, twins.cap * sizeof *twins.items);
   for (size_t i = 0; i < twins.len; i++)
-    twins.items[i] =
-        (Twin){text_at(packed_behaviour_twins[2 * i]), text_at(packed_behaviour_twins[2 * i + 1])};
+    twins.items[i] = (Twin){packed_text(packed_behaviour_twins[2 * i]),
+                            packed_text(packed_behaviour_twins[2 * i + 1])};
   for (size_t i = 0; table && i < table->names.len; i++) {
     const OwnRows *own = map_get(&table->own, table->names.items[i]);
     const Mapping *row = &own->rows->mapping;
@@ -217,9 +217,10 @@ MappingVec mapping_find_by_hip(Arena *arena, const MappingTable *table, Str hip_
     add_if_leads_to(arena, &rows, table, table->names.items[i], hip_name);
   PackedText last_added = UINT32_MAX;
   for (const PackedRow *row = packed_rows; row < packed_rows + packed_row_count; row++) {
-    if (!str_eq(text_at(row->hip), hip_name) && !str_eq(text_at(row->roc), hip_name)) continue;
-    if (row->cuda != last_added && !is_overridden(table, text_at(row->cuda)))
-      add_if_leads_to(arena, &rows, table, text_at(row->cuda), hip_name);
+    if (!str_eq(packed_text(row->hip), hip_name) && !str_eq(packed_text(row->roc), hip_name))
+      continue;
+    if (row->cuda != last_added && !is_overridden(table, packed_text(row->cuda)))
+      add_if_leads_to(arena, &rows, table, packed_text(row->cuda), hip_name);
     last_added = row->cuda;
   }
   VEC_SORT(&rows, compare_usualness);

@@ -1,7 +1,7 @@
 /* What each CUDA name is called in HIP, and in which releases. Any thread may call these. */
 #pragma once
 
-#include "base/vec.h"
+#include "base/map.h"
 #include "base/version.h"
 
 typedef enum {
@@ -45,9 +45,16 @@ typedef struct {
   Version hip_deprecated;
   Version cuda_deprecated, cuda_removed;
   bool verified; /* against real ROCm headers */
-  Str source;    /* how the row is known: compiled, headers, published, hipify or curated */
-  Str mismatch;  /* how declarations differ; read it with mapping_next_mismatch() */
+  Str source;   /* how the row is known: compiled, headers, published, hipify, curated, announced or
+                   installed */
+  Str mismatch; /* how declarations differ; read it with mapping_next_mismatch() */
 } Mapping;
+
+/* The source of a row that the headers of the user's own ROCm have decided. */
+#define SOURCE_INSTALLED "installed"
+
+/* Whether `absent_from` rests on AMD's announcement alone. */
+bool mapping_removal_is_announced(const Mapping *row);
 
 /* The ROCm that a port is for. */
 typedef struct {
@@ -161,3 +168,21 @@ bool mapping_is_exempt(const MappingTable *table, Str name);
 
 /* Makes `hip` the roc* name in the libraries that have them, such as rocBLAS. */
 void mapping_table_prefer_roc(MappingTable *self);
+
+/* The headers of the ROCm that a port is for. Any thread may make the calls. */
+typedef struct {
+  Str root;
+  Version version;
+  bool (*has_header)(Arena *arena, Str root, Str header);
+  /*
+   * `words` maps words to bool*, which it sets for those that occur, outside comments, in the
+   * folder of `main_header`. False when that header is not installed.
+   */
+  bool (*find_words)(Arena *arena, Str root, Str main_header, const Map *words);
+} InstalledRocm;
+
+/*
+ * Lets those headers decide the built-in rows that have no equivalent, or only an announced one.
+ * They are read when a look-up first meets such a row.
+ */
+void mapping_table_trust_installed(MappingTable *self, InstalledRocm rocm);

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
   PackedText cuda, hip, roc, header, note, macro, source, mismatch;
-  PackedText cuda_signature, hip_signature, roc_signature;
+  PackedText cuda_signature, hip_signature, roc_signature, expected;
   Version macro_until, absent_until, first_seen, last_seen, absent_from;
   Version hip_deprecated, cuda_deprecated, cuda_removed, roc_first_seen;
   uint8_t kind, fit, roc_fit, library, verified;
@@ -28,7 +28,7 @@ typedef struct {
 } PackedRow;
 
 typedef struct {
-  PackedText name, hip_name, roc_name, roc_header;
+  PackedText name, hip_name, roc_name, roc_header, main_header;
 } PackedLibrary;
 
 /*
@@ -59,3 +59,11 @@ extern const PackedText packed_behaviour_twins[]; /* CUDA's name, then HIP's */
 extern const uint32_t packed_behaviour_twin_count;
 extern const uint32_t packed_slots[];
 extern const uint32_t packed_slot_mask;
+
+static inline Str packed_text(PackedText text) {
+  const char *start = packed_pool + (text >> 8);
+  size_t length = text & PACKED_LONG;
+  if (length == PACKED_LONG)
+    length = (unsigned char)start[0] | (size_t)(unsigned char)start[1] << 8;
+  return (Str){start + 2, length};
+}

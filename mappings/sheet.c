@@ -30,16 +30,17 @@ typedef enum {
   COLUMN_HIP_SIGNATURE,
   COLUMN_ROC_SIGNATURE,
   COLUMN_MISMATCH,
+  COLUMN_EXPECTED,
   COLUMN_COUNT,
 } Column;
 
 #define COLUMN_NAMES                                                                               \
   "cuda kind hip fit note header macro macro_until absent_until first_seen last_seen "             \
   "absent_from hip_deprecated cuda_deprecated cuda_removed source roc roc_fit roc_first_seen "     \
-  "cuda_signature hip_signature roc_signature mismatch"
+  "cuda_signature hip_signature roc_signature mismatch expected"
 #define KIND_NAMES "function type enumerator macro variable namespace field header link"
 #define FIT_NAMES "exact behaviour signature other-api unneeded"
-#define SOURCE_NAMES "compiled headers published hipify curated"
+#define SOURCE_NAMES "compiled headers published hipify curated announced"
 
 typedef struct {
   Arena *arena;
@@ -48,7 +49,7 @@ typedef struct {
   Sheet sheet;
   size_t position[COLUMN_COUNT]; /* of each column in a record, or STR_NPOS */
   size_t width;
-  Str library, hip_library;
+  Str library, hip_library, main_header;
   RocForm roc;
   Map notes, names;
   TsvRecord record;
@@ -96,12 +97,15 @@ static TsvCell cell_of(const Reader *self, Column column) {
   return cell_at(self, self->position[column]);
 }
 
-/* `#library`, `#roc` and `#note` hold what many rows share. Any other `#` line is a comment. */
+/* `#library`, `#header`, `#roc` and `#note` hold what many rows share. Any other `#` line is a
+ * comment. */
 static void read_comment(Reader *self) {
   Str name = cell_at(self, 0).text, first = cell_at(self, 1).text, second = cell_at(self, 2).text;
   if (str_is(name, "#library")) {
     self->library = first;
     self->hip_library = second;
+  } else if (str_is(name, "#header")) {
+    self->main_header = first;
   } else if (str_is(name, "#roc")) {
     self->roc = (RocForm){.library = first, .header = second};
   } else if (str_is(name, "#note")) {
@@ -275,6 +279,8 @@ static void read_row(Reader *self) {
   mapping->cuda_signature = read_text(self, COLUMN_CUDA_SIGNATURE);
   mapping->hip_signature = read_text(self, COLUMN_HIP_SIGNATURE);
   mapping->mismatch = read_mismatch(self);
+  row.expected = read_text(self, COLUMN_EXPECTED);
+  row.main_header = self->main_header;
   mapping->library = self->library;
   mapping->hip_library = self->hip_library;
 

@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
   Mapping mapping;
   RocForm roc;
+  Str expected;    /* of a row with no equivalent: the names that a later ROCm may give it */
+  Str main_header; /* a ROCm that has this header has the row's library; may be empty */
   bool has_kind;
   bool is_fallback; /* another spelling, for releases that lack the twin of the row above */
   uint32_t offset;

@@ -10,6 +10,8 @@ typedef struct {
   size_t count;
 } OwnRows;
 
+typedef struct InstalledRows InstalledRows;
+
 struct MappingTable {
   Arena *arena;
   Map own;      /* of OwnRows */
@@ -17,4 +19,5 @@ struct MappingTable {
   Map exempt;
   StrVec exempt_prefixes;
   bool prefers_roc;
+  const InstalledRows *installed; /* or NULL */
 };

@@ -68,10 +68,18 @@ static void add_number(StrBuf *out, size_t number) {
 /* In the order of PackedRow's fields. */
 static void add_row(Compiler *self, const SheetRow *row) {
   const Mapping *m = &row->mapping;
-  const Str texts[] = {
-      m->cuda,           m->hip,    m->roc,      m->header,         m->note,
-      m->macro,          m->source, m->mismatch, m->cuda_signature, m->hip_signature,
-      row->roc.signature};
+  const Str texts[] = {m->cuda,
+                       m->hip,
+                       m->roc,
+                       m->header,
+                       m->note,
+                       m->macro,
+                       m->source,
+                       m->mismatch,
+                       m->cuda_signature,
+                       m->hip_signature,
+                       row->roc.signature,
+                       row->expected};
   const unsigned numbers[] = {m->macro_until,
                               m->absent_until,
                               m->first_seen,
@@ -99,7 +107,7 @@ static void add_row(Compiler *self, const SheetRow *row) {
 
 static void add_library(Compiler *self, const SheetRow *row) {
   const Str texts[] = {row->mapping.library, row->mapping.hip_library, row->roc.library,
-                       row->roc.header};
+                       row->roc.header, row->main_header};
   strbuf_add_char(&self->libraries, '{');
   for (size_t i = 0; i < COUNT_OF(texts); i++) add_number(&self->libraries, intern(self, texts[i]));
   strbuf_add(&self->libraries, STR("},\n"));

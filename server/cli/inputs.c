@@ -4,6 +4,7 @@
 #include "cli/excludes.h"
 #include "cli/terminal.h"
 #include "project/files/files.h"
+#include "project/settings_loader.h"
 #include "report/colour.h"
 
 #include <stdio.h>
@@ -138,6 +139,15 @@ void inputs_tell_assumptions(const Inputs *self) {
                "--rocm-version");
       return;
     }
+}
+
+void inputs_tell_newer_rocm(Arena *arena, const Inputs *self) {
+  VEC_EACH (Project *const, project, &self->projects) {
+    Str notice = settings_newer_rocm_notice(arena, project_settings(*project));
+    if (notice.len == 0) continue;
+    complain("%s", notice.ptr);
+    return;
+  }
 }
 
 void inputs_tell_omissions(Arena *arena, const Inputs *self, const UnportedVec *unported) {

@@ -28,6 +28,9 @@ const Settings *settings_here(Invocation *invocation);
 /* Says on standard error which ROCm is assumed, if none was set or found. */
 void inputs_tell_assumptions(const Inputs *self);
 
+/* Says, once for all projects, if the target is a ROCm that hipls's tables do not know. */
+void inputs_tell_newer_rocm(Arena *arena, const Inputs *self);
+
 /* Says on standard error what is not ported, and which compile flags could not be read. */
 void inputs_tell_omissions(Arena *arena, const Inputs *self, const UnportedVec *unported);
 

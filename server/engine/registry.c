@@ -42,6 +42,7 @@
   X(vector_type)                                                                                   \
   X(last_error)                                                                                    \
   X(strict_clang)                                                                                  \
+  X(host_bfloat16)                                                                                 \
   X(implied_include)                                                                               \
   X(unchecked_status)                                                                              \
   X(float_atomic)                                                                                  \
@@ -66,6 +67,7 @@
   X(build_arch)                                                                                    \
   X(build_arch_macro)                                                                              \
   X(build_flag)                                                                                    \
+  X(build_standard)                                                                                \
   X(build_library)                                                                                 \
   X(build_path)                                                                                    \
   X(build_host_flags)                                                                              \

@@ -9,23 +9,20 @@ Options options_default(Arena *arena) {
   Options self = {.rocm = {VERSION(6, 2), true}, .rename_severity = SEVERITY_INFORMATION};
   VEC_PUSH(arena, &self.gpus, STR("gfx90a"));
   VEC_PUSH(arena, &self.gpus, STR("gfx1100"));
+  self.build_gpus = self.gpus;
   return self;
-}
-
-unsigned gpu_lanes(Str gpu) {
-  Str name = str_cut(&gpu, ':'); /* features follow: gfx90a:xnack+ */
-  if (!str_starts_with(name, STR("gfx"))) return 0;
-  Str number = str_skip(name, 3);
-  for (size_t i = 0; i < number.len; i++)
-    if (!is_digit(number.ptr[i]) && (i < 2 || number.ptr[i] < 'a' || number.ptr[i] > 'f')) return 0;
-  if (number.len == 3 && number.ptr[0] >= '6') return 64;
-  return number.len == 4 && number.ptr[0] == '1' ? 32 : 0;
 }
 
 bool options_target_lanes(const Options *self, unsigned lanes) {
   VEC_EACH (const Str, gpu, &self->gpus)
-    if (gpu_lanes(*gpu) == lanes) return true;
+    if (gpu_of(*gpu)->lanes == lanes || gpu_of(*gpu)->lanes == 0) return true;
   return false;
+}
+
+Str options_gpu_without(const Options *self, GpuTrait trait) {
+  VEC_EACH (const Str, gpu, &self->gpus)
+    if (!(gpu_of(*gpu)->traits & trait)) return *gpu;
+  return STR("");
 }
 
 bool options_define(const Options *self, Str name, Str *value) {

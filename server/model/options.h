@@ -1,6 +1,7 @@
 /* What the user chose, as far as the engine cares. */
 #pragma once
 
+#include "mappings/gpus.h"
 #include "mappings/mappings.h"
 
 /* What renaming alone would give. The values are LSP's. */
@@ -17,8 +18,9 @@ const char *severity_name(Severity severity);
 
 typedef struct {
   RocmTarget rocm;
-  StrVec gpus;    /* "gfx90a"; never empty */
-  StrVec defines; /* "NAME" or "NAME=VALUE" */
+  StrVec gpus;       /* "gfx90a"; never empty */
+  StrVec build_gpus; /* the same as build files name them, where "native" may stand for some */
+  StrVec defines;    /* "NAME" or "NAME=VALUE" */
   StrVec only_rules, skipped_rules;
   Severity rename_severity; /* of the findings that would be SEVERITY_INFORMATION */
   const MappingTable *mappings;
@@ -28,10 +30,16 @@ typedef struct {
 /* ROCm 6.2 and later, on gfx90a and gfx1100, with every rule. */
 Options options_default(Arena *arena);
 
-/* 32 or 64; 0 when `gpu` does not name an AMD GPU. */
-unsigned gpu_lanes(Str gpu);
-/* Whether some target GPU has wavefronts of that many lanes. */
+/* Whether the port may run on wavefronts of `lanes` lanes, which is 32 or 64. */
 bool options_target_lanes(const Options *self, unsigned lanes);
+
+/* The first of the GPUs that lacks `trait`; else empty. */
+Str options_gpu_without(const Options *self, GpuTrait trait);
+
+/* Whether the port must suit `version` or a later ROCm. */
+static inline bool options_may_target(const Options *self, Version version) {
+  return self->rocm.and_later || self->rocm.version >= version;
+}
 
 /* For messages: "ROCm 6.4". */
 Str options_rocm_name(Arena *arena, const Options *self);

@@ -5,13 +5,18 @@
 #include "base/strbuf.h"
 #include "edits/header_style/compat_header.h"
 #include "engine/registry.h"
+#include "mappings/releases.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 #include "project/files/json_file.h"
+#include "project/toolchain/installed_gpus.h"
 #include "project/toolchain/rocm.h"
+#include "project/toolchain/rocm_headers.h"
 #include "syntax/source.h"
 
 #include <uv.h>
+
+#define NATIVE_GPUS "native"
 
 typedef struct {
   Arena *arena;
@@ -19,6 +24,7 @@ typedef struct {
   Str root;
   Str path, text; /* of the file being read; empty for overrides */
   const char *key;
+  const json_t *overrides; /* or NULL */
   bool has_version, has_style;
 } Loader;
 
@@ -142,18 +148,57 @@ static bool has_valid_features(Str gpu) {
   return true;
 }
 
+static bool is_known_gpu(const Loader *loader, Str name) {
+  return gpu_find(name) ||
+         rocm_knows_gpu(loader->arena,
+                        rocm_trusted(loader->arena, loader->overrides, loader->settings->rocm_path),
+                        name);
+}
+
 /* The name goes into build files as it is, so it may hold nothing that they would read as code. */
 static bool accept_gpu(Loader *loader, Str *gpu) {
-  if (!gpu_lanes(*gpu))
-    complain(loader, "\"%s\" is not an AMD GPU. Use a name such as gfx90a or gfx1100.", gpu->ptr);
-  else if (!has_valid_features(*gpu))
+  if (str_is(*gpu, NATIVE_GPUS)) return true;
+  Str features = *gpu, name = str_cut(&features, ':');
+  const Gpu *product = gpu_for_product(name);
+  if (!product && !is_known_gpu(loader, name)) {
+    complain(
+        loader,
+        "\"%s\" is not an AMD GPU that hipls knows. The nearest name is %.*s. Use a target such "
+        "as gfx942 or gfx11-generic, a product such as mi300x or rx7900xtx, or native.",
+        gpu->ptr, STR_ARG(gpu_nearest_name(name)));
+    return false;
+  }
+  if (!has_valid_features(*gpu)) {
     complain(loader,
              "\"%s\" has an unknown or repeated GPU feature. After the GPU's name, write only "
              ":xnack+ or :xnack-, and :sramecc+ or :sramecc-.",
              gpu->ptr);
-  else
-    return true;
-  return false;
+    return false;
+  }
+  if (product) *gpu = str_concat(loader->arena, str_from(product->name), str_skip(*gpu, name.len));
+  return true;
+}
+
+static void add_once(Arena *arena, StrVec *list, Str item) {
+  if (!strvec_contains(list, item)) VEC_PUSH(arena, list, item);
+}
+
+/* Where this machine has no AMD GPU, "native" may be any, so the port is for the default ones. */
+static void read_gpus(Loader *loader, const json_t *value) {
+  Arena *arena = loader->arena;
+  Options *options = &loader->settings->options;
+  StrVec names = read_list(loader, value, accept_gpu);
+  if (names.len) options->gpus = options->build_gpus = (StrVec){0};
+  VEC_EACH (const Str, name, &names) {
+    add_once(arena, &options->build_gpus, *name);
+    if (!str_is(*name, NATIVE_GPUS)) {
+      add_once(arena, &options->gpus, *name);
+      continue;
+    }
+    StrVec meant = installed_gpus(arena);
+    if (meant.len == 0) meant = options_default(arena).gpus;
+    VEC_EACH (const Str, gpu, &meant) add_once(arena, &options->gpus, *gpu);
+  }
 }
 
 static bool accept_rule(Loader *loader, Str *code) {
@@ -259,8 +304,7 @@ static void read_key(Loader *loader, const json_t *value) {
   } else if (str_is(key, "buildPath")) {
     read_path(loader, value, &settings->build_path);
   } else if (str_is(key, "arch")) {
-    StrVec gpus = read_list(loader, value, accept_gpu);
-    if (gpus.len) options->gpus = gpus;
+    read_gpus(loader, value);
   } else if (str_is(key, "includePaths")) {
     extend(loader, &settings->include_paths, read_list(loader, value, accept_path));
   } else if (str_is(key, "defines")) {
@@ -329,9 +373,14 @@ static void read_file(Loader *loader) {
   json_decref(object);
 }
 
-static void load_mappings(Arena *arena, Settings *self) {
-  if (!self->mapping_files.len && !self->exempt_names.len && !self->prefers_roc) return;
+static void load_mappings(Arena *arena, Settings *self, Version installed) {
+  bool is_for_installed = installed == self->options.rocm.version;
+  if (!self->mapping_files.len && !self->exempt_names.len && !self->prefers_roc &&
+      !is_for_installed)
+    return;
   MappingTable *table = mapping_table_new(arena);
+  if (is_for_installed)
+    mapping_table_trust_installed(table, rocm_headers_at(self->rocm_path, installed));
   VEC_EACH (const Str, path, &self->mapping_files) {
     Str text;
     int err = file_read_text(arena, *path, &text);
@@ -349,26 +398,35 @@ static void load_mappings(Arena *arena, Settings *self) {
   self->options.mappings = table;
 }
 
+Str settings_newer_rocm_notice(Arena *arena, const Settings *self) {
+  if (self->options.rocm.version <= ROCM_NEWEST_KNOWN) return STR("");
+  return str_format(
+      arena,
+      "ROCm %d.%d is newer than hipls's tables, which end at ROCm %d.%d. hipls finds added "
+      "names in its headers, if they are installed, but only the compiler shows other changes.",
+      VERSION_ARG(self->options.rocm.version), VERSION_ARG(ROCM_NEWEST_KNOWN));
+}
+
 Settings *settings_load(Arena *arena, Str root, const json_t *overrides) {
   Settings *self = ARENA_NEW(arena, Settings);
   *self =
       (Settings){options_default(arena), .inlay_hints = true,   .code_lens = true, .preview = true,
                  .standalone = true,     .memory_budget = 2048, .time_limit = 60};
-  Loader loader = {arena, self, root, path_resolve(arena, root, STR(SETTINGS_FILE))};
+  Loader loader = {arena, self, root, path_resolve(arena, root, STR(SETTINGS_FILE)),
+                   .overrides = overrides};
   read_file(&loader);
   loader.path = loader.text = STR("");
   if (json_is_object(overrides)) read_object(&loader, overrides);
 
   if (self->cuda_path.len == 0) self->cuda_path = str_copy(arena, str_from(getenv("CUDA_PATH")));
   if (self->rocm_path.len == 0) self->rocm_path = rocm_find(arena);
-  Version found =
-      !loader.has_version && self->rocm_path.len ? rocm_version_in(arena, self->rocm_path) : 0;
-  if (found) self->options.rocm = (RocmTarget){found, false};
+  Version found = self->rocm_path.len ? rocm_version_in(arena, self->rocm_path) : 0;
+  if (found && !loader.has_version) self->options.rocm = (RocmTarget){found, false};
   self->rocm_is_assumed = !loader.has_version && !found;
   if (self->header_folder.len == 0) self->header_folder = str_copy(arena, root);
   self->compat_path = path_resolve(arena, self->header_folder, STR(COMPAT_HEADER));
   if (!loader.has_style)
     self->options.header_style = file_info(self->compat_path).type == FILE_REGULAR;
-  load_mappings(arena, self);
+  load_mappings(arena, self, found);
   return self;
 }

@@ -10,3 +10,6 @@
  * and the GPUs and the header folder are safe to write into a build file and an #include.
  */
 Settings *settings_load(Arena *arena, Str root, const json_t *overrides);
+
+/* Sentences to tell the user once, if the target is newer than all that hipls knows; else empty. */
+Str settings_newer_rocm_notice(Arena *arena, const Settings *self);

@@ -78,7 +78,8 @@ static void find_bounds(Arena *arena, const FileResult *ported, Inspected *resul
     const Mapping *row = use->row;
     if (row->hip.len == 0 || row->fit == FIT_OTHER_API) continue;
     if (row->absent_until) tighten(arena, &result->least_rocm, true, row->first_seen, row->hip);
-    if (row->absent_from) tighten(arena, &result->gone_from, false, row->absent_from, row->hip);
+    if (row->absent_from && !mapping_removal_is_announced(row))
+      tighten(arena, &result->gone_from, false, row->absent_from, row->hip);
   }
   if (ported->change.patch.supports.len)
     tighten(arena, &result->least_rocm, true, OLDEST_ROCM_FOR_SUPPORT, STR("hipls's support code"));

@@ -84,3 +84,9 @@ bool will_be_shown(RuleContext *cx, const Finding *finding) {
   SilenceVec silences = silences_find(cx->arena, cx->source);
   return !silences_cover(&silences, finding);
 }
+
+bool is_in_target(const RuleContext *cx, Str cuda_name) {
+  Mapping row;
+  return mapping_find_for(cx->options->mappings, cuda_name, cx->options->rocm, &row) &&
+         row.fit == FIT_EXACT && mapping_availability(&row, cx->options->rocm) == AVAILABLE;
+}

@@ -73,6 +73,9 @@ static inline bool is_toolkit_use(RuleContext *cx, TokenId name) {
   return !is_claimed(cx, name) && is_toolkit_name(cx->file, name);
 }
 
+/* Whether the tables give `cuda_name` an exact equivalent that the target has. */
+bool is_in_target(const RuleContext *cx, Str cuda_name);
+
 /* Whether the file uses the GPU, or will once a port has brought HIP's headers into it. */
 bool is_gpu_code(const RuleContext *cx);
 

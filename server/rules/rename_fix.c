@@ -39,7 +39,14 @@ bool is_in_condition(const RuleContext *cx, TokenId name) {
 Str why_unavailable(RuleContext *cx, const Mapping *row) {
   Arena *arena = cx->arena;
   Version target = cx->options->rocm.version;
-  switch (mapping_availability(row, cx->options->rocm)) {
+  Availability availability = mapping_availability(row, cx->options->rocm);
+  if (availability != AVAILABLE && str_is(row->source, SOURCE_INSTALLED))
+    return str_format(arena, "The headers of your ROCm (%d.%d) do not have %.*s.",
+                      VERSION_ARG(target), STR_ARG(row->hip));
+  if (availability != AVAILABLE && mapping_removal_is_announced(row) && target > row->last_seen)
+    return str_format(arena, "AMD has announced that ROCm will drop %.*s, in about %d.%d.",
+                      STR_ARG(row->hip), VERSION_ARG(row->absent_from));
+  switch (availability) {
   case AVAILABLE_LATER:
     return str_format(arena, "%.*s is not in ROCm %d.%d; ROCm %d.%d has it.", STR_ARG(row->hip),
                       VERSION_ARG(target), VERSION_ARG(row->first_seen));

@@ -28,6 +28,7 @@ const SupportVersion SUPPORT_VERSIONS[] = {
     {"half_pairs", 1, 0x52b327dc},
     {"half_pairs", 2, 0x3e2f4258},
     {"half_promotion", 1, 0x1e722354},
+    {"host_bfloat16", 1, 0x5178e1e7},
     {"host_math", 1, 0x008d08c9},
     {"host_special_math", 1, 0x57e74c41},
     {"identity", 1, 0xd6a5232d},

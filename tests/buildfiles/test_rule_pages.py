@@ -14,5 +14,6 @@ def test_example(code, tmp_path):
     (_, language, before), *after = EXAMPLE.findall(run_hipls("explain", code).stdout.decode())
     path = tmp_path / {"cmake": "CMakeLists.txt", "make": "Makefile"}[language]
     path.write_text(before)
+    (tmp_path / "sort.cu").write_text("#include <thrust/sort.h>\n")
     assert code in [finding["code"] for finding in check(path)]
     assert port(path).endswith(after[0][2] if after else before)

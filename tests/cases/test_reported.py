@@ -1,7 +1,8 @@
 """Small inputs of the kinds that people report against porters. Each opens with what it expects:
 
 // about: TEXT    what goes wrong, in one line
-// compiles       the port compiles as HIP
+// arch: GPU      the GPU to port for, in place of the default ones
+// compiles       the port compiles as HIP, on each ROCm
 // keeps: TEXT    TEXT, which is in the original, is still in the port
 // has: TEXT      TEXT is in the port
 // lacks: TEXT    TEXT is not in the port
@@ -33,14 +34,17 @@ def set_up(case, folder):
     return copy, [line[3:].strip().partition(": ")[::2] for line in header]
 
 
+def arch_flags(expectations):
+    return [flag for kind, text in expectations if kind == "arch" for flag in ("--arch", text)]
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.stem)
 def test_findings_and_text(case, tmp_path):
     source, expectations = set_up(case, tmp_path)
     lines = source.read_text().splitlines()
-    ported = port(source, *WITH_ROCM, "--fixes", "all")
-    reported = {
-        each["line"] for each in check(*WITH_ROCM, source) if each["severity"] in ("error", "warning")
-    }
+    target = [*WITH_ROCM, *arch_flags(expectations)]
+    ported = port(source, *target, "--fixes", "all")
+    reported = {each["line"] for each in check(*target, source) if each["severity"] in ("error", "warning")}
     for kind, text in expectations:
         if kind in ("warns", "quiet"):
             (number,) = [number for number, line in enumerate(lines, 1) if text in line]
@@ -48,16 +52,17 @@ def test_findings_and_text(case, tmp_path):
         elif kind in ("keeps", "has", "lacks"):
             assert (text in ported) == (kind != "lacks"), text
         else:
-            assert kind in ("about", "compiles")
+            assert kind in ("about", "arch", "compiles")
     source.write_text(ported)
-    assert port(source, *WITH_ROCM, "--fixes", "all") == ported
+    assert port(source, *target, "--fixes", "all") == ported
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "case", [case for case in CASES if "\n// compiles\n" in case.read_text()], ids=lambda case: case.stem
 )
-def test_port_compiles(case, tmp_path):
-    source, _ = set_up(case, tmp_path)
-    source.write_text(port(source, *WITH_ROCM, "--fixes", "all"))
-    assert_compiles(source)
+def test_port_compiles(case, rocm, tmp_path):
+    source, expectations = set_up(case, tmp_path)
+    flags = arch_flags(expectations)
+    source.write_text(port(source, "--rocm-path", rocm.path, *flags, "--fixes", "all"))
+    assert_compiles(source, gpus=flags[1:] or ("gfx90a", "gfx1100"), rocm=rocm)

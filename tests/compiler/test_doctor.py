@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 from support.cli import WITH_ROCM, run_hipls, write_tree
-from support.compiler import NO_TOOLKIT, compiling_editor, libclangs
+from support.compiler import KERNEL, NO_TOOLKIT, compiling_editor, libclangs
 from support.paths import BUILD, MAIN_ROCM
 
 
@@ -158,3 +158,15 @@ def test_names_the_clang_that_later_headers_need(tmp_path):
 def test_names_the_packages_where_there_is_no_apt(manager, words, tmp_path):
     text = doctor(tmp_path, env={"PATH": str(program_at(tmp_path / "bin" / manager).parent)})
     assert words in text and "apt-get" not in text and "fetch-headers" not in text
+
+
+def test_errors_in_headers_that_need_a_later_clang_are_not_the_users(tmp_path):
+    files = {
+        "include/hip/hip_runtime.h": "#include <hip/amd_detail/lanes.h>\n",
+        "include/hip/amd_detail/lanes.h": "auto lanes = __builtin_amdgcn_wavefrontsize;\n",
+    }
+    rocm = write_tree(rocm_at(tmp_path / "rocm", "7.15"), files)
+    write_tree(tmp_path, {"a.cu": KERNEL})
+    env = {"HIPLS_LIBCLANG": str(libclangs()[22])}
+    done = run_hipls("check", "--verify", "--rocm-path", rocm, "a.cu", cwd=tmp_path, env=env, status=2)
+    assert b"libclang 22 is too old" in done.stderr and b"libclang-23-dev" in done.stderr

@@ -1,10 +1,10 @@
 import pytest
-from support.paths import HIPLS
+from support.paths import HIPLS, MAIN_ROCM
 
 from tools.mappings.peer import table_rows
 
 
 @pytest.fixture(scope="session")
 def rows():
-    """The table for ROCm 6.4, whose headers the tests have."""
-    return table_rows(HIPLS, "--rocm-version", "6.4")
+    """The table for the main ROCm of the tests."""
+    return table_rows(HIPLS, "--rocm-version", MAIN_ROCM.release)

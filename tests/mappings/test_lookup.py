@@ -128,7 +128,7 @@ def test_roc_twins_mean_the_same(name, twin):
         ("&__int2half_rd", (), "rounds to nearest"),
         ("__int2half_rn(2049)", (), None),
         ("__saturatef(2)", (), None),
-        ("CUBLAS_COMPUTE_32F_FAST_TF32", (), "hipblasGemmEx and its kin fail"),
+        ("CUBLAS_COMPUTE_32F_FAST_TF32", (), "hipblasGemmEx and the other Ex functions fail"),
         ("cudaDevAttrMaxBlocksPerMultiprocessor", (), "blocks of the largest size"),
         ("curandSetPseudoRandomGeneratorSeed(0, 1)", ("--libraries", "roc"), "other numbers"),
     ],

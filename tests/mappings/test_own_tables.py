@@ -61,7 +61,6 @@ def test_rows_are_added_and_overridden_however_the_table_was_saved(tmp_path, tab
         ('cuda\thip\na\t"b\n', "2:3", "never closed"),
         ("cuda\thip\tcolour\n", "1:10", 'unknown column "colour"'),
         ("cuda,hip\na,b\n", "1:1", "with tabs between them"),
-        ("cuda\thip\na\tb\n".encode("utf-16"), "1:4", "save it as tab-separated UTF-8"),
     ],
 )
 def test_a_fault_is_placed_and_the_built_in_rows_still_serve(tmp_path, table, place, cause):

@@ -1,15 +1,13 @@
 """hipls beside hipify-perl."""
 
 import pytest
-from support.paths import HIPLS, OLDEST_ROCM, ROOT
+from support.paths import HIPIFY_PERL, HIPLS, ROOT
 
 from tools.mappings.counts import page
 from tools.mappings.libraries import matches
 from tools.mappings.peer import REASONS, TABLE_RULES, compare
 
 pytestmark = pytest.mark.slow
-
-HIPIFY_PERL = OLDEST_ROCM.path / "bin/hipify-perl"
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ from tools.mappings.compiler import Cache
 from tools.mappings.cuda_side import CudaSide
 from tools.mappings.derive import Derivation, mark_compiled
 from tools.mappings.hipify import rewrites
+from tools.mappings.implied import implied_list
 from tools.mappings.kits import downloaded_kits, installed_cuda, installed_rocm
 from tools.mappings.libraries import Library, matches, read_libraries
 from tools.mappings.pairing import Pairing, is_builtin
@@ -33,6 +34,7 @@ def stale_entries(library: Library, rows: list[Row], rocm: RocmSide) -> list[str
     listed = [each.names for each in library.rows] + [
         each.names for each in library.families + library.successors
     ]
+    listed += [name for each in library.announced for name in each.pairs]
     pairs = library.pairs | library.roc_pairs
     globs = " ".join(listed).split()
     unmatched = [glob for glob in globs if not any(matches(name, glob) for name in names)]
@@ -56,8 +58,8 @@ def main() -> None:
     rocm = RocmSide(
         cache, downloaded_kits(kits / "rocm") + list(map(installed_rocm, arguments.rocm)), libraries
     )
-    peers = [folder / "bin/hipify-perl" for folder in (arguments.sysroot, kits / "newest-hipify/usr")]
-    pairing = Pairing(cuda, rocm, [rewrites(peer, cuda.names, "-experimental") for peer in peers])
+    peer = arguments.sysroot / "bin/hipify-perl"
+    pairing = Pairing(cuda, rocm, [rewrites(peer, cuda.names, "-experimental")])
     present = [] if arguments.afresh else [row for path in TABLES.glob("*.tsv") for row in read_rows(path)]
     derivation = Derivation(cuda, rocm, pairing, {(row.cuda.lstrip("|"), row.hip): row for row in present})
 
@@ -65,6 +67,8 @@ def main() -> None:
     rows = {key: [row for choices in table for row in choices] for key, table in tables.items()}
     sysroot = Reading(cache, installed_rocm(arguments.sysroot), libraries)
     mark_compiled(sysroot, [row for each in rows.values() for row in each])
+    implied = implied_list(cache, cuda_kits[-1], rocm.readings[-1].kit)
+    (TABLES / "lists/nvcc_functions.tsv").write_text(implied)
     for library in libraries:
         write_table(TABLES / f"{library.key}.tsv", library, tables[library.key])
         if stale := stale_entries(library, rows[library.key], rocm):

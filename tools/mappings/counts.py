@@ -43,7 +43,7 @@ def library_table(rows: list[dict[str, Any]], by_peer: set[str]) -> Iterator[str
         "By hipify-perl",
         "Same name",
         "Other API",
-        "No twin",
+        "No equivalent",
         "Verified",
         "Differ",
     ]
@@ -70,17 +70,17 @@ explains the rows.
 
 {libraries}
 
-- **Renamed**: has a twin of another name, in some ROCm release.
-- **By hipify-perl**: the rows that hipify-perl 7.0.2 rewrites with its default options. It renames
+- **Renamed**: has an equivalent of another name, in some ROCm release.
+- **By hipify-perl**: the rows that hipify-perl 7.2.4 rewrites with its default options. It renames
   cuDNN to hipDNN, a wrapper that ROCm has dropped.
-- **No twin** includes what HIP does not need.
-- **Verified**: the tests compile a use of the twin against ROCm's headers.
-- **Differ**: the twin's declaration or behaviour differs.
+- **No equivalent** includes what HIP does not need.
+- **Verified**: the tests compile a use of the HIP name against ROCm 7.2's headers.
+- **Differ**: HIP's declaration or behaviour differs.
 
 ## Beside hipify-perl
 
-hipify-perl 7.0.2 rewrites {total:,} names and headers, cuDNN's aside. With `--fixes all
---rocm-version 7.0`, hipls's tables rewrite {rewritten:,} of them ({share:.2%}), {same:,} to the same
+hipify-perl 7.2.4 rewrites {total:,} names and headers, cuDNN's aside. With `--fixes all
+--rocm-version 7.2`, hipls's tables rewrite {rewritten:,} of them ({share:.2%}), {same:,} to the same
 name.
 
 ### Left as they are ({left})

@@ -122,6 +122,9 @@ class CudaSide:
             if kind not in ("header", "link", "field"):
                 for name in plain_names(override.names):
                     self.names.setdefault(name, CudaName(name, kind, library))
+        for announced in library.announced:
+            for name in announced.pairs if announced.kind else ():
+                self.names.setdefault(name, CudaName(name, announced.kind, library))
 
     def date(self, name: CudaName) -> None:
         if name.library.has_own_releases:

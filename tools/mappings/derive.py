@@ -8,6 +8,7 @@ from tools.mappings.compiler import failing_probes
 from tools.mappings.cuda_side import CudaName, CudaSide
 from tools.mappings.files import file_rows
 from tools.mappings.kits import parse_release, show_release
+from tools.mappings.later import apply_announcements, expected_names, words_in
 from tools.mappings.libraries import Library, matches
 from tools.mappings.pairing import Pairing, Twin, is_builtin, witness_of
 from tools.mappings.records import compare_record, curated_fields
@@ -165,10 +166,21 @@ class Derivation:
                 row.roc = row.hip if row.hip.lower().startswith("miopen") else ""
             if row.hip_deprecated and not row.note:
                 row.note = library.successor_of(row.cuda)
+            apply_announcements(library, row)
             for override in library.rows:
                 if matches(row.cuda, override.names):
                     vars(row).update(override.cells)
+        if library.can_grow and not library.other_api and self.rocm.has_library(library.main_header):
+            self.add_expected_names(library, [choices[0] for choices in table])
         return table
+
+    def add_expected_names(self, library: Library, rows: list[Row]) -> None:
+        known_words = {
+            word for each in self.rocm.readings for word in words_in(each.kit, library.main_header)
+        }
+        for row in rows:
+            if not row.hip and not row.fit and row.cuda in self.cuda.names:
+                row.expected = expected_names(self.cuda.names[row.cuda], row, known_words)
 
 
 def use_of(row: Row) -> str:

@@ -41,6 +41,19 @@ class Family:
 
 
 @dataclass(frozen=True)
+class Announcement:
+    """Equivalents that AMD's changelogs or sources have, and no released header at hand."""
+
+    pairs: dict[str, str]  # "" where the library's first spelling gives the HIP name
+    absent_until: str
+    first_seen: str
+    kind: str = ""  # with one, it also makes the rows
+    fit: str = ""
+    note: str = ""
+    header: str = ""
+
+
+@dataclass(frozen=True)
 class RocLibrary:
     name: str
     include: str
@@ -73,6 +86,8 @@ class Library:
     rows: list[Override] = field(default_factory=list)
     families: list[Family] = field(default_factory=list)
     successors: list[Family] = field(default_factory=list)  # for twins that ROCm deprecates
+    announced: list[Announcement] = field(default_factory=list)
+    can_grow: bool = True  # a later ROCm may add an equivalent under one of the `spellings`
     roc: RocLibrary | None = None
 
     @property
@@ -98,6 +113,12 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def read_announcement(entry: dict[str, str]) -> Announcement:
+    """`names` has NAME or NAME=HIP-NAME."""
+    pairs = {cuda: hip for cuda, _, hip in (word.partition("=") for word in entry.pop("names").split())}
+    return Announcement(pairs, **{key: one_line(cell) for key, cell in entry.items()})
+
+
 def read_library(path: Path) -> Library:
     data: dict[str, Any] = tomllib.loads(path.read_text())
     data["rows"] = [
@@ -106,6 +127,7 @@ def read_library(path: Path) -> Library:
     ]
     for key in ("families", "successors"):
         data[key] = [Family(each["names"], one_line(each["note"])) for each in data.get(key, [])]
+    data["announced"] = list(map(read_announcement, data.get("announced", [])))
     for key in ("advice", "other_api"):
         data[key] = one_line(data.get(key, ""))
     if "roc" in data:

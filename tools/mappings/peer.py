@@ -12,7 +12,7 @@ from typing import Any
 from tools.mappings.hipify import rewrites
 from tools.mappings.libraries import matches
 
-TARGET = ("--rocm-version", "7.0")
+TARGET = ("--rocm-version", "7.2")
 # The other rules write what suits the code around a name, which a bare list of names does not have.
 TABLE_RULES = ("--only", "cuda-api,cuda-include,rocm-version,no-equivalent")
 REASONS: dict[str, list[dict[str, str]]] = tomllib.loads(

@@ -87,11 +87,11 @@ def compare_record(name: CudaName, row: Row, rocm: RocmSide) -> list[Row]:
     agreeing = [count for form in forms if (count := agreeing_fields(ours, form)) is not None]
     if agreeing:
         codes.append(f"layout:{min(agreeing)}")
-        sentences.append("Its fields lie in another order, so set them by name.")
+        sentences.append("Its fields are in another order, so set them by name.")
         row.cuda_signature, row.hip_signature = show_fields(ours), show_fields(theirs)
     if ours.tag and theirs.tag != ours.tag and theirs.kind == "type":
         codes.append("tag")
-        sentences.append(f"It is a typedef, so `{ours.tag}` may not stand before it.")
+        sentences.append(f"It is a typedef, so `{ours.tag}` may not precede it.")
     if codes:
         row.fit, row.mismatch, row.note = "signature", " ".join(codes), " ".join(sentences)
     return fields

@@ -40,6 +40,7 @@ class Row:
     cuda_signature: str = ""
     hip_signature: str = ""
     roc_signature: str = ""
+    expected: str = ""
 
     def set_dates(self, dates: Dates) -> None:
         """`last_seen` is left out while ROCm has the name, or each release would touch every row."""
@@ -74,6 +75,8 @@ def table_lines(library: Library, table: list[Choices]) -> Iterator[list[str]]:
     curated = f"tools/mappings/curated/{library.key}.toml"
     yield [f"# Written by scripts/refresh-mappings. To change it, edit {curated}."]
     yield ["#library", library.name, library.hip_name]
+    if library.main_header and not library.other_api:
+        yield ["#header", library.main_header]
     if library.roc:
         yield ["#roc", library.roc.name, library.roc.include]
     for note, name in notes.items():

@@ -22,7 +22,7 @@ static void note_found_package(CMake *self) {
 void cmake_check(Script *script, const void *syntax) {
   const CMakeCommandVec *commands = syntax;
   if (is_cuda_module(script->cx->path)) return;
-  CMake self = {script};
+  CMake self = {script, commands};
   cmake_find_variable_uses(&self, commands);
   for (size_t i = 0; i < commands->len; i++) {
     self.command = &commands->items[i];

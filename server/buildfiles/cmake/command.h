@@ -5,6 +5,7 @@
 
 typedef struct {
   Script *script;
+  const CMakeCommandVec *commands;
   const CMakeCommand *command; /* the current one */
   Map traits;                  /* name to unsigned* of VariableTrait */
   Map with_language;           /* the arguments of commands that set LANGUAGE */

@@ -1,5 +1,6 @@
 /* The CUDA settings that a file makes, through target properties or their variables. */
 #include "buildfiles/cmake/checks.h"
+#include "buildfiles/toolchain/cxx_standard.h"
 
 #define RDC_ON_COMPILE "$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>"
 #define RDC_ON_LINK "\"$<$<LINK_LANGUAGE:HIP>:-fgpu-rdc;--hip-link>\""
@@ -46,7 +47,7 @@ static void check_architectures(CMake *self, const Setting *setting) {
   const Argument *first = &self->command->arguments.items[setting->index + 1];
   bool is_one_argument = argument_is_quoted(first) || command_is(self, "set_target_properties");
   StrBuf gpus = {arena};
-  VEC_EACH (const Str, gpu, &script->cx->options->gpus)
+  VEC_EACH (const Str, gpu, &script->cx->options->build_gpus)
     strbuf_format(&gpus, "%s%.*s", gpus.len == 0 ? "" : is_one_argument ? ";" : " ", STR_ARG(*gpu));
   Str list = strbuf_str(&gpus);
   Finding *finding = script_report(script, &rule_build_arch, SEVERITY_ERROR,
@@ -102,6 +103,27 @@ static void check_separable(CMake *self, const Setting *setting) {
   }
 }
 
+/* What the last set() before the current command gives a variable; else empty. */
+static Str value_set_earlier(const CMake *self, Str variable) {
+  CMake earlier = *self;
+  while (earlier.command != self->commands->items) {
+    earlier.command--;
+    if (command_is(&earlier, "set") && str_eq(argument_text(&earlier, 0), variable))
+      return argument_text(&earlier, 1);
+  }
+  return STR("");
+}
+
+static void check_standard(CMake *self, const Setting *setting) {
+  if (setting->end == setting->index + 1) return;
+  Script *script = self->script;
+  Str value = argument_text(self, setting->index + 1), variable = referenced_variable(value);
+  Str raised = raised_standard(script, variable.len ? value_set_earlier(self, variable) : value);
+  if (raised.len == 0) return;
+  Range range = self->command->arguments.items[setting->index + 1].inner;
+  fix_replace(script->arena, report_old_standard(script, range, raised), range, raised);
+}
+
 static bool is_dropped(Str name) {
   return str_in(name,
                 "CUDA_SEPARABLE_COMPILATION CUDA_RESOLVE_DEVICE_SYMBOLS CUDA_RUNTIME_LIBRARY");
@@ -111,6 +133,7 @@ static void check_setting(CMake *self, const Setting *setting) {
   Script *script = self->script;
   Str name = setting->name, written = argument_text(self, setting->index);
   bool is_variable = command_is(self, "set list");
+  if (str_is(name, "CUDA_STANDARD")) check_standard(self, setting);
   if (str_is(name, "CUDA_ARCHITECTURES") && (!is_variable || written.len > name.len))
     check_architectures(self, setting);
   else if (command_is(self, "list"))

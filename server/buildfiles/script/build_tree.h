@@ -14,4 +14,6 @@ typedef struct BuildTree {
   bool (*read)(void *self, Arena *arena, Str path, Str *text);
   /* ptx_enabled_by(), or what it gave for another build file. */
   Str (*ptx_note)(const struct BuildTree *tree, Arena *arena, Str macro);
+  /* tree_includes_rocprim(), or what it gave for another build file. */
+  bool (*needs_rocprim)(const struct BuildTree *tree);
 } BuildTree;

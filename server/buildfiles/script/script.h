@@ -10,7 +10,8 @@
 #define VENDOR_SWITCH "USE_HIP"
 
 extern const Rule rule_build_language, rule_build_compiler, rule_build_arch, rule_build_arch_macro,
-    rule_build_flag, rule_build_library, rule_build_path, rule_build_host_flags, rule_legacy_hip;
+    rule_build_flag, rule_build_standard, rule_build_library, rule_build_path,
+    rule_build_host_flags, rule_legacy_hip;
 
 typedef enum { VENDOR_ANY, VENDOR_AMD, VENDOR_NVIDIA } Vendor;
 

@@ -1,4 +1,5 @@
 /* Finds nvcc's flags among words, and respells them. */
+#include "buildfiles/toolchain/cxx_standard.h"
 #include "buildfiles/toolchain/forwarded_flags.h"
 #include "buildfiles/toolchain/nvcc_flag_table.h"
 #include "buildfiles/toolchain/toolchain.h"
@@ -133,6 +134,8 @@ static Respelling respell_for_host(Script *script, const Use *use, const FlagCon
       add_words(arena, &result.flags,
                 str_is(*part, "-Ofast") ? "-O3 -Xarch_host -ffast-math" : "-Xarch_host");
       if (!str_is(*part, "-Ofast")) VEC_PUSH(arena, &result.flags, *part);
+    } else if (str_starts_with(*part, STR("-std=")) && raised_dialect(script, *part).len) {
+      VEC_PUSH(arena, &result.flags, raised_dialect(script, *part));
     } else {
       bool is_variable = part->ptr[0] == '$' && context->adapt_variable;
       Str adapted = is_variable ? context->adapt_variable(context->self, *part) : *part;
@@ -309,7 +312,7 @@ static size_t check_architectures(Script *script, const WordVec *words, size_t a
     count += next.count;
   }
   bool is_pytorch = script->kind == BUILD_PYTHON;
-  const StrVec *gpus = &script->cx->options->gpus;
+  const StrVec *gpus = &script->cx->options->build_gpus;
   StrVec flags = {0};
   if (!is_pytorch && !*has_gpus)
     VEC_EACH (const Str, gpu, gpus)
@@ -328,6 +331,17 @@ static size_t check_architectures(Script *script, const WordVec *words, size_t a
                         : STR("Remove the NVIDIA GPUs");
   words_replace(script, script_fix(script, finding, title, STR("")), first.words, count, &flags);
   return count;
+}
+
+static bool raise_standard(Script *script, const Use *use) {
+  Str raised =
+      str_is(flag_name(use->spelling), "std") ? raised_dialect(script, use->value) : STR("");
+  if (raised.len == 0) return false;
+  StrVec flags = {0};
+  VEC_PUSH(script->arena, &flags, str_concat(script->arena, STR("-std="), raised));
+  replace_use(script, report_old_standard(script, range_of(use->words, use->count), raised), use,
+              &flags);
+  return true;
 }
 
 static void check_other_word(Script *script, const Word *word, bool may_take_value, Map *linked) {
@@ -355,7 +369,8 @@ void check_flags(Script *script, const WordVec *words, const FlagContext *contex
     } else if (nvcc_flag_action(use.row) == FLAG_ARCHITECTURE) {
       at += check_architectures(script, words, at, use, context, &has_gpus);
     } else {
-      if (!suits_clang(script, &use)) check_use(script, &use, context);
+      if (!raise_standard(script, &use) && !suits_clang(script, &use))
+        check_use(script, &use, context);
       at += use.count;
     }
   }

@@ -66,6 +66,12 @@ void check_library(Script *script, const Word *word, const Mapping *row, const c
                   STR_ARG(row->note.len ? row->note : STR("Port the code that uses it by hand.")));
     return;
   }
+  if (mapping_availability(row, script->cx->options->rocm) == AVAILABLE_LATER) {
+    script_report(script, &rule_build_library, SEVERITY_ERROR, word->range,
+                  "ROCm has %.*s in its place, but only from ROCm %d.%d. %.*s", STR_ARG(name),
+                  VERSION_ARG(row->first_seen), STR_ARG(row->note));
+    return;
+  }
   const RocmCmakeTargetsRow *package = prefix ? NULL : package_of(name);
   Str hip = package ? str_from(package->target) : str_concat(arena, str_from(prefix), name);
   StrVec replacement = {0};
@@ -95,7 +101,7 @@ void check_library_file(Script *script, const Word *word) {
   Word file = *word;
   file.range.start += (uint32_t)slash + 1;
   if (!row || script->claimed[file.range.start]) return;
-  if (row->fit == FIT_EXACT && row->hip.len)
+  if (row->fit == FIT_EXACT && mapping_availability(row, script->cx->options->rocm) == AVAILABLE)
     script_rename(script, &rule_build_library, file.range,
                   str_format(script->arena, "lib%.*s.so", STR_ARG(str_skip(row->hip, 2))));
   else

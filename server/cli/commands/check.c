@@ -95,6 +95,7 @@ static int check_all(Check *self, unsigned jobs) {
   if (self->format == AS_SARIF)
     print_out(sarif_closing(arena, self->root, &self->skipped, &unported));
   if (self->has_listed) inputs_tell_assumptions(&self->inputs);
+  inputs_tell_newer_rocm(arena, &self->inputs);
   inputs_tell_omissions(arena, &self->inputs, &unported);
   if (tell_problems(arena, &self->skipped) || self->inputs.has_gaps) return EXIT_BAD_USE;
   return self->has_failure ? EXIT_FOUND : EXIT_DONE;

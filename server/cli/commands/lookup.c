@@ -20,7 +20,11 @@ static Str rocm_history(Arena *arena, const Mapping *row, RocmTarget target) {
   if (row->first_seen) strbuf_format(&out, "; since %d.%d", VERSION_ARG(row->first_seen));
   if (row->hip_deprecated)
     strbuf_format(&out, "; deprecated in %d.%d", VERSION_ARG(row->hip_deprecated));
-  if (row->absent_from) strbuf_format(&out, "; gone from %d.%d", VERSION_ARG(row->absent_from));
+  if (row->absent_from)
+    strbuf_format(&out,
+                  mapping_removal_is_announced(row) ? "; announced to go in about %d.%d"
+                                                    : "; gone from %d.%d",
+                  VERSION_ARG(row->absent_from));
   Availability availability = mapping_availability(row, target);
   if (availability != AVAILABLE && availability != AVAILABLE_NEVER)
     strbuf_format(&out, "; %s your ROCm (%d.%d%s)", VERDICTS[availability],
@@ -41,6 +45,9 @@ static Str evidence(const Mapping *row) {
   if (str_is(row->source, "headers"))
     return row->hip.len ? STR("ROCm's headers declare it")
                         : STR("ROCm's headers have no equivalent");
+  if (str_is(row->source, "announced"))
+    return STR("AMD's changelog or sources; no released header has confirmed it");
+  if (str_is(row->source, SOURCE_INSTALLED)) return STR("the headers of your ROCm");
   if (str_is(row->source, "published")) return STR("AMD's published tables; not verified");
   if (str_is(row->source, "hipify")) return STR("hipify-perl; not verified");
   return str_is(row->source, "project") ? STR("the project's own table")

@@ -185,6 +185,7 @@ static int conclude(const Port *self, const Plan *plan, const WriteResult *writt
   UnportedVec unported = unported_files(arena, &self->inputs.file_set, self->invocation->jobs);
   tell_problems(arena, &plan->notes);
   if (plan->fixes || plan->left) inputs_tell_assumptions(&self->inputs);
+  inputs_tell_newer_rocm(arena, &self->inputs);
   inputs_tell_omissions(arena, &self->inputs, &unported);
   bool has_gaps = tell_problems(arena, &plan->skipped) || self->inputs.has_gaps;
   if (tell_problems(arena, &written->failures))

@@ -1,5 +1,15 @@
 #include "cli/manual/manual.h"
 #include "engine/registry.h"
+#include "mappings/gpus.h"
+
+static Str common_gpus(Arena *arena) {
+  StrBuf names = {arena};
+  for (size_t i = 0; gpu_at(i); i++)
+    if (gpu_at(i)->traits & GPU_COMMON)
+      strbuf_format(&names, "%s %s ", gpu_at(i)->name, gpu_at(i)->products);
+  strbuf_add(&names, STR("native"));
+  return strbuf_str(&names);
+}
 
 Offer offer_for(Arena *arena, const char *placeholder) {
   Str name = str_from(placeholder);
@@ -11,9 +21,7 @@ Offer offer_for(Arena *arena, const char *placeholder) {
   name.len = length;
   if (str_ends_with(name, STR("DIR")) || str_is(name, "FOLDER")) return (Offer){OFFER_FOLDERS};
   if (str_in(name, "FILE PATH")) return (Offer){OFFER_FILES};
-  if (str_is(name, "GFX"))
-    return (Offer){OFFER_WORDS, STR("gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 "
-                                    "gfx1102 gfx1151 gfx1200 gfx1201")};
+  if (str_is(name, "GFX")) return (Offer){OFFER_WORDS, common_gpus(arena)};
   if (!str_in(name, "RULE CODE")) return (Offer){OFFER_NOTHING};
   StrBuf codes = {arena};
   for (size_t i = 0; i < rule_count(); i++)

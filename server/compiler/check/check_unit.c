@@ -7,6 +7,8 @@
 #include "compiler/units/async_steps.h"
 #include "compiler/units/parse_inputs.h"
 #include "engine/registry.h"
+#include "mappings/releases.h"
+#include "project/toolchain/rocm.h"
 
 #include <assert.h>
 
@@ -118,14 +120,17 @@ static void note_inactive(Preview *self, const Parse *parse) {
 }
 
 /* HIP's headers use the builtins of a recent Clang, and an old one's errors are not the user's. */
-static Str why_libclang_is_too_old(Preview *self, const Parse *parse, const json_t *answer) {
+static Str why_libclang_is_too_old(Preview *self, const Settings *settings, const Parse *parse,
+                                   const json_t *answer) {
   json_int_t major = json_integer_value(json_object_get(answer, "major"));
+  bool is_older =
+      major < rocm_release_for(rocm_version_in(&self->arena, settings->rocm_path))->oldest_clang;
   VEC_EACH (const Diagnostic, diagnostic, &parse->diagnostics) {
     const CompilerMessage *error = &diagnostic->message;
     if (error->classification.kind == MESSAGE_UNKNOWN_GPU) /* it goes on with its default one */
       return str_format(&self->arena, "libclang %d does not know the GPU", (int)major);
     if (diagnostic->is_error && is_hip_implementation_header(error->place.file) &&
-        str_starts_with(undeclared_name(&error->classification), STR("__builtin_")))
+        (is_older || str_starts_with(undeclared_name(&error->classification), STR("__builtin_"))))
       return str_format(&self->arena, "libclang %d is too old for the headers of this ROCm",
                         (int)major);
   }
@@ -138,7 +143,9 @@ static void on_parsed(void *context, UnitCache *unit_cache, const JobResult *job
   Preview *self = context;
   const StrVec *gpus = &unit_cache_settings(unit_cache)->options.gpus;
   Parse parse = parse_read(&self->arena, job->answer);
-  Str why = job->status == JOB_DONE ? why_libclang_is_too_old(self, &parse, job->answer) : job->why;
+  Str why = job->status == JOB_DONE ? why_libclang_is_too_old(self, unit_cache_settings(unit_cache),
+                                                              &parse, job->answer)
+                                    : job->why;
   if (why.len && job->status != JOB_FAILED) {
     give_up(self, advice_without_libclang(&self->arena, unit_cache_settings(unit_cache), why));
     return;

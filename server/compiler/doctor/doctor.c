@@ -10,11 +10,11 @@
 #include "project/files/files.h"
 #include "project/toolchain/compile_commands.h"
 #include "project/toolchain/cuda_toolkit.h"
+#include "project/toolchain/installed_gpus.h"
 #include "project/toolchain/rocm.h"
 #include "protocol/json_read.h"
 
 #define TO_FIX "  to fix"
-#define GPU_NODES "/sys/class/kfd/kfd/topology/nodes"
 
 struct Doctor {
   Arena arena;
@@ -145,28 +145,26 @@ static void describe_commands(Doctor *self, const Project *project) {
   compile_commands_free(commands);
 }
 
-/* The kernel gives 90010 for gfx90a, and 0 for a CPU. */
-static StrVec installed_gpus(Arena *arena) {
-  StrVec gpus = {0};
-  Str properties, key = STR("gfx_target_version ");
-  for (int node = 0;
-       file_read(arena, str_format(arena, GPU_NODES "/%d/properties", node), &properties) == 0;
-       node++) {
-    size_t at = str_find(properties, key);
-    unsigned long number = at == STR_NPOS ? 0 : strtoul(properties.ptr + at + key.len, NULL, 10);
-    Str name = str_format(arena, "gfx%lu%lx%lx", number / 10000, number / 100 % 100, number % 100);
-    if (number && !strvec_contains(&gpus, name)) VEC_PUSH(arena, &gpus, name);
-  }
-  return gpus;
+static void describe_target(StrBuf *out, const char *label, Str name) {
+  static const char *const FP8[] = {
+      [FP8_NONE] = "no FP8", [FP8_FNUZ] = "FNUZ FP8", [FP8_OCP] = "OCP FP8"};
+  static const char *const MATRIX[] = {
+      [MATRIX_NONE] = "no", [MATRIX_MFMA] = "MFMA", [MATRIX_WMMA] = "WMMA"};
+  const Gpu *gpu = gpu_of(name);
+  add_row(out, label, "%.*s (%s lanes): %s", STR_ARG(name),
+          gpu->lanes == 0    ? "32 or 64"
+          : gpu->lanes == 32 ? "32"
+                             : "64",
+          gpu->description);
+  add_row(out, "", "  %u KiB shared, %stextures, %sgraphics, %s, %s matrix instructions",
+          gpu->shared_kib, gpu->traits & GPU_TEXTURES ? "" : "no ",
+          gpu->traits & GPU_GRAPHICS ? "" : "no ", FP8[gpu->fp8], MATRIX[gpu->matrix]);
 }
 
 static void describe_gpus(Doctor *self, const StrVec *targets) {
   StrVec installed = installed_gpus(&self->arena);
-  StrBuf names = {&self->arena};
   VEC_EACH (const Str, gpu, targets)
-    strbuf_format(&names, "%s%.*s (%u lanes)", names.len ? ", " : "", STR_ARG(*gpu),
-                  gpu_lanes(*gpu));
-  add_row(&self->rest, "Target GPUs", "%s", strbuf_str(&names).ptr);
+    describe_target(&self->rest, gpu == targets->items ? "Target GPUs" : "", *gpu);
   if (installed.len == 0) add_row(&self->rest, "Installed GPUs", "no AMD GPU, and none is needed");
   VEC_EACH (const Str, gpu, &installed) {
     add_row(&self->rest, gpu == installed.items ? "Installed GPUs" : "", "%s", gpu->ptr);

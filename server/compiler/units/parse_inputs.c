@@ -145,6 +145,11 @@ static Str find_opening(Arena *arena, Str text) {
   return STR("");
 }
 
+static void add_rocm(Arena *arena, StrVec *arguments, const Settings *settings) {
+  for (Str rest = STR(ROCM_INCLUDE_FOLDERS); rest.len;)
+    add_toolkit(arena, arguments, settings->rocm_path, str_copy(arena, str_cut(&rest, ' ')).ptr);
+}
+
 static UnitInput *begin_hip_input(Arena *arena, const Settings *settings, Str path,
                                   const CompileFlags *flags, Dialect dialect, Str gpu,
                                   bool is_host_pass) {
@@ -156,7 +161,8 @@ static UnitInput *begin_hip_input(Arena *arena, const Settings *settings, Str pa
     add_words(arena, &input->arguments, is_host_pass ? "--cuda-host-only" : "--cuda-device-only");
     VEC_PUSH(arena, &input->arguments, str_concat(arena, STR("--offload-arch="), gpu));
     add_words(arena, &input->arguments, "-nogpulib -nogpuinc");
-    if (rocm_version_in(arena, settings->rocm_path) < VERSION(7, 0)) input->lanes = gpu_lanes(gpu);
+    if (rocm_version_in(arena, settings->rocm_path) < VERSION(7, 0))
+      input->lanes = gpu_of(gpu)->lanes;
   } else {
     add_words(arena, &input->arguments, "-D__HIP_PLATFORM_AMD__");
   }
@@ -179,7 +185,7 @@ UnitInput *input_as_hip(const UnitFiles *unit, Str gpu, bool is_host_pass) {
   add_unit_files(input, unit, true);
   if (input->is_hip && is_orphan && !str_contains(ported_file->ported, STR(RUNTIME_HEADER)))
     force_include(arena, input, STR(RUNTIME_HEADER));
-  add_toolkit(arena, &input->arguments, settings->rocm_path, "include");
+  add_rocm(arena, &input->arguments, settings);
   input->is_plain = !is_host_pass && needs_plain_parse(input);
   /* A forced include comes before the file's own directives. */
   if (!strvec_contains(&input->arguments, STR("-include"))) find_prefix(input, unit);
@@ -190,7 +196,7 @@ UnitInput *input_of_hip_runtime(Arena *arena, const Settings *settings, Str gpu)
   Str path = STR(VIRTUAL_FOLDER "/runtime.hip");
   UnitInput *input =
       begin_hip_input(arena, settings, path, &(CompileFlags){0}, DIALECT_GPU, gpu, false);
-  add_toolkit(arena, &input->arguments, settings->rocm_path, "include");
+  add_rocm(arena, &input->arguments, settings);
   add_file(arena, input, path, STR("#include <" RUNTIME_HEADER ">\n"));
   return input;
 }

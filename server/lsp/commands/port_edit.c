@@ -9,6 +9,7 @@
 #include "port/write/in_place.h"
 #include "port/write/restore.h"
 #include "project/files/encoding.h"
+#include "project/settings_loader.h"
 
 /* A file that the client edits. */
 typedef struct {
@@ -208,6 +209,9 @@ static void describe(PendingEdit *self) {
       map_add(&client->arena, &client->told, STR("ROCm")))
     strbuf_format(&text, " No ROCm was found, so this port is for ROCm %d.%d and later.",
                   VERSION_ARG(settings->options.rocm.version));
+  Str notice = settings_newer_rocm_notice(arena, settings);
+  if (self->is_applied && notice.len && map_add(&client->arena, &client->told, STR("newer ROCm")))
+    strbuf_format(&text, " %s", notice.ptr);
   self->message = strbuf_str(&text);
 }
 

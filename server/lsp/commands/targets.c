@@ -2,32 +2,27 @@
 #include "lsp/background/reload.h"
 #include "lsp/commands/handlers.h"
 #include "lsp/features/status.h"
+#include "mappings/releases.h"
 
 /* The usual choices. Any other GPU or version may be set too. */
-static const struct {
-  const char *name, *description;
-} GPUS[] = {
-    {"gfx908", "Instinct MI100"},           {"gfx90a", "Instinct MI210 and MI250"},
-    {"gfx942", "Instinct MI300 and MI325"}, {"gfx950", "Instinct MI350 and MI355"},
-    {"gfx1030", "Radeon RX 6800 and 6900"}, {"gfx1100", "Radeon RX 7900"},
-    {"gfx1101", "Radeon RX 7700 and 7800"}, {"gfx1151", "Ryzen AI Max"},
-    {"gfx1200", "Radeon RX 9060"},          {"gfx1201", "Radeon RX 9070"},
-};
-
 void on_targets(LspCall *call) {
   JsonWriter *out = &call->result;
   begin_object(out, NULL);
   begin_array(out, "gpus");
-  for (size_t i = 0; i < COUNT_OF(GPUS); i++) {
+  for (size_t i = 0; gpu_at(i); i++) {
+    const Gpu *gpu = gpu_at(i);
+    if (!(gpu->traits & GPU_COMMON)) continue;
     begin_object(out, NULL);
-    put_string(out, "name", str_from(GPUS[i].name));
-    put_int(out, "lanes", gpu_lanes(str_from(GPUS[i].name)));
-    put_string(out, "description", str_from(GPUS[i].description));
+    put_string(out, "name", str_from(gpu->name));
+    put_int(out, "lanes", gpu->lanes);
+    put_string(out, "description", str_from(gpu->description));
     end_object(out);
   }
   end_array(out);
-  put_raw(out, "rocmVersions",
-          STR("[\"7.1\",\"7.0\",\"6.4\",\"6.3\",\"6.2\",\"6.1\",\"6.0\",\"5.7\"]"));
+  begin_array(out, "rocmVersions");
+  for (size_t i = 0; rocm_release_at(i); i++)
+    put_string(out, NULL, str_format(call->arena, "%d.%d", VERSION_ARG(rocm_release_at(i)->rocm)));
+  end_array(out);
   end_object(out);
 }
 

@@ -22,12 +22,17 @@ static void add_whereabouts(Markup *out, const Mapping *row) {
   }
   if (row->first_seen)
     add_fact(out, &is_first, str_format(arena, "since ROCm %d.%d", VERSION_ARG(row->first_seen)));
+  if (str_is(row->source, "announced"))
+    add_fact(out, &is_first, STR("announced by AMD, and not confirmed by a released header"));
   if (row->hip_deprecated)
     add_fact(out, &is_first,
              str_format(arena, "deprecated in ROCm %d.%d", VERSION_ARG(row->hip_deprecated)));
   if (row->absent_from)
     add_fact(out, &is_first,
-             str_format(arena, "removed in ROCm %d.%d", VERSION_ARG(row->absent_from)));
+             str_format(arena,
+                        mapping_removal_is_announced(row) ? "announced to go in about ROCm %d.%d"
+                                                          : "removed in ROCm %d.%d",
+                        VERSION_ARG(row->absent_from)));
 }
 
 static void add_availability(Markup *out, const Mapping *row, const Options *options) {

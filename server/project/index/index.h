@@ -36,8 +36,9 @@ struct Project {
   uint64_t settings_stamp;
   uv_mutex_t lock; /* over the arena, the locator and the entries */
   Locator locator;
-  Arena memos;   /* holds the prefilter results and `ptx_notes`, which any change voids */
-  Map ptx_notes; /* macro to Str* */
+  Arena memos;         /* holds the prefilter results and `ptx_notes`, which any change voids */
+  Map ptx_notes;       /* macro to Str* */
+  bool *needs_rocprim; /* in `memos`; NULL until a build file asks */
   uv_mutex_t words_lock;
   WordIndex words; /* of project_files(), once `searches` is past FEW_SEARCHES */
   size_t searches;

@@ -1,5 +1,6 @@
 #include "project/index/tree_search.h"
 
+#include "buildfiles/toolchain/cxx_standard.h"
 #include "engine/prefilter.h"
 #include "project/files/encoding.h"
 #include "project/index/index.h"
@@ -98,8 +99,23 @@ static Str tree_ptx_note(const BuildTree *tree, Arena *arena, Str macro) {
   return note;
 }
 
+static bool tree_needs_rocprim(const BuildTree *tree) {
+  Project *self = tree->self;
+  lock_briefly(&self->lock);
+  const bool *known = self->needs_rocprim;
+  uv_mutex_unlock(&self->lock);
+  if (known) return *known;
+
+  bool is_needed = tree_includes_rocprim(tree);
+  lock_briefly(&self->lock);
+  self->needs_rocprim = ARENA_NEW(&self->memos, bool);
+  *self->needs_rocprim = is_needed;
+  uv_mutex_unlock(&self->lock);
+  return is_needed;
+}
+
 BuildTree search_build_tree(Project *self) {
-  return (BuildTree){self, self->root, tree_sources, tree_read, tree_ptx_note};
+  return (BuildTree){self, self->root, tree_sources, tree_read, tree_ptx_note, tree_needs_rocprim};
 }
 
 static Prefilter run_prefilter(Arena *arena, Project *self, Str path, Str text) {
@@ -154,5 +170,6 @@ void searches_forget_memos(Project *self) {
   if (!self->memos.blocks) return;
   VEC_EACH (Entry *const, entry, &self->entries) (*entry)->prefilter = NULL;
   self->ptx_notes = (Map){0};
+  self->needs_rocprim = NULL;
   arena_release(&self->memos);
 }

@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* Below a ROCm's folder, separated by spaces. From ROCm 10, its Clang searches the second too. */
+#define ROCM_INCLUDE_FOLDERS "include include/libhipcxx"
+
 /* Whether `folder` holds include/hip. */
 bool is_rocm_folder(Arena *arena, Str folder);
 

@@ -3,7 +3,7 @@
 
 static bool targets_slow_atomics(const Options *options) {
   VEC_EACH (const Str, gpu, &options->gpus)
-    if (str_starts_with(*gpu, STR("gfx90"))) return true;
+    if (gpu_of(*gpu)->traits & GPU_FLOAT_ADD_LOOPS) return true;
   return false;
 }
 

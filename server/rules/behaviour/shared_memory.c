@@ -1,11 +1,14 @@
 #include "rules/context.h"
 
+#include <limits.h>
+
 enum { KIB = 1024 };
 
 static int64_t smallest_limit(const Options *options) {
+  unsigned smallest = UINT_MAX;
   VEC_EACH (const Str, gpu, &options->gpus)
-    if (!str_starts_with(*gpu, STR("gfx950"))) return INT64_C(64) * KIB;
-  return INT64_C(160) * KIB;
+    if (gpu_of(*gpu)->shared_kib < smallest) smallest = gpu_of(*gpu)->shared_kib;
+  return (int64_t)smallest * KIB;
 }
 
 static void report_size(RuleContext *cx, Span size, int64_t bytes) {

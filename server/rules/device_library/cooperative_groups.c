@@ -62,9 +62,15 @@ static void report_missing_function(RuleContext *cx, TokenId use, const char *su
   Str member = token_text(source, use),
       replacement = str_concat(cx->arena, STR("hipls_cg::"), member);
   claim_span(cx, name);
+  const Mapping *row =
+      find_row(cx->arena, cx->options, str_concat(cx->arena, STR(NAMESPACE "::"), member));
+  bool is_announced =
+      row && mapping_availability(row, cx->options->rocm) <= AVAILABILITY_UNCONFIRMED;
   Finding *finding =
       report(cx, SEVERITY_ERROR, span_range(source, name),
-             "The cooperative groups of %s have no %.*s. Use %s, which the fix adds",
+             is_announced ? "The cooperative groups of %s have a %.*s that is not confirmed to "
+                            "match CUDA's. Use %s, which the fix adds"
+                          : "The cooperative groups of %s have no %.*s. Use %s, which the fix adds",
              options_rocm_name(cx->arena, cx->options).ptr, STR_ARG(member), replacement.ptr);
   finding->subject = replacement;
   Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Use "), replacement));

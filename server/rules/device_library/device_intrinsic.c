@@ -1,6 +1,11 @@
 #include "mappings/lists/device_intrinsics.h"
 #include "rules/device_library/replacement_call.h"
 
+static bool lacks_only_overloads(RuleContext *cx, Str name) {
+  const Mapping *row = find_row(cx->arena, cx->options, name);
+  return row && mapping_availability(row, cx->options->rocm) == AVAILABLE;
+}
+
 static void check_intrinsic(RuleContext *cx, const DeviceIntrinsicsRow *row) {
   const Source *source = cx->source;
   EACH_USE (use, source, row->name) {
@@ -9,10 +14,11 @@ static void check_intrinsic(RuleContext *cx, const DeviceIntrinsicsRow *row) {
     bool may_be_variable = !call_open(source, use) && row->name.ptr[0] != '_';
     if ((directive && !span_has(directive->body, use)) || is_member_access(source, use) ||
         may_be_variable || !is_toolkit_use(cx, use) || is_declaration(cx->file, use) ||
-        mapping_is_exempt(cx->options->mappings, row->name))
+        mapping_is_exempt(cx->options->mappings, row->name) || is_in_target(cx, row->name))
       continue;
     replace_call(cx, use, (ReplacementCall){row->replacement, row->support, row->check},
-                 "does not exist in HIP");
+                 lacks_only_overloads(cx, row->name) ? "takes fewer types in HIP"
+                                                     : "does not exist in HIP");
   }
 }
 

@@ -59,10 +59,20 @@ static void check_namespace_macros(RuleContext *cx, uint32_t group) {
   }
 }
 
+static bool has_libhipcxx(const RuleContext *cx) {
+  bool is_used = source_first_use(cx->source, STR("cuda"));
+  VEC_EACH (const SummaryInclude, include, &cx->file->summary->includes)
+    is_used |= str_starts_with(include->name, STR("cuda/"));
+  /* The look-up may read the installed headers, which most files can do without. */
+  if (!is_used && !source_first_use(cx->source, STR("_LIBCUDACXX_BEGIN_NAMESPACE_STD")))
+    return false;
+  return is_in_target(cx, STR("cuda/std/version"));
+}
+
 static void check(RuleContext *cx) {
   const Source *source = cx->source;
   check_thrust_tuples(cx);
-  if (!targets_before(cx->file, VERSION(7, 0))) return;
+  if (has_libhipcxx(cx)) return;
   uint32_t group = new_group(cx);
   check_includes(cx, group);
   EACH_USE (use, source, STR("cuda")) {

@@ -8,12 +8,6 @@ static const Str LAYERED_SURFACE_CALLS[] = {
     STR_INIT("surfCubemapLayeredread"), STR_INIT("surfCubemapLayeredwrite"),
 };
 
-static Str gpu_without_textures(const Options *options) {
-  VEC_EACH (const Str, gpu, &options->gpus)
-    if (str_starts_with(*gpu, STR("gfx94")) || str_starts_with(*gpu, STR("gfx95"))) return *gpu;
-  return STR("");
-}
-
 static void check_hardware(RuleContext *cx, Str name, Str gpu) {
   EACH_USE (use, cx->source, name)
     if (call_open(cx->source, use) && is_toolkit_use(cx, use))
@@ -69,7 +63,7 @@ static void check_layers(RuleContext *cx, Str name) {
 
 static void check(RuleContext *cx) {
   if (!is_gpu_code(cx)) return;
-  Str gpu = gpu_without_textures(cx->options);
+  Str gpu = options_gpu_without(cx->options, GPU_TEXTURES);
   for (size_t i = 0; i < COUNT_OF(TEXTURE_FUNCTIONS); i++) {
     const TextureFunctionsRow *row = &TEXTURE_FUNCTIONS[i];
     if (gpu.len) check_hardware(cx, row->name, gpu);

@@ -14,7 +14,7 @@ static void check(RuleContext *cx) {
                                  VERSION_ARG(row->cuda_removed))
                     : str_format(cx->arena, "%.*s is deprecated since CUDA %d.%d",
                                  STR_ARG(row->cuda), VERSION_ARG(row->cuda_deprecated));
-    Str advice = in_hip && row->note.len
+    Str advice = (in_hip || mapping_removal_is_announced(row)) && row->note.len
                      ? row->note
                      : str_format(cx->arena,
                                   in_hip ? "%.*s still works, but plan to replace it."

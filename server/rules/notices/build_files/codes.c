@@ -6,6 +6,7 @@ const Rule rule_build_compiler = {.code = "build-compiler"};
 const Rule rule_build_arch = {.code = "build-arch"};
 const Rule rule_build_arch_macro = {.code = "build-arch-macro"};
 const Rule rule_build_flag = {.code = "build-flag"};
+const Rule rule_build_standard = {.code = "build-standard"};
 const Rule rule_build_library = {.code = "build-library"};
 const Rule rule_build_path = {.code = "build-path"};
 const Rule rule_build_host_flags = {.code = "build-host-flags"};

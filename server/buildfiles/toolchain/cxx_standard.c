@@ -1,0 +1,52 @@
+#include "buildfiles/toolchain/cxx_standard.h"
+
+#include "model/directive_queries.h"
+
+static bool includes_rocprim(Arena *arena, Str text) {
+  if (!str_contains(text, STR("thrust/")) && !str_contains(text, STR("cub/")) &&
+      !str_contains(text, STR("rocprim/")))
+    return false;
+  const Source *source = source_parse(arena, text);
+  VEC_EACH (const Directive, directive, &source->directives) {
+    if (directive->kind != DIRECTIVE_INCLUDE) continue;
+    for (Str rest = directive_header(source, directive); str_find_char(rest, '/') != STR_NPOS;)
+      if (str_in(str_cut(&rest, '/'), "thrust cub hipcub rocprim")) return true;
+  }
+  return false;
+}
+
+bool tree_includes_rocprim(const BuildTree *tree) {
+  StrVec paths = tree->source_paths(tree->self);
+  Arena scratch = {0};
+  bool is_found = false;
+  for (size_t i = 0; i < paths.len && !is_found; i++) {
+    arena_reset(&scratch);
+    Str text;
+    is_found =
+        tree->read(tree->self, &scratch, paths.items[i], &text) && includes_rocprim(&scratch, text);
+  }
+  arena_release(&scratch);
+  return is_found;
+}
+
+Str raised_standard(const Script *script, Str year) {
+  bool needs_17 = options_may_target(script->cx->options, VERSION(7, 0));
+  bool is_old = str_in(year, "98 03 0x 11") || (needs_17 && str_in(year, "1y 14"));
+  if (!is_old || !script->tree || !script->tree->needs_rocprim(script->tree)) return STR("");
+  return needs_17 ? STR("17") : STR("14");
+}
+
+Str raised_dialect(const Script *script, Str dialect) {
+  size_t at = str_find(dialect, STR("++"));
+  Str year = at == STR_NPOS ? STR("") : raised_standard(script, str_skip(dialect, at + 2));
+  return year.len ? str_concat(script->arena, str_slice(dialect, 0, at + 2), year) : year;
+}
+
+Fix *report_old_standard(Script *script, Range range, Str raised) {
+  Str year = str_skip(raised, raised.len - 2);
+  Finding *finding = script_report(
+      script, &rule_build_standard, SEVERITY_ERROR, range,
+      "The project includes Thrust or CUB, and their ROCm versions need C++%.*s or later.",
+      STR_ARG(year));
+  return script_fix(script, finding, str_concat(script->arena, STR("Use C++"), year), STR(""));
+}
