@@ -33,7 +33,8 @@ bool can_precompile(Str text, bool is_hip, bool is_projects) {
   /* It drops these stacks too, and a file in memory that is only asked about leaves no trace. */
   const char *lost[] = {"push_macro", "clang attribute", "__has_include", "include_next",
                         "__BASE_FILE__"};
-  return !(is_hip &&
-           (contains_any(text, both_sides, COUNT_OF(both_sides)) || may_have_lambda(text))) &&
-         !(is_projects && contains_any(text, lost, COUNT_OF(lost)));
+  if (is_hip && contains_any(text, both_sides, COUNT_OF(both_sides))) return false;
+  /* The C library's comments and macros would pass for lambdas. */
+  return !is_projects ||
+         !(contains_any(text, lost, COUNT_OF(lost)) || (is_hip && may_have_lambda(text)));
 }

@@ -148,6 +148,15 @@ def test_the_runtime_is_precompiled_ahead_of_the_headers_that_it_is_independent_
     assert in_any_order(ask(request, rocm.path)) == in_any_order(ask(request, rocm.path, layers=[]))
 
 
+@pytest.mark.slow
+def test_gpu_units_share_the_wrapper_the_runtime_and_their_own_header(tmp_path):
+    text = RUNTIME + '#include "a.h"\n__global__ void k() {}\n'
+    (request,) = requests_for(tmp_path, {"a.cu": text, "a.h": "#include <unistd.h>\n" + HOST_ONLY})
+    for _ in range(2):
+        ask(request, cache=str(tmp_path / "cache"))
+    assert len(list(tmp_path.glob("cache/**/*.ast"))) == 3
+
+
 def test_units_share_what_they_begin_with_although_their_folders_differ(tmp_path):
     files = {"common/shared.h": "#pragma once\nint shared;\n"}
     for name in "ab":
