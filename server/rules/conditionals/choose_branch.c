@@ -116,6 +116,17 @@ static PassBranches pass_branches(const Chain *self, Model model) {
                         only_host ? self->branches[31 - __builtin_clz(only_host)].branch : 0};
 }
 
+/* Whether every CUDA from 8.0 on takes those branches, so that the others are dead code. */
+static bool is_settled(const Chain *self, uint32_t branches) {
+  enum { FUTURE_VERSION = 99000 };
+  if (self->kinds != GUARD_VERSION || !self->compares || branches & self->blocked) return false;
+  for (size_t i = 0; i < COUNT_OF(VERSIONS); i++) {
+    Model model = {MODEL_ARCH, VERSIONS[i] ? VERSIONS[i] : FUTURE_VERSION, true};
+    if (device_branches(self, model) != branches) return false;
+  }
+  return true;
+}
+
 static void follow_model(const Chain *self, Obstacles *obstacles, Model model) {
   RuleContext *cx = self->cx;
   bool is_alias = !guard_macro(cx, token_text(cx->source, first_guard_macro(self)));
@@ -160,7 +171,7 @@ static void follow_model(const Chain *self, Obstacles *obstacles, Model model) {
   bool is_plain = !self->compares && !avoided && model.has_compiler &&
                   !token_is(cx->source, first_guard_macro(self), "__NVCC__");
   Fix *fix =
-      is_plain || is_redefinition
+      is_plain || is_redefinition || is_settled(self, wanted)
           ? add_safe_fix(cx, finding, title)
           : add_review_fix(
                 cx, finding, title,
