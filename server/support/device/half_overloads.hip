@@ -6,14 +6,26 @@ struct __half;
 struct __half2;
 struct __hip_bfloat16;
 struct __hip_bfloat162;
+// For one half or two. ROCm 6's __hadd is not found from code that comes before hip_fp16.h.
+template <class T> __device__ inline T hipls_atomic_add_halves(T *address, T value) {
+  return hipls_small_atomic<T>::update(address, [=](T old) {
+    _Float16 sums[2] = {}, terms[2] = {};
+    __builtin_memcpy(sums, (const void *)&old, sizeof old);
+    __builtin_memcpy(terms, (const void *)&value, sizeof value);
+    sums[0] += terms[0];
+    sums[1] += terms[1];
+    __builtin_memcpy((void *)&old, sums, sizeof old);
+    return old;
+  });
+}
 #define HIPLS_HALF_OVERLOADS(Half, add)                                                          \
   template <class T = Half>                                                                      \
   __device__ T atomicAdd(hipls_fallback<Half *> address, typename hipls_fallback_of<T>::type value) { \
     return add((T *)address.value, value.value);                                                 \
   }                                                                                              \
   template <class T = Half> __device__ T __ldg(hipls_fallback<const Half *> from) { return *(const T *)from.value; }
-HIPLS_HALF_OVERLOADS(__half, hipls_atomic_add)
-HIPLS_HALF_OVERLOADS(__half2, hipls_atomic_add2)
+HIPLS_HALF_OVERLOADS(__half, hipls_atomic_add_halves)
+HIPLS_HALF_OVERLOADS(__half2, hipls_atomic_add_halves)
 HIPLS_HALF_OVERLOADS(__hip_bfloat16, hipls_atomic_add)
 HIPLS_HALF_OVERLOADS(__hip_bfloat162, hipls_atomic_add2)
 #undef HIPLS_HALF_OVERLOADS

@@ -8,8 +8,10 @@ template <class Half, int = 1 / !__is_same(Half, __half)>
 __device__ inline Half hipls_htanh(Half a) { return Half(tanhf((float)a)); }
 // PyTorch builds with __HIP_NO_HALF_CONVERSIONS__, which leaves a __half no casts.
 template <class Half, long = 1 / __is_same(Half, __half)> __device__ inline Half hipls_htanh(Half a) {
-  _Float16 result = (_Float16)tanhf(__half2float(a));
-  __builtin_memcpy((void *)&a, &result, sizeof result);
+  _Float16 value;
+  __builtin_memcpy(&value, (const void *)&a, sizeof value);
+  value = (_Float16)tanhf((float)value);
+  __builtin_memcpy((void *)&a, &value, sizeof value);
   return a;
 }
 template <class Pair> __device__ inline Pair hipls_h2tanh(Pair a) { return Pair(hipls_htanh(a.x), hipls_htanh(a.y)); }

@@ -6,12 +6,22 @@ import subprocess
 import pytest
 from support.paths import ROCMS, ROOT
 
-EVENT = re.compile(r'^(?:# \d+ "(?P<file>.*)"|#define (?P<defined>\w+)(?![\w(])|#undef (?P<removed>\w+))', re.M)
+EVENT = re.compile(
+    r'^(?:# \d+ "(?P<file>.*)"|#define (?P<defined>\w+)(?![\w(])|#undef (?P<removed>\w+))', re.M
+)
 
 
 def plain_macros(rocm):
     include = f"{rocm.path}/include"
-    command = [rocm.clang, "-x", "hip", "--offload-arch=gfx90a", "--cuda-device-only", "-nogpulib", "-nogpuinc"]
+    command = [
+        rocm.clang,
+        "-x",
+        "hip",
+        "--offload-arch=gfx90a",
+        "--cuda-device-only",
+        "-nogpulib",
+        "-nogpuinc",
+    ]
     text = subprocess.check_output(
         [*command, "-isystem", include, "-E", "-dD", "-"], input="#include <hip/hip_runtime.h>\n", text=True
     )
