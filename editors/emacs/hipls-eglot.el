@@ -228,12 +228,16 @@ build folder of the checkout that this package was installed from."
     (with-current-buffer buffer
       (eglot--signal-textDocument/didChange))))
 
+(defconst hipls-eglot--patience (* 24 60 60)
+  "Seconds to wait for an answer.
+A port compiles the whole project, and jsonrpc takes nil for ten seconds.")
+
 (defun hipls-eglot-request (server method params)
   "Return the answer of SERVER to METHOD with the plist PARAMS.
 A refusal is signalled as a `user-error' in the server's words."
   (hipls-eglot--send-changes)
   (condition-case failure
-      (jsonrpc-request server method (or params (make-hash-table)) :timeout nil)
+      (jsonrpc-request server method (or params (make-hash-table)) :timeout hipls-eglot--patience)
     (jsonrpc-error
      (user-error "%s" (or (alist-get 'jsonrpc-error-message (cdr failure)) (cadr failure))))))
 

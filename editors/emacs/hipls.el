@@ -84,7 +84,7 @@ See `hipls-attach'."
     (when (and buffer-file-name
                (string-match-p
                 (rx (or (seq "." (or "cu" "cuh" "hip" "c" "cc" "cpp" "cxx" "h" "hh" "hpp" "hxx" "inl"
-                                     "cmake" "mk"))
+                                     "cppm" "ixx" "mpp" "cmake" "mk"))
                         (seq "/" (or "CMakeLists.txt" "Makefile" "makefile" "GNUmakefile" "setup.py")))
                     eos)
                 buffer-file-name))
@@ -123,9 +123,15 @@ See `hipls-attach'."
   (hipls-eglot-request (hipls--server) method params))
 
 (defun hipls--execute (command &rest argument)
-  "Return the result of the server's COMMAND with the plist ARGUMENT."
-  (hipls--request :workspace/executeCommand
-                  :command command :arguments (vector (or argument (make-hash-table)))))
+  "Return the result of the server's COMMAND with the plist ARGUMENT.
+Quitting cancels the command."
+  (let ((server (hipls--server))
+        (token (symbol-name (gensym "emacs-"))))
+    (condition-case nil
+        (hipls--request :workspace/executeCommand :workDoneToken token
+                        :command command :arguments (vector (or argument (make-hash-table))))
+      (quit (jsonrpc-notify server :window/workDoneProgress/cancel (list :token token))
+            (signal 'quit nil)))))
 
 (defun hipls--here ()
   "Return the parameters that name point, or nil if hipls lacks this buffer."

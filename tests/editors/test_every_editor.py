@@ -1,7 +1,9 @@
 """What a user can do in each editor, in a project whose path has spaces, %, # and letters beyond ASCII."""
 
 import os
+import glob
 import shutil
+from contextlib import suppress
 import signal
 
 import pytest
@@ -12,12 +14,12 @@ RUNTIME = "#include <hip/hip_runtime.h>\n"
 
 
 def snapshot(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {
-        str(path.relative_to(folder)): path.read_bytes()
-        for path in files
-        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    }
+    """The files that are not hidden. The server may be deleting one of them."""
+    files = {}
+    for name in glob.glob("**", root_dir=folder, recursive=True):
+        with suppress(FileNotFoundError, IsADirectoryError):
+            files[name] = (folder / name).read_bytes()
+    return files
 
 
 # First, as VS Code goes on showing a server the documents that were closed in the last minutes.

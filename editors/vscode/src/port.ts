@@ -61,20 +61,10 @@ export async function portWorkspace(server: Server, fixes: Fixes): Promise<void>
   void announce(result, true);
 }
 
-/** VS Code also calls a document dirty that it has restored from a backup of the same text. */
-async function differsFromFile(document: vscode.TextDocument): Promise<boolean> {
-  if (!document.isDirty) return false;
-  const bytes = await Promise.resolve(vscode.workspace.fs.readFile(document.uri)).catch(() => undefined);
-  return !bytes || new TextDecoder().decode(bytes) !== document.getText();
-}
-
 /** A document that was in step with its file stays so. */
 export async function undo(server: Server): Promise<void> {
   await saving;
-  const unsaved: string[] = [];
-  for (const document of vscode.workspace.textDocuments) {
-    if (await differsFromFile(document)) unsaved.push(document.uri.toString());
-  }
+  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString());
   const result = await server.execute('hipls.undo', {});
   await save(result.uris.filter((uri) => !unsaved.includes(vscode.Uri.parse(uri).toString())));
   if (result.kept) void vscode.window.showWarningMessage(result.message);

@@ -13,8 +13,15 @@ vim.o.swapfile, vim.o.number, vim.o.termguicolors = false, true, true
 vim.opt.shortmess:append('I')
 -- "Press ENTER" would block every request of the tests.
 _G.prompts = 0
+-- Neovim 0.10 asks a question in the same mode as it says "Press ENTER".
+local select = vim.ui.select
+vim.ui.select = function(...)
+  _G.is_selecting = true
+  select(...)
+  _G.is_selecting = false
+end
 vim.uv.new_timer():start(200, 200, function()
-  if vim.api.nvim_get_mode().mode:match('^rm?$') then
+  if vim.api.nvim_get_mode().mode:match('^rm?$') and not _G.is_selecting then
     _G.prompts = _G.prompts + 1
     vim.api.nvim_input('<Esc>')
   end
@@ -58,7 +65,8 @@ class Neovim(Editor):
 
     def agree_to_save(self, name, agrees):
         def is_asking():
-            return self.nvim.api.get_mode()["mode"] == "c"
+            mode = self.nvim.api.get_mode()
+            return mode["mode"] == "c" or mode["blocking"]  # Neovim 0.10 blocks in the prompt
 
         wait_for(lambda: any(b'"unsaved"' in log.read_bytes() for log in self.traffic.glob("*.server")))
         wait_for(is_asking)

@@ -83,6 +83,8 @@ class VSCode(Editor):
         self.connect()
 
     def restart(self):
+        # A reload before VS Code has dropped its backups of the saved files would be a crash.
+        wait_for(lambda: not self.shown(".tab.dirty") and not any(self.folder.rglob("Backups/*/*/*")))
         (self.folder / "socket").unlink()
         self.browser.refresh()
         self.connect()
