@@ -1,10 +1,10 @@
 """What a user can do in each editor, in a project whose path has spaces, %, # and letters beyond ASCII."""
 
-import os
 import glob
+import os
 import shutil
-from contextlib import suppress
 import signal
+from contextlib import suppress
 
 import pytest
 from editors.drivers.base import REDUCE, wait_for, wait_for_equal, wait_for_text
