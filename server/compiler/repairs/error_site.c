@@ -84,11 +84,30 @@ static bool begins_template(const Source *source, TokenId id) {
   return false;
 }
 
+static const Function *function_at(const CompilerError *error, const Diagnostic *diagnostic) {
+  SourceToken token = token_written_at(error, diagnostic->message.place);
+  return token.id ? source_function_of(token.source, token.id) : NULL;
+}
+
+bool is_instantiated(const CompilerError *error) {
+  const Function *function = function_at(error, error->diagnostic);
+  VEC_EACH (const Diagnostic, earlier, &error->parse->diagnostics) {
+    if (earlier == error->diagnostic) break;
+    VEC_EACH (const CompilerMessage, note, &earlier->notes) {
+      if (note->classification.kind != MESSAGE_INSTANTIATION) continue;
+      if (str_eq(earlier->message.place.file, error->diagnostic->message.place.file) &&
+          function_at(error, earlier) == function)
+        return true;
+      break;
+    }
+  }
+  return error_note(error, MESSAGE_INSTANTIATION) != NULL;
+}
+
 bool is_in_template(const CompilerError *error, SourceToken token) {
   const Source *source = token.source;
   const Function *function = source_function_of(source, token.id);
-  if (error_note(error, MESSAGE_INSTANTIATION) || (function && function->flags & FUNCTION_TEMPLATE))
-    return true;
+  if (is_instantiated(error) || (function && function->flags & FUNCTION_TEMPLATE)) return true;
   for (TokenId at = token.id; at; at = source->tokens[at].parent) {
     /* A statement seems to begin after the colon of a base clause. */
     TokenId first = statement_start(source, at);

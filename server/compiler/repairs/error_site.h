@@ -58,6 +58,12 @@ static inline SourceTokenVec error_tokens(const CompilerError *error) {
 }
 
 /*
+ * Whether the error arose in an instantiation. Clang gives the note that says so only to the first
+ * diagnostic of each, so MESSAGE_INSTANTIATION alone does not tell.
+ */
+bool is_instantiated(const CompilerError *error);
+
+/*
  * Whether the token lies in a template or the error in an instantiation, so that the types which
  * Clang names may be those of one instantiation among several.
  */

@@ -29,10 +29,11 @@ static bool may_need_mutable(const FunctionHead *method) {
     if (!token_is_identifier(source, at) || is_member_access(source, at) || is_local(method, at))
       continue;
     TokenId end = at + 1;
-    while (token_kind(source, end) == TOK_DOT) end += 2;
+    while (token_kind(source, end) == TOK_DOT || token_kind(source, end) == TOK_LBRACKET)
+      end = token_kind(source, end) == TOK_DOT ? end + 2 : token_skip(source, end);
     TokenKind after = token_kind(source, end);
     if (after == TOK_ASSIGN || after == TOK_COMPOUND_ASSIGN || after == TOK_STEP ||
-        is_preceded_by(source, at, TOK_STEP) ||
+        is_preceded_by(source, at, TOK_STEP) || is_preceded_by(source, at, TOK_AMP) ||
         (after == TOK_LPAREN && (end > at + 1 || is_method_of_class(method, at))))
       return true;
   }

@@ -24,12 +24,20 @@ static bool is_conditional(const Source *source, TokenId id) {
   return branch != 0;
 }
 
+static bool has_alternative(const Source *source, TokenId id) {
+  const Branch *branches = source->branches.items;
+  uint32_t branch = source_branch_at(source, source->tokens[id].start);
+  return branch && branches[branches[branch].first_branch].next_branch;
+}
+
 static bool file_chooses_type(const Source *source, bool is_floating) {
   enum { LONGEST_TYPE = 4 };
-  VEC_EACH (const Declaration, alias, &source->declarations)
-    if (alias->kind == DECLARES_ALIAS && is_conditional(source, alias->name) &&
-        names_number_type(source, alias->statement, is_floating))
-      return true;
+  VEC_EACH (const Declaration, each, &source->declarations) {
+    bool is_chosen = each->kind == DECLARES_ALIAS
+                         ? is_conditional(source, each->name)
+                         : each->kind == DECLARES_VARIABLE && has_alternative(source, each->name);
+    if (is_chosen && names_number_type(source, each->statement, is_floating)) return true;
+  }
   VEC_EACH (const Directive, macro, &source->directives)
     if (macro->kind == DIRECTIVE_DEFINE && macro->body.end - macro->body.first <= LONGEST_TYPE &&
         names_number_type(source, macro->body, is_floating))
@@ -137,6 +145,7 @@ bool repair_narrowing(CompilerError *self) {
   self->is_repaired_per_use = true;
   SourceToken at = token_written_at(self, self->diagnostic->message.place);
   if (at.id && !offer_cast(self, at)) offer_pragma(self, at);
-  return explain_strictness(self, "nvcc only warns of this. Cast the value, or allow narrowing "
-                                  "here with a pragma.");
+  return explain_strictness(self,
+                            "nvcc mostly only warns of this. Cast the value, or allow narrowing "
+                            "here with a pragma.");
 }

@@ -80,6 +80,14 @@ static FixKind kind_of_reference(const SharedDeclaration *self) {
   return FIX_SAFE;
 }
 
+/* Never its whole line, as text is inserted where the declaration starts. */
+static void delete_word(CompilerError *error, SourceToken word) {
+  Range range = token_range(word.source, word.id);
+  while (range.end < word.source->text.len && is_blank(word.source->text.ptr[range.end]))
+    range.end++;
+  repair_replace(error, word.file, range, STR(""));
+}
+
 /* The declaration stays where it is, as a type or as members, so that its other fixes apply. */
 static void offer_raw_storage(CompilerError *error, const SharedDeclaration *self) {
   Arena *arena = error->unit->arena;
@@ -94,7 +102,7 @@ static void offer_raw_storage(CompilerError *error, const SharedDeclaration *sel
                 self->is_plain ? STR("__shared__ hipls_uninitialized<")
                                : str_format(arena, "struct %s { ", members.ptr));
   for (TokenId id = self->statement.first; id < first.id; id++)
-    if (is_storage_word(source, id)) repair_delete(error, span_beside(first, id, id + 1));
+    if (is_storage_word(source, id)) delete_word(error, token_beside(first, id));
   StrBuf rest = {arena};
   if (self->is_plain) {
     Range name = token_range(source, first.id);

@@ -49,7 +49,7 @@ bool repair_size_conversion(CompilerError *self) {
   SourceSpan value = value_of(self, conversion);
   if (can_repeat(self, value)) {
     Str text = span_text(value.source, value.span);
-    offer_repair(self, error_note(self, MESSAGE_INSTANTIATION) ? FIX_REVIEW : FIX_SAFE,
+    offer_repair(self, is_instantiated(self) ? FIX_REVIEW : FIX_SAFE,
                  STR("Convert it element by element"))
         ->check = STR("that every instantiation of this template has a uint3 or a dim3 here");
     repair_replace(self, value.file, span_range(value.source, value.span),

@@ -59,8 +59,7 @@ bool repair_stray_unroll(CompilerError *self) {
   VEC_EACH (const SourceToken, token, &tokens) {
     SourceSpan pragma = stray_pragma(self, *token);
     if (span_is_empty(pragma.span)) continue;
-    bool may_serve_others =
-        error_is(self, MESSAGE_NOT_CONSTANT) && error_note(self, MESSAGE_INSTANTIATION);
+    bool may_serve_others = error_is(self, MESSAGE_NOT_CONSTANT) && is_instantiated(self);
     offer_repair(self, may_serve_others ? FIX_REVIEW : FIX_SAFE, STR("Remove the pragma"))->check =
         STR("that the template's other instantiations are fast enough without unrolling");
     repair_delete(self, pragma);

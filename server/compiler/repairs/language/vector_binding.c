@@ -26,7 +26,7 @@ static void offer_references(CompilerError *self, SourceToken open, int length) 
     strbuf_format(&text, "%s&%.*s = %s.%c", i ? ", " : " auto ",
                   STR_ARG(span_text(source, names.items[i])), vector.ptr, "xyzw"[i]);
   strbuf_add_char(&text, ';');
-  bool may_differ = token_in_directive(source, open.id) || error_note(self, MESSAGE_INSTANTIATION);
+  bool may_differ = token_in_directive(source, open.id) || is_instantiated(self);
   offer_repair(self, may_differ ? FIX_REVIEW : FIX_SAFE, STR("Name each element"))->check =
       STR("that every use of this template or macro takes a vector apart");
   bool touches = is_word_char(source->text.ptr[source->tokens[open.id].start - 1]);

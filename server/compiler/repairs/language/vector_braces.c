@@ -29,8 +29,7 @@ static bool is_countable(const CompilerError *self, SourceToken brace) {
 }
 
 static void offer(CompilerError *self, SourceToken brace, Str title) {
-  bool may_differ =
-      token_in_directive(brace.source, brace.id) || error_note(self, MESSAGE_INSTANTIATION);
+  bool may_differ = token_in_directive(brace.source, brace.id) || is_instantiated(self);
   offer_repair(self, may_differ ? FIX_REVIEW : FIX_SAFE, title)->check = REVIEW_OF_GENERIC_CODE;
 }
 
@@ -57,6 +56,10 @@ static bool write_all_elements(CompilerError *self, SourceToken brace, int lengt
   VEC_EACH (const Span, item, &items)
     if ((next = element_of(source, *item, next) + 1) == 0) return false;
   if (next > length || (next == length && token_kind(source, brace.id + 1) != TOK_DOT))
+    return false;
+  /* HIP has a constructor for one number, so a value that fits none is no number. */
+  if (next == 1 && token_kind(source, brace.id + 1) != TOK_DOT &&
+      !error_is(self, MESSAGE_EXPLICIT_CONSTRUCTOR))
     return false;
   offer(self, brace, STR("Write out each element"));
   next = 0;
@@ -122,9 +125,11 @@ static bool write_single_value(CompilerError *self, SourceToken brace) {
 }
 
 static bool is_vector_from_number(const Classification *message) {
-  Str from = message->types[0].canonical;
-  return message->kind == MESSAGE_NO_CONVERSION && hip_vector_length(message->types[1].canonical) &&
-         !hip_vector_length(from) && !str_contains(from, STR("dim3"));
+  for (Str words = message->types[0].canonical; words.len;)
+    if (!str_in(str_cut(&words, ' '),
+                "const volatile signed unsigned bool char short int long float double"))
+      return false;
+  return message->kind == MESSAGE_NO_CONVERSION && hip_vector_length(message->types[1].canonical);
 }
 
 /* After its first error in a list, Clang has lost count of the members. */
