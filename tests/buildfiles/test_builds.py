@@ -14,18 +14,22 @@ ROCM = MAIN_ROCM.path
 TARGET = ("--arch", "gfx90a", "--rocm-path", ROCM)
 # ROCm's libraries here were built for a newer C library, and come without those that they load.
 LENIENT_LINK = "-Wl,--allow-shlib-undefined"
-ENVIRONMENT = {
-    **os.environ,
-    "PATH": f"{ROCM}/bin:{os.environ['PATH']}",
-    "ROCM_PATH": str(ROCM),
-    "HIPCXX": MAIN_ROCM.clangxx,
-    "HIPFLAGS": f"--rocm-path={ROCM} {LENIENT_LINK} -Wno-unused-command-line-argument",
-    "LDFLAGS": LENIENT_LINK,
-}
 
 
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True)
+def environment_for(rocm):
+    return {
+        **os.environ,
+        "PATH": f"{rocm.path}/bin:{os.environ['PATH']}",
+        "ROCM_PATH": str(rocm.path),
+        "HIPCXX": rocm.clangxx,
+        "HIPFLAGS": f"--rocm-path={rocm.path} {LENIENT_LINK} -Wno-unused-command-line-argument",
+        "HIPCC_LINK_FLAGS_APPEND": LENIENT_LINK,
+        "LDFLAGS": LENIENT_LINK,
+    }
+
+
+def run(*command, cwd, rocm=MAIN_ROCM):
+    done = subprocess.run(command, cwd=cwd, env=environment_for(rocm), capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-4000:]
     return done.stdout
 
@@ -129,3 +133,37 @@ def test_header_style_builds_for_amd_on_request(tmp_path):
 
     cmake = port_tree(copy_example("cmake", tmp_path), "--style", "header")
     assert_is_hip_program(build_with_cmake(cmake, "-DUSE_HIP=ON") / "heat", "step")
+
+
+def test_a_port_with_libraries_links_on_each_release(rocm, tmp_path):
+    """It pins a standard that rocPRIM refuses, and uses a library for each call."""
+    with_lt = rocm is MAIN_ROCM  # Debian has no hipBLASLt for ROCm 6.4
+    source = """#include <cub/block/block_reduce.cuh>
+#include <cufft.h>
+#include <cusparse.h>
+__global__ void sum(int *x) {
+  using Reduce = cub::BlockReduce<int, 64>;
+  __shared__ Reduce::TempStorage storage;
+  *x = Reduce(storage).Sum(x[threadIdx.x]);
+}
+int main() {
+  sum<<<1, 64>>>(nullptr);
+  return cufftCreate(nullptr) + cusparseCreate(nullptr)MORE;
+}
+"""
+    libraries = ["fft", "sparse", *["blasLt"] * with_lt]
+    link_flags = " ".join(f"-lcu{name}" for name in libraries)
+    files = {
+        "Makefile": f"sum: sum.cu\n\tnvcc -std=c++11 -arch=sm_80 sum.cu -o sum {link_flags}\n",
+        "sum.cu": "#include <cublasLt.h>\n" * with_lt
+        + source.replace("MORE", " + cublasLtCreate(nullptr)" * with_lt),
+    }
+    target = ("--rocm-version", rocm.release) if with_lt else ()
+    run_hipls("port", "--write", "--no-backup", "--arch", "gfx90a", *target, write_tree(tmp_path, files))
+    run("make", cwd=tmp_path, rocm=rocm)
+    assert_is_hip_program(tmp_path / "sum", "sum")
+    assert [
+        name
+        for name in libraries
+        if f"libhip{name.lower()}.so".encode() not in (tmp_path / "sum").read_bytes()
+    ] == []
