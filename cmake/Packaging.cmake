@@ -28,7 +28,7 @@ if(EXISTS /etc/debian_version) # whose zsh looks elsewhere below /usr
 endif()
 
 install(DIRECTORY editors/nvim editors/emacs DESTINATION "${share}/hipls" PATTERN ".*" EXCLUDE)
-install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
 install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
