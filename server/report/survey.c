@@ -73,10 +73,25 @@ static void tighten(Arena *arena, Bound *bound, bool wants_latest, Version versi
     VEC_PUSH(arena, &bound->names, str_copy(arena, name));
 }
 
+static int compare_offset_to_edit(const void *offset, const void *edit) {
+  uint32_t at = *(const uint32_t *)offset;
+  Range range = ((const TextEdit *)edit)->range;
+  return at < range.start ? -1 : at >= range.end;
+}
+
+/* Whether the port writes something other than the HIP name, such as a call of support code. */
+static bool is_avoided(const Patch *patch, const NameUse *use) {
+  if (patch->edits.len == 0) return false;
+  const TextEdit *edit = bsearch(&use->range.start, patch->edits.items, patch->edits.len,
+                                 sizeof *edit, compare_offset_to_edit);
+  return edit && edit->range.end >= use->range.end && !str_contains(edit->text, use->row->hip);
+}
+
 static void find_bounds(Arena *arena, const FileResult *ported, Inspected *result) {
   VEC_EACH (const NameUse, use, &ported->analysis->names) {
     const Mapping *row = use->row;
-    if (row->hip.len == 0 || row->fit == FIT_OTHER_API) continue;
+    if (row->hip.len == 0 || row->fit == FIT_OTHER_API || is_avoided(&ported->change.patch, use))
+      continue;
     if (row->absent_until) tighten(arena, &result->least_rocm, true, row->first_seen, row->hip);
     if (row->absent_from && !mapping_removal_is_announced(row))
       tighten(arena, &result->gone_from, false, row->absent_from, row->hip);

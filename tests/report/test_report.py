@@ -89,6 +89,13 @@ def test_the_least_rocm_is_that_of_the_newest_name(tree):
     assert "Minimum ROCm version: 7.0 (for hipLaunchKernelExC)" in report(tree, "text")
 
 
+@pytest.mark.parametrize("target, least", [("6.4", "6.2"), ("7.2", "7.0")])
+def test_a_name_that_the_port_avoids_does_not_raise_the_least_rocm(target, least, tmp_path):
+    write_tree(tmp_path, {".hipls.json": json.dumps({"rocmVersion": target})})
+    write_tree(tmp_path, {"k.cu": "__global__ void k() { __syncwarp(); }\n"})
+    assert json.loads(report(tmp_path, "json"))["leastRocm"]["version"] == least
+
+
 def test_the_summary_puts_blockers_first(tree):
     text = report(tree, "text")
     parts = [
