@@ -126,7 +126,8 @@ static Str name_ending_at(const Map *names, Str text, size_t end) {
   enum { LONGEST_NAME = 255 };
   Str found = STR("");
   if (end < text.len && is_word_char(text.ptr[end])) return found;
-  for (size_t start = end; start-- > 0 && end - start <= LONGEST_NAME && text.ptr[start] != '/';) {
+  for (size_t len = 1; len <= end && len <= LONGEST_NAME && text.ptr[end - len] != '/'; len++) {
+    size_t start = end - len;
     bool is_whole =
         start == 0 || !(is_word_char(text.ptr[start - 1]) || text.ptr[start - 1] == '-');
     if (is_whole && map_get(names, str_slice(text, start, end)))

@@ -80,7 +80,7 @@ static void keep_finding(RepairLoop *self, UnitCheck *check, CheckedFile *file,
 }
 
 static Str repair_of(const UnitCheck *check, const PreviewResult *result, const Finding *finding) {
-  for (size_t i = 0; i < result->repairs.len; i++)
+  for (size_t i = 0; check->feedback.proposals.items && i < result->repairs.len; i++)
     if (result->repairs.items[i].finding == finding)
       return check->feedback.proposals.items[i].identity;
   return STR("");

@@ -60,7 +60,7 @@ static void add_links(UnreadLister *self) {
     Str target = file_real_path(self->arena, *link);
     /* A link to a folder above the tree leads to no part of the project. */
     if (target.len == 0 || path_is_within_any(target, &walked) ||
-        path_is_within(walked.items[0], target))
+        (walked.len && path_is_within(walked.items[0], target)))
       continue;
     FileType type = file_info(target).type;
     if (type == FILE_FOLDER) add_folder(self, file_set->walked_project, *link, UNPORTED_LINKED);

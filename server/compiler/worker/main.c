@@ -5,6 +5,8 @@
 #include "base/out_of_memory.h"
 #include "compiler/pool/answer_cache.h"
 #include "compiler/worker/answers.h"
+#include "compiler/worker/parse.h"
+#include "compiler/worker/prefix.h"
 #include "protocol/framing.h"
 
 #include <fcntl.h>

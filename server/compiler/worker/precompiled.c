@@ -6,6 +6,7 @@
 #include "compiler/pool/dependencies.h"
 #include "compiler/units/precompilable.h"
 #include "compiler/worker/answers.h"
+#include "compiler/worker/prefix.h"
 #include "project/files/files.h"
 
 #include <errno.h>
@@ -76,7 +77,7 @@ static uint64_t key_of_flags(const Unit *unit) {
   return key;
 }
 
-static uint64_t key_after(uint64_t key, const Layer *layer) {
+static uint64_t key_after(uint64_t key, const PrecompiledLayer *layer) {
   return digest_text(digest_text(digest_number(key, layer->reads_project), layer->folder),
                      layer->text);
 }
@@ -112,17 +113,17 @@ static bool find(Arena *arena, Unit *unit, uint64_t key, Record *record, Str *pa
 typedef struct {
   Arena *arena;
   Unit *unit;
-  const Layer *layer;
+  const PrecompiledLayer *layer;
   CXTranslationUnit parsed;
   FileTrace trace;
   StrBuf dependencies;
   bool is_sound;
 } Build;
 
-static void parse_layer(Build *self, const Layer *parent) {
+static void parse_layer(Build *self, const PrecompiledLayer *parent) {
   Arena *arena = self->arena;
   Unit *unit = self->unit;
-  const Layer *layer = self->layer;
+  const PrecompiledLayer *layer = self->layer;
   Words words = unit_opening_words(arena, unit, parent);
   /* A template that is instantiated early would not see what the project declares later. */
   if (!layer->reads_project) VEC_PUSH(arena, &words, "-fpch-instantiate-templates");
@@ -220,8 +221,8 @@ static bool save(Build *self, Str path, Record *record) {
 }
 
 /* A layer that cannot be precompiled gets a record too, so that it is not tried again. */
-static bool build(Arena *arena, Unit *unit, const Layer *layer, const Layer *parent, Str path,
-                  Record *record) {
+static bool build(Arena *arena, Unit *unit, const PrecompiledLayer *layer,
+                  const PrecompiledLayer *parent, Str path, Record *record) {
   Build self = {arena, unit, layer, NULL, {arena}, {arena}};
   *record = (Record){0};
   parse_layer(&self, parent);
@@ -261,8 +262,8 @@ static int lock(Arena *arena, const Unit *unit, uint64_t key) {
   return file;
 }
 
-static bool find_or_build(Arena *arena, Unit *unit, const Layer *layer, const Layer *parent,
-                          uint64_t key, Record *record) {
+static bool find_or_build(Arena *arena, Unit *unit, const PrecompiledLayer *layer,
+                          const PrecompiledLayer *parent, uint64_t key, Record *record) {
   Str path = STR("");
   if (find(arena, unit, key, record, &path)) return true;
   if (folder_create(path_folder(path)) < 0) return false;
@@ -273,7 +274,7 @@ static bool find_or_build(Arena *arena, Unit *unit, const Layer *layer, const La
   return is_there;
 }
 
-static bool prepare(Unit *unit, Layer *layer, const Layer *parent) {
+static bool prepare(Unit *unit, PrecompiledLayer *layer, const PrecompiledLayer *parent) {
   Arena *arena = &unit->arena;
   uint64_t base = digest_number(key_of_flags(unit), parent ? file_info(parent->file).stamp : 0);
   uint64_t key = key_after(base, layer);
@@ -320,7 +321,7 @@ size_t layers_prepare(Unit *unit) {
   if (unit->layers.len == 0) return 0;
   size_t wanted = unit->is_kept ? unit->layers.len : count_seen_before(unit), ready = 0;
   if (wanted == 0 && unit->is_hip) wanted = 1; /* every HIP unit begins with the wrapper header */
-  for (Layer *layers = unit->layers.items; ready < wanted; ready++)
+  for (PrecompiledLayer *layers = unit->layers.items; ready < wanted; ready++)
     if (!prepare(unit, &layers[ready], ready ? &layers[ready - 1] : NULL)) break;
   return ready;
 }

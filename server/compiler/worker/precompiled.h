@@ -6,9 +6,6 @@
 
 #include "compiler/worker/unit.h"
 
-/* What Clang reads before the first line of every HIP file. */
-#define HIP_WRAPPER_HEADER "__clang_hip_runtime_wrapper.h"
-
 /*
  * Finds or builds the unit's first layers, and returns how many. Sets their results, and adds their
  * dependencies to the unit's trace. It stops at a layer that no parse has asked for before, that

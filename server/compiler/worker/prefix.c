@@ -1,9 +1,6 @@
 #include "compiler/worker/prefix.h"
 
 #include "base/path.h"
-#include "compiler/worker/unit.h"
-
-#define LAYER_SUFFIX ".hipls-layer"
 
 #define EACH_PIECE(piece, unit, count)                                                             \
   for (size_t index = 0; index < (count); index++)                                                 \
@@ -22,8 +19,8 @@ void prefix_read(Unit *unit, const json_t *params) {
   const json_t *layers = json_object_get(params, "layers");
   for (size_t i = 0; i < json_array_size(layers); i++) {
     const json_t *sent = json_array_get(layers, i), *pieces = json_object_get(sent, "pieces");
-    Layer layer = {text_at(arena, sent, "text"), text_at(arena, sent, "folder"),
-                   json_is_true(json_object_get(sent, "readsProject"))};
+    PrecompiledLayer layer = {text_at(arena, sent, "text"), text_at(arena, sent, "folder"),
+                              json_is_true(json_object_get(sent, "readsProject"))};
     for (size_t j = 0; j < json_array_size(pieces); j++) {
       const json_t *piece = json_array_get(pieces, j);
       VEC_PUSH(arena, &layer.pieces,
@@ -34,13 +31,6 @@ void prefix_read(Unit *unit, const json_t *params) {
     VEC_PUSH(arena, &unit->layers, layer);
   }
 }
-
-Str layer_source(Arena *arena, Str folder, uint64_t key) {
-  return path_resolve(arena, folder.len ? folder : STR("/hipls-virtual"),
-                      str_format(arena, "%016llx" LAYER_SUFFIX, (unsigned long long)key));
-}
-
-bool is_layer_source(Str path) { return str_ends_with(path, STR(LAYER_SUFFIX)); }
 
 bool prefix_takes_from(const Unit *unit, uint64_t state) {
   EACH_PIECE (piece, unit, unit->layers.len)
@@ -102,7 +92,7 @@ bool prefix_was_reached(const Unit *unit) {
 }
 
 /* The piece that holds an offset of the layer's text, and how far into the piece that is. */
-static const PrefixPiece *piece_at(const Layer *layer, uint32_t *offset) {
+static const PrefixPiece *piece_at(const PrecompiledLayer *layer, uint32_t *offset) {
   VEC_EACH (const PrefixPiece, piece, &layer->pieces) {
     uint32_t len = piece->range.end - piece->range.start;
     if (*offset <= len) return piece;
@@ -119,7 +109,7 @@ static void set_number(json_t *object, const char *key, uint32_t number) {
 static void move_place(const Unit *unit, json_t *place, const char *file_key,
                        const char *offset_key) {
   for (size_t i = 0; i < unit->layers_in_use; i++) {
-    const Layer *layer = &unit->layers.items[i];
+    const PrecompiledLayer *layer = &unit->layers.items[i];
     if (!str_eq(json_str(json_object_get(place, file_key)), layer->source)) continue;
     uint32_t start = number_at(place, offset_key), within = start;
     const PrefixPiece *piece = piece_at(layer, &within);

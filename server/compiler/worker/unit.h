@@ -1,13 +1,30 @@
 /* The one translation unit that a worker holds. pool/request.c writes the requests. */
 #pragma once
 
+#include "compiler/pool/parse_input.h"
 #include "compiler/worker/file_trace.h"
 #include "compiler/worker/libclang.h"
-#include "compiler/worker/prefix.h"
 #include "protocol/json_read.h"
 #include "protocol/json_writer.h"
 
-typedef struct Unit {
+/* What Clang reads before the first line of every HIP file. */
+#define HIP_WRAPPER_HEADER "__clang_hip_runtime_wrapper.h"
+
+typedef struct {
+  Str text, folder; /* these four as in PrefixLayer */
+  bool reads_project;
+  VEC(PrefixPiece) pieces;
+
+  /* Set by layers_prepare(). */
+  Str source; /* the path under which Clang read `text` */
+  Str file;   /* the precompiled header */
+  Str answer; /* what answer_diagnostics() gave for it, as JSON text */
+} PrecompiledLayer;
+
+Str layer_source(Arena *arena, Str folder, uint64_t key);
+bool is_layer_source(Str path);
+
+typedef struct {
   Arena arena; /* for what the first request fixes */
   CXIndex index;
   Str path;
@@ -18,7 +35,7 @@ typedef struct Unit {
 
   Str cache_folder;   /* may be empty */
   uint64_t toolchain; /* see toolchain_digest() */
-  VEC(Layer) layers;
+  VEC(PrecompiledLayer) layers;
   size_t layers_in_use; /* by `parsed` */
 
   struct CXUnsavedFile *files; /* on the heap, as are their names and texts */
@@ -29,11 +46,11 @@ typedef struct Unit {
   bool is_stale;
 } Unit;
 
-/* Takes the files of a request; from the first one, also the path and the flags. */
-void unit_update(Unit *self, const json_t *params);
+/* Takes a request's list of files. A file that comes without its text is as it was. */
+void unit_replace_files(Unit *self, const json_t *list);
 
-/* Brings `parsed` up to date. False if libclang gives no unit at all. */
-bool unit_parse(Unit *self);
+/* Sets `digests`, before a cold parse. */
+void unit_index_files(Unit *self);
 
 /* NULL unless `path` is among the request's files. */
 const struct CXUnsavedFile *unit_file(const Unit *self, Str path);
@@ -50,7 +67,7 @@ Str unit_dependencies(Arena *arena, const Unit *self);
 typedef VEC(const char *) Words;
 
 /* The arguments that start a parse on top of `layer`, or from nothing if that is NULL. */
-Words unit_opening_words(Arena *arena, const Unit *self, const Layer *layer);
+Words unit_opening_words(Arena *arena, const Unit *self, const PrecompiledLayer *layer);
 
 CXCursor unit_cursor_at(const Unit *self, Str path, unsigned offset);
 

@@ -63,7 +63,7 @@ static bool give_to_client(PendingEdit *self, const Change *change, Document *kn
 }
 
 static Record record_of(Arena *arena, const Change *change, const Document *known) {
-  Str name = change->path.len ? real_target(arena, change->path) : known->uri;
+  Str name = known && change->path.len == 0 ? known->uri : real_target(arena, change->path);
   Record record = editor_record(arena, name, change->before, &change->patch);
   if (change->is_new) record.was = FILE_MISSING;
   return record;

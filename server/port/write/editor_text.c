@@ -116,8 +116,8 @@ Record editor_record(Arena *arena, Str path, Str text, const Patch *patch) {
                    .edits = plain_edits(arena, text, patch),
                    .saved = file.fingerprint};
   Str plain = editor_plain_text(arena, text), saved = editor_plain_text(arena, bytes);
-  bool is_saved = is_same_text(arena, saved, plain, false) &&
-                  saved.len >= VEC_LAST(&record.edits.edits)->range.end;
+  uint32_t edited_until = record.edits.edits.len ? VEC_LAST(&record.edits.edits)->range.end : 0;
+  bool is_saved = is_same_text(arena, saved, plain, false) && saved.len >= edited_until;
   record.before = is_saved ? bytes : editor_text_like(arena, text, file.bytes.ptr ? bytes : text);
   return record;
 }
