@@ -43,6 +43,8 @@ const SupportVersion SUPPORT_VERSIONS[] = {
     {"npp_numbers", 1, 0xe341b5ea},
     {"pipeline_copy", 1, 0xc2f8bb47},
     {"preferred_overload", 1, 0xca8faa67},
+    {"printf_limit", 1, 0x4f9a233d},
+    {"profiler_control", 1, 0x382bd9ec},
     {"ptx_assign", 1, 0x56cae95d},
     {"ptx_atomic", 1, 0x5116ab59},
     {"ptx_atomic_bf16", 1, 0xff04df6a},

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import time
+from functools import partial
 
 import pytest
 from cli.trees import snapshot
@@ -112,7 +113,9 @@ def test_standard_input_is_not_compiled():
 def test_ctrl_c_during_the_check_leaves_the_tree_untouched(tree, tmp_path):
     before = snapshot(tree)
     environment = {"XDG_CACHE_HOME": str(tmp_path / "cold")}
-    with subprocess.Popen([HIPLS, "port", "--write", *FLAGS, "."], cwd=tree, env=environment) as run:
+    command = [HIPLS, "port", "--write", *FLAGS, "."]
+    heed_interrupt = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(command, cwd=tree, env=environment, preexec_fn=heed_interrupt) as run:
         while not workers_of(run.pid):
             assert run.poll() is None
             time.sleep(0.005)
