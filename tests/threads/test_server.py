@@ -98,7 +98,7 @@ def test_a_slow_command_shows_progress_and_can_be_cancelled(editor, folder, tmp_
             editor.result_of(request)
         assert caught.value.code == -32800 and (token == 7) != by_button
         assert progress(editor, token) == ["begin", "end"]
-    editor.command("hipls.portWorkspace")  # it takes the thread after the report has
+    editor.command("hipls.portWorkspace", {"verify": False})  # it takes the thread after the report has
     assert not list(tmp_path.glob("hipls/report-*"))
 
 

@@ -15,9 +15,10 @@ struct FolderJob {
   const FolderTask *task;
   Arena arena;
   json_t *params;
-  /* Not libuv's pool, which the compiler check of a job waits for. */
-  uv_thread_t thread;
-  uv_async_t thread_done;
+  uv_work_t queued;
+  uv_thread_t
+      thread; /* instead, for a task that compiles: the check itself waits for libuv's pool */
+  uv_async_t attempt_done;
   uv_timer_t ticker;
   ProgressBar *bar;
   unsigned attempts;
@@ -98,7 +99,18 @@ static bool note_progress(void *job, size_t done, size_t total) {
 static void run_attempt(void *job) {
   FolderJob *self = job;
   if (!atomic_load(&self->is_cancelled)) self->result = self->task->work(&self->work);
-  uv_async_send(&self->thread_done);
+}
+
+static void run_on_own_thread(void *job) {
+  run_attempt(job);
+  uv_async_send(&((FolderJob *)job)->attempt_done);
+}
+
+static void run_in_pool(uv_work_t *queued) { run_attempt(queued->data); }
+
+static void on_pool_done(uv_work_t *queued, int status) {
+  (void)status;
+  uv_async_send(&((FolderJob *)queued->data)->attempt_done);
 }
 
 /* The result may borrow from the projects, and they from the buffers. */
@@ -119,7 +131,10 @@ static void start_attempt(FolderJob *self) {
   self->overrides = json_deep_copy(client->configuration.overrides);
   self->buffers = documents_share(client);
   self->flags = json_deep_copy(client->configuration.layers[LAYER_FLAGS]);
-  if (uv_thread_create(&self->thread, run_attempt, self) < 0) out_of_memory();
+  if (!self->task->compiles)
+    uv_queue_work(client->server->loop, &self->queued, run_in_pool, on_pool_done);
+  else if (uv_thread_create(&self->thread, run_on_own_thread, self) < 0)
+    out_of_memory();
 }
 
 static void stop_reporting(FolderJob *self) {
@@ -155,13 +170,13 @@ static void answer(FolderJob *self) {
   call_end(&call);
 }
 
-static void close_ticker(uv_handle_t *thread_done) {
-  uv_close((uv_handle_t *)&((FolderJob *)thread_done->data)->ticker, dispose);
+static void close_ticker(uv_handle_t *attempt_done) {
+  uv_close((uv_handle_t *)&((FolderJob *)attempt_done->data)->ticker, dispose);
 }
 
-static void on_attempt_done(uv_async_t *thread_done) {
-  FolderJob *self = thread_done->data;
-  uv_thread_join(&self->thread);
+static void on_attempt_done(uv_async_t *attempt_done) {
+  FolderJob *self = attempt_done->data;
+  if (self->task->compiles) uv_thread_join(&self->thread);
   bool is_wanted = !atomic_load(&self->is_cancelled);
   if (is_wanted && self->work.failure.len == 0 && self->task->is_current &&
       !self->task->is_current(self->pending.client, self->result)) {
@@ -173,7 +188,7 @@ static void on_attempt_done(uv_async_t *thread_done) {
         STR("nothing was done, because the files changed while hipls was working; try again");
   }
   if (is_wanted) answer(self);
-  uv_close((uv_handle_t *)thread_done, close_ticker);
+  uv_close((uv_handle_t *)attempt_done, close_ticker);
 }
 
 static void begin_bar(FolderJob *self, const json_t *token) {
@@ -205,8 +220,8 @@ void folder_job_start(LspCall *call, const FolderTask *task, bool with_review) {
   pending_add(&self->pending, call, cancel);
   client_hold(client);
   uv_timer_init(client->server->loop, &self->ticker);
-  uv_async_init(client->server->loop, &self->thread_done, on_attempt_done);
-  self->ticker.data = self->thread_done.data = self;
+  uv_async_init(client->server->loop, &self->attempt_done, on_attempt_done);
+  self->queued.data = self->ticker.data = self->attempt_done.data = self;
   uv_timer_start(&self->ticker, on_tick, TICK_MS, TICK_MS);
   if (json_is_string(call->progress_token) || json_is_integer(call->progress_token))
     begin_bar(self, call->progress_token);

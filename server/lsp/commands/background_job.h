@@ -30,6 +30,7 @@ typedef struct {
 
   /* It may take over `arena`, which is the work's. */
   void (*finish)(LspCall *call, const void *result, Arena *arena);
+  bool compiles; /* `work` calls folder_work_compile() */
 } FolderTask;
 
 /* Works on the folders that the argument's `uri` picks, or on all. Keeps or fails the call. */

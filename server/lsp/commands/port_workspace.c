@@ -187,7 +187,7 @@ static void send_port(LspCall *call, const void *port, Arena *arena) {
 }
 
 void execute_port_workspace(LspCall *call) {
-  static const FolderTask CHECKED = {"Porting to HIP", plan_checked, is_current, send_port};
+  static const FolderTask CHECKED = {"Porting to HIP", plan_checked, is_current, send_port, true};
   static const FolderTask UNCHECKED = {"Porting to HIP", plan_unchecked, is_current, send_port};
   PortRequest request = {0};
   if (port_edit_read_fixes(call, &request) && pending_edit_is_possible(call, true))
