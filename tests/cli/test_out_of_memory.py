@@ -31,7 +31,9 @@ def test_in_json(tmp_path):
     assert_runs_out(tmp_path, "serve", stdin=message, env={"UV_THREADPOOL_SIZE": "1"})
 
 
-@pytest.mark.parametrize("command", [["serve"], ["check", "--verify", "a.cu"]], ids=lambda words: words[0])
+@pytest.mark.parametrize(
+    "command", [["serve"], ["check", "--verify", *WITH_ROCM, "a.cu"]], ids=lambda words: words[0]
+)
 def test_in_the_thread_pool(command, tmp_path):
     write_tree(tmp_path, {"a.cu": "int a;\n"})
     assert_runs_out(tmp_path, *command, env={"UV_THREADPOOL_SIZE": "512"})

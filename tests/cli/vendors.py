@@ -69,4 +69,4 @@ def assert_serves_both(original, scratch, *flags):
             # The header also renames what a file has of its own under one of CUDA's names.
             assert word == wanted_word or f"#define {wanted_word} {word}\n" in definitions, name
 
-    assert run_hipls("port", "--diff", *flags, header).stdout.decode(errors="replace") == ""
+    assert run_hipls("port", "--no-verify", "--diff", *flags, header).stdout == b""
