@@ -173,21 +173,21 @@ StrVec mapping_fields(Arena *arena, const MappingTable *table,
   return names;
 }
 
-TwinVec mapping_behaviour_twins(Arena *arena, const MappingTable *table) {
-  TwinVec twins = {.len = packed_behaviour_twin_count, .cap = packed_behaviour_twin_count};
-  twins.items = arena_alloc_raw(arena, twins.cap * sizeof *twins.items);
-  for (size_t i = 0; i < twins.len; i++)
-    twins.items[i] = (Twin){packed_text(packed_behaviour_twins[2 * i]),
-                            packed_text(packed_behaviour_twins[2 * i + 1])};
+NamePairVec mapping_behaviour_pairs(Arena *arena, const MappingTable *table) {
+  NamePairVec pairs = {.len = packed_behaviour_pair_count, .cap = packed_behaviour_pair_count};
+  pairs.items = arena_alloc_raw(arena, pairs.cap * sizeof *pairs.items);
+  for (size_t i = 0; i < pairs.len; i++)
+    pairs.items[i] = (NamePair){packed_text(packed_behaviour_pairs[2 * i]),
+                                packed_text(packed_behaviour_pairs[2 * i + 1])};
   for (size_t i = 0; table && i < table->names.len; i++) {
     const OwnRows *own = map_get(&table->own, table->names.items[i]);
     const Mapping *row = &own->rows->mapping;
-    if (row->fit == FIT_BEHAVIOUR) VEC_PUSH(arena, &twins, (Twin){row->cuda, row->hip});
+    if (row->fit == FIT_BEHAVIOUR) VEC_PUSH(arena, &pairs, (NamePair){row->cuda, row->hip});
   }
-  return twins;
+  return pairs;
 }
 
-/* A name that CUDA still has comes first, then the one that is spelled most like its twin. */
+/* A name that CUDA still has comes first, then the one that is spelled most like its equivalent. */
 static size_t unusualness(const Mapping *row) {
   size_t distance = str_distance(row->cuda, row->hip);
   /* "cuda" is further from "hip" than "cu" is, but the runtime is the more usual API. */

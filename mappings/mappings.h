@@ -21,7 +21,7 @@ typedef enum {
   FIT_BEHAVIOUR, /* compiles once renamed, but may act differently: see the note */
   FIT_SIGNATURE, /* parameters or fields differ, so a rename alone can be wrong: see the note */
   FIT_OTHER_API, /* the nearest thing in another API: never a safe fix */
-  FIT_UNNEEDED,  /* no twin, and none is needed: drop the header, link name or attribute */
+  FIT_UNNEEDED,  /* no equivalent, and none is needed: drop the header, link name or attribute */
 } MappingFit;
 
 /* One row. Its text is static, or borrowed from the MappingTable that it came from. */
@@ -73,15 +73,15 @@ typedef enum {
 Availability mapping_availability(const Mapping *row, RocmTarget target);
 
 typedef enum {
-  MISMATCH_COUNT,    /* the twin takes no call with `count` arguments */
+  MISMATCH_COUNT,    /* the equivalent takes no call with `count` arguments */
   MISMATCH_TYPE,     /* in such a call, the argument at `place` has another type */
   MISMATCH_CONST,    /* or the same type, with `const` elsewhere */
   MISMATCH_ORDER,    /* such a call has its arguments in another order */
-  MISMATCH_RESULT,   /* the twin returns another type */
+  MISMATCH_RESULT,   /* the equivalent returns another type */
   MISMATCH_OVERLOAD, /* it lacks a form for some types of argument */
   MISMATCH_FIELDS,   /* some fields are missing or renamed; each has a row */
   MISMATCH_LAYOUT,   /* only the first `count` fields lie in the same order */
-  MISMATCH_TAG,      /* the twin is a typedef, so `struct` or `enum` may not precede it */
+  MISMATCH_TAG,      /* the equivalent is a typedef, so `struct` or `enum` may not precede it */
 } MismatchKind;
 
 typedef struct {
@@ -106,7 +106,8 @@ typedef struct MappingTable MappingTable;
  */
 bool mapping_find(const MappingTable *table, Str cuda_name, Mapping *row);
 
-/* The same, but where the usual twin is not in `target` and another spelling is, gives that one. */
+/* The same, but where the usual equivalent is not in `target` and another spelling is, gives that
+ * one. */
 bool mapping_find_for(const MappingTable *table, Str cuda_name, RocmTarget target, Mapping *row);
 
 typedef VEC(Mapping) MappingVec;
@@ -128,12 +129,12 @@ StrVec mapping_fields(Arena *arena, const MappingTable *table,
 
 typedef struct {
   Str cuda, hip;
-} Twin;
+} NamePair;
 
-typedef VEC(Twin) TwinVec;
+typedef VEC(NamePair) NamePairVec;
 
 /* The names of the rows with FIT_BEHAVIOUR, also of those that a project hides or overrides. */
-TwinVec mapping_behaviour_twins(Arena *arena, const MappingTable *table);
+NamePairVec mapping_behaviour_pairs(Arena *arena, const MappingTable *table);
 
 /* The CUDA and HIP names that `name` may be a slip for, the nearest first. */
 StrVec mapping_near_misses(Arena *arena, const MappingTable *table, Str name, size_t most);

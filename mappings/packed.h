@@ -55,8 +55,8 @@ extern const PackedLibrary packed_libraries[];
 extern const uint32_t packed_row_count;
 extern const PackedField packed_fields[];
 extern const uint32_t packed_field_count;
-extern const PackedText packed_behaviour_twins[]; /* CUDA's name, then HIP's */
-extern const uint32_t packed_behaviour_twin_count;
+extern const PackedText packed_behaviour_pairs[]; /* CUDA's name, then HIP's */
+extern const uint32_t packed_behaviour_pair_count;
 extern const uint32_t packed_slots[];
 extern const uint32_t packed_slot_mask;
 

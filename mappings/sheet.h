@@ -17,7 +17,7 @@ typedef struct {
   Str expected;    /* of a row with no equivalent: the names that a later ROCm may give it */
   Str main_header; /* a ROCm that has this header has the row's library; may be empty */
   bool has_kind;
-  bool is_fallback; /* another spelling, for releases that lack the twin of the row above */
+  bool is_fallback; /* another spelling, for releases that lack the equivalent of the row above */
   uint32_t offset;
 } SheetRow;
 

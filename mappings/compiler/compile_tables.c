@@ -15,7 +15,7 @@ typedef struct {
   Map offsets, files;
   StrVec names; /* of each row; empty for a fallback */
   StrVec field_names;
-  TwinVec behaviour_twins;
+  NamePairVec behaviour_pairs;
   bool failed;
 } Compiler;
 
@@ -102,7 +102,7 @@ static void add_row(Compiler *self, const SheetRow *row) {
   VEC_PUSH(self->arena, &self->names, row->is_fallback ? STR("") : m->cuda);
   if (m->kind == MAPPING_FIELD) VEC_PUSH(self->arena, &self->field_names, m->cuda);
   if (m->fit == FIT_BEHAVIOUR)
-    VEC_PUSH(self->arena, &self->behaviour_twins, (Twin){m->cuda, m->hip});
+    VEC_PUSH(self->arena, &self->behaviour_pairs, (NamePair){m->cuda, m->hip});
 }
 
 static void add_library(Compiler *self, const SheetRow *row) {
@@ -178,14 +178,14 @@ static void add_slots(Compiler *self, StrBuf *out) {
   strbuf_add(out, STR("};\n"));
 }
 
-static void add_behaviour_twins(Compiler *self, StrBuf *out) {
-  strbuf_add(out, STR("const PackedText packed_behaviour_twins[] = {"));
-  VEC_EACH (const Twin, twin, &self->behaviour_twins) {
-    add_number(out, intern(self, twin->cuda));
-    add_number(out, intern(self, twin->hip));
+static void add_behaviour_pairs(Compiler *self, StrBuf *out) {
+  strbuf_add(out, STR("const PackedText packed_behaviour_pairs[] = {"));
+  VEC_EACH (const NamePair, pair, &self->behaviour_pairs) {
+    add_number(out, intern(self, pair->cuda));
+    add_number(out, intern(self, pair->hip));
   }
-  strbuf_format(out, "0};\nconst uint32_t packed_behaviour_twin_count = %zu;\n",
-                self->behaviour_twins.len);
+  strbuf_format(out, "0};\nconst uint32_t packed_behaviour_pair_count = %zu;\n",
+                self->behaviour_pairs.len);
 }
 
 static void add_prefixes(Compiler *self, StrBuf *out) {
@@ -214,7 +214,7 @@ static Str generate(Compiler *self) {
                 "const PackedField packed_fields[] = {%s{0}};\n"
                 "const uint32_t packed_field_count = %zu;\n",
                 strbuf_str(&fields).ptr, self->field_names.len);
-  add_behaviour_twins(self, &out);
+  add_behaviour_pairs(self, &out);
   add_prefixes(self, &out);
   add_slots(self, &out);
   return strbuf_str(&out);

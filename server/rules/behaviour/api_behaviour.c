@@ -8,15 +8,15 @@ static Str difference(RuleContext *cx, const Mapping *row) {
 /* A hint, as code that was written for HIP has these names too. */
 static void check_ported(RuleContext *cx) {
   const Source *source = cx->source;
-  TwinVec twins = mapping_behaviour_twins(cx->arena, cx->options->mappings);
+  NamePairVec pairs = mapping_behaviour_pairs(cx->arena, cx->options->mappings);
   Map seen = {0};
-  VEC_EACH (const Twin, twin, &twins) {
-    if (!source_first_use(source, twin->hip)) continue;
-    const Mapping *row = find_row(cx->arena, cx->options, twin->cuda);
-    if (!row || row->fit != FIT_BEHAVIOUR || !row_renames(row) || !str_eq(row->hip, twin->hip) ||
-        !map_add(cx->arena, &seen, twin->hip))
+  VEC_EACH (const NamePair, pair, &pairs) {
+    if (!source_first_use(source, pair->hip)) continue;
+    const Mapping *row = find_row(cx->arena, cx->options, pair->cuda);
+    if (!row || row->fit != FIT_BEHAVIOUR || !row_renames(row) || !str_eq(row->hip, pair->hip) ||
+        !map_add(cx->arena, &seen, pair->hip))
       continue;
-    EACH_USE (use, source, twin->hip)
+    EACH_USE (use, source, pair->hip)
       if (is_toolkit_use(cx, use) && !is_in_condition(cx, use) && !is_declaration(cx->file, use))
         report_text(cx, SEVERITY_HINT, token_range(source, use), difference(cx, row))->subject =
             row->cuda;
