@@ -3,7 +3,7 @@
 #if defined(__x86_64__)
 #include <immintrin.h>
 #elif defined(__aarch64__) && defined(__AARCH64EL__)
-#include <branch_neon.h>
+#include <arm_neon.h>
 #define HAS_NEON
 #endif
 

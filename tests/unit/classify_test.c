@@ -67,9 +67,9 @@ TEST(a_candidate_says_why_it_is_rejected) {
       STR("candidate function not viable: call to __device__ function from __host__ function"));
   CHECK(side.kind == MESSAGE_CANDIDATE && side.rejection == REJECTED_DEVICE_ONLY);
 
-  Classification index = classify_message(
-      STR("candidate function not viable: no known conversion from 'const "
-          "__hip_builtin_blockDim_t' to 'uint3' for 1st argument"));
+  Classification index =
+      classify_message(STR("candidate function not viable: no known conversion from 'const "
+                           "__hip_builtin_blockDim_t' to 'uint3' for 1st argument"));
   CHECK_INT(index.rejection, REJECTED_OTHERWISE);
   CHECK_STR(index.builtin_index, "blockDim");
 }
