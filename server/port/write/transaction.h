@@ -32,4 +32,4 @@ typedef struct {
  * Writes nothing outside the root, and fails if a file no longer holds what its record says that it
  * was.
  */
-WriteResult transaction_commit(Arena *arena, const Transaction *self);
+WriteResult transaction_commit(Arena *arena, const Transaction *transaction);
