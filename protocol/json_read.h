@@ -24,6 +24,15 @@ static inline Str json_str(const json_t *value) {
                                : STR("");
 }
 
+/* A member of an object: a copy of its text, or its number. Empty or 0 when absent. */
+static inline Str json_member_text(Arena *arena, const json_t *object, const char *key) {
+  return str_copy(arena, json_str(json_object_get(object, key)));
+}
+
+static inline uint32_t json_member_number(const json_t *object, const char *key) {
+  return (uint32_t)json_integer_value(json_object_get(object, key));
+}
+
 /* LSP's uinteger. Larger numbers, which some clients send for "the end", give UINT32_MAX. */
 bool json_to_uint32(const json_t *value, uint32_t *number);
 

@@ -127,3 +127,9 @@ TokenId designator_braces(const Source *source, TokenId member);
 
 /* The `name` of `qualifier::name`. */
 TokenId name_after_scope(const Source *source, TokenId qualifier);
+
+/* The `case` or `default` of a label. */
+static inline bool is_case_label(const Source *source, TokenId id) {
+  return token_keyword(source, id) == KW_CASE ||
+         (token_is(source, id, "default") && is_followed_by(source, id, TOK_COLON));
+}

@@ -49,7 +49,8 @@ TokenId template_start(const Source *source, TokenId greater) {
   return 0;
 }
 
-SpanVec split_at_commas(Arena *arena, const Source *source, Span span) {
+static SpanVec split_list(Arena *arena, const Source *source, Span span,
+                          TokenId (*skip_template)(const Source *, TokenId)) {
   SpanVec parts = {0};
   if (span_is_empty(span)) return parts;
   TokenId first = span.first;
@@ -58,11 +59,19 @@ SpanVec split_at_commas(Arena *arena, const Source *source, Span span) {
       VEC_PUSH(arena, &parts, (Span){first, at});
       first = at + 1;
     }
-    TokenId after = template_skip_operand(source, at);
+    TokenId after = skip_template(source, at);
     at = after && after <= span.end ? after : token_skip(source, at);
   }
   VEC_PUSH(arena, &parts, (Span){first, span.end});
   return parts;
+}
+
+SpanVec split_at_commas(Arena *arena, const Source *source, Span span) {
+  return split_list(arena, source, span, template_skip_operand);
+}
+
+SpanVec split_without_comparisons(Arena *arena, const Source *source, Span span) {
+  return split_list(arena, source, span, template_skip);
 }
 
 TokenId call_open(const Source *source, TokenId name) {

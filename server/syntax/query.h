@@ -19,6 +19,9 @@ TokenId template_start(const Source *source, TokenId greater);
 /* Splits at the commas outside brackets and template arguments. */
 SpanVec split_at_commas(Arena *arena, const Source *source, Span span);
 
+/* The same for a list that holds no comparison, so that `a<b, c> * d` is one item. */
+SpanVec split_without_comparisons(Arena *arena, const Source *source, Span span);
+
 typedef struct {
   TokenId name;
   TokenId open; /* 0 when the name is not called */

@@ -6,38 +6,31 @@
 #define EACH_ITEM(item, object, key)                                                               \
   for (size_t index = 0; ((item) = json_array_get(json_object_get(object, key), index)); index++)
 
-static Str text_at(Arena *arena, const json_t *object, const char *key) {
-  return str_copy(arena, json_str(json_object_get(object, key)));
-}
-
-static uint32_t number_at(const json_t *object, const char *key) {
-  return (uint32_t)json_integer_value(json_object_get(object, key));
-}
-
 SourcePlace source_place_read(Arena *arena, const json_t *value) {
-  return (SourcePlace){text_at(arena, value, "file"),
-                       {number_at(value, "start"), number_at(value, "end")},
-                       number_at(value, "line"),
-                       text_at(arena, value, "macroFile"),
-                       number_at(value, "macroOffset")};
+  return (SourcePlace){json_member_text(arena, value, "file"),
+                       {json_member_number(value, "start"), json_member_number(value, "end")},
+                       json_member_number(value, "line"),
+                       json_member_text(arena, value, "macroFile"),
+                       json_member_number(value, "macroOffset")};
 }
 
 static CompilerMessage read_compiler_message(Arena *arena, const json_t *value) {
-  CompilerMessage message = {text_at(arena, value, "message"), text_at(arena, value, "word"),
+  CompilerMessage message = {json_member_text(arena, value, "message"),
+                             json_member_text(arena, value, "word"),
                              source_place_read(arena, value)};
   message.classification = classify_message(message.text);
   const json_t *edit;
   EACH_ITEM (edit, value, "edits")
     VEC_PUSH(arena, &message.edits,
-             (FixIt){source_place_read(arena, edit), text_at(arena, edit, "text")});
+             (FixIt){source_place_read(arena, edit), json_member_text(arena, edit, "text")});
   return message;
 }
 
 static Diagnostic read_diagnostic(Arena *arena, const json_t *value) {
   Diagnostic self = {read_compiler_message(arena, value),
                      json_is_true(json_object_get(value, "isError")),
-                     text_at(arena, value, "option")};
-  self.declared_type = text_at(arena, value, "declaredType");
+                     json_member_text(arena, value, "option")};
+  self.declared_type = json_member_text(arena, value, "declaredType");
   const json_t *item;
   EACH_ITEM (item, value, "ranges") VEC_PUSH(arena, &self.ranges, source_place_read(arena, item));
   EACH_ITEM (item, value, "notes") VEC_PUSH(arena, &self.notes, read_compiler_message(arena, item));

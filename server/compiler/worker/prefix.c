@@ -6,27 +6,20 @@
   for (size_t index = 0; index < (count); index++)                                                 \
     VEC_EACH (const PrefixPiece, piece, &(unit)->layers.items[index].pieces)
 
-static Str text_at(Arena *arena, const json_t *object, const char *key) {
-  return str_copy(arena, json_str(json_object_get(object, key)));
-}
-
-static uint32_t number_at(const json_t *object, const char *key) {
-  return (uint32_t)json_integer_value(json_object_get(object, key));
-}
-
 void prefix_read(Unit *unit, const json_t *params) {
   Arena *arena = &unit->arena;
   const json_t *layers = json_object_get(params, "layers");
   for (size_t i = 0; i < json_array_size(layers); i++) {
     const json_t *sent = json_array_get(layers, i), *pieces = json_object_get(sent, "pieces");
-    PrecompiledLayer layer = {text_at(arena, sent, "text"), text_at(arena, sent, "folder"),
+    PrecompiledLayer layer = {json_member_text(arena, sent, "text"),
+                              json_member_text(arena, sent, "folder"),
                               json_is_true(json_object_get(sent, "readsProject"))};
     for (size_t j = 0; j < json_array_size(pieces); j++) {
       const json_t *piece = json_array_get(pieces, j);
       VEC_PUSH(arena, &layer.pieces,
-               (PrefixPiece){text_at(arena, piece, "path"),
-                             {number_at(piece, "start"), number_at(piece, "end")},
-                             number_at(piece, "line")});
+               (PrefixPiece){json_member_text(arena, piece, "path"),
+                             {json_member_number(piece, "start"), json_member_number(piece, "end")},
+                             json_member_number(piece, "line")});
     }
     VEC_PUSH(arena, &unit->layers, layer);
   }
@@ -111,7 +104,7 @@ static void move_place(const Unit *unit, json_t *place, const char *file_key,
   for (size_t i = 0; i < unit->layers_in_use; i++) {
     const PrecompiledLayer *layer = &unit->layers.items[i];
     if (!str_eq(json_str(json_object_get(place, file_key)), layer->source)) continue;
-    uint32_t start = number_at(place, offset_key), within = start;
+    uint32_t start = json_member_number(place, offset_key), within = start;
     const PrefixPiece *piece = piece_at(layer, &within);
     if (!piece) return;
     json_object_set_new(place, file_key, json_stringn_nocheck(piece->path.ptr, piece->path.len));
@@ -120,7 +113,8 @@ static void move_place(const Unit *unit, json_t *place, const char *file_key,
     uint32_t line = piece->line;
     for (uint32_t at = start - within; at < start; at++) line += layer->text.ptr[at] == '\n';
     set_number(place, "line", line);
-    set_number(place, "end", piece->range.start + within + number_at(place, "end") - start);
+    set_number(place, "end",
+               piece->range.start + within + json_member_number(place, "end") - start);
   }
 }
 

@@ -17,10 +17,6 @@ static Str relative_to(Str folder, Str path) {
   return str_skip(path, folder.len + (folder.len > 1));
 }
 
-Str out_folder_path(Arena *arena, const OutFolder *self, Str path) {
-  return path_resolve(arena, self->to, relative_to(self->file_set->base, path));
-}
-
 static void tell(OutFolder *self, ProblemVec *list, Str name, Str message) {
   VEC_PUSH(self->arena, list,
            (Problem){path_resolve(self->arena, self->to, name), .message = message});

@@ -34,9 +34,6 @@ typedef struct {
  */
 const char *out_folder_open(OutFolder *self, Str root);
 
-/* Where `path`, a file below the tree's base, goes. */
-Str out_folder_path(Arena *arena, const OutFolder *self, Str path);
-
 /* Plans `text`, which it copies, for the place of `path`. A new file gets `mode`. False if the
  * user's file stays there. */
 bool out_folder_add(OutFolder *self, Str path, Str text, int mode);

@@ -1,25 +1,11 @@
 #include "base/path.h"
 #include "rules/context.h"
 
-/* A bound is never a comparison, so a comma between `<` and `>` is a template's. */
-static SpanVec join_template_arguments(Arena *arena, const Source *source, const SpanVec *parts) {
-  SpanVec bounds = {0};
-  TokenId template_end = 0;
-  VEC_EACH (const Span, part, parts) {
-    if (part->first < template_end)
-      VEC_LAST(&bounds)->end = part->end;
-    else
-      VEC_PUSH(arena, &bounds, *part);
-    for (TokenId at = part->first; at < part->end; at = token_skip(source, at))
-      if (at >= template_end) template_end = template_skip(source, at);
-  }
-  return bounds;
-}
-
 static void check_bounds(RuleContext *cx, TokenId use) {
   const Source *source = cx->source;
-  Call call = call_at(cx->arena, source, use);
-  call.arguments = join_template_arguments(cx->arena, source, &call.arguments);
+  Call call = {use, call_open(source, use)};
+  if (!call.open) return;
+  call.arguments = split_without_comparisons(cx->arena, source, span_inside(source, call.open));
   if (call.arguments.len < 2 || follows_word(source, use, "define")) return;
   Value blocks = constant_value(cx->file, call.arguments.items[1]);
   bool is_hip = vendor_branch_of(&cx->file->parsed, use)->is_for_amd ||

@@ -14,11 +14,6 @@ static Str value_name(Str hip) {
   return hip;
 }
 
-static bool is_label(const Source *source, TokenId id) {
-  return token_keyword(source, id) == KW_CASE ||
-         (token_is(source, id, "default") && is_followed_by(source, id, TOK_COLON));
-}
-
 static bool cannot_fall_into(const Source *source, TokenId label) {
   TokenId last = label - 1;
   if (token_kind(source, last) == TOK_LBRACE) return true;
@@ -34,7 +29,7 @@ static Span case_span(const Source *source, TokenId label) {
   Span span = {label, label + 3};
   if (!cannot_fall_into(source, label)) return span;
   TokenId end = span.end;
-  while (!is_label(source, end) && !kind_closes(token_kind(source, end)) &&
+  while (!is_case_label(source, end) && !kind_closes(token_kind(source, end)) &&
          token_kind(source, end) != TOK_END)
     end = token_skip(source, end);
   return can_keep_for_nvidia(source, (Span){label, end}) ? (Span){label, end} : span;

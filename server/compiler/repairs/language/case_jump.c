@@ -2,11 +2,6 @@
 #include "base/lines.h"
 #include "compiler/repairs/language/language.h"
 
-static bool is_case_label(const Source *source, TokenId id) {
-  return token_keyword(source, id) == KW_CASE ||
-         (token_is(source, id, "default") && is_followed_by(source, id, TOK_COLON));
-}
-
 /* The statements between the labels before and after a variable; empty if either is not found. */
 static Span case_around(const Source *source, TokenId variable) {
   Span block = span_inside(source, source->tokens[variable].parent), found = {0};

@@ -8,25 +8,20 @@ static TokenId bounds_around(const Source *source, TokenId id) {
   return 0;
 }
 
+static bool has_bare_comma(const Source *source, Span span) {
+  for (TokenId at = span.first; at < span.end; at = token_skip(source, at))
+    if (token_kind(source, at) == TOK_COMMA) return true;
+  return false;
+}
+
 static void protect_commas(CompilerError *self, SourceToken bounds) {
   const Source *source = bounds.source;
-  Span inside = span_inside(source, bounds.id + 1);
-  TokenId first = inside.first, template_end = 0;
-  bool has_comma = false;
-  for (TokenId at = first; !span_is_empty(inside) && at <= inside.end;
-       at = token_skip(source, at)) {
-    if (at >= template_end) template_end = template_skip(source, at);
-    if (at < inside.end && token_kind(source, at) != TOK_COMMA) continue;
-    if (at < template_end) {
-      has_comma = true;
-      continue;
-    }
-    if (has_comma) {
-      if (!self->repair) offer_repair(self, FIX_SAFE, STR("Put the argument in parentheses"));
-      repair_wrap(self, span_beside(bounds, first, at), STR("("), STR(")"));
-    }
-    first = at + 1;
-    has_comma = false;
+  SpanVec arguments =
+      split_without_comparisons(self->unit->arena, source, span_inside(source, bounds.id + 1));
+  VEC_EACH (const Span, argument, &arguments) {
+    if (!has_bare_comma(source, *argument)) continue;
+    if (!self->repair) offer_repair(self, FIX_SAFE, STR("Put the argument in parentheses"));
+    repair_wrap(self, span_beside(bounds, argument->first, argument->end), STR("("), STR(")"));
   }
 }
 
