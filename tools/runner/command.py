@@ -55,6 +55,11 @@ def make_parser() -> argparse.ArgumentParser:
     )
     add("--cpu-seconds", type=positive, default=600, help="a program hangs if it uses more (%(default)s)")
     add("--output", type=Path, metavar="FILE", help="write the program there, and do not run it")
+    add(
+        "--precompile",
+        action="store_true",
+        help="include hip_runtime.h ahead of each HIP source, from a precompiled header that is kept",
+    )
     return parser
 
 
@@ -111,7 +116,9 @@ def main(words: list[str]) -> int:
         print("run-hip: the runner lacks wavefronts of another width than the GPU's own", file=sys.stderr)
         return LACK
 
-    program = Program(Toolchain(options.rocm), options.arch, sources, compiling, linking, options.steps)
+    program = Program(
+        Toolchain(options.rocm), options.arch, sources, compiling, linking, options.steps, options.precompile
+    )
     with tempfile.TemporaryDirectory(prefix="run-hip-") as scratch:
         output = options.output or Path(scratch, "bin", sources[0].path.stem)
         try:

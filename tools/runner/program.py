@@ -1,12 +1,13 @@
 """Compiles a program as hipcc would, but embeds its device code as IR and links it to the runner."""
 
+import fcntl
 import re
 import struct
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.runner.library import runtime_library
+from tools.runner.library import CACHE, digest, runtime_library
 from tools.runner.toolchain import Toolchain
 
 # By this pass, AMD's back end has structured the control flow and laid out shared memory.
@@ -35,6 +36,7 @@ class Program:
     compiler_flags: list[str]
     linker_flags: list[str]
     step_limit: int
+    precompiles_runtime: bool = False
 
     def build(self, scratch: Path, output: Path) -> None:
         library = runtime_library()
@@ -46,7 +48,7 @@ class Program:
         others = [flag for flag in self.linker_flags if not ROCM_NAME.fullmatch(flag.removeprefix("-l"))]
         self.toolchain.run("clang++", *objects, *linking, *others, "-o", output)
 
-    def _compile(self, source: Source, *flags: str | Path) -> bytes:
+    def _flags(self, source: Source) -> list[str]:
         rocm = self.toolchain.rocm
         common = ["-O3", "-Qunused-arguments", "-D__HIP_PLATFORM_AMD__", f"-isystem{rocm}/include"]
         common += ["-Wno-unused-result", "-Wno-unused-value"]  # HIP warns of each unchecked call
@@ -57,22 +59,41 @@ class Program:
         own = self.compiler_flags
         if source.language == "c":
             own = [flag for flag in own if not re.match(r"-std=.*\+\+", flag)]
-        return self.toolchain.run("clang++", *common, *own, *flags, "-x", source.language, source.path)
+        return [*common, *own]
+
+    def _compile(self, source: Source, side: list[str], *flags: str | Path) -> bytes:
+        command = [*self._flags(source), *side]
+        if self.precompiles_runtime and source.language == "hip":
+            command += ["-include-pch", str(self._precompiled_runtime(command))]
+        return self.toolchain.run("clang++", *command, *flags, "-x", source.language, source.path)
+
+    def _precompiled_runtime(self, command: list[str]) -> Path:
+        """hip_runtime.h for these flags, kept until ROCm or a package of the system changes."""
+        installed = [self.toolchain.rocm.parent / "versions.txt", Path("/var/lib/dpkg/status")]
+        header = CACHE / f"{digest([], *command, *(str(path.stat().st_mtime) for path in installed))}.h"
+        result = header.with_suffix(".pch")
+        with open(header.with_suffix(".lock"), "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not result.exists():
+                header.write_text("#include <hip/hip_runtime.h>\n")
+                emitting = ["-fpch-instantiate-templates", "-S", "-Xclang", "-emit-pch", "-o", str(result)]
+                self.toolchain.run("clang++", *command, *emitting, "-x", "hip", header)
+        return result
 
     def _device_images(self, scratch: Path) -> dict[Source, Path]:
         """The device code that each HIP source embeds."""
         sources = [source for source in self.sources if source.language == "hip"]
-        device = ["--cuda-device-only", "--no-gpu-bundle-output", "-o", "-"]
+        device = ["--cuda-device-only", "--no-gpu-bundle-output"]
         if "-fgpu-rdc" not in self.compiler_flags or not sources:
             return {
                 source: self._image(
-                    self._compile(source, *device, "-S", "-mllvm", LAST_STOP), scratch / str(i)
+                    self._compile(source, device, "-S", "-mllvm", LAST_STOP, "-o", "-"), scratch / str(i)
                 )
                 for i, source in enumerate(sources)
             }
         parts = [scratch / f"{i}.bc" for i in range(len(sources))]
         for source, part in zip(sources, parts, strict=True):
-            part.write_bytes(self._compile(source, *device, "-c", "-emit-llvm"))
+            part.write_bytes(self._compile(source, device, "-c", "-emit-llvm", "-o", "-"))
         code = self.toolchain.run("llvm-link", *parts)
         target = f"-mcpu={self.arch.partition(':')[0]}"
         code = self.toolchain.run("opt", target, "-O3", "-amdgpu-internalize-symbols", stdin=code)
@@ -89,8 +110,8 @@ class Program:
 
     def _host_object(self, source: Source, image: Path | None, scratch: Path) -> Path:
         target = scratch / f"{self.sources.index(source)}.o"
-        embedding = ["--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(image)]
-        self._compile(source, *(embedding if image else []), "-c", "-o", target)
+        embedding = ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(image)] if image else []
+        self._compile(source, ["--cuda-host-only"] if image else [], *embedding, "-c", "-o", target)
         return target
 
     def _symbols(self, *arguments: str | Path) -> set[str]:
