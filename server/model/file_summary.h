@@ -100,4 +100,7 @@ typedef struct {
   /* Optional. Looks for INCLUDE_MISSING, which is slow, only if `seeks_missing`. */
   IncludeCheck (*check_include)(void *self, Arena *arena, Str from, const SummaryInclude *include,
                                 bool seeks_missing);
+
+  /* Optional. The text of one of the project's files; empty if it cannot be read. */
+  Str (*text_of)(void *self, Arena *arena, Str path);
 } Index;

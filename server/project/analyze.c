@@ -11,13 +11,18 @@ static HeaderStyle *header_style_of(Arena *arena, Project *self, Str text) {
   return style;
 }
 
+static Str text_of(void *project, Arena *arena, Str path) {
+  Str text;
+  return project_read(arena, project, path, &text) == 0 ? text : STR("");
+}
+
 Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
                                RangeVec own_names) {
   if (is_build_file(path)) {
     BuildTree tree = search_build_tree(self);
     return build_file_analyze(arena, path, text, &self->settings->options, &tree);
   }
-  Index index = {self, index_resolve, search_files_with, index_check_include};
+  Index index = {self, index_resolve, search_files_with, index_check_include, text_of};
   HeaderStyle *style =
       self->settings->options.header_style ? header_style_of(arena, self, text) : NULL;
   return analyze(
@@ -39,7 +44,7 @@ Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str tex
     return project_analyze_with(arena, self, path, text, own_names);
   ParsedFile parsed = parsed_file_make(arena, source_parse(arena, text), options);
   const FileSummary *summary = index_share_summary(self, path, &parsed);
-  Index index = {self, index_resolve, search_files_with, index_check_include};
+  Index index = {self, index_resolve, search_files_with, index_check_include, text_of};
   return analyze(arena, &(AnalysisInput){path, parsed.source, options, &index, own_names,
                                          .parsed = &parsed, .summary = summary});
 }

@@ -33,6 +33,7 @@ struct RuleContext {
 
   /* Private. */
   struct WarpUses *warp_uses; /* see warp_uses_of() */
+  struct Flow *flow;          /* see flow_of() */
   bool *claimed;
   uint32_t group_count;
   jmp_buf *on_too_many_findings;
