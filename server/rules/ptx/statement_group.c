@@ -37,34 +37,26 @@ static bool calls_project(RuleContext *cx, Span tokens) {
   return false;
 }
 
-typedef struct {
-  bool enters; /* a carry may come from elsewhere */
-  bool leaves; /* the last one is not read here */
-  bool is_read;
-} CarryFlow;
-
-static CarryFlow carry_flow(RuleContext *cx, const StatementGroup *group) {
-  CarryFlow flow = {0};
+/* Whether a carry may come from another function or macro, or be meant for one. */
+static bool carry_crosses(RuleContext *cx, const StatementGroup *group) {
   const InlinePtx *last = NULL;
   for (const InlinePtx *ptx = group->first; ptx < group->end; ptx++) {
     if (!uses_carry(ptx)) continue;
-    if (ptx->translation.takes_carry)
-      flow.enters |= !last || calls_project(cx, (Span){last->statement.tokens.end,
-                                                       ptx->statement.tokens.first});
-    flow.is_read |= ptx->translation.reads_carry;
-    flow.leaves = ptx->translation.leaves_carry;
+    bool takes = ptx->translation.takes_carry, is_left = last && last->translation.leaves_carry;
+    if (takes != is_left && !(takes && last)) return true;
+    if (takes && calls_project(cx, (Span){last->statement.tokens.end, ptx->statement.tokens.first}))
+      return true;
     last = ptx;
   }
-  return flow;
+  return last && last->translation.leaves_carry;
 }
 
+/* The optimiser passes the flag in a register where it inlines, and drops it if nothing reads it.
+ */
 static void move_carry_to_memory(RuleContext *cx, Translation *translation) {
   VEC_EACH (Str, line, &translation->lines)
     *line = str_replace_all(cx->arena, *line, STR(PTX_CARRY), STR("hipls_carry_flag()"));
   VEC_PUSH(cx->arena, &translation->supports, STR("ptx_carry_flag"));
-  translation->check =
-      STR("the carry goes through shared memory, which can be slow; whatever sets or reads "
-          "it must use hipls_carry_flag()");
 }
 
 static void refuse_sharing(const StatementGroup *group, const char *why) {
@@ -110,12 +102,8 @@ StatementGroupVec statement_groups_find(RuleContext *cx) {
     else
       VEC_PUSH(cx->arena, &groups, (StatementGroup){ptx, ptx + 1});
   }
-  bool enters_any = false;
-  VEC_EACH (const StatementGroup, group, &groups) enters_any |= carry_flow(cx, group).enters;
   VEC_EACH (StatementGroup, group, &groups) {
-    /* A last carry is unused in a chain of additions, but is the whole point of a lone `add.cc`. */
-    CarryFlow flow = carry_flow(cx, group);
-    group->keeps_carry_in_memory = flow.enters || (flow.leaves && (enters_any || !flow.is_read));
+    group->keeps_carry_in_memory = carry_crosses(cx, group);
     share_state(cx, group);
   }
   return groups;
