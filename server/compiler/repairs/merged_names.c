@@ -1,5 +1,6 @@
 /* Two overloads or `case` labels that the port makes equal, as HIP has one API for CUDA's two. */
 #include "compiler/repairs/error_kinds.h"
+#include "compiler/repairs/error_site.h"
 #include "rules/context.h"
 #include "rules/names/merged_overload.h"
 
@@ -59,8 +60,11 @@ bool repair_merged_names(CompilerError *self) {
     }
   }
   if (!other_name) return false;
-  if (!is_label && !overloads_do_one_job(arena, self->ported_file->analysis->options, earlier,
-                                         (Overload){source, source_function_of(source, token)})) {
+  Likeness likeness =
+      is_label ? OVERLOADS_ONE_JOB
+               : overloads_likeness(arena, self->ported_file->analysis->options, earlier,
+                                    (Overload){source, source_function_of(source, token)});
+  if (likeness == OVERLOADS_DIFFER) {
     compiler_error_explain(self, "merged-names",
                            "%.*s and %.*s become one type in HIP. The bodies of the two overloads "
                            "differ, so give this one another name.",
@@ -69,12 +73,14 @@ bool repair_merged_names(CompilerError *self) {
   }
 
   Range range = span_range(source, whole);
-  if (!token_in_directive(source, token) && !source_crosses_branches(source, range))
+  if (!token_in_directive(source, token) && !source_crosses_branches(source, range)) {
+    Str title = is_label ? STR("Keep this label for NVIDIA only")
+                         : STR("Keep this overload for NVIDIA only");
     fix_surround(arena,
-                 offer_fix(arena, self->finding, FIX_REVIEW,
-                           is_label ? STR("Keep this label for NVIDIA only")
-                                    : STR("Keep this overload for NVIDIA only")),
+                 likeness == OVERLOADS_SAME ? offer_repair(self, FIX_SAFE, title)
+                                            : offer_fix(arena, self->finding, FIX_REVIEW, title),
                  source->text, range, STR("#ifndef __HIP_PLATFORM_AMD__"), STR("#endif"));
+  }
   compiler_error_explain(
       self, "merged-names", "%.*s and %.*s become one name in HIP. Keep only one of the two %s.",
       STR_ARG(other_name->cuda), STR_ARG(name->cuda), is_label ? "labels" : "overloads");

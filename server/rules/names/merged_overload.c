@@ -34,8 +34,22 @@ static unsigned parameter_number(Overload overload, TokenId name) {
   return 0;
 }
 
-bool overloads_do_one_job(Arena *arena, const Options *options, Overload a, Overload b) {
-  if (takes_status(arena, options, a) && takes_status(arena, options, b)) return true;
+/* As `const char *name_of(cudaError_t)` does. */
+static bool only_names_status(Overload overload) {
+  const Source *source = overload.source;
+  const Function *function = overload.function;
+  Span parameters = span_inside(source, function->parameters);
+  for (TokenId id = parameters.first; id < parameters.end; id++)
+    if (token_kind(source, id) == TOK_COMMA) return false;
+  for (TokenId id = function->tokens.first; id < function->name; id++)
+    if (token_is(source, id, "string") ||
+        (token_is(source, id, "char") &&
+         str_contains(span_text(source, (Span){id, function->name}), STR("*"))))
+      return true;
+  return false;
+}
+
+static bool have_same_body(Arena *arena, const Options *options, Overload a, Overload b) {
   TokenId left = a.function->body, right = b.function->body;
   if (!left || !right || a.function->tokens.end - left != b.function->tokens.end - right)
     return false;
@@ -47,6 +61,12 @@ bool overloads_do_one_job(Arena *arena, const Options *options, Overload a, Over
       return false;
   }
   return true;
+}
+
+Likeness overloads_likeness(Arena *arena, const Options *options, Overload a, Overload b) {
+  if (have_same_body(arena, options, a, b)) return OVERLOADS_SAME;
+  if (!takes_status(arena, options, a) || !takes_status(arena, options, b)) return OVERLOADS_DIFFER;
+  return only_names_status(a) && only_names_status(b) ? OVERLOADS_SAME : OVERLOADS_ONE_JOB;
 }
 
 /* The name, any template arguments and the parameters' types, as they will read in HIP. */
@@ -115,8 +135,9 @@ static void check(RuleContext *cx) {
     if (!earlier || !has_renamed_type || !names_other_types(cx, earlier, function) ||
         are_alternatives(source, earlier, function))
       continue;
-    bool is_one_job = overloads_do_one_job(cx->arena, cx->options, (Overload){source, earlier},
+    Likeness likeness = overloads_likeness(cx->arena, cx->options, (Overload){source, earlier},
                                            (Overload){source, function});
+    bool is_one_job = likeness != OVERLOADS_DIFFER;
     Finding *finding =
         report(cx, SEVERITY_ERROR, token_range(source, function->name),
                "The parameter types of this overload and an earlier one are the same in HIP, so "
@@ -126,9 +147,12 @@ static void check(RuleContext *cx) {
     add_related(cx, finding, token_range(source, earlier->name), STR("The earlier overload"));
     if (!is_one_job) claim_span(cx, function->tokens); /* so that the finding outlasts the port */
     if (!is_one_job || !can_keep_for_nvidia(source, function->tokens)) continue;
-    Fix *fix = add_review_fix(
-        cx, finding, STR("Keep this overload for NVIDIA"),
-        STR("on AMD the earlier overload is called instead: check that it does the same"));
+    Str title = STR("Keep this overload for NVIDIA");
+    Fix *fix = likeness == OVERLOADS_SAME
+                   ? add_safe_fix(cx, finding, title)
+                   : add_review_fix(cx, finding, title,
+                                    STR("on AMD the earlier overload is called instead: check that "
+                                        "it does the same"));
     fix_keep_for_nvidia(cx->arena, fix, source, function->tokens);
     claim_span(cx, function->tokens);
   }

@@ -8,8 +8,11 @@ typedef struct {
   const Function *function;
 } Overload;
 
-/*
- * Whether one may take the other's calls once their parameters have merged: the ported bodies are
- * the same, or both handle a status, as a project's checks of the runtime and the driver do.
- */
-bool overloads_do_one_job(Arena *arena, const Options *options, Overload a, Overload b);
+typedef enum {
+  OVERLOADS_DIFFER,
+  OVERLOADS_ONE_JOB, /* both handle a status, as a project's checks of runtime and driver do */
+  OVERLOADS_SAME,    /* the ported bodies are the same, or both only give a status its name */
+} Likeness;
+
+/* Whether one may take the other's calls once their parameters have merged. */
+Likeness overloads_likeness(Arena *arena, const Options *options, Overload a, Overload b);
