@@ -1,5 +1,6 @@
 #include "compiler/check/check_unit.h"
 
+#include "compiler/check/live_ptx.h"
 #include "compiler/check/map_to_source.h"
 #include "compiler/check/name_owner.h"
 #include "compiler/doctor/doctor.h"
@@ -165,6 +166,7 @@ static void on_parsed(void *context, UnitCache *unit_cache, const JobResult *job
     return;
   }
   if (self->pass == 0) note_inactive(self, &parse);
+  add_ptx_errors(self->unit, job->answer, &parse);
   map_parse(&self->mapper, &parse,
             self->pass == 0          ? STR("")
             : self->pass < gpus->len ? gpus->items[self->pass]
@@ -186,9 +188,11 @@ static void parse_as_hip(Preview *self) {
   else if (settings->rocm_path.len == 0)
     give_up(self, advice_without_rocm(&self->arena));
   else
-    async_steps_ask(&self->steps, settings,
-                    input_as_hip(self->unit, gpus->items[is_host ? 0 : self->pass], is_host),
-                    "diagnostics", STR(""), on_parsed);
+    async_steps_ask(
+        &self->steps, settings,
+        input_as_hip(self->unit, gpus->items[is_host ? 0 : self->pass], is_host), "diagnostics",
+        self->pass == 0 && unit_keeps_ptx(self->unit) ? STR("{\"assembly\":true}") : STR(""),
+        on_parsed);
 }
 
 static void on_owners(void *context, UnitCache *unit_cache, const JobResult *job) {

@@ -4,6 +4,8 @@
 #include "project/files/files.h"
 #include "project/toolchain/cuda_toolkit.h"
 
+extern const Rule rule_project_switch;
+
 enum { DEEPEST = 200, MOST_FILES = 4000 };
 
 typedef struct {
@@ -207,6 +209,17 @@ static void gather_from(UnitFiles *self, Walk *walk, Str unit) {
   self->main = unit_files_find(self, walk->main->path);
 }
 
+/* The port leaves alone what the project's own switch for AMD turns off, so the switch must be on.
+ */
+static void turn_on_project_switches(UnitFiles *self) {
+  VEC_EACH (SourceFile *const, file, &self->files)
+    VEC_EACH (Finding *const, finding, &(*file)->ported_file->analysis->findings)
+      if ((*finding)->rule == &rule_project_switch &&
+          !compile_flags_define(&self->flags, (*finding)->subject))
+        VEC_PUSH(self->arena, &self->flags.macros,
+                 str_concat(self->arena, STR("-D"), (*finding)->subject));
+}
+
 UnitFiles *unit_files_gather(Arena *arena, UnitCache *unit_cache, Str path, Str text) {
   UnitFiles *self = ARENA_NEW(arena, UnitFiles);
   *self = (UnitFiles){arena, unit_cache};
@@ -222,6 +235,7 @@ UnitFiles *unit_files_gather(Arena *arena, UnitCache *unit_cache, Str path, Str 
   self->dialect = choose_dialect(self, unit);
   if (file_kind(path) == FILE_DEVICE_HEADER) self->dialect = DIALECT_GPU;
   self->uses_gpu |= self->dialect == DIALECT_GPU;
+  turn_on_project_switches(self);
   if (unit_files_flags_are_unknown(self)) {
     StrVec macros = unit_cache_assumed_macros(unit_cache, path);
     VEC_EACH (const Str, macro, &macros) {

@@ -8,8 +8,11 @@
 
 typedef void Answer(Arena *arena, Unit *unit, const json_t *question, JsonWriter *out);
 
-/* {diagnostics, includes, skipped} */
+/* {assembly}, which is optional, gives {diagnostics, includes, skipped, assembly}. */
 Answer answer_diagnostics;
+
+/* The member `assembly`: the place of each `asm` statement that code for the GPU reaches. */
+void put_gpu_assembly(Arena *arena, const Unit *unit, JsonWriter *out);
 
 /* {names: [{file, start}]} gives {declarations}: a place for each, which is empty if unknown. */
 Answer answer_declarations;

@@ -94,7 +94,7 @@ static void put_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, 
 }
 
 void answer_diagnostics(Arena *arena, Unit *unit, const json_t *question, JsonWriter *out) {
-  (void)question;
+  if (json_is_true(json_object_get(question, "assembly"))) put_gpu_assembly(arena, unit, out);
   begin_array(out, "diagnostics");
   for (unsigned i = 0, warnings = 0, count = clang.getNumDiagnostics(unit->parsed); i < count;
        i++) {

@@ -8,6 +8,10 @@
 #define LIBCLANG_FUNCTIONS(X)                                                                      \
   X(Cursor_Evaluate)                                                                               \
   X(Cursor_getRawCommentText)                                                                      \
+  X(Cursor_isFunctionInlined)                                                                      \
+  X(Location_isInSystemHeader)                                                                     \
+  X(getTranslationUnitCursor)                                                                      \
+  X(visitChildren)                                                                                 \
   X(Cursor_isNull)                                                                                 \
   X(EvalResult_dispose)                                                                            \
   X(EvalResult_getAsDouble)                                                                        \

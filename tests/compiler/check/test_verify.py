@@ -57,6 +57,35 @@ def test_an_error_in_a_toolkit_template_stands_where_it_is_asked_for(tmp_path):
     assert run.places == [("a.cu", 4, "hip-compile")]
 
 
+def test_ptx_that_stays_fails_the_units_whose_kernels_reach_it(tmp_path):
+    header = (
+        '#define NOVEL(x) asm("add.novel.u32 %0, %0, 1;" : "+r"(x))\n'
+        "template <class T> struct Step { __device__ void operator()(T &x) const { NOVEL(x); } };\n"
+        "template <class F> __global__ void apply(F step, int *p) { step(*p); }\n"
+        "__device__ inline void unused(int x) { NOVEL(x); }\n"
+    )
+    opening = '#include "step.cuh"\n'
+    files = {
+        "step.cuh": header,
+        "reaches.cu": opening + "void run(int *p) { apply<<<1, 1>>>(Step<int>(), p); }\n",
+        "exports.cu": opening + "__device__ void shared(int x) { unused(x); }\n",
+        "spared.cu": opening + KERNEL,
+    }
+    write_tree(tmp_path, files)
+    assert Verified(tmp_path).score == (1, 3)
+    errors = [each for each in Verified(tmp_path, "reaches.cu").all if each["severity"] == "error"]
+    assert [(each["line"], each["code"]) for each in errors] == [(1, "inline-ptx")]
+
+
+def test_the_switch_that_the_port_assumes_is_on_in_the_check(tmp_path):
+    text = (
+        "#ifdef LIB_WITH_HIP\ntypedef struct ihipStream_t *Queue;\n#else\n"
+        "typedef struct CUstream_st *Queue;\n#endif\n"
+        "void wait(Queue queue) { cudaStreamSynchronize(queue); }\n"
+    )
+    assert Verified(write_tree(tmp_path, {"a.cu": text})).score == (1, 1)
+
+
 def test_what_a_rule_has_said_is_not_repeated(tmp_path):
     text = "#define PROFILE cudaVDPAUGetDevice(0, 0, 0)\n" + KERNEL + "void f() {\n  PROFILE;\n}\n"
     run = Verified(
