@@ -43,6 +43,8 @@ typedef enum {
   MESSAGE_DECLARED_TOO_LATE,  /* the function `name`, for a template that calls it */
   MESSAGE_OPERATOR_AS_DATA,   /* no parameters follow an operator's name */
   MESSAGE_MISPLACED_ATTRIBUTE,
+  MESSAGE_MISPLACED_RESTRICT,
+  MESSAGE_BUILTIN, /* an error or a note: the name is that of a function built into Clang */
   MESSAGE_EXTRA_QUALIFICATION, /* a member's class, inside that class */
   MESSAGE_JUMP_TO_CASE,
   MESSAGE_UNNAMED_RECORD,       /* a typedef names it too late */

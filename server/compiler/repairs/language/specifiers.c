@@ -60,6 +60,25 @@ static bool remove_qualifier(CompilerError *self, SourceToken name) {
   return true;
 }
 
+static bool is_restrict(const Source *source, Span span) {
+  return span.end == span.first + 1 &&
+         str_in(token_text(source, span.first), "__restrict__ __restrict");
+}
+
+/* `const __restrict__ float *cells`. A macro for the word stays, as its other uses are right. */
+static bool remove_restrict(CompilerError *self, SourceToken keyword) {
+  const Directive *directive = source_directive_of(keyword.source, keyword.id);
+  bool is_word = is_restrict(keyword.source, span_of(keyword.id)) &&
+                 !(directive && is_restrict(keyword.source, directive->body));
+  MacroDefinitionVec macros = macro_definitions(self->unit, token_text(keyword.source, keyword.id));
+  VEC_EACH (const MacroDefinition, macro, &macros)
+    is_word |= is_restrict(macro->source, macro->directive->body);
+  if (!is_word) return false;
+  offer_repair(self, FIX_SAFE, STR("Remove the qualifier"));
+  repair_delete(self, span_beside(keyword, keyword.id, keyword.id + 1));
+  return true;
+}
+
 static const struct {
   MessageKind kind;
   bool (*offer)(CompilerError *self, SourceToken token);
@@ -71,6 +90,8 @@ static const struct {
      "Clang takes alignas only at the start of a declaration."},
     {MESSAGE_DEVICE_LOCAL, remove_device,
      "__device__ adds nothing to __shared__, and Clang refuses it in a function."},
+    {MESSAGE_MISPLACED_RESTRICT, remove_restrict,
+     "nvcc ignores __restrict__ on what is no pointer, and Clang refuses it."},
     {MESSAGE_EXTRA_QUALIFICATION, remove_qualifier,
      "Clang does not take the name of a class or namespace on a declaration inside it."},
 };

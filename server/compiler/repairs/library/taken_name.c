@@ -1,8 +1,9 @@
-/* A name of the project's that one of HIP's headers leaves defined as a macro. */
+/* A name of the project's that is a macro in HIP's headers, or a function built into Clang. */
 #include "compiler/repairs/library/library_repairs.h"
 #include "compiler/repairs/library/operands.h"
 #include "edits/insertion_points.h"
 #include "model/vendor_branches.h"
+#include "syntax/match.h"
 
 static bool is_private_macro(const CompilerError *self, Str name) {
   return name.ptr[0] != '_' && !looks_like_hip(name) && !str_starts_with(name, STR("HIP")) &&
@@ -31,5 +32,33 @@ bool repair_taken_name(CompilerError *self) {
                          "One of HIP's headers defines a macro %.*s, which replaces the project's "
                          "name. Undefine the macro.",
                          STR_ARG(message->word));
+  return true;
+}
+
+/* Only a function that each unit has for itself, or units for the host's compiler would not link.
+ */
+bool repair_builtin_name(CompilerError *self) {
+  if (compiler_error_class(self)->kind != MESSAGE_BUILTIN && !error_note(self, MESSAGE_BUILTIN))
+    return false;
+  SourceToken name = error_token(self);
+  const Function *function = name.id ? source_function_of(name.source, name.id) : NULL;
+  if (!function || function->name != name.id) return false;
+  Str text = token_text(name.source, name.id);
+  bool is_local = false;
+  for (TokenId at = function->tokens.first; at < name.id; at++)
+    is_local |=
+        str_in(token_text(name.source, at), "static inline __inline __inline__ __forceinline__");
+  if (is_local) {
+    uint32_t start = name.source->tokens[function->tokens.first].start;
+    uint32_t line = line_start(name.source->text, start);
+    bool begins_line = str_trim(str_slice(name.source->text, line, start)).len == 0;
+    offer_repair(self, FIX_SAFE, STR("Rename the project's function for Clang"));
+    repair_insert(self, name.file, begins_line ? line : start,
+                  str_format(self->unit->arena,
+                             "%s#ifdef __clang__\n#define %.*s project%.*s\n#endif\n",
+                             begins_line ? "" : "\n", STR_ARG(text), STR_ARG(text)));
+  }
+  compiler_error_explain(self, "taken-name",
+                         "Clang has %.*s built in. Rename the project's function.", STR_ARG(text));
   return true;
 }
