@@ -103,4 +103,7 @@ typedef struct {
 
   /* Optional. The text of one of the project's files; empty if it cannot be read. */
   Str (*text_of)(void *self, Arena *arena, Str path);
+
+  /* Optional. The absolute path of each source file of the project, in order. */
+  StrVec (*source_paths)(void *self);
 } Index;

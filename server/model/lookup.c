@@ -65,6 +65,6 @@ bool macro_mentions(FileModel *file, Str name, const char *words) {
 
 bool uses_namespace(const FileModel *file, Str name) {
   VEC_EACH (const Included, included, &file->included)
-    if (strvec_contains(&file->summary->used_namespaces, name)) return true;
+    if (strvec_contains(&included->summary->used_namespaces, name)) return true;
   return strvec_contains(&file->summary->used_namespaces, name);
 }

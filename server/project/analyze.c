@@ -22,7 +22,8 @@ Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
     BuildTree tree = search_build_tree(self);
     return build_file_analyze(arena, path, text, &self->settings->options, &tree);
   }
-  Index index = {self, index_resolve, search_files_with, index_check_include, text_of};
+  Index index = {self,    index_resolve,      search_files_with, index_check_include,
+                 text_of, search_source_paths};
   HeaderStyle *style =
       self->settings->options.header_style ? header_style_of(arena, self, text) : NULL;
   return analyze(
@@ -44,7 +45,8 @@ Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str tex
     return project_analyze_with(arena, self, path, text, own_names);
   ParsedFile parsed = parsed_file_make(arena, source_parse(arena, text), options);
   const FileSummary *summary = index_share_summary(self, path, &parsed);
-  Index index = {self, index_resolve, search_files_with, index_check_include, text_of};
+  Index index = {self,    index_resolve,      search_files_with, index_check_include,
+                 text_of, search_source_paths};
   return analyze(arena, &(AnalysisInput){path, parsed.source, options, &index, own_names,
                                          .parsed = &parsed, .summary = summary});
 }

@@ -77,7 +77,7 @@ void searches_forget_words(Project *self) {
   self->searches = 0;
 }
 
-static StrVec tree_sources(void *project) { return project_files(project); }
+StrVec search_source_paths(void *project) { return project_files(project); }
 
 static bool tree_read(void *project, Arena *arena, Str path, Str *text) {
   return project_read(arena, project, path, text) == 0;
@@ -115,7 +115,8 @@ static bool tree_needs_rocprim(const BuildTree *tree) {
 }
 
 BuildTree search_build_tree(Project *self) {
-  return (BuildTree){self, self->root, tree_sources, tree_read, tree_ptx_note, tree_needs_rocprim};
+  return (BuildTree){self,      self->root,    search_source_paths,
+                     tree_read, tree_ptx_note, tree_needs_rocprim};
 }
 
 static Prefilter run_prefilter(Arena *arena, Project *self, Str path, Str text) {

@@ -7,6 +7,9 @@
 /* For Index.files_with. */
 StrVec search_files_with(void *project, Arena *arena, Str word, Str except_path);
 
+/* For Index.source_paths. */
+StrVec search_source_paths(void *project);
+
 BuildTree search_build_tree(Project *self);
 
 /* Whether neither the text nor any header that it leads to has anything of CUDA or HIP. */

@@ -20,7 +20,7 @@ static bool includes_runtime(const RuleContext *cx) {
 /* Without HIP's header, a later port would take the file for CUDA, and keep its warps at 32 lanes.
  */
 static bool must_show_hip(RuleContext *cx) {
-  return !includes_hip(cx) && warp_uses_of(cx)->uses.len;
+  return !includes_hip(cx) && warp_uses_of(cx)->is_hip && warp_uses_of(cx)->uses.len;
 }
 
 static void add_rename(RuleContext *cx, Finding *finding, Str now) {

@@ -1,5 +1,5 @@
 #include "rules/context.h"
-#include "rules/warps/analysis/call_graph.h"
+#include "rules/warps/flow/call_graph.h"
 
 enum { DEEPEST = 16 };
 

@@ -5,7 +5,7 @@ static bool compiles(RuleContext *cx, const Call *call) {
   if (cx->options->rocm.version < VERSION(7, 0) || !call->open) return false;
   if (call->arguments.len == 0) return true;
   Str mask = span_text(cx->source, call->arguments.items[0]);
-  return summary_is_hip(cx->file->summary, &cx->file->parsed) &&
+  return summary_mentions_hip(cx->file->summary, &cx->file->parsed) &&
          (str_is(mask, "__activemask()") || str_in(mask, "~0ull ~0ULL ~0ul ~0UL"));
 }
 

@@ -1,5 +1,6 @@
 #include "base/lines.h"
 #include "base/path.h"
+#include "edits/hipls_comments.h"
 #include "rules/warps/analysis/assumes_32.h"
 #include "rules/warps/analysis/fixes.h"
 #include "rules/warps/analysis/lockstep.h"
@@ -13,6 +14,7 @@ typedef struct {
   uint32_t keep_group, follow_group;
   Fix *keep, *follow;
   VEC(const WarpUse *) unreported;
+  TokenId marked; /* the start of the last node that got a WAVEFRONT_MARK */
   Range reported; /* the rest of the last line that has a warning about arithmetic */
 } GroupFixes;
 
@@ -64,9 +66,19 @@ static Str message_for(RuleContext *cx, const WarpUse *warp_use, const CallGroup
                 : STR("warpSize is 64 on some GPUs, whereas it is 32 in CUDA. " KEEP_ADVICE);
 }
 
-static void add_edits(RuleContext *cx, const GroupFixes *fixes, const WarpUse *warp_use) {
+static void add_edits(RuleContext *cx, GroupFixes *fixes, const WarpUse *warp_use) {
   if (fixes->keep) fix_keep_lanes(cx, fixes->keep, warp_use);
-  if (fixes->follow) fix_follow_wave(cx, fixes->follow, warp_use);
+  if (!fixes->follow) return;
+  fix_follow_wave(cx, fixes->follow, warp_use);
+  /* Without the comment, a later port would take the result for CUDA again. */
+  TokenId first = node_tokens(cx->source, warp_use->node).first;
+  if (!first || warp_uses_of(cx)->is_hip || fixes->marked == first ||
+      (warp_uses_of(cx)->graph.traits[warp_use->node] & TRAIT_WIDE))
+    return;
+  fixes->marked = first;
+  VEC_PUSH(
+      cx->arena, &fixes->follow->edits,
+      comment_above(cx->arena, cx->source, cx->source->tokens[first].start, STR(WAVEFRONT_MARK)));
 }
 
 static void add_fixes(RuleContext *cx, Finding *finding, const CallGroup *call_group,
@@ -87,10 +99,6 @@ static void add_fixes(RuleContext *cx, Finding *finding, const CallGroup *call_g
       cx, finding, STR("Work on whole wavefronts, of 32 or 64 lanes"),
       STR("check that blocks hold whole wavefronts, and that nothing else assumes 32 lanes"));
   fixes->follow->group = fixes->follow_group;
-  /* That makes the file HIP, whose warpSize a later port leaves alone. */
-  if (!warp_uses_of(cx)->is_hip)
-    fix_require(cx->arena, fixes->follow, REQUIRES_RUNTIME, STR(RUNTIME_HEADER),
-                finding->range.start);
 }
 
 static Range rest_of_line(Str text, uint32_t offset) {
@@ -158,7 +166,7 @@ static void check(RuleContext *cx) {
     if (warp_use_needs_attention(warp_uses, warp_use))
       report_use(cx, warp_use, call_group, &group_fixes[call_group - warp_uses->call_groups]);
   }
-  for (const GroupFixes *fixes = group_fixes; fixes < group_fixes + warp_uses->graph.count; fixes++)
+  for (GroupFixes *fixes = group_fixes; fixes < group_fixes + warp_uses->graph.count; fixes++)
     VEC_EACH (const WarpUse *const, warp_use, &fixes->unreported) add_edits(cx, fixes, *warp_use);
 }
 

@@ -1,9 +1,10 @@
 /* A quick look that needs no other file. warp_uses_of() looks closer. */
 #include "rules/warps/analysis/cross_file.h"
 
-#include "base/path.h"
-#include "rules/warps/analysis/call_graph.h"
-#include "rules/warps/analysis/warp_functions.h"
+#include "rules/warps/analysis/warp_model.h"
+#include "rules/warps/flow/call_graph.h"
+#include "rules/warps/flow/header_calls.h"
+#include "rules/warps/flow/warp_functions.h"
 
 #define RECORD_NAME "wave-size"
 
@@ -19,14 +20,34 @@ static void record(SummaryWriter *writer, TokenId name, unsigned traits, char ki
 
 static void add_exports(RuleContext *cx, ExportVec *exports, const FileSummary *summary) {
   Map seen = {0}; /* overloads say the same */
-  for (const Declared *declared = map_get(&summary->declarations, STR(RECORD_NAME)); declared;
-       declared = declared->next) {
+  const Declared *first = map_get(&summary->declarations, STR(RECORD_NAME));
+  bool is_hip = first && means_wavefronts(cx->file, summary);
+  for (const Declared *declared = first; declared; declared = declared->next) {
     Str value = declared->value;
     if (!map_add(cx->arena, &seen, value)) continue;
+    unsigned traits = (unsigned)(value.ptr[0] - '0');
+    if (is_hip && traits == TRAIT_SENSITIVE) traits |= TRAIT_FOLLOWS;
+    if (!(traits & (TRAIT_FOLLOWS | TRAIT_WIDE))) traits |= TRAIT_FOREIGN;
     VEC_PUSH(cx->arena, exports,
-             (Export){str_skip(value, 2), summary->path, (unsigned)(value.ptr[0] - '0'),
-                      value.ptr[1] == KIND_KERNEL, value.ptr[1] == KIND_SHIM,
-                      summary == cx->file->summary});
+             (Export){str_skip(value, 2), summary->path, traits, value.ptr[1] == KIND_KERNEL,
+                      value.ptr[1] == KIND_SHIM, summary == cx->file->summary});
+  }
+}
+
+/* What a header's function calls in another header, it passes on to its own users. */
+static void add_header_callers(RuleContext *cx, ExportVec *exports) {
+  Map told = {0}; /* name to unsigned*, the traits that its callers have been given */
+  for (size_t i = 0; i < exports->len; i++) {
+    Export callee = exports->items[i];
+    if (callee.is_here || callee.is_kernel || callee.is_shim) continue;
+    void **slot = map_slot(cx->arena, &told, callee.name);
+    unsigned *traits = *slot ? *slot : (*slot = ARENA_NEW(cx->arena, unsigned));
+    if (!(callee.traits & ~*traits)) continue;
+    *traits |= callee.traits;
+    HeaderCallerVec callers = header_callers_of(cx->file, callee.name);
+    VEC_EACH (const HeaderCaller, caller, &callers)
+      VEC_PUSH(cx->arena, exports,
+               (Export){caller->name, callee.path, callee.traits, caller->is_kernel});
   }
 }
 
@@ -34,18 +55,8 @@ ExportVec exports_seen(RuleContext *cx) {
   ExportVec exports = {0};
   add_exports(cx, &exports, cx->file->summary);
   VEC_EACH (const Included, file, &cx->file->included) add_exports(cx, &exports, file->summary);
+  add_header_callers(cx, &exports);
   return exports;
-}
-
-bool summary_is_hip(const FileSummary *summary, const ParsedFile *parsed) {
-  if (str_is(path_extension(summary->path), "hip")) return true;
-  VEC_EACH (const SummaryInclude, include, &summary->includes)
-    if (is_hip_header(include->name)) return true;
-  for (size_t i = 0; i < parsed->source->branches.len; i++)
-    if (parsed->vendor_branches[i].is_for_amd) return true;
-  VEC_EACH (const Symbol, symbol, &parsed->source->symbols)
-    if (symbol->first_use && looks_like_hip(symbol->name)) return true;
-  return false;
 }
 
 static void mark_uses(CallGraph *graph, Str name, unsigned traits) {
@@ -95,7 +106,7 @@ static void mark_function(SummaryWriter *writer, CallGraph *graph, const WarpFun
     if (macro && macro->kind == DIRECTIVE_DEFINE && macro->operands.first == use) {
       if (function->takes_mask && !vendor_branch->is_for_nvidia && !vendor_branch->is_disabled &&
           (vendor_branch->is_for_amd ||
-           (!vendor_branch->is_conditional && summary_is_hip(writer->summary, parsed))))
+           (!vendor_branch->is_conditional && summary_mentions_hip(writer->summary, parsed))))
         record(writer, use, TRAIT_WIDE, KIND_SHIM);
       continue;
     }
@@ -170,15 +181,11 @@ static void mark_wide_functions(CallGraph *graph) {
   }
 }
 
-static bool has_cuda_name(const ParsedFile *parsed) {
-  VEC_EACH (const uint32_t, symbol, &parsed->mapped)
-    if (row_renames(parsed->rows[*symbol])) return true;
-  return false;
-}
-
 void exports_record(SummaryWriter *writer) {
   const ParsedFile *parsed = writer->parsed;
   const Source *source = parsed->source;
+  warp_model_record(writer);
+  header_calls_record(writer);
   CallGraph graph = call_graph_make(writer->arena, parsed);
   record_wide_constants(writer, &graph);
   mark_wide_functions(&graph);
@@ -198,9 +205,7 @@ void exports_record(SummaryWriter *writer) {
       mark_uses(&graph, symbol->name, TRAIT_NARROW);
   if (!graph.traits) return;
 
-  bool is_hip = summary_is_hip(writer->summary, parsed);
-  bool is_cuda =
-      !is_hip && (str_is(path_extension(writer->summary->path), "cuh") || has_cuda_name(parsed));
+  mark_wavefront_comments(&graph);
   for (uint32_t node = 0; node < graph.count; node++)
     if (graph.traits[node] == TRAIT_SENSITIVE && counts_to_32(source, node_tokens(source, node)))
       call_graph_mark(&graph, node, TRAIT_ASSUMES);
@@ -208,8 +213,6 @@ void exports_record(SummaryWriter *writer) {
     unsigned traits = graph.traits[node];
     TokenId name = traits ? node_name(source, node) : 0;
     if (!name) continue;
-    if (is_hip && traits == TRAIT_SENSITIVE) traits |= TRAIT_FOLLOWS;
-    if (is_cuda && !(traits & TRAIT_WIDE)) traits |= TRAIT_FOREIGN;
     bool is_kernel =
         node < source->functions.len && (source->functions.items[node].flags & FUNCTION_KERNEL);
     record(writer, name, traits, is_kernel ? KIND_KERNEL : KIND_PLAIN);

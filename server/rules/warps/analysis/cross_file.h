@@ -16,8 +16,5 @@ typedef VEC(Export) ExportVec;
 /* For Rule.add_to_summary. */
 void exports_record(SummaryWriter *writer);
 
-/* Those of the analysed file and of the files that it includes. */
+/* Those of the analysed file and of the files that it includes, through calls between them. */
 ExportVec exports_seen(RuleContext *cx);
-
-/* By its name, its includes, its branches or its words, the file is written for HIP. */
-bool summary_is_hip(const FileSummary *summary, const ParsedFile *parsed);

@@ -1,7 +1,7 @@
 #include "rules/warps/analysis/lockstep.h"
 
-#include "rules/warps/analysis/call_graph.h"
-#include "rules/warps/analysis/warp_functions.h"
+#include "rules/warps/flow/call_graph.h"
+#include "rules/warps/flow/warp_functions.h"
 
 typedef VEC(Span) Steps;
 

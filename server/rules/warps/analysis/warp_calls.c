@@ -16,6 +16,19 @@ static Str without_parentheses(Str text) {
   return text;
 }
 
+/* A project's type for masks, which has 64 bits in some build. */
+static bool is_wide_alias(RuleContext *cx, Span type, bool *is_for_amd) {
+  if (!token_is_identifier(cx->source, span_last(type))) return false;
+  VisibleVec declarations = lookup_declared(cx->file, token_text(cx->source, span_last(type)));
+  VEC_EACH (const Visible, seen, &declarations) {
+    Str meaning = seen->declared->type.name.len ? seen->declared->type.name : seen->declared->value;
+    if (!str_contains(meaning, STR("long")) && !str_contains(meaning, STR("64"))) continue;
+    *is_for_amd |= seen->declared->is_conditional;
+    return true;
+  }
+  return false;
+}
+
 /* MASK_NONE when the text does not show it. */
 static MaskKind named_mask(RuleContext *cx, TokenId name, bool *is_for_amd) {
   const Source *source = cx->source;
@@ -25,7 +38,8 @@ static MaskKind named_mask(RuleContext *cx, TokenId name, bool *is_for_amd) {
         is_followed_by(source, local, TOK_ASSIGN) && token_kind(source, local + 3) == TOK_SEMICOLON
             ? literal_mask(token_text(source, local + 2))
             : MASK_NONE;
-    unsigned bits = type_bits(source, declared_type(source, local));
+    Span type = declared_type(source, local);
+    unsigned bits = is_wide_alias(cx, type, is_for_amd) ? 64 : type_bits(source, type);
     if (bits == 64 && value &&
         constant_value(cx->file, (Span){local + 2, local + 3}).number == UINT32_MAX)
       return MASK_WIDENED;
@@ -58,11 +72,12 @@ static MaskKind expression_mask(RuleContext *cx, Span mask, bool *is_for_amd) {
 
 static MaskKind mask_kind(WarpUses *warp_uses, const Call *call) {
   RuleContext *cx = warp_uses->cx;
-  bool is_for_amd =
-      warp_uses->is_hip || vendor_branch_of(&cx->file->parsed, call->name)->is_for_amd;
+  bool is_for_amd = false;
   if (call->arguments.len == 0) return MASK_NARROW;
   MaskKind kind = expression_mask(cx, call->arguments.items[0], &is_for_amd);
   if (kind == MASK_NARROW || kind == MASK_WIDENED) return kind;
+  is_for_amd |= (kind == MASK_WIDE ? warp_uses->mentions_hip : warp_uses->is_hip) ||
+                vendor_branch_of(&cx->file->parsed, call->name)->is_for_amd;
   /* CUDA reads 32 bits of whatever it is given. */
   return is_for_amd ? MASK_WIDE : kind == MASK_WIDE ? MASK_WIDENED : MASK_NARROW;
 }
@@ -124,7 +139,6 @@ static void add_call(WarpUses *warp_uses, const WarpFunction *function, TokenId 
     warp_use->cannot_follow = !function->maskless || call.arguments.len < 2 ||
                               !is_whole_warp(warp_uses, call.arguments.items[0]);
   }
-  /* A port may make the file HIP, in which a mask that is not visible counts as a wide one. */
   bool is_for_amd = false;
   warp_use->hides_mask = function->takes_mask && call.arguments.len &&
                          !expression_mask(cx, call.arguments.items[0], &is_for_amd) &&
@@ -144,7 +158,7 @@ static bool is_overloaded(WarpUses *warp_uses, const WarpFunction *function) {
   VisibleVec declarations = lookup_declared(warp_uses->cx->file, function->name);
   VEC_EACH (const Visible, seen, &declarations)
     if (seen->declared->declares != DECLARES_FUNCTION || seen->declared->is_member ||
-        (seen->is_conditional && warp_uses->is_hip))
+        (seen->is_conditional && warp_uses->mentions_hip))
       return false;
   return declarations.len && function->gives == GIVES_SHUFFLED;
 }

@@ -57,25 +57,8 @@ bool needs_constant(const Source *source, TokenId id) {
   return token_keyword(source, id - 1) == KW_CASE || statement_has_before(source, id, "constexpr");
 }
 
-static bool is_written_for_hip(RuleContext *cx) {
-  if (summary_is_hip(cx->file->summary, &cx->file->parsed)) return true;
-  VEC_EACH (const CudaName, name, &cx->file->names)
-    if (row_renames(name->row)) return false;
-  for (size_t i = 0; i < cx->file->summary->includes.len; i++)
-    if (cuda_header(cx->file, i)) return false;
-  bool includes_hip = false;
-  VEC_EACH (const Included, file, &cx->file->included)
-    VEC_EACH (const SummaryInclude, include, &file->summary->includes) {
-      if (include->ported.len && !str_eq(include->ported, include->name)) return false;
-      includes_hip |= is_hip_header(include->name);
-    }
-  return includes_hip;
-}
-
 static void import_traits(WarpUses *self) {
-  VEC_EACH (Export, export, &self->exports) {
-    if (export->traits == TRAIT_SENSITIVE && self->is_hip) export->traits |= TRAIT_FOLLOWS;
-    if (!(export->traits & (TRAIT_FOLLOWS | TRAIT_WIDE))) export->traits |= TRAIT_FOREIGN;
+  VEC_EACH (const Export, export, &self->exports) {
     if (export->is_kernel) continue;
     if (!export->is_here)
       call_graph_mark_users(&self->graph, export->name, export->traits);
@@ -132,6 +115,7 @@ static void mark_settled(WarpUses *self) {
       if (use == node_name(source, node_of(source, use)))
         call_graph_mark(&self->graph, node_of(source, use), TRAIT_WIDE);
   }
+  if (self->graph.traits) mark_wavefront_comments(&self->graph);
   if (!self->uses.len) return;
   mark_uses(self, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW | TRAIT_FOREIGN);
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)
@@ -218,7 +202,8 @@ WarpUses *warp_uses_of(RuleContext *cx) {
   *self = (WarpUses){cx, call_graph_make(cx->arena, &cx->file->parsed), exports_seen(cx)};
   if (!has_anything(self)) return self;
 
-  self->is_hip = is_written_for_hip(cx);
+  self->is_hip = means_wavefronts(cx->file, cx->file->summary);
+  self->mentions_hip = self->is_hip || summary_mentions_hip(cx->file->summary, &cx->file->parsed);
   self->origins = ARENA_ARRAY(cx->arena, uint8_t, cx->source->token_count);
   import_traits(self);
   find_warp_calls(self);

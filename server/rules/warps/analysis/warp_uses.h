@@ -1,9 +1,10 @@
 /* Finds the places where a file depends on the number of lanes, and decides for each call group. */
 #pragma once
 
-#include "rules/warps/analysis/call_graph.h"
 #include "rules/warps/analysis/cross_file.h"
-#include "rules/warps/analysis/warp_functions.h"
+#include "rules/warps/analysis/warp_model.h"
+#include "rules/warps/flow/call_graph.h"
+#include "rules/warps/flow/warp_functions.h"
 
 typedef enum {
   /* What changes with the wavefront. */
@@ -70,7 +71,8 @@ typedef struct WarpUses {
   RuleContext *cx;
   CallGraph graph;
   ExportVec exports;
-  bool is_hip;
+  bool is_hip;            /* see means_wavefronts() */
+  bool mentions_hip;      /* which CUDA code does too, once a fix has been applied */
   VEC(WarpUse) uses;      /* by position, once all are found */
   CallGroup *call_groups; /* by the head of each */
   uint8_t *origins;       /* of each token that declares a local: see value_origin.h */

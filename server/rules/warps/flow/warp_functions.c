@@ -1,4 +1,4 @@
-#include "rules/warps/analysis/warp_functions.h"
+#include "rules/warps/flow/warp_functions.h"
 
 const WarpFunction WARP_FUNCTIONS[] = {
     {STR_INIT("__shfl_sync"), "warp_shuffle", GIVES_SHUFFLED, true, "__shfl"},

@@ -1,4 +1,4 @@
-#include "rules/warps/analysis/call_graph.h"
+#include "rules/warps/flow/call_graph.h"
 
 #include "syntax/query.h"
 
