@@ -22,6 +22,7 @@ TOPICS = {
     "warps": "Warps and wavefronts",
     "ptx": "PTX assembly",
     "behaviour": "Code that compiles but acts differently",
+    "hazards": "Faults that CUDA forgives",
     "notices/build_files": "Build files",
     "notices/compiler": "Findings from the compiler",
     "notices": "Notices from hipls",

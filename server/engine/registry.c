@@ -34,6 +34,7 @@
   X(dynamic_parallelism)                                                                           \
   X(shared_memory)                                                                                 \
   X(texture_use)                                                                                   \
+  X(array_overrun)                                                                                 \
   X(npp_definitions)                                                                               \
   X(device_std)                                                                                    \
   X(nvidia_library)                                                                                \
@@ -91,6 +92,9 @@
   X(texture_handle)                                                                                \
   X(fft_handle)                                                                                    \
   X(narrowed_mask)                                                                                 \
+  X(missing_return)                                                                                \
+  X(unset_local)                                                                                   \
+  X(dead_reference)                                                                                \
   X(own_name)                                                                                      \
   X(compile_flags)                                                                                 \
   X(file_limit)                                                                                    \

@@ -22,7 +22,7 @@ static RepairPart *part_in(Arena *arena, RepairProposal *self, const ProposedRep
   /* A review comment goes above the finding, so that must be where the edit is. */
   bool is_at_error = file == repair->origin && (range.end == 0 || fix->kind == FIX_SAFE);
   Finding *finding = ARENA_NEW(arena, Finding);
-  *finding = (Finding){is_at_error ? error->range : range, error->rule, SEVERITY_ERROR,
+  *finding = (Finding){is_at_error ? error->range : range, error->rule, error->severity,
                        str_copy(arena, repair->message)};
   VEC_PUSH(arena, &finding->fixes, fix);
   VEC_PUSH(arena, &self->parts,

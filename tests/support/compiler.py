@@ -13,6 +13,7 @@ COMPILER_CODES = {
     "hip-compile", "missing-header", "missing-define", "macro-clash", "shadowed-header", "void-pointer",
     "old-template", "merged-names", "narrowed-mask", "own-name", "compile-flags", "parse-limit",
     "missing-overload", "char-vector", "device-pointer", "texture-handle", "fft-handle",
+    "missing-return", "unset-local", "dead-reference",
 }  # fmt: skip
 NO_TOOLKIT = "/nonexistent"
 KERNEL = "__global__ void kernel(float *out) { out[threadIdx.x] = 1; }\n"

@@ -2,6 +2,7 @@
 
 #include "compiler/repairs/error_site.h"
 #include "compiler/repairs/repairs.h"
+#include "compiler/repairs/undefined/undefined.h"
 #include "compiler/units/parse_inputs.h"
 #include "edits/hipls_comments.h"
 #include "engine/registry.h"
@@ -198,6 +199,8 @@ static const Finding *rule_finding_about(const ErrorMapper *self, CompilerError 
 static const Finding *find_rule_finding(const ErrorMapper *self, CompilerError *error) {
   const Finding *found =
       rule_finding_at(error->ported_file, error->finding->range.start, error->finding->severity);
+  if (warns_of_undefined_behaviour(error->diagnostic))
+    return found && found->rule == error->finding->rule ? found : NULL;
   VEC_EACH (const CompilerMessage, note, &error->diagnostic->notes) {
     const PortedFile *ported_file = ported_file_at(self, note->place);
     if (found || !ported_file || note->classification.kind != MESSAGE_EXPANDED_FROM) continue;
@@ -325,6 +328,7 @@ static bool narrows_lane_mask(const CompilerError *error) {
 /* Every bare call of HIP's runtime would warn, as its error type is nodiscard. */
 static bool keeps_warning(const ErrorMapper *self, CompilerError *error) {
   if (!error->is_in_place) return false;
+  if (explain_undefined_behaviour(error)) return true;
   if (narrows_lane_mask(error)) {
     error->finding->rule = rule_find(STR("narrowed-mask"));
     error->finding->message =
@@ -355,7 +359,8 @@ static CompilerErrorId id_of(const ErrorMapper *self, const CompilerError *error
 static void note_error(ErrorMapper *self, const CompilerError *error) {
   Arena *arena = self->unit->arena;
   CompilerErrorId id = id_of(self, error);
-  if (map_add(arena, &self->reported, id.error)) VEC_PUSH(arena, &self->errors, id);
+  if (error->diagnostic->is_error && map_add(arena, &self->reported, id.error))
+    VEC_PUSH(arena, &self->errors, id);
   const Fix *fix = error->repair;
   const StrVec *only = &error->ported_file->analysis->options->only_rules;
   if (!fix || !is_wanted(self, error->ported_file, error->finding) ||
@@ -382,10 +387,8 @@ void map_parse(ErrorMapper *self, const Parse *parse, Str pass) {
     if (!is_new || message->kind == MESSAGE_TOO_MANY_ERRORS) continue;
     CompilerError error = locate(self, parse, diagnostic);
     if (!diagnostic->is_error && !keeps_warning(self, &error)) continue;
-    if (diagnostic->is_error) {
-      compiler_error_repair(&error);
-      note_error(self, &error);
-    }
+    if (diagnostic->is_error) compiler_error_repair(&error);
+    if (diagnostic->is_error || error.repair) note_error(self, &error);
     if (error.is_in_place && !error.repair) offer_fix_its(&error);
     if (is_virtual_file(diagnostic->message.place.file) && !error.hides_later_errors) continue;
     self->hides_later_errors |= error.hides_later_errors;

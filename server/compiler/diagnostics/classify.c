@@ -103,6 +103,7 @@ static const struct {
     {"jump bypasses variable initialization", "", "", MESSAGE_BYPASSED},
     {"type is given name", "", "", MESSAGE_TYPEDEF_NAME},
     {"use of 'this' pointer is only allowed", "", "", MESSAGE_USES_THIS},
+    {"initialize the variable", "", "", MESSAGE_INITIALIZE},
     {"called by", "", "", MESSAGE_CALLED_BY},
 };
 

@@ -70,6 +70,7 @@ typedef enum {
   MESSAGE_BYPASSED,     /* the variable whose initialiser a jump passes */
   MESSAGE_TYPEDEF_NAME, /* of an unnamed struct */
   MESSAGE_USES_THIS,    /* in a constant expression */
+  MESSAGE_INITIALIZE,   /* just behind the name of a variable that is read unset */
   MESSAGE_CALLED_BY,    /* the call that brings a host and device function to one side */
 } MessageKind;
 

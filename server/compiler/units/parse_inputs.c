@@ -161,6 +161,9 @@ static UnitInput *begin_hip_input(Arena *arena, const Settings *settings, Str pa
     add_words(arena, &input->arguments, is_host_pass ? "--cuda-host-only" : "--cuda-device-only");
     VEC_PUSH(arena, &input->arguments, str_concat(arena, STR("--offload-arch="), gpu));
     add_words(arena, &input->arguments, "-nogpulib -nogpuinc");
+    /* After the build's own flags: a warning that it switches off still tells of a fault. */
+    add_words(arena, &input->arguments,
+              "-Wreturn-type -Wuninitialized -Wreturn-stack-address -Warray-bounds");
     if (rocm_version_in(arena, settings->rocm_path) < VERSION(7, 0))
       input->lanes = gpu_of(gpu)->lanes;
   } else {
