@@ -42,8 +42,17 @@ static bool has_word(Str name, const char *words) {
   return false;
 }
 
+/* AMD also names processors, OpenGL's extensions and an ordering of sparse matrices. */
+static bool names_amd_gpu(Str macro) {
+  if (!has_word(macro, "AMD") || str_starts_with(macro, STR("GL_"))) return false;
+  return str_ends_with(macro, STR("AMD")) || str_ends_with(macro, STR("AMD__")) ||
+         has_word(macro,
+                  "GPU GPUS DEVICE PLATFORM TARGET VENDOR BACKEND BUILD ENABLED ARCH WAVE WAVE32 "
+                  "WAVE64 WAVEFRONT MFMA WMMA MMA GCN CDNA RDNA");
+}
+
 static bool names_hip(Str macro) {
-  return has_word(macro, "HIP HIPCC ROCM AMD AMDGPU AMDGCN HCC HIPBLAS") &&
+  return (has_word(macro, "HIP HIPCC ROCM AMDGPU AMDGCN HCC HIPBLAS") || names_amd_gpu(macro)) &&
          !has_word(macro, "NO NOT DISABLE DISABLED WITHOUT");
 }
 

@@ -26,7 +26,7 @@ FILES = {
     "math/blas.cu": "#include <cuda_runtime.h>\n#include <cublas_v2.h>\ncublasHandle_t handle;\n",
     "math/arch.cu": (
         "#include <hip/hip_runtime.h>\n__global__ void k(int *n) {\n"
-        "#if __CUDA_ARCH__ >= 900\n  *n = 1;\n#endif\n}\n"
+        "#if __CUDA_ARCH__ >= 900\n  *n = 1;\n#endif\n  n[1] = 0; }\n"
     ),
     "host.c": "int n;\n",
     "third_party/cub/cub.cuh": CUDA,

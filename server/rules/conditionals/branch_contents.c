@@ -198,13 +198,3 @@ bool branch_is_inert(const Source *source, uint32_t branch) {
   return span_is_empty(branch_code(source, branch)) &&
          has_only_directives(source, branch, "pragma warning if ifdef ifndef elif else endif");
 }
-
-bool fills_function(const Source *source, uint32_t first_branch) {
-  uint32_t last_branch = first_branch;
-  while (source->branches.items[last_branch].next_branch)
-    last_branch = source->branches.items[last_branch].next_branch;
-  TokenId first = branch_code(source, first_branch).first;
-  const Function *function = source_function_of(source, first);
-  return function && function->body && function->body + 1 == first &&
-         branch_code(source, last_branch).end == token_partner(source, function->body);
-}

@@ -25,6 +25,3 @@ bool branch_is_stub(const Source *source, uint32_t branch);
 
 /* Nothing in it but #pragma and #warning lines. */
 bool branch_is_inert(const Source *source, uint32_t branch);
-
-/* Whether the #if is the whole body of a function. */
-bool fills_function(const Source *source, uint32_t first_branch);

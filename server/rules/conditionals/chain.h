@@ -14,10 +14,17 @@ typedef struct {
   Str obstacle; /* see branch_obstacle() */
 } ChainBranch;
 
+/* The fixes of one file that make AMD follow a Model, and need review as a rule. */
+typedef struct {
+  VEC(Fix *) fixes;
+  bool are_needed; /* without one of them, the file would not compile, or not do its work */
+} ModelFixes;
+
 /* In a set of branches, bit i is `branches[i]`. */
 typedef struct {
   RuleContext *cx;
   DevicePass *device_pass;
+  ModelFixes *model_fixes;
   ChainBranch branches[MOST_BRANCHES];
   size_t count;
   unsigned kinds;          /* the GuardKinds that its conditions test; not 0 */

@@ -3,7 +3,9 @@
 #include "model/directive_queries.h"
 #include "rules/conditionals/branch_contents.h"
 #include "rules/conditionals/chain_messages.h"
+#include "rules/conditionals/clang_branch.h"
 #include "rules/conditionals/execution_space_macros.h"
+#include "rules/conditionals/lost_work.h"
 #include "rules/conditionals/pass_overloads.h"
 #include "rules/conditionals/rewrite_condition.h"
 
@@ -32,7 +34,7 @@ static bool is_optional(const Chain *self) {
   bool has_stub = has_else(self) && self->stubs >> (self->count - 1) &&
                   !branch_is_inert(self->cx->source, self->branches[self->count - 1].branch);
   return !(self->kinds & GUARD_ARCH) ||
-         (!has_stub && !fills_function(self->cx->source, self->branches[0].branch));
+         (!has_stub && !enables_all_the_work(self->cx->source, self->branches[0].branch));
 }
 
 static bool find_model(const Chain *self, bool allows_nothing, Model *model) {
@@ -127,6 +129,17 @@ static bool is_settled(const Chain *self, uint32_t branches) {
   return true;
 }
 
+/* Whether AMD meets an error or does nothing, unless it takes the branches `wanted`. */
+static bool cannot_do_without(const Chain *self, uint32_t wanted) {
+  uint32_t now = unported_branches(self), working = wanted & ~now & ~self->stubs & ~self->blocked;
+  if (!self->compares || wanted & self->blocked) return false;
+  if (now & self->blocked) return true;
+  if (!working) return false;
+  uint32_t branch = first_of(self, working)->branch;
+  return (!(now & ~self->stubs) && enables_all_the_work(self->cx->source, branch)) ||
+         declares_needed_name(self->cx, branch, now ? first_of(self, now)->branch : 0);
+}
+
 static void follow_model(const Chain *self, Obstacles *obstacles, Model model) {
   RuleContext *cx = self->cx;
   bool is_alias = !guard_macro(cx, token_text(cx->source, first_guard_macro(self)));
@@ -149,6 +162,7 @@ static void follow_model(const Chain *self, Obstacles *obstacles, Model model) {
     if (skipped >> i & 1) obstacles_skip_branch(obstacles, self->branches[i].branch);
   }
   Str like = describe_model(self, model);
+  TokenId clang = takes_both ? 0 : pass_over_clang_branches(self, wanted, &rewritten);
   if (rewritten.edits.len == 0) {
     if (!is_alias)
       report_chain(self, SEVERITY_HINT, str_format(cx->arena, ", as %s does", like.ptr));
@@ -156,6 +170,7 @@ static void follow_model(const Chain *self, Obstacles *obstacles, Model model) {
   }
   const char *choice = describe_branches(self, wanted);
   bool reads_alike = strcmp(choice, describe_branches(self, now)) == 0;
+  bool is_needed = cannot_do_without(self, wanted);
   Str ending =
       avoided ? str_format(cx->arena,
                            ". The branch for newer GPUs or CUDA versions %s, so keep AMD out of it",
@@ -167,6 +182,9 @@ static void follow_model(const Chain *self, Obstacles *obstacles, Model model) {
   bool is_redefinition = !wanted && defines_only_atomic_add(self, now);
   bool fails = is_redefinition || (now & self->blocked & ~wanted);
   Finding *finding = report_chain(self, fails ? SEVERITY_ERROR : SEVERITY_WARNING, ending);
+  if (clang)
+    add_related(cx, finding, token_range(cx->source, clang),
+                STR("HIP's compiler is Clang, so it would take this branch first"));
   Str title = str_format(cx->arena, "Change the condition so that AMD %s", choice);
   bool is_plain = !self->compares && !avoided && model.has_compiler &&
                   !token_is(cx->source, first_guard_macro(self), "__NVCC__");
@@ -179,6 +197,9 @@ static void follow_model(const Chain *self, Obstacles *obstacles, Model model) {
   fix->edits = rewritten.edits;
   VEC_EACH (const Edit, edit, &reconciled.edits) VEC_PUSH(cx->arena, &fix->edits, *edit);
   fix->requirements = rewritten.requirements;
+  if (self->compares && (!avoided || is_needed))
+    VEC_PUSH(cx->arena, &self->model_fixes->fixes, fix);
+  self->model_fixes->are_needed |= is_needed;
 }
 
 /* False unless AMD does best where it is, with the macros that nvcc gives to host code. */
@@ -264,6 +285,7 @@ void check_guards(RuleContext *cx) {
   const Source *source = cx->source;
   Obstacles obstacles = {0};
   DevicePass device_pass = {0};
+  ModelFixes model_fixes = {0};
   /* By their ends: an inner #if may remove an obstacle from the one around it. */
   for (size_t i = 1; i < source->directives.len; i++) {
     const Directive *end = &source->directives.items[i];
@@ -272,9 +294,12 @@ void check_guards(RuleContext *cx) {
         source->branches.items[last_branch].is_include_guard ||
         parsed_file_is_off_limits(&cx->file->parsed, end->range.end))
       continue;
-    Chain chain = {cx, &device_pass};
+    Chain chain = {cx, &device_pass, &model_fixes};
     if (!read_chain(&chain, source->branches.items[last_branch].first_branch)) continue;
     if (!obstacles.cx) obstacles = obstacles_find(cx);
     check_chain(&chain, &obstacles);
   }
+  /* The code that comes alive counts on what the file's other tests choose for that model. */
+  for (size_t i = 0; i < model_fixes.fixes.len && model_fixes.are_needed; i++)
+    model_fixes.fixes.items[i]->kind = FIX_SAFE;
 }

@@ -34,11 +34,7 @@ static void check_use(RuleContext *cx, TokenId use, const GuardMacro *macro) {
     fix_replace(cx->arena, fix, range, STR("HIP_VERSION"));
     return;
   }
-  Str check = macro->kind == GUARD_ARCH
-                  ? STR("AMD now counts as an sm_80 GPU; check the code that this selects")
-                  : STR("HIP now counts as CUDA 12.6; check the code that this selects");
-  fix_substitute_value(cx, add_review_fix(cx, finding, STR("Use a fixed value on AMD"), check), use,
-                       macro);
+  fix_substitute_value(cx, add_safe_fix(cx, finding, STR("Use a fixed value on AMD")), use, macro);
 }
 
 static void check(RuleContext *cx) {
