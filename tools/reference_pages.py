@@ -21,6 +21,7 @@ TOPICS = {
     "conditionals": "Conditional compilation",
     "warps": "Warps and wavefronts",
     "ptx": "PTX assembly",
+    "values": "Numbers and layouts",
     "behaviour": "Code that compiles but acts differently",
     "hazards": "Faults that CUDA forgives",
     "notices/build_files": "Build files",

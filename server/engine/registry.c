@@ -21,6 +21,7 @@
   X(half_wave)                                                                                     \
   X(merged_overload)                                                                               \
   X(case_label)                                                                                    \
+  X(record_layout)                                                                                 \
   X(enumerator_number)                                                                             \
   X(device_intrinsic)                                                                              \
   X(duplicate_overload)                                                                            \

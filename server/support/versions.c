@@ -7,6 +7,7 @@
 const SupportVersion SUPPORT_VERSIONS[] = {
     {"address_intrinsics", 1, 0x450fa69e},
     {"address_spaces", 1, 0x4ddbb1bc},
+    {"aligned_vectors", 1, 0xe0ff1b91},
     {"cache_hints", 1, 0x2cdf7ec5},
     {"coherent_access", 1, 0x546f7e5e},
     {"compute_type", 1, 0xd6279097},

@@ -14,6 +14,7 @@ from tools.mappings.libraries import Library, matches, read_libraries
 from tools.mappings.pairing import Pairing, is_builtin
 from tools.mappings.rocm_side import Reading, RocmSide
 from tools.mappings.rows import Row, read_rows, write_table
+from tools.mappings.values import enumeration_lists, overload_list
 
 TABLES = Path(__file__).resolve().parents[2] / "mappings"
 
@@ -66,7 +67,12 @@ def main() -> None:
     tables = {library.key: derivation.table(library) for library in libraries}
     rows = {key: [row for choices in table for row in choices] for key, table in tables.items()}
     sysroot = Reading(cache, installed_rocm(arguments.sysroot), libraries)
-    mark_compiled(sysroot, [row for each in rows.values() for row in each])
+    every_row = [row for each in rows.values() for row in each]
+    mark_compiled(sysroot, every_row)
+    enumerations, enumerators = enumeration_lists(cache, cuda_kits[-1], rocm, libraries, every_row)
+    (TABLES / "lists/enumerations.tsv").write_text(enumerations)
+    (TABLES / "lists/enumerators.tsv").write_text(enumerators)
+    (TABLES / "lists/cuda_overloads.tsv").write_text(overload_list(cache, cuda_kits[-1], rocm, libraries))
     implied = implied_list(cache, cuda_kits[-1], rocm.readings[-1].kit)
     (TABLES / "lists/nvcc_functions.tsv").write_text(implied)
     for library in libraries:
