@@ -2,17 +2,26 @@
 
 #include "base/path.h"
 
+/* A template for the build, or one back end's variant, has its own ending first: a.cu.in. */
+static Str source_extension(Str path) {
+  Str last = path_extension(path);
+  return str_in(last, "in cmakein cuda Cuda CUDA gpu")
+             ? path_extension(str_slice(path, 0, path.len - last.len - 1))
+             : last;
+}
+
 FileKind file_kind(Str path) {
-  Str extension = path_extension(path);
+  Str extension = source_extension(path);
   if (path.len == 0 || str_in(extension, "cu CU hip")) return FILE_DEVICE_UNIT;
   if (str_in(extension, "c cc cpp cxx c++ C CPP cppm ixx mpp")) return FILE_HOST_UNIT;
   return str_in(extension, "cuh CUH") ? FILE_DEVICE_HEADER : FILE_HEADER;
 }
 
 bool is_source_path(Str path) {
-  return path.len && (file_kind(path) != FILE_HEADER ||
-                      str_in(path_extension(path), "h hh hpp hxx h++ H HPP inl inc ipp tpp tcc txx "
-                                                   "icc cuinl cuhpp"));
+  return path.len &&
+         (file_kind(path) != FILE_HEADER ||
+          str_in(source_extension(path), "h hh hpp hxx h++ H HPP inl inc ipp tpp tcc txx "
+                                         "icc cuinl cuhpp"));
 }
 
 static bool is_separator(char c) { return c == '/' || c == '\\'; }

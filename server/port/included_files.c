@@ -88,15 +88,19 @@ static Str header_on(Str line) {
   return path_extension(header).len || path_folder(header).len ? header : STR("");
 }
 
-/* With no parse, since this reads every source. */
-static void adopt_included(Finder *self, Arena *scratch, Str text) {
-  for (size_t hash; (hash = str_find_char(text, '#')) != STR_NPOS;) {
-    text = str_skip(text, hash);
-    size_t end = str_find_line_end(text);
-    if (end == STR_NPOS) end = text.len;
-    adopt_named(self, scratch, header_on(str_slice(text, 0, end)));
-    text = str_skip(text, end);
+Str next_included_name(Str *rest) {
+  for (size_t hash; (hash = str_find_char(*rest, '#')) != STR_NPOS;) {
+    size_t before = hash;
+    while (before && is_blank(rest->ptr[before - 1])) before--;
+    bool is_commented = before > 1 && str_ends_with(str_slice(*rest, 0, before), STR("//"));
+    Str line = str_skip(*rest, hash);
+    size_t end = str_find_line_end(line);
+    if (end == STR_NPOS) end = line.len;
+    *rest = str_skip(line, end);
+    Str header = is_commented ? STR("") : header_on(str_slice(line, 0, end));
+    if (header.len) return header;
   }
+  return STR("");
 }
 
 void included_files_adopt(Arena *arena, Project *project, StrVec *files, StrVec *others) {
@@ -117,8 +121,8 @@ void included_files_adopt(Arena *arena, Project *project, StrVec *files, StrVec 
   for (size_t i = 0; i < files->len; i++) {
     arena_reset(&scratch);
     Str text;
-    if (project_read(&scratch, project, files->items[i], &text) == 0)
-      adopt_included(&self, &scratch, text);
+    if (project_read(&scratch, project, files->items[i], &text) < 0) continue;
+    for (Str name; (name = next_included_name(&text)).len;) adopt_named(&self, &scratch, name);
   }
   arena_release(&scratch);
 

@@ -6,6 +6,7 @@
 #include "buildfiles/buildfiles.h"
 #include "compiler/check/check_unit.h"
 #include "compiler/doctor/doctor.h"
+#include "port/fragments.h"
 #include "port/repair_set.h"
 #include "project/files/files.h"
 #include "project/toolchain/rocm.h"
@@ -101,7 +102,8 @@ static void keep_findings(RepairLoop *self, CheckedFile *unit, const PreviewResu
 static void keep_files(RepairLoop *self, UnitCheck *check, const PreviewResult *result) {
   VEC_EACH (const PortedFile *const, ported, &result->ported_files) {
     CheckedFile *file = map_get(&self->file_by_path, (*ported)->path);
-    if (!file && !check->unported.len && (*ported)->patch.edits.len)
+    if (!file && !check->unported.len && (*ported)->patch.edits.len &&
+        file_info((*ported)->path).type != FILE_MISSING)
       check->unported = str_copy(self->arena, (*ported)->path);
     if (!file) continue;
     file->is_covered = true;
@@ -195,8 +197,10 @@ static void list_files(RepairLoop *self, FileSet *file_set) {
 
 /* The units, and then the headers that were named by themselves and that no unit has included. */
 static void parse_all(RepairLoop *self, const FileSet *file_set) {
+  Map fragments = fragments_find(self->arena, file_set);
   VEC_EACH (CheckedFile, file, &self->files)
-    if (is_unit(file)) VEC_PUSH(self->arena, &self->queue, file);
+    if (is_unit(file) && !map_get(&fragments, file->path))
+      VEC_PUSH(self->arena, &self->queue, file);
   parse_queue(self);
   VEC_EACH (CheckedFile, file, &self->files)
     if (!is_unit(file) && !file->is_covered && !path_is_within_any(file->path, &file_set->folders))

@@ -8,7 +8,7 @@ from cli.trees import CUDA, HIP, git, snapshot
 from support.cli import run_hipls, write_tree
 
 UNKNOWN_KINDS = {
-    "config.cuh.in": CUDA,
+    "config.cuh.tmpl": CUDA,
     "build.sh": "#!/bin/sh\nnvcc -o app a.cu\n",
     "meson.build": "project('app', 'cpp', 'cuda')\n",
     "app.vcxproj": '<Project><CudaCompile Include="a.cu"/></Project>\n'.encode("utf-16"),
@@ -150,7 +150,7 @@ def test_a_named_file_in_another_language_is_refused(name, tmp_path):
     assert snapshot(tmp_path) == before
 
 
-@pytest.mark.parametrize("name", ["config.cuh.in", "kernels.tcu", "Kernels"])
+@pytest.mark.parametrize("name", ["config.cuh.tmpl", "kernels.tcu", "Kernels"])
 def test_a_named_source_of_any_ending_is_ported(name, tmp_path):
     write(write_tree(tmp_path, {name: CUDA}), name)
     assert (tmp_path / name).read_text() == HIP

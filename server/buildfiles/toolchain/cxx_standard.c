@@ -2,17 +2,19 @@
 
 #include "model/directive_queries.h"
 
-static bool includes_rocprim(Arena *arena, Str text) {
-  if (!str_contains(text, STR("thrust/")) && !str_contains(text, STR("cub/")) &&
-      !str_contains(text, STR("rocprim/")))
-    return false;
-  const Source *source = source_parse(arena, text);
+bool source_includes_rocprim(const Source *source) {
   VEC_EACH (const Directive, directive, &source->directives) {
     if (directive->kind != DIRECTIVE_INCLUDE) continue;
     for (Str rest = directive_header(source, directive); str_find_char(rest, '/') != STR_NPOS;)
       if (str_in(str_cut(&rest, '/'), "thrust cub hipcub rocprim")) return true;
   }
   return false;
+}
+
+static bool includes_rocprim(Arena *arena, Str text) {
+  return (str_contains(text, STR("thrust/")) || str_contains(text, STR("cub/")) ||
+          str_contains(text, STR("rocprim/"))) &&
+         source_includes_rocprim(source_parse(arena, text));
 }
 
 bool tree_includes_rocprim(const BuildTree *tree) {

@@ -3,7 +3,11 @@
 
 #include "buildfiles/script/command_words.h"
 
-/* Whether a source of the tree includes Thrust, CUB or their ROCm versions. */
+/* What a ported build compiles HIP with at least. */
+#define LEAST_HIP_STANDARD "14"
+
+/* Whether a source, or any of the tree's, includes Thrust, CUB or their ROCm versions. */
+bool source_includes_rocprim(const Source *source);
 bool tree_includes_rocprim(const BuildTree *tree);
 
 /* The standard, such as "17", to write in place of `year`, such as "11"; empty if that will do. */

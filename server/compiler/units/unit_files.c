@@ -1,6 +1,7 @@
 #include "compiler/units/unit_files.h"
 
 #include "base/path.h"
+#include "buildfiles/toolchain/cxx_standard.h"
 #include "project/files/files.h"
 #include "project/toolchain/cuda_toolkit.h"
 
@@ -28,10 +29,11 @@ static void drop_toolkit_folders(UnitFiles *self, StrVec *folders) {
 }
 
 static void read_flags(UnitFiles *self, Str unit) {
-  FileFlags found = compile_commands_for(self->arena, self->unit_cache->commands, unit);
+  FileFlags found = compile_commands_or_build_for(self->arena, self->unit_cache->commands, unit);
   self->flags = found.flags;
   self->origin = found.origin;
   self->problems = found.problems;
+  self->generated = found.generated;
   const Problem *problem = compile_commands_problem(self->unit_cache->commands);
   if (problem) {
     Problem copy = *problem;
@@ -44,7 +46,7 @@ static void read_flags(UnitFiles *self, Str unit) {
 }
 
 bool unit_files_flags_are_unknown(const UnitFiles *self) {
-  return self->origin == FLAGS_INFERRED &&
+  return self->origin <= FLAGS_OF_BUILD_FILES &&
          unit_cache_settings(self->unit_cache)->options.defines.len == 0;
 }
 
@@ -59,13 +61,20 @@ static bool is_own_file(const UnitFiles *self, Str path) {
          path_is_within_any(path, &self->flags.last_folders);
 }
 
+/* On disk, or once the build has written it. */
+static bool has_header(const UnitFiles *self, Str folder, Str name) {
+  return has_file(self->arena, folder, name) ||
+         (self->generated.len &&
+          map_get(&self->generated, path_resolve(self->arena, folder, name)));
+}
+
 static Str search_folders(UnitFiles *self, Str name, bool is_quoted) {
   const CompileFlags *flags = &self->flags;
   const StrVec *lists[] = {&flags->quote_folders, &flags->folders, &flags->system_folders,
                            &flags->last_folders};
   for (size_t i = is_quoted ? 0 : 1; i < COUNT_OF(lists); i++)
     VEC_EACH (const Str, folder, lists[i])
-      if (has_file(self->arena, *folder, name)) return path_resolve(self->arena, *folder, name);
+      if (has_header(self, *folder, name)) return path_resolve(self->arena, *folder, name);
   return STR("");
 }
 
@@ -112,7 +121,7 @@ static Str infer_folder(UnitFiles *self, Str from, Str name, bool is_quoted) {
 }
 
 static Str find_header(UnitFiles *self, Str from, Str name, bool is_quoted) {
-  if (is_quoted && has_file(self->arena, path_folder(from), name))
+  if (is_quoted && has_header(self, path_folder(from), name))
     return path_resolve(self->arena, path_folder(from), name);
   Str path = search(self, name, is_quoted);
   if (path.len == 0) return infer_folder(self, from, name, is_quoted);
@@ -138,12 +147,17 @@ typedef struct {
   bool has_changed;
 } Walk;
 
+static PortedFile *port_of(UnitFiles *self, Walk *walk, Str path) {
+  if (walk->main && str_eq(path, walk->main->path)) return ported_file_retain(walk->main);
+  PortedFile *ported_file = unit_cache_header(self->unit_cache, path, &walk->has_changed);
+  const Str *generated = ported_file ? NULL : map_get(&self->generated, path);
+  return generated ? unit_cache_port(self->unit_cache, path, *generated) : ported_file;
+}
+
 /* Depth first, as the preprocessor goes. */
 static void visit(UnitFiles *self, Walk *walk, Str path, SourceFile origin, int depth) {
   if (unit_files_find(self, path) || depth > DEEPEST || self->files.len > MOST_FILES) return;
-  origin.ported_file = walk->main && str_eq(path, walk->main->path)
-                           ? ported_file_retain(walk->main)
-                           : unit_cache_header(self->unit_cache, path, &walk->has_changed);
+  origin.ported_file = port_of(self, walk, path);
   if (!origin.ported_file) return;
   SourceFile *file = ARENA_NEW(self->arena, SourceFile);
   *file = origin;
@@ -196,6 +210,24 @@ static Dialect choose_dialect(const UnitFiles *self, Str unit) {
   return is_c ? DIALECT_C : DIALECT_CXX;
 }
 
+static bool needs_rocprim(const UnitFiles *self) {
+  VEC_EACH (SourceFile *const, file, &self->files)
+    if (source_includes_rocprim(ported_file_source((*file)->ported_file))) return true;
+  return false;
+}
+
+/* The port raises the standard in the build files too. */
+static void raise_standard(UnitFiles *self) {
+  Str standard = self->flags.standard;
+  if (self->origin != FLAGS_OF_BUILD_FILES || !str_contains(standard, STR("++")) ||
+      !str_in(str_skip(standard, standard.len - 2), "98 03 0x 11 1y 14"))
+    return;
+  if (needs_rocprim(self))
+    self->flags.standard = STR("c++17");
+  else if (self->dialect == DIALECT_GPU)
+    self->flags.standard = STR("c++" LEAST_HIP_STANDARD);
+}
+
 static void gather_from(UnitFiles *self, Walk *walk, Str unit) {
   unit_files_release(self);
   *self = (UnitFiles){self->arena, self->unit_cache};
@@ -236,6 +268,7 @@ UnitFiles *unit_files_gather(Arena *arena, UnitCache *unit_cache, Str path, Str 
   if (file_kind(path) == FILE_DEVICE_HEADER) self->dialect = DIALECT_GPU;
   self->uses_gpu |= self->dialect == DIALECT_GPU;
   turn_on_project_switches(self);
+  raise_standard(self);
   if (unit_files_flags_are_unknown(self)) {
     StrVec macros = unit_cache_assumed_macros(unit_cache, path);
     VEC_EACH (const Str, macro, &macros) {

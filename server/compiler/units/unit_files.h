@@ -18,6 +18,7 @@ typedef struct {
   CompileFlags flags;
   FlagOrigin origin;
   ProblemVec problems;
+  Map generated;         /* see FileFlags */
   StrVec assumed_macros; /* among `flags`, though no setting or command has them */
   Dialect dialect;
   bool uses_gpu;

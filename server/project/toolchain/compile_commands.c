@@ -6,6 +6,7 @@
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 #include "project/files/json_file.h"
+#include "project/toolchain/surveyed_builds.h"
 
 #include <uv.h>
 
@@ -20,6 +21,7 @@ typedef struct {
 struct CompileCommands {
   Str root;
   const Settings *settings;
+  SurveyedBuilds builds;
   Arena arena; /* for one loading */
   Str path;
   uint64_t stamp;
@@ -114,14 +116,16 @@ static void load(CompileCommands *self) {
 static void unload(CompileCommands *self) {
   json_decref(self->database);
   arena_release(&self->arena);
-  *self = (CompileCommands){self->root, self->settings};
+  surveyed_builds_forget(&self->builds);
+  *self = (CompileCommands){self->root, self->settings, {self->root}};
 }
 
 bool compile_commands_refresh(CompileCommands *self) {
   Arena scratch = {0};
   Str path = find_database(&scratch, self);
   uint64_t stamp = path.len ? file_info(path).stamp : 0;
-  bool has_changed = !str_eq(path, self->path) || stamp != self->stamp;
+  bool has_changed = !str_eq(path, self->path) || stamp != self->stamp ||
+                     surveyed_builds_have_changed(&self->builds);
   VEC_EACH (const MapEntry, file, &self->flag_files)
     has_changed |= file_info(file->key).stamp != *(uint64_t *)file->value;
   if (has_changed) {
@@ -136,7 +140,7 @@ bool compile_commands_refresh(CompileCommands *self) {
 
 CompileCommands *compile_commands_new(Str root, const Settings *settings) {
   CompileCommands *self = heap_alloc(sizeof *self);
-  *self = (CompileCommands){root, settings};
+  *self = (CompileCommands){root, settings, {root}};
   compile_commands_refresh(self);
   return self;
 }
@@ -221,7 +225,25 @@ static void add_settings(Arena *arena, const Settings *settings, const char *fla
   compile_flags_read(arena, &result->flags, &words, settings->build_path, &result->problems);
 }
 
-FileFlags compile_commands_for(Arena *arena, CompileCommands *self, Str path) {
+static void read_build_files(Arena *arena, CompileCommands *self, Str path, FileFlags *result) {
+  SurveyedFile file = surveyed_builds_find(&self->builds, path);
+  if (!file.unit) return;
+  CompileFlags *flags = &result->flags;
+  /* A response file that is missing here is one that the build writes. */
+  compile_flags_read(arena, flags, &file.unit->words, file.unit->folder, &(ProblemVec){0});
+  if (!file.is_listed) flags->dialect = DIALECT_UNSAID;
+  if (file.is_listed && file.unit->is_gpu) flags->dialect = DIALECT_GPU;
+  flags->is_for_hipcc = file.is_listed && file.unit->words.len &&
+                        str_in(path_name(file.unit->words.items[0]), "nvcc hipcc");
+  if (result->origin == FLAGS_INFERRED) result->origin = FLAGS_OF_BUILD_FILES;
+  VEC_EACH (const MapEntry, header, file.generated) {
+    Str *text = ARENA_NEW(arena, Str);
+    *text = str_copy(arena, *(const Str *)header->value);
+    map_put(arena, &result->generated, str_copy(arena, header->key), text);
+  }
+}
+
+static FileFlags flags_for(Arena *arena, CompileCommands *self, Str path, bool follows_build) {
   const Settings *settings = self->settings;
   FileFlags result = {.origin = settings->include_paths.len ? FLAGS_OF_SETTINGS : FLAGS_INFERRED};
   add_settings(arena, settings, "-I", &settings->include_paths, &result);
@@ -238,7 +260,17 @@ FileFlags compile_commands_for(Arena *arena, CompileCommands *self, Str path) {
     read_command(arena, nearest_command(self, path), &result);
     result.flags.dialect = DIALECT_UNSAID;
     result.origin = FLAGS_OF_NEIGHBOUR;
+  } else if (follows_build) {
+    read_build_files(arena, self, path, &result);
   }
   add_settings(arena, settings, "-D", &settings->options.defines, &result);
   return result;
+}
+
+FileFlags compile_commands_for(Arena *arena, CompileCommands *self, Str path) {
+  return flags_for(arena, self, path, false);
+}
+
+FileFlags compile_commands_or_build_for(Arena *arena, CompileCommands *self, Str path) {
+  return flags_for(arena, self, path, true);
 }
