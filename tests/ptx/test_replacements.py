@@ -1,6 +1,7 @@
 """Holds what hipls writes for each probe to an NVIDIA GPU's recorded results, and compiles it for AMD."""
 
 import json
+import re
 
 import pytest
 from check_on_gpu import HARNESS, HERE, RECORDED_SAMPLES, results_of, summaries_agree, summary, write_ported
@@ -19,9 +20,11 @@ def test_every_probe_is_replaced(tmp_path):
             assert "__HIP_PLATFORM_AMD__" in body or "hipls_" in body, body
 
 
-def test_no_approximation_is_a_safe_fix(tmp_path):
-    path = tmp_path / "approximate.cu"
-    path.write_text(source_text([probe for probes in PROBES.values() for probe in probes if probe.tolerance]))
+def test_no_inexact_port_of_an_exact_instruction_is_a_safe_fix(tmp_path):
+    inexact = [probe for probes in PROBES.values() for probe in probes if probe.tolerance]
+    path = tmp_path / "inexact.cu"
+    path.write_text(source_text([p for p in inexact if not re.search(r"\.(approx|full)", source_text([p]))]))
+    assert "fma.rn.bf16" in path.read_text()
     assert port(path, "--only", "inline-ptx") == path.read_text()
 
 

@@ -19,7 +19,6 @@ typedef struct {
 #define FLOATS "f32 f64"
 #define HALVES "f16 f16x2 bf16 bf16x2"
 #define DIRECTED "@R"
-#define LAST_BITS "AMD's approximation differs in the last bits, and on subnormal numbers"
 #define TWICE_ROUNDED "the result is rounded to float first, so its last bit can differ"
 
 /* The first row that fits is taken, so one with more modifiers comes first. */
@@ -122,6 +121,7 @@ static const Row ROWS[] = {
     {"mul", "rn", FLOATS, "ttt", "hipls_mul_rn<@T>(@1, @2)", "unfused"},
     {"fma", "rn", "f32", "tttt", "fmaf(@1, @2, @3)"},
     {"mad", "rn", "f32", "tttt", "fmaf(@1, @2, @3)"},
+    {"mad", "", "f32", "tttt", "fmaf(@1, @2, @3)"},
     {"fma", "rn", "f64", "tttt", "fma(@1, @2, @3)"},
     {"mad", "rn", "f64", "tttt", "fma(@1, @2, @3)"},
     {"div", "rn", FLOATS, "ttt", "@1 / @2"},
@@ -152,18 +152,24 @@ static const Row ROWS[] = {
     {"copysign", "", "f32", "ttt", "copysignf(@2, @1)"},
     {"copysign", "", "f64", "ttt", "copysign(@2, @1)"},
 
-    {"div", "approx", "f32", "ttt", "__fdividef(@1, @2)", NULL, LAST_BITS},
-    {"div", "full", "f32", "ttt", "@1 / @2", NULL, LAST_BITS},
-    {"rcp", "approx", "f32", "tt", "__builtin_amdgcn_rcpf(@1)", NULL, LAST_BITS},
-    {"rcp", "approx", "f64", "tt", "1 / @1", NULL, LAST_BITS},
-    {"sqrt", "approx", "f32", "tt", "__builtin_amdgcn_sqrtf(@1)", NULL, LAST_BITS},
-    {"rsqrt", "approx", "f32", "tt", "__builtin_amdgcn_rsqf(@1)", NULL, LAST_BITS},
-    {"rsqrt", "approx", "f64", "tt", "rsqrt(@1)", NULL, LAST_BITS},
-    {"ex2", "approx", "f32 " HALVES, "tt", "__builtin_amdgcn_exp2f(@1)", NULL, LAST_BITS},
-    {"lg2", "approx", "f32", "tt", "__builtin_amdgcn_logf(@1)", NULL, LAST_BITS},
-    {"sin", "approx", "f32", "tt", "__sinf(@1)", NULL, LAST_BITS},
-    {"cos", "approx", "f32", "tt", "__cosf(@1)", NULL, LAST_BITS},
-    {"tanh", "approx", "f32 " HALVES, "tt", "tanhf(@1)", NULL, LAST_BITS},
+    /* Within PTX's bounds on the error. AMD's own approximations flush subnormal numbers. */
+    {"div", "approx", "f32", "ttt", "__fdividef(@1, @2)"},
+    {"div", "full", "f32", "ttt", "@1 / @2"},
+    {"rcp", "approx ftz", "f32", "tt", "__builtin_amdgcn_rcpf(@1)"},
+    {"rcp", "approx", FLOATS, "tt", "1 / @1"},
+    {"sqrt", "approx ftz", "f32", "tt", "__builtin_amdgcn_sqrtf(@1)"},
+    {"sqrt", "approx", "f32", "tt", "__builtin_sqrtf(@1)"},
+    {"rsqrt", "approx ftz", "f32", "tt", "__builtin_amdgcn_rsqf(@1)"},
+    {"rsqrt", "approx", "f32", "tt", "rsqrtf(@1)"},
+    {"rsqrt", "approx", "f64", "tt", "rsqrt(@1)"},
+    {"ex2", "approx ftz", "f32", "tt", "__builtin_amdgcn_exp2f(@1)"},
+    {"ex2", "approx", "f32", "tt", "exp2f(@1)"},
+    {"ex2", "approx", HALVES, "tt", "__builtin_amdgcn_exp2f(@1)"},
+    {"lg2", "approx ftz", "f32", "tt", "__builtin_amdgcn_logf(@1)"},
+    {"lg2", "approx", "f32", "tt", "log2f(@1)"},
+    {"sin", "approx", "f32", "tt", "__sinf(@1)"},
+    {"cos", "approx", "f32", "tt", "__cosf(@1)"},
+    {"tanh", "approx", "f32 " HALVES, "tt", "tanhf(@1)"},
 };
 
 typedef struct {
@@ -283,12 +289,13 @@ bool translate_arithmetic(Emitter *self) {
   note_carry(self);
   if (!expect_types(self, str_in(self->at->opcode, "dp4a dp2a") ? 2 : 1)) return true;
   Operation operation = {.type = self->types[0]};
-  if (type_is(operation.type, "f32 f64 bf16 bf16x2")) operation.flushes = take_flag(self, "ftz");
+  bool approximates = ptx_has_modifier(self->at, "approx");
+  if (type_is(operation.type, "f32 f64 bf16 bf16x2") && !approximates)
+    operation.flushes = take_flag(self, "ftz");
   if (type_is(operation.type, "f32 f16 f16x2")) operation.saturates = take_flag(self, "sat");
   if (is_half_type(operation.type)) operation.rectifies = take_flag(self, "relu");
-  /* AMD's own approximations flush subnormals, and no exact form of these types has .ftz. */
-  if (ptx_has_modifier(self->at, "approx")) operation.flushes = false;
   for (size_t i = 0; i < COUNT_OF(ROWS) && !take_row(self, &ROWS[i], &operation); i++) continue;
+  if (approximates) take_flag(self, "ftz");
 
   const Row *row = operation.row;
   if (!row || (operation.flushes && !type_is(operation.type, "f32"))) emit_unsupported(self);

@@ -41,10 +41,7 @@ static Access take_access(Emitter *self, bool is_atomic) {
   if (is_volatile || str_is(scope, "sys")) access.scope = "SYSTEM";
   if (access.is_shared || str_is(scope, "cta")) access.scope = "WORKGROUP";
 
-  if (strcmp(access.scope, "SYSTEM") == 0 && !is_volatile)
-    emit_review(self, "the host and other GPUs see this access promptly only in fine-grained "
-                      "memory; check the allocation");
-  else if (order.len && !str_is(order, "relaxed"))
+  if (order.len && !str_is(order, "relaxed") && strcmp(access.scope, "WORKGROUP") == 0)
     emit_review(self,
                 "the lanes of a wavefront run in lockstep; check that none waits for another here");
   else if (access.count > 1 && !is_atomic && (is_volatile || order.len))
