@@ -55,7 +55,7 @@ static UnitInput *begin_input(Arena *arena, Str path, const CompileFlags *flags,
       flags->standard.len && str_contains(flags->standard, STR("++")) == (dialect != DIALECT_C);
   if (standard_fits || dialect != DIALECT_C)
     VEC_PUSH(arena, arguments,
-             str_concat(arena, STR("-std="), standard_fits ? flags->standard : STR("c++17")));
+             str_concat(arena, STR("-std="), standard_fits ? flags->standard : STR("gnu++17")));
   add_words(arena, arguments,
             "-ferror-limit=500 "
             "-Wno-unknown-warning-option -Wno-unused-command-line-argument "
