@@ -36,6 +36,7 @@ const SupportVersion SUPPORT_VERSIONS[] = {
     {"integer_handles", 1, 0xbcb0828a},
     {"integer_min_max", 1, 0x9fcb3bdc},
     {"lambda_traits", 1, 0xbece7359},
+    {"legacy_blas", 1, 0xaf6ab80b},
     {"location_device", 1, 0x19e6c9c3},
     {"min_max", 1, 0x9fcda302},
     {"mixed_min_max", 1, 0x78e0a39d},

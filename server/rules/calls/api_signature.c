@@ -1,3 +1,4 @@
+#include "base/path.h"
 #include "model/spelled_const.h"
 #include "rules/calls/call_rewrites.h"
 
@@ -115,6 +116,24 @@ static bool lacks_handle(const CudaCall *self) {
   return given < wanted && (has_letter || wanted - given <= 2) && can_count_arguments(self);
 }
 
+/* The support code is a template, so it cannot serve C. trmm has two more parameters. */
+static bool adapt_legacy_call(const CudaCall *self, Finding *finding) {
+  RuleContext *cx = self->cx;
+  StrVec parameters = parameters_of(cx->arena, self->name->row->cuda_signature);
+  size_t added = parameters.len - self->call.arguments.len;
+  bool returns = added == 2 && str_ends_with(*VEC_LAST(&parameters), STR("result"));
+  if ((added != 1 && !returns) || str_is(path_extension(cx->path), "c")) return false;
+  claim(cx, self->name->token);
+  Range range = token_range(cx->source, self->name->token);
+  Fix *fix = add_safe_fix(cx, finding, STR("Call it through an adapter"));
+  fix_insert(cx->arena, fix, range.start,
+             returns ? STR("hipls_blas_result(") : STR("hipls_blas_call("));
+  fix_rename(cx, fix, self->name);
+  fix_insert(cx->arena, fix, range.end, STR(")"));
+  fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("legacy_blas"), range.start);
+  return true;
+}
+
 static void check(RuleContext *cx) {
   repair_argument_types(cx);
   VEC_EACH (const CudaName, name, &cx->file->names) {
@@ -133,7 +152,8 @@ static void check(RuleContext *cx) {
                      "This is a call of cublas.h, which has no handles. Pass a handle, enumerators "
                      "for letters, and scalars and results by address: %.*s",
                      STR_ARG(row->hip_signature));
-      hold_back(&call, report_name(cx, name, SEVERITY_ERROR, message), false);
+      Finding *finding = report_name(cx, name, SEVERITY_ERROR, message);
+      if (!adapt_legacy_call(&call, finding)) hold_back(&call, finding, false);
     } else if (may_differ) {
       check_call(&call);
     }
