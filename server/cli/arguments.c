@@ -189,6 +189,10 @@ static bool read_flag(Invocation *self, char ***at) {
     complain("%s needs a value, and got an empty one", flag->name); /* as from an unset variable */
     return false;
   }
+  if (index >= own && flag->kind == FLAG_VALUE) {
+    VEC_PUSH(self->arena, &self->common_words, str_from(flag->name));
+    VEC_PUSH(self->arena, &self->common_words, value);
+  }
   if (index < own)
     json_object_set_new(self->flags, flag->name, raw_string(value));
   else if (COMMON[index - own].key)
@@ -206,6 +210,7 @@ bool invocation_parse(Invocation *self, char **arguments) {
   bool takes_flags = !self->command->reads_own_flags;
   for (char **at = arguments; *at; at++) {
     Str word = str_from(*at);
+    self->operands_after_dashes += !takes_flags;
     if (takes_flags && str_is(word, "--"))
       takes_flags = false;
     else if (!takes_flags || word.len < 2 || word.ptr[0] != '-')

@@ -35,8 +35,11 @@ struct Invocation {
   Arena *arena;
   const Command *command;
   StrVec operands;
-  json_t *flags;     /* the subcommand's own, by name */
-  json_t *overrides; /* the common flags, in the keys of .hipls.json */
+  size_t operands_after_dashes; /* how many of them follow `--` */
+  StrVec build_arguments;       /* see build_take_arguments() */
+  StrVec common_words;          /* the common flags, to be typed again */
+  json_t *flags;                /* the subcommand's own, by name */
+  json_t *overrides;            /* the common flags, in the keys of .hipls.json */
   unsigned jobs;
   bool wants_help;
 };

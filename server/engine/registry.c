@@ -98,6 +98,10 @@
   X(dead_reference)                                                                                \
   X(own_name)                                                                                      \
   X(compile_flags)                                                                                 \
+  X(failed_build)                                                                                  \
+  X(missing_kernel)                                                                                \
+  X(empty_kernel)                                                                                  \
+  X(kernel_resources)                                                                              \
   X(file_limit)                                                                                    \
   X(parse_limit)
 

@@ -1,1 +1,1 @@
-hipls_layer(lsp USES compiler report protocol)
+hipls_layer(lsp USES build compiler report protocol)

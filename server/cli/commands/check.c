@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "cli/build.h"
 #include "cli/inputs.h"
 #include "cli/terminal.h"
 #include "cli/verify.h"
@@ -101,7 +102,28 @@ static int check_all(Check *self, unsigned jobs) {
   return self->has_failure ? EXIT_FOUND : EXIT_DONE;
 }
 
+static int verify_and_check(Check *self, Invocation *invocation) {
+  if (!flag_given(invocation, "--verify")) return check_all(self, invocation->jobs);
+  RepairResult compiled = verify_file_set(invocation, &self->inputs.file_set);
+  return verify_conclude(invocation, &compiled, check_all(self, invocation->jobs));
+}
+
+/* As text, the build's findings come last, where a person looks for them. */
+static int build_and_check(Check *self, Invocation *invocation) {
+  BuildRequest request = build_request_from(invocation, &self->inputs);
+  request.in_copy = true;
+  if (!build_is_possible(self->arena, &request)) return EXIT_BAD_USE;
+  BuildResult result = build_in_terminal(invocation, &self->inputs, request);
+  if (self->format != AS_TEXT) build_attach_findings(self->arena, &result, &self->inputs.file_set);
+  VEC_EACH (const BuildFinding, finding, &result.findings)
+    self->has_failure |= finding->severity <= self->fails_at;
+  int status = verify_and_check(self, invocation);
+  int built = build_conclude(invocation, &result, self->format == AS_TEXT ? STANDARD_OUTPUT : 0);
+  return built > status ? built : status;
+}
+
 static int run(Invocation *invocation) {
+  build_take_arguments(invocation);
   Str fail_on = flag_value(invocation, "--fail-on", "warning");
   Str format = flag_value(invocation, "--format", "text");
   Check self = {invocation->arena,
@@ -113,13 +135,9 @@ static int run(Invocation *invocation) {
                                                      : SEVERITY_WARNING,
                 .in_colour = wants_colour(invocation, STANDARD_OUTPUT), .progress = {"Checking"}};
   int status = EXIT_BAD_USE;
-  if (inputs_gather(&self.inputs, invocation)) {
-    bool verifies = flag_given(invocation, "--verify");
-    RepairResult compiled =
-        verifies ? verify_file_set(invocation, &self.inputs.file_set) : (RepairResult){0};
-    status = check_all(&self, invocation->jobs);
-    if (verifies) status = verify_conclude(invocation, &compiled, status);
-  }
+  if (inputs_gather(&self.inputs, invocation))
+    status = (flag_given(invocation, BUILD_FLAG_NAME) ? build_and_check
+                                                      : verify_and_check)(&self, invocation);
   inputs_free(&self.inputs);
   return status;
 }
@@ -129,6 +147,9 @@ static const Flag FLAGS[] = {
     {"--fail-on", FLAG_VALUE, "error|warning|any",
      "the findings that make the exit status 1 (default: warning)"},
     {"--verify", FLAG_SWITCH, NULL, "also check the port with Clang, and list its errors"},
+    {BUILD_FLAG_NAME, FLAG_VALUE, "DIR",
+     "also port and build a copy in DIR, and check the kernels; words after -- go to CMake or "
+     "make"},
     VENDORED_FLAG,
     COLOR_FLAG,
     {0},

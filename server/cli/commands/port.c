@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "cli/build.h"
 #include "cli/inputs.h"
 #include "cli/out_folders.h"
 #include "cli/terminal.h"
@@ -28,6 +29,9 @@ typedef struct {
   StrBuf output;                           /* for -o */
   size_t unwritten_files, unwritten_fixes; /* where --out keeps the user's file */
   RepairResult compiled;
+  bool builds;
+  bool is_written;
+  uint64_t time; /* of the port in the journal */
 } Port;
 
 typedef struct {
@@ -118,7 +122,8 @@ static void collect(void *port, const FileSetItem *file, void *ported) {
 
 static WriteResult write_in_place(const Port *self, const Plan *plan) {
   Arena *arena = self->invocation->arena;
-  Transaction transaction = {journal_root_for(arena, self->root), .jobs = self->invocation->jobs};
+  Transaction transaction = {journal_root_for(arena, self->root), .time = self->time,
+                             .jobs = self->invocation->jobs};
   in_place_writes(arena, &plan->changes, !flag_given(self->invocation, "--no-backup"),
                   &transaction.writes);
   return transaction_commit(arena, &transaction);
@@ -221,6 +226,7 @@ static int port_all(Port *self) {
       collect(self, NULL, route_change(self, arena, arena, header));
   WriteResult written =
       self->destination >= TO_PLACE ? write_file_set(self, &plan) : (WriteResult){0};
+  self->is_written = self->destination >= TO_PLACE && written.failures.len == 0;
   bool has_output = true;
   if (flag_given(invocation, "-o") && (self->inputs.has_many_files || plan.skipped.len == 0))
     has_output = write_output(arena, flag_value(invocation, "-o", ""), strbuf_str(&self->output));
@@ -256,6 +262,8 @@ static const char *misuse_of(const Port *self) {
     return "--rename does not go with the header style, because nvcc cannot compile .hip files";
   if (flag_given(invocation, "--verify") && flag_given(invocation, "--no-verify"))
     return "choose one of --verify and --no-verify";
+  if (self->builds && !writes)
+    return "--build needs --write; `hipls check --build DIR` builds a copy instead";
   if (flag_given(invocation, "--force") && !copies) return "--force needs --out DIR";
   if (flag_given(invocation, "--all-files") && !copies) return "--all-files needs --out DIR";
   return NULL;
@@ -281,6 +289,8 @@ static bool prepare(Port *self) {
     complain("%s", misuse);
     return false;
   }
+  BuildRequest build = build_request_from(self->invocation, &self->inputs);
+  if (self->builds && !build_is_possible(arena, &build)) return false;
   if (self->destination <= TO_DIFF && inputs_hold_output(&self->inputs)) return false;
 
   self->root = inputs_root(arena, &self->inputs);
@@ -314,7 +324,37 @@ static int check_and_port(Port *self) {
   return status;
 }
 
+/* The check has only guessed the build's flags, and the build will show which errors are real. */
+static void drop_compile_errors(FileSet *file_set) {
+  VEC_EACH (FileSetItem, file, &file_set->files) {
+    FindingVec *findings = &file->compiler_findings;
+    size_t kept = 0;
+    VEC_EACH (Finding *const, finding, findings)
+      if ((*finding)->severity != SEVERITY_ERROR || (*finding)->fixes.len)
+        findings->items[kept++] = *finding;
+    findings->len = kept;
+  }
+}
+
+static int port_and_build(Port *self) {
+  Invocation *invocation = self->invocation;
+  BuildRequest request = build_request_from(invocation, &self->inputs);
+  request.is_ported = true;
+  request.port_time = self->time = journal_clock();
+  request.with_review = str_is(flag_value(invocation, "--fixes", "safe"), "all");
+  request.with_backups = !flag_given(invocation, "--no-backup");
+  request.checks_failures_only = flag_given(invocation, "--no-verify");
+  if (!request.checks_failures_only) verify_file_set(invocation, &self->inputs.file_set);
+  drop_compile_errors(&self->inputs.file_set);
+  int status = port_all(self);
+  if (!self->is_written) return status;
+  BuildResult result = build_in_terminal(invocation, &self->inputs, request);
+  int built = build_conclude(invocation, &result, STANDARD_ERROR);
+  return built == EXIT_DONE ? status : built;
+}
+
 static int run(Invocation *invocation) {
+  build_take_arguments(invocation);
   bool names_file = flag_given(invocation, "-o");
   Port self = {invocation,
                .destination = flag_given(invocation, "--diff")    ? TO_DIFF
@@ -326,9 +366,14 @@ static int run(Invocation *invocation) {
                .output_in_colour = !names_file && wants_colour(invocation, STANDARD_OUTPUT),
                .messages_in_colour = wants_colour(invocation, STANDARD_ERROR),
                .progress = {"Porting"},
-               .output = {invocation->arena}};
+               .output = {invocation->arena},
+               .builds = flag_given(invocation, BUILD_FLAG_NAME)};
   int status = EXIT_BAD_USE;
-  if (prepare(&self)) status = check_and_port(&self);
+  if (prepare(&self)) status = self.builds ? port_and_build(&self) : check_and_port(&self);
+  if (self.is_written && !self.builds)
+    build_tell_next_command(invocation, &self.inputs,
+                            self.destination == TO_FOLDER ? self.out.to
+                                                          : self.inputs.file_set.base);
   inputs_free(&self.inputs);
   return status;
 }
@@ -340,6 +385,8 @@ static const Flag FLAGS[] = {
     {"--write", FLAG_SWITCH, NULL, "port in place, and keep each original as FILE" BACKUP_SUFFIX},
     {"--no-backup", FLAG_SWITCH, NULL,
      "with --write: no " BACKUP_SUFFIX " files; undo still works"},
+    {BUILD_FLAG_NAME, FLAG_VALUE, "DIR",
+     "with --write: also build in DIR, and check the kernels; words after -- go to CMake or make"},
     {"--out", FLAG_VALUE, "DIR", "write the ported sources and build files to this folder"},
     {"--all-files", FLAG_SWITCH, NULL, "with --out: also copy the project's other files"},
     {"--force", FLAG_SWITCH, NULL, "with --out: overwrite files that you wrote or edited there"},

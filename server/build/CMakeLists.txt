@@ -1,0 +1,1 @@
+hipls_layer(build USES port)
