@@ -72,6 +72,7 @@ static const struct {
     {"'", "' is a builtin with type", "", MESSAGE_BUILTIN},
     {"extra qualification on member", "", "", MESSAGE_EXTRA_QUALIFICATION},
     {"cannot jump from switch statement", "", "", MESSAGE_JUMP_TO_CASE},
+    {"cannot jump from this goto statement", "", "", MESSAGE_JUMP_TO_LABEL},
     {"anonymous non-C-compatible type given name", "", "", MESSAGE_UNNAMED_RECORD},
     {"expected a for, while, or do-while loop", "unroll", "", MESSAGE_BAD_UNROLL},
     {"", " directives '#pragma ", "unroll'", MESSAGE_BAD_UNROLL},

@@ -46,6 +46,7 @@ typedef enum {
   MESSAGE_MISPLACED_RESTRICT,
   MESSAGE_BUILTIN, /* an error or a note: the name is that of a function built into Clang */
   MESSAGE_EXTRA_QUALIFICATION, /* a member's class, inside that class */
+  MESSAGE_JUMP_TO_LABEL,
   MESSAGE_JUMP_TO_CASE,
   MESSAGE_UNNAMED_RECORD,       /* a typedef names it too late */
   MESSAGE_BAD_UNROLL,           /* no loop follows the pragma, or another pragma does */

@@ -27,11 +27,28 @@ static void repair_cuda_name(CompilerError *self, const Mapping *row) {
   compiler_error_explain(self, "cuda-api", "It is %.*s in HIP.", STR_ARG(row->hip));
 }
 
+/* CUDA 11 and earlier had these without their underscores. Many projects have their own. */
+static bool repair_retired_intrinsic(CompilerError *self, Str name) {
+  SourceToken use = error_token(self);
+  if (!str_in(name,
+              "saturate float_as_int int_as_float float_as_uint uint_as_float mul24 umul24") ||
+      !use.id || !str_eq(token_text(use.source, use.id), name) || !is_called(use.source, use.id) ||
+      qualifier_of(use.source, use.id) || compiler_error_class(self)->kind != MESSAGE_UNDECLARED)
+    return false;
+  Str intrinsic =
+      str_format(self->unit->arena, "__%.*s%s", STR_ARG(name), str_is(name, "saturate") ? "f" : "");
+  offer_repair(self, FIX_SAFE, str_concat(self->unit->arena, STR("Replace with "), intrinsic));
+  repair_replace(self, use.file, token_range(use.source, use.id), intrinsic);
+  compiler_error_explain(self, "device-intrinsic", "HIP has it only as %s.", intrinsic.ptr);
+  return true;
+}
+
 bool repair_undeclared_name(CompilerError *self) {
   const UnitFiles *unit = self->unit;
   const Classification *error = compiler_error_class(self);
   Str name = undeclared_name(error);
   if (name.len == 0 || !self->is_in_place) return false;
+  if (repair_retired_intrinsic(self, name)) return true;
   Mapping row;
   if (mapping_find(self->ported_file->analysis->options->mappings, name, &row) &&
       row_renames(&row)) {

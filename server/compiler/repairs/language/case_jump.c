@@ -1,6 +1,9 @@
-/* A `case` label that jumps past the initialiser of a variable, which nvcc allows. */
+/* A `case` label or a `goto` that jumps past the initialiser of a variable, which nvcc allows. */
 #include "base/lines.h"
 #include "compiler/repairs/language/language.h"
+
+#define STANDARD_INTEGERS                                                                          \
+  "size_t ptrdiff_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t"
 
 /* The statements between the labels before and after a variable; empty if either is not found. */
 static Span case_around(const Source *source, TokenId variable) {
@@ -43,7 +46,8 @@ static bool can_be_split(const Source *source, TokenId variable) {
   Span statement = statement_around(source, variable), value = assigned_value(source, variable);
   for (TokenId at = statement.first; at < variable; at++)
     if (token_is(source, at, "auto") ||
-        (token_keyword(source, at) != KW_BUILTIN_TYPE && token_kind(source, at) != TOK_STAR))
+        (token_keyword(source, at) != KW_BUILTIN_TYPE && token_kind(source, at) != TOK_STAR &&
+         !str_in(token_text(source, at), STANDARD_INTEGERS)))
       return false;
   return !span_is_empty(value) && token_kind(source, value.end) == TOK_SEMICOLON;
 }
@@ -60,11 +64,12 @@ static void close_before(CompilerError *self, SourceToken label) {
 
 static void scope_or_split(CompilerError *self, SourceToken variable, TokenId *last_scoped) {
   const Source *source = variable.source;
-  Span statements = case_around(source, variable.id);
+  Span statements =
+      error_is(self, MESSAGE_JUMP_TO_CASE) ? case_around(source, variable.id) : (Span){0};
   bool is_scoped = !span_is_empty(statements) && can_be_scoped(source, statements);
   if (is_scoped ? *last_scoped == statements.first : !can_be_split(source, variable.id)) return;
   if (!self->repair)
-    offer_repair(self, FIX_SAFE, STR("Keep the initialiser out of the later cases"));
+    offer_repair(self, FIX_SAFE, STR("Keep the initialiser out of the jump's way"));
   if (is_scoped) {
     *last_scoped = statements.first;
     repair_insert(self, variable.file, source->tokens[statements.first - 1].end, STR(" {"));
@@ -77,7 +82,7 @@ static void scope_or_split(CompilerError *self, SourceToken variable, TokenId *l
 
 /* Each later label names the variable again, and gets the same edits, which then apply once. */
 bool repair_case_jump(CompilerError *self) {
-  if (!error_is(self, MESSAGE_JUMP_TO_CASE)) return false;
+  if (!error_is(self, MESSAGE_JUMP_TO_CASE) && !error_is(self, MESSAGE_JUMP_TO_LABEL)) return false;
   TokenId last_scoped = 0;
   VEC_EACH (const CompilerMessage, note, &self->diagnostic->notes) {
     if (note->classification.kind != MESSAGE_BYPASSED) continue;
@@ -88,6 +93,6 @@ bool repair_case_jump(CompilerError *self) {
       break;
     }
   }
-  return explain_strictness(self, "nvcc lets a case label pass an initialiser, and Clang does not. "
-                                  "Put braces around the case that declares the variable.");
+  return explain_strictness(self, "nvcc lets a jump pass an initialiser, and Clang does not. "
+                                  "Put braces around the code that uses the variable.");
 }
