@@ -35,6 +35,7 @@ static const struct {
     {"no matching member function for call to", "", "", MESSAGE_NO_MATCHING_CALL},
     {"call to '", "", "' is ambiguous", MESSAGE_AMBIGUOUS_CALL},
     {"call to member function '", "", "' is ambiguous", MESSAGE_AMBIGUOUS_CALL},
+    {"reference to '", "", "' is ambiguous", MESSAGE_AMBIGUOUS_NAME},
     {"implicit instantiation of undefined template", "", "", MESSAGE_UNDEFINED_TEMPLATE},
     {"cannot initialize", "value of type '", "", MESSAGE_BAD_CONVERSION},
     {"assigning to '", "", "", MESSAGE_BAD_CONVERSION},
@@ -213,7 +214,11 @@ Classification classify_message(Str text) {
   case MESSAGE_NO_CONVERSION:
   case MESSAGE_UNION_BINDING:
   case MESSAGE_TRUNCATED_POINTER: read_types(&self, text); break;
-  case MESSAGE_CANDIDATE: read_candidate(&self, text); break;
+  case MESSAGE_CANDIDATE:
+    if (str_starts_with(text, STR("candidate found by name lookup")))
+      self.name = quoted_part(text, 0);
+    read_candidate(&self, text);
+    break;
   case MESSAGE_VOID_POINTER: self.type = quoted_part(text, 0); break;
   default: break;
   }

@@ -22,7 +22,8 @@ typedef enum {
   MESSAGE_REDEFINITION,
   MESSAGE_IGNORED_RESULT, /* of a nodiscard type or function */
 
-  MESSAGE_NO_MATCHING_CALL,   /* `name` is the function */
+  MESSAGE_NO_MATCHING_CALL, /* `name` is the function */
+  MESSAGE_AMBIGUOUS_NAME,
   MESSAGE_AMBIGUOUS_CALL,     /* likewise */
   MESSAGE_UNDEFINED_TEMPLATE, /* `name` is the class, with its scope and arguments */
   MESSAGE_BAD_CONVERSION,     /* from `types[0]` to `types[1]` */

@@ -5,4 +5,4 @@
 
 Repair repair_missing_overload, repair_bit_search, repair_mixed_min_max, repair_promoted_half,
     repair_char_vector, repair_integer_handle, repair_renamed_field, repair_missing_include,
-    repair_taken_name, repair_builtin_name, repair_half_in_c;
+    repair_taken_name, repair_ambiguous_name, repair_builtin_name, repair_half_in_c;

@@ -1,4 +1,4 @@
-/* A name of the project's that is a macro in HIP's headers, or a function built into Clang. */
+/* A name of the project's that HIP's headers or Clang have too. */
 #include "compiler/repairs/library/library_repairs.h"
 #include "compiler/repairs/library/operands.h"
 #include "edits/insertion_points.h"
@@ -60,5 +60,34 @@ bool repair_builtin_name(CompilerError *self) {
   }
   compiler_error_explain(self, "taken-name",
                          "Clang has %.*s built in. Rename the project's function.", STR_ARG(text));
+  return true;
+}
+
+/* After `using namespace`, the project's name meets one that ROCm declares and CUDA does not. */
+bool repair_ambiguous_name(CompilerError *self) {
+  if (compiler_error_class(self)->kind != MESSAGE_AMBIGUOUS_NAME) return false;
+  Str own = STR("");
+  VEC_EACH (const CompilerMessage, note, &self->diagnostic->notes) {
+    Str candidate = note->classification.name;
+    if (note->classification.kind != MESSAGE_CANDIDATE ||
+        !unit_files_find(self->unit, note->place.file))
+      continue;
+    if (own.len && !str_eq(own, candidate)) return false;
+    own = candidate;
+  }
+  if (!own.len || str_contains(own, STR("(")) || str_contains(own, STR("<"))) return false;
+  SourceTokenVec tokens = error_tokens(self);
+  VEC_EACH (const SourceToken, name, &tokens) {
+    Str text = token_text(name->source, name->id);
+    if (!str_ends_with(own, text) || qualifier_of(name->source, name->id)) continue;
+    /* Elsewhere, a macro's body may mean another thing of that name. */
+    offer_repair(self, token_in_directive(name->source, name->id) ? FIX_REVIEW : FIX_SAFE,
+                 str_concat(self->unit->arena, STR("Write "), own));
+    repair_prefix(self, *name,
+                  own.len == text.len ? STR("::") : str_slice(own, 0, own.len - text.len));
+    break;
+  }
+  compiler_error_explain(self, "taken-name",
+                         "ROCm's headers declare this name too. Write %.*s in full.", STR_ARG(own));
   return true;
 }
