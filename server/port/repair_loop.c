@@ -44,6 +44,9 @@ struct CheckedFile {
   Str path;         /* a placeholder for standard input */
   bool is_covered;  /* a header that some unit has included */
   UnitCheck *check; /* NULL unless it has been parsed as a unit */
+  unsigned parsed_in_round;
+  bool has_proposed; /* a repair, in any round */
+  bool is_stale;     /* a file that it reads has other repairs than when it was parsed */
   Preview *running;
   uint64_t text_digest; /* once the file's text is pinned */
 };
@@ -116,10 +119,13 @@ static void keep_files(RepairLoop *self, UnitCheck *check, const PreviewResult *
 static void keep_result(RepairLoop *self, CheckedFile *unit, const PreviewResult *result) {
   Arena *arena = self->arena;
   UnitCheck *check = ARENA_NEW(arena, UnitCheck);
-  *check = (UnitCheck){
-      result->outcome, str_copy(arena, result->why), .is_out_of_memory = result->is_out_of_memory,
-      .feedback.was_clean = unit->check && unit->check->outcome == CHECK_NO_ERRORS};
+  *check = (UnitCheck){result->outcome, str_copy(arena, result->why),
+                       .is_out_of_memory = result->is_out_of_memory,
+                       .feedback.was_clean = unit->check && unit->check->outcome == CHECK_NO_ERRORS,
+                       .feedback.earlier_round = unit->parsed_in_round};
   unit->check = check;
+  unit->parsed_in_round = self->repairs.round;
+  unit->has_proposed |= result->repairs.len > 0;
   VEC_EACH (const CompilerErrorId, id, &result->errors)
     VEC_PUSH(arena, &check->feedback.errors,
              (CompilerErrorId){str_copy(arena, id->place), str_copy(arena, id->error)});
@@ -208,7 +214,20 @@ static void parse_all(RepairLoop *self, const FileSet *file_set) {
   parse_queue(self);
 }
 
-/* False once the repairs are final. */
+static bool queue_stale(RepairLoop *self, bool only_proposers) {
+  size_t before = self->queue.len;
+  VEC_EACH (CheckedFile, unit, &self->files) {
+    if (!unit->is_stale || (only_proposers && !unit->has_proposed)) continue;
+    unit->is_stale = false;
+    VEC_PUSH(self->arena, &self->queue, unit);
+  }
+  return self->queue.len > before;
+}
+
+/*
+ * False once the repairs are final. The units that ask for repairs settle them first, so that a
+ * common header costs the others one more parse, and not one in each round.
+ */
 static bool repair_and_parse_again(RepairLoop *self) {
   UnitFeedbackVec feedback = {0};
   VEC_EACH (const CheckedFile, file, &self->files)
@@ -216,14 +235,13 @@ static bool repair_and_parse_again(RepairLoop *self) {
   Map changed = repair_set_update(&self->repairs, &feedback);
   VEC_EACH (CheckedFile, unit, &self->files) {
     if (!unit->check) continue;
-    bool is_stale = false;
     VEC_EACH (const MapEntry, path, &changed)
-      is_stale |= map_get(&unit->check->feedback.files, path->key) != NULL;
-    if (is_stale) VEC_PUSH(self->arena, &self->queue, unit);
+      unit->is_stale |= map_get(&unit->check->feedback.files, path->key) != NULL;
     unit->check->feedback.was_clean = false;
   }
+  bool has_queued = queue_stale(self, true) || queue_stale(self, false);
   parse_queue(self);
-  return changed.len > 0;
+  return has_queued || changed.len > 0;
 }
 
 /*

@@ -3,7 +3,7 @@
 #include "base/strbuf.h"
 
 /* A repair can uncover an error that needs another. Real code settles in two or three rounds. */
-enum { MOST_ROUNDS = 8 };
+enum { MOST_ROUNDS = 12 };
 
 typedef struct {
   RepairProposal proposal;
@@ -81,7 +81,8 @@ static bool reads_any(const UnitFeedback *unit, const Map *paths) {
 static bool has_broken_a_unit(const AppliedRepair *repair, const UnitFeedbackVec *units) {
   VEC_EACH (const UnitFeedback *const, unit, units)
     VEC_EACH (const RepairPart, part, &repair->proposal.parts)
-      if ((*unit)->was_clean && (*unit)->errors.len && map_get(&(*unit)->files, part->path))
+      if ((*unit)->was_clean && (*unit)->errors.len && repair->round > (*unit)->earlier_round &&
+          map_get(&(*unit)->files, part->path))
         return true;
   return false;
 }
@@ -97,7 +98,7 @@ static void take_back(RepairSet *self, const UnitFeedbackVec *units, bool is_las
     const AppliedRepair *repair = entry->value;
     if (!repair) continue;
     if (!has_all(&errors, is_last ? &repair->places : &repair->errors) &&
-        !(repair->round + 1 == self->round && has_broken_a_unit(repair, units)))
+        !has_broken_a_unit(repair, units))
       continue;
     map_add(arena, &self->refused, entry->key);
     mark_changed(arena, changed, &repair->proposal);

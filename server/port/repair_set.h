@@ -25,8 +25,9 @@ typedef struct {
 typedef struct {
   VEC(CompilerErrorId) errors;
   VEC(RepairProposal) proposals;
-  Map files;      /* the set of the project's files that it reads */
-  bool was_clean; /* its parse before this one had no error */
+  Map files;              /* the set of the project's files that it reads */
+  bool was_clean;         /* its parse before this one had no error */
+  unsigned earlier_round; /* RepairSet.round at the time of that parse */
 } UnitFeedback;
 
 typedef VEC(const UnitFeedback *) UnitFeedbackVec;
@@ -40,16 +41,17 @@ typedef struct {
   bool with_review;
   const Map *editable; /* the set of the paths that the port writes */
 
-  Map by_path; /* FileRepairs*, for unit_cache.h; a file gets a new one whenever they change */
+  Map by_path;    /* FileRepairs*, for unit_cache.h; a file gets a new one whenever they change */
+  unsigned round; /* how often it has been updated */
 
   /* Private. */
   Map applied, refused;
-  unsigned round;
 } RepairSet;
 
 /*
  * Takes the latest feedback of every unit, and returns the set of the paths whose repairs have
- * changed. Once that is empty, the set is final. It is sure to be after a few calls.
+ * changed. Once that is empty, and no feedback is older than a change to its files, the set is
+ * final. It is sure to be after a few calls.
  */
 Map repair_set_update(RepairSet *self, const UnitFeedbackVec *units);
 

@@ -5,12 +5,14 @@ import signal
 import subprocess
 import time
 from functools import partial
+from pathlib import Path
 
 import pytest
 from cli.trees import snapshot
 from support.cli import WITH_ROCM, run_hipls, write_tree
 from support.compiler import KERNEL, workers_of
 from support.paths import HIPLS
+from support.workers import Recorder
 
 FLAGS = (*WITH_ROCM, "--arch", "gfx90a")
 HEADER = "#pragma once\ninline int *ints(void *p) { return p; }\n"
@@ -121,3 +123,23 @@ def test_ctrl_c_during_the_check_leaves_the_tree_untouched(tree, tmp_path):
             time.sleep(0.005)
         run.send_signal(signal.SIGINT)
     assert run.returncode == -signal.SIGINT and snapshot(tree) == before
+
+
+def test_a_unit_that_asks_for_no_repair_is_parsed_again_only_once(tmp_path):
+    # The second error is an instantiation's, and shows only once the first is repaired.
+    header = (
+        "template <class T> struct Box { template <int N> T get() { return T{N + 0.5}; } };\n"
+        "template <class T> T first(Box<T> box) { return box.get<0>(); }\n"
+    )
+    asks = '#include "box.h"\nint n = first(Box<int>());\n' + KERNEL
+    files = {"box.h": "#pragma once\n#ifdef USED\n" + header + "#endif\n", "a.cu": "#define USED\n" + asks}
+    tree = write_tree(tmp_path / "tree", {**files, "b.cu": '#include "box.h"\n' + KERNEL})
+    recorder = Recorder(tmp_path / "requests")
+    said = run_hipls("port", *FLAGS, "--diff", ".", cwd=tree, env=recorder.env).stderr.decode()
+    assert f"2 of 2 {COMPILES}" in said
+    parsed = [
+        Path(each["params"]["path"]).name
+        for each in recorder.take()
+        if "--cuda-device-only" in each["params"]["arguments"]
+    ]
+    assert (parsed.count("a.cu"), parsed.count("b.cu")) == (3, 2)
