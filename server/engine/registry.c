@@ -43,6 +43,7 @@
   X(vector_operator)                                                                               \
   X(vector_type)                                                                                   \
   X(last_error)                                                                                    \
+  X(argument_order)                                                                                \
   X(strict_clang)                                                                                  \
   X(host_bfloat16)                                                                                 \
   X(implied_include)                                                                               \
