@@ -171,6 +171,14 @@ argument, also apply the fixes that need a review."
         (save-silently t))
     (save-buffer)))
 
+(defun hipls--revert-changed (root)
+  "Revert the unmodified buffers below ROOT whose files have changed."
+  (dolist (buffer (buffer-list))
+    (with-current-buffer buffer
+      (when (and buffer-file-name (not (buffer-modified-p)) (not (verify-visited-file-modtime))
+                 (file-exists-p buffer-file-name) (file-in-directory-p buffer-file-name root))
+        (revert-buffer t t t)))))
+
 (defun hipls--change-files (save-p command &rest argument)
   "Run the server's COMMAND with ARGUMENT, and bring buffers and files into step.
 SAVE-P is called with each edited buffer, and says whether to save it."
@@ -190,11 +198,7 @@ SAVE-P is called with each edited buffer, and says whether to save it."
         (when-let* ((buffer (find-buffer-visiting (hipls-eglot-file-name uri)))
                     ((funcall save-p buffer)))
           (with-current-buffer buffer (hipls--save-as-is))))
-      (dolist (buffer (buffer-list))
-        (with-current-buffer buffer
-          (when (and buffer-file-name (not (buffer-modified-p)) (not (verify-visited-file-modtime))
-                     (file-exists-p buffer-file-name) (file-in-directory-p buffer-file-name root))
-            (revert-buffer t t t))))
+      (hipls--revert-changed root)
       (message "%s" (plist-get result :message)))))
 
 ;;;###autoload
@@ -251,19 +255,14 @@ include the fixes that need a review."
   (interactive)
   (hipls--go-to-finding '(:backward t)))
 
-(defun hipls-list-findings (&optional all)
-  "List the project's findings with no safe fix, for `next-error'.
-With ALL, the prefix argument, list those that a port fixes too."
-  (interactive "P")
-  (let ((findings (hipls--request :hipls/findings :all (if all t :json-false)))
-        (root (hipls-eglot-root (hipls--server)))
+(defun hipls--list (title findings)
+  "Show FINDINGS under TITLE, for `next-error'."
+  (let ((root (hipls-eglot-root (hipls--server)))
         (inhibit-read-only t))
-    (when (seq-empty-p findings)
-      (user-error "Nothing is left to review or to port by hand"))
     (with-current-buffer (get-buffer-create "*hipls findings*")
       (erase-buffer)
       (setq default-directory root)
-      (insert "What is left to port\n\n")
+      (insert title "\n\n")
       (seq-doseq (finding findings)
         (let ((start (plist-get (plist-get finding :range) :start)))
           (insert (format "%s:%d:%d: %s: %s [%s]\n"
@@ -279,6 +278,31 @@ With ALL, the prefix argument, list those that a port fixes too."
       (goto-char (point-min))
       (setq next-error-last-buffer (current-buffer))
       (display-buffer (current-buffer)))))
+
+(defun hipls-list-findings (&optional all)
+  "List the project's findings with no safe fix, for `next-error'.
+With ALL, the prefix argument, list those that a port fixes too."
+  (interactive "P")
+  (let ((findings (hipls--request :hipls/findings :all (if all t :json-false))))
+    (when (seq-empty-p findings)
+      (user-error "Nothing is left to review or to port by hand"))
+    (hipls--list "What is left to port" findings)))
+
+;;;###autoload
+(defun hipls-build (arguments)
+  "Port the project, build it with ARGUMENTS, and check its kernels.
+This runs the project's own CMake or make files.  Quitting stops it."
+  (interactive (list (read-string (format "Port %s and run its build, with arguments: "
+                                          (abbreviate-file-name (hipls-eglot-root (hipls--server)))))))
+  (let ((root (hipls-eglot-root (hipls--server))))
+    (save-some-buffers nil (lambda () (and buffer-file-name (file-in-directory-p buffer-file-name root))))
+    (let ((result (unwind-protect
+                      (hipls--execute "hipls.portAndBuild" :trusted t
+                                      :arguments (vconcat (split-string-and-unquote arguments)))
+                    (hipls--revert-changed root))))
+      (unless (seq-empty-p (plist-get result :findings))
+        (hipls--list (plist-get result :message) (plist-get result :findings)))
+      (message "%s" (plist-get result :message)))))
 
 ;;;; Things to read
 
@@ -369,6 +393,7 @@ An empty choice returns to the project's setting."
   :prefix 'hipls-command-map
   "f" #'hipls-port
   "w" #'hipls-port-workspace
+  "b" #'hipls-build
   "u" #'hipls-undo
   "v" #'hipls-preview
   "n" #'hipls-next-finding
@@ -389,6 +414,7 @@ An empty choice returns to the project's setting."
     ["Preview the Port" hipls-preview]
     ["Port File or Region" hipls-port]
     ["Port Workspace" hipls-port-workspace]
+    ["Port and Build..." hipls-build]
     ["Undo the Last Port" hipls-undo]
     "--"
     ["Next Finding" hipls-next-finding]

@@ -202,6 +202,15 @@ def test_the_report_opens(editor):
     wait_for_text(editor.report, "reduce.cu")
 
 
+def test_a_build_ports_the_files_and_gets_its_arguments(editor):
+    files = {"a.cu": "cudaEvent_t event;\n", "Makefile": "all:\n\techo $(WORD) > told\n\tfalse\n"}
+    editor.begin("a.cu", files=files, sample=False)
+    editor.run("build", "WORD=given")
+    wait_for_text(editor.messages, "The build has 1 blocker")
+    assert (editor.project / "told").read_text() == "given\n"
+    assert "hipEvent_t" in (editor.project / "a.cu").read_text()
+
+
 def test_the_doctor_reports(editor):
     editor.begin(REDUCE)
     editor.run("doctor")

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { Builds } from './build';
 import { goToFinding } from './findings';
 import { Pages } from './pages';
 import type { Subject } from './places';
@@ -27,17 +28,20 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = new Server(context.extensionUri);
   const preview = new Preview(server);
   const pages = new Pages(server);
+  const builds = new Builds(server);
   stopServer = () => server.stop();
   context.subscriptions.push(
     server,
     preview,
     pages,
+    builds,
     new PortingView(server, context.workspaceState),
     showStatus(server),
     register('portFile', (subject: Subject) => portFile(server, subject)),
     register('portSelection', () => portSelection(server)),
     register('portWorkspace', () => portWorkspace(server, 'safe')),
     register('portWorkspaceWithReview', () => portWorkspace(server, 'all')),
+    register('portAndBuild', () => builds.run()),
     register('undo', () => undo(server)),
     register('applyAction', (action: unknown) => server.forward('hipls.applyAction', action)),
     register('preview', (subject: Subject) => preview.show(subject)),

@@ -72,6 +72,10 @@ export interface Requests {
 export interface Commands {
   'hipls.portFile': [{ uri: string; version?: number; range?: Range }, PortResult];
   'hipls.portWorkspace': [{ fixes: Fixes; ifSaved?: boolean }, PortResult];
+  'hipls.portAndBuild': [
+    { trusted: boolean; uri?: string; arguments: string[] },
+    { succeeded: boolean; message: string; log: string; findings: Finding[] },
+  ];
   'hipls.undo': [Nothing, PortResult];
   'hipls.report': [Nothing, { path: string }];
   'hipls.doctor': [{ uri?: string }, { text: string }];

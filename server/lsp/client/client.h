@@ -44,6 +44,7 @@ struct Client {
   struct Pending *pending;
   struct ProgressBar *progress_bars;
   struct PendingEdit *pending_edits; /* edits that the client has yet to confirm */
+  bool is_building;                  /* another thread may write the workspace's files */
   struct UnsavedPort *unsaved_port;  /* the latest; see port_history.h for these three */
   Map awaited_saves;
   bool has_journal;

@@ -131,6 +131,8 @@ static void start_attempt(FolderJob *self) {
   self->overrides = json_deep_copy(client->configuration.overrides);
   self->buffers = documents_share(client);
   self->flags = json_deep_copy(client->configuration.layers[LAYER_FLAGS]);
+  self->work.overrides = self->overrides;
+  self->work.flags = self->flags;
   if (!self->task->compiles)
     uv_queue_work(client->server->loop, &self->queued, run_in_pool, on_pool_done);
   else if (uv_thread_create(&self->thread, run_on_own_thread, self) < 0)
@@ -177,6 +179,7 @@ static void close_ticker(uv_handle_t *attempt_done) {
 static void on_attempt_done(uv_async_t *attempt_done) {
   FolderJob *self = attempt_done->data;
   if (self->task->compiles) uv_thread_join(&self->thread);
+  if (self->task->writes) self->pending.client->is_building = false;
   bool is_wanted = !atomic_load(&self->is_cancelled);
   if (is_wanted && self->work.failure.len == 0 && self->task->is_current &&
       !self->task->is_current(self->pending.client, self->result)) {
@@ -216,7 +219,9 @@ void folder_job_start(LspCall *call, const FolderTask *task, bool with_review) {
   self->work = (FolderWork){&self->attempt_arena,
                             folders,
                             {.with_review = with_review, .progress = {self, note_progress}},
+                            .params = self->params,
                             .job = self};
+  client->is_building |= task->writes;
   pending_add(&self->pending, call, cancel);
   client_hold(client);
   uv_timer_init(client->server->loop, &self->ticker);

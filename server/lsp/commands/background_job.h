@@ -12,10 +12,12 @@ typedef struct FolderJob FolderJob;
 
 /* What a job's other thread has to work with. */
 typedef struct {
-  Arena *arena;        /* lasts until the job has finished */
-  StrVec folders;      /* none holds another */
-  PlanRequest request; /* with the job's `progress` */
-  Str failure;         /* once this is set, the command fails with it */
+  Arena *arena;                    /* lasts until the job has finished */
+  StrVec folders;                  /* none holds another */
+  PlanRequest request;             /* with the job's `progress` */
+  Str failure;                     /* once this is set, the command fails with it */
+  const json_t *params;            /* the command's argument; may be NULL */
+  const json_t *overrides, *flags; /* see RepairRequest */
   FolderJob *job;
 } FolderWork;
 
@@ -31,6 +33,7 @@ typedef struct {
   /* It may take over `arena`, which is the work's. */
   void (*finish)(LspCall *call, const void *result, Arena *arena);
   bool compiles; /* `work` calls folder_work_compile() */
+  bool writes;   /* `work` changes files itself, so no port or undo may run meanwhile */
 } FolderTask;
 
 /* Works on the folders that the argument's `uri` picks, or on all. Keeps or fails the call. */

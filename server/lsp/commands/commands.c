@@ -9,7 +9,7 @@ static const struct {
     {"hipls.portFile", execute_port_file}, {"hipls.portWorkspace", execute_port_workspace},
     {"hipls.undo", execute_undo},          {"hipls.setTarget", execute_set_target},
     {"hipls.report", execute_report},      {"hipls.applyAction", execute_apply_action},
-    {"hipls.doctor", execute_doctor},
+    {"hipls.doctor", execute_doctor},      {"hipls.portAndBuild", execute_port_and_build},
 };
 
 void put_command_names(JsonWriter *out, const char *key) {

@@ -5,7 +5,8 @@
 
 Handler on_preview, execute_port_file;  /* port_file.c */
 Handler on_targets, execute_set_target; /* targets.c */
-Handler execute_port_workspace, execute_undo, execute_report, execute_doctor;
+Handler execute_port_workspace, execute_port_and_build, execute_undo, execute_report,
+    execute_doctor;
 
 Handler on_execute_command;
 

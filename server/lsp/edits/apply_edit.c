@@ -5,13 +5,16 @@
 bool pending_edit_is_possible(LspCall *call, bool writes) {
   const PendingEdit *busy = writes ? call->client->pending_edits : NULL;
   while (busy && !busy->is_writing) busy = busy->next;
+  bool is_building = writes && call->client->is_building;
   if (!call->client->can.apply_edit)
     call_fail(
         call, ERROR_REQUEST_FAILED,
         "this editor takes no edits from a command; use the code action \"Port this file to HIP\"");
+  else if (is_building)
+    call_fail(call, ERROR_REQUEST_FAILED, "hipls is still building; wait for that, or cancel it");
   else if (busy)
     call_fail(call, ERROR_REQUEST_FAILED, "hipls is still writing files; try again in a moment");
-  return call->client->can.apply_edit && !busy;
+  return call->client->can.apply_edit && !busy && !is_building;
 }
 
 PendingEdit *pending_edit_new(LspCall *call, const EditSteps *steps, Str label) {

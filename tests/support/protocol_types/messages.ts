@@ -55,6 +55,13 @@ interface OwnResults {
   'hipls/join': { processId: number };
   'hipls.portFile': PortResult;
   'hipls.portWorkspace': PortResult;
+  'hipls.portAndBuild': {
+    succeeded: boolean;
+    message: string;
+    log: string;
+    findings: Finding[];
+    products: { uri: string; text: string }[];
+  };
   'hipls.undo': PortResult;
   'hipls.applyAction': PortResult;
   'hipls.setTarget': Status;
@@ -92,6 +99,7 @@ type Nothing = Record<string, never>;
 interface OwnArguments {
   'hipls.portFile': Fixes & { uri: string; version?: number; range?: lsp.Range };
   'hipls.portWorkspace': Fixes & { uri?: string; ifSaved?: boolean; verify?: boolean };
+  'hipls.portAndBuild': { trusted?: boolean; uri?: string; buildFolder?: string; arguments?: string[] };
   'hipls.undo': Nothing;
   'hipls.applyAction': object;
   'hipls.setTarget': { arch?: string[] | null; rocmVersion?: string | null };

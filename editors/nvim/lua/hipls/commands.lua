@@ -38,6 +38,13 @@ end
 local subcommands = {
   port = { summary = 'port this file', run = port.file, takes_all = true },
   ['port-workspace'] = { summary = 'port and save every file', run = port.workspace, takes_all = true },
+  build = {
+    summary = 'port every file, and run the build',
+    run = port.build,
+    complete = function()
+      return {}
+    end,
+  },
   undo = { summary = 'undo the last port', run = port.undo },
   preview = { summary = 'show the port beside this file', run = require('hipls.preview').toggle, takes_all = true },
   next = {

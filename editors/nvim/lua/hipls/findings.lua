@@ -17,23 +17,29 @@ function M.jump(backward)
   end)
 end
 
+--- @param findings table[]
+--- @param encoding string
+function M.set_quickfix(findings, encoding)
+  local items = vim.lsp.util.locations_to_items(findings, encoding)
+  local rank = {}
+  for index, finding in ipairs(findings) do
+    rank[finding] = index
+  end
+  table.sort(items, function(a, b)
+    return rank[a.user_data] < rank[b.user_data]
+  end)
+  for _, item in ipairs(items) do
+    item.text = ('%s [%s]'):format(item.user_data.message, item.user_data.code)
+    item.type = ({ 'E', 'W', 'I', 'N' })[item.user_data.severity]
+  end
+  vim.fn.setqflist({}, ' ', { title = 'hipls', items = items })
+end
+
 --- @param all boolean Whether to list what a port fixes too.
 function M.list(all)
   client.request('hipls/findings', { all = all }, function(findings, connection)
-    local items = vim.lsp.util.locations_to_items(findings, connection.offset_encoding)
-    local rank = {}
-    for index, finding in ipairs(findings) do
-      rank[finding] = index
-    end
-    table.sort(items, function(a, b)
-      return rank[a.user_data] < rank[b.user_data]
-    end)
-    for _, item in ipairs(items) do
-      item.text = ('%s [%s]'):format(item.user_data.message, item.user_data.code)
-      item.type = ({ 'E', 'W', 'I', 'N' })[item.user_data.severity]
-    end
-    vim.fn.setqflist({}, ' ', { title = 'hipls', items = items })
-    if #items == 0 then
+    M.set_quickfix(findings, connection.offset_encoding)
+    if #findings == 0 then
       return client.say(NOTHING_LEFT)
     end
     vim.cmd('botright copen')

@@ -72,6 +72,20 @@ function M.workspace(fixes)
   M.run('hipls.portWorkspace', { fixes = fixes, ifSaved = true }, vim.api.nvim_buf_is_loaded)
 end
 
+--- Neovim has no trusted workspaces: to type the command is to trust the project, as with :make.
+--- @param call table What nvim_create_user_command() passes.
+function M.build(_, call)
+  local argument = { trusted = true, arguments = vim.list_slice(call.fargs, 2) }
+  client.execute('hipls.portAndBuild', argument, function(result, connection)
+    vim.cmd.checktime()
+    require('hipls.findings').set_quickfix(result.findings, connection.offset_encoding)
+    if #result.findings > 0 then
+      vim.cmd('botright copen')
+    end
+    client.say(result.message)
+  end)
+end
+
 --- A buffer that was in step with its file stays so.
 function M.undo()
   local was_saved = {}
