@@ -36,7 +36,7 @@ include(cmake/Layers.cmake)
 
 foreach(folder server/base server/syntax mappings protocol server/support server/model
                server/edits server/rules server/engine server/buildfiles
-               server/project server/compiler server/port server/build server/report server/lsp
+               server/project server/compiler server/port server/builder server/report server/lsp
                server/cli)
   add_subdirectory(${folder})
 endforeach()

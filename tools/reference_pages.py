@@ -26,7 +26,7 @@ TOPICS = {
     "hazards": "Faults that CUDA forgives",
     "notices/build_files": "Build files",
     "notices/compiler": "Findings from the compiler",
-    "notices/build": "Findings from a build",
+    "notices/builder": "Findings from a build",
     "notices": "Notices from hipls",
 }
 SECTION = re.compile(r"^## (Why it matters|Example|The fix)$", re.MULTILINE)

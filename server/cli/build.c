@@ -1,8 +1,8 @@
 #include "cli/build.h"
 
 #include "base/path.h"
-#include "build/build_system.h"
-#include "build/run_program.h"
+#include "builder/build_system.h"
+#include "builder/run_program.h"
 #include "cli/excludes.h"
 #include "cli/terminal.h"
 #include "project/files/files.h"

@@ -1,7 +1,7 @@
 /* `--build` on the command line, for `port` and `check`. */
 #pragma once
 
-#include "build/build.h"
+#include "builder/build.h"
 #include "cli/inputs.h"
 
 #define BUILD_FLAG_NAME "--build"

@@ -1,1 +1,1 @@
-hipls_layer(lsp USES build compiler report protocol)
+hipls_layer(lsp USES builder compiler report protocol)

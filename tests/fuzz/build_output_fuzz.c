@@ -2,10 +2,10 @@
 #include "fuzz.h"
 
 #include "base/path.h"
-#include "build/build_needs.h"
-#include "build/device_code.h"
-#include "build/log_errors.h"
-#include "build/make_trace.h"
+#include "builder/build_needs.h"
+#include "builder/device_code.h"
+#include "builder/log_errors.h"
+#include "builder/make_trace.h"
 
 static void require_sound_errors(LogErrorVec errors) {
   VEC_EACH (const LogError, error, &errors)

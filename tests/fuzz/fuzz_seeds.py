@@ -14,7 +14,7 @@ SETTINGS_BYTES = (b"", b"\xc8", b"\xd8", b"\xcd", b"\xe6")  # see rules_fuzz.c
 
 # The code whose string literals a target's inputs should be made of.
 VOCABULARY = {
-    "build_output": [f"server/build/{name}.c" for name in ("log_*", "make_trace", "device_code")],
+    "build_output": [f"server/builder/{name}.c" for name in ("log_*", "make_trace", "device_code")],
     "buildfiles": ["server/buildfiles/**/*.c"],
     "compile_commands": ["server/project/toolchain/compile_*.c"],
     "ptx": ["server/rules/ptx/**/*.c"],

@@ -1,5 +1,5 @@
 /* Ports and builds one folder as `hipls port --write --build` does. The server writes the files. */
-#include "build/build.h"
+#include "builder/build.h"
 #include "base/path.h"
 #include "lsp/background/reload.h"
 #include "lsp/commands/background_job.h"

@@ -1,1 +1,0 @@
-hipls_layer(build USES port)
