@@ -206,6 +206,10 @@ def test_a_build_ports_the_files_and_gets_its_arguments(editor):
     files = {"a.cu": "cudaEvent_t event;\n", "Makefile": "all:\n\techo $(WORD) > told\n\tfalse\n"}
     editor.begin("a.cu", files=files, sample=False)
     editor.run("build", "WORD=given")
+    if editor.name == "vscode":  # whose workspace is not trusted
+        wait_for_text(editor.messages, "trust this workspace")
+        assert not (editor.project / "told").exists()
+        return
     wait_for_text(editor.messages, "The build has 1 blocker")
     assert (editor.project / "told").read_text() == "given\n"
     assert "hipEvent_t" in (editor.project / "a.cu").read_text()

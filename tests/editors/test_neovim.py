@@ -46,6 +46,7 @@ def test_the_committed_help_tags_are_current(editor, tmp_path):
 
 def test_the_quickfix_list_has_what_needs_a_person(editor):
     editor.begin("src/scale.cu")
+    editor.lua("vim.fn.setqflist({})")
     editor.run("list")
     first, *_ = wait_for(lambda: editor.lua("return vim.fn.getqflist()"))
     blocker = editor.blocker()

@@ -4,9 +4,12 @@ import { fromRange } from './places';
 import type { Finding } from './protocol';
 import type { Server } from './server';
 
+const { Error: ERROR, Warning, Information, Hint } = vscode.DiagnosticSeverity;
+const SEVERITIES = { 1: ERROR, 2: Warning, 3: Information, 4: Hint };
+
 function toDiagnostic({ range, message, severity, code }: Finding): vscode.Diagnostic {
-  // LSP counts severities from 1, and VS Code from 0.
-  return Object.assign(new vscode.Diagnostic(fromRange(range), message, severity - 1), { code, source: 'hipls' });
+  const diagnostic = new vscode.Diagnostic(fromRange(range), message, SEVERITIES[severity]);
+  return Object.assign(diagnostic, { code, source: 'hipls' });
 }
 
 export class Builds {

@@ -253,8 +253,6 @@ class VSCode(Editor):
         self.script("vscode.commands.executeCommand(args[0])", f"hipls.{COMMANDS.get(command, command)}")
         if command == "lookup":
             self.answer("A CUDA or HIP name", *arguments, Keys.ENTER)
-        if command == "build":
-            self.answer("Arguments for CMake or make", *arguments, Keys.ENTER)
 
     def diagnostics(self):
         return self.script("""
