@@ -26,6 +26,9 @@
   X(device_intrinsic)                                                                              \
   X(duplicate_overload)                                                                            \
   X(min_max)                                                                                       \
+  X(result_sign)                                                                                   \
+  X(half_comparison)                                                                               \
+  X(fp8_format)                                                                                    \
   X(host_math)                                                                                     \
   X(cooperative_groups)                                                                            \
   X(kernel_pointer)                                                                                \

@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "base/strbuf.h"
+#include "model/base_classes.h"
+#include "model/macro_lists.h"
 #include "syntax/query.h"
 
 Declared *summary_record(SummaryWriter *writer, DeclaredKind kind, Str name, Str value,
@@ -150,7 +152,7 @@ static void record_cuda_name(SummaryWriter *writer, uint32_t symbol) {
     if (macro.len && row_renames(row) && !strvec_contains(&summary->needed_macros, macro))
       VEC_PUSH(writer->arena, &summary->needed_macros, str_copy(writer->arena, macro));
     if (!may_borrow) break;
-    if (may_become_member(source, use)) {
+    if (may_become_member(source, use) && !is_in_own_list(parsed, use)) {
       summary_record(writer, DECLARED_BY_USING, row->cuda, STR(""), use);
       break;
     }
@@ -205,6 +207,17 @@ static void record_used_namespaces(SummaryWriter *writer) {
   }
 }
 
+static void record_base_classes(SummaryWriter *writer) {
+  const Source *source = writer->parsed->source;
+  VEC_EACH (const Scope, scope, &source->scopes) {
+    if (scope->kind != SCOPE_RECORD || !scope->name.len) continue;
+    TokenVec bases = base_classes(writer->arena, source, scope);
+    VEC_EACH (const TokenId, base, &bases)
+      summary_record(writer, DECLARED_BY_RULE, base_classes_key(writer->arena, scope->name),
+                     token_text(source, *base), *base);
+  }
+}
+
 /* It has the name of a toolkit header, and NVIDIA's notice at its top. */
 static bool is_toolkit_copy(const ParsedFile *parsed, Str path) {
   Str text = parsed->source->text;
@@ -232,6 +245,7 @@ FileSummary *summary_make(Arena *arena, Str path, const ParsedFile *parsed,
     if (is_live(parsed, declaration->name)) record_declaration(&writer, declaration);
   VEC_EACH (const uint32_t, symbol, &parsed->mapped) record_cuda_name(&writer, *symbol);
   record_used_namespaces(&writer);
+  record_base_classes(&writer);
   record_more(&writer);
   return self;
 }

@@ -1,6 +1,9 @@
 #include "model/name_owner.h"
 
 #include "model/lookup.h"
+#include "model/macro_lists.h"
+#include "model/macro_scope.h"
+#include "model/scopes.h"
 
 typedef struct {
   TokenId name;
@@ -74,25 +77,16 @@ static bool row_is_namespace(const FileModel *file, TokenId name) {
   return row && row->kind == MAPPING_NAMESPACE;
 }
 
-/* Whether `use` is in the namespace or class `scope`, or in a method of it. */
-static bool is_in_scope(const Source *source, TokenId use, Str scope) {
-  for (uint32_t at = source_scope_of(source, use); at; at = source->scopes.items[at].parent)
-    if (str_eq(source->scopes.items[at].name, scope)) return true;
-  const Function *function = source_function_of(source, use);
-  if (!function || use <= function->name) return false;
-  TokenId name = function->name - (token_kind(source, function->name - 1) == TOK_TILDE);
-  for (TokenId at = qualified_start(source, name); at < name; at++)
-    if (str_eq(token_text(source, at), scope)) return true;
-  return false;
-}
-
-static bool has_using_declaration(const Source *source, TokenId name) {
+/* That of a member counts only in the class that has it. */
+static bool has_using_declaration(const Source *source, TokenId name, bool is_member) {
   enum { MOST_USES = 256 };
   int seen = 0;
   EACH_USE (use, source, token_text(source, name)) {
     if (use > name || ++seen > MOST_USES) break;
     if (qualifier_of(source, use) &&
-        token_keyword(source, qualified_start(source, use) - 1) == KW_USING)
+        token_keyword(source, qualified_start(source, use) - 1) == KW_USING &&
+        (!is_member || (source->tokens[use].parent &&
+                        span_has(span_inside(source, source->tokens[use].parent), name))))
       return true;
   }
   return false;
@@ -176,6 +170,9 @@ bool is_own_name(FileModel *file, TokenId name) {
   if (is_member_access(source, name) || qualifier_of(source, name))
     return owns_qualified(file, info, name);
   if (info->locals.len && local_declaration_of(file, name)) return true;
+  if (token_in_directive(source, name) && parsed_file_row(&file->parsed, name) &&
+      (is_in_own_list(&file->parsed, name) || shadowing_in_macro(file, name) != SHADOWED_NEVER))
+    return true;
 
   bool is_global = token_kind(source, name - 1) == TOK_SCOPE;
   VEC_EACH (const Visible, seen, &info->declarations) {
@@ -191,10 +188,13 @@ bool is_own_name(FileModel *file, TokenId name) {
       if (owns_at_file_scope(file, seen, name)) return true;
     } else if (is_this) {
       return true;
-    } else if (!is_global && (is_in_scope(source, name, declared->scope) ||
-                              (!declared->is_member && (uses_namespace(file, declared->scope) ||
-                                                        has_using_declaration(source, name))))) {
-      if (declared->declares != DECLARES_FUNCTION || call_fits(file, seen, name)) return true;
+    } else if (!is_global && (is_in_scope(file, name, declared->scope) ||
+                              (!declared->is_member && uses_namespace(file, declared->scope)) ||
+                              has_using_declaration(source, name, declared->is_member))) {
+      /* A method hides CUDA's function, whatever the arguments. */
+      if (declared->declares != DECLARES_FUNCTION || declared->is_member ||
+          call_fits(file, seen, name))
+        return true;
     }
   }
   return false;

@@ -47,7 +47,8 @@ static TokenId first_declarator(const Source *source, TokenId name) {
     TokenId after_template = template_skip(source, at);
     TokenKind after = token_kind(source, at + 1);
     if (token_is_identifier(source, at) &&
-        (after == TOK_COMMA || after == TOK_ASSIGN || after == TOK_LBRACKET || after == TOK_LPAREN))
+        (after == TOK_COMMA || after == TOK_ASSIGN || after == TOK_LBRACKET ||
+         after == TOK_LPAREN || after == TOK_LBRACE))
       return at;
     at = after_template ? after_template : token_skip(source, at);
   }

@@ -48,13 +48,57 @@ static bool continues_declaration(const Source *source, TokenId name) {
   return false;
 }
 
+/* Whether `open` begins the names of `auto [a, b]`, or those of a plain enumeration in a function.
+ */
+static bool lists_names(const Source *source, TokenId open) {
+  if (!open) return false;
+  TokenId at = open - 1;
+  if (token_kind(source, open) == TOK_LBRACKET) {
+    at -= token_kind(source, at) == TOK_AMP || token_kind(source, at) == TOK_AND;
+    return token_is(source, at, "auto");
+  }
+  if (token_kind(source, open) != TOK_LBRACE || !source->tokens[open].parent) return false;
+  while (token_keyword(source, at) == KW_BUILTIN_TYPE) at--;
+  at -= token_kind(source, at) == TOK_COLON;
+  at -= token_is_identifier(source, at);
+  return token_keyword(source, at) == KW_ENUM && source_function_of(source, open);
+}
+
+/* `[name = value](…) {`, unless the value uses the outer name, which must not be hidden from it. */
+static bool is_new_capture(const Source *source, TokenId name) {
+  TokenId open = source->tokens[name].parent, next = source->tokens[name].link;
+  if (token_kind(source, open) != TOK_LBRACKET || token_kind(source, name + 1) != TOK_ASSIGN)
+    return false;
+  TokenId end = token_skip(source, open);
+  return !(next > name && next < end) && !token_is_identifier(source, open - 1) &&
+         (token_kind(source, end) == TOK_LPAREN || token_kind(source, end) == TOK_LBRACE ||
+          token_keyword(source, end) == KW_DEVICE);
+}
+
+/* `int name(8)` in a function. With anything but a value first, it may declare a function. */
+static bool has_direct_initializer(const Source *source, TokenId name) {
+  if (token_keyword(source, name - 1) != KW_BUILTIN_TYPE || !source->tokens[name].parent)
+    return false;
+  const Function *function = source_function_of(source, name);
+  TokenKind second =
+      token_kind(source, name + 2) == TOK_END ? TOK_END : token_kind(source, name + 3);
+  return function && function->body && name > function->body &&
+         (token_kind(source, name + 2) == TOK_NUMBER ||
+          (token_is_identifier(source, name + 2) && second != TOK_NAME && second != TOK_STAR));
+}
+
 bool declares_local(const Source *source, TokenId name) {
+  TokenId parent = source->tokens[name].parent;
+  if (parent && (name - 1 == parent || token_kind(source, name - 1) == TOK_COMMA) &&
+      (lists_names(source, parent) || is_new_capture(source, name)))
+    return true;
   TokenKind after = token_kind(source, name + 1);
   Keyword word_before = token_keyword(source, name - 1);
   if (word_before == KW_USING || word_before == KW_NAMESPACE) return after == TOK_ASSIGN;
   if (word_before == KW_TYPENAME)
     return after == TOK_GT || after == TOK_COMMA || after == TOK_ASSIGN;
   if (word_before == KW_RECORD || word_before == KW_ENUM) return after == TOK_LBRACE;
+  if (after == TOK_LPAREN) return has_direct_initializer(source, name);
   if (after != TOK_ASSIGN && after != TOK_SEMICOLON && after != TOK_COMMA && after != TOK_RPAREN &&
       after != TOK_LBRACKET && after != TOK_LBRACE && after != TOK_COLON && after != TOK_GT)
     return false;
@@ -81,6 +125,7 @@ bool declares_local(const Source *source, TokenId name) {
 
 Span local_scope(const Source *source, TokenId name) {
   TokenId parent = source->tokens[name].parent;
+  if (lists_names(source, parent)) parent = source->tokens[parent].parent;
   if (token_kind(source, parent) == TOK_LBRACE && token_partner(source, parent))
     return (Span){name, token_partner(source, parent)};
 

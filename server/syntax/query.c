@@ -193,7 +193,8 @@ static bool precedes_statement(const Source *source, TokenId id) {
   TokenId open = kind == TOK_RPAREN ? token_partner(source, id) : 0;
   if (open)
     return token_keyword(source, open - 1) == KW_CONTROL || token_is(source, open - 1, "constexpr");
-  return kind == TOK_END || kind == TOK_SEMICOLON || kind == TOK_LBRACE || kind == TOK_RBRACE ||
+  if (kind == TOK_RBRACE) return token_kind(source, id + 1) != TOK_COMMA; /* T a{1}, b{2}; */
+  return kind == TOK_END || kind == TOK_SEMICOLON || kind == TOK_LBRACE ||
          token_keyword(source, id) == KW_ELSE || token_keyword(source, id) == KW_DO ||
          (kind == TOK_COLON && ends_label(source, id));
 }

@@ -1,9 +1,9 @@
 // Instantiates each template of the support pieces, with the types that ports give it.
 #include <hip/hip_runtime.h>
+#include "all_pieces.h" // first, as a port may put it ahead of the headers of half types
 #include <hip/hip_bf16.h>
 #include <hip/hip_cooperative_groups.h>
 #include <hip/hip_fp16.h>
-#include "all_pieces.h"
 
 namespace cg = cooperative_groups;
 
@@ -28,6 +28,8 @@ template __global__ void memory(__hip_bfloat16 *);
 template <class Half, class Pair> __global__ void halves(Half *h, Pair *p) {
   h[0] = hipls_atomic_add(h + 1, hipls_htanh(h[2]));
   p[0] = hipls_atomic_add2(p + 1, hipls_h2tanh(hipls_hmax2(p[2], hipls_hmin2(p[3], p[4]))));
+  p[1] = hipls_saturate_halves(hipls_hisnan2(hipls_hgt2(p[0], hipls_hne2(p[1], p[2]))));
+  h[1] = hipls_hisinf(h[0]) + hipls_hne(h[1], h[2]) + hipls_hbneu2(p[0], p[1]) ? h[3] : h[4];
 }
 template __global__ void halves(__half *, __half2 *);
 template __global__ void halves(__hip_bfloat16 *, __hip_bfloat162 *);
@@ -91,6 +93,7 @@ __host__ __device__ void both_sides(float *f, double *d, char4 *chars, void *add
   f[3] = hipls_signed(*chars).x + hipls_signed(chars)->y + hipls_signed(f[4]);
   f[4] = *hipls_as_bytes(address) + *hipls_as_bytes(f) + hipls_as_integer(address) + hipls_as_integer(f[5]);
   address = hipls_as_handle(4ull);
+  f[5] = hipls_round_to_half_rd(d[0]) + hipls_initial<float2>(f[0]).y + hipls_initial<float2>(float2()).y;
 }
 
 __global__ void others(long long *wide, float4 *sums, unsigned *n) {

@@ -1,3 +1,4 @@
+#include "rules/corrections.h"
 #include "rules/rename_fix.h"
 
 static Str difference(RuleContext *cx, const Mapping *row) {
@@ -5,7 +6,7 @@ static Str difference(RuleContext *cx, const Mapping *row) {
                     STR_ARG(row->note));
 }
 
-/* A hint, as code that was written for HIP has these names too. */
+/* The difference stays when the name has been ported. */
 static void check_ported(RuleContext *cx) {
   const Source *source = cx->source;
   NamePairVec pairs = mapping_behaviour_pairs(cx->arena, cx->options->mappings);
@@ -18,22 +19,20 @@ static void check_ported(RuleContext *cx) {
       continue;
     EACH_USE (use, source, pair->hip)
       if (is_toolkit_use(cx, use) && !is_in_condition(cx, use) && !is_declaration(cx->file, use))
-        report_text(cx, SEVERITY_HINT, token_range(source, use), difference(cx, row))->subject =
+        report_text(cx, SEVERITY_WARNING, token_range(source, use), difference(cx, row))->subject =
             row->cuda;
   }
 }
 
-/* A HIP function that always fails on AMD, and the support code that succeeds in its place. */
+/* A call that fails for the printf limit, and the support code that succeeds in its place. */
 typedef struct {
-  const char *hip, *replacement, *support;
-  size_t limit_place; /* it fails only if this argument, counted from 1, is the printf limit */
-} FailingCall;
+  const char *hip, *replacement;
+  size_t limit_place; /* among the arguments, from 0 */
+} LimitCall;
 
-static const FailingCall FAILING_CALLS[] = {
-    {"hipProfilerStart", "hipls_profiler_start", "profiler_control", 0},
-    {"hipProfilerStop", "hipls_profiler_stop", "profiler_control", 0},
-    {"hipDeviceSetLimit", "hipls_set_printf_limit", "printf_limit", 1},
-    {"hipDeviceGetLimit", "hipls_get_printf_limit", "printf_limit", 2},
+static const LimitCall LIMIT_CALLS[] = {
+    {"hipDeviceSetLimit", "hipls_set_printf_limit", 0},
+    {"hipDeviceGetLimit", "hipls_get_printf_limit", 1},
 };
 
 /* The enumerator alone, with or without a scope. */
@@ -42,43 +41,45 @@ static bool is_printf_limit(RuleContext *cx, Span argument) {
   if (span_is_empty(bare)) return false;
   for (TokenId id = bare.first; id < span_last(bare); id++)
     if (!token_is(cx->source, id, "::") && !token_is(cx->source, id + 1, "::")) return false;
-  const Mapping *row = parsed_file_row(&cx->file->parsed, span_last(bare));
-  return row && str_is(row->hip, "hipLimitPrintfFifoSize");
+  return str_in(token_text(cx->source, span_last(bare)),
+                "cudaLimitPrintfFifoSize CU_LIMIT_PRINTF_FIFO_SIZE hipLimitPrintfFifoSize");
 }
 
-static void replace_failing_call(RuleContext *cx, const CudaName *name,
-                                 const FailingCall *failing) {
-  Call call = call_at(cx->arena, cx->source, name->token);
-  size_t place = failing->limit_place;
-  if (is_declaration(cx->file, name->token) ||
-      (place && (call.arguments.len != 2 || !is_printf_limit(cx, call_argument(&call, place - 1)))))
+static void replace_limit_call(RuleContext *cx, TokenId name, const LimitCall *failing) {
+  Call call = call_at(cx->arena, cx->source, name);
+  Span limit = call_argument(&call, failing->limit_place);
+  if (is_claimed(cx, name) || is_declaration(cx->file, name) || call.arguments.len != 2 ||
+      !is_printf_limit(cx, limit))
     return;
-  Finding *finding = report_name(
-      cx, name, SEVERITY_WARNING,
-      str_format(cx->arena,
-                 "%s always fails on AMD%s, which ends a program that checks the status. Use %s, "
-                 "which the fix adds",
-                 failing->hip, place ? " for the printf buffer" : "", failing->replacement));
+  Range range = token_range(cx->source, name);
+  Finding *finding = report(cx, SEVERITY_WARNING, range,
+                            "%s always fails on AMD for the printf buffer, which ends a program "
+                            "that checks the status. Use %s, which the fix adds",
+                            failing->hip, failing->replacement);
+  finding->subject = token_text(cx->source, name);
   Str replacement = str_from(failing->replacement);
-  Range range = token_range(cx->source, name->token);
   Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Use "), replacement));
-  claim(cx, name->token);
+  claim(cx, name);
+  claim_span(cx, limit);
   fix_replace(cx->arena, fix, range, replacement);
-  fix_require(cx->arena, fix, REQUIRES_SUPPORT, str_from(failing->support), range.start);
-  if (!place) return;
-  claim_span(cx, call_argument(&call, place - 1));
-  fix_delete_argument(cx->arena, fix, cx->source, &call.arguments, place - 1);
+  fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("printf_limit"), range.start);
+  fix_delete_argument(cx->arena, fix, cx->source, &call.arguments, failing->limit_place);
+}
+
+static void check_limit_calls(RuleContext *cx, const LimitCall *failing) {
+  VEC_EACH (const CudaName, name, &cx->file->names)
+    if (str_is(name->row->hip, failing->hip)) replace_limit_call(cx, name->token, failing);
+  EACH_USE (use, cx->source, str_from(failing->hip))
+    if (is_toolkit_use(cx, use)) replace_limit_call(cx, use, failing);
 }
 
 static void check(RuleContext *cx) {
-  VEC_EACH (const CudaName, name, &cx->file->names) {
-    if (is_claimed(cx, name->token) || is_in_condition(cx, name->token)) continue;
-    for (size_t i = 0; i < COUNT_OF(FAILING_CALLS); i++)
-      if (str_is(name->row->hip, FAILING_CALLS[i].hip))
-        replace_failing_call(cx, name, &FAILING_CALLS[i]);
-    if (name->row->fit == FIT_BEHAVIOUR && !is_claimed(cx, name->token))
+  check_corrections(cx);
+  for (size_t i = 0; i < COUNT_OF(LIMIT_CALLS); i++) check_limit_calls(cx, &LIMIT_CALLS[i]);
+  VEC_EACH (const CudaName, name, &cx->file->names)
+    if (name->row->fit == FIT_BEHAVIOUR && !is_claimed(cx, name->token) &&
+        !is_in_condition(cx, name->token) && !is_known_to_be_right(cx, name->token))
       report_name(cx, name, SEVERITY_WARNING, difference(cx, name->row));
-  }
   check_ported(cx);
 }
 

@@ -1,75 +1,63 @@
+#include "model/scopes.h"
 #include "model/spelled_types.h"
-#include "rules/context.h"
+#include "rules/support_use.h"
 
-/* The project's overloads for vectors do not take numbers. */
-static bool is_vector_overload(const Declared *declared) {
-  return declared->declares == DECLARES_FUNCTION &&
-         !(declared->function_flags & FUNCTION_TEMPLATE) &&
-         vector_length(declared->type.name, NULL);
+#define PIECE STR("host_min_max")
+#define TITLE STR("Add CUDA's overloads of min and max")
+/* Recorded for a plain header, which has CUDA's overloads only where nvcc includes it. */
+#define COUNTS_ON_INCLUDER STR("min-max")
+
+static const Str NAMES[] = {STR_INIT("min"), STR_INIT("max")};
+
+static bool is_for_nvcc(const ParsedFile *parsed, Str path) {
+  FileKind kind = file_kind(path);
+  return kind == FILE_DEVICE_UNIT || kind == FILE_DEVICE_HEADER ||
+         parsed_file_first_device_syntax(parsed);
 }
 
-typedef struct {
-  bool takes_numbers;    /* the project has a version for any number */
-  bool takes_same_types; /* std's version is visible, for two numbers of one type */
-  bool takes_vectors;
-} Overloads;
+/* `min(…)` or `::min(…)` with some arguments, unless it is being declared. */
+static bool is_global_call(const ParsedFile *parsed, TokenId use) {
+  const Source *source = parsed->source;
+  const Directive *directive = source_directive_of(source, use);
+  const Function *function = source_function_of(source, use);
+  return is_called(source, use) && !is_followed_by(source, use + 1, TOK_RPAREN) &&
+         !is_member_access(source, use) && !qualifier_of(source, use) &&
+         (!directive || span_has(directive->body, use)) && !(function && function->name == use) &&
+         !parsed_file_is_off_limits(parsed, source->tokens[use].start) &&
+         !vendor_branch_of(parsed, use)->is_disabled;
+}
 
-static Overloads find_overloads(RuleContext *cx, Str name) {
-  Overloads overloads = {.takes_same_types = uses_namespace(cx->file, STR("std"))};
+static void add_to_summary(SummaryWriter *writer) {
+  const ParsedFile *parsed = writer->parsed;
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+    EACH_USE (use, parsed->source, NAMES[i]) {
+      if (!is_global_call(parsed, use)) continue;
+      if (!is_for_nvcc(parsed, writer->summary->path))
+        summary_record(writer, DECLARED_BY_RULE, COUNTS_ON_INCLUDER, NAMES[i], use);
+      return;
+    }
+}
+
+static bool is_macro(RuleContext *cx, Str name) {
   VisibleVec declarations = lookup_declared(cx->file, name);
-  VEC_EACH (const Visible, seen, &declarations) {
-    const Declared *declared = seen->declared;
-    if (is_vector_overload(declared))
-      overloads.takes_vectors = true;
-    else if (declared->declares == DECLARES_MACRO || declared->declares == DECLARES_FUNCTION)
-      overloads.takes_numbers |=
-          !declared->is_member && (!declared->is_conditional || !declared->type.name.len ||
-                                   (declared->function_flags & FUNCTION_TEMPLATE));
-  }
-  EACH_USE (use, cx->source, name)
-    overloads.takes_same_types |=
-        qualifier_of(cx->source, use) &&
-        follows_keyword(cx->source, qualified_start(cx->source, use), KW_USING);
-  return overloads;
-}
-
-static bool calls_own_method(RuleContext *cx, TokenId use) {
-  VisibleVec declarations = lookup_declared(cx->file, token_text(cx->source, use));
   VEC_EACH (const Visible, seen, &declarations)
-    if (seen->declared->is_member) return is_own_name(cx->file, use);
+    if (seen->declared->declares == DECLARES_MACRO && !seen->is_conditional) return true;
   return false;
 }
 
-static bool is_no_number(const Source *source, Type type) {
-  if (!type.name.len || type_rank(type)) return false;
-  TokenId first = source_first_use(source, type.name);
-  TokenId keyword = token_before(source, first);
-  bool is_template_parameter =
-      follows_word(source, first, "class typename") &&
-      (is_preceded_by(source, keyword, TOK_LT) || is_preceded_by(source, keyword, TOK_COMMA));
-  return !is_template_parameter;
-}
-
-static Finding *report_on_host(RuleContext *cx, TokenId use, Type left, Type right,
-                               Overloads overloads) {
-  const Source *source = cx->source;
-  Rank a = type_rank(left), b = type_rank(right), widest = a > b ? a : b;
-  if ((cx->file->kind != FILE_DEVICE_UNIT && cx->file->kind != FILE_DEVICE_HEADER) ||
-      overloads.takes_same_types || (a == RANK_INT && b == RANK_INT) ||
-      is_no_number(source, left) || is_no_number(source, right) ||
-      (widest == RANK_NONE && overloads.takes_vectors))
-    return NULL;
-  Str name = token_text(source, use);
-  Range range = token_range(source, use);
-  return widest >= RANK_LONG
-             ? report(cx, SEVERITY_WARNING, range,
-                      "On the host, HIP's %.*s takes only int, so this %.*s is silently truncated. "
-                      "Use hipls_%.*s, which keeps the type",
-                      STR_ARG(name), STR_ARG((a > b ? left : right).name), STR_ARG(name))
-             : report(
-                   cx, SEVERITY_INFORMATION, range,
-                   "On the host, HIP's %.*s takes only int. Use hipls_%.*s, which takes any number",
-                   STR_ARG(name), STR_ARG(name));
+/* Whether std's or the project's own may take two numbers of one type. */
+static bool has_rival(RuleContext *cx, Str name) {
+  if (uses_namespace(cx->file, STR("std"))) return true;
+  VisibleVec declarations = lookup_declared(cx->file, name);
+  VEC_EACH (const Visible, seen, &declarations)
+    if (seen->declared->declares == DECLARES_MACRO || type_rank(seen->declared->type) ||
+        (seen->declared->function_flags & FUNCTION_TEMPLATE))
+      return true;
+  EACH_USE (use, cx->source, name)
+    if (qualifier_of(cx->source, use) &&
+        follows_keyword(cx->source, qualified_start(cx->source, use), KW_USING))
+      return true;
+  return false;
 }
 
 static bool is_integer(Type type) { return type_rank(type) && type_rank(type) < RANK_FLOAT; }
@@ -83,56 +71,104 @@ static Severity severity_of_double(const Source *source, Span call) {
   return before == TOK_SLASH || after == TOK_SLASH ? SEVERITY_WARNING : SEVERITY_INFORMATION;
 }
 
-static Finding *report_on_device(RuleContext *cx, const Call *call, Type left, Type right) {
-  const Source *source = cx->source;
-  if (!is_integer(left) || !is_integer(right) || str_eq(left.name, right.name)) return NULL;
-  return report(cx, severity_of_double(source, call_span(source, call)),
-                token_range(source, call->name),
-                "For %.*s and %.*s, HIP's %.*s returns a double, whereas CUDA's returns an "
-                "integer. Use hipls_%.*s, which keeps the type",
-                STR_ARG(left.name), STR_ARG(right.name), STR_ARG(token_text(source, call->name)),
-                STR_ARG(token_text(source, call->name)));
+static void offer_overloads(RuleContext *cx, Finding *finding) {
+  add_support_fix(cx, finding, TITLE, PIECE, finding->range.start);
 }
 
-static void check_call(RuleContext *cx, TokenId use, Overloads overloads) {
+/* Whether HIP's overloads may serve the call otherwise than CUDA's. Reports it if they surely do.
+ */
+static bool check_call(RuleContext *cx, const Call *call, bool may_be_rivals) {
   const Source *source = cx->source;
-  const Function *function = source_function_of(source, use);
-  if (!function || use < function->body || !function->body || is_member_access(source, use) ||
-      qualifier_of(source, use) || !is_called(source, use))
-    return;
-  unsigned flags = flags_around(cx->file, use);
+  Type left = type_of(cx->file, call->arguments.items[0]),
+       right = type_of(cx->file, call->arguments.items[1]);
+  Rank a = type_rank(left), b = type_rank(right), widest = a > b ? a : b;
+  bool is_same = a && str_eq(left.name, right.name);
+  unsigned flags = flags_around(cx->file, call->name);
   bool is_on_device = flags & (FUNCTION_KERNEL | FUNCTION_DEVICE);
-  if (!is_on_device && overloads.takes_same_types) return;
-  Call call = call_at(cx->arena, source, use);
-  if (call.arguments.len != 2 || local_declaration_of(cx->file, use) || calls_own_method(cx, use) ||
+  if (vector_length(left.name, NULL) || (is_same && a == RANK_INT) ||
+      (!is_on_device && a == RANK_INT && b == RANK_INT &&
+       !token_in_directive(source, call->name)) ||
+      (runs_only_on_device(flags) && (is_same || widest >= RANK_FLOAT)))
+    return false;
+
+  Str name = token_text(source, call->name);
+  Range range = token_range(source, call->name);
+  if (is_on_device && is_integer(left) && is_integer(right) && !is_same)
+    offer_overloads(cx, report(cx, severity_of_double(source, call_span(source, call)), range,
+                               "For %.*s and %.*s, HIP's %.*s returns a double, whereas CUDA's "
+                               "returns an integer. Add CUDA's overloads",
+                               STR_ARG(left.name), STR_ARG(right.name), STR_ARG(name)));
+  else if (!runs_only_on_device(flags) && widest >= RANK_LONG &&
+           !token_in_directive(source, call->name) && (!may_be_rivals || (a && b && !is_same)))
+    offer_overloads(cx, report(cx, SEVERITY_WARNING, range,
+                               "On the host, HIP's %.*s takes only int, so this %.*s is silently "
+                               "truncated. Add CUDA's overloads",
+                               STR_ARG(name), STR_ARG((a > b ? left : right).name)));
+  return true;
+}
+
+static bool calls_own(RuleContext *cx, TokenId use) {
+  const Source *source = cx->source;
+  if (local_declaration_of(cx->file, use) ||
       token_is_identifier(source, token_before(source, use)) ||
       follows_keyword(source, use, KW_BUILTIN_TYPE))
-    return;
-  Type left = type_of(cx->file, call.arguments.items[0]),
-       right = type_of(cx->file, call.arguments.items[1]);
-  Finding *finding =
-      runs_only_on_device(flags) ? NULL : report_on_host(cx, use, left, right, overloads);
-  if (!finding && is_on_device) finding = report_on_device(cx, &call, left, right);
-  if (!finding) return;
-  finding->subject = token_text(source, use);
-  Str replacement = str_concat(cx->arena, STR("hipls_"), finding->subject);
-  Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Use "), replacement));
-  fix_replace(cx->arena, fix, finding->range, replacement);
-  fix_require(cx->arena, fix, REQUIRES_SUPPORT, STR("min_max"), finding->range.start);
+    return !token_in_directive(source, use) || source_directive_of(source, use)->body.first != use;
+  VisibleVec declarations = lookup_declared(cx->file, token_text(source, use));
+  VEC_EACH (const Visible, seen, &declarations)
+    if (seen->declared->is_member && !is_preceded_by(source, use, TOK_SCOPE) &&
+        is_in_scope(cx->file, use, seen->declared->scope))
+      return true;
+  return false;
+}
+
+/* One finding stands for all the calls whose types do not show what HIP does. */
+static void note_unclear(RuleContext *cx, Finding **finding, Range range, uint32_t needed_at) {
+  if (!*finding) {
+    *finding = report(cx, SEVERITY_INFORMATION, range,
+                      "HIP's min and max take only int on the host, and give a double for two "
+                      "types of integer on the device. Add CUDA's overloads");
+    add_safe_fix(cx, *finding, TITLE);
+  }
+  if (range.start < (*finding)->range.start) (*finding)->range = range;
+  fix_require(cx->arena, (*finding)->fixes.items[0], REQUIRES_SUPPORT, PIECE, needed_at);
+}
+
+static void check_calls(RuleContext *cx, Str name, Finding **unclear) {
+  const Source *source = cx->source;
+  if (!source_first_use(source, name) || is_macro(cx, name)) return;
+  bool may_be_rivals = has_rival(cx, name);
+  EACH_USE (use, source, name) {
+    if (!is_global_call(&cx->file->parsed, use)) continue;
+    Call call = call_at(cx->arena, source, use);
+    Range range = token_range(source, use);
+    if (call.arguments.len != 2 || calls_own(cx, use) || has_support(cx, PIECE, range.start))
+      continue;
+    size_t reported = cx->findings.len;
+    if (check_call(cx, &call, may_be_rivals) && cx->findings.len == reported)
+      note_unclear(cx, unclear, range, range.start);
+  }
+}
+
+static void check_includes(RuleContext *cx, Finding **unclear) {
+  VEC_EACH (const Included, included, &cx->file->included) {
+    const Declared *call = map_get(&included->summary->declarations, COUNTS_ON_INCLUDER);
+    if (!call || is_macro(cx, call->value)) continue;
+    const Directive *directive = include_directive(cx->file, included->through);
+    if (!has_support(cx, PIECE, directive->range.start))
+      note_unclear(cx, unclear, token_range(cx->source, directive->operands.first),
+                   directive->range.start);
+  }
 }
 
 static void check(RuleContext *cx) {
-  static const Str NAMES[] = {STR_INIT("min"), STR_INIT("max")};
-  if (cx->file->kind != FILE_DEVICE_HEADER && !is_gpu_code(cx)) return;
-  for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-    if (!source_first_use(cx->source, NAMES[i])) continue;
-    Overloads overloads = find_overloads(cx, NAMES[i]);
-    EACH_USE (use, cx->source, NAMES[i])
-      if (!overloads.takes_numbers) check_call(cx, use, overloads);
-  }
+  if (!is_for_nvcc(&cx->file->parsed, cx->path)) return;
+  Finding *unclear = NULL;
+  check_includes(cx, &unclear);
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++) check_calls(cx, NAMES[i], &unclear);
 }
 
 const Rule rule_min_max = {
     .code = "min-max",
     .check = check,
+    .add_to_summary = add_to_summary,
 };

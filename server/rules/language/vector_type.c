@@ -1,5 +1,5 @@
 #include "model/spelled_types.h"
-#include "rules/context.h"
+#include "rules/language/vector_initializers.h"
 
 static void check_keyword(RuleContext *cx, TokenId type) {
   const Source *source = cx->source;
@@ -12,66 +12,6 @@ static void check_keyword(RuleContext *cx, TokenId type) {
                             STR_ARG(token_text(source, type)));
   fix_delete(cx->arena, add_safe_fix(cx, finding, STR("Remove the keyword")), source->text,
              finding->range);
-}
-
-/* The range of each element's value; empty for one that is left out. False if that is unclear. */
-static bool read_elements(RuleContext *cx, const SpanVec *items, int length, Range *values) {
-  const Source *source = cx->source;
-  int next = 0;
-  VEC_EACH (const Span, item, items) {
-    Span value = *item;
-    if (span_is_empty(value)) continue;
-    if (token_kind(source, value.first) == TOK_DOT) {
-      Str field = token_text(source, value.first + 1);
-      size_t index = field.len == 1 ? str_find_char(STR("xyzw"), field.ptr[0]) : STR_NPOS;
-      if (index == STR_NPOS || (int)index < next) return false;
-      next = (int)index;
-      value.first += 3;
-    }
-    if (next >= length) return false;
-    values[next++] = span_range(source, value);
-  }
-  return true;
-}
-
-static void check_braces(RuleContext *cx, TokenId open, int length, bool is_copy) {
-  const Source *source = cx->source;
-  Span inside = span_inside(source, open);
-  if (span_is_empty(inside) || source_crosses_branches(source, span_range(source, inside))) return;
-  /* In `struct Cell : float4 {…}`, the braces hold members. */
-  if (token_kind(source, span_last(inside)) == TOK_SEMICOLON ||
-      source_scope_of(source, inside.first) != source_scope_of(source, open - 1))
-    return;
-  SpanVec items = split_at_commas(cx->arena, source, inside);
-  if (span_is_empty(*VEC_LAST(&items))) items.len--;
-  bool is_designated = token_kind(source, inside.first) == TOK_DOT;
-  if (!is_designated && (int)items.len >= length) return;
-  bool is_single = items.len == 1 && !is_designated;
-  /* One value in braces may be a whole vector, or a macro that lists the elements. */
-  if (is_single && !type_rank(type_of(cx->file, items.items[0]))) return;
-  Value number = is_single ? constant_value(cx->file, items.items[0]) : (Value){0};
-  Range values[4] = {0};
-  if ((!is_copy && value_is_false(number)) || !read_elements(cx, &items, length, values)) return;
-
-  Range range = span_range(source, (Span){open, inside.end + 1});
-  Finding *finding = is_single && !is_copy
-                         ? report(cx, SEVERITY_WARNING, range,
-                                  "ROCm 6 puts this one value into every element, but CUDA sets "
-                                  "only x. Write out each element")
-                         : report(cx, SEVERITY_ERROR, range,
-                                  "HIP's vectors have constructors, which take every element in "
-                                  "order. Write out each element");
-  StrBuf pattern = {cx->arena};
-  Range kept[4];
-  size_t count = 0;
-  for (int i = 0; i < length; i++) {
-    strbuf_add(&pattern, i ? STR(", ") : STR("{"));
-    strbuf_format(&pattern, values[i].end ? "$%zu" : "0", count);
-    if (values[i].end) kept[count++] = values[i];
-  }
-  strbuf_add_char(&pattern, '}');
-  fix_rewrite(cx->arena, add_safe_fix(cx, finding, STR("Write out each element")), range,
-              strbuf_str(&pattern), kept, count);
 }
 
 /* HIP converts neither way between uint3 and dim3 or threadIdx. */
@@ -155,10 +95,7 @@ static void check_use(RuleContext *cx, TokenId type, int length) {
       is_own_name(cx->file, type))
     return;
   if (length) check_keyword(cx, type);
-  if (length && has_braces)
-    check_braces(cx, next + is_copy, length, is_copy);
-  else if (is_copy && length != 2 && length != 4)
-    check_conversion(cx, type);
+  if (is_copy && !has_braces && length != 2 && length != 4) check_conversion(cx, type);
 }
 
 static void check_launches(RuleContext *cx) {
@@ -182,6 +119,7 @@ static void check(RuleContext *cx) {
     for (TokenId use = symbol->first_use; use; use = source->tokens[use].link)
       check_use(cx, use, length);
   }
+  check_vector_initializers(cx);
   check_launches(cx);
 }
 

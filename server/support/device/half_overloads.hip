@@ -6,18 +6,7 @@ struct __half;
 struct __half2;
 struct __hip_bfloat16;
 struct __hip_bfloat162;
-// For one half or two. ROCm 6's __hadd is not found from code that comes before hip_fp16.h.
-template <class T> __device__ inline T hipls_atomic_add_halves(T *address, T value) {
-  return hipls_small_atomic<T>::update(address, [=](T old) {
-    _Float16 sums[2] = {}, terms[2] = {};
-    __builtin_memcpy(sums, (const void *)&old, sizeof old);
-    __builtin_memcpy(terms, (const void *)&value, sizeof value);
-    sums[0] += terms[0];
-    sums[1] += terms[1];
-    __builtin_memcpy((void *)&old, sums, sizeof old);
-    return old;
-  });
-}
+template <class T> __device__ inline T hipls_atomic_add_halves(T *address, T value) { return hipls_atomic_add(address, value); }
 #define HIPLS_HALF_OVERLOADS(Half, add)                                                          \
   template <class T = Half>                                                                      \
   __device__ T atomicAdd(hipls_fallback<Half *> address, typename hipls_fallback_of<T>::type value) { \

@@ -1,3 +1,4 @@
+#include "math/half_sum.hip"
 // Atomics on 16-bit values and their pairs, made from one on the 32-bit word around them.
 #if defined(__HIP__) || defined(__CUDACC__)
 #if defined(__HIP__)
@@ -22,10 +23,10 @@ template <class T> struct hipls_small_atomic {
   }
 };
 template <class T> __device__ inline T hipls_atomic_add(T *address, typename hipls_small_atomic<T>::type value) {
-  return hipls_small_atomic<T>::update(address, [=](T old) { return __hadd(old, value); });
+  return hipls_small_atomic<T>::update(address, [=](T old) { return hipls_small_sum(old, value, 0); });
 }
 template <class T> __device__ inline T hipls_atomic_add2(T *address, typename hipls_small_atomic<T>::type value) {
-  return hipls_small_atomic<T>::update(address, [=](T old) { return __hadd2(old, value); });
+  return hipls_small_atomic<T>::update(address, [=](T old) { return hipls_small_sum(old, value, 0); });
 }
 __device__ inline unsigned short hipls_atomic_cas(unsigned short *address, unsigned short expected, unsigned short value) {
   return hipls_small_atomic<unsigned short>::update(

@@ -1,8 +1,13 @@
+#include "math/half_values.hip"
 // Functions on pairs of half or bfloat16 values, element by element.
 #if defined(__HIP__)
 #include <hip/hip_runtime.h>
-template <class Pair> __device__ inline Pair hipls_hmax2(Pair a, Pair b) { return Pair(__hmax(a.x, b.x), __hmax(a.y, b.y)); }
-template <class Pair> __device__ inline Pair hipls_hmin2(Pair a, Pair b) { return Pair(__hmin(a.x, b.x), __hmin(a.y, b.y)); }
+template <class Pair> __device__ inline Pair hipls_hmax2(Pair a, Pair b) {
+  return hipls_halves<Pair>::each(a, b, [](float x, float y) { return fmaxf(x, y); });
+}
+template <class Pair> __device__ inline Pair hipls_hmin2(Pair a, Pair b) {
+  return hipls_halves<Pair>::each(a, b, [](float x, float y) { return fminf(x, y); });
+}
 struct __half;
 template <class Half, int = 1 / !__is_same(Half, __half)>
 __device__ inline Half hipls_htanh(Half a) { return Half(tanhf((float)a)); }

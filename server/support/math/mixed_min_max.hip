@@ -4,10 +4,12 @@
 #include <hip/hip_runtime.h>
 #define HIPLS_MIXED(name, beats)                                                                   \
   template <class A, class B, int = 1 / (__is_integral(A) && __is_integral(B) && !__is_same(A, B))> \
-  __device__ constexpr decltype(A() + B()) name(A a, B b) __attribute__((enable_if(true, ""))) { \
+  __device__ constexpr decltype(A() + B()) (name)(A a, B b) __attribute__((enable_if(true, ""))) { \
     return (decltype(a + b))a beats (decltype(a + b))b ? a : b;                                    \
   }
+extern "C++" {
 HIPLS_MIXED(min, <)
 HIPLS_MIXED(max, >)
+}
 #undef HIPLS_MIXED
 #endif

@@ -18,6 +18,5 @@ const Rule rule_narrowed_mask = {.code = "narrowed-mask"};
 const Rule rule_missing_return = {.code = "missing-return"};
 const Rule rule_unset_local = {.code = "unset-local"};
 const Rule rule_dead_reference = {.code = "dead-reference"};
-const Rule rule_own_name = {.code = "own-name"};
 const Rule rule_compile_flags = {.code = "compile-flags"};
 const Rule rule_parse_limit = {.code = "parse-limit"};

@@ -1,0 +1,11 @@
+/* The names of vector types such as float2, and the names that stand for them. */
+#pragma once
+
+#include "model/file_model.h"
+
+/*
+ * Adds to `vectors`, once each, the vector types that `name` is or may be: through the libraries'
+ * complex types, and through the project's aliases and macros in any branch of an #if. A type that
+ * the project defines for every build is none.
+ */
+void add_vectors_named(FileModel *file, Str name, StrVec *vectors);
