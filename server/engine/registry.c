@@ -40,6 +40,8 @@
   X(texture_use)                                                                                   \
   X(array_overrun)                                                                                 \
   X(npp_definitions)                                                                               \
+  X(tensor_cores)                                                                                  \
+  X(divergent_wait)                                                                                \
   X(device_std)                                                                                    \
   X(nvidia_library)                                                                                \
   X(elaborated_type)                                                                               \

@@ -13,7 +13,9 @@ pytestmark = pytest.mark.slow
 
 PIECES = sorted((ROOT / "server/support").glob("*/*.hip"))
 AS_PYTORCH = ("-D__HIP_NO_HALF_CONVERSIONS__=1", "-D__HIP_NO_HALF_OPERATORS__=1")
-TEMPLATE = re.compile(r"^template <[^;{]*?\b(?!__|sizeof|alignas|decltype)(\w+)\(", re.MULTILINE)
+TEMPLATE = re.compile(
+    r"^template <[^;{]*?\b(?!__|sizeof|alignas|decltype|operator|ext_vector|[A-Z])(\w+)\(", re.MULTILINE
+)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +52,8 @@ def test_the_host_pass_compiles(rocm, uses):
 
 def test_no_template_is_left_out(uses):
     flags = ("-include", "__clang_hip_runtime_wrapper.h", f"-I{uses.parent}", "-O0", "-S", "-emit-llvm")
-    code = subprocess.check_output([*base_command("gfx90a", "device"), *flags, "-o-", uses], text=True)
+    flags += ("-Xclang", "-disable-llvm-passes")  # which would inline some
+    code = subprocess.check_output([*base_command("gfx1100", "device"), *flags, "-o-", uses], text=True)
     templates = {name for piece in PIECES for name in TEMPLATE.findall(piece.read_text())}
     assert len(templates) > 50
     assert sorted(name for name in templates if f"{len(name)}{name}I" not in code) == []

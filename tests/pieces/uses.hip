@@ -103,3 +103,54 @@ __global__ void others(long long *wide, float4 *sums, unsigned *n) {
   sums[1] = atomicAdd(sums, sums[2]);
   wide[0] = atomicXor(wide, min(wide[1], n[0])) + max(wide[2], kept.value.x);
 }
+
+__global__ void standard_library(int *n, float *f) {
+  using namespace hipls_std;
+  pair<int, float> both = make_pair(n[0], f[0]);
+  array<int, 4> all = {};
+  tuple<int, float, int, float> four = tuple_cat(make_tuple(n[1], f[1]), both);
+  tie(n[2], f[2]) = forward_as_tuple(get<0>(four), get<1>(both));
+  hipls_std::swap(n[3], all[0]);
+  n[4] = exchange(n[5], span<int>(all)[1]) + to_underlying(hipMemcpyDefault) + bit_cast<int>(f[3]);
+#if __cplusplus >= 201402L
+  f[4] = hipls_std::apply([](int a, float b) { return a + b; }, both);
+#endif
+  const unsigned bits = n[6];
+  n[6] = countl_one(bits) + countr_one(bits) + has_single_bit(bits) + bit_floor(bits) + bit_ceil(bits) + rotr(bits, 1);
+  fill(n, n + 2, 1), iota(n, n + 2, 1), fill_n(n, 2, 1), copy(n, n + 2, f), copy_n(n, 2, f);
+  n[7] = accumulate(find(n, n + 4, 1), lower_bound(n, upper_bound(n, n + 4, 2), 1), 0);
+  n[8] = hipls_cuda::round_up(n[8], 4) + hipls_cuda::round_down(n[9], 4);
+  f[5] = hipls_cuda::proclaim_return_type<float>(hipls_cuda::minimum<>())(f[5], 1.0f);
+  const complex<float> z(f[6], __half2float(numeric_limits<__half>::max()));
+  f[6] = real(pow(z, 2)) + imag(conj(z)) + norm(proj(z));
+}
+
+__global__ void waits(float *f) {
+  __shared__ hipls_cuda::barrier<hipls_cuda::thread_scope_block> bar;
+  __shared__ hipls_cuda::pipeline_shared_state<hipls_cuda::thread_scope_block, 2> state;
+  auto own = hipls_cuda::make_pipeline();
+  auto shared = hipls_cuda::make_pipeline(cg::this_thread_block(), &state, hipls_cuda::pipeline_role::producer);
+  hipls_cuda::memcpy_async(f, f + 4, hipls_cuda::aligned_size_t<16>(16), shared);
+  hipls_cuda::pipeline_producer_commit(own, bar);
+  hipls_cuda::pipeline_consumer_wait_prior<0>(own);
+  bar.arrive_and_wait();
+  hipls_cuda::atomic_ref<float>(f[0]).fetch_max(hipls_cuda::atomic_ref<float>(f[1]) += 1);
+}
+
+template <class T, class Sum, int Side, int Depth, class Memory> __device__ void tile(Memory *factors, Sum *sums) {
+  using namespace nvcuda::wmma;
+  fragment<matrix_a, Side, Side, Depth, T, row_major> a;
+  fragment<matrix_b, Side, Side, Depth, T, col_major> b;
+  fragment<accumulator, Side, Side, Depth, Sum> c;
+  fill_fragment(c, 0), load_matrix_sync(a, factors, 128), load_matrix_sync(b, factors, 128);
+  if constexpr (Depth == 128) bmma_sync(c, a, b, c); else mma_sync(c, a, b, c);
+  store_matrix_sync(sums, c, 16, mem_row_major);
+}
+
+__global__ void tensor_cores(__half *h, __hip_bfloat16 *b, float *f, int *n) {
+  using namespace hipls_tensor;
+  tile<__half, float, 16, 16>(h, f), tile<__hip_bfloat16, float, 16, 16>(b, f);
+  tile<nvcuda::wmma::experimental::precision::b1, int, 8, 128>(n, n);
+  const auto factors = ldmatrix<2, true>(n);
+  stmatrix<4, false>(n, quad_mma<true, false, f16, f16>(factors.at, factors.at, {0, 0, 0, 0}).at);
+}

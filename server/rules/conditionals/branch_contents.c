@@ -53,11 +53,10 @@ static FindingVec findings_in(const Obstacles *self, Range range) {
   return (FindingVec){count ? self->findings.items + first : NULL, count};
 }
 
-/* FOO_WMMA_AVAILABLE switches on code elsewhere that no rule can port. */
+/* FOO_WGMMA_AVAILABLE switches on code elsewhere that no rule can port. */
 static bool names_nvidia_feature(Str macro) {
   while (macro.len)
-    if (str_in(str_cut(&macro, '_'), "MMA WMMA WGMMA GMMA TMA LDMATRIX ASYNC CLUSTER PDL PTX"))
-      return true;
+    if (str_in(str_cut(&macro, '_'), "WGMMA GMMA TMA BULK MBARRIER CLUSTER PDL PTX")) return true;
   return false;
 }
 

@@ -56,3 +56,22 @@ void check_thrust_tuples(RuleContext *cx) {
     replace(cx, span_of(header), token_range(source, header), STR("<thrust/tuple.h>"), group);
   }
 }
+
+static bool includes_thrust_tuple(const FileSummary *summary) {
+  VEC_EACH (const SummaryInclude, include, &summary->includes)
+    if (str_is(include->name, "thrust/tuple.h")) return true;
+  return false;
+}
+
+bool specialises_thrust_tuple(const RuleContext *cx, Span contents) {
+  const Source *source = cx->source;
+  bool is_in_sight = includes_thrust_tuple(cx->file->summary), specialises = false;
+  VEC_EACH (const Included, included, &cx->file->included)
+    is_in_sight |= includes_thrust_tuple(included->summary);
+  for (TokenId at = contents.first; at < contents.end; at = token_skip(source, at)) {
+    if (!follows_word(source, at, "struct class") || !is_followed_by(source, at, TOK_LT)) continue;
+    if (!str_in(token_text(source, at), "tuple_size tuple_element")) return false;
+    specialises = true;
+  }
+  return is_in_sight && specialises;
+}

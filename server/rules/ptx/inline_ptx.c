@@ -1,3 +1,4 @@
+#include "rules/device_library/product_paths.h"
 #include "rules/ptx/rewrite.h"
 #include "rules/ptx/statement_group.h"
 
@@ -20,6 +21,9 @@ static Finding *report_statement(RuleContext *cx, const InlinePtx *ptx) {
     return report(cx, SEVERITY_ERROR, range,
                   "These register constraints exist only in PTX. Use the constraint \"v\" on AMD");
   Str advice = problem.len ? problem : STR("Translate it to C++");
+  if (!problem.len && ptx->translation.multiplies_matrices)
+    advice = str_format(cx->arena, "Translate it to C++. %s",
+                        describe_product_paths(cx, ptx->translation.has_matrix_core_form).ptr);
   return report(cx, SEVERITY_ERROR, range, "Inline PTX%s%.*s%s does not assemble for AMD. %.*s",
                 name.len ? " (" : "", STR_ARG(name), name.len ? ")" : "", STR_ARG(advice));
 }

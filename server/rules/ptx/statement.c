@@ -195,6 +195,8 @@ static void add_case(RuleContext *cx, Translation *all, Str condition, const Tra
   VEC_PUSH(cx->arena, &all->lines, STR("}"));
   VEC_EACH (const Str, piece, &one->supports) VEC_PUSH(cx->arena, &all->supports, *piece);
   if (!all->check.len) all->check = one->check;
+  all->multiplies_matrices |= one->multiplies_matrices;
+  all->has_matrix_core_form |= one->has_matrix_core_form;
 }
 
 /* A case for each text that the macro makes; a later use with another one will not compile. */

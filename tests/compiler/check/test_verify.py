@@ -89,7 +89,7 @@ def test_the_switch_that_the_port_assumes_is_on_in_the_check(tmp_path):
 def test_what_a_rule_has_said_is_not_repeated(tmp_path):
     text = "#define PROFILE cudaVDPAUGetDevice(0, 0, 0)\n" + KERNEL + "void f() {\n  PROFILE;\n}\n"
     run = Verified(
-        write_tree(tmp_path, {"a.cu": text, "b.cu": "#include <mma.h>\nusing namespace nvcuda;\n" + KERNEL})
+        write_tree(tmp_path, {"a.cu": text, "b.cu": "#include <cuda/latch>\nusing cuda::latch;\n" + KERNEL})
     )
     assert (run.score, run.findings) == ((0, 2), [])
     assert {each["file"] for each in run.all if each["severity"] == "error"} == {"a.cu", "b.cu"}

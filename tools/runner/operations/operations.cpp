@@ -7,7 +7,7 @@ const Operation *find_operation(std::string_view name) {
   static const Operations *const all = [] {
     auto *merged = new Operations;
     for (const auto part : {integer_operations, float_operations, lane_operations,
-                            memory_operations, system_operations})
+                            matrix_operations, memory_operations, system_operations})
       merged->merge(part());
     return merged;
   }();

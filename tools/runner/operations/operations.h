@@ -37,6 +37,7 @@ using Operations = std::map<std::string_view, Operation>;
 Operations integer_operations();
 Operations float_operations();
 Operations lane_operations();
+Operations matrix_operations();
 Operations memory_operations();
 Operations system_operations();
 

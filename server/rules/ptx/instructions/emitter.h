@@ -35,6 +35,7 @@ typedef struct {
 bool translate_arithmetic(Emitter *self);
 bool translate_comparison(Emitter *self);
 bool translate_conversion(Emitter *self);
+bool translate_matrix(Emitter *self);
 bool translate_memory(Emitter *self);
 bool translate_move(Emitter *self);
 bool translate_synchronisation(Emitter *self);
@@ -79,6 +80,9 @@ Expr read_argument(Emitter *self, const PtxOperand *operand, const PtxType *type
 
 /* An address of at least `bits`, as the pointer or integer that it is. */
 Expr read_raw(Emitter *self, const PtxOperand *operand, unsigned bits);
+
+/* An operand in brackets, as a pointer or an integer that holds one. */
+Expr read_address(Emitter *self, size_t index, bool is_shared);
 
 bool is_predicate(Emitter *self, const PtxOperand *operand);
 

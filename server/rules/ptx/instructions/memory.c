@@ -50,8 +50,7 @@ static Access take_access(Emitter *self, bool is_atomic) {
   return access;
 }
 
-/* A pointer, or an integer that holds one. */
-static Expr read_address(Emitter *self, size_t index, bool is_shared) {
+Expr read_address(Emitter *self, size_t index, bool is_shared) {
   const PtxOperand *address = operand_at(self, index);
   if (address->kind != PTX_ADDRESS || address->parts.len < 1 || address->parts.len > 2) {
     emit_unsupported(self);
@@ -206,7 +205,7 @@ static void translate_access(Emitter *self) {
 
 static void translate_async_copy(Emitter *self) {
   if (!take_flag(self, "async")) emit_unsupported(self);
-  emit_review(self, "the copy is now synchronous, so it no longer overlaps with other work");
+  /* A copy may finish at any time before its wait, so one that is done at once means the same. */
   if (take_flag(self, "commit_group wait_group wait_all")) return;
   take_space(self);
   while (take_flag(self, "cg " CACHE_HINTS)) continue;

@@ -119,7 +119,8 @@ static void translate_instruction(Emitter *self, const PtxProgram *program,
   else if (!(str_in(opcode, ".pragma pmevent") || translate_move(self) ||
              translate_conversion(self) || translate_memory(self) || translate_video(self) ||
              translate_comparison(self) || translate_warp(self) ||
-             translate_synchronisation(self) || translate_arithmetic(self)))
+             translate_synchronisation(self) || translate_matrix(self) ||
+             translate_arithmetic(self)))
     emit_fail(self, "hipls has no translation for it. Write it in C++");
   end_instruction(self, program->len == 1 && !self->at->guard.text.len);
 }

@@ -45,8 +45,10 @@ typedef struct {
   Str check;              /* how the meaning may differ; empty when it is the same */
   Str failed_instruction; /* the instruction that has no translation, and then */
   Str problem;            /* why not, or what to do instead; empty when all is well */
-  bool lacks_register;    /* the problem is a name that an earlier statement may declare */
-  bool takes_carry;       /* reads a carry that an earlier statement set */
+  bool multiplies_matrices;
+  bool has_matrix_core_form; /* of half or bfloat16, in a shape that AMD's matrix cores compute */
+  bool lacks_register;       /* the problem is a name that an earlier statement may declare */
+  bool takes_carry;          /* reads a carry that an earlier statement set */
   bool reads_carry, writes_carry;
   bool leaves_carry; /* the last carry that it sets is not read here */
   bool uses_scope;   /* declares or uses PtxScope.outliving, or leaves a brace open or closes one */
