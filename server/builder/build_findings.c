@@ -9,6 +9,8 @@
 #include "project/files/files.h"
 
 bool build_owns(const BuildState *self, Str path) {
+  VEC_EACH (BuildTarget *const, target, &self->model.targets)
+    if (strvec_contains(&(*target)->outputs, path)) return false;
   Str binary = self->system.binary_folder;
   bool is_generated = path_is_within(path, binary) && !path_is_within(self->tree.root, binary) &&
                       !strvec_contains(&self->tree.files, path);

@@ -36,7 +36,7 @@ const BuildTarget *build_failed_target(const BuildState *self, const LogError *e
 /* The unit that it was compiling; else NULL. */
 const CompileStep *build_failed_unit(const BuildState *self, const LogError *error);
 
-/* Whether the file is the project's, and is not generated into the build folder. */
+/* Whether the file is the project's, and is no product and not in the build folder. */
 bool build_owns(const BuildState *self, Str path);
 
 /* For messages: relative to the project, if it lies in it. */

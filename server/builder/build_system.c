@@ -122,7 +122,7 @@ static void set_variables(BuildSystem *self, Str rocm) {
   VEC_PUSH(arena, variables,
            str_concat(arena, STR("HCC_AMDGPU_TARGET="), joined(arena, &self->gpus, ',')));
   /* The errors are read, so they must be English, with plain quotes and one step to a line. */
-  add_words(arena, variables, "LC_ALL=C MAKEFLAGS= MAKELEVEL=0");
+  VEC_PUSH(arena, variables, STR("LC_ALL=C"));
   VEC_PUSH(arena, variables, STR("NINJA_STATUS=[%f/%t] "));
   Str clang = path_resolve(arena, rocm, STR("llvm/bin/clang++"));
   if (!getenv("HIPCXX") && is_file(clang))

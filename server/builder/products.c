@@ -247,19 +247,17 @@ static void judge_kernel(ProductCheck *self, const KernelRecord *record, Str gpu
 static void check_has_gpu_code(ProductCheck *self) {
   BuildState *state = self->state;
   if (state->result.products.len || build_blocker_count(&state->result)) return;
-  if (state->kernels.by_name.len == 0 && self->uses_rocm) return;
-  const char *advice = "If an option turns the GPU code on, give it after `--`.";
-  if (state->kernels.by_name.len == 0) {
-    build_report(state, &rule_missing_kernel, SEVERITY_ERROR, (BuildPlace){0},
-                 "The build ends without an error, but nothing that it makes uses ROCm. %s",
-                 advice);
-    return;
-  }
-  const SourceKernelVec *first = state->kernels.by_name.items[0].value;
-  build_report(state, &rule_missing_kernel, SEVERITY_ERROR, first->items[0]->place,
-               "The build ends without an error, but nothing that it makes holds a kernel such as "
-               "%s. %s",
-               first->items[0]->name.ptr, advice);
+  const KernelIndex *kernels = &state->kernels;
+  if (kernels->first_sign.path.len == 0 && self->uses_rocm) return;
+  const SourceKernelVec *first = kernels->by_name.len ? kernels->by_name.items[0].value : NULL;
+  Str lack = first ? str_concat(self->arena, STR("holds a kernel such as "), first->items[0]->name)
+             : kernels->first_sign.path.len ? STR("holds a kernel")
+                                            : STR("uses ROCm");
+  build_report(state, &rule_missing_kernel, SEVERITY_ERROR,
+               first ? first->items[0]->place : kernels->first_sign,
+               "The build ends without an error, but nothing that it makes %s. If an option turns "
+               "the GPU code on, give it after `--`.",
+               lack.ptr);
 }
 
 static bool is_made(const BuildTarget *target) {

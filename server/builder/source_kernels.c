@@ -53,6 +53,12 @@ static void read_source(KernelIndex *self, Arena *scratch, Str path, Str text,
     else if (directive->kind == DIRECTIVE_INCLUDE)
       add_name(self, &self->included, path_name(directive_header(source, directive)));
   Lines lines = lines_index(scratch, text);
+  TokenId sign = source->launches.len ? source->launches.items[0].kernel.first : 0;
+  EACH_USE (use, source, STR("__global__"))
+    if (!token_in_directive(source, use) || !token_is(source, use - 1, "define"))
+      sign = sign ? sign : use;
+  if (sign && self->first_sign.path.len == 0)
+    self->first_sign = (BuildPlace){path, lines_find(&lines, token_range(source, sign).start) + 1};
   VEC_EACH (const Function, function, &source->functions) {
     if (!(function->flags & FUNCTION_KERNEL) || !function->body ||
         token_in_directive(source, function->name))

@@ -17,9 +17,10 @@ typedef VEC(const SourceKernel *) SourceKernelVec;
 /* Set the arena, and zero the rest. */
 typedef struct {
   Arena *arena;
-  Map by_path, by_name; /* SourceKernelVec* */
-  Map macros;           /* the set of the names that any file defines */
-  Map included;         /* the set of the file names that any file includes */
+  Map by_path, by_name;  /* SourceKernelVec* */
+  Map macros;            /* the set of the names that any file defines */
+  Map included;          /* the set of the file names that any file includes */
+  BuildPlace first_sign; /* of a kernel, even of one that a macro defines; no path if none */
 } KernelIndex;
 
 /* The kernels that the file itself defines. It is read once; one that cannot be read has none. */

@@ -57,6 +57,12 @@ static void list_adoptable(WorkingTree *self, const FileSet *file_set) {
   }
 }
 
+/* The caller's port may have renamed it. */
+static Str present_path(Arena *arena, Str path) {
+  if (!str_ends_with(path, STR(".cu")) || link_info(path).type != FILE_MISSING) return path;
+  return str_concat(arena, str_slice(path, 0, path.len - strlen("cu")), STR("hip"));
+}
+
 WorkingTree working_tree_open(Arena *arena, const BuildRequest *request, Str copy) {
   const FileSet *file_set = request->file_set;
   Str root = project_root(file_set->walked_project);
@@ -64,7 +70,8 @@ WorkingTree working_tree_open(Arena *arena, const BuildRequest *request, Str cop
                       .time = request->port_time ? request->port_time : journal_clock()};
   self.folder = working_tree_path(&self, file_set->folders.items[0]);
   VEC_EACH (const FileSetItem, file, &file_set->files)
-    if (!file->is_bystander) VEC_PUSH(arena, &self.files, working_tree_path(&self, file->path));
+    if (!file->is_bystander)
+      VEC_PUSH(arena, &self.files, working_tree_path(&self, present_path(arena, file->path)));
   list_adoptable(&self, file_set);
   if (copy.len == 0) return self;
   Str culprit = copy;

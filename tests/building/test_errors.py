@@ -122,6 +122,34 @@ def test_a_compile_error_is_repaired_with_the_builds_own_flags(tmp_path):
     assert sources_of(tmp_path) == before
 
 
+def test_device_code_is_linked_across_files_and_an_archive_goes_into_a_library(tmp_path):
+    lists = """cmake_minimum_required(VERSION 3.21)
+project(work C HIP)
+add_library(counter STATIC counter.c)
+add_library(work SHARED caller.hip callee.hip)
+target_link_libraries(work counter)
+"""
+    files = {
+        "CMakeLists.txt": lists,
+        "counter.c": "int total;\nint count(void) { return ++total; }\n",
+        "caller.hip": "__device__ int one();\n__global__ void fill(int *p) { p[0] = one(); }\n"
+        'extern "C" int count();\nint entry() { return count(); }\n',
+        "callee.hip": "__device__ int one() { return 1; }\n",
+    }
+    output = build(write_tree(tmp_path, files))
+    assert "counter is now position-independent" in output and "links device code across files" in output
+    assert "out/libwork.so: 1 kernel for gfx90a\n" in output
+
+
+def test_the_header_style_repairs_only_the_build_for_amd(tmp_path):
+    rules = "app: main.c k.o\n\t$(CC) $(LDFLAGS) $^ -o $@\nk.o: k.cu\n\tnvcc -O2 -c $< -o $@\n"
+    main = "int hipblasCreate();\nint main() { return hipblasCreate(); }\n"
+    write_tree(tmp_path, {"main.c": main, "k.cu": KERNEL, "Makefile": rules})
+    assert "app: 1 kernel for gfx90a" in build(tmp_path, "--style", "header")
+    for_nvidia = subprocess.check_output(["make", "-nB"], cwd=tmp_path, text=True)
+    assert "nvcc" in for_nvidia and "hip" not in for_nvidia
+
+
 def test_a_failure_that_a_recipe_hides(tmp_path):
     files = {
         "Makefile": "all:\n\tfor d in bad good; do make -C $$d; done\n",
@@ -147,8 +175,8 @@ def test_check_builds_a_copy_and_names_the_original_lines(tmp_path):
 
 def test_the_command_that_a_port_prints_builds_the_example(tmp_path):
     folder = shutil.copytree(ROOT / "examples/make", tmp_path / "the example")
-    last = run_hipls("port", "--write", "--no-verify", *TARGET, folder, cwd=tmp_path).stderr.splitlines()[-1]
-    command = shlex.split(last.decode().partition("run: hipls ")[2])
+    told = run_hipls("port", "--write", "--no-verify", *TARGET, folder, cwd=tmp_path).stderr.decode()
+    command = shlex.split(told.splitlines()[-2].partition("run: hipls ")[2])
     output = run_hipls(*command, cwd=tmp_path, env=REAL_HEADERS).stderr.decode()
     assert "the example/pi: 1 kernel for gfx90a\nThe build succeeded" in output
 

@@ -97,6 +97,20 @@ def test_a_build_that_leaves_the_gpu_code_out(tmp_path):
     assert "1 of 2 sources with kernels" in output
 
 
+@pytest.mark.parametrize(
+    ("kernel", "flags"),
+    [(KERNEL, ["--rename"]), ("#define KERNEL __global__ void\nKERNEL fill() {}\n", [])],
+    ids=["renamed", "from a macro"],
+)
+def test_a_program_that_only_links_the_runtime_is_no_success(kernel, flags, tmp_path):
+    rules = "app: main.c\n\t$(CC) $(LDFLAGS) $< -o $@\n"
+    main = "int hipDeviceSynchronize();\nint main() { return hipDeviceSynchronize(); }\n"
+    write_tree(tmp_path, {"main.c": main, "Makefile": rules})
+    assert "no kernels of its own" in build(tmp_path)
+    write_tree(tmp_path, {"k.cu": kernel})
+    assert "nothing that it makes holds a kernel" in build(tmp_path, *flags, status=1)
+
+
 def test_kernels_for_another_gpu(tmp_path):
     rules = "k.o: k.cu\n\thipcc -O2 --offload-arch=$(shell echo gfx908) -c $< -o $@\n"
     output = build(write_tree(tmp_path, {"k.cu": KERNEL, "Makefile": rules}), status=1)

@@ -234,6 +234,9 @@ static int port_all(Port *self) {
       !str_eq(self->diff_folder, self->inputs.cwd))
     complain("the patch applies in %.*s", STR_ARG(self->diff_folder));
   int status = conclude(self, &plan, &written);
+  if (self->is_written && !self->builds)
+    build_tell_next_command(invocation, &self->inputs,
+                            self->destination == TO_FOLDER ? self->out.to : file_set->base);
   return has_output ? status : EXIT_BAD_USE;
 }
 
@@ -370,10 +373,6 @@ static int run(Invocation *invocation) {
                .builds = flag_given(invocation, BUILD_FLAG_NAME)};
   int status = EXIT_BAD_USE;
   if (prepare(&self)) status = self.builds ? port_and_build(&self) : check_and_port(&self);
-  if (self.is_written && !self.builds)
-    build_tell_next_command(invocation, &self.inputs,
-                            self.destination == TO_FOLDER ? self.out.to
-                                                          : self.inputs.file_set.base);
   inputs_free(&self.inputs);
   return status;
 }
