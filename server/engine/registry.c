@@ -18,6 +18,14 @@
   X(wave_constant)                                                                                 \
   X(divergent_sync)                                                                                \
   X(spin_lock)                                                                                     \
+  X(warp_wait)                                                                                     \
+  X(divergent_barrier)                                                                             \
+  X(early_return)                                                                                  \
+  X(mask_shift)                                                                                    \
+  X(group_mask)                                                                                    \
+  X(cub_shuffle)                                                                                   \
+  X(cub_striped)                                                                                   \
+  X(cub_storage)                                                                                   \
   X(half_wave)                                                                                     \
   X(merged_overload)                                                                               \
   X(case_label)                                                                                    \

@@ -7,6 +7,10 @@
 
 namespace cg = cooperative_groups;
 
+struct Exchange {
+  template <class... Arrays> __device__ void ScatterToBlocked(Arrays &...) {}
+};
+
 template <class T> __global__ void memory(T *p) {
   hipls_store(p, hipls_load(p + 1));
   hipls_stcg(p + 2, hipls_ldcg(p + 3));
@@ -17,6 +21,14 @@ template <class T> __global__ void memory(T *p) {
   auto tile = cg::tiled_partition<32>(cg::this_thread_block());
   p[12] = hipls_cg::shfl_up(tile, hipls_cg::shfl_down(tile, hipls_cg::shfl_xor(tile, p[13], 1), 1), 1);
   hipls_cg::memcpy_async(tile, p, 4, p + 16, 4);
+  p[14] = hipls_shuffle_up<16>(hipls_shuffle_down<16>(p[15], 1, 9, hipls_warp_mask<16>(1)), 1, 2, ~0u);
+  HIPLS_IN_REVERSE_TURNS(8) { p[hipls_shift_left(1, threadIdx.x)] = p[hipls_shift_right(~0u, threadIdx.x)]; }
+  HIPLS_WITHIN_WARP(cg::coalesced_threads()).sync();
+  T items[2];
+  hipls_load_warp_striped(threadIdx.x, p, items, 40, p[16]);
+  hipls_warp_striped_to_blocked(Exchange(), items);
+  hipls_blocked_to_warp_striped(Exchange(), items);
+  hipls_store_warp_striped(threadIdx.x, p, items);
   hipls_cg::wait(tile);
   hipls_cg::wait_prior<1>(tile);
 }

@@ -1,10 +1,8 @@
 #include "base/lines.h"
 #include "base/path.h"
 #include "edits/hipls_comments.h"
-#include "rules/warps/analysis/assumes_32.h"
 #include "rules/warps/analysis/fixes.h"
 #include "rules/warps/analysis/lockstep.h"
-#include "rules/warps/analysis/value_origin.h"
 
 #define KEEP_TITLE "Keep warps of 32 lanes"
 #define KEEP_ADVICE KEEP_TITLE ", or adapt the code to 64"
@@ -131,34 +129,10 @@ static void report_use(RuleContext *cx, const WarpUse *warp_use, const CallGroup
   add_edits(cx, fixes, warp_use);
 }
 
-/* No support function can split a coalesced group into warps of 32. */
-static void report_coalesced_masks(RuleContext *cx) {
-  const Source *source = cx->source;
-  TokenId done = 0;
-  EACH_USE (use, source, STR("coalesced_threads")) {
-    const Function *function = source_function_of(source, use);
-    TokenId group = receiver_of(source, use);
-    if (!function || !group || use < done) continue;
-    done = function->tokens.end;
-    for (TokenId at = source->tokens[group].link; at > use && at < done;
-         at = source->tokens[at].link) {
-      TokenId mask = receiver_of(source, at),
-              local = mask ? local_declaration_of(cx->file, mask) : 0;
-      if (local && is_followed_by(source, at, TOK_DOT) &&
-          str_in(token_text(source, member_of(source, at)), "ballot match_any match_all") &&
-          type_bits(source, declared_type(source, local)) == 32)
-        report(cx, SEVERITY_WARNING, span_range(source, (Span){at, member_of(source, at) + 1}),
-               "A coalesced group can have 64 threads, but this mask is stored in 32 bits. Use "
-               "tiled_partition<32>, or 64-bit masks and the group's own ranks");
-    }
-  }
-}
-
 static void check(RuleContext *cx) {
   WarpUses *warp_uses = warp_uses_of(cx);
   if (!options_target_lanes(cx->options, 64)) return;
   report_lockstep(cx);
-  report_coalesced_masks(cx);
   if (warp_uses->uses.len == 0) return;
   GroupFixes *group_fixes = ARENA_ARRAY(cx->arena, GroupFixes, warp_uses->graph.count);
   VEC_EACH (const WarpUse, warp_use, &warp_uses->uses) {

@@ -1,12 +1,14 @@
 /* A quick look that needs no other file. warp_uses_of() looks closer. */
 #include "rules/warps/analysis/cross_file.h"
 
+#include "rules/warps/analysis/cub_names.h"
 #include "rules/warps/analysis/warp_model.h"
 #include "rules/warps/flow/call_graph.h"
 #include "rules/warps/flow/header_calls.h"
 #include "rules/warps/flow/warp_functions.h"
 
 #define RECORD_NAME "wave-size"
+#define WIDE_RECORD "wave-size 64"
 
 /* A record's value is one character for the traits, one for the kind, and the name. */
 enum { KIND_PLAIN = 'p', KIND_KERNEL = 'k', KIND_SHIM = 's' };
@@ -57,6 +59,13 @@ ExportVec exports_seen(RuleContext *cx) {
   VEC_EACH (const Included, file, &cx->file->included) add_exports(cx, &exports, file->summary);
   add_header_callers(cx, &exports);
   return exports;
+}
+
+bool is_64_on_amd(FileModel *file, Str name) {
+  VisibleVec records = lookup_declared(file, STR(WIDE_RECORD));
+  VEC_EACH (const Visible, seen, &records)
+    if (str_eq(seen->declared->value, name)) return true;
+  return false;
 }
 
 static void mark_uses(CallGraph *graph, Str name, unsigned traits) {
@@ -123,10 +132,13 @@ static void mark_function(SummaryWriter *writer, CallGraph *graph, const WarpFun
 }
 
 /* `cub::WarpReduce<float>`, with no width. */
-static void mark_primitive(CallGraph *graph, Str name) {
+static void mark_primitive(CallGraph *graph, const Map *declarations, Str name) {
   const Source *source = graph->parsed->source;
   EACH_USE (use, source, name) {
-    TokenId after = qualifier_of(source, use) ? template_skip(source, use + 1) : 0;
+    TokenId after = qualifier_of(source, use) || !map_get(declarations, name) ||
+                            brings_from_cub(source, source_first_use(source, name))
+                        ? template_skip(source, use + 1)
+                        : 0;
     if (after && is_compiled_use(graph->parsed, use) &&
         split_at_commas(graph->arena, source, (Span){use + 2, after - 1}).len == 1)
       call_graph_mark(graph, node_of(source, use), TRAIT_SENSITIVE);
@@ -138,7 +150,9 @@ static bool is_wave_macro(Str name) {
                       "__builtin_amdgcn_wavefrontsize");
 }
 
-static bool may_be_64(const ParsedFile *parsed, const Declaration *declaration) {
+typedef enum { HOLDS_OTHER, HOLDS_64, HOLDS_WAVE_SIZE } WideValue;
+
+static WideValue wide_value(const ParsedFile *parsed, const Declaration *declaration) {
   enum { LONGEST = 256 };
   const Source *source = parsed->source;
   for (TokenId at = declaration->name + 1; at < declaration->name + LONGEST; at++) {
@@ -147,11 +161,12 @@ static bool may_be_64(const ParsedFile *parsed, const Declaration *declaration) 
     if (kind != TOK_NUMBER && kind != TOK_NAME) continue;
     Str text = token_text(source, at);
     uint64_t number;
-    if ((integer_value(text, &number) && number == 64) || is_wave_macro(text) ||
+    if (integer_value(text, &number) && number == 64) return HOLDS_64;
+    if (is_wave_macro(text) ||
         (str_is(text, "warpSize") && vendor_branch_of(parsed, declaration->name)->is_for_amd))
-      return true;
+      return HOLDS_WAVE_SIZE;
   }
-  return false;
+  return HOLDS_OTHER;
 }
 
 static void record_wide_constants(SummaryWriter *writer, CallGraph *graph) {
@@ -159,10 +174,16 @@ static void record_wide_constants(SummaryWriter *writer, CallGraph *graph) {
   VEC_EACH (const Declaration, declaration, &parsed->source->declarations) {
     if (declaration->kind == DECLARES_FUNCTION) continue;
     Str name = token_text(parsed->source, declaration->name);
-    if (!may_be_64(parsed, declaration) || !names_warp_size(name)) continue;
+    WideValue value = wide_value(parsed, declaration);
+    if (!value) continue;
     const VendorBranch *vendor_branch = vendor_branch_of(parsed, declaration->name);
     if (vendor_branch->is_for_nvidia || vendor_branch->is_disabled || vendor_branch->is_generated)
       continue;
+    if (value == HOLDS_64 && !names_warp_size(name)) {
+      if (vendor_branch->is_for_amd)
+        summary_record(writer, DECLARED_BY_RULE, STR(WIDE_RECORD), name, declaration->name);
+      continue;
+    }
     record(writer, declaration->name, TRAIT_WIDE, KIND_PLAIN);
     call_graph_mark_users(graph, name, TRAIT_WIDE);
   }
@@ -186,6 +207,7 @@ void exports_record(SummaryWriter *writer) {
   const Source *source = parsed->source;
   warp_model_record(writer);
   header_calls_record(writer);
+  cub_names_record(writer);
   CallGraph graph = call_graph_make(writer->arena, parsed);
   record_wide_constants(writer, &graph);
   mark_wide_functions(&graph);
@@ -195,8 +217,8 @@ void exports_record(SummaryWriter *writer) {
   mark_uses(&graph, STR("HIPLS_WAVE_SIZE"), TRAIT_WIDE);
   mark_uses(&graph, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW);
   mark_warp_size(writer, &graph);
-  mark_primitive(&graph, STR("WarpReduce"));
-  mark_primitive(&graph, STR("WarpScan"));
+  mark_primitive(&graph, &writer->summary->declarations, STR("WarpReduce"));
+  mark_primitive(&graph, &writer->summary->declarations, STR("WarpScan"));
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)
     mark_function(writer, &graph, function);
   VEC_EACH (const Symbol, symbol, &source->symbols)

@@ -18,3 +18,6 @@ void exports_record(SummaryWriter *writer);
 
 /* Those of the analysed file and of the files that it includes, through calls between them. */
 ExportVec exports_seen(RuleContext *cx);
+
+/* Whether a branch for AMD gives the constant a value that may be 64. */
+bool is_64_on_amd(FileModel *file, Str name);

@@ -1,4 +1,5 @@
 /* CUB's warp primitives, whose default width in hipCUB is the wavefront's. */
+#include "rules/warps/analysis/cub_names.h"
 #include "rules/warps/analysis/warp_uses.h"
 
 typedef struct {
@@ -25,15 +26,12 @@ static const struct {
     {STR_INIT("LaneMaskLe"), STR_INIT("hipls_lanemask_le"), "warp_lanemask"},
     {STR_INIT("LaneMaskGt"), STR_INIT("hipls_lanemask_gt"), "warp_lanemask"},
     {STR_INIT("LaneMaskGe"), STR_INIT("hipls_lanemask_ge"), "warp_lanemask"},
+    {STR_INIT("WarpId"), STR_INIT("hipls_warp_id"), "warp_cub"},
+    {STR_INIT("WarpMask"), STR_INIT("hipls_warp_mask"), "warp_cub"},
+    {STR_INIT("WARP_ANY"), STR_INIT("hipls_warp_any"), "warp_cub"},
+    {STR_INIT("WARP_ALL"), STR_INIT("hipls_warp_all"), "warp_cub"},
+    {STR_INIT("WARP_BALLOT"), STR_INIT("hipls_warp_ballot"), "warp_cub"},
 };
-
-static bool is_cub_name(RuleContext *cx, TokenId name) {
-  if (!is_compiled_use(&cx->file->parsed, name) || is_member_access(cx->source, name)) return false;
-  TokenId qualifier = qualifier_of(cx->source, name);
-  if (qualifier) return str_in(namespace_named(cx->file, qualifier), "cub hipcub");
-  return (uses_namespace(cx->file, STR("cub")) || uses_namespace(cx->file, STR("hipcub"))) &&
-         !is_own_name(cx->file, name);
-}
 
 static WarpUse *add(WarpUses *warp_uses, TokenId name, const char *problem) {
   RuleContext *cx = warp_uses->cx;
@@ -48,7 +46,7 @@ static void add_primitive(WarpUses *warp_uses, const Primitive *primitive, Token
   RuleContext *cx = warp_uses->cx;
   const Source *source = cx->source;
   TokenId after = template_skip(source, name + 1);
-  if (!after || !is_cub_name(cx, name)) return;
+  if (!after || !is_cub_name(cx->file, name)) return;
   Range closer = token_range(source, after - 1);
   /* Of `>>`, the second is this template's if an argument opened the first. */
   int depth = 0;
@@ -74,8 +72,9 @@ void find_cub_uses(WarpUses *self) {
     EACH_USE (use, source, PRIMITIVES[i].name) add_primitive(self, &PRIMITIVES[i], use);
   for (size_t i = 0; i < COUNT_OF(QUERIES); i++)
     EACH_USE (use, source, QUERIES[i].name) {
-      if (!call_open(source, use) || !is_cub_name(cx, use)) continue;
+      if (!call_open(source, use) || !is_cub_name(cx->file, use)) continue;
       Span whole = {qualified_start(source, use), use + 1};
+      if (!self->is_hip) claim_span(cx, whole);
       add(self, use, "counts up to 64 lanes in hipCUB, whereas it counts 32 in CUB")->keep =
           (LaneEdit){span_range(source, whole), QUERIES[i].kept, QUERIES[i].piece};
     }

@@ -1,5 +1,5 @@
 /* Host code that sizes a launch by the warp. It must agree with the kernel that it launches. */
-#include "rules/warps/analysis/warp_uses.h"
+#include "rules/warps/analysis/lane_counts.h"
 
 typedef struct {
   WarpUses *warp_uses;
@@ -22,11 +22,11 @@ static void find_sizes(Host *host, Span span, uint32_t kernel, int depth) {
     TokenId local = is_name ? local_declaration_of(cx->file, id) : 0;
     if (is_name && !local && follows_word(source, id, "dim3")) continue;
     Value value = constant_value(cx->file, (Span){id, id + 1});
-    if (value.is_known && value.number == 32 &&
-        (!is_name || names_warp_size(token_text(source, id)))) {
+    if (value.is_known && value.number == 32 && !local) {
       WarpUse *warp_use = warp_uses_add(host->warp_uses, WARP_USE_ARITHMETIC, (Span){id, id + 1});
       warp_use->node = kernel;
       warp_use->cannot_follow = true;
+      if (is_name && !counts_lanes(host->warp_uses, id)) continue;
       warp_use->message =
           STR("This sizes a launch for warps of 32 lanes, but a wavefront can have 64");
       call_graph_mark(&host->warp_uses->graph, kernel, TRAIT_ASSUMES);

@@ -58,7 +58,7 @@ static void check_warp_size_name(Scan *scan, TokenId id) {
     return;
   }
   size_t index;
-  const WarpFunction *function = argument_of(scan, id, &index);
+  const WarpFunction *function = argument_of(scan->cx, id, &index);
   bool is_width = function && index == warp_function_width(function);
   bool is_quiet = is_width || needs_constant(source, id);
   WarpUse *warp_use = add_assumption(scan->warp_uses, WARP_USE_ARITHMETIC, name,
@@ -71,7 +71,8 @@ static void check_warp_size_name(Scan *scan, TokenId id) {
 /* `lane_id()` and `LANE` do their arithmetic for the nodes that use them. */
 static void visit_helper(Scan *scan, TokenId use) {
   const Source *source = scan->source;
-  if (!(hints_of(scan->warp_uses, use) & HINTS_LANES) || local_declaration_of(scan->cx->file, use))
+  if (local_declaration_of(scan->cx->file, use) ||
+      !(origin_of(scan->warp_uses, span_of(use)) & (FROM_LANE | FROM_WARP)))
     return;
   uint32_t *first_user = &scan->helper_users[source->tokens[use].symbol];
   if (*first_user) {
@@ -108,7 +109,10 @@ static void check_operand(Scan *scan, TokenId id, RangeVec *bounds) {
   if (is_name && (is_member_access(source, id) || is_claimed(scan->cx, id))) return;
   Value value =
       is_called(source, id) ? (Value){0} : constant_value(scan->cx->file, (Span){id, id + 1});
-  if (!value.is_known) {
+  if (is_name && (!value.is_known || value.number == 64) &&
+      is_64_on_amd(scan->cx->file, token_text(source, id)) && counts_lanes(scan->warp_uses, id)) {
+    call_graph_mark_users(&scan->warp_uses->graph, token_text(source, id), TRAIT_WIDE);
+  } else if (!value.is_known) {
     if (!is_name) return;
     visit_helper(scan, id);
     if (is_unseen_size(scan->cx, id))
@@ -118,11 +122,11 @@ static void check_operand(Scan *scan, TokenId id, RangeVec *bounds) {
   } else if (value.number == 32 && is_tile_of_32(source, id)) {
     forbid_following(scan->warp_uses, id);
     call_graph_mark(&scan->warp_uses->graph, node_of(source, id), TRAIT_ASSUMES);
-  } else if (value.number == 32 && is_name && names_warp_size(token_text(source, id))) {
+  } else if (value.number == 32 && counts_lanes(scan->warp_uses, id)) {
     check_warp_size_name(scan, id);
   } else if (value.number == 32 || value.number == 31 || value.number == 16 || value.number == 5) {
     bool defines_warp_size = is_preceded_by(source, id, TOK_ASSIGN) && value.number == 32 &&
-                             names_warp_size(token_text(source, id - 2));
+                             counts_lanes(scan->warp_uses, id - 2);
     if (!defines_warp_size) check_number(scan, id, value.number);
   }
 }

@@ -10,25 +10,20 @@ static void add_number(Scan *scan, Span span, TokenId number, Str follows, const
                        span_of(number), follows);
 }
 
-static bool is_for_lanes(const Scan *scan, TokenId id) {
-  return hints_of(scan->warp_uses, id) & HINTS_LANES;
-}
-
 /* `tile[threadIdx.x / 32][threadIdx.x % 32]` lays out a tile, whatever else the kernel does. */
-static bool places_in_tile(const Scan *scan, TokenId number) {
-  const Source *source = scan->source;
+static bool places_in_tile(const Source *source, TokenId number) {
+  TokenId end = node_tokens(source, node_of(source, number)).end;
   TokenId receiver = receiver_of(source, number);
   if (!receiver) return false;
-  Str name = token_text(source, receiver);
-  if (is_for_lanes(scan, receiver)) return false;
-  if (token_kind(source, number) == TOK_NAME || str_contains_ignoring_case(name, "tile"))
-    return true;
   int seen = 0;
   bool is_subscript = false;
-  for (TokenId use = source->tokens[receiver].link; use && use < scan->tokens.end && seen++ < 32;
+  for (TokenId use = source->tokens[receiver].link; use && use < end && seen++ < 32;
        use = source->tokens[use].link) {
     TokenId open = source->tokens[use].parent;
-    if (is_followed_by(source, use, TOK_EQ)) return false;
+    if (is_followed_by(source, use, TOK_EQ) || is_preceded_by(source, use, TOK_SHL) ||
+        (is_whole_argument(source, span_of(use)) &&
+         warp_function_named(token_text(source, callee_of(source, open)))))
+      return false;
     is_subscript |= token_kind(source, open) == TOK_LBRACKET &&
                     (is_preceded_by(source, open, TOK_RBRACKET) ||
                      token_kind(source, token_skip(source, open)) == TOK_LBRACKET);
@@ -42,16 +37,54 @@ static unsigned step_of(const Scan *scan, Span span) {
   return local ? scan->warp_uses->origins[local] & FROM_STEP : 0;
 }
 
-const WarpFunction *argument_of(const Scan *scan, TokenId id, size_t *index) {
-  const Source *source = scan->source;
+const WarpFunction *argument_of(const RuleContext *cx, TokenId id, size_t *index) {
+  const Source *source = cx->source;
   TokenId open = source->tokens[id].parent;
   if (!open || !is_preceded_by(source, id, TOK_COMMA) ||
       (!is_followed_by(source, id, TOK_COMMA) && !is_followed_by(source, id, TOK_RPAREN)))
     return NULL;
   const WarpFunction *function = warp_function_named(token_text(source, open - 1));
   if (!function || id - open > 256) return NULL;
-  *index = split_at_commas(scan->cx->arena, source, (Span){open + 1, id + 1}).len - 1;
+  *index = split_at_commas(cx->arena, source, (Span){open + 1, id + 1}).len - 1;
   return function;
+}
+
+/* `thread % N`, `thread & (N - 1)`, a shuffle's width, or `for (step = N / 2; …`. */
+static bool use_counts_lanes(WarpUses *warp_uses, TokenId use) {
+  const Source *source = warp_uses->cx->source;
+  size_t index;
+  const WarpFunction *function = argument_of(warp_uses->cx, use, &index);
+  if (function) return index == warp_function_width(function);
+  TokenId operation = qualified_start(source, use) - 1, head = source->tokens[use].parent;
+  Routine *routine = routine_around(&warp_uses->divergence, use);
+  if (!routine) return false;
+  if (token_kind(source, operation) == TOK_ASSIGN && follows_word(source, head, "for"))
+    return (match_sequence(source, use + 1, "/ 2") || match_sequence(source, use + 1, ">> 1")) &&
+           (warp_uses->origins[operation - 1] & FROM_STEP);
+  if (match_sequence(source, operation - 1, "& (") && match_sequence(source, use + 1, "- 1 )"))
+    operation--;
+  else if (token_kind(source, operation) != TOK_PERCENT &&
+           token_kind(source, operation) != TOK_SLASH)
+    return false;
+  ThreadValues left =
+      value_of(frame_of(&warp_uses->divergence, routine), operand_before(source, operation));
+  return left.cells && is_known_in_all(left) && !places_in_tile(source, use);
+}
+
+bool counts_lanes(WarpUses *warp_uses, TokenId name) {
+  enum { MOST_USES = 128, NO = 1, YES };
+  const Source *source = warp_uses->cx->source;
+  if (!token_is_identifier(source, name)) return false;
+  if (!warp_uses->lane_counts)
+    warp_uses->lane_counts = ARENA_ARRAY(warp_uses->cx->arena, uint8_t, source->symbols.len);
+  uint8_t *answer = &warp_uses->lane_counts[source->tokens[name].symbol];
+  int seen = 0;
+  EACH_USE (use, source, token_text(source, name)) {
+    if (*answer || ++seen > MOST_USES) break;
+    if (use_counts_lanes(warp_uses, use)) *answer = YES;
+  }
+  if (!*answer) *answer = NO;
+  return *answer == YES;
 }
 
 /* `turn * 32 + threadIdx.x`, or `lane + turn * 32`. A block's index would count tiles. */
@@ -120,8 +153,8 @@ static bool check_31(Scan *scan, TokenId id, Span left, unsigned origin) {
   Span whole = {left.first, id + 1};
   const char *problem = NULL;
   size_t index;
-  const WarpFunction *function = argument_of(scan, id, &index);
-  if (operation == TOK_AMP && ((origin & FROM_THREAD) || is_for_lanes(scan, id))) {
+  const WarpFunction *function = argument_of(scan->cx, id, &index);
+  if (operation == TOK_AMP && (origin & FROM_THREAD)) {
     problem = "is the lane in a warp of 32" NOT_64;
   } else if (operation == TOK_TILDE && token_kind(source, id - 2) == TOK_AMP) {
     whole.first = postfix_start(source, id - 2);
@@ -167,7 +200,8 @@ void note_wrapped_steps(Scan *scan) {
         !token_is_identifier(source, id) || !opens_wrapper(source, source->tokens[id].parent))
       continue;
     TokenId local = local_declaration_of(scan->cx->file, id);
-    if (local && !str_contains_ignoring_case(token_text(source, id), "width"))
+    if (local && token_kind(source, source->tokens[local].parent) == TOK_LPAREN &&
+        follows_word(source, source->tokens[local].parent, "for"))
       scan->warp_uses->origins[local] |= FROM_STEP;
   }
 }
@@ -180,7 +214,7 @@ void check_number(Scan *scan, TokenId id, int64_t number) {
   Span left = has_left ? (Span){postfix_start(source, id - 1), id - 1} : (Span){id, id};
   Span whole = {left.first, id + 1};
   unsigned origin = operation == TOK_ASSIGN ? 0 : origin_of(scan->warp_uses, left);
-  if (origin && places_in_tile(scan, id)) return;
+  if (origin && places_in_tile(source, id)) return;
   if (number == 16) {
     bool starts = operation == TOK_ASSIGN && !constant_value(scan->cx->file, left).is_known;
     if ((starts || operation == TOK_LE) && step_of(scan, left))
@@ -192,8 +226,7 @@ void check_number(Scan *scan, TokenId id, int64_t number) {
           ->cannot_follow = true;
   } else if (number == 5) {
     if ((operation == TOK_SHR && (origin & (FROM_THREAD | FROM_BLOCK))) ||
-        (operation == TOK_SHL && (origin & FROM_WARP)) ||
-        ((operation == TOK_SHL || operation == TOK_SHR) && is_for_lanes(scan, id)))
+        (operation == TOK_SHL && (origin & FROM_WARP)))
       add_number(scan, whole, id, STR("(warpSize == 64 ? 6 : 5)"),
                  "counts warps of 32 lanes" NOT_64);
     else if (operation == TOK_LT && step_of(scan, left))

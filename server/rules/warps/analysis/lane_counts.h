@@ -1,4 +1,4 @@
-/* Numbers that count lanes. Private to the walk in lane_arithmetic.c. */
+/* Numbers that count lanes. Most of this is for the walk in lane_arithmetic.c. */
 #pragma once
 
 #include "rules/warps/analysis/warp_uses.h"
@@ -24,4 +24,7 @@ void note_wrapped_steps(Scan *scan);
 void check_number(Scan *scan, TokenId id, int64_t number);
 
 /* The warp function that has `id` as the whole of its argument `*index`; else NULL. */
-const WarpFunction *argument_of(const Scan *scan, TokenId id, size_t *index);
+const WarpFunction *argument_of(const RuleContext *cx, TokenId id, size_t *index);
+
+/* Whether the file uses a constant as the number of lanes, whatever it is called. */
+bool counts_lanes(WarpUses *warp_uses, TokenId name);

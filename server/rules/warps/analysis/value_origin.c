@@ -25,56 +25,65 @@ unsigned type_bits(const Source *source, Span type) {
   return str_contains_ignoring_case(last, "32") || str_in(last, "int unsigned uint") ? 32 : 0;
 }
 
-/* For a parameter, a member or a function, the name is all there is to go by. */
-static unsigned origin_by_name(Str name) {
-  if (names_warp_size(name)) return 0;
-  if (str_contains_ignoring_case(name, "lane") && !str_contains_ignoring_case(name, "plane") &&
-      !str_contains_ignoring_case(name, "mask"))
-    return FROM_THREAD | FROM_LANE;
-  if (str_contains_ignoring_case(name, "warp") || str_is(name, "wid")) return FROM_WARP;
-  bool is_thread =
-      str_in(name, "tid tx thid thread_rank") || str_contains_ignoring_case(name, "threadid") ||
-      str_contains_ignoring_case(name, "thread_id") || str_contains_ignoring_case(name, "_tid");
-  return is_thread ? FROM_THREAD : 0;
+/* By what the threads of a block compute for it. */
+static unsigned origin_by_value(WarpUses *warp_uses, Span operand) {
+  Routine *routine = routine_around(&warp_uses->divergence, operand.first);
+  ThreadValues values =
+      routine ? value_of(frame_of(&warp_uses->divergence, routine), operand) : same_in_all(0);
+  if (!values.cells || !is_known_in_all(values)) return 0;
+  if (!varies_within(values, WARP_LANES)) return FROM_THREAD | FROM_WARP;
+  unsigned lane = FROM_LANE, wave_lane = FROM_LANE | FROM_WAVE_LANE;
+  for (uint32_t thread = 0; thread < values.count; thread++) {
+    if (values.cells[thread] != thread % WARP_LANES) lane = 0;
+    if (values.cells[thread] != thread % (2 * WARP_LANES)) wave_lane = 0;
+  }
+  return FROM_THREAD | (lane ? lane : values.count > 2 * WARP_LANES ? wave_lane : 0);
 }
 
-static unsigned hints_by_name(Str name) {
-  bool is_for_lanes =
-      (str_contains_ignoring_case(name, "lane") && !str_contains_ignoring_case(name, "plane")) ||
-      str_contains_ignoring_case(name, "warp") || str_in(name, "wid lid");
-  bool is_ballot = (names_ballot(name) || str_contains_ignoring_case(name, "lanemask")) &&
-                   !str_starts_with(name, STR("hipls_"));
-  return origin_by_name(name) | (is_for_lanes ? HINTS_LANES : 0) | (is_ballot ? HINTS_BALLOT : 0);
-}
-
-unsigned hints_of(WarpUses *warp_uses, TokenId id) {
-  enum { KNOWN = 1 << 15 };
+/* A macro, a member, or a helper with no arguments: each is worked out once. */
+static unsigned origin_of_symbol(WarpUses *warp_uses, Span operand) {
+  enum { KNOWN = 1 << 7 };
   const Source *source = warp_uses->cx->source;
-  uint32_t symbol = source->tokens[id].symbol;
   if (!warp_uses->by_name)
-    warp_uses->by_name = ARENA_ARRAY(warp_uses->cx->arena, uint16_t, source->symbols.len);
-  uint16_t *hints = &warp_uses->by_name[symbol];
-  if (!*hints) *hints = (uint16_t)(KNOWN | hints_by_name(source->symbols.items[symbol].name));
-  return *hints & ~(unsigned)KNOWN;
+    warp_uses->by_name = ARENA_ARRAY(warp_uses->cx->arena, uint8_t, source->symbols.len);
+  uint8_t *origin = &warp_uses->by_name[source->tokens[operand.first].symbol];
+  if (!*origin) *origin = (uint8_t)(KNOWN | origin_by_value(warp_uses, operand));
+  return *origin & ~(unsigned)KNOWN;
+}
+
+static unsigned origin_of_call(WarpUses *warp_uses, TokenId id, TokenId open) {
+  const Source *source = warp_uses->cx->source;
+  Str name = token_text(source, id);
+  Span call = {id, token_skip(source, open)};
+  if (is_member_access(source, id)) return str_is(name, "thread_rank") ? FROM_THREAD : 0;
+  /* A framework's wrapper may be out of sight. */
+  if ((names_ballot(name) || str_contains_ignoring_case(name, "lanemask")) &&
+      !str_starts_with(name, STR("hipls_")))
+    return FROM_MASK;
+  if (call.end == open + 2) return origin_of_symbol(warp_uses, call);
+  return call.end <= open + 5 && lookup_declared(warp_uses->cx->file, name).len
+             ? origin_by_value(warp_uses, call)
+             : 0;
 }
 
 static unsigned origin_of_name(WarpUses *warp_uses, TokenId id) {
   RuleContext *cx = warp_uses->cx;
-  Str name = token_text(cx->source, id);
+  const Source *source = cx->source;
+  Str name = token_text(source, id);
   if (str_is(name, "blockDim")) return FROM_BLOCK;
+  if (str_is(name, "threadIdx") || str_starts_with(name, STR("hipThreadIdx_"))) return FROM_THREAD;
   const WarpFunction *function = warp_function_named(name);
   if (function && function->gives == GIVES_LANE) return FROM_THREAD | FROM_LANE | FROM_WAVE_LANE;
   if (function) return function->gives == GIVES_MASK ? FROM_MASK : 0;
-  unsigned hints = hints_of(warp_uses, id), by_name = hints & (HINTS_LANES - 1);
-  if ((hints & HINTS_BALLOT) && is_followed_by(cx->source, id, TOK_LPAREN) &&
-      !is_member_access(cx->source, id))
-    return FROM_MASK;
+  if (is_called(source, id)) return origin_of_call(warp_uses, id, id + 1);
   TokenId local = local_declaration_of(cx->file, id);
-  unsigned known = local && warp_uses->origins ? warp_uses->origins[local] & ~FROM_STEP : 0;
-  if (known) return known;
-  if (!local && is_all_capitals(name) && macro_mentions(cx->file, name, "threadIdx"))
-    return FROM_THREAD | by_name;
-  return by_name;
+  if (!local)
+    return is_member_access(source, id) || !lookup_declared(cx->file, name).len
+               ? 0
+               : origin_of_symbol(warp_uses, span_of(id));
+  unsigned known = warp_uses->origins[local] & ~FROM_STEP;
+  const Function *around = known ? NULL : source_function_of(source, local);
+  return around && local < around->body ? origin_by_value(warp_uses, span_of(id)) : known;
 }
 
 /* What `% 32`, `/ warpSize` and the like at `operation` make of a thread's index. */
@@ -89,7 +98,9 @@ static unsigned origin_after(WarpUses *warp_uses, TokenId operation) {
   int64_t wanted = kind == TOK_AMP ? 31 : kind == TOK_SHR ? 5 : 32;
   if (value.is_known && value.number == wanted) return made;
   for (TokenId at = operand.first; at < operand.end; at++)
-    if (token_kind(source, at) == TOK_NAME && names_warp_size(token_text(source, at)))
+    if (token_kind(source, at) == TOK_NAME && !local_declaration_of(warp_uses->cx->file, at) &&
+        (names_warp_size(token_text(source, at)) ||
+         is_64_on_amd(warp_uses->cx->file, token_text(source, at))))
       return made == FROM_LANE ? FROM_LANE | FROM_WAVE_LANE : made;
   return 0;
 }

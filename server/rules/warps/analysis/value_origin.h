@@ -13,16 +13,7 @@ typedef enum {
   FROM_STEP = 64,      /* not an origin: a local that tells a shuffle how far to reach */
 } Origin;
 
-/* What a name suggests, besides an origin. */
-typedef enum {
-  HINTS_LANES = 1 << 8,  /* a lane or a warp */
-  HINTS_BALLOT = 1 << 9, /* a function that gives a set of lanes */
-} Hint;
-
-/* Origin and Hint, by the name alone; 0 for another token. Worked out once for each symbol. */
-unsigned hints_of(WarpUses *warp_uses, TokenId id);
-
-/* Locals count with what flow_assign() has seen. */
+/* Locals count with what flow_assign() has seen, and parameters with what a caller passes. */
 unsigned origin_of(WarpUses *warp_uses, Span expression);
 
 /*

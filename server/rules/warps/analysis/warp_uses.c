@@ -1,5 +1,7 @@
 #include "rules/warps/analysis/warp_uses.h"
 
+#include "rules/warps/analysis/cub_names.h"
+
 WarpUse *warp_uses_add(WarpUses *self, WarpUseKind kind, Span span) {
   VEC_PUSH(self->cx->arena, &self->uses,
            (WarpUse){kind, span, node_of(self->cx->source, span.first)});
@@ -193,17 +195,21 @@ static bool has_anything(const WarpUses *self) {
   if (source_first_use(source, STR("threadIdx")))
     VEC_EACH (const Symbol, symbol, &source->symbols)
       if (is_unseen_wrapper(self->cx, symbol->name)) return true;
-  return uses_namespace(self->cx->file, STR("cub"));
+  return uses_namespace(self->cx->file, STR("cub")) ||
+         uses_namespace(self->cx->file, STR("hipcub")) || borrows_from_cub(self->cx->file);
 }
 
 WarpUses *warp_uses_of(RuleContext *cx) {
   if (cx->warp_uses) return cx->warp_uses;
   WarpUses *self = cx->warp_uses = ARENA_NEW(cx->arena, WarpUses);
   *self = (WarpUses){cx, call_graph_make(cx->arena, &cx->file->parsed), exports_seen(cx)};
+  unsigned wave_size = options_target_lanes(cx->options, 64) ? 64 : WARP_LANES;
+  self->divergence = (Divergence){cx->arena, cx->file, WARP_LANES, wave_size};
   if (!has_anything(self)) return self;
 
   self->is_hip = means_wavefronts(cx->file, cx->file->summary);
   self->mentions_hip = self->is_hip || summary_mentions_hip(cx->file->summary, &cx->file->parsed);
+  if (self->is_hip) self->divergence.warp_size = wave_size;
   self->origins = ARENA_ARRAY(cx->arena, uint8_t, cx->source->token_count);
   import_traits(self);
   find_warp_calls(self);

@@ -4,6 +4,7 @@
 #include "rules/warps/analysis/cross_file.h"
 #include "rules/warps/analysis/warp_model.h"
 #include "rules/warps/flow/call_graph.h"
+#include "rules/warps/flow/frames.h"
 #include "rules/warps/flow/warp_functions.h"
 
 typedef enum {
@@ -71,16 +72,20 @@ typedef struct WarpUses {
   RuleContext *cx;
   CallGraph graph;
   ExportVec exports;
+  Divergence divergence;
   bool is_hip;            /* see means_wavefronts() */
   bool mentions_hip;      /* which CUDA code does too, once a fix has been applied */
   VEC(WarpUse) uses;      /* by position, once all are found */
   CallGroup *call_groups; /* by the head of each */
   uint8_t *origins;       /* of each token that declares a local: see value_origin.h */
-  uint16_t *by_name;      /* of each symbol, once asked for: see value_origin.c */
+  uint8_t *by_name;       /* of each symbol, once asked for: see value_origin.c */
+  uint8_t *lane_counts;   /* likewise: see counts_lanes() */
 } WarpUses;
 
 /* Computed once for each analysis, in its arena; never NULL. Claims the names of its uses. */
 WarpUses *warp_uses_of(RuleContext *cx);
+
+static inline Divergence *divergence_of(RuleContext *cx) { return &warp_uses_of(cx)->divergence; }
 
 static inline CallGroup *warp_use_group(WarpUses *self, const WarpUse *warp_use) {
   return &self->call_groups[call_graph_head(&self->graph, warp_use->node)];

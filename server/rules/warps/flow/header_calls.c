@@ -25,7 +25,7 @@ static bool is_short_loop(const Source *source, TokenId id, Span tokens) {
 /* A macro may hide `__device__`, and a summary cannot look it up. */
 static bool may_run_on_device(const Source *source, const Function *function) {
   if (function->flags & (FUNCTION_DEVICE | FUNCTION_KERNEL)) return true;
-  for (TokenId at = function->tokens.first; at + 1 < function->name; at = token_skip(source, at))
+  for (TokenId at = function->tokens.first; at < function->name; at = token_skip(source, at))
     if (token_is_identifier(source, at) && token_kind(source, at + 1) == TOK_NAME &&
         token_text(source, at).len > 1 && is_all_capitals(token_text(source, at)))
       return true;

@@ -1,0 +1,6 @@
+#include "platform.h"
+int threadsFor(int warps) {
+  cudaDeviceProp properties;
+  cudaGetDeviceProperties(&properties, 0);
+  return warps * properties.warpSize;
+}
