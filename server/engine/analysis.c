@@ -6,7 +6,10 @@
 #include "engine/file_limits.h"
 #include "engine/header_style_pass.h"
 #include "engine/registry.h"
+#include "model/amd_back_end.h"
 #include "model/cuda_names.h"
+
+#define RULES_FOR_AMDS_CODE "legacy-hip outdated-support edited-support pending-review"
 
 /* A group that has lost a member can no longer be applied whole. */
 static void drop_broken_groups(const FindingVec *findings, const bool *is_broken) {
@@ -60,9 +63,11 @@ static void run_rules(RuleContext *cx, const void *argument) {
   if ((cx->header_style = input->header_style)) header_style_start(cx);
 
   /* A rule that is switched off still claims its names, or a blunter one would take them. */
+  bool is_amds = !input->check && is_in_amd_back_end(cx->file);
   for (size_t i = 0; i < rule_count() && !input->check; i++) {
     cx->rule = rule_at(i);
-    if (cx->rule->check) cx->rule->check(cx);
+    if (cx->rule->check && (!is_amds || str_in(str_from(cx->rule->code), RULES_FOR_AMDS_CODE)))
+      cx->rule->check(cx);
   }
   if (input->check) input->check(cx, input->argument);
   if (cx->header_style) header_style_review(cx);
