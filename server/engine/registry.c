@@ -46,6 +46,25 @@
   X(dynamic_parallelism)                                                                           \
   X(shared_memory)                                                                                 \
   X(texture_use)                                                                                   \
+  X(async_copy)                                                                                    \
+  X(callback_call)                                                                                 \
+  X(unzeroed_memory)                                                                               \
+  X(grid_size)                                                                                     \
+  X(environment_name)                                                                              \
+  X(unset_handle)                                                                                  \
+  X(graphics_interop)                                                                              \
+  X(texture_filter)                                                                                \
+  X(texture_pitch)                                                                                 \
+  X(managed_atomic)                                                                                \
+  X(early_read)                                                                                    \
+  X(approximate_equality)                                                                          \
+  X(clock_wait)                                                                                    \
+  X(stale_read)                                                                                    \
+  X(type_punning)                                                                                  \
+  X(fft_input)                                                                                     \
+  X(fft_reset)                                                                                     \
+  X(cub_argument)                                                                                  \
+  X(library_argument)                                                                              \
   X(array_overrun)                                                                                 \
   X(npp_definitions)                                                                               \
   X(tensor_cores)                                                                                  \

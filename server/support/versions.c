@@ -6,12 +6,16 @@
  */
 const SupportVersion SUPPORT_VERSIONS[] = {
     {"absolute_difference", 1, 0xee56ee47},
+    {"acquire_fence", 1, 0x25acf7fa},
     {"address_intrinsics", 1, 0x450fa69e},
     {"address_spaces", 1, 0x4ddbb1bc},
     {"aligned_vectors", 1, 0xe0ff1b91},
+    {"any_alias", 1, 0xee0a0bc3},
     {"cache_hints", 1, 0x2cdf7ec5},
+    {"cas_min_max", 1, 0x32a875aa},
     {"coherent_access", 1, 0x546f7e5e},
     {"compute_type", 1, 0xd6279097},
+    {"copy_wait", 1, 0x4cbbc09f},
     {"cuda_atomic", 1, 0x91f982a9},
     {"cuda_barrier", 1, 0x34c8fcba},
     {"cuda_functional", 1, 0x80b2b240},
@@ -146,5 +150,6 @@ const SupportVersion SUPPORT_VERSIONS[] = {
     {"warp_vote", 1, 0x778354db},
     {"wave_size", 1, 0x074e3124},
     {"wide_atomics", 1, 0x00eb5544},
+    {"zeroed_memory", 1, 0x9bdc675c},
     {0},
 };

@@ -37,6 +37,13 @@ template __global__ void memory(__half *);
 template __global__ void memory(__half2 *);
 template __global__ void memory(__hip_bfloat16 *);
 
+template <class T> __global__ void ordered(T *p, double *real) {
+  p[0] = hipls_then_fence(hipls_cas_min(p + 1, 1)) + hipls_cas_max(p + 2, p[3]);
+  reinterpret_cast<hipls_any_alias<T> *>(real)[p[4]] = p[5];
+}
+template __global__ void ordered(int *, double *);
+template __global__ void ordered(unsigned long long *, double *);
+
 template <class Half, class Pair> __global__ void halves(Half *h, Pair *p) {
   h[0] = hipls_atomic_add(h + 1, hipls_htanh(h[2]));
   p[0] = hipls_atomic_add2(p + 1, hipls_h2tanh(hipls_hmax2(p[2], hipls_hmin2(p[3], p[4]))));

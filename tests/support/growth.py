@@ -50,6 +50,17 @@ def build_file(name, head, part):
 
 # Each gives {path: text} for a count.
 SHAPES = {
+    "copies and launches in one function": flat(
+        "int n@, *q@; cudaMalloc(&q@, 4); k<<<min(n@, INT_MAX), 1>>>(q@, p);\n"
+        "cudaMemcpyAsync(&n@, p, 4, cudaMemcpyDefault, s); if (n@) return;\n",
+        "__global__ void k(int *q, int *p) { atomicMax(p, atomicAdd(q, 1)); }\n" + HOST,
+    ),
+    "helpers with hazards": flat(
+        "__device__ float q@(float *p) { __threadfence(); return atomicAdd(p, 1) == __expf(p[1]); }\n"
+        "struct S@ { cufftHandle h; ~S@() { cufftDestroy(h); } };\n"
+        "void f@(int *h, int *p) { cudaMemcpyAsync(h, p, 4, cudaMemcpyDefault); }\n"
+        "int g@(int *p) { int n; f@(&n, p); return n; }\n"
+    ),
     "lines": flat("float weight@ = 0.25f; // one of many\n"),
     "guarded overloads": flat(
         "#ifdef __CUDA_ARCH__\n__device__ int f(T@ t);\n#endif\n"

@@ -1,4 +1,4 @@
-#include "rules/context.h"
+#include "rules/flow/values.h"
 
 #include <limits.h>
 
@@ -25,7 +25,7 @@ static void check_opt_in(RuleContext *cx, TokenId attribute) {
       !token_partner(source, open))
     return;
   Span size = {attribute + 2, token_partner(source, open)};
-  Value bytes = constant_value(cx->file, size);
+  Value bytes = flow_number(flow_span(flow_start(cx, attribute, REACH_HEADERS), size));
   if (!bytes.is_known)
     report(cx, SEVERITY_HINT, span_range(source, size),
            "A block has at most %lld KiB of shared memory on the target GPU, and this attribute "
