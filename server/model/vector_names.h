@@ -9,3 +9,7 @@
  * the project defines for every build is none.
  */
 void add_vectors_named(FileModel *file, Str name, StrVec *vectors);
+
+/* The same for a name at the token `place`, which sees its class's aliases too. Empty if it may be
+ * anything else. */
+StrVec vectors_surely_named(FileModel *file, Str name, TokenId place);

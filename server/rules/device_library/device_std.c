@@ -106,6 +106,13 @@ static void check_whole_namespace(const Library *self, Span name, bool is_std) {
   Fix *fix = use_support(cx, name, is_std ? "std_names" : "std_base", range.start);
   fix_replace(cx->arena, fix, range, is_std ? STR("hipls_std") : STR("hipls_cuda"));
   require_parts_in_sight(self, fix, is_std, range.start);
+  TokenId assignment = token_before(cx->source, qualified_start(cx->source, name.first));
+  if (token_kind(cx->source, assignment) != TOK_ASSIGN) return;
+  /* The support code has these members of an alias, so no later rule may miss them. */
+  EACH_USE (alias, cx->source, token_text(cx->source, assignment - 1)) {
+    TokenId member = name_after_scope(cx->source, alias);
+    if (member && part_with_name(token_text(cx->source, member), is_std)) claim(cx, member);
+  }
 }
 
 static void check_std_member(const Library *self, TokenId cuda, TokenId member) {

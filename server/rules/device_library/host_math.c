@@ -1,5 +1,7 @@
 #include "edits/insertion_points.h"
 #include "mappings/lists/device_only_math.h"
+#include "model/spelled_types.h"
+#include "model/unknown_specifiers.h"
 #include "rules/device_library/replacement_call.h"
 
 /* Without <math.h> the host finds none of the first five, and only C's versions of the rest. */
@@ -27,11 +29,7 @@ static bool is_host_call(RuleContext *cx, TokenId use) {
     return false;
   unsigned flags = flags_around(cx->file, use);
   bool is_on_host = !(flags & (FUNCTION_KERNEL | FUNCTION_DEVICE));
-  /* A macro that hipls cannot see may make it a device function. */
-  for (TokenId at = function->tokens.first; is_on_host && at + 1 < function->name; at++)
-    if (token_is_identifier(source, at) && is_all_capitals(token_text(source, at)) &&
-        token_text(source, at).len > 2 && !lookup_declared(cx->file, token_text(source, at)).len)
-      return false;
+  if (is_on_host && has_unknown_specifier(cx->file, function)) return false;
   return (is_on_host || flags & FUNCTION_HOST) && !local_declaration_of(cx->file, use) &&
          !is_defined_by_project(cx, token_text(source, use));
 }
@@ -43,12 +41,28 @@ static void check_device_only(RuleContext *cx, const DeviceOnlyMathRow *row) {
                    "works only in device code in HIP");
 }
 
+/* C's version takes a double. For a float, it gives the same number if it does not round. */
+static bool is_served_by_c(RuleContext *cx, TokenId use) {
+  const Source *source = cx->source;
+  Str name = token_text(source, use);
+  if (str_starts_with(name, STR("is")) || str_is(name, "signbit")) return false;
+  Call call = call_at(cx->arena, source, use);
+  Type argument = type_of(cx->file, call_argument(&call, 0));
+  if (!call.open) return false;
+  if (str_is(name, "abs")) return type_rank(argument) == RANK_INT;
+  if (type_is(argument, "double", 0)) return true;
+  return str_in(name, "fabs floor ceil") && is_preceded_by(source, use, TOK_ASSIGN) &&
+         token_kind(source, call_span(source, &call).end) == TOK_SEMICOLON &&
+         token_is_identifier(source, use - 2) && !token_is(source, use - 3, "auto") &&
+         type_rank(type_of_name(cx->file, use - 2));
+}
+
 static void check_header(RuleContext *cx) {
   TokenId first = 0;
   for (size_t i = 0; i < COUNT_OF(OVERLOADED); i++)
     EACH_USE (use, cx->source, OVERLOADED[i]) {
       if (first && use > first) break;
-      if (is_host_call(cx, use)) first = use;
+      if (is_host_call(cx, use) && !is_served_by_c(cx, use)) first = use;
     }
   Requirement header = {REQUIRES_INCLUDE, STR("math.h"), cx->source->tokens[first].start};
   if (!first || placement_has(cx->placement, &header) || uses_namespace(cx->file, STR("std")))

@@ -1,5 +1,6 @@
 #include "model/scopes.h"
 #include "model/spelled_types.h"
+#include "model/unknown_specifiers.h"
 #include "rules/support_use.h"
 
 #define PIECE STR("host_min_max")
@@ -71,6 +72,12 @@ static Severity severity_of_double(const Source *source, Span call) {
   return before == TOK_SLASH || after == TOK_SLASH ? SEVERITY_WARNING : SEVERITY_INFORMATION;
 }
 
+static bool surely_runs_on_host(RuleContext *cx, TokenId use, unsigned flags) {
+  const Function *function = source_function_of(cx->source, use);
+  return !runs_only_on_device(flags) && !token_in_directive(cx->source, use) &&
+         ((flags & FUNCTION_HOST) || !function || !has_unknown_specifier(cx->file, function));
+}
+
 static void offer_overloads(RuleContext *cx, Finding *finding) {
   add_support_fix(cx, finding, TITLE, PIECE, finding->range.start);
 }
@@ -98,8 +105,8 @@ static bool check_call(RuleContext *cx, const Call *call, bool may_be_rivals) {
                                "For %.*s and %.*s, HIP's %.*s returns a double, whereas CUDA's "
                                "returns an integer. Add CUDA's overloads",
                                STR_ARG(left.name), STR_ARG(right.name), STR_ARG(name)));
-  else if (!runs_only_on_device(flags) && widest >= RANK_LONG &&
-           !token_in_directive(source, call->name) && (!may_be_rivals || (a && b && !is_same)))
+  else if (surely_runs_on_host(cx, call->name, flags) && widest >= RANK_LONG &&
+           (!may_be_rivals || (a && b && !is_same)))
     offer_overloads(cx, report(cx, SEVERITY_WARNING, range,
                                "On the host, HIP's %.*s takes only int, so this %.*s is silently "
                                "truncated. Add CUDA's overloads",

@@ -1,5 +1,6 @@
 #include "model/spelled_types.h"
 #include "rules/context.h"
+#include "syntax/evaluate.h"
 
 typedef struct {
   Str name;
@@ -78,6 +79,14 @@ static bool ends_statement(const Source *source, TokenId id) {
   return token_kind(source, id) == TOK_SEMICOLON || token_kind(source, id) == TOK_COMMA;
 }
 
+static Span assigned_target(RuleContext *cx, TokenId assignment) {
+  TokenId name = assignment - 1;
+  if (token_is_identifier(cx->source, name) && is_declaration(cx->file, name)) return span_of(name);
+  Span target = operand_before(cx->source, assignment);
+  while (is_preceded_by(cx->source, target.first, TOK_STAR)) target.first--;
+  return target;
+}
+
 static bool is_auto(RuleContext *cx, Span target) {
   TokenId name = sole_identifier(cx->source, target);
   return name && is_declaration(cx->file, name) &&
@@ -97,9 +106,7 @@ static bool is_indifferent(RuleContext *cx, const Intrinsic *intrinsic, Span cal
     return true;
   if (!ends_statement(source, value.end)) return false;
   if (follows_word(source, value.first, "= += -= *= |= &= ^=")) {
-    Span target = token_is_identifier(source, before - 1) && is_declaration(cx->file, before - 1)
-                      ? span_of(before - 1)
-                      : operand_before(source, before);
+    Span target = assigned_target(cx, before);
     return !is_auto(cx, target) && (keeps_value || is_32_bits(type_of(cx->file, target)));
   }
   const Function *function = source_function_of(source, before);
@@ -109,12 +116,20 @@ static bool is_indifferent(RuleContext *cx, const Intrinsic *intrinsic, Span cal
   return source->tokens[before].parent == function->body && is_32_bits(result);
 }
 
-/* Where a value below 0 is likely, or a comparison with one. */
-static bool has_subtraction(const Source *source, TokenId use) {
-  Span statement = statement_around(source, use);
-  for (TokenId at = statement.first; at < statement.end; at++)
-    if (token_kind(source, at) == TOK_MINUS) return true;
-  return false;
+/* A difference that is then widened or compared, so that a value below 0 turns into a huge one. */
+static bool is_likely_wrong(RuleContext *cx, Span call) {
+  const Source *source = cx->source;
+  Span value = call;
+  widen_to_sum(cx, &value);
+  bool subtracts = false;
+  for (TokenId at = value.first; at < value.end; at = token_skip(source, at))
+    subtracts |= token_kind(source, at) == TOK_MINUS;
+  if (!subtracts) return false;
+  if (follows_word(source, value.first, "< <= > >=") ||
+      binary_precedence(token_kind(source, value.end)) == binary_precedence(TOK_LT))
+    return true;
+  return follows_word(source, value.first, "= += -=") &&
+         type_rank(type_of(cx->file, assigned_target(cx, value.first - 1))) >= RANK_LONG;
 }
 
 static void check_use(RuleContext *cx, const Intrinsic *intrinsic, TokenId use) {
@@ -124,7 +139,7 @@ static void check_use(RuleContext *cx, const Intrinsic *intrinsic, TokenId use) 
     return;
   Span call = {qualified_start(source, use), token_skip(source, use + 1)};
   if (is_indifferent(cx, intrinsic, call)) return;
-  bool is_likely = intrinsic->is_small && has_subtraction(source, use);
+  bool is_likely = intrinsic->is_small && is_likely_wrong(cx, call);
   Finding *finding =
       report(cx, is_likely ? SEVERITY_WARNING : SEVERITY_INFORMATION, token_range(source, use),
              "HIP's %.*s returns %s, whereas CUDA's returns %s. Cast the result",

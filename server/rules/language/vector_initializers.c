@@ -125,11 +125,28 @@ static Str initialized_type(RuleContext *cx, TokenId name, bool is_copy) {
   return STR("");
 }
 
+static bool is_template_parameter(const Source *source, Str name) {
+  EACH_USE (use, source, name)
+    if (follows_word(source, use, "class typename") && follows_word(source, use - 1, "< ,"))
+      return true;
+  return false;
+}
+
+/* A macro's parameter, or a member of a scope in which the project declares no such name. */
+static bool is_foreign(RuleContext *cx, TokenId type) {
+  const Source *source = cx->source;
+  TokenId qualifier = qualifier_of(source, type);
+  if (!qualifier) return is_macro_parameter(source, source_directive_of(source, type), type);
+  VisibleVec declarations = lookup_declared(cx->file, token_text(source, type));
+  VEC_EACH (const Visible, seen, &declarations)
+    if (str_eq(seen->declared->scope, token_text(source, qualifier))) return false;
+  return true;
+}
+
 /* A local alias is found from the use at `place`. */
 static StrVec vectors_at(RuleContext *cx, Str type, TokenId place) {
   const Source *source = cx->source;
   enum { LONGEST_DECLARATION = 32 };
-  StrVec vectors = {0};
   TokenId spelt = place;
   while (spelt && place - spelt < LONGEST_DECLARATION && !str_eq(token_text(source, spelt), type))
     spelt = token_before(source, spelt);
@@ -143,8 +160,10 @@ static StrVec vectors_at(RuleContext *cx, Str type, TokenId place) {
                        : (Type){0};
     type = meaning.pointers ? STR("") : meaning.name;
   }
-  add_vectors_named(cx->file, type, &vectors);
-  return vectors;
+  StrVec vectors = vectors_surely_named(cx->file, type, place);
+  bool is_another =
+      vectors.len && (is_template_parameter(source, type) || (is_near && is_foreign(cx, spelt)));
+  return is_another ? (StrVec){0} : vectors;
 }
 
 static void check_initializer(RuleContext *cx, TokenId open) {

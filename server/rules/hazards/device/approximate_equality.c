@@ -3,7 +3,9 @@
 #include "rules/flow/origins.h"
 #include "rules/flow/toolkit_uses.h"
 
-#define APPROXIMATE "__fdividef __expf __exp10f __logf __log2f __log10f __powf __sinf __cosf __tanf"
+#define APPROXIMATE                                                                                \
+  "__fdividef __expf __exp10f __logf __log2f __log10f __powf __sinf __cosf __tanf "                \
+  "hipls_fdividef hipls_powf"
 
 static const FlowWatch WATCH = {"approximate-equality", APPROXIMATE, REACH_HEADERS};
 

@@ -85,12 +85,23 @@ static bool may_be_number(RuleContext *cx, const Operator *self, Type type) {
   return false;
 }
 
+/* An operator that uses the number once for each element most likely does what HIP's does. */
+static int count_uses(const Source *source, const Operator *self, int side) {
+  TokenId name = span_last(self->parameters[side]);
+  int count = 0;
+  for (TokenId use = token_is_identifier(source, name) ? source->tokens[name].link : 0;
+       span_has(self->function->tokens, use); use = source->tokens[use].link)
+    count++;
+  return count;
+}
+
 static void check_operator(RuleContext *cx, GroupVec *groups, const Operator *self) {
   for (int side = 0; side < 2 - self->assigns; side++) {
     Str vector = vector_of(cx, self->types[side]), element;
     Type number = self->types[1 - side];
     if (!vector_length(vector, &element) || !may_be_number(cx, self, number)) continue;
-    bool is_like_hips = str_eq(number.name, element) && is_element_wise(cx, self);
+    bool is_like_hips = str_eq(number.name, element) &&
+                        count_uses(cx->source, self, 1 - side) >= vector_length(vector, NULL);
     add_to_group(cx, groups, (Group){self->symbol, self->namespace_brace},
                  self->function->tokens.first, operator_range(cx->source, self),
                  is_like_hips ? SEVERITY_INFORMATION : SEVERITY_WARNING);

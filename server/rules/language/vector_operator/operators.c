@@ -36,38 +36,3 @@ int template_parameter_of(RuleContext *cx, const Operator *self, Type type) {
   }
   return -1;
 }
-
-static Str element_of(RuleContext *cx, const Operator *self, int side, int index) {
-  Str name = token_text(cx->source, span_last(self->parameters[side]));
-  return vector_of(cx, self->types[side]).len
-             ? str_format(cx->arena, "%.*s.%c", STR_ARG(name), "xyzw"[index])
-             : name;
-}
-
-static bool has_body(RuleContext *cx, const Operator *self, Str body, Str vector, int first_side) {
-  StrBuf expected = {cx->arena};
-  if (!self->assigns) strbuf_format(&expected, "returnmake_%.*s(", STR_ARG(vector));
-  int length = vector_length(vector, NULL);
-  for (int i = 0; i < length; i++)
-    strbuf_format(&expected, "%.*s%.*s%.*s%s", STR_ARG(element_of(cx, self, first_side, i)),
-                  STR_ARG(self->symbol), STR_ARG(element_of(cx, self, 1 - first_side, i)),
-                  self->assigns    ? ";"
-                  : i + 1 < length ? ","
-                                   : ");");
-  if (self->assigns && body.len > expected.len)
-    strbuf_format(&expected, "return%.*s;",
-                  STR_ARG(token_text(cx->source, span_last(self->parameters[0]))));
-  return str_eq(body, strbuf_str(&expected));
-}
-
-bool is_element_wise(RuleContext *cx, const Operator *self) {
-  const Source *source = cx->source;
-  Str vector = vector_of(cx, self->types[0]);
-  if (!vector.len) vector = vector_of(cx, self->types[1]);
-  if (!self->function->body || !vector.len) return false;
-  StrBuf body = {cx->arena};
-  Span inside = span_inside(source, self->function->body);
-  for (TokenId id = inside.first; id < inside.end; id++) strbuf_add(&body, token_text(source, id));
-  return has_body(cx, self, strbuf_str(&body), vector, 0) ||
-         (str_in(self->symbol, "+ *") && has_body(cx, self, strbuf_str(&body), vector, 1));
-}

@@ -33,9 +33,6 @@ TokenId namespace_around(const Source *source, TokenId id);
 /* Which of the template's type parameters `type` is, from 0; else -1. */
 int template_parameter_of(RuleContext *cx, const Operator *self, Type type);
 
-/* Whether the body is `a.x += b.x; …` or `return make_float2(a.x * b, …);`, as HIP's would be. */
-bool is_element_wise(RuleContext *cx, const Operator *self);
-
 /* Operators for a vector and a number, also in macros. */
 void check_number_operands(RuleContext *cx, const OperatorVec *operators);
 

@@ -10,6 +10,22 @@ static bool is_for_host_and_device(RuleContext *cx, const Function *function) {
   return (flags & FUNCTION_HOST) && (flags & FUNCTION_DEVICE) && !(flags & FUNCTION_TEMPLATE);
 }
 
+/* `a.x += b.x; a.y += b.y;`, with or without a `return a;`. */
+static bool is_element_wise(RuleContext *cx, const Operator *self) {
+  const Source *source = cx->source;
+  if (!self->function->body) return false;
+  Str left = token_text(source, span_last(self->parameters[0])),
+      right = token_text(source, span_last(self->parameters[1]));
+  StrBuf body = {cx->arena}, expected = {cx->arena};
+  Span inside = span_inside(source, self->function->body);
+  for (TokenId id = inside.first; id < inside.end; id++) strbuf_add(&body, token_text(source, id));
+  for (int i = 0; i < vector_length(vector_of(cx, self->types[0]), NULL); i++)
+    strbuf_format(&expected, "%.*s.%c%.*s%.*s.%c;", STR_ARG(left), "xyzw"[i], STR_ARG(self->symbol),
+                  STR_ARG(right), "xyzw"[i]);
+  if (body.len > expected.len) strbuf_format(&expected, "return%.*s;", STR_ARG(left));
+  return str_eq(strbuf_str(&body), strbuf_str(&expected));
+}
+
 static void check_two_vectors(RuleContext *cx, const Operator *self) {
   const Source *source = cx->source;
   const Function *function = self->function;
