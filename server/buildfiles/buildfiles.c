@@ -1,6 +1,7 @@
 #include "buildfiles/buildfiles.h"
 
 #include "base/path.h"
+#include "buildfiles/cmake/cmake.h"
 #include "buildfiles/languages.h"
 #include "engine/registry.h"
 
@@ -18,6 +19,15 @@ BuildKind build_file_kind(Str path) {
   bool is_other_kind = is_source_path(path) || str_ends_with(path, STR("~")) ||
                        str_in(ending, "prehip orig rej bak swp tmp md txt rst py PL patch diff");
   return str_in(stem, "Makefile makefile GNUmakefile") && !is_other_kind ? BUILD_MAKE : BUILD_NONE;
+}
+
+bool cmake_module_serves(Str path) { return !str_ends_with(path, STR(".in")); }
+
+CMakeTraits cmake_file_traits(Arena *arena, Str text) {
+  Source *source;
+  const void *syntax;
+  Script *script = script_read(arena, BUILD_CMAKE, text, &source, &syntax);
+  return cmake_traits(script, syntax);
 }
 
 typedef struct {
@@ -44,5 +54,7 @@ Analysis *build_file_analyze(Arena *arena, Str path, Str text, const Options *op
   ReadScript read = {0};
   read.script = script_read(arena, build_file_kind(path), text, &source, &read.syntax);
   read.script->tree = tree;
+  read.script->has_module = read.script->kind == BUILD_CMAKE && tree &&
+                            tree->cmake_module.path.len && cmake_module_serves(path);
   return analyze(arena, &(AnalysisInput){path, source, options, .check = check, .argument = &read});
 }

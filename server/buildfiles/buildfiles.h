@@ -6,6 +6,7 @@
 
 #include "buildfiles/script/build_tree.h"
 #include "buildfiles/toolchain/guarded_ptx.h"
+#include "buildfiles/toolchain/pretended_toolkit.h"
 #include "engine/choose_fixes.h"
 
 /* By the file's name alone. */
@@ -19,6 +20,11 @@ static inline bool is_build_file(Str path) { return build_file_kind(path) != BUI
  */
 Analysis *build_file_analyze(Arena *arena, Str path, Str text, const Options *options,
                              const BuildTree *tree);
+
+CMakeTraits cmake_file_traits(Arena *arena, Str text);
+
+/* False for a CMake file that other builds read, where hipls.cmake is not at hand. */
+bool cmake_module_serves(Str path);
 
 /* Markdown on what is at `offset`, whose bytes go to `range`; empty if it is not CUDA's. */
 Str build_file_hover(Arena *arena, const Analysis *analysis, uint32_t offset, Range *range);

@@ -105,6 +105,7 @@
   X(build_standard)                                                                                \
   X(build_library)                                                                                 \
   X(build_path)                                                                                    \
+  X(build_script)                                                                                  \
   X(build_host_flags)                                                                              \
   X(unresolved_include)                                                                            \
   X(include_spelling)                                                                              \

@@ -18,7 +18,7 @@ bool is_prose_or_data(Str path) {
          str_in(name, ".gitignore .gitattributes .gitmodules .clang-format .clang-tidy .DS_Store");
 }
 
-static bool is_comment(Str line) {
+bool is_comment_line(Str line) {
   if (line.len && line.ptr[0] == '#') {
     Str rest = str_trim(str_skip(line, 1));
     return !str_starts_with(rest, STR("include")) && !str_starts_with(rest, STR("define"));
@@ -76,7 +76,7 @@ bool text_holds_cuda(Str text) {
   while (text.len) {
     Str line = str_trim(str_cut(&text, '\n'));
     if (line.len > LONGEST_LINE) line.len = LONGEST_LINE;
-    if (!is_comment(line)) note_line(&signs, line);
+    if (!is_comment_line(line)) note_line(&signs, line);
   }
   /* Kernels are the same in HIP, and a script that knows both compilers has been ported. */
   return signs.has_cuda_name || ((signs.has_kernel || signs.has_nvcc) && !signs.has_hip);

@@ -6,6 +6,9 @@
 /* Prose, data, images, archives, compiled files and backups, by their names. */
 bool is_prose_or_data(Str path);
 
+/* In any usual language. `line` has no blanks before it. */
+bool is_comment_line(Str line);
+
 /* Whether a decoded text of any language holds CUDA, or builds with nvcc, outside its comments. */
 bool text_holds_cuda(Str text);
 

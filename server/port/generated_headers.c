@@ -1,6 +1,7 @@
 #include "port/generated_headers.h"
 
 #include "base/path.h"
+#include "buildfiles/toolchain/pretended_toolkit.h"
 #include "edits/header_style/compat_header.h"
 #include "engine/choose_fixes.h"
 #include "project/files/encoding.h"
@@ -10,7 +11,7 @@
 #include <uv.h>
 
 bool is_shared_header(Str path) {
-  return str_in(path_name(path), SUPPORT_HEADER " " COMPAT_HEADER);
+  return str_in(path_name(path), SUPPORT_HEADER " " COMPAT_HEADER " " CMAKE_MODULE_FILE);
 }
 
 HeaderNeeds *headers_for(const SharedHeaders *self, const Project *project) {

@@ -36,5 +36,5 @@ void headers_note(SharedHeaders *self, const Project *project, const StrVec *sup
 /* Adds the headers' changes to the plan. */
 void headers_finish(SharedHeaders *self, Plan *plan);
 
-/* By its name alone. */
+/* By its name alone. hipls.cmake counts as one. */
 bool is_shared_header(Str path);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "edits/header_style/style.h"
+#include "port/cmake_modules.h"
 #include "port/cuda_signs.h"
 #include "port/generated_headers.h"
 #include "port/rename_files.h"
@@ -14,6 +15,7 @@ typedef struct {
   const PlanRequest *request;
   Renames renames;
   SharedHeaders headers;
+  CMakeModules modules;
   Map told_switches;
   Plan plan;
 } Planner;
@@ -21,7 +23,7 @@ typedef struct {
 /* What outlasts the analysis of one file. */
 typedef struct {
   const char *unreadable;
-  bool changes;
+  bool changes, includes_module;
   Change change;
   StrVec supports, entries, switches;
   ProblemVec notes;
@@ -55,9 +57,11 @@ static Change port_text(Arena *arena, const Planner *self, const FileSetItem *fi
   Change change = {file->path, .before = text};
   PortRequest request = {with_review, with_review};
   const HeaderNeeds *needs = headers_for(&self->headers, file->project);
-  if (!self->request->inlines_support)
+  /* What a build makes of a template lies in another folder, so no relative path would hold. */
+  bool is_template = str_is(path_extension(file->path), "in");
+  if (!self->request->inlines_support && !is_template)
     request.support_header = path_relative(arena, path_folder(file->path), needs->support_path);
-  if (!self->request->prints_text && needs->compat_path.len)
+  if (!self->request->prints_text && needs->compat_path.len && !is_template)
     request.compat_header = path_relative(arena, path_folder(file->path), needs->compat_path);
   if (analysis) change.patch = patch_port(arena, analysis, &request);
   change.fixes = change.patch.applied.len;
@@ -149,7 +153,8 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
   if (ported.unreadable && file->is_bystander) return result;
   result->unreadable = ported.unreadable;
   if (!ported.unreadable) {
-    if (!file->is_bystander) ported.analysis = file_set_analyze(scratch, file, text);
+    if (!file->is_bystander)
+      ported.analysis = cmake_modules_analyze(&self->modules, scratch, file, text);
     ProblemVec notes = {0};
     Change *change = &ported.change;
     *change = port_text(scratch, self, file, text, ported.analysis, request->with_review, &notes);
@@ -171,6 +176,8 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
                (Problem){file->path,
                          .message = STR("it uses CUDA names that are missing from " COMPAT_HEADER
                                         "; --write or --diff adds them")});
+    result->includes_module =
+        is_build_file(file->path) && str_contains(change->after, STR("/" CMAKE_MODULE_FILE "\")"));
     result->changes = !change_is_empty(change);
     if (result->changes && !request->is_streamed) result->change = copy_change(kept, change);
   }
@@ -192,6 +199,7 @@ static void collect(void *planner, size_t index, void *ported) {
   if (result->changes && !self->request->is_streamed)
     VEC_PUSH(arena, &plan->changes, copy_change(arena, &result->change));
   copy_notes(arena, &plan->notes, &result->notes);
+  if (result->includes_module) cmake_modules_note_include(&self->modules, file);
   tell_switches(self, file, &result->switches);
   headers_note(&self->headers, file->project, &result->supports, &result->entries, result->changes);
   plan->unreadable += result->unreadable != NULL;
@@ -206,11 +214,14 @@ static void collect(void *planner, size_t index, void *ported) {
 
 Plan plan_port(Arena *arena, const FileSet *file_set, const PlanRequest *request) {
   Planner self = {arena, file_set, request, .headers = headers_start(arena, file_set, request)};
+  if (!request->inlines_support && !request->prints_text)
+    self.modules = cmake_modules_plan(arena, file_set);
   if (request->renames) self.renames = renames_choose(arena, file_set, &self.plan.skipped);
   if (request->renames) renames_note_unread(arena, &self.renames, file_set, &self.plan.notes);
   self.plan.was_cancelled = !batch_run(
       &(Batch){&self, port_file, collect, request->progress, file_set_work_order(arena, file_set)},
       file_set->files.len, request->jobs);
   if (!request->prints_text) headers_finish(&self.headers, &self.plan);
+  cmake_modules_finish(&self.modules, &self.headers, &self.told_switches, &self.plan);
   return self.plan;
 }

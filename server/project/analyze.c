@@ -1,5 +1,7 @@
 /* Hands a file to the engine, with what its project knows. */
+#include "base/path.h"
 #include "edits/header_style/style.h"
+#include "project/files/files.h"
 #include "project/index/index.h"
 #include "project/index/tree_search.h"
 #include "project/project.h"
@@ -16,12 +18,27 @@ static Str text_of(void *project, Arena *arena, Str path) {
   return project_read(arena, project, path, &text) == 0 ? text : STR("");
 }
 
+static CMakeModulePlace module_above(Arena *arena, const Project *self, Str path) {
+  bool is_cmake = build_file_kind(path) == BUILD_CMAKE;
+  for (Str folder; is_cmake && (folder = path_folder(path)).len < path.len; path = folder) {
+    Str module = path_resolve(arena, folder, STR(CMAKE_MODULE_FILE));
+    if (file_info(module).type == FILE_REGULAR) return (CMakeModulePlace){module};
+    if (str_eq(folder, self->root)) break;
+  }
+  return (CMakeModulePlace){0};
+}
+
+Analysis *project_analyze_build_file(Arena *arena, Project *self, Str path, Str text,
+                                     CMakeModulePlace module) {
+  BuildTree tree = search_build_tree(self);
+  tree.cmake_module = module;
+  return build_file_analyze(arena, path, text, &self->settings->options, &tree);
+}
+
 Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
                                RangeVec own_names) {
-  if (is_build_file(path)) {
-    BuildTree tree = search_build_tree(self);
-    return build_file_analyze(arena, path, text, &self->settings->options, &tree);
-  }
+  if (is_build_file(path))
+    return project_analyze_build_file(arena, self, path, text, module_above(arena, self, path));
   Index index = {self,    index_resolve,      search_files_with, index_check_include,
                  text_of, search_source_paths};
   HeaderStyle *style =

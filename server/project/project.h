@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "buildfiles/script/build_tree.h"
 #include "engine/analysis.h"
 #include "project/index/queries.h"
 #include "project/settings/root.h"
@@ -37,6 +38,10 @@ Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text, 
  */
 Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str text,
                                   RangeVec own_names);
+
+/* The same for a build file, whose build has `module` even if that is not on disk yet. */
+Analysis *project_analyze_build_file(Arena *arena, Project *self, Str path, Str text,
+                                     CMakeModulePlace module);
 
 /* A fault of the compile commands that the index has met, or NULL. Not while others analyse. */
 const Problem *project_flag_problem(const Project *self);

@@ -2,41 +2,13 @@
 
 import os
 import shutil
-import subprocess
 
 import pytest
+from support.builds import LENIENT_LINK, TARGET, holds_kernel, port_tree, run
 from support.cli import check, run_hipls, write_tree
 from support.paths import DARKNET, MAIN_ROCM, ROOT
 
 pytestmark = pytest.mark.slow
-
-ROCM = MAIN_ROCM.path
-TARGET = ("--arch", "gfx90a", "--rocm-path", ROCM)
-# ROCm's libraries here were built for a newer C library, and come without those that they load.
-LENIENT_LINK = "-Wl,--allow-shlib-undefined"
-
-
-def environment_for(rocm):
-    return {
-        **os.environ,
-        "PATH": f"{rocm.path}/bin:{os.environ['PATH']}",
-        "ROCM_PATH": str(rocm.path),
-        "HIPCXX": rocm.clangxx,
-        "HIPFLAGS": f"--rocm-path={rocm.path} {LENIENT_LINK} -Wno-unused-command-line-argument",
-        "HIPCC_LINK_FLAGS_APPEND": LENIENT_LINK,
-        "LDFLAGS": LENIENT_LINK,
-    }
-
-
-def run(*command, cwd, rocm=MAIN_ROCM):
-    done = subprocess.run(command, cwd=cwd, env=environment_for(rocm), capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-4000:]
-    return done.stdout
-
-
-def port_tree(folder, *flags):
-    run_hipls("port", "--write", "--no-backup", *TARGET, *flags, folder)
-    return folder
 
 
 def copy_example(name, tmp_path):
@@ -51,8 +23,7 @@ def build_with_cmake(folder, *flags):
 
 def assert_is_hip_program(path, kernel):
     data = path.read_bytes()
-    assert b"amdgcn-amd-amdhsa--gfx90a" in data and b"libamdhip64.so" in data
-    assert any(kernel.encode() in name and name.endswith(b".kd") for name in data.split(b"\0"))
+    assert holds_kernel(path, kernel) and b"libamdhip64.so" in data
     assert b"libcudart" not in data
 
 

@@ -30,14 +30,14 @@ def test_a_gpu_holds_only_features(gpu, tmp_path):
 def test_real_features_are_written(tmp_path):
     makefile = write_tree(tmp_path, {"Makefile": MAKEFILE}) / "Makefile"
     gpu = "gfx90a:sramecc-:xnack+"
-    assert f" --offload-arch={gpu} " in port(makefile, "--arch", gpu)
+    assert f"HIP_ARCHITECTURES ?= {gpu}\n" in port(makefile, "--arch", gpu)
 
 
 def test_an_editor_falls_back_to_the_default_gpus(tmp_path):
     with Editor(tmp_path, options={"arch": [*BAD_GPUS, "gfx90a:xnack+\0"]}) as editor:
         uri = editor.open(tmp_path / "Makefile", MAKEFILE)
-        titles = [action["title"] for action in editor.actions(uri, "-arch")]
-        assert "Replace with --offload-arch=gfx90a --offload-arch=gfx1100" in titles
+        hover = editor.request("textDocument/hover", editor.at(uri, "-arch"))
+        assert "HIP_ARCHITECTURES ?= gfx90a,gfx1100" in hover["contents"]["value"]
 
 
 @pytest.mark.parametrize("name", ['a"b', "a\\b", "a\n#error", "*a", "a??"])

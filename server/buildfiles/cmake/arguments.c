@@ -75,7 +75,7 @@ static bool is_value_of_flag(const CMake *cmake, size_t index) {
 /* As in "-Xcompiler=-a -b", which these commands pass as one argument. */
 static bool has_blanks_in_value(const CMake *cmake, Str rest) {
   if (!command_is(cmake, "target_compile_options add_compile_options target_link_options "
-                         "add_link_options"))
+                         "add_link_options set list"))
     return false;
   Str flag = str_cut(&rest, '=');
   const NvccFlag *row = rest.len ? nvcc_flag_named(flag_name(flag), true, NULL) : NULL;
@@ -237,6 +237,14 @@ static bool runs_other_tool(const CMake *self) {
          find_argument(self, first + 1, "COMMAND") >= count;
 }
 
+/* Any command that is not known to take flags may be one of the project's. */
+static bool is_function_call(const CMake *self) {
+  Str name = self->command->name;
+  return !command_is(self, "set list string foreach execute_process try_compile try_run") &&
+         !str_starts_with(name, STR("target_")) && !str_starts_with(name, STR("add_")) &&
+         !str_starts_with(name, STR("set_")) && !str_starts_with(name, STR("cuda_"));
+}
+
 void cmake_check_words(CMake *self) {
   Script *script = self->script;
   if (holds_no_flags(self) || script->claimed[script->current->range.end - 1]) return;
@@ -255,7 +263,9 @@ void cmake_check_words(CMake *self) {
   Str text = script_text(script, script->current->range);
   bool has_flags = str_find_char(text, '-') != STR_NPOS || str_find_char(text, '=') != STR_NPOS;
   if (has_flags && !runs_other_tool(self))
-    check_flags(script, words, &(FlagContext){command_is_for_nvcc(self), adapt_variable, self});
+    check_flags(script, words,
+                &(FlagContext){command_is_for_nvcc(self), adapt_variable, self,
+                               .is_passed_to_function = is_function_call(self)});
   check_definitions(self, words);
   bool runs = command_is(
       self, "find_program execute_process add_custom_command add_custom_target add_test");

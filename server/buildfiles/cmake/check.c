@@ -1,13 +1,14 @@
 /* Runs the checks over a CMake file. */
 #include "base/path.h"
 #include "buildfiles/cmake/checks.h"
+#include "buildfiles/toolchain/pretended_toolkit.h"
 
 /* Projects keep copies of CMake's own modules for CUDA, which a HIP build never loads. */
 static bool is_cuda_module(Str path) {
   Str name = path_name(path);
-  return str_starts_with(name, STR("FindCUDA")) ||
-         str_is(path_name(path_folder(path)), "FindCUDA") ||
-         str_in(name, "FindHIP.cmake run_nvcc.cmake select_compute_arch.cmake");
+  return str_is(path_name(path_folder(path)), "FindCUDA") ||
+         str_in(name, "FindCUDA.cmake FindCUDAToolkit.cmake FindHIP.cmake run_nvcc.cmake "
+                      "select_compute_arch.cmake " CMAKE_MODULE_FILE);
 }
 
 static void note_found_package(CMake *self) {
@@ -24,6 +25,7 @@ void cmake_check(Script *script, const void *syntax) {
   if (is_cuda_module(script->cx->path)) return;
   CMake self = {script, commands};
   cmake_find_variable_uses(&self, commands);
+  if (script->has_module) cmake_check_module_include(&self);
   for (size_t i = 0; i < commands->len; i++) {
     self.command = &commands->items[i];
     script->current = &script->statements.items[i];
@@ -32,6 +34,10 @@ void cmake_check(Script *script, const void *syntax) {
     bool is_guarded =
         str_contains(script_text(script, script->current->condition), STR(VENDOR_SWITCH " AND"));
     if (script->current->vendor == VENDOR_NVIDIA || is_guarded) continue;
+    if (script->has_module) {
+      cmake_check_with_module(&self);
+      continue;
+    }
     note_found_package(&self);
     cmake_check_packages(&self);
     cmake_check_language(&self);

@@ -22,6 +22,8 @@ typedef struct {
 
 typedef VEC(CMakeCommand) CMakeCommandVec;
 
+CMakeTraits cmake_traits(Script *script, const CMakeCommandVec *commands);
+
 static inline bool argument_is_quoted(const Argument *self) {
   return self->inner.start > self->range.start;
 }

@@ -42,7 +42,7 @@ void add_line_after(CMake *self, Fix *fix, const char *format, ...) {
 }
 
 void require_platform_macro(CMake *self, Fix *fix) {
-  if (self->defines_platform) return;
+  if (self->defines_platform || self->script->has_module) return;
   if (command_is(self, "target_include_directories")) {
     if (self->header_scope.len == 0)
       self->header_scope = argument_text(self, find_argument(self, 1, "PUBLIC INTERFACE"));

@@ -1,12 +1,15 @@
 /* CUDA as one of CMake's languages, and the language of .cu files. */
 #include "buildfiles/cmake/checks.h"
 
-static bool names_language_at(const CMake *self, size_t index) {
+bool cmake_names_language_at(const CMake *self, size_t index) {
   if (!str_is(argument_text(self, index), "CUDA")) return false;
   if (command_is(self, "project"))
     return index > 0 && !str_is(argument_text(self, index - 1), "DESCRIPTION");
   if (command_is(self, "enable_language check_language")) return true;
-  if (command_is(self, "check_compiler_flag check_linker_flag")) return index == 0;
+  if (command_is(self, "check_compiler_flag check_linker_flag check_source_compiles"))
+    return index == 0;
+  if (str_is(argument_text(self, index + 1), "IN_LIST"))
+    return str_contains_ignoring_case(argument_text(self, index + 2), "lang");
   if (index > 0 && str_in(argument_text(self, index - 1), "LANGUAGE LINKER_LANGUAGE")) return true;
   return name_has_part(written_variable(self, NULL), "languages langs");
 }
@@ -37,7 +40,7 @@ void cmake_check_language(CMake *self) {
   for (size_t i = 0; self->command->names_toolkit && i < self->command->arguments.len; i++) {
     Range range = self->command->arguments.items[i].inner;
     Str text = argument_text(self, i);
-    if (names_language_at(self, i)) {
+    if (cmake_names_language_at(self, i)) {
       Fix *fix = script_rename(script, &rule_build_language, range, STR("HIP"));
       /* HIP's package looks for threads, which takes C or C++. */
       if (command_is(self, "project") && !self->has_host_language &&

@@ -23,6 +23,7 @@ static void check_toolkit(CMake *self) {
 
 static void check_package(CMake *self) {
   Str name = argument_text(self, 0);
+  if (self->script->has_module && str_in(name, "CUDA CUDAToolkit Thrust CUB CCCL")) return;
   if (str_in(name, "CUDA CUDAToolkit")) check_toolkit(self);
   for (size_t i = 0; i < COUNT_OF(NVIDIA_CMAKE_PACKAGES); i++)
     if (str_is_among(name, NVIDIA_CMAKE_PACKAGES[i].names))
@@ -104,6 +105,10 @@ void cmake_check_packages(CMake *self) {
   if (command_is(self, "find_package find_dependency")) check_package(self);
   if (command_is(self, "find_path find_file")) check_header_search(self);
   if (!str_starts_with(self->command->name, STR("cuda_"))) return;
+  if (self->script->has_module &&
+      !command_is(self, "cuda_compile_ptx cuda_compile_cubin "
+                        "cuda_compile_fatbin cuda_find_library_local_first"))
+    return;
   if (command_is(self, "cuda_add_executable cuda_add_library")) check_target(self);
   if (command_is(self, "cuda_include_directories"))
     rename_command(self, STR("include_directories"));

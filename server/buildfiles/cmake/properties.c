@@ -153,9 +153,16 @@ static void check_setting(CMake *self, const Setting *setting) {
                                         "CUDA_VISIBILITY_PRESET CUDA_COMPILER_LAUNCHER"))
     script_rename(script, &rule_build_language, name_range(self, setting),
                   str_concat(script->arena, STR("HIP"), str_skip(name, 4)));
-  else if (!is_variable && str_in(name, "CUDA_PTX_COMPILATION CUDA_CUBIN_COMPILATION "
-                                        "CUDA_FATBIN_COMPILATION CUDA_OPTIX_COMPILATION"))
-    script_report(script, &rule_build_language, SEVERITY_ERROR, name_range(self, setting),
+}
+
+void cmake_check_compile_mode(CMake *self) {
+  if (!command_is(self, "set_target_properties set_property")) return;
+  size_t index = find_argument(self, 0,
+                               "CUDA_PTX_COMPILATION CUDA_CUBIN_COMPILATION "
+                               "CUDA_FATBIN_COMPILATION CUDA_OPTIX_COMPILATION");
+  if (index < self->command->arguments.len)
+    script_report(self->script, &rule_build_language, SEVERITY_ERROR,
+                  self->command->arguments.items[index].inner,
                   "CMake has no such property for HIP. Build a code object in a custom command, "
                   "with --cuda-device-only.");
 }
@@ -176,6 +183,7 @@ static void check_properties(CMake *self) {
 
 void cmake_check_settings(CMake *self) {
   if (command_is(self, "set_target_properties set_property")) check_properties(self);
+  cmake_check_compile_mode(self);
   size_t first = 0;
   Str name = written_variable(self, &first);
   if (str_starts_with(name, STR("CMAKE_"))) name = str_skip(name, strlen("CMAKE_"));

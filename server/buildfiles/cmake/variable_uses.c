@@ -104,6 +104,9 @@ static void record_uses(CMake *self) {
   Range range = self->script->current->range;
   if (str_find_char(script_text(self->script, range), '{') != STR_NPOS && command_is_for_nvcc(self))
     add_traits_to_references(self, range, VARIABLE_IS_FOR_NVCC);
+  if ((command_is(self, "add_custom_command add_custom_target") && command_is_for_nvcc(self)) ||
+      (variable_traits(self, written_variable(self, NULL)) & VARIABLE_IS_IN_COMMAND))
+    add_traits_to_references(self, range, VARIABLE_IS_IN_COMMAND);
   size_t first = 0, end = self->command->arguments.len;
   bool sets_language = command_is(self, "set_source_files_properties set_property") &&
                        find_argument(self, 0, "LANGUAGE HIP_SOURCE_PROPERTY_FORMAT") < end;

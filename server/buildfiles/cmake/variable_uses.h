@@ -9,8 +9,9 @@ typedef enum {
   VARIABLE_HAS_OTHER_ITEMS = 4,
   VARIABLE_HAS_LANGUAGE = 8, /* some command sets LANGUAGE on its items */
   VARIABLE_IS_FOR_NVCC = 16,
-  VARIABLE_IS_STRING = 32, /* of flags between blanks, and no list */
-  VARIABLE_IS_JOINED = 64, /* a list that was made into one item */
+  VARIABLE_IS_STRING = 32,      /* of flags between blanks, and no list */
+  VARIABLE_IS_JOINED = 64,      /* a list that was made into one item */
+  VARIABLE_IS_IN_COMMAND = 128, /* part of a custom command that runs nvcc */
 } VariableTrait;
 
 /* Fills in the maps and flags of `self`, before any check. It changes the current command. */

@@ -50,24 +50,6 @@ static bool check_prefixing(Makefile *self, Range call, Str text, Str flags) {
   return true;
 }
 
-static void check_version_query(Makefile *self, Range shell_command) {
-  Script *script = self->script;
-  Str text = script_text(script, shell_command);
-  size_t at = str_find(text, STR("release"));
-  if (at == STR_NPOS || !(str_contains(text, STR(" --version")) || str_contains(text, STR(" -V"))))
-    return;
-  WordVec words = make_split(script, shell_command);
-  VEC_EACH (const Word, word, &words)
-    if (make_word_content(self, word) & HOLDS_COMPILER) {
-      uint32_t start = shell_command.start + (uint32_t)at;
-      script_report(script, &rule_build_compiler, SEVERITY_WARNING,
-                    (Range){start, start + (uint32_t)strlen("release")},
-                    "This command reads CUDA's version, which hipcc does not print. Remove it, or "
-                    "run `hipconfig --version`, which numbers ROCm's releases on another scale.");
-      return;
-    }
-}
-
 static void check_call(Makefile *self, Range call, Place place) {
   Script *script = self->script;
   Range rest = {call.start + 2, call.end - 1};
@@ -85,7 +67,7 @@ static void check_call(Makefile *self, Range call, Place place) {
     script_claim(script, call);
     return;
   }
-  if (str_is(name, "shell")) check_version_query(self, rest);
+  if (str_is(name, "shell")) make_check_toolkit_queries(self, rest);
   uint32_t comma = next_comma(script->text, rest.start, rest.end);
   if (str_is(name, "addprefix") && comma < rest.end &&
       check_prefixing(self, call, str_trim(str_slice(script->text, rest.start, comma)),
@@ -179,6 +161,8 @@ static void check_command(Makefile *self, const WordVec *command, Place place) {
       (content & HOLDS_COMPILER) && !str_in(program, "test [ if which command type");
   if (place.is_command && place.depth == 0 && (content & HOLDS_COMPILER))
     check_link(self, command, content);
+  if (place.is_command && (content & HOLDS_COMPILER) && !(content & HOLDS_NO_LINK))
+    make_check_input_order(self, command);
   if ((content & HOLDS_COMPILER) || !names_other_nvidia_tool(make_without_echo_switch(program)))
     check_flags(script, command, &(FlagContext){place.is_for_nvcc, adapt_variable, &self});
   for (size_t i = 0; i < command->len; i++) {
@@ -208,6 +192,7 @@ void make_check(Script *script, const void *syntax) {
   for (size_t i = 0; i < self.lines->len; i++) {
     const MakeLine *line = &self.lines->items[i];
     script->current = &script->statements.items[i];
+    if (line->kind == LINE_RULE) self.rule = script->current;
     check_hip_platform(script);
     if (script->current->vendor == VENDOR_NVIDIA || make_check_toolkit_assignment(&self, line))
       continue;
@@ -221,4 +206,5 @@ void make_check(Script *script, const void *syntax) {
     make_check_toolkit(&self, line);
   }
   make_check_host_compiles(&self);
+  make_require_compiler_defaults(&self);
 }

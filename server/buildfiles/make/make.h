@@ -26,12 +26,16 @@ typedef enum {
   HOLDS_OFAST = 32,
   HOLDS_FAST_MATH = 64,
   HOLDS_COMMAS = 128, /* as nvcc wants between host flags */
+  HOLDS_SOURCE = 256,
+  HOLDS_OBJECT = 512, /* or a library's file */
+  HOLDS_INPUT = HOLDS_SOURCE | HOLDS_OBJECT,
 } Content;
 
 typedef struct {
   Script *script;
   const MakeLineVec *lines;
-  Map variables; /* private to variable_uses.c */
+  const Statement *rule; /* the last one before the current statement; may be NULL */
+  Map variables;         /* private to variable_uses.c */
   bool has_looked_for_rdc, uses_rdc;
 } Makefile;
 
@@ -70,3 +74,15 @@ bool make_check_toolkit_assignment(Makefile *self, const MakeLine *line);
 
 /* Once the rest is checked: gives HIP's flags to host compiles, if nothing else did. */
 void make_check_host_compiles(Makefile *self);
+
+/* HOLDS_INPUT bits, through the prerequisites of the current rule too (compiler.c). */
+unsigned make_input_content(Makefile *self, const Word *word);
+
+/* Checks a command in which the compiler links. */
+void make_check_input_order(Makefile *self, const WordVec *command);
+
+/* Checks the text of a $(shell) for questions about CUDA's release and the GPU. */
+void make_check_toolkit_queries(Makefile *self, Range shell_command);
+
+/* Once the rest is checked: has the fixes that bring in hipcc give it its GPUs and flags. */
+void make_require_compiler_defaults(Makefile *self);

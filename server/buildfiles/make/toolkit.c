@@ -149,7 +149,7 @@ static const Word *host_compiler_in(Makefile *self, const MakeLine *line) {
   bool has_source = false;
   VEC_EACH (const Word, word, &words) {
     content |= make_word_content(self, word);
-    has_source |= file_kind(word_text(self->script, word)) == FILE_HOST_UNIT;
+    has_source |= (make_input_content(self, word) & HOLDS_SOURCE) != 0;
   }
   bool is_host = str_in(make_referenced_variable(first), "CC CXX CPP GCC GXX MPICC MPICXX") ||
                  str_in(first, "cc c++ gcc g++ clang clang++ mpicc mpicxx mpic++");
@@ -170,6 +170,7 @@ void make_check_host_compiles(Makefile *self) {
     return;
   for (size_t i = 0; i < self->lines->len; i++) {
     script->current = &script->statements.items[i];
+    if (self->lines->items[i].kind == LINE_RULE) self->rule = script->current;
     const Word *compiler = host_compiler_in(self, &self->lines->items[i]);
     if (!compiler || script->current->vendor == VENDOR_NVIDIA) continue;
     if (!is_tree_read && !host_files_use_gpu(script)) return;

@@ -49,6 +49,28 @@ static unsigned path_content(Makefile *self, Str text, unsigned depth) {
   return (content & HOLDS_TOOLKIT) && is_headers ? HOLDS_HEADERS : 0;
 }
 
+/* In $(SOURCES:.cu=.o) and $(patsubst %.cu,%.o,...), the last ending is that of the result. */
+static unsigned input_content(Makefile *self, Range range, unsigned depth) {
+  const char *text = self->script->text.ptr;
+  unsigned by_ending = 0, by_variable = 0;
+  bool has_ending = false;
+  if (range.start == range.end || text[range.start] == '-') return 0;
+  for (Range rest = range; rest.start < rest.end;) {
+    Range name = script_next_name(self->script, &rest);
+    Str word = script_text(self->script, name);
+    if (word.len == 0 || name.start == range.start) continue;
+    if (text[name.start - 1] == '.' && (name.end == range.end || text[name.end] != '/')) {
+      has_ending = true;
+      by_ending = str_in(word, "cu hip c cc cpp cxx") ? HOLDS_SOURCE
+                  : str_in(word, "o a so obj")        ? HOLDS_OBJECT
+                                                      : 0;
+    } else if (name.start >= 2 && text[name.start - 2] == '$' && make_assigns(self, word)) {
+      by_variable |= variable_content(self, word, depth + 1);
+    }
+  }
+  return has_ending ? by_ending : by_variable & HOLDS_INPUT;
+}
+
 static unsigned word_content(Makefile *self, const Word *word, unsigned depth) {
   Str text = word_text(self->script, word), flag = flag_name(text);
   if (names_gpu_compiler(text)) return HOLDS_COMPILER;
@@ -65,7 +87,7 @@ static unsigned word_content(Makefile *self, const Word *word, unsigned depth) {
   if (str_contains(text, STR(",-")) && !str_starts_with(text, STR("-Wl,"))) return HOLDS_COMMAS;
   if (str_starts_with(text, STR("$(subst ")) && str_contains_ignoring_case(text, "comma"))
     return HOLDS_COMMAS;
-  return path_content(self, text, depth);
+  return path_content(self, text, depth) | input_content(self, word->range, depth);
 }
 
 static unsigned variable_content(Makefile *self, Str name, unsigned depth) {

@@ -53,6 +53,8 @@ typedef struct {
   const BuildTree *tree; /* may be NULL */
   VEC(Statement) statements;
   Statement *current;
+  bool has_module;        /* hipls.cmake serves this file */
+  bool leaves_flags;      /* of the current statement, to that module */
   bool *claimed;          /* for each byte: dealt with, or mere prose */
   uint32_t deleted_until; /* where the last deleted word ends */
   Map packages;           /* CMake: package name to the Statement before which it is found */

@@ -11,7 +11,7 @@ bool source_includes_rocprim(const Source *source) {
   return false;
 }
 
-static bool includes_rocprim(Arena *arena, Str text) {
+bool text_includes_rocprim(Arena *arena, Str text) {
   return (str_contains(text, STR("thrust/")) || str_contains(text, STR("cub/")) ||
           str_contains(text, STR("rocprim/"))) &&
          source_includes_rocprim(source_parse(arena, text));
@@ -24,18 +24,22 @@ bool tree_includes_rocprim(const BuildTree *tree) {
   for (size_t i = 0; i < paths.len && !is_found; i++) {
     arena_reset(&scratch);
     Str text;
-    is_found =
-        tree->read(tree->self, &scratch, paths.items[i], &text) && includes_rocprim(&scratch, text);
+    is_found = tree->read(tree->self, &scratch, paths.items[i], &text) &&
+               text_includes_rocprim(&scratch, text);
   }
   arena_release(&scratch);
   return is_found;
 }
 
+Str rocprim_standard(const Options *options) {
+  return options_may_target(options, VERSION(7, 0)) ? STR("17") : STR("14");
+}
+
 Str raised_standard(const Script *script, Str year) {
-  bool needs_17 = options_may_target(script->cx->options, VERSION(7, 0));
-  bool is_old = str_in(year, "98 03 0x 11") || (needs_17 && str_in(year, "1y 14"));
+  Str least = rocprim_standard(script->cx->options);
+  bool is_old = str_in(year, "98 03 0x 11") || (str_is(least, "17") && str_in(year, "1y 14"));
   if (!is_old || !script->tree || !script->tree->needs_rocprim(script->tree)) return STR("");
-  return needs_17 ? STR("17") : STR("14");
+  return least;
 }
 
 Str raised_dialect(const Script *script, Str dialect) {

@@ -8,7 +8,11 @@
 
 /* Whether a source, or any of the tree's, includes Thrust, CUB or their ROCm versions. */
 bool source_includes_rocprim(const Source *source);
+bool text_includes_rocprim(Arena *arena, Str text);
 bool tree_includes_rocprim(const BuildTree *tree);
+
+/* The oldest standard that they take in the target ROCm, such as "17". */
+Str rocprim_standard(const Options *options);
 
 /* The standard, such as "17", to write in place of `year`, such as "11"; empty if that will do. */
 Str raised_standard(const Script *script, Str year);

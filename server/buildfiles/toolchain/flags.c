@@ -171,6 +171,10 @@ static Str respell_for_linker(Script *script, const Use *use) {
   return forwarded_flag_spelling(script, target_word(script, use), strbuf_str(&out));
 }
 
+static bool changes_caching(const Use *use) {
+  return str_contains(use->value, STR("dlcm")) || str_contains(use->value, STR("load-cache"));
+}
+
 static Respelling respell(Script *script, const Use *use, const FlagContext *context) {
   Arena *arena = script->arena;
   const NvccFlag *row = use->row;
@@ -183,11 +187,15 @@ static Respelling respell(Script *script, const Use *use, const FlagContext *con
   }
   if (nvcc_flag_action(row) == FLAG_FIXED) add_words(arena, &result.flags, row->hip.ptr);
   if (nvcc_flag_action(row) == FLAG_JOINS_VALUE)
-    VEC_EACH (const Str, part, &parts)
-      VEC_PUSH(arena, &result.flags, str_concat(arena, row->hip, *part));
+    VEC_EACH (const Str, part, &parts) {
+      const Mapping *library = str_is(row->hip, "-l") ? library_row(script, *part) : NULL;
+      bool is_renamed = library && library->hip.len && library->fit != FIT_OTHER_API;
+      VEC_PUSH(arena, &result.flags,
+               is_renamed ? library->hip : str_concat(arena, row->hip, *part));
+    }
   if (nvcc_flag_action(row) == FLAG_FOR_LINKER)
     VEC_PUSH(arena, &result.flags, respell_for_linker(script, use));
-  if (str_contains(use->value, STR("dlcm")) || str_contains(use->value, STR("load-cache")))
+  if (changes_caching(use))
     result.check = STR(
         "loads no longer bypass the cache: make those that must see other blocks' stores atomic");
   return result;
@@ -197,7 +205,10 @@ static bool suits_clang(const Script *script, const Use *use) {
   if (str_is(use->spelling, "-Xlinker"))
     return (use->count == 2 || use->value.len == 0) && !str_contains(use->value, STR(",")) &&
            !needs_second_shell(script, use);
-  return str_is(use->spelling, "--std") || (str_is(use->spelling, "-std") && use->count == 1);
+  if (str_eq(use->spelling, use->row->hip)) return !str_is(use->spelling, "-O");
+  bool is_joined_form = use->count == 1 && str_ends_with(use->row->hip, STR("=")) &&
+                        str_starts_with(use->row->hip, use->spelling);
+  return is_joined_form || str_is(use->spelling, "--std");
 }
 
 static Str spaced(Arena *arena, const StrVec *flags) {
@@ -262,10 +273,12 @@ static void replace_use(Script *script, Fix *fix, const Use *use, const StrVec *
 }
 
 /* What the user must do if there can be no fix; else NULL. */
-static const char *why_by_hand(const Script *script, const Use *use) {
+static const char *why_by_hand(const Script *script, const Use *use, const FlagContext *context) {
   FlagAction action = nvcc_flag_action(use->row);
   if (action == FLAG_BY_HAND) return use->row->check;
-  if (lacks_value(use) && action != FLAG_FOR_HOST)
+  bool is_unfinished = lacks_value(use) || str_ends_with(use->value, STR("="));
+  if ((lacks_value(use) && action != FLAG_FOR_HOST) ||
+      (is_unfinished && context->is_passed_to_function))
     return "find its value, which is set elsewhere, and change both by hand";
   if ((action == FLAG_FOR_HOST || action == FLAG_FOR_LINKER) &&
       forwarded_value_is_cut(script->arena, received_value(script, use)))
@@ -276,7 +289,11 @@ static const char *why_by_hand(const Script *script, const Use *use) {
 static void check_use(Script *script, const Use *use, const FlagContext *context) {
   Arena *arena = script->arena;
   Range range = range_of(use->words, use->count);
-  const char *by_hand = why_by_hand(script, use);
+  if (script->leaves_flags && !use->row->check && !changes_caching(use)) {
+    script_claim(script, range);
+    return;
+  }
+  const char *by_hand = why_by_hand(script, use, context);
   if (by_hand) {
     Finding *finding =
         script_report(script, &rule_build_flag, SEVERITY_ERROR, range,
@@ -314,7 +331,9 @@ static size_t check_architectures(Script *script, const WordVec *words, size_t a
   bool is_pytorch = script->kind == BUILD_PYTHON;
   const StrVec *gpus = &script->cx->options->build_gpus;
   StrVec flags = {0};
-  if (!is_pytorch && !*has_gpus)
+  if (script->kind == BUILD_MAKE && !*has_gpus)
+    VEC_PUSH(arena, &flags, STR("--offload-arch=$(" MAKE_GPUS ")"));
+  if (script->kind == BUILD_CMAKE && !*has_gpus)
     VEC_EACH (const Str, gpu, gpus)
       VEC_PUSH(arena, &flags, str_concat(arena, STR("--offload-arch="), *gpu));
   *has_gpus = true;
@@ -346,7 +365,7 @@ static bool raise_standard(Script *script, const Use *use) {
 
 static void check_other_word(Script *script, const Word *word, bool may_take_value, Map *linked) {
   Str text = word_text(script, word);
-  if (str_in(text, "-l --library") && may_take_value) {
+  if (str_is(text, "-l") && may_take_value) {
     const Mapping *named = library_row(script, word_text(script, word + 1));
     if (named && named->fit != FIT_UNNEEDED) check_library(script, word + 1, named, "", &(Map){0});
   }

@@ -28,6 +28,7 @@ static Statement *finder_of(Script *script, Str name) {
 }
 
 static void require_line(Script *script, Fix *fix, Str key, Str line) {
+  if (script->has_module) return;
   Statement *known = map_get(&script->packages, key), *finder = finder_of(script, key);
   /* What the file finds by itself is on record with no line. */
   if (finder != known || strvec_contains(&finder->before.lines, line))

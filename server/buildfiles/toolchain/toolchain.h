@@ -9,12 +9,16 @@
   "The build names NVIDIA GPUs. Name the AMD GPUs instead: %s. The setting \"arch\" chooses "      \
   "which."
 
+/* The variable of a ported Makefile that names the GPUs. */
+#define MAKE_GPUS "HIP_ARCHITECTURES"
+
 typedef struct {
   bool is_for_nvcc; /* so that -G and -x cu, which other programs also take, are nvcc's */
   /* Optional: rewrites a reference to a variable of host flags, for use on both sides. Empty if it
    * cannot tell. */
   Str (*adapt_variable)(const void *self, Str reference);
   const void *self;
+  bool is_passed_to_function; /* which may put a flag together with its value */
 } FlagContext;
 
 /* Checks flags, link names and macros (flags.c). */

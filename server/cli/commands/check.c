@@ -3,6 +3,7 @@
 #include "cli/inputs.h"
 #include "cli/terminal.h"
 #include "cli/verify.h"
+#include "port/build_scripts.h"
 #include "report/report.h"
 #include "report/sarif.h"
 
@@ -26,20 +27,12 @@ typedef struct {
   bool fails;
 } Checked;
 
-static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t index) {
-  const Check *self = argument;
-  const FileSetItem *file = &self->inputs.file_set.files.items[index];
-  Checked *result = ARENA_NEW(kept, Checked);
-  Str text;
-  result->unreadable = file_set_read(scratch, file, &text);
-  if (result->unreadable) return result;
-  const Analysis *analysis = file_set_analyze(scratch, file, text);
-  if (analysis->findings.len == 0) return result;
-
+static void list_findings(const Check *self, Arena *scratch, Arena *kept, const FileSetItem *file,
+                          Str text, const FindingVec *findings, Checked *result) {
   Lines lines = lines_index(scratch, text);
   SarifFile sarif = {self->root, file->path, &lines};
   StrBuf out = {scratch};
-  VEC_EACH (Finding *const, each, &analysis->findings) {
+  VEC_EACH (Finding *const, each, findings) {
     const Finding *finding = *each;
     if (finding->severity == SEVERITY_OFF) continue;
     result->fails |= finding->severity <= self->fails_at;
@@ -53,7 +46,27 @@ static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t inde
                                             : sarif_result(scratch, &sarif, finding));
   }
   result->listing = str_copy(kept, strbuf_str(&out));
+}
+
+static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t index) {
+  const Check *self = argument;
+  const FileSetItem *file = &self->inputs.file_set.files.items[index];
+  Checked *result = ARENA_NEW(kept, Checked);
+  Str text;
+  result->unreadable = file_set_read(scratch, file, &text);
+  if (result->unreadable) return result;
+  const Analysis *analysis = file_set_analyze(scratch, file, text);
+  if (analysis->findings.len)
+    list_findings(self, scratch, kept, file, text, &analysis->findings, result);
   return result;
+}
+
+static void print_listing(Check *self, Str listing) {
+  if (listing.len == 0) return;
+  progress_line_clear(&self->progress);
+  bool is_first_element = self->format != AS_TEXT && !self->has_listed;
+  print_out(str_skip(listing, is_first_element)); /* the first needs no comma */
+  self->has_listed = true;
 }
 
 static void print_file(void *argument, size_t index, void *checked) {
@@ -64,11 +77,19 @@ static void print_file(void *argument, size_t index, void *checked) {
     VEC_PUSH(self->arena, &self->skipped,
              (Problem){file->path, .message = str_from(result->unreadable)});
   self->has_failure |= result->fails;
-  if (result->listing.len == 0) return;
-  progress_line_clear(&self->progress);
-  bool is_first_element = self->format != AS_TEXT && !self->has_listed;
-  print_out(str_skip(result->listing, is_first_element)); /* the first needs no comma */
-  self->has_listed = true;
+  print_listing(self, result->listing);
+}
+
+/* Like all that is not ported, they leave the exit status alone. */
+static void print_build_scripts(Check *self, const UnportedVec *unported) {
+  Arena *arena = self->arena;
+  BuildScriptVec scripts = build_scripts_check(arena, &self->inputs.file_set, unported);
+  VEC_EACH (const BuildScript, script, &scripts) {
+    Checked result = {0};
+    list_findings(self, arena, arena, &(FileSetItem){script->path, shown_path(arena, script->path)},
+                  script->text, &script->findings, &result);
+    print_listing(self, result.listing);
+  }
 }
 
 static Str json_closing(Arena *arena, const UnportedVec *unported) {
@@ -92,6 +113,7 @@ static int check_all(Check *self, unsigned jobs) {
             self->inputs.file_set.files.len, jobs);
   progress_line_clear(&self->progress);
   UnportedVec unported = unported_files(arena, &self->inputs.file_set, jobs);
+  print_build_scripts(self, &unported);
   if (self->format == AS_JSON) print_out(json_closing(arena, &unported));
   if (self->format == AS_SARIF)
     print_out(sarif_closing(arena, self->root, &self->skipped, &unported));

@@ -4,6 +4,7 @@
 #include "cli/out_folders.h"
 #include "cli/terminal.h"
 #include "cli/verify.h"
+#include "port/build_scripts.h"
 #include "port/diff.h"
 #include "port/planner.h"
 #include "port/write/in_place.h"
@@ -11,6 +12,8 @@
 #include "project/files/files.h"
 #include "report/colour.h"
 #include "report/leftovers.h"
+#include "report/listing.h"
+#include "report/report.h"
 
 #include <signal.h>
 
@@ -184,10 +187,25 @@ static void tell_summary(const Port *self, const Plan *plan, size_t unported_cou
       has_written ? "; `hipls undo` takes it back" : "");
 }
 
+static void tell_build_scripts(const Port *self, const UnportedVec *unported) {
+  Arena *arena = self->invocation->arena;
+  BuildScriptVec scripts = build_scripts_check(arena, &self->inputs.file_set, unported);
+  StrBuf out = {arena};
+  VEC_EACH (const BuildScript, script, &scripts) {
+    Lines lines = lines_index(arena, script->text);
+    VEC_EACH (Finding *const, finding, &script->findings)
+      (self->messages_in_colour ? list_in_colour : list_as_text)(
+          &out, shown_path(arena, script->path), place_of(&lines, (*finding)->range.start),
+          *finding);
+  }
+  print_err(strbuf_str(&out));
+}
+
 /* Says what became of the port, after the findings. Returns the exit status. */
 static int conclude(const Port *self, const Plan *plan, const WriteResult *written) {
   Arena *arena = self->invocation->arena;
   UnportedVec unported = unported_files(arena, &self->inputs.file_set, self->invocation->jobs);
+  tell_build_scripts(self, &unported);
   tell_problems(arena, &plan->notes);
   if (plan->fixes || plan->left) inputs_tell_assumptions(&self->inputs);
   inputs_tell_newer_rocm(arena, &self->inputs);

@@ -64,7 +64,7 @@ SurveyedFile surveyed_builds_find(SurveyedBuilds *self, Str path) {
     if (path.ptr[end] != '/') continue;
     const BuildSurvey *survey = survey_of(self, str_slice(path, 0, end));
     const BuildUnit *own = map_get(&survey->units, path);
-    if (own) return (SurveyedFile){own, true, &survey->generated};
+    if (own) return (SurveyedFile){own, true, &survey->generated, str_slice(path, 0, end)};
     VEC_EACH (const MapEntry, other, &survey->units) {
       size_t score = nearness(path, other->key, other->value);
       if (score <= best) continue;

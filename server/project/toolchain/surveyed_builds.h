@@ -17,6 +17,7 @@ typedef struct {
   const BuildUnit *unit; /* NULL if no build above the file compiles anything */
   bool is_listed;        /* else `unit` is that of the nearest file of its kind */
   const Map *generated;  /* of the same build; see BuildSurvey */
+  Str build_folder;      /* where the build that lists it starts */
 } SurveyedFile;
 
 /* The outermost build that lists `path` counts. The result lasts until the builds are forgotten. */

@@ -1,6 +1,7 @@
 #include "rules/conditionals/choose_branch.h"
 
 #include "model/directive_queries.h"
+#include "rules/conditionals/back_end_flag.h"
 #include "rules/conditionals/branch_contents.h"
 #include "rules/conditionals/chain_messages.h"
 #include "rules/conditionals/clang_branch.h"
@@ -278,7 +279,7 @@ static bool read_chain(Chain *self, uint32_t first_branch) {
     self->compares |= compares_guard(cx, self->branches[i].directive);
     is_inert &= branch_is_inert(source, self->branches[i].branch);
   }
-  return self->kinds && !is_inert;
+  return self->kinds && !is_inert && (self->compares || !sets_back_end_flag(source, first_branch));
 }
 
 void check_guards(RuleContext *cx) {

@@ -22,6 +22,19 @@ static bool has_nvidia_constraint(RuleContext *cx, const InlinePtx *ptx) {
   return false;
 }
 
+/* A header may show no other sign of the GPU than the files that use its macro. */
+static bool is_in_macro_of_gpu_code(RuleContext *cx, TokenId keyword) {
+  const Directive *macro = source_directive_of(cx->source, keyword);
+  const Index *index = cx->file->index;
+  if (!macro || macro->kind != DIRECTIVE_DEFINE || !index || !index->files_with) return false;
+  StrVec texts = index->files_with(index->self, cx->arena,
+                                   token_text(cx->source, macro->operands.first), cx->path);
+  VEC_EACH (const Str, text, &texts)
+    if (str_contains(*text, STR("__global__")) || str_contains(*text, STR("__device__")))
+      return true;
+  return false;
+}
+
 static bool is_ptx(RuleContext *cx, const InlinePtx *ptx, bool in_gpu_file) {
   TokenId keyword = ptx->statement.tokens.first;
   if (ptx_is_certain(&ptx->program)) return true;
@@ -30,7 +43,8 @@ static bool is_ptx(RuleContext *cx, const InlinePtx *ptx, bool in_gpu_file) {
   unsigned flags = flags_around(cx->file, keyword);
   bool on_device = flags & (FUNCTION_KERNEL | FUNCTION_DEVICE);
   bool may_be_on_device = on_device || (token_in_directive(cx->source, keyword) && in_gpu_file);
-  if (ptx_is_plausible(&ptx->program)) return on_device || in_gpu_file;
+  if (ptx_is_plausible(&ptx->program))
+    return on_device || in_gpu_file || is_in_macro_of_gpu_code(cx, keyword);
   if (ptx->program.len == 0 && ptx->is_readable) return on_device && has_nvidia_constraint(cx, ptx);
   bool has_only_braces = ptx->program.len > 0;
   VEC_EACH (const PtxStatement, statement, &ptx->program)

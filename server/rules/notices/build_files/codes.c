@@ -10,3 +10,4 @@ const Rule rule_build_standard = {.code = "build-standard"};
 const Rule rule_build_library = {.code = "build-library"};
 const Rule rule_build_path = {.code = "build-path"};
 const Rule rule_build_host_flags = {.code = "build-host-flags"};
+const Rule rule_build_script = {.code = "build-script"};

@@ -1,0 +1,10 @@
+# Writes the parts of hipls.cmake in FOLDER, in the order of their names, as the C string OUTPUT.
+include("${CMAKE_CURRENT_LIST_DIR}/CString.cmake")
+file(GLOB parts "${FOLDER}/*.cmake")
+set(whole "")
+foreach(part IN LISTS parts)
+  file(READ "${part}" text)
+  string(APPEND whole "${text}")
+endforeach()
+c_string(whole "${whole}")
+file(WRITE "${OUTPUT}" "const char CMAKE_MODULE_TEMPLATE[] =\n${whole};\n")

@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.18)
+project(p LANGUAGES CXX CUDA)
+set(CMAKE_MODULE_PATH "")
+find_package(CUDAToolkit 11.2 REQUIRED)
+if(NOT CUDAToolkit_VERSION_MAJOR EQUAL 12 OR NOT CMAKE_CUDA_COMPILER)
+  message(FATAL_ERROR "no CUDA 12")
+endif()
+set(CMAKE_CXX_STANDARD 11)
+add_compile_options(-fno-guess-branch-probability -ffast-math)
+set(listed "-Xcompiler=-DIS_A -DIS_B" -Xcompiler -DIS_C,-DIS_D -Xptxas -v -gencode arch=compute_80,code=sm_80)
+add_library(kernels STATIC $<$<BOOL:1>:fill.cu> value.cu)
+set_target_properties(kernels PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES 70)
+set_source_files_properties(fill.cu PROPERTIES COMPILE_OPTIONS "-Xcompiler;-DSOURCE")
+target_compile_definitions(kernels PRIVATE __CUDA_NO_HALF_OPERATORS__)
+target_compile_options(kernels
+  PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:${listed}> "SHELL:-Xcompiler -DIS_F,-DIS_G"
+          $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler> $<$<COMPILE_LANGUAGE:CUDA>:-DIS_H>
+          $<$<COMPILE_LANGUAGE:CUDA>:$<$<CONFIG:Debug>:-G -DDEBUG_ONLY>> -Werror all-warnings
+  PUBLIC $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false -DIS_E>)
+add_library(settings INTERFACE)
+target_compile_options(settings INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:--compiler-options=-DUSER>)
+target_link_libraries(kernels PRIVATE settings CUDA::cudart cudadevrt)
+add_executable(flagged main.cpp)
+set_target_properties(flagged PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+target_link_libraries(flagged kernels)
+set(CMAKE_CUDA_FLAGS "-std=c++11 -ftz true -arch=sm_70 -Xcompiler \"-DIS_I\" '-DTEXT=\"a b\"'")
