@@ -13,6 +13,8 @@ Str flow_toolkit_name(FlowSpan name) {
     FileModel *model = name.file->model;
     TokenId id = name.span.first;
     if (!sole_identifier(model->source, name.span)) break;
+    /* Support code stands in for the toolkit. */
+    if (str_starts_with(flow_text(name), STR("hipls_"))) return flow_text(name);
     const Mapping *row = parsed_file_row(&model->parsed, id);
     if (!lookup_declared(model, flow_text(name)).len && !local_declaration_of(model, id))
       return row && row->hip.len ? row->hip : flow_text(name);
