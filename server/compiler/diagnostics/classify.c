@@ -29,6 +29,7 @@ static const struct {
     {"class member cannot be redeclared", "", "", MESSAGE_REDEFINITION},
     {"constructor cannot be redeclared", "", "", MESSAGE_REDEFINITION},
     {"functions that differ only", "", "", MESSAGE_REDEFINITION},
+    {"variable '", "' is used uninitialized whenever", "", MESSAGE_SOMETIMES_UNSET},
     {"", "'nodiscard' attribute", "", MESSAGE_IGNORED_RESULT},
 
     {"no matching function for call to", "", "", MESSAGE_NO_MATCHING_CALL},
@@ -193,6 +194,7 @@ Classification classify_message(Str text) {
   self.builtin_index = builtin_index_in(text);
   switch (self.kind) {
   case MESSAGE_NARROWING: read_narrowing(&self, text); break;
+  case MESSAGE_SOMETIMES_UNSET:
   case MESSAGE_DEPENDENT_BASE:
   case MESSAGE_WRONG_SIDE:
   case MESSAGE_DECLARED_TOO_LATE:

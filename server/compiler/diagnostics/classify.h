@@ -20,7 +20,8 @@ typedef enum {
   MESSAGE_TEMPLATE_KEYWORD, /* `template` before a name that has no template arguments */
   MESSAGE_DUPLICATE_CASE,
   MESSAGE_REDEFINITION,
-  MESSAGE_IGNORED_RESULT, /* of a nodiscard type or function */
+  MESSAGE_SOMETIMES_UNSET, /* `name` is the variable, and the place a test or a label */
+  MESSAGE_IGNORED_RESULT,  /* of a nodiscard type or function */
 
   MESSAGE_NO_MATCHING_CALL, /* `name` is the function */
   MESSAGE_AMBIGUOUS_NAME,

@@ -10,12 +10,10 @@ static uint64_t lowest_bit(uint64_t number) {
 }
 
 static Alignment product(Alignment a, Alignment b) {
-  bool a_is_constant = a.is_rounded && !a.count.file, b_is_constant = b.is_rounded && !b.count.file;
+  VEC_EACH (const FlowSpan, factor, &b.factors)
+    VEC_PUSH(factor->file->flow->arena, &a.factors, *factor);
   return (Alignment){lowest_bit(a.multiple * b.multiple), a.is_rounded && b.is_rounded,
-                     a.is_opaque || b.is_opaque,
-                     a_is_constant   ? b.count
-                     : b_is_constant ? a.count
-                                     : (FlowSpan){0}};
+                     a.is_opaque || b.is_opaque, a.factors};
 }
 
 static Alignment alignment_of(FlowSpan expression, int depth) {
@@ -26,12 +24,14 @@ static Alignment alignment_of(FlowSpan expression, int depth) {
   const Source *source = value.file->source;
   TokenId operation = main_operator(value.file->model, value.span);
   if (!operation) {
-    /* The size of a type that hipls does not know may be any. */
+    /* A variable that is set in several steps may be rounded by one of them. */
     TokenId variable = named_variable(source, value.span);
     FlowAssignmentVec set =
         variable ? flow_assignments(flow_token(value, variable), false) : (FlowAssignmentVec){0};
     bool is_count = variable && (!set.len || (set.len == 1 && set.items[0].kind == SET_BY_CALLER));
-    return (Alignment){1, .is_opaque = !is_count, .count = value};
+    Alignment alignment = {1, .is_opaque = !is_count};
+    VEC_PUSH(value.file->flow->arena, &alignment.factors, value);
+    return alignment;
   }
   FlowSpan before = flow_span(value, (Span){value.span.first, operation});
   FlowSpan after = flow_span(value, (Span){operation + 1, value.span.end});

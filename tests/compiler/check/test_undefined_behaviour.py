@@ -26,6 +26,8 @@ struct Same {
 __device__ inline real *scratch() { real room[2] = {}; return room; } // dead-reference stays
 """,
     "main.cu": """#include <cassert>
+#include <cstdio>
+#include <cstdlib>
 #include "shapes.cuh"
 #define NEVER() assert(false)
 #define STEP(name) __device__ int name(int &x) { x++; }
@@ -34,6 +36,12 @@ __device__ bool halve(float &x) { x /= 2; } // missing-return
 __device__ int sign(int x) { if (x > 0) return 1; if (x < 0) return -1; } // missing-return stays
 __device__ int pick(int x) { if (x) return 1; NEVER(); }
 __device__ int quiet(int x) { if (x) return 1; } // hipls-ignore
+#define CHECK(ok) do { if (!(ok)) exit(1); } while (0)
+static void usage() { puts("usage"); exit(1); }
+void fatal(const char *why);
+int parse(int count) { int rows; if (count == 2) rows = 1; else usage(); return rows; }
+int choose(int kind) { int n; switch (kind) { case 0: n = 1; break; default: fatal("kind"); } return n; }
+int checked(int n) { int rows; if (n) rows = 1; else CHECK(n); return rows; } // unset-local stays
 __global__ void run(float *p, int n) {
   real sum;
   for (int i = 0; i < n; i++) sum += p[i]; // unset-local

@@ -1,32 +1,9 @@
 /* A function that has a result and runs off its end. Clang takes that path for impossible. */
 #include "base/lines.h"
 #include "compiler/repairs/undefined/causes.h"
+#include "compiler/repairs/undefined/dead_end.h"
 #include "syntax/declared_type.h"
 #include "syntax/match.h"
-
-static bool is_failed_assertion(const UnitFiles *unit, const Source *source, TokenId first,
-                                int depth) {
-  enum { DEEPEST_MACRO = 4 };
-  if (token_is(source, first, "assert")) return true;
-  MacroDefinitionVec macros = macro_definitions(unit, token_text(source, first));
-  VEC_EACH (const MacroDefinition, macro, &macros) {
-    Span body = macro->directive->body;
-    for (TokenId at = body.first; depth < DEEPEST_MACRO && at < body.end; at++)
-      if (token_is_identifier(macro->source, at) && at == statement_start(macro->source, at) &&
-          is_failed_assertion(unit, macro->source, at, depth + 1))
-        return true;
-  }
-  return false;
-}
-
-/* On the device, Clang does not know that `assert(false)` ends the kernel. */
-static bool ends_in_assertion(const CompilerError *self, SourceToken close) {
-  const Source *source = close.source;
-  TokenId last = close.id;
-  while (str_in(token_text(source, last), "} ; break")) last--;
-  return find_keyword(source, span_inside(source, token_partner(source, close.id)), KW_RETURN) &&
-         is_failed_assertion(self->unit, source, statement_start(source, last), 0);
-}
 
 static bool is_ignored_call(const Source *source, TokenId name) {
   TokenId open = call_open(source, name), end = open ? token_skip(source, open) : 0;
@@ -118,7 +95,9 @@ bool explain_missing_return(CompilerError *self) {
   VEC_EACH (const SourceToken, close, &tokens) {
     TokenId open = token_partner(close->source, close->id);
     if (token_kind(close->source, open) != TOK_LBRACE) continue;
-    if (ends_in_assertion(self, *close)) return false;
+    if (find_keyword(close->source, span_inside(close->source, open), KW_RETURN) &&
+        follows_dead_end(self->unit, close->source, close->id))
+      return false;
     const Function *function = source_function_of(close->source, open);
     if (function && function->body == open) offer_return(self, *close, function);
     break;

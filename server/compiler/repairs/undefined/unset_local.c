@@ -1,5 +1,7 @@
 /* A variable that is read before it has a value. */
 #include "compiler/repairs/undefined/causes.h"
+#include "compiler/repairs/undefined/dead_end.h"
+#include "rules/flow/control.h"
 #include "syntax/declared_type.h"
 #include "syntax/match.h"
 
@@ -26,7 +28,35 @@ static bool accumulates(SourceToken use) {
          source->tokens[use.id - 2].symbol == source->tokens[use.id].symbol;
 }
 
+/* The warning is at a test or a label. One of the branches there may never come back. */
+static bool has_dead_branch(const CompilerError *self) {
+  SourceToken at = token_written_at(self, self->diagnostic->message.place);
+  if (!at.id) return false;
+  const Source *source = at.source;
+  if (is_case_label(source, at.id)) {
+    TokenId end = at.id + 1, close = token_partner(source, source->tokens[at.id].parent);
+    while (end < close && !is_case_label(source, end)) end = token_skip(source, end);
+    return follows_dead_end(self->unit, source, end);
+  }
+  TokenId keyword = statement_start(source, at.id);
+  if (!token_is(source, keyword, "if")) return false;
+  Span branches[] = {controlled_statement(source, keyword), {0}};
+  branches[1] = (Span){branches[0].end, whole_statement_end(source, keyword)};
+  Str variable = compiler_error_class(self)->name;
+  for (size_t i = 0; i < COUNT_OF(branches); i++) {
+    bool names_variable = false;
+    for (TokenId id = branches[i].first; id < branches[i].end; id++)
+      names_variable |= str_eq(token_text(source, id), variable);
+    if (!span_is_empty(branches[i]) && !names_variable &&
+        follows_dead_end(self->unit, source, branches[i].end))
+      return true;
+  }
+  return false;
+}
+
 bool explain_unset_local(CompilerError *self) {
+  if (compiler_error_class(self)->kind == MESSAGE_SOMETIMES_UNSET && has_dead_branch(self))
+    return false;
   compiler_error_explain(self, "unset-local",
                          "nvcc often happens to give a harmless value, but Clang may give any, or "
                          "delete the code that reads it. Set the variable on every path.");

@@ -33,9 +33,9 @@ static Finding *check_pitch(FlowSpan name) {
   if (alignment.multiple >= PITCH_ALIGNMENT) return NULL;
   /* Any other count of elements may be a pitch that the runtime chose. */
   FlowSpan width = count > 3 ? flow_argument(&call, count - 3) : width_beside(name);
-  FlowSpan factor = alignment.count;
-  bool is_tight =
-      factor.file && named_variable(factor.file->source, factor.span) && flow_equal(factor, width);
+  bool is_tight = false;
+  VEC_EACH (const FlowSpan, factor, &alignment.factors)
+    is_tight |= named_variable(factor->file->source, factor->span) && flow_equal(*factor, width);
   if (!is_tight && (alignment.is_opaque || !alignment.is_rounded)) return NULL;
   return flow_report(pitch,
                      "This pitch is a multiple of %llu bytes, but AMD's GPUs need one of 256, so "
