@@ -44,6 +44,7 @@ class Program:
         objects = [self._host_object(source, images.get(source), scratch) for source in self.sources]
         objects.append(self._settings_object(objects, library, scratch))
         linking = ["-fuse-ld=lld", "-pthread", str(library), f"-Wl,-rpath,{library.parent}"]
+        linking += ["--rtlib=compiler-rt", "--unwindlib=libgcc"]  # as hipcc; an older libgcc lacks bfloat16
         # ROCm's own libraries hold code for real GPUs.
         others = [flag for flag in self.linker_flags if not ROCM_NAME.fullmatch(flag.removeprefix("-l"))]
         self.toolchain.run("clang++", *objects, *linking, *others, "-o", output)

@@ -42,22 +42,22 @@ template <class Format> void multiply(Wave &wave, const Op &op) {
   const bool flushes = wave.dispatch.device.gpu.arch.starts_with("gfx90a");
   constexpr u64 exponent = low_bits(Format::bits - 1) & ~low_bits(Format::fraction_bits);
 
-  // A and B pair their elements by position, so the order of k within a line does not matter.
-  float factors[2][side][side];
+  // On RDNA 3 each half of the wavefront has all of A and B, and computes from its own copy.
+  // rocWMMA relies on that: it gives the halves different orders of k.
+  const auto copy_of = [&](unsigned lane) { return layout.factors == side ? lane / side : 0; };
+  float factors[2][2][side][side];
   for (unsigned which = 0; which < 2; which++)
     for (unsigned lane = 0; lane < wave.lanes; lane++)
       for (unsigned i = 0; i < layout.factors; i++) {
-        const u64 *element = wave[op.in[which * layout.factors + i]];
-        if (layout.factors == side && element[lane] != element[lane % side])
-          wave.fail(Failure::trap, "gives WMMA an operand whose two copies differ");
-        const bool is_lost = flushes && !(element[lane] & exponent);
-        factors[which][lane % side][(lane / side * layout.factors + i) % side] =
-            is_lost ? 0 : Format::read(element[lane]);
+        const u64 raw = wave[op.in[which * layout.factors + i]][lane];
+        factors[copy_of(lane)][which][lane % side][(lane / side * layout.factors + i) % side] =
+            flushes && !(raw & exponent) ? 0 : Format::read(raw);
       }
   for (unsigned i = 0; i < layout.sums; i++)
     wave.assign(op.out[i], [&](unsigned lane) {
       double sum = Single::read(wave[op.in[2 * layout.factors + i]][lane]);
-      const float *row = factors[0][layout.row(lane / side, i)], *column = factors[1][lane % side];
+      const auto &[a, b] = factors[copy_of(lane)];
+      const float *row = a[layout.row(lane / side, i)], *column = b[lane % side];
       for (unsigned k = 0; k < side; k++) sum += static_cast<double>(row[k]) * column[k];
       return Single::write(sum);
     });
