@@ -30,7 +30,8 @@ static bool plans_after(FlowSpan code, bool asks_callers) {
   FlowSpanVec callers = routine ? flow_callers(routine) : (FlowSpanVec){0};
   VEC_EACH (const FlowSpan, caller, &callers)
     if (plans_after(flow_call(*caller).whole, false)) return true;
-  return false;
+  /* What nothing calls by name is called through a pointer or from outside, any number of times. */
+  return routine && !callers.len && !token_is(root.file->source, routine->name, "main");
 }
 
 /* A reset on the way out, as in a macro that checks a status. */
@@ -45,11 +46,13 @@ static Finding *check_reset(FlowSpan name) {
   FlowSpan call = flow_call(name).whole;
   if (!call.file || is_followed_by_exit(call) || !has_planned_before(call)) return NULL;
   name.file->flow->reach = REACH_PROJECT;
-  Finding *finding = plans_after(call, true)
-                         ? flow_report(name, "FFT plans are made before and after this reset, and "
-                                             "with hipFFT the next one then fails. Free what you "
-                                             "need to, and leave the reset out")
-                         : NULL;
+  Finding *finding =
+      plans_after(call, true)
+          ? flow_report(
+                name,
+                "FFT plans are made before this reset and may be made after it, and with hipFFT "
+                "the next one then fails. Free what you need to, and leave the reset out")
+          : NULL;
   if (!finding || !flow_can_edit(name)) return finding;
   RuleContext *cx = name.file->flow->cx;
   Fix *fix = add_review_fix(cx, finding, STR("Only wait for the device"),

@@ -75,11 +75,64 @@ static bool constructor_skips(const FlowRoutine *constructor, Handle *handle) {
   return !delegates && !flow_find((FlowSpan){constructor->file, rest}, is_member_use, handle).file;
 }
 
+/* Whether a constructor, deleted or not, takes a reference to the class itself. */
+static bool controls_copies(const Source *source, const Scope *record) {
+  for (TokenId at = record->tokens.first + 1; at < record->tokens.end;
+       at = token_skip(source, at)) {
+    if (!is_called(source, at) || !str_eq(token_text(source, at), record->name)) continue;
+    Span parameters = span_inside(source, at + 1);
+    for (TokenId id = parameters.first; id < parameters.end; id++)
+      if (str_eq(token_text(source, id), record->name)) return true;
+  }
+  return false;
+}
+
+/* The name of a function that has a parameter of the class by value; else empty. */
+static Str copier_in(FlowFile *file, Str class_name) {
+  const Source *source = file->source;
+  TokenVec uses = flow_name_uses(file, class_name);
+  for (size_t i = 0; i < uses.len && flow_step(file->flow); i++) {
+    TokenId use = uses.items[i], after_template = template_skip(source, use + 1);
+    const Function *function = source_function_of(source, use);
+    if (function && function->body && source->tokens[use].parent == function->parameters &&
+        token_is_identifier(source, after_template ? after_template : use + 1) &&
+        flow_is_live(file, use))
+      return token_text(source, function->name);
+  }
+  return STR("");
+}
+
+static void check_copies(FlowSpan name, const Scope *record) {
+  if (controls_copies(name.file->source, record)) return;
+  Str copier = copier_in(name.file, record->name);
+  FlowFileVec others = flow_files_with(name.file->flow, record->name);
+  for (size_t i = 0; i < others.len && !copier.len; i++)
+    copier = copier_in(others.items[i], record->name);
+  if (copier.len)
+    flow_report(name,
+                "%.*s takes a copy of this object, so ~%.*s destroys `%.*s` twice. CUDA returns an "
+                "error for that, but HIP follows a dead pointer. Forbid copies, and pass a "
+                "reference or the handle alone",
+                STR_ARG(copier), STR_ARG(record->name), STR_ARG(flow_text(name)));
+}
+
+static void report_unset(RuleContext *cx, FlowSpan name, const Scope *record) {
+  Finding *finding =
+      flow_report(name,
+                  "~%.*s destroys `%.*s`, which a new object leaves unset. CUDA returns an "
+                  "error for an invalid handle, but HIP follows it as a pointer. Start it at "
+                  "zero",
+                  STR_ARG(record->name), STR_ARG(flow_text(name)));
+  if (!finding) return;
+  Fix *fix = add_safe_fix(cx, finding, STR("Start the handle at zero"));
+  fix->suits_both_vendors = true;
+  fix_insert(cx->arena, fix, finding->range.end, STR(" = 0"));
+}
+
 static void check_member(RuleContext *cx, const Scope *record, TokenId member) {
-  const Source *source = cx->source;
   FlowSpan name = flow_start(cx, member, REACH_PROJECT);
   Handle handle = {flow_text(name)};
-  bool is_unset = has_implicit_constructor(source, record), is_destroyed = false;
+  bool is_skipped = has_implicit_constructor(cx->source, record), is_destroyed = false;
   FlowRoutineVec routines = flow_special_members(name.file, record->name);
   VEC_EACH (const FlowRoutine *const, each, &routines) {
     const FlowRoutine *routine = *each;
@@ -88,20 +141,13 @@ static void check_member(RuleContext *cx, const Scope *record, TokenId member) {
           flow_find((FlowSpan){routine->file, routine->body}, destroys_handle, &handle).file !=
           NULL;
     else
-      is_unset |= constructor_skips(routine, &handle);
+      is_skipped |= constructor_skips(routine, &handle);
   }
-  Finding *finding =
-      is_unset && is_destroyed
-          ? flow_report(name,
-                        "~%.*s destroys `%.*s`, which a new object leaves unset. CUDA returns an "
-                        "error for an invalid handle, but HIP follows it as a pointer. Start it at "
-                        "zero",
-                        STR_ARG(record->name), STR_ARG(handle.name))
-          : NULL;
-  if (!finding) return;
-  Fix *fix = add_safe_fix(cx, finding, STR("Start the handle at zero"));
-  fix->suits_both_vendors = true;
-  fix_insert(cx->arena, fix, finding->range.end, STR(" = 0"));
+  if (!is_destroyed) return;
+  if (is_skipped && str_in(token_text(cx->source, member + 1), "; ,"))
+    report_unset(cx, name, record);
+  else
+    check_copies(name, record);
 }
 
 static bool has_destructor(const Source *source, const Scope *record) {
@@ -111,11 +157,10 @@ static bool has_destructor(const Source *source, const Scope *record) {
   return false;
 }
 
-static bool is_bare_handle(RuleContext *cx, const Declaration *member) {
+static bool is_handle(RuleContext *cx, const Declaration *member) {
   const Source *source = cx->source;
   Span head = {member->statement.first, member->name};
-  if (!str_in(token_text(source, member->name + 1), "; ,") ||
-      find_keyword(source, head, KW_STORAGE) || is_preceded_by(source, member->name, TOK_AMP))
+  if (find_keyword(source, head, KW_STORAGE) || is_preceded_by(source, member->name, TOK_AMP))
     return false;
   Type type = declarator_type(source, member->name);
   if (type.name.len && !type.pointers && !str_in(type.name, HANDLE_TYPES))
@@ -133,7 +178,7 @@ static void check(RuleContext *cx) {
     if (member->kind != DECLARES_VARIABLE || record->kind != SCOPE_RECORD) continue;
     uint8_t *state = &states[member->scope];
     if (*state == UNSEEN) *state = has_destructor(source, record) ? DESTROYED : PLAIN;
-    if (*state == DESTROYED && is_bare_handle(cx, member)) check_member(cx, record, member->name);
+    if (*state == DESTROYED && is_handle(cx, member)) check_member(cx, record, member->name);
   }
 }
 
