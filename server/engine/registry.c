@@ -130,6 +130,10 @@
   X(missing_return)                                                                                \
   X(unset_local)                                                                                   \
   X(dead_reference)                                                                                \
+  X(changed_overload)                                                                              \
+  X(changed_type)                                                                                  \
+  X(changed_constant)                                                                              \
+  X(changed_branch)                                                                                \
   X(own_name)                                                                                      \
   X(compile_flags)                                                                                 \
   X(failed_build)                                                                                  \

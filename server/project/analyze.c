@@ -48,6 +48,14 @@ Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
                               &self->settings->options, &index, own_names, .header_style = style});
 }
 
+Analysis *project_check(Arena *arena, Project *self, Str path, const Source *source,
+                        void (*check)(RuleContext *cx, const void *argument),
+                        const void *argument) {
+  Index index = {self, index_resolve, search_files_with, index_check_include, text_of};
+  return analyze(arena, &(AnalysisInput){path, source, &self->settings->options, &index,
+                                         .check = check, .argument = argument});
+}
+
 Analysis *project_analyze(Arena *arena, Project *self, Str path, Str text) {
   return project_analyze_with(arena, self, path, text, (RangeVec){0});
 }

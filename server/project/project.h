@@ -43,6 +43,10 @@ Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str tex
 Analysis *project_analyze_build_file(Arena *arena, Project *self, Str path, Str text,
                                      CMakeModulePlace module);
 
+/* Runs `check` over C++ in place of the rules; see AnalysisInput. The result borrows `source`. */
+Analysis *project_check(Arena *arena, Project *self, Str path, const Source *source,
+                        void (*check)(RuleContext *cx, const void *argument), const void *argument);
+
 /* A fault of the compile commands that the index has met, or NULL. Not while others analyse. */
 const Problem *project_flag_problem(const Project *self);
 

@@ -4,6 +4,7 @@ import re
 
 from support.cli import run_hipls, write_tree
 from support.compiler import COMPILER_CODES, Verified
+from support.paths import CUDA_PATH
 
 EXAMPLE = re.compile(r"^(Before|Reported|After):\n\n```c\+\+\n(.*?)^```$", re.M | re.S)
 
@@ -16,5 +17,5 @@ def test_examples(tmp_path):
             if label != "After":
                 expected.add((f"{code}-{label}.hip", code))
     # Rules that need no compiler find some of these too, and the compiler then adds nothing.
-    run = Verified(write_tree(tmp_path, files), "--skip", "strict-clang,wave-size", ".")
+    run = Verified(write_tree(tmp_path, files), "--skip", "strict-clang,wave-size", "--cuda-path", CUDA_PATH, ".")
     assert expected and {(name, code) for name, _, code in run.places} == expected

@@ -14,6 +14,7 @@ COMPILER_CODES = {
     "old-template", "merged-names", "narrowed-mask", "own-name", "compile-flags", "parse-limit",
     "missing-overload", "char-vector", "device-pointer", "texture-handle", "fft-handle",
     "missing-return", "unset-local", "dead-reference",
+    "changed-overload", "changed-type", "changed-constant", "changed-branch",
 }  # fmt: skip
 NO_TOOLKIT = "/nonexistent"
 KERNEL = "__global__ void kernel(float *out) { out[threadIdx.x] = 1; }\n"

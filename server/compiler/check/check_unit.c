@@ -1,9 +1,10 @@
 #include "compiler/check/check_unit.h"
 
 #include "compiler/check/live_ptx.h"
-#include "compiler/check/map_to_source.h"
+#include "compiler/check/map_differences.h"
 #include "compiler/check/name_owner.h"
 #include "compiler/doctor/doctor.h"
+#include "compiler/meaning/meaning.h"
 #include "compiler/repairs/settings_fix.h"
 #include "compiler/units/async_steps.h"
 #include "compiler/units/parse_inputs.h"
@@ -22,6 +23,7 @@ struct Preview {
   UnitFiles *unit;
   OwnerQuestionVec questions;
   ErrorMapper mapper;
+  Facts facts; /* of the first pass */
   size_t pass; /* an index into the GPUs; their count means the host */
   unsigned retries;
   bool is_done;
@@ -138,6 +140,34 @@ static Str why_libclang_is_too_old(Preview *self, const Settings *settings, cons
   return STR("");
 }
 
+static void on_cuda_parsed(void *context, UnitCache *unit_cache, const JobResult *job) {
+  (void)unit_cache;
+  Preview *self = context;
+  DifferenceVec differences = meaning_compare(self->unit, &self->facts,
+                                              job && job->status == JOB_DONE ? job->answer : NULL);
+  map_differences(&self->mapper, &differences);
+  finish(self);
+}
+
+/* A port with errors has no settled meaning, so it is not worth a parse of the original. */
+static void compare_meaning(Preview *self) {
+  const UnitInput *cuda =
+      self->result.outcome == CHECK_NO_ERRORS ? meaning_cuda_input(self->unit, &self->facts) : NULL;
+  if (cuda)
+    async_steps_ask(&self->steps, settings_of(self), cuda, "diagnostics",
+                    STR("{" ASK_FOR_CUDA_FACTS "}"), on_cuda_parsed);
+  else if (self->mapper.hides_later_errors)
+    finish(self);
+  else
+    on_cuda_parsed(self, self->unit->unit_cache, NULL);
+}
+
+static Str question_for_pass(const Preview *self) {
+  if (self->pass > 0) return STR("");
+  return unit_keeps_ptx(self->unit) ? STR("{\"assembly\":true," ASK_FOR_HIP_FACTS "}")
+                                    : STR("{" ASK_FOR_HIP_FACTS "}");
+}
+
 static void parse_as_hip(Preview *self);
 
 static void on_parsed(void *context, UnitCache *unit_cache, const JobResult *job) {
@@ -165,7 +195,10 @@ static void on_parsed(void *context, UnitCache *unit_cache, const JobResult *job
     parse_as_hip(self);
     return;
   }
-  if (self->pass == 0) note_inactive(self, &parse);
+  if (self->pass == 0) {
+    note_inactive(self, &parse);
+    self->facts = facts_read(self->unit, job->answer, &parse, true);
+  }
   add_ptx_errors(self->unit, job->answer, &parse);
   map_parse(&self->mapper, &parse,
             self->pass == 0          ? STR("")
@@ -176,7 +209,7 @@ static void on_parsed(void *context, UnitCache *unit_cache, const JobResult *job
       self->unit->dialect == DIALECT_GPU && self->pass++ < gpus->len)
     parse_as_hip(self);
   else
-    finish(self);
+    compare_meaning(self);
 }
 
 static void parse_as_hip(Preview *self) {
@@ -188,11 +221,9 @@ static void parse_as_hip(Preview *self) {
   else if (settings->rocm_path.len == 0)
     give_up(self, advice_without_rocm(&self->arena));
   else
-    async_steps_ask(
-        &self->steps, settings,
-        input_as_hip(self->unit, gpus->items[is_host ? 0 : self->pass], is_host), "diagnostics",
-        self->pass == 0 && unit_keeps_ptx(self->unit) ? STR("{\"assembly\":true}") : STR(""),
-        on_parsed);
+    async_steps_ask(&self->steps, settings,
+                    input_as_hip(self->unit, gpus->items[is_host ? 0 : self->pass], is_host),
+                    "diagnostics", question_for_pass(self), on_parsed);
 }
 
 static void on_owners(void *context, UnitCache *unit_cache, const JobResult *job) {

@@ -9,6 +9,7 @@
 #include "project/toolchain/rocm.h"
 
 #define VIRTUAL_FOLDER "/hipls-virtual"
+#define CUDA_WRAPPER_HEADER "__clang_cuda_runtime_wrapper.h"
 #define CONTEXT_SUFFIX ".hipls-context"
 
 bool is_virtual_file(Str path) {
@@ -219,7 +220,7 @@ static void add_cuda_runtime(Arena *arena, UnitInput *input) {
   input->is_cuda = true;
   add_words(arena, &input->arguments,
             "--cuda-gpu-arch=sm_80 --no-cuda-version-check -Xclang -target-sdk-version=11.0");
-  force_include(arena, input, STR("__clang_cuda_runtime_wrapper.h"));
+  force_include(arena, input, STR(CUDA_WRAPPER_HEADER));
 }
 
 static void add_cuda_headers(Arena *arena, UnitInput *input, Str toolkit) {
@@ -238,6 +239,17 @@ UnitInput *input_as_cuda(const UnitFiles *unit) {
   if (unit->dialect == DIALECT_GPU) add_cuda_runtime(arena, input);
   add_unit_files(input, unit, false);
   add_cuda_headers(arena, input, unit->unit_cache->cuda_path);
+  return input;
+}
+
+UnitInput *input_as_cuda_device(const UnitFiles *unit) {
+  UnitInput *input = input_as_cuda(unit);
+  input->skips_bodies = false;
+  VEC_EACH (Str, word, &input->arguments)
+    if (str_is(*word, "--cuda-host-only")) *word = STR("--cuda-device-only");
+  if (input->is_cuda)
+    VEC_PUSH(unit->arena, &input->layers,
+             (PrefixLayer){STR("#include <" CUDA_WRAPPER_HEADER ">\n")});
   return input;
 }
 

@@ -1,4 +1,4 @@
-/* The three ways to hand a unit to libclang. A result lives in the unit's arena, and borrows its
+/* The ways to hand a unit to libclang. A result lives in the unit's arena, and borrows its
  * texts. */
 #pragma once
 
@@ -10,6 +10,9 @@ UnitInput *input_as_hip(const UnitFiles *unit, Str gpu, bool is_host_pass);
 
 /* The original, against the CUDA toolkit. Its errors are often false. */
 UnitInput *input_as_cuda(const UnitFiles *unit);
+
+/* The same for the GPU's pass, with every function's body. */
+UnitInput *input_as_cuda_device(const UnitFiles *unit);
 
 /* The original, with stubs for what it uses of CUDA. It only tells where a name is declared. */
 UnitInput *input_with_cuda_stubs(const UnitFiles *unit);

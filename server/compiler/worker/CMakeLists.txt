@@ -12,7 +12,7 @@ if(NOT HIPLS_LIBCLANG_INCLUDE_DIR)
 endif()
 get_filename_component(prefix "${HIPLS_LIBCLANG_INCLUDE_DIR}" DIRECTORY)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c *.h)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.h)
 add_executable(hipls-clang ${sources})
 target_include_directories(hipls-clang SYSTEM PRIVATE "${HIPLS_LIBCLANG_INCLUDE_DIR}")
 target_compile_definitions(hipls-clang PRIVATE HIPLS_LLVM_PREFIX="${prefix}")

@@ -8,11 +8,14 @@
 
 typedef void Answer(Arena *arena, Unit *unit, const json_t *question, JsonWriter *out);
 
-/* {assembly}, which is optional, gives {diagnostics, includes, skipped, assembly}. */
+/* {assembly, meaning}, both optional, gives {diagnostics, includes, skipped} and those two. */
 Answer answer_diagnostics;
 
 /* The member `assembly`: the place of each `asm` statement that code for the GPU reaches. */
 void put_gpu_assembly(Arena *arena, const Unit *unit, JsonWriter *out);
+
+/* The member `meaning`; see compiler/meaning/fact_kinds.h. */
+void put_meaning(Arena *arena, const Unit *unit, bool is_cuda, JsonWriter *out);
 
 /* {names: [{file, start}]} gives {declarations}: a place for each, which is empty if unknown. */
 Answer answer_declarations;

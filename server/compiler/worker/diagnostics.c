@@ -1,4 +1,5 @@
 #include "compiler/diagnostics/classify.h"
+#include "compiler/meaning/fact_kinds.h"
 #include "compiler/worker/answers.h"
 
 /* Clang limits its errors but not its warnings, and an answer has a limit too. */
@@ -95,6 +96,8 @@ static void put_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, 
 
 void answer_diagnostics(Arena *arena, Unit *unit, const json_t *question, JsonWriter *out) {
   if (json_is_true(json_object_get(question, "assembly"))) put_gpu_assembly(arena, unit, out);
+  Str side = json_str(json_object_get(question, "meaning"));
+  if (side.len) put_meaning(arena, unit, str_is(side, SIDE_CUDA), out);
   begin_array(out, "diagnostics");
   for (unsigned i = 0, warnings = 0, count = clang.getNumDiagnostics(unit->parsed); i < count;
        i++) {

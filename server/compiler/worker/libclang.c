@@ -24,7 +24,15 @@ static const char *bind_functions(void *library) {
   const struct {
     const char *name;
     void *slot;
-  } bindings[] = {LIBCLANG_FUNCTIONS(BINDING)};
+  } bindings[] = {LIBCLANG_FUNCTIONS(BINDING)},
+    optional[] = {{"clang_getCursorUnaryOperatorKind", (void *)&clang.unary.kind},
+                  {"clang_getUnaryOperatorKindSpelling", (void *)&clang.unary.spelling},
+                  {"clang_getCursorBinaryOperatorKind", (void *)&clang.binary.kind},
+                  {"clang_getBinaryOperatorKindSpelling", (void *)&clang.binary.spelling}};
+  for (size_t i = 0; i < COUNT_OF(optional); i++) {
+    void *address = dlsym(library, optional[i].name);
+    memcpy(optional[i].slot, (const void *)&address, sizeof address);
+  }
   for (size_t i = 0; i < COUNT_OF(bindings); i++) {
     void *address = dlsym(library, bindings[i].name);
     if (!address) return bindings[i].name;

@@ -22,6 +22,18 @@
   X(File_isEqual)                                                                                  \
   X(PrintingPolicy_dispose)                                                                        \
   X(PrintingPolicy_setProperty)                                                                    \
+  X(Cursor_getArgument)                                                                            \
+  X(Cursor_getNumArguments)                                                                        \
+  X(Cursor_getOffsetOfField)                                                                       \
+  X(Type_getAlignOf)                                                                               \
+  X(Type_getNumTemplateArguments)                                                                  \
+  X(Type_getSizeOf)                                                                                \
+  X(Type_getTemplateArgumentAsType)                                                                \
+  X(Type_visitFields)                                                                              \
+  X(getArrayElementType)                                                                           \
+  X(getNullCursor)                                                                                 \
+  X(getPointeeType)                                                                                \
+  X(getTypeDeclaration)                                                                            \
   X(codeCompleteAt)                                                                                \
   X(createIndex)                                                                                   \
   X(defaultSaveOptions)                                                                            \
@@ -92,9 +104,16 @@
   X(reparseTranslationUnit)                                                                        \
   X(saveTranslationUnit)
 
+/* Both are NULL before libclang 17. */
+typedef struct {
+  int (*kind)(CXCursor);
+  CXString (*spelling)(int kind);
+} OperatorFunctions;
+
 #define LIBCLANG_MEMBER(name) __typeof__(clang_##name) *(name);
 typedef struct {
   LIBCLANG_FUNCTIONS(LIBCLANG_MEMBER)
+  OperatorFunctions unary, binary;
   Str path, version;
   Str resources; /* the folder of Clang's own headers */
   int major;

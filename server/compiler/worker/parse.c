@@ -42,18 +42,20 @@ static StrVec without_forced_includes(Arena *arena, const StrVec *words) {
 }
 
 /* Kept in memory, a preamble goes with the worker. Before release 17 it goes to the cache. */
-static CXIndex create_index(Unit *self) {
+static CXIndex create_index(Unit *self, bool walks_layers) {
 #if CINDEX_VERSION_MINOR >= 64
   __typeof__(clang_createIndexWithOptions) *create;
   void *address = dlsym(dlopen(clang.path.ptr, RTLD_LAZY), "clang_createIndexWithOptions");
   memcpy((void *)&create, (const void *)&address, sizeof address);
-  CXIndexOptions options = {.Size = sizeof options, .StorePreamblesInMemory = 1};
+  CXIndexOptions options = {.Size = sizeof options,
+                            .ExcludeDeclarationsFromPCH = !walks_layers,
+                            .StorePreamblesInMemory = 1};
   CXIndex index = create ? create(&options) : NULL;
   if (index) return index;
 #endif
   Str folder = path_resolve(&self->arena, self->cache_folder, STR("precompiled"));
   if (self->cache_folder.len && folder_create(folder) == 0) setenv("TMPDIR", folder.ptr, true);
-  return clang.createIndex(0, 0);
+  return clang.createIndex(!walks_layers, 0);
 }
 
 static void configure(Unit *self, const json_t *params) {
@@ -75,7 +77,9 @@ static void configure(Unit *self, const json_t *params) {
   if (json_is_true(json_object_get(params, "skipsBodies")))
     self->options |=
         CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_LimitSkipFunctionBodiesToPreamble;
-  self->index = create_index(self);
+  /* A walk through the layers loads all their declarations. An editor's hold nothing of the
+   * project. */
+  self->index = create_index(self, !self->is_kept && json_at(params, "question.assembly"));
 }
 
 void unit_update(Unit *self, const json_t *params) {

@@ -140,7 +140,7 @@ static void parse_layer(Build *self, const PrecompiledLayer *parent) {
            (struct CXUnsavedFile){layer->source.ptr, layer->text.ptr, layer->text.len});
   unsigned options = CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete;
   /* An editor looks macros up; otherwise the record only tells which branches were skipped. */
-  if (unit->is_kept || str_contains(layer->text, STR("endif")))
+  if (unit->is_kept || layer->reads_project || str_contains(layer->text, STR("endif")))
     options |= CXTranslationUnit_DetailedPreprocessingRecord;
   file_trace_set(&self->trace);
   clang.parseTranslationUnit2(unit->index, layer->source.ptr, words.items, (int)words.len,
@@ -205,6 +205,8 @@ static Str answer_of(Build *self) {
   JsonWriter out = {{self->arena}};
   begin_object(&out, NULL);
   answer_diagnostics(self->arena, &view, NULL, &out);
+  if (self->layer->reads_project || str_contains(self->layer->text, STR("endif")))
+    put_meaning(self->arena, &view, false, &out);
   end_object(&out);
   return json_written(&out);
 }

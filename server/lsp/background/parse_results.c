@@ -24,6 +24,9 @@ static Fix *copy_fix(Arena *arena, Document *document, const Fix *fix) {
     VEC_PUSH(arena, &copy->edits,
              (Edit){edit->range, str_copy(arena, edit->text), .path = str_copy(arena, edit->path)});
   }
+  VEC_EACH (const Requirement, each, &fix->requirements)
+    VEC_PUSH(arena, &copy->requirements,
+             (Requirement){each->kind, str_copy(arena, each->name), each->needed_at});
   return copy;
 }
 
