@@ -118,7 +118,7 @@ static bool changes(const Renamer *self, const Word *word, uint32_t dot) {
 
 Patch build_file_rename_sources(Arena *arena, Str path, Str text, const Renaming *renaming) {
   Patch patch = {0};
-  if (!str_contains(text, STR(".cu"))) return patch;
+  if (!str_contains(text, STR(".cu")) || str_is(path_name(path), CMAKE_MODULE_FILE)) return patch;
   Source *source;
   const void *syntax;
   const Script *script = script_read(arena, build_file_kind(path), text, &source, &syntax);

@@ -67,6 +67,30 @@ def test_nothing_is_left_and_a_second_port_changes_nothing(tmp_path):
     assert run_hipls("port", "--diff", "--no-verify", *TARGET, tmp_path).stdout == b""
 
 
+def test_the_module_outlasts_a_renaming_and_can_be_made_again(tmp_path):
+    module = ported("select-arch-flags", tmp_path) / "hipls.cmake"
+    text = module.read_text()
+    port_tree(module.parent, "--no-verify", "--rename")
+    assert module.read_text() == text
+    module.unlink()
+    port_tree(module.parent, "--no-verify")
+    assert module.read_text() == text
+
+
+def test_the_header_style_changes_few_lines_and_no_vendored_file(tmp_path):
+    unused = "project(v CUDA)\nadd_library(v v.cu)\n"
+    folder = shutil.copytree(PROJECTS / "every-flag", tmp_path / "p")
+    write_tree(folder, {"third_party/v/CMakeLists.txt": unused, "third_party/v/v.cu": ""})
+    before = (folder / "CMakeLists.txt").read_text().splitlines()
+    after = (port_tree(folder, "--no-verify", "--style", "header") / "CMakeLists.txt").read_text()
+    assert [line for line in after.splitlines() if line not in before] == [
+        'include("${CMAKE_CURRENT_LIST_DIR}/hipls.cmake")',
+        "project(p LANGUAGES CXX ${HIPLS_GPU_LANGUAGE})",
+        "if(NOT CUDAToolkit_VERSION_MAJOR EQUAL 12 OR NOT CMAKE_${HIPLS_GPU_LANGUAGE}_COMPILER)",
+    ]
+    assert (folder / "third_party/v/CMakeLists.txt").read_text() == unused
+
+
 def test_the_projects_own_logic_and_flags_reach_the_sources(together):
     assert "-DMIN_ARCH=80" in command_for(together, "arch-as-number")
     assert {"-DFIRST", "-DSECOND"} <= set(command_for(together, "flag-as-argument"))
@@ -122,6 +146,19 @@ def test_a_makefile_that_names_no_gpu_links_an_archive_after_a_source(tmp_path):
     assert holds_kernel(folder / "app", "fill", "gfx1100") and holds_kernel(
         folder / "mixed", "fill", "gfx1100"
     )
+
+
+def test_a_step_that_links_device_code_alone(tmp_path):
+    makefile = (
+        "LIBS = -lcudart -lm\n"
+        "app: fill.o value.o\n"
+        "\tnvcc $^ -dlink $(LIBS) -o device.o -lcudadevrt -lcudart\n"
+        "\t$(CXX) main.cpp $^ device.o -L$(ROCM_PATH)/lib/x86_64-linux-gnu $(LIBS) $(LDFLAGS) -o $@\n"
+        "%.o: %.cu\n\tnvcc -dc $<\n"
+    )
+    folder = shutil.copytree(PROJECTS / "every-flag", tmp_path / "p", ignore=shutil.ignore_patterns("*.txt"))
+    run("make", cwd=port_tree(write_tree(folder, {"Makefile": makefile}), "--no-verify"))
+    assert holds_kernel(folder / "app", "fill")
 
 
 def test_a_makefile_sees_the_release_and_capability_of_the_sources(tmp_path):

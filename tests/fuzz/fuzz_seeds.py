@@ -48,7 +48,10 @@ def made_seeds(name):
     if name == "rules":
         return [text + settings for text in sources() for settings in SETTINGS_BYTES]
     if name == "buildfiles":
-        return [text for files in fixtures("build-*") for path, text in files.items() if is_build_file(path)]
+        cases = [text for files in fixtures("build-*") for path, text in files.items() if is_build_file(path)]
+        return cases + [
+            path.read_bytes() for path in sorted(ROOT.glob("tests/buildfiles/projects/*/*[Mm]ake*"))
+        ]
     if name == "ptx":
         texts = [text for files in fixtures("inline-ptx") for text in files.values()]
         return texts + re.findall(rb'asm[ a-z]*\("([^"]+)"', b"".join(texts))

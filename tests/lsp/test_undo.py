@@ -44,13 +44,13 @@ def test_any_port_is_undone_by_anyone_after_a_restart(porter, undoer, project):
         run_hipls("port", "--write", folder)
     assert all(files_in(folder)[name] != original[name][0] for name in TREE)
     if undoer == "command line":
-        assert b"restored 5 files" in run_hipls("undo", folder).stderr
+        assert b"restored 6 files" in run_hipls("undo", folder).stderr
     else:
         with Editor(folder, can=OWN_CLIENT) as editor:
             for name in TREE if "open" in undoer else ():
                 editor.open(folder / name)
             editor.wait_until(lambda: editor.status and editor.status["canUndo"])
-            assert undo(editor)["message"] == "Undid the port of 5 files."
+            assert undo(editor)["message"] == "Undid the port of 6 files."
     assert snapshot(folder) == original
 
 

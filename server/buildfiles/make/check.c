@@ -161,8 +161,10 @@ static void check_command(Makefile *self, const WordVec *command, Place place) {
       (content & HOLDS_COMPILER) && !str_in(program, "test [ if which command type");
   if (place.is_command && place.depth == 0 && (content & HOLDS_COMPILER))
     check_link(self, command, content);
-  if (place.is_command && (content & HOLDS_COMPILER) && !(content & HOLDS_NO_LINK))
+  if (place.is_command && (content & HOLDS_COMPILER) && !(content & HOLDS_NO_LINK)) {
     make_check_input_order(self, command);
+    make_check_device_link(self, command);
+  }
   if ((content & HOLDS_COMPILER) || !names_other_nvidia_tool(make_without_echo_switch(program)))
     check_flags(script, command, &(FlagContext){place.is_for_nvcc, adapt_variable, &self});
   for (size_t i = 0; i < command->len; i++) {

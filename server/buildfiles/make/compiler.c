@@ -92,6 +92,39 @@ void make_check_input_order(Makefile *self, const WordVec *command) {
             " = $(filter-out %.o %.a %.so,$1) -x none $(filter %.o %.a %.so,$1)"));
 }
 
+/*
+ * nvcc's result holds the device code alone, and is linked beside its inputs. Between --start-lib
+ * and --end-lib, the linker leaves out their host code, since nothing refers to it.
+ */
+void make_check_device_link(Makefile *self, const WordVec *command) {
+  Script *script = self->script;
+  const Word *compiler = NULL, *flag = NULL;
+  VEC_EACH (const Word, word, command) {
+    if (!compiler && (make_word_content(self, word) & HOLDS_COMPILER)) compiler = word;
+    if (compiler && str_in(word_text(script, word), "-dlink --device-link")) flag = word;
+  }
+  if (!flag) return;
+  Finding *finding = script_report(script, &rule_build_flag, SEVERITY_ERROR, flag->range,
+                                   "%.*s is an nvcc flag. With hipcc, make an object of the device "
+                                   "code with a partial link.",
+                                   STR_ARG(word_text(script, flag)));
+  Fix *fix = script_fix(script, finding, STR("Link the device code by itself"), STR(""));
+  fix_wrap(script->arena, fix, compiler->removal, STR("$0 -Wl,--start-lib"));
+  fix_replace(script->arena, fix, flag->range, STR("-fgpu-rdc --hip-link -r -fuse-ld=lld"));
+  for (const Word *word = compiler + 1; word <= VEC_LAST(command); word++) {
+    if (!(make_word_content(self, word) & HOLDS_LINK_NAME)) continue;
+    /* A partial link takes no shared library. */
+    if (str_starts_with(word_text(script, word), STR("-l"))) {
+      words_replace(script, fix, word, 1, &(StrVec){0});
+      script_claim(script, word->removal);
+    } else {
+      fix_wrap(script->arena, fix, word->removal, STR("$$(filter-out -l%,$0)"));
+    }
+  }
+  Range whole = {compiler->removal.start, VEC_LAST(command)->removal.end};
+  fix_wrap(script->arena, fix, whole, STR("$0 -Wl,--end-lib"));
+}
+
 static Fix *replace_query(Script *script, Range range, const char *message, Str command) {
   Finding *finding =
       script_report(script, &rule_build_compiler, SEVERITY_WARNING, range, "%s", message);

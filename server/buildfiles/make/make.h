@@ -29,6 +29,7 @@ typedef enum {
   HOLDS_SOURCE = 256,
   HOLDS_OBJECT = 512, /* or a library's file */
   HOLDS_INPUT = HOLDS_SOURCE | HOLDS_OBJECT,
+  HOLDS_LINK_NAME = 1024, /* -lm */
 } Content;
 
 typedef struct {
@@ -78,8 +79,9 @@ void make_check_host_compiles(Makefile *self);
 /* HOLDS_INPUT bits, through the prerequisites of the current rule too (compiler.c). */
 unsigned make_input_content(Makefile *self, const Word *word);
 
-/* Checks a command in which the compiler links. */
+/* These check a command in which the compiler links. The second comes before its flags are read. */
 void make_check_input_order(Makefile *self, const WordVec *command);
+void make_check_device_link(Makefile *self, const WordVec *command);
 
 /* Checks the text of a $(shell) for questions about CUDA's release and the GPU. */
 void make_check_toolkit_queries(Makefile *self, Range shell_command);

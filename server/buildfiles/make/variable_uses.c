@@ -83,6 +83,8 @@ static unsigned word_content(Makefile *self, const Word *word, unsigned depth) {
     return str_ends_with(text, STR("false")) ? 0 : HOLDS_RDC;
   if (str_in(flag, "c compile dw E M MM S ptx cubin fatbin lib version cuda-device-only"))
     return HOLDS_NO_LINK;
+  if (str_starts_with(text, STR("-l")) && !nvcc_flag_named(flag, true, NULL))
+    return HOLDS_LINK_NAME;
   if (str_in(flag, "Ofast ffast-math")) return flag.ptr[0] == 'O' ? HOLDS_OFAST : HOLDS_FAST_MATH;
   if (str_contains(text, STR(",-")) && !str_starts_with(text, STR("-Wl,"))) return HOLDS_COMMAS;
   if (str_starts_with(text, STR("$(subst ")) && str_contains_ignoring_case(text, "comma"))

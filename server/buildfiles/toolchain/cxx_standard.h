@@ -3,7 +3,7 @@
 
 #include "buildfiles/script/command_words.h"
 
-/* What a ported build compiles HIP with at least. */
+/* What hipls.cmake compiles HIP with at least. */
 #define LEAST_HIP_STANDARD "14"
 
 /* Whether a source, or any of the tree's, includes Thrust, CUB or their ROCm versions. */

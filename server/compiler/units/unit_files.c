@@ -222,10 +222,7 @@ static void raise_standard(UnitFiles *self) {
   if (self->origin != FLAGS_OF_BUILD_FILES || !str_contains(standard, STR("++")) ||
       !str_in(str_skip(standard, standard.len - 2), "98 03 0x 11 1y 14"))
     return;
-  if (needs_rocprim(self))
-    self->flags.standard = STR("c++17");
-  else if (self->dialect == DIALECT_GPU)
-    self->flags.standard = STR("c++" LEAST_HIP_STANDARD);
+  if (needs_rocprim(self)) self->flags.standard = STR("c++17");
 }
 
 static void gather_from(UnitFiles *self, Walk *walk, Str unit) {

@@ -1,6 +1,7 @@
 #include "buildfiles/survey/cmake/targets.h"
 
 #include "base/path.h"
+#include "buildfiles/toolchain/cxx_standard.h"
 #include "model/parsed_file.h"
 
 typedef struct {
@@ -203,6 +204,11 @@ static void add_units(const CMakeTargets *self, Reading *reading, const CMakeTar
     VEC_PUSH(arena, &gatherer.words, str_concat(arena, STR("-std=c++"), standard));
   gather(&gatherer, &directory->usages, true);
   gather(&gatherer, &target->usages, true);
+  /* As hipls.cmake does. */
+  VEC_EACH (Str, word, &gatherer.words)
+    if (is_gpu && str_contains(*word, STR("-std=")) &&
+        str_in(str_skip(*word, word->len - 2), "98 03 0x 11"))
+      *word = STR("-std=c++" LEAST_HIP_STANDARD);
   VEC_EACH (const Str, path, &gatherer.sources)
     if (str_eq(language_of(self, *path), language))
       reading_add_unit(reading, *path, (BuildUnit){path_folder(*path), gatherer.words, is_gpu});
