@@ -216,6 +216,9 @@ void exports_record(SummaryWriter *writer) {
   mark_uses(&graph, STR("__builtin_amdgcn_wavefrontsize"), TRAIT_WIDE);
   mark_uses(&graph, STR("HIPLS_WAVE_SIZE"), TRAIT_WIDE);
   mark_uses(&graph, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW);
+  if (!source_first_use(source, STR("rocwmma")) &&
+      (source_first_use(source, STR("nvcuda")) || source_first_use(source, STR("hipls_tensor"))))
+    for (const Str *word = TENSOR_WORDS; word->len; word++) mark_uses(&graph, *word, TRAIT_NARROW);
   mark_warp_size(writer, &graph);
   mark_primitive(&graph, &writer->summary->declarations, STR("WarpReduce"));
   mark_primitive(&graph, &writer->summary->declarations, STR("WarpScan"));

@@ -108,6 +108,14 @@ static void mark_uses(WarpUses *self, Str name, unsigned traits) {
       call_graph_mark(&self->graph, node_of(source, use), traits);
 }
 
+/* rocWMMA has the same functions, for whole wavefronts. */
+static bool has_nvidia_tiles(const RuleContext *cx) {
+  return !source_first_use(cx->source, STR("rocwmma")) &&
+         (source_first_use(cx->source, STR("nvcuda")) ||
+          source_first_use(cx->source, STR("hipls_tensor")) ||
+          uses_namespace(cx->file, STR("nvcuda")));
+}
+
 /* What an earlier port, or a person, has settled already. */
 static void mark_settled(WarpUses *self) {
   const Source *source = self->cx->source;
@@ -120,6 +128,9 @@ static void mark_settled(WarpUses *self) {
   if (self->graph.traits) mark_wavefront_comments(&self->graph);
   if (!self->uses.len) return;
   mark_uses(self, STR("HIPLS_WARP_SIZE"), TRAIT_NARROW | TRAIT_FOREIGN);
+  if (has_nvidia_tiles(self->cx))
+    for (const Str *word = TENSOR_WORDS; word->len; word++)
+      mark_uses(self, *word, TRAIT_NARROW | TRAIT_FOREIGN);
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)
     mark_uses(self, warp_function_kept(self->cx->arena, function), TRAIT_NARROW | TRAIT_FOREIGN);
 }

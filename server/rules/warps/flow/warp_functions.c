@@ -32,6 +32,12 @@ const WarpFunction WARP_FUNCTIONS[] = {
     {{0}},
 };
 
+const Str TENSOR_WORDS[] = {STR_INIT("hipls_tensor"),
+                            STR_INIT("mma_sync"),
+                            STR_INIT("load_matrix_sync"),
+                            STR_INIT("store_matrix_sync"),
+                            {0}};
+
 const WarpFunction *warp_function_named(Str name) {
   if (!str_starts_with(name, STR("__"))) return NULL;
   for (const WarpFunction *function = WARP_FUNCTIONS; function->name.len; function++)

@@ -21,6 +21,9 @@ typedef struct {
 /* Ends with an empty name. */
 extern const WarpFunction WARP_FUNCTIONS[];
 
+/* What shows tensor-core code, whose port has warps of 32 lanes. Ends with an empty name. */
+extern const Str TENSOR_WORDS[];
+
 /* NULL for any other name. */
 const WarpFunction *warp_function_named(Str name);
 
