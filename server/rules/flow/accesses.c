@@ -52,7 +52,7 @@ static void add_copy(MemoryAccesses *self, FlowSpan target, int depth) {
   for (TokenId use = source->tokens[id].link; use && use < end && flow_step(target.file->flow);
        use = source->tokens[use].link)
     if (flow_declaration(target.file, use) == declaration)
-      add_use(self, flow_token(target, use), depth + 1);
+      add_use(self, flow_at(target, use), depth + 1);
 }
 
 static bool may_change_argument(FlowSpan element) {
@@ -110,7 +110,7 @@ static void add_pointer(MemoryAccesses *self, FlowSpan pointer, int depth) {
   else if (is_deleted)
     note(self, MEMORY_FREED);
   else if (before == TOK_ASSIGN && token_is_identifier(source, span.first - 2))
-    add_copy(self, flow_token(pointer, span.first - 2), depth);
+    add_copy(self, flow_at(pointer, span.first - 2), depth);
   else if (!is_only_looked_at)
     note(self, MEMORY_ESCAPES);
 }
@@ -133,11 +133,11 @@ static void add_use(MemoryAccesses *self, FlowSpan use, int depth) {
         span.first--;
         continue;
       }
-      note(self, element_access(flow_span(use, span)));
+      note(self, element_access(flow_part(use, span)));
       return;
     }
     if (after != TOK_PLUS && after != TOK_MINUS) {
-      add_pointer(self, flow_span(use, span), depth);
+      add_pointer(self, flow_part(use, span), depth);
       return;
     }
     span.end = right_operand(model, span.end).end;

@@ -57,10 +57,21 @@ Flow *flow_of(RuleContext *cx);
 FlowSpan flow_start(RuleContext *cx, TokenId id, FlowReach reach);
 
 /* Counts one step of the question. False once it has taken too many: its answers are then void. */
-static inline bool flow_step(Flow *self) { return self->steps_left > 0 && --self->steps_left > 0; }
+static inline bool flow_step(Flow *self) {
+  if (self->steps_left > 0) self->steps_left--;
+  return self->steps_left > 0;
+}
 static inline void flow_give_up(Flow *self) { self->steps_left = 0; }
 
-/* Other tokens of the same code. */
+/* Other tokens of the same code. `code` is not "none", and `span` is not empty. */
+static inline FlowSpan flow_part(FlowSpan code, Span span) {
+  return (FlowSpan){code.file, span, code.frame};
+}
+static inline FlowSpan flow_at(FlowSpan code, TokenId id) {
+  return flow_part(code, (Span){id, id + 1});
+}
+
+/* The same, but these give "none" for "none", an empty span or token 0. */
 static inline FlowSpan flow_span(FlowSpan code, Span span) {
   return code.file && !span_is_empty(span) ? (FlowSpan){code.file, span, code.frame}
                                            : (FlowSpan){0};

@@ -297,7 +297,7 @@ static FlowSpan find(FlowSpan code, FlowTest *test, void *context, Map *entered)
   for (TokenId at = code.span.first; at < code.span.end; at++) {
     if (token_kind(code.file->source, at) != TOK_NAME || !flow_is_live(code.file, at)) continue;
     if (!flow_step(flow)) break;
-    FlowSpan name = flow_token(code, at);
+    FlowSpan name = flow_at(code, at);
     if (test(name, context)) return name;
     FlowSpanVec bodies = flow_bodies(name);
     VEC_EACH (const FlowSpan, body, &bodies) {

@@ -147,7 +147,7 @@ static void add_use(FlowAssignmentVec *found, FlowSpan use, bool is_address) {
   else if (!is_address && (after == TOK_STEP || is_preceded_by(source, span.first, TOK_STEP)))
     add(found, use, SET_BY_UPDATE, (Span){0});
   else
-    add_argument(found, flow_span(use, span), is_address);
+    add_argument(found, flow_part(use, span), is_address);
 }
 
 static void add_declaration(FlowAssignmentVec *found, FlowSpan name) {
@@ -205,9 +205,9 @@ FlowAssignmentVec flow_assignments(FlowSpan name, bool anywhere) {
     for (size_t i = first; i < end; i++) {
       TokenId use = uses.items[i];
       if (use == declaration)
-        add_declaration(&found, flow_token(name, use));
+        add_declaration(&found, flow_at(name, use));
       else if (flow_is_live(name.file, use) && flow_same_variable(name.file, use, id))
-        add_use(&found, flow_token(name, use), false);
+        add_use(&found, flow_at(name, use), false);
     }
     if (anywhere && !declaration && !found.len) add_elsewhere(&found, name);
   }

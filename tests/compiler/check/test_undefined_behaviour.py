@@ -1,4 +1,4 @@
-"""Clang's warnings of undefined behaviour are shown for the project's code, and repaired where one edit is right."""
+"""Clang's warnings of undefined behaviour are shown, and repaired where one edit is right."""
 
 import pytest
 from support.cli import WITH_ROCM, run_hipls, write_tree

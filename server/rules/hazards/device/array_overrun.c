@@ -54,7 +54,7 @@ static void check_use(const SharedArray *array, FlowSpan use) {
   const Source *source = use.file->source;
   TokenId id = use.span.first, variable = sole_identifier(source, subscript_of(source, id));
   TokenId loop = variable ? loop_declaring(use.file, variable) : 0;
-  Value last = loop ? last_index(flow_token(use, variable), loop) : (Value){0};
+  Value last = loop ? last_index(flow_at(use, variable), loop) : (Value){0};
   if (last.is_known && last.number >= array->length && !is_preceded_by(source, id, TOK_AMP) &&
       is_reached_each_round(source, loop, id))
     flow_report(flow_span(use, (Span){id, token_skip(source, id + 1)}),

@@ -169,7 +169,7 @@ static void offer_test(RuleContext *cx, Finding *finding, const BoundsTest *self
 static void check_test(RuleContext *cx, BoundsTest *self) {
   const Source *source = cx->source;
   self->function =
-      flow_span(flow_start(cx, self->keyword, REACH_HEADERS), body_around(source, self->keyword));
+      flow_part(flow_start(cx, self->keyword, REACH_HEADERS), body_around(source, self->keyword));
   TokenId read = unguarded_read(self, self->test, 0), statement = statement_start(source, read);
   if (!read || !is_pure(cx->file, (Span){statement, self->keyword})) return;
   Finding *finding = flow_report(

@@ -29,7 +29,7 @@ static FlowSpan later_read(FlowSpan object, TokenId store, Str stored) {
         is_preceded_by(source, use, TOK_AMP) ||
         token_kind(source, postfix_end(source, use)) == TOK_ASSIGN)
       continue;
-    Type type = type_read(flow_token(object, use));
+    Type type = type_read(flow_at(object, use));
     Str read = alias_class(type);
     if (!type.pointers && type_size(type) > 1 && !str_eq(read, stored))
       return flow_token(object, use);
@@ -63,7 +63,7 @@ static TokenId first_store(FlowSpan cast) {
   TokenId end = kept ? local_scope(source, kept).end : 0;
   for (TokenId use = kept; !store && use && (use = source->tokens[use].link) && use < end &&
                            flow_step(cast.file->flow);)
-    store = store_through(flow_token(cast, use));
+    store = store_through(flow_at(cast, use));
   return store;
 }
 
@@ -88,7 +88,7 @@ static void check_cast(RuleContext *cx, TokenId star, TokenId object) {
                                                         : token_partner(source, star + 1);
   Span type = {open + 1, star};
   if (!open || !span_has(cast, open) || !flow_is_live(name.file, object)) return;
-  TokenId store = first_store(flow_span(name, cast)), kept = pointer_kept_in(flow_span(name, cast));
+  TokenId store = first_store(flow_part(name, cast)), kept = pointer_kept_in(flow_part(name, cast));
   Type stored = store ? parameter_type(cx->file, type) : (Type){0};
   if (!type_rank(stored) || type_size(stored) < 2 ||
       str_contains(span_text(source, type), STR("8_t")) ||
@@ -105,7 +105,7 @@ static void check_cast(RuleContext *cx, TokenId star, TokenId object) {
                 : NULL;
   if (!finding) return;
   add_related(cx, finding, span_range(source, read.span), STR("It is read here"));
-  offer_any_alias(cx, finding, flow_span(name, cast), type);
+  offer_any_alias(cx, finding, flow_part(name, cast), type);
 }
 
 static void check_function(RuleContext *cx, const Function *function) {

@@ -132,7 +132,7 @@ static bool is_refilled(const PageableBuffer *buffer, FlowSpan copy) {
   Span body = controlled_statement(root.file->source, round.span.first);
   if (flow_find(flow_span(root, body), may_wait, NULL).file) return false;
   for (TokenId at = round.span.first; at < round.span.end && flow_step(root.file->flow); at++)
-    if (disturbs(buffer, flow_token(root, at), false)) return true;
+    if (disturbs(buffer, flow_at(root, at), false)) return true;
   return false;
 }
 

@@ -31,7 +31,7 @@ static FlowSpan allocation_at(FlowSpan use, int depth) {
   if (assignments.items[0].kind == SET_BY_CALL)
     return is_toolkit_word(code, ALLOCATORS) ? code : (FlowSpan){0};
   /* `p = allocate(n)`, which returns its own local. */
-  code = flow_span(code, without_casts(code.file->model, code.span));
+  code = flow_part(code, without_casts(code.file->model, code.span));
   FlowSpanVec results =
       flow_results(flow_body(flow_token(code, called_name(code.file->source, code.span))));
   if (assignments.items[0].kind != SET_TO_VALUE || results.len != 1) return (FlowSpan){0};
@@ -49,7 +49,7 @@ static bool may_be_set_between(FlowSpan allocation, FlowSpan pointer) {
   Span between = {statement_around(source, flow_root(allocation).span.first).end,
                   statement_start(source, pointer.span.first)};
   for (TokenId at = between.first; at < between.end; at++) {
-    FlowSpan name = flow_token(pointer, at);
+    FlowSpan name = flow_at(pointer, at);
     bool is_call =
         launch_of_kernel(source, at) || (token_is_identifier(source, at) && call_open(source, at) &&
                                          !flow_declaration(pointer.file, at));
