@@ -62,6 +62,11 @@ SHAPES = {
         "int g@(int *p) { int n; f@(&n, p); return n; }\n"
     ),
     "lines": flat("float weight@ = 0.25f; // one of many\n"),
+    "kernels that wait": flat(
+        "__global__ void k@(volatile int *p, int *m) {\nint w = threadIdx.x / 32;\n"
+        "while (atomicCAS(m, 0, 1)); ++*p; atomicExch(m, 0);\n"
+        "if (w) { *p = (1u << *m) - 1; __syncthreads(); } else __syncthreads();\n}\n"
+    ),
     "guarded overloads": flat(
         "#ifdef __CUDA_ARCH__\n__device__ int f(T@ t);\n#endif\n"
         "#if __CUDA_ARCH__ > 600\n#define M@ f(1)\nstruct S@ { int n = M@; };\n#endif\n"

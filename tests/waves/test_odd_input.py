@@ -8,6 +8,7 @@ import pytest
 from support.cli import run_hipls, write_tree
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.cu"))
+PROGRAMS += sorted((Path(__file__).parents[1] / "programs").glob("*-forms/main.cu"))
 FRAGMENTS = [
     ".warpSize",
     "p.warpSize",
@@ -44,3 +45,10 @@ def test_a_long_chain_of_callers_is_ported_whole(line):
     text += "".join(line.format(i=i, next=i + 1) for i in range(5000))
     ported = run_hipls("port", "-", stdin=text).stdout.decode()
     assert "warpSize" not in ported and ported.count("HIPLS_WARP_SIZE") > 5000
+
+
+def test_a_kernel_with_too_many_waits_leaves_work_for_the_other_rules():
+    waits = "while (!p[threadIdx.x - 1]); p[threadIdx.x] = 1;\n" * 1000
+    text = f"__global__ void waits(volatile int *p) {{\n{waits}}}\n"
+    text += "__global__ void roles() { if (threadIdx.x < 32) __syncthreads(); else __syncthreads(); }\n"
+    assert b"hipls_branch" in run_hipls("port", "--no-verify", "-", stdin=text).stdout

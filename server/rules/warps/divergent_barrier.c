@@ -12,20 +12,6 @@ static TokenId first_barrier(CallFrame *frame, const TokenVec *uses, Span span) 
   return 0;
 }
 
-/* Whether some wavefront has threads that come to one barrier and not the other, both ways round.
- */
-static bool have_own_threads(CallFrame *frame, TokenId one, TokenId other) {
-  ThreadValues a = threads_at(frame, one), b = threads_at(frame, other);
-  uint32_t width = frame->divergence->wave_size;
-  bool only_a = false, only_b = false;
-  for (uint32_t thread = 0; thread < frame_threads(frame) && !(only_a && only_b); thread++) {
-    if (thread % width == 0) only_a = only_b = false;
-    only_a |= value_in(a, thread) && !value_in(b, thread);
-    only_b |= value_in(b, thread) && !value_in(a, thread);
-  }
-  return only_a && only_b;
-}
-
 /* The rest of a `switch` from the label after `use`. */
 static Span later_cases(const Source *source, const Construct *choice, TokenId use) {
   TokenId at = use;
@@ -50,7 +36,7 @@ static TokenId rival_barrier(CallFrame *frame, const TokenVec *uses, const Const
                                           : other_branch(routine, test));
   if (rival || is_switch) return rival;
   rival = first_barrier(frame, uses, (Span){test->whole.end, routine->body.end});
-  return rival && have_own_threads(frame, use, rival) ? rival : 0;
+  return rival && exclude_each_other(frame, use, rival, width) ? rival : 0;
 }
 
 static Range head_range(const Source *source, const Construct *test) {
@@ -85,7 +71,7 @@ static TokenId check_test(RuleContext *cx, const TokenVec *uses, const Construct
         "threads");
     add_related(cx, finding, token_range(cx->source, use), STR("Some threads wait here"));
     add_related(cx, finding, token_range(cx->source, rival), STR("The others wait here"));
-    if (test->kind == CONSTRUCT_IF) offer_common_meetings(cx, finding, *frame, test);
+    if (test->kind == CONSTRUCT_IF) offer_common_meetings(cx, finding, *frame, test, 0);
     return rival > test->whole.end ? rival + 1 : test->whole.end;
   }
   return 0;
@@ -140,7 +126,7 @@ static void check_return(RuleContext *cx, const TokenVec *uses, Routine *routine
       "which "
       "has given wrong results. Keep the threads running, and guard their work with the condition");
   add_related(cx, finding, token_range(cx->source, barrier), STR("The other threads wait here"));
-  offer_common_meetings(cx, finding, frame, test);
+  offer_common_meetings(cx, finding, frame, test, 0);
 }
 
 static void check_returns(RuleContext *cx) {

@@ -161,6 +161,10 @@ static Span count_value(RuleContext *cx, Span count) {
 
 static bool is_bounded(RuleContext *cx, Span count) {
   count = count_value(cx, count);
+  Value first = is_followed_by(cx->source, count.first, TOK_MINUS)
+                    ? constant_value(cx->file, span_of(count.first))
+                    : (Value){0};
+  if (first.is_known && first.number < WARP_LANES) return true;
   for (TokenId at = count.first; at < count.end; at = token_skip(cx->source, at))
     if (token_kind(cx->source, at) == TOK_PERCENT || token_kind(cx->source, at) == TOK_AMP)
       return postfix_end(cx->source, at + 1) == count.end &&

@@ -14,6 +14,7 @@ typedef struct {
   ThreadValues free; /* the value of a lock that nobody holds */
   bool waits;        /* a loop repeats it until it succeeds */
   bool moves;        /* that loop tries another address each time, as a hash table's probe does */
+  bool counts;       /* it changes a semaphore, which need not be a lock at all */
 } Attempt;
 
 /* A loop that retries an update expects what it last read; a lock expects a constant. */
@@ -45,6 +46,10 @@ static Span expected_operand(CallFrame *frame, TokenId name, Span operand) {
 
 static bool read_attempt(CallFrame *frame, TokenId name, const AtomicCall *call, Attempt *attempt) {
   *attempt = (Attempt){frame, name, call->target};
+  attempt->counts = str_in(call->operation, "Add Sub Inc Dec");
+  if (attempt->counts)
+    return call->operands.len &&
+           !values_agree(value_of(frame, call->operands.items[0]), same_in_all(0));
   if (!str_in(call->operation, "CAS Exch Or")) return false;
   if (!call->operands.len) return true; /* test_and_set() */
   Span operand = call->operands.items[0];
@@ -85,6 +90,21 @@ static const Construct *waiting_loop(CallFrame *frame, TokenId call) {
   return NULL;
 }
 
+/* The earlier label of `if (call) goto label;`; else 0. */
+static TokenId retry_label(const Routine *routine, TokenId call) {
+  const Source *source = routine->source;
+  const Construct *test = construct_around(routine->outline, call);
+  if (!test || test->kind != CONSTRUCT_IF || !span_has(test->condition, call) ||
+      test->body.end - test->body.first > DEEPEST)
+    return 0;
+  for (TokenId at = test->body.first; at < test->body.end; at++)
+    if (token_is(source, at, "goto") && test->whole.first > 2 &&
+        is_preceded_by(source, test->whole.first, TOK_COLON) &&
+        str_eq(token_text(source, at + 1), token_text(source, test->whole.first - 2)))
+      return test->whole.first - 2;
+  return 0;
+}
+
 static Span call_with_object(const Source *source, TokenId name) {
   TokenId open = arguments_open(source, name);
   return (Span){is_member_access(source, name) ? object_of(source, name).first : name,
@@ -115,10 +135,21 @@ static TokenId last_release(CallFrame *frame, TokenId from, const Attempt *attem
   return last;
 }
 
+/* `while (atomicSub(free, 1) <= 0) atomicAdd(free, 1);`, as opposed to a loop that draws work. */
+static bool is_semaphore_test(const Routine *routine, TokenId name) {
+  enum { LONGEST_RETRY = 12 };
+  const Source *source = routine->source;
+  const Construct *loop = construct_around(routine->outline, name);
+  return loop && loop->kind == CONSTRUCT_LOOP && loop->condition.first == name &&
+         loop->body.end - loop->body.first <= LONGEST_RETRY &&
+         str_starts_with(token_text(source, name), STR("atomic"));
+}
+
 /* The lock that the call tries or takes, and leaves to `frame` to wait for or to free. */
 static bool find_attempt(CallFrame *frame, TokenId name, Attempt *attempt) {
   const Routine *routine = frame->routine;
-  if (!reaches(frame->divergence, routine->source, name, REACHES_WAIT) ||
+  if (!(reaches(frame->divergence, routine->source, name, REACHES_WAIT) ||
+        is_semaphore_test(routine, name)) ||
       !is_compiled_use(&routine->file->parsed, name))
     return false;
   AtomicCall call;
@@ -131,7 +162,7 @@ static bool find_attempt(CallFrame *frame, TokenId name, Attempt *attempt) {
     const Construct *loop = attempt->waits ? NULL : waiting_loop(callee, at);
     if (loop && moves_in_loop(callee, loop, call_with_object(callee->routine->source, at)))
       continue;
-    attempt->waits |= loop != NULL;
+    attempt->waits |= loop || retry_label(callee->routine, at);
     if (!attempt->waits || !last_release(callee, at, attempt, loop ? loop->whole.end : at + 1))
       return true;
   }
@@ -215,11 +246,11 @@ static TokenId check_use(RuleContext *cx, Divergence *divergence, TokenId name) 
   Attempt attempt;
   if (!find_attempt(frame, name, &attempt)) return 0;
   const Construct *loop = attempt.waits ? NULL : waiting_loop(frame, name);
-  if (!attempt.waits && !loop) return 0;
+  if (!attempt.waits && !loop && !retry_label(routine, name)) return 0;
   attempt.moves = loop && moves_in_loop(frame, loop, call_with_object(cx->source, name));
   TokenId release = end_of_guard(cx->source, name);
   if (!release) release = last_release(frame, name, &attempt, loop ? loop->whole.end : name + 1);
-  if (!release && (attempt.moves || is_used_elsewhere(cx, frame))) return 0;
+  if (!release && (attempt.moves || attempt.counts || is_used_elsewhere(cx, frame))) return 0;
   /* With a barrier before the unlock, two threads of a block that ask would hang on NVIDIA too. */
   if (release && barrier_in(frame, (Span){name, release})) return 0;
 
@@ -228,6 +259,7 @@ static TokenId check_use(RuleContext *cx, Divergence *divergence, TokenId name) 
   uint32_t meeting = width_that_meets(frame, (Span){loop ? loop->whole.end : name + 1, release});
   if (meeting > turns.width) turns.width = meeting;
   if (turns.width >= lanes_together(frame, name)) return 0;
+  if (attempt.counts && loop && release < loop->whole.end) return 0;
   if (release && loop && release < loop->whole.end) turns.last = loop->whole.end - 1;
   report_lock(cx, frame, name, &attempt, turns);
   return turns.last;
@@ -237,9 +269,16 @@ static void check(RuleContext *cx) {
   Divergence *divergence = divergence_of(cx);
   TokenVec uses = uses_reaching(divergence, REACHES_WAIT);
   TokenId covered = 0;
-  VEC_EACH (const TokenId, use, &uses)
-    if (*use > covered && token_is_identifier(cx->source, *use))
-      covered = check_use(cx, divergence, *use);
+  VEC_EACH (const TokenId, use, &uses) {
+    TokenId name = *use;
+    if (!token_is_identifier(cx->source, name)) {
+      name = token_after(cx->source, token_after(cx->source, *use));
+      if (reaches(divergence, cx->source, name, REACHES_WAIT) ||
+          !is_semaphore_test(routine_around(divergence, *use), name))
+        continue;
+    }
+    if (name > covered) covered = check_use(cx, divergence, name);
+  }
 }
 
 const Rule rule_spin_lock = {

@@ -236,3 +236,10 @@ WarpUses *warp_uses_of(RuleContext *cx) {
   VEC_SORT(&self->uses, compare_uses);
   return self;
 }
+
+Divergence *divergence_of(RuleContext *cx) {
+  WarpUses *self = warp_uses_of(cx);
+  if (self->last_asker != cx->rule) divergence_renew(&self->divergence);
+  self->last_asker = cx->rule;
+  return &self->divergence;
+}

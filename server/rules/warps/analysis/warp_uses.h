@@ -73,6 +73,7 @@ typedef struct WarpUses {
   CallGraph graph;
   ExportVec exports;
   Divergence divergence;
+  const Rule *last_asker; /* of `divergence` */
   bool is_hip;            /* see means_wavefronts() */
   bool mentions_hip;      /* which CUDA code does too, once a fix has been applied */
   VEC(WarpUse) uses;      /* by position, once all are found */
@@ -85,7 +86,8 @@ typedef struct WarpUses {
 /* Computed once for each analysis, in its arena; never NULL. Claims the names of its uses. */
 WarpUses *warp_uses_of(RuleContext *cx);
 
-static inline Divergence *divergence_of(RuleContext *cx) { return &warp_uses_of(cx)->divergence; }
+/* Shared by the rules, each of which gets its own share of work. Never NULL. */
+Divergence *divergence_of(RuleContext *cx);
 
 static inline CallGroup *warp_use_group(WarpUses *self, const WarpUse *warp_use) {
   return &self->call_groups[call_graph_head(&self->graph, warp_use->node)];

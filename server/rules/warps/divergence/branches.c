@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   RuleContext *cx;
   CallFrame *frame;
+  Cell mask;
   VEC(Arm) arms;
   const Arm *model; /* whose calls are written */
   bool splits_warp;
@@ -101,10 +102,22 @@ bool is_unconditional_call(const Routine *routine, Span statement, TokenId name)
        at = at == call.first ? call.end : at + 1) {
     TokenKind kind = token_kind(source, at);
     if (kind == TOK_AND || kind == TOK_OR || kind == TOK_QUESTION || kind == TOK_LBRACE ||
+        token_is(source, at, "assert") ||
         (kind == TOK_COMMA && source->tokens[at].parent == source->tokens[statement.first].parent))
       return false;
   }
   return true;
+}
+
+static bool is_whole_statement(const Source *source, TokenId name) {
+  Span call = call_tokens(source, name);
+  return statement_start(source, name) == call.first &&
+         token_kind(source, call.end) == TOK_SEMICOLON;
+}
+
+static bool gives_value(Branching *self, TokenId name) {
+  const Routine *callee = routine_called(self->frame->divergence, self->frame->routine, name);
+  return callee && !callee->is_macro && find_keyword(callee->source, callee->body, KW_RETURN);
 }
 
 static bool find_calls(Branching *self, Arm *arm) {
@@ -116,7 +129,12 @@ static bool find_calls(Branching *self, Arm *arm) {
       Meeting meeting = meeting_at(self->frame, at, REACHES_BARRIER);
       if (!meeting.width && self->splits_warp)
         meeting = meeting_at(self->frame, at, REACHES_WARP_CALL);
-      if (!meeting.needs_all) continue;
+      if (!meeting.needs_all && !(self->mask && meeting.mask == self->mask)) continue;
+      /* A barrier has no value that could stand in its place. */
+      if (token_kind(source, at) != TOK_NAME ||
+          (str_in(meeting.operation, "syncthreads syncwarp sync") && !gives_value(self, at) &&
+           !is_whole_statement(source, at)))
+        return false;
       if (arm->calls.len > before || !is_unconditional_call(self->frame->routine, *statement, at))
         return false;
       VEC_PUSH(self->cx->arena, &arm->calls, at);
@@ -125,12 +143,6 @@ static bool find_calls(Branching *self, Arm *arm) {
   arm->has_left = self->frame->routine->is_kernel && arm->statements.len == 1 &&
                   match_sequence(source, arm->statements.items[0].first, "return ;");
   return true;
-}
-
-static bool is_whole_statement(const Source *source, TokenId name) {
-  Span call = call_tokens(source, name);
-  return statement_start(source, name) == call.first &&
-         token_kind(source, call.end) == TOK_SEMICOLON;
 }
 
 /* `a ? b : c` must give each thread what its own argument would have given. */
@@ -333,8 +345,8 @@ static void write_branching(const Branching *self, StatementRewrite *rewrite, Fi
 }
 
 bool offer_common_meetings(RuleContext *cx, Finding *finding, CallFrame *frame,
-                           const Construct *test) {
-  Branching self = {cx, frame};
+                           const Construct *test, Cell mask) {
+  Branching self = {cx, frame, mask};
   if (!find_arms(&self, test)) return false;
   self.model = VEC_LAST(&self.arms);
   Span whole = {test->whole.first, self.model->tokens.end};

@@ -19,6 +19,7 @@ bool is_unconditional_call(const Routine *routine, Span statement, TokenId name)
  * Adds a safe fix that cuts the branches of `test` at their barriers, and at their warp calls if
  * the condition splits a warp, so that all threads make each call together. False if they do not
  * match.
+ * A warp call counts if it names the whole warp, or `mask`.
  */
 bool offer_common_meetings(RuleContext *cx, Finding *finding, CallFrame *frame,
-                           const Construct *test);
+                           const Construct *test, Cell mask);

@@ -20,6 +20,7 @@ static Meeting builtin_meeting(CallFrame *frame, TokenId name, Str operation) {
   if (!str_ends_with(operation, STR("_sync")) && !str_is(operation, "syncwarp")) return meeting;
   ThreadValues mask =
       call.arguments.len ? value_of(frame, call.arguments.items[0]) : same_in_all(-1);
+  if (!varies_within(mask, WARP_LANES)) meeting.mask = value_in(mask, 0);
   meeting.needs_all =
       !mask.cells && cell_is_known(mask.common) && (uint32_t)mask.common == UINT32_MAX;
   return meeting;
@@ -63,6 +64,8 @@ static Meeting widest_in(CallFrame *frame, Span span, Reach reach) {
 
 Meeting meeting_at(CallFrame *frame, TokenId name, Reach reach) {
   const Routine *routine = frame->routine;
+  if (reach == REACHES_BARRIER && is_ptx_barrier(routine->file, name))
+    return (Meeting){MOST_THREADS, true, STR("syncthreads")};
   if (!reaches(frame->divergence, routine->source, name, reach) ||
       !is_compiled_use(&routine->file->parsed, name))
     return NO_MEETING;

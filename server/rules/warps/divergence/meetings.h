@@ -8,6 +8,7 @@ typedef struct {
       width; /* the threads that may take part: MOST_THREADS at a barrier, and 0 for no meeting */
   bool needs_all; /* each of them must come, as the mask or the group's type shows */
   Str operation;  /* such as "shfl_xor_sync", the same before and after a port */
+  Cell mask;      /* of a warp function, if all lanes of the first warp name the same; else 0 */
 } Meeting;
 
 /* The widest that a call comes to, directly or in a helper. `reach` is REACHES_BARRIER or

@@ -34,11 +34,19 @@ uint32_t width_with_one(ThreadValues threads, uint32_t count, uint32_t most) {
   return width;
 }
 
+static bool spans_cases(const Routine *routine, TokenId open, TokenId first, TokenId last) {
+  for (TokenId at = first; at < last && at < first + LONGEST_TURN; at++)
+    if (routine->source->tokens[at].parent == open && is_case_label(routine->source, at))
+      return true;
+  return false;
+}
+
 /* The statements of the innermost block that holds both tokens. */
 static SpanVec block_around(Arena *arena, const Routine *routine, TokenId first, TokenId last) {
   const Source *source = routine->source;
   TokenId open = source->tokens[first].parent;
-  while (open && (token_kind(source, open) != TOK_LBRACE || token_partner(source, open) <= last))
+  while (open && (token_kind(source, open) != TOK_LBRACE || token_partner(source, open) <= last ||
+                  spans_cases(routine, open, first, last)))
     open = source->tokens[open].parent;
   if (!open && !routine->is_macro) return (SpanVec){0};
   return statements_of(arena, routine->outline, open ? span_inside(source, open) : routine->block);

@@ -7,18 +7,18 @@
 
 enum { DEEPEST = 48, MOST_USES = 256, MOST_WRITES = 8, LONGEST_INLINED = 120 };
 
-struct KnownLocal {
-  TokenId declaration;
-  ThreadValues values;
-  bool is_guess;
-};
-
 /* An expression's value, and its address if it is an lvalue. */
 typedef struct {
   ThreadValues value, address;
   bool is_memory; /* reading it is a load */
   Cell array;     /* see Location */
 } Operand;
+
+struct KnownLocal {
+  TokenId declaration;
+  Operand operand;
+  bool is_guess;
+};
 
 typedef struct {
   CallFrame *frame;
@@ -141,7 +141,7 @@ static ThreadValues after_writes(Reader *self, TokenId declaration, size_t slot,
   const Source *source = self->source;
   CallFrame *frame = self->frame;
   Span scope = local_scope(source, declaration);
-  ThreadValues value = frame->locals.items[slot].values;
+  ThreadValues value = frame->locals.items[slot].operand.value;
   int uses = 0, writes = 0;
   for (TokenId use = declaration;
        span_has(scope, use) && uses++ < MOST_USES && writes < MOST_WRITES;
@@ -161,7 +161,7 @@ static ThreadValues after_writes(Reader *self, TokenId declaration, size_t slot,
     if (has_value || written.first == use || is_followed_by(source, use, TOK_COMPOUND_ASSIGN))
       next = combined(self, TOK_PLUS, value,
                       scrambled(self, with_conditions(self, next, declaration, use)));
-    frame->locals.items[slot].values = value = next;
+    frame->locals.items[slot].operand.value = value = next;
     has_value = true;
   }
   return value;
@@ -208,40 +208,47 @@ static Operand read_template_parameter(Reader *self, TokenId declaration) {
   return rvalue(unknown_named(token_text(source, declaration)));
 }
 
+/* Meanwhile `slot` holds what is known of it, for the values that depend on itself. */
+static Operand work_out_local(Reader *self, TokenId declaration, size_t slot) {
+  CallFrame *frame = self->frame;
+  const Source *source = self->source;
+  ThreadValues own = frame->locals.items[slot].operand.address;
+  size_t index = declaration < frame->routine->body.first
+                     ? parameter_index(frame->routine, declaration)
+                     : SIZE_MAX;
+  if (index < frame->arguments.len) {
+    Operand given = read_earlier(self, frame->caller, frame->arguments.items[index]);
+    if (is_reference(source, declaration)) return given;
+    frame->locals.items[slot].operand.value = given.value;
+  } else if (is_reference(source, declaration)) {
+    return is_followed_by(source, declaration, TOK_ASSIGN)
+               ? read_earlier(self, frame, value_written(source, declaration))
+               : memory_at(self, own);
+  }
+  return (Operand){after_writes(self, declaration, slot, index != SIZE_MAX), own};
+}
+
 static Operand read_local(Reader *self, TokenId declaration) {
   CallFrame *frame = self->frame;
   const Source *source = self->source;
   ThreadValues own = same_in_all(unknown_cell(declaration + ((uint64_t)frame->depth << 32)));
   if (declaration < frame->routine->name) return read_template_parameter(self, declaration);
   if (is_shared(source, declaration)) return memory_at(self, own);
-  size_t index = declaration < frame->routine->body.first
-                     ? parameter_index(frame->routine, declaration)
-                     : SIZE_MAX;
-  bool is_bound = index < frame->arguments.len;
-  if (is_reference(source, declaration) && is_bound)
-    return read_earlier(self, frame->caller, frame->arguments.items[index]);
-  if (is_reference(source, declaration) && is_followed_by(source, declaration, TOK_ASSIGN))
-    return read_earlier(self, frame, value_written(source, declaration));
   Cell size = size_of_group_type(self, declaration);
   if (size) return rvalue(same_in_all(size));
-  if (is_reference(source, declaration)) return memory_at(self, own);
   if (!divergence_spend(frame->divergence, frame->locals.len)) return rvalue(own);
   VEC_EACH (const struct KnownLocal, local, &frame->locals) {
     if (local->declaration != declaration) continue;
     frame->divergence->guesses += local->is_guess;
-    return (Operand){local->values, own};
+    return local->operand;
   }
-
   size_t slot = frame->locals.len, guesses = frame->divergence->guesses;
-  VEC_PUSH(self->arena, &frame->locals, (struct KnownLocal){declaration, scrambled(self, own)});
-  if (is_bound) {
-    ThreadValues given = read_earlier(self, frame->caller, frame->arguments.items[index]).value;
-    frame->locals.items[slot].values = given;
-  }
-  ThreadValues value = after_writes(self, declaration, slot, index != SIZE_MAX);
+  VEC_PUSH(self->arena, &frame->locals,
+           (struct KnownLocal){declaration, {scrambled(self, own), own}});
+  Operand operand = work_out_local(self, declaration, slot);
   frame->locals.items[slot] =
-      (struct KnownLocal){declaration, value, frame->divergence->guesses > guesses};
-  return (Operand){value, own};
+      (struct KnownLocal){declaration, operand, frame->divergence->guesses > guesses};
+  return operand;
 }
 
 /* Names outside functions. */
@@ -333,6 +340,12 @@ static Operand read_name(Reader *self, TokenId id) {
 
 /* Calls. */
 
+/* Tells the runs of one helper apart. */
+static TokenId place_of(const CallFrame *frame, TokenId id) {
+  for (; frame->caller; frame = frame->caller) id = id * 31 + frame->call;
+  return id;
+}
+
 /* Any argument may be a pointer that the function reads through. */
 static ThreadValues unknown_result(Reader *self, Str name, const SpanVec *arguments) {
   ThreadValues result = unknown_named(name);
@@ -360,12 +373,15 @@ static Span result_of(const Routine *routine) {
 }
 
 static Operand read_helper(Reader *self, TokenId name, const SpanVec *arguments) {
-  ThreadValues unknown = unknown_result(self, token_text(self->source, name), arguments);
   CallFrame *callee = frame_enter(self->frame, name);
   Span result = callee ? result_of(callee->routine) : (Span){0};
-  if (span_is_empty(result))
+  bool is_opaque = span_is_empty(result);
+  ThreadValues unknown = is_opaque || self->frame->loads
+                             ? unknown_result(self, token_text(self->source, name), arguments)
+                             : same_in_all(0);
+  if (is_opaque)
     return rvalue(reaches(self->frame->divergence, self->source, name, REACHES_WARP_CALL)
-                      ? unknown_per(self, WARP_LANES, name)
+                      ? unknown_per(self, WARP_LANES, place_of(self->frame, name))
                       : unknown);
   callee->loads = self->frame->loads;
   return read_span(callee, result, self->depth + 1);
@@ -398,8 +414,9 @@ static Operand read_call(Reader *self, TokenId id, TokenId open) {
   /* Where each thread draws a number, no two get the same. */
   if (str_in(name, "atomicAdd atomicInc atomicSub") && !self->frame->loads)
     return rvalue(unknown_per(self, 1, id));
-  if (str_in(name, "__activemask hipls_activemask"))
-    return rvalue(unknown_per(self, WARP_LANES, id));
+  if (str_in(name, "__activemask hipls_activemask __match_any_sync hipls_match_any_sync"))
+    return rvalue(unknown_per(self, str_contains(name, STR("match")) ? 1 : WARP_LANES,
+                              place_of(self->frame, id)));
   return read_helper(self, id, &arguments);
 }
 
@@ -550,7 +567,13 @@ static Operand read_choice(Reader *self, ThreadValues test) {
 }
 
 static Operand read_span(CallFrame *frame, Span span, int depth) {
+  enum {
+    MOST_WORK = 1 << 16
+  }; /* so that one long computation leaves some for the rest of the file */
+  Divergence *divergence = frame->divergence;
+  if (!depth) divergence->work_before_expression = divergence->work;
   if (span_is_empty(span) || depth > DEEPEST ||
+      divergence->work - divergence->work_before_expression > MOST_WORK ||
       !divergence_spend(frame->divergence, span.end - span.first))
     return rvalue(unknown_named(STR("")));
   Reader reader = {frame, frame->routine->source, frame->divergence->arena, span.first, span.end,

@@ -189,6 +189,48 @@ static ThreadValues without_leavers(CallFrame *frame, ThreadValues threads, Toke
   return threads;
 }
 
+/* The threads for which a `switch` comes to `id`, by a label or by falling through. */
+static ThreadValues threads_in_case(CallFrame *frame, const Construct *choice, TokenId id) {
+  Divergence *divergence = frame->divergence;
+  const Source *source = frame->routine->source;
+  ThreadValues chosen = value_of(frame, choice->condition), here = same_in_all(0), any = here;
+  if (!chosen.cells || !is_known_in_all(chosen) ||
+      !divergence_spend(divergence, choice->body.end - choice->body.first))
+    return same_in_all(1);
+  bool has_default = false;
+  SpanVec statements = statements_of(divergence->arena, frame->routine->outline, choice->body);
+  VEC_EACH (const Span, statement, &statements) {
+    bool is_before = statement->end <= id;
+    if (token_keyword(source, statement->first) == KW_CASE &&
+        divergence_spend(divergence, 3 * (size_t)chosen.count)) {
+      ThreadValues matches =
+          values_combine(divergence->arena, TOK_EQ, chosen,
+                         value_of(frame, (Span){statement->first + 1, statement->end - 1}));
+      any = values_combine(divergence->arena, TOK_OR, any, matches);
+      if (is_before) here = values_combine(divergence->arena, TOK_OR, here, matches);
+    } else if (is_before && is_case_label(source, statement->first)) {
+      has_default = true;
+    } else if (is_before && final_jump(source, *statement)) {
+      here = same_in_all(0);
+      has_default = false;
+    }
+  }
+  if (has_default) here = values_select(divergence->arena, any, here, same_in_all(1));
+  return here.cells ? here : same_in_all(1);
+}
+
+bool exclude_each_other(CallFrame *frame, TokenId one, TokenId other, uint32_t width) {
+  ThreadValues a = threads_at(frame, one), b = threads_at(frame, other);
+  bool only_a = false, only_b = false;
+  for (uint32_t thread = 0;
+       a.cells && b.cells && thread < frame_threads(frame) && !(only_a && only_b); thread++) {
+    if (thread % width == 0) only_a = only_b = false;
+    only_a |= value_in(a, thread) && !value_in(b, thread);
+    only_b |= value_in(b, thread) && !value_in(a, thread);
+  }
+  return only_a && only_b;
+}
+
 ThreadValues threads_at(CallFrame *frame, TokenId id) {
   enum { DEEPEST = 64 };
   const Routine *routine = frame->routine;
@@ -200,6 +242,9 @@ ThreadValues threads_at(CallFrame *frame, TokenId id) {
           narrowed(frame, threads, earlier_terms(routine->source, around->condition, id), true);
     else if (around->kind == CONSTRUCT_IF)
       threads = narrowed(frame, threads, around->condition, span_has(around->body, id));
+    else if (around->kind == CONSTRUCT_SWITCH)
+      threads = values_combine(frame->divergence->arena, TOK_AND, threads,
+                               threads_in_case(frame, around, id));
   }
   return without_leavers(frame, threads, id);
 }

@@ -62,6 +62,10 @@ uint32_t group_size(CallFrame *frame, Span group);
  * callers. */
 ThreadValues threads_at(CallFrame *frame, TokenId id);
 
+/* Whether some group of `width` threads has one that comes only to `one`, and one that comes only
+ * to `other`. */
+bool exclude_each_other(CallFrame *frame, TokenId one, TokenId other, uint32_t width);
+
 /* Whether a condition around the token is known to keep every thread away. */
 bool is_ruled_out(CallFrame *frame, TokenId id);
 

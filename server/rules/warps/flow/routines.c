@@ -30,6 +30,14 @@ bool divergence_spend(Divergence *self, size_t amount) {
   return self->work < LEAST_SHARE + (size_t)self->file->source->token_count * SHARE_OF_A_TOKEN;
 }
 
+void divergence_renew(Divergence *self) {
+  if (!divergence_spend(self, 0)) {
+    self->by_node = NULL;
+    self->by_name = (Map){0};
+  }
+  self->work = 0;
+}
+
 static TokenId parameter_name(const Source *source, Span parameter, bool is_macro) {
   if (is_macro) return sole_identifier(source, parameter);
   TokenId name = 0;
@@ -70,11 +78,10 @@ static Routine *routine_make(FileModel *file, const Outline *outline, uint32_t n
 
 static Routine *routine_of_node(Divergence *self, uint32_t node) {
   const Source *source = self->file->source;
-  if (!self->outline) {
-    self->outline = outline_make(self->arena, source);
+  if (!self->outline) self->outline = outline_make(self->arena, source);
+  if (!self->by_node)
     self->by_node =
         ARENA_ARRAY(self->arena, Routine *, source->functions.len + source->directives.len + 1);
-  }
   if (!self->by_node[node]) self->by_node[node] = routine_make(self->file, self->outline, node);
   return self->by_node[node];
 }
@@ -161,6 +168,13 @@ static int compare_tokens(const void *left, const void *right) {
   return compare_sizes(*(const TokenId *)left, *(const TokenId *)right);
 }
 
+bool is_ptx_barrier(const FileModel *file, TokenId id) {
+  if (token_kind(file->source, id) != TOK_STRING) return false;
+  Str text = token_text(file->source, id);
+  return (str_contains(text, STR("bar.sync 0;")) || str_contains(text, STR("barrier.sync 0;"))) &&
+         is_compiled_use(&file->parsed, id);
+}
+
 bool may_have_device_code(const FileModel *file) {
   const Source *source = file->source;
   return file->summary->uses_gpu || file->kind == FILE_DEVICE_UNIT ||
@@ -185,6 +199,10 @@ TokenVec uses_reaching(Divergence *self, Reach reach) {
     EACH_USE (use, source, STR("for"))
       if (match_sequence(source, use, "for ( ;") && is_device_use(self, use))
         VEC_PUSH(self->arena, &uses, use);
+  if (reach == REACHES_BARRIER)
+    VEC_EACH (const TokenId, string, &source->strings)
+      if (is_ptx_barrier(self->file, *string) && is_device_use(self, *string))
+        VEC_PUSH(self->arena, &uses, *string);
   VEC_SORT(&uses, compare_tokens);
   return uses;
 }

@@ -44,7 +44,7 @@ typedef struct {
   const Outline *outline;
   Routine **by_node;
   Map by_name, reaches[REACH_COUNT];
-  size_t work; /* see divergence_spend() */
+  size_t work, work_before_expression; /* see divergence_spend() */
 } Divergence;
 
 /*
@@ -52,6 +52,9 @@ typedef struct {
  * size, so that no input takes quadratic time.
  */
 bool divergence_spend(Divergence *self, size_t amount);
+
+/* Starts a new share. What was worked out with none left is forgotten. */
+void divergence_renew(Divergence *self);
 
 /* The function or macro of the analysed file whose body holds a token; else NULL. */
 Routine *routine_around(Divergence *self, TokenId id);
@@ -72,6 +75,9 @@ static inline bool reaches(Divergence *self, const Source *source, TokenId name,
   return token_is_identifier(source, name) &&
          map_get(names_reaching(self, reach), token_text(source, name));
 }
+
+/* A string with `bar.sync 0`, which is __syncthreads in PTX, that no port has translated yet. */
+bool is_ptx_barrier(const FileModel *file, TokenId id);
 
 /* False for a file that needs no look. */
 bool may_have_device_code(const FileModel *file);
