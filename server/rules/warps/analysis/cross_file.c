@@ -1,6 +1,7 @@
 /* A quick look that needs no other file. warp_uses_of() looks closer. */
 #include "rules/warps/analysis/cross_file.h"
 
+#include "edits/header_style/amd_view.h"
 #include "rules/warps/analysis/cub_names.h"
 #include "rules/warps/analysis/warp_model.h"
 #include "rules/warps/flow/call_graph.h"
@@ -169,6 +170,18 @@ static WideValue wide_value(const ParsedFile *parsed, const Declaration *declara
   return HOLDS_OTHER;
 }
 
+/* In the header style, the parser does not see an `#ifdef` for AMD. */
+static bool is_under_hidden_guard(const ParsedFile *parsed, TokenId id) {
+  enum { FARTHEST = 512 };
+  uint32_t end = parsed->source->tokens[id].start;
+  for (uint32_t at = end; parsed->options->header_style && at-- > 0 && at + FARTHEST > end;) {
+    Str rest = str_skip(parsed->source->text, at);
+    if (str_starts_with(rest, STR("#if")) || str_starts_with(rest, STR("#e")))
+      return str_starts_with(rest, STR(IF_AMD));
+  }
+  return false;
+}
+
 static void record_wide_constants(SummaryWriter *writer, CallGraph *graph) {
   const ParsedFile *parsed = writer->parsed;
   VEC_EACH (const Declaration, declaration, &parsed->source->declarations) {
@@ -180,7 +193,7 @@ static void record_wide_constants(SummaryWriter *writer, CallGraph *graph) {
     if (vendor_branch->is_for_nvidia || vendor_branch->is_disabled || vendor_branch->is_generated)
       continue;
     if (value == HOLDS_64 && !names_warp_size(name)) {
-      if (vendor_branch->is_for_amd)
+      if (vendor_branch->is_for_amd || is_under_hidden_guard(parsed, declaration->name))
         summary_record(writer, DECLARED_BY_RULE, STR(WIDE_RECORD), name, declaration->name);
       continue;
     }

@@ -188,7 +188,7 @@ static bool is_device_use(Divergence *self, TokenId use) {
          routine_around(self, use);
 }
 
-TokenVec uses_reaching(Divergence *self, Reach reach) {
+static TokenVec find_uses(Divergence *self, Reach reach) {
   const Source *source = self->file->source;
   TokenVec uses = {0};
   if (!may_have_device_code(self->file)) return uses;
@@ -205,4 +205,10 @@ TokenVec uses_reaching(Divergence *self, Reach reach) {
         VEC_PUSH(self->arena, &uses, *string);
   VEC_SORT(&uses, compare_tokens);
   return uses;
+}
+
+TokenVec uses_reaching(Divergence *self, Reach reach) {
+  if (!self->has_uses[reach]) self->uses[reach] = find_uses(self, reach);
+  self->has_uses[reach] = true;
+  return self->uses[reach];
 }

@@ -44,6 +44,8 @@ typedef struct {
   const Outline *outline;
   Routine **by_node;
   Map by_name, reaches[REACH_COUNT];
+  TokenVec uses[REACH_COUNT];
+  bool has_uses[REACH_COUNT];
   size_t work, work_before_expression; /* see divergence_spend() */
 } Divergence;
 
