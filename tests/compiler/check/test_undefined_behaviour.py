@@ -2,7 +2,8 @@
 
 import pytest
 from support.cli import WITH_ROCM, run_hipls, write_tree
-from support.compiler import Verified
+from support.compiler import Verified, compiler_diagnostics, compiling_editor
+from support.lsp_samples import titled
 from support.text import assert_has_in_order
 
 pytestmark = pytest.mark.slow
@@ -96,3 +97,13 @@ def test_each_is_reported_and_then_repaired_or_kept(tmp_path):
         ],
     )
     assert reported(tree) == marked(tree, " stays")
+
+
+def test_the_editor_shows_it_on_the_cuda_line_with_a_quick_fix(tmp_path):
+    text = "__device__ bool halve(float &x) { x /= 2; }\nvoid release(void *p) { cudaFree(p); }\n"
+    with compiling_editor(tmp_path) as editor:
+        uri = editor.open(tmp_path / "a.cu", text)
+        (warning,) = compiler_diagnostics(editor, uri)
+        assert (warning["code"], warning["severity"]) == ("missing-return", 2)
+        editor.run(titled(editor.actions(uri, "}"), "Return false"))
+        assert editor.texts[uri] == text.replace("2; }", "2; return false; }")
