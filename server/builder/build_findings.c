@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/strbuf.h"
 #include "buildfiles/buildfiles.h"
+#include "buildfiles/toolchain/pretended_toolkit.h"
 #include "edits/hipls_comments.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
@@ -56,9 +57,9 @@ static BuildPlace in_template(const BuildState *self, BuildPlace place) {
   return (BuildPlace){found, place.line, place.column};
 }
 
-/* Its path is empty if the project has no such place. */
+/* Its path is empty if the project has no such place. hipls's CMake file is not the project's. */
 static BuildPlace own_place(const BuildState *self, BuildPlace place) {
-  if (str_is(path_name(place.path), PORT_CMAKE_FILE)) return (BuildPlace){0};
+  if (str_is(path_name(place.path), CMAKE_MODULE_FILE)) return (BuildPlace){0};
   if (place.path.len == 0 || build_owns(self, place.path)) return place;
   return in_template(self, place);
 }
@@ -140,13 +141,14 @@ const CompileStep *build_failed_unit(const BuildState *self, const LogError *err
   return target && target->kind == TARGET_OBJECTS && units->len == 1 ? units->items[0] : NULL;
 }
 
-/* The first line of a build file that has `word`, outside a comment. */
-static BuildPlace build_line_with(const BuildState *self, Str word) {
+BuildPlace build_line_with(const BuildState *self, Str word) {
   Arena scratch = {0};
   BuildPlace place = {0};
   VEC_EACH (const Str, path, &self->tree.files) {
     Str text;
-    if (place.line || !is_build_file(*path) || file_read_text(&scratch, *path, &text) < 0) continue;
+    if (place.line || !is_build_file(*path) || str_is(path_name(*path), CMAKE_MODULE_FILE) ||
+        file_read_text(&scratch, *path, &text) < 0)
+      continue;
     for (uint32_t line = 1; text.len && !place.line; line++) {
       Str whole = str_cut(&text, '\n'), code = str_cut(&whole, '#');
       size_t at = str_find(code, word), end = at + word.len;

@@ -39,6 +39,9 @@ const CompileStep *build_failed_unit(const BuildState *self, const LogError *err
 /* Whether the file is the project's, and is no product and not in the build folder. */
 bool build_owns(const BuildState *self, Str path);
 
+/* The first line of a build file that has `word`, outside a comment. Its path may be empty. */
+BuildPlace build_line_with(const BuildState *self, Str word);
+
 /* For messages: relative to the project, if it lies in it. */
 Str build_shown_path(const BuildState *self, Str path);
 

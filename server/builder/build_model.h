@@ -3,9 +3,6 @@
 
 #include "base/map.h"
 
-/* What a port writes beside the top CMakeLists.txt. Its callers' lines say more than its own. */
-#define PORT_CMAKE_FILE "hipls.cmake"
-
 /* A line of a file. The path is absolute, or empty when the place is unknown. */
 typedef struct {
   Str path;

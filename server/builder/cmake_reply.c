@@ -1,6 +1,7 @@
 #include "builder/cmake_reply.h"
 
 #include "base/path.h"
+#include "buildfiles/toolchain/pretended_toolkit.h"
 #include "project/files/files.h"
 #include "project/toolchain/compile_flags.h"
 
@@ -96,7 +97,7 @@ static BuildPlace place_of_target(const ReplyReader *self, const json_t *target,
   for (size_t steps = json_array_size(nodes); node && steps > 0; steps--) {
     const json_t *file = item_named_by(json_object_get(graph, "files"), node, "file");
     Str path = str_from(json_string_value(file));
-    if (path.len && !path_is_absolute(path) && !str_is(path_name(path), PORT_CMAKE_FILE))
+    if (path.len && !path_is_absolute(path) && !str_is(path_name(path), CMAKE_MODULE_FILE))
       return (BuildPlace){path_resolve(self->arena, self->source_folder, path),
                           (uint32_t)json_integer_value(json_object_get(node, "line"))};
     node = item_named_by(nodes, node, "parent");

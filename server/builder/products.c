@@ -178,6 +178,20 @@ static void check_dropped_sources(ProductCheck *self, const BuildTarget *target)
   }
 }
 
+/* Many projects keep sources that no build has ever compiled. */
+static void report_unbuilt(BuildState *state, const SourceKernel *kernel) {
+  BuildPlace named = build_line_with(state, path_name(kernel->place.path));
+  if (named.line)
+    build_report(state, &rule_missing_kernel, SEVERITY_WARNING, kernel->place,
+                 "This build does not compile this file, though %.*s:%u names it. Either an option "
+                 "leaves it out, or a test for CUDA now fails.",
+                 STR_ARG(build_shown_path(state, named.path)),
+                 working_tree_original(&state->tree, named).line);
+  else
+    build_report(state, &rule_missing_kernel, SEVERITY_INFORMATION, kernel->place,
+                 "This build does not compile this file, and no build file names it.");
+}
+
 static void count_sources(ProductCheck *self) {
   BuildState *state = self->state;
   Map in_model = {0};
@@ -192,10 +206,7 @@ static void count_sources(ProductCheck *self) {
     state->result.gpu_sources++;
     state->result.built_sources += is_built;
     if (!is_built && !map_get(&in_model, *path) && state->result.products.len)
-      build_report(state, &rule_missing_kernel, SEVERITY_WARNING, kernels->items[0]->place,
-                   "This build does not compile this file, which defines the kernel %s. If CUDA's "
-                   "build did, a test for CUDA in the build files now fails.",
-                   kernels->items[0]->name.ptr);
+      report_unbuilt(state, kernels->items[0]);
   }
 }
 

@@ -90,11 +90,14 @@ def test_a_source_whose_kernels_an_if_leaves_out(macro, severity, tmp_path):
 def test_a_build_that_leaves_the_gpu_code_out(tmp_path):
     rules = "ifeq ($(GPU),1)\n" + makefile("k.cu") + "else\nall:\n\ttrue\nendif\n"
     other = "#include <hip/hip_runtime.h>\n" + KERNEL.replace("fill", "other")
-    write_tree(tmp_path, {"k.cu": KERNEL, "other.cu": other, "Makefile": rules})
+    write_tree(
+        tmp_path,
+        {"k.cu": KERNEL, "other.cu": other, "old.cu": other, "Makefile": rules + "other.o: other.cu\n"},
+    )
     assert "nothing that it makes holds a kernel such as fill" in build(tmp_path, status=1)
     output = build(tmp_path, "--", "GPU=1")
-    assert findings(output) == ["other.cu:2 warning missing-kernel"]
-    assert "1 of 2 sources with kernels" in output
+    assert findings(output) == ["old.cu:2 information missing-kernel", "other.cu:2 warning missing-kernel"]
+    assert "1 of 3 sources with kernels" in output
 
 
 @pytest.mark.parametrize(
