@@ -5,15 +5,7 @@
 #include "model/scopes.h"
 #include "syntax/match.h"
 
-enum { DEEPEST_NESTING = 4, MOST_USES = 512 };
-
-/* A name that a file declares in a function, a template head or a class, and what can see it. */
-typedef struct {
-  TokenId name;
-  Span scope;
-} Shadow;
-
-typedef VEC(Shadow) ShadowVec;
+enum { DEEPEST_NESTING = 4, MOST_USES = 512, FURTHEST_LOCAL = 4096 };
 
 /* `const int warpSize = 32` means what CUDA's does, so an edit of the macro suits it too. */
 static bool repeats_warp_size(const Source *source, TokenId name) {
@@ -21,23 +13,24 @@ static bool repeats_warp_size(const Source *source, TokenId name) {
          str_is(span_text(source, assigned_value(source, name)), "32");
 }
 
-static ShadowVec find_shadows(Arena *arena, const Source *source, Str name) {
-  ShadowVec shadows = {0};
-  EACH_USE (use, source, name) {
-    if (token_in_directive(source, use) || !declares_local(source, use) ||
-        repeats_warp_size(source, use))
-      continue;
-    const Scope *scope = &source->scopes.items[source_scope_of(source, use)];
-    if (source_function_of(source, use) || !is_followed_by(source, use, TOK_SEMICOLON) ||
-        scope->kind == SCOPE_RECORD)
-      VEC_PUSH(arena, &shadows, (Shadow){use, local_scope(source, use)});
-  }
-  return shadows;
+/* The start of the function that holds `place`, or of the outermost class around that. */
+static TokenId outermost_start(const Source *source, TokenId place) {
+  const Function *function = source_function_of(source, place);
+  TokenId start = function ? function->tokens.first : place;
+  for (uint32_t at = source_scope_of(source, place); source->scopes.items[at].kind == SCOPE_RECORD;
+       at = source->scopes.items[at].parent)
+    start = statement_start(source, source->scopes.items[at].tokens.first - 1);
+  return start;
 }
 
-static bool is_in_shadow(const ShadowVec *shadows, TokenId place) {
-  VEC_EACH (const Shadow, shadow, shadows)
-    if (span_has(shadow->scope, place)) return true;
+/* A parameter, a local or a template's parameter. */
+static bool sees_local(const Source *source, Str name, TokenId place) {
+  TokenId first = source_first_use(source, name), start = outermost_start(source, place);
+  for (TokenId at = place; first && at >= start && at && place - at < FURTHEST_LOCAL; at--)
+    if (token_kind(source, at) == TOK_NAME &&
+        source->tokens[at].symbol == source->tokens[first].symbol && declares_local(source, at) &&
+        span_has(local_scope(source, at), place))
+      return !repeats_warp_size(source, at);
   return false;
 }
 
@@ -52,15 +45,13 @@ static bool sees_member(FileModel *file, Str name, TokenId place) {
 }
 
 bool is_shadowed_at(FileModel *file, Str name, TokenId place) {
-  ShadowVec shadows = find_shadows(file->arena, file->source, name);
-  return is_in_shadow(&shadows, place) || sees_member(file, name, place);
+  return sees_local(file->source, name, place) || sees_member(file, name, place);
 }
 
 typedef struct {
   FileModel *file;
   Str name;
   const Source *source; /* the one being read */
-  ShadowVec shadows;    /* in it */
   StrVec macros;        /* that lead to the name */
   int own_uses, other_uses;
 } Count;
@@ -71,7 +62,7 @@ static void count_uses(Count *self, Str macro, int depth) {
     if (self->own_uses + self->other_uses > MOST_USES) return;
     const Directive *outer = source_directive_of(source, use);
     if (!outer) {
-      bool is_own = is_in_shadow(&self->shadows, use) ||
+      bool is_own = sees_local(source, self->name, use) ||
                     (source == self->file->source && sees_member(self->file, self->name, use));
       ++*(is_own ? &self->own_uses : &self->other_uses);
     } else if (outer->kind == DIRECTIVE_DEFINE && span_has(outer->body, use) &&
@@ -96,18 +87,10 @@ static void count_other_files(Count *self) {
       }
       self->source = source_parse(file->arena, *text);
       if (directive_on(self->source, DIRECTIVE_DEFINE, macro)) continue;
-      self->shadows = find_shadows(file->arena, self->source, self->name);
       self->macros = (StrVec){0};
       count_uses(self, macro, 0);
     }
   }
-}
-
-static bool has_member(FileModel *file, Str name) {
-  VisibleVec declarations = lookup_declared(file, name);
-  VEC_EACH (const Visible, seen, &declarations)
-    if (seen->declared->is_member) return true;
-  return false;
 }
 
 Shadowing shadowing_in_macro(FileModel *file, TokenId name) {
@@ -121,8 +104,6 @@ Shadowing shadowing_in_macro(FileModel *file, TokenId name) {
   bool reads_others = file->index && row && row->kind == MAPPING_VARIABLE &&
                       !str_in(count.name, "threadIdx blockIdx blockDim gridDim") &&
                       (file->kind == FILE_HEADER || file->kind == FILE_DEVICE_HEADER);
-  count.shadows = find_shadows(file->arena, source, count.name);
-  if (!reads_others && !count.shadows.len && !has_member(file, count.name)) return SHADOWED_NEVER;
   VEC_PUSH(file->arena, &count.macros, defined_name(source, macro));
   count_uses(&count, count.macros.items[0], 0);
   if (reads_others) count_other_files(&count);

@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct SymbolInfo {
   VisibleVec declarations;
-  VEC(Local) locals; /* in order */
+  VEC(Local) locals;   /* in order */
+  Map shadowed_macros; /* what is_shadowed_in_macro() has found, by the macro's name */
 } SymbolInfo;
 
 static const Visible *declared_by(const SymbolInfo *info, TokenId name) {
@@ -31,7 +32,7 @@ static uint32_t visible_local(const SymbolInfo *info, uint32_t count, TokenId us
   return count;
 }
 
-static const SymbolInfo *symbol_info(FileModel *file, TokenId name) {
+static SymbolInfo *symbol_info(FileModel *file, TokenId name) {
   const Source *source = file->source;
   assert(name < source->token_count);
   uint32_t index = source->tokens[name].symbol;
@@ -162,6 +163,24 @@ static bool owns_qualified(FileModel *file, const SymbolInfo *info, TokenId name
   return !is_borrowed && !names_enumerator;
 }
 
+/* Finding out may read other files, and many rules ask. */
+static bool is_shadowed_in_macro(FileModel *file, TokenId name) {
+  const Source *source = file->source;
+  SymbolInfo *info = symbol_info(file, name);
+  const Directive *macro = source_directive_of(source, name);
+  if (macro->kind != DIRECTIVE_DEFINE || !span_has(macro->body, name) ||
+      is_member_access(source, name) || token_kind(source, name - 1) == TOK_SCOPE ||
+      (!info->locals.len && !info->declarations.len && !token_is(source, name, "warpSize")))
+    return false;
+  Str key = token_text(source, macro->operands.first);
+  const bool *known = map_get(&info->shadowed_macros, key);
+  if (known) return *known;
+  bool *found = ARENA_NEW(file->arena, bool);
+  *found = shadowing_in_macro(file, name) != SHADOWED_NEVER;
+  map_put(file->arena, &info->shadowed_macros, key, found);
+  return *found;
+}
+
 bool is_own_name(FileModel *file, TokenId name) {
   const Source *source = file->source;
   if (file->compiler_says_own && file->compiler_says_own[name]) return true;
@@ -171,7 +190,7 @@ bool is_own_name(FileModel *file, TokenId name) {
     return owns_qualified(file, info, name);
   if (info->locals.len && local_declaration_of(file, name)) return true;
   if (token_in_directive(source, name) && parsed_file_row(&file->parsed, name) &&
-      (is_in_own_list(&file->parsed, name) || shadowing_in_macro(file, name) != SHADOWED_NEVER))
+      (is_in_own_list(&file->parsed, name) || is_shadowed_in_macro(file, name)))
     return true;
 
   bool is_global = token_kind(source, name - 1) == TOK_SCOPE;

@@ -61,6 +61,12 @@ SHAPES = {
         "void f@(int *h, int *p) { cudaMemcpyAsync(h, p, 4, cudaMemcpyDefault); }\n"
         "int g@(int *p) { int n; f@(&n, p); return n; }\n"
     ),
+    "own names in macros": flat(
+        "#define M@ (min(n, warpSize) + __popc(n))\n__device__ int f@(int n, int warpSize) { return M@; }\n"
+    ),
+    "vector operators": flat(
+        "namespace n@ { using V@ = float2; V@ operator*(V@ a, float b) { return V@{b}; } }\n"
+    ),
     "lines": flat("float weight@ = 0.25f; // one of many\n"),
     "kernels that wait": flat(
         "__global__ void k@(volatile int *p, int *m) {\nint w = threadIdx.x / 32;\n"

@@ -6,7 +6,8 @@ static void check_macro_bodies(RuleContext *cx, const Symbol *symbol) {
   const Source *source = cx->source;
   if (!token_in_directive(source, symbol->last_use)) return;
   for (TokenId use = symbol->first_use; use; use = source->tokens[use].link)
-    if (token_in_directive(source, use) && !local_declaration_of(cx->file, use) &&
+    if (token_in_directive(source, use) && is_own_name(cx->file, use) &&
+        !local_declaration_of(cx->file, use) &&
         !is_macro_parameter(source, source_directive_of(source, use), use) &&
         shadowing_in_macro(cx->file, use) == SHADOWED_SOMETIMES)
       report(cx, SEVERITY_WARNING, token_range(source, use),

@@ -1,23 +1,11 @@
-/* HIP's `vector + U` takes a number of any type, so it beats an operator that would convert it. */
+#include "rules/language/vector_operator/number_operands.h"
+
 #include "base/lines.h"
 #include "edits/hipls_comments.h"
-#include "model/directive_queries.h"
-#include "rules/language/vector_operator/operators.h"
 #include "rules/support_use.h"
 
 #define PIECE STR("own_operators")
 #define TITLE STR("Make the project's operators win")
-
-enum { MOST_NAMES = 256 }; /* of one expansion */
-
-/* One finding stands for all the operators with one symbol in one namespace block. */
-typedef struct {
-  Str symbol;
-  TokenId namespace_brace;
-  Finding *finding; /* NULL if they are dealt with */
-} Group;
-
-typedef VEC(Group) GroupVec;
 
 static const char *macro_for(Str symbol) {
   return str_in(symbol, "+= -= *= /=") ? "HIPLS_OWN_ASSIGNMENT" : "HIPLS_OWN_OPERATOR";
@@ -45,10 +33,9 @@ static void mark(RuleContext *cx, Fix *fix, Str symbol, TokenId first) {
     fix_insert(cx->arena, fix, start, str_format(cx->arena, "%s\n%.*s", text.ptr, STR_ARG(indent)));
 }
 
-/* `first` begins the declaration. */
-static void add_to_group(RuleContext *cx, GroupVec *groups, Group wanted, TokenId first,
-                         Range range, Severity severity) {
-  VEC_EACH (Group, group, groups) {
+void add_number_operator(RuleContext *cx, OperatorGroupVec *groups, OperatorGroup wanted,
+                         TokenId first, Range range, Severity severity) {
+  VEC_EACH (OperatorGroup, group, groups) {
     if (group->namespace_brace != wanted.namespace_brace || !str_eq(group->symbol, wanted.symbol))
       continue;
     if (group->finding && severity < group->finding->severity) {
@@ -95,86 +82,20 @@ static int count_uses(const Source *source, const Operator *self, int side) {
   return count;
 }
 
-static void check_operator(RuleContext *cx, GroupVec *groups, const Operator *self) {
+static void check_operator(RuleContext *cx, OperatorGroupVec *groups, const Operator *self) {
   for (int side = 0; side < 2 - self->assigns; side++) {
     Str vector = vector_of(cx, self->types[side]), element;
     Type number = self->types[1 - side];
     if (!vector_length(vector, &element) || !may_be_number(cx, self, number)) continue;
     bool is_like_hips = str_eq(number.name, element) &&
                         count_uses(cx->source, self, 1 - side) >= vector_length(vector, NULL);
-    add_to_group(cx, groups, (Group){self->symbol, self->namespace_brace},
-                 self->function->tokens.first, operator_range(cx->source, self),
-                 is_like_hips ? SEVERITY_INFORMATION : SEVERITY_WARNING);
+    add_number_operator(cx, groups, (OperatorGroup){self->symbol, self->namespace_brace},
+                        self->function->tokens.first, operator_range(cx->source, self),
+                        is_like_hips ? SEVERITY_INFORMATION : SEVERITY_WARNING);
   }
 }
 
-/* What a macro that declares operators shows of them, with the macros that it calls. */
-typedef struct {
-  StrVec symbols; /* those that are spelt in it or passed to it */
-  bool has_operator, has_vector;
-} Expansion;
-
-static void read_tokens(RuleContext *cx, Expansion *self, Span tokens, Map *visited) {
-  const Source *source = cx->source;
-  for (TokenId at = tokens.first; at < tokens.end; at++) {
-    Str text = token_text(source, at);
-    bool follows_operator = follows_keyword(source, at, KW_OPERATOR);
-    self->has_operator |= follows_operator;
-    if (hip_takes_number(text) && (follows_operator || is_whole_argument(source, span_of(at))) &&
-        !strvec_contains(&self->symbols, text))
-      VEC_PUSH(cx->arena, &self->symbols, text);
-    self->has_vector |= is_preceded_by(source, at, TOK_PASTE) && str_in(text, "2 3 4");
-    if (!token_is_identifier(source, at) || !map_add(cx->arena, visited, text)) continue;
-    self->has_vector |= vector_of(cx, (Type){text}).len > 0;
-    const Directive *macro =
-        macro_named(cx->file, text) ? directive_on(source, DIRECTIVE_DEFINE, text) : NULL;
-    if (macro && visited->len < MOST_NAMES) read_tokens(cx, self, macro->body, visited);
-  }
-}
-
-static void check_macro_use(RuleContext *cx, GroupVec *groups, TokenId use) {
-  const Source *source = cx->source;
-  TokenId namespace_brace = namespace_around(source, use);
-  if (token_in_directive(source, use) || !call_open(source, use) ||
-      source->tokens[use].parent != namespace_brace ||
-      parsed_file_is_off_limits(&cx->file->parsed, source->tokens[use].start) ||
-      vendor_branch_of(&cx->file->parsed, use)->is_disabled)
-    return;
-  Expansion expansion = {0};
-  read_tokens(cx, &expansion, (Span){use, token_skip(source, use + 1)}, &(Map){0});
-  if (!expansion.has_operator || !expansion.has_vector) return;
-  VEC_EACH (const Str, symbol, &expansion.symbols)
-    add_to_group(cx, groups, (Group){*symbol, namespace_brace}, use, token_range(source, use),
-                 SEVERITY_INFORMATION);
-}
-
-static bool has_operator_in_macro(RuleContext *cx) {
-  EACH_USE (use, cx->source, STR("operator"))
-    if (token_in_directive(cx->source, use) &&
-        !parsed_file_is_off_limits(&cx->file->parsed, cx->source->tokens[use].start))
-      return true;
-  return false;
-}
-
-static int compare_tokens(const void *left, const void *right) {
-  return compare_sizes(*(const TokenId *)left, *(const TokenId *)right);
-}
-
-void check_number_operands(RuleContext *cx, const OperatorVec *operators) {
-  const Source *source = cx->source;
-  GroupVec groups = {0};
-  VEC_EACH (const Operator, each, operators) check_operator(cx, &groups, each);
-  if (!has_operator_in_macro(cx)) return;
-  TokenVec uses = {0};
-  Map seen = {0};
-  VEC_EACH (const Directive, directive, &source->directives) {
-    if (directive->kind != DIRECTIVE_DEFINE || !directive->parameters) continue;
-    Str name = defined_name(source, directive);
-    if (str_starts_with(name, STR("HIPLS_")) || !map_add(cx->arena, &seen, name) ||
-        !macro_mentions(cx->file, name, "operator"))
-      continue;
-    EACH_USE (use, source, name) VEC_PUSH(cx->arena, &uses, use);
-  }
-  VEC_SORT(&uses, compare_tokens);
-  VEC_EACH (const TokenId, use, &uses) check_macro_use(cx, &groups, *use);
+void check_number_operands(RuleContext *cx, const OperatorVec *operators,
+                           OperatorGroupVec *groups) {
+  VEC_EACH (const Operator, each, operators) check_operator(cx, groups, each);
 }

@@ -10,6 +10,8 @@ bool hip_takes_number(Str symbol) {
   return symbol.len && str_in(symbol, "+ - * / % ^ & | << >> == != += -= *= /=");
 }
 
+bool is_no_template_in_hip(Str symbol) { return str_in(symbol, "* / += -= *= /="); }
+
 TokenId namespace_around(const Source *source, TokenId id) {
   for (TokenId open = source->tokens[id].parent; open; open = source->tokens[open].parent) {
     TokenId at = token_before(source, open);

@@ -27,14 +27,15 @@ Str vector_of(RuleContext *cx, Type type);
 /* Whether HIP has this operator for a vector and a number of any type. */
 bool hip_takes_number(Str symbol);
 
+/* Whether HIP's for two vectors is a member or a friend. Its others are templates, which lose a
+ * tie. */
+bool is_no_template_in_hip(Str symbol);
+
 /* The `{` of the innermost namespace around a token of code; else 0. */
 TokenId namespace_around(const Source *source, TokenId id);
 
 /* Which of the template's type parameters `type` is, from 0; else -1. */
 int template_parameter_of(RuleContext *cx, const Operator *self, Type type);
-
-/* Operators for a vector and a number, also in macros. */
-void check_number_operands(RuleContext *cx, const OperatorVec *operators);
 
 /* Templates that take a vector as a type parameter. */
 void check_operator_templates(RuleContext *cx, const OperatorVec *operators);

@@ -1,8 +1,5 @@
 #include "rules/device_library/preferred_overload.h"
-#include "rules/language/vector_operator/operators.h"
-
-/* HIP's members and friends. Its other operators are templates, which lose a tie. */
-static bool is_no_template_in_hip(Str symbol) { return str_in(symbol, "* / += -= *= /="); }
+#include "rules/language/vector_operator/number_operands.h"
 
 /* Clang prefers a host-only or device-only overload, so only one for both can be ambiguous. */
 static bool is_for_host_and_device(RuleContext *cx, const Function *function) {
@@ -84,7 +81,9 @@ static void check(RuleContext *cx) {
   }
   VEC_EACH (const Operator, each, &operators) check_two_vectors(cx, each);
   if (cx->file->kind != FILE_DEVICE_HEADER && !is_gpu_code(cx) && !includes_gpu_code(cx)) return;
-  check_number_operands(cx, &operators);
+  OperatorGroupVec groups = {0};
+  check_number_operands(cx, &operators, &groups);
+  check_operator_macros(cx, &groups);
   check_operator_templates(cx, &operators);
 }
 
