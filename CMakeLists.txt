@@ -31,13 +31,15 @@ if(HIPLS_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+include(GNUInstallDirs)
+set(HIPLS_RECORDER_DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/hipls")
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 foreach(folder server/base server/syntax mappings protocol server/support server/model
                server/edits server/rules server/engine server/buildfiles
-               server/project server/compiler server/port server/builder server/report server/lsp
-               server/cli)
+               server/project server/compiler server/port server/builder server/report
+               server/recording server/compare server/lsp server/cli recorder)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/Packaging.cmake)

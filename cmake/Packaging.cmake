@@ -1,5 +1,4 @@
 # What `cmake --install` and CPack put where. No installed file knows its prefix, so the tree can move.
-include(GNUInstallDirs)
 set(share "${CMAKE_INSTALL_DATADIR}")
 set(manual "${PROJECT_BINARY_DIR}/manual")
 
@@ -8,6 +7,8 @@ install(TARGETS hipls)
 if(TARGET hipls-clang)
   install(TARGETS hipls-clang)
 endif()
+
+install(TARGETS hipls-recorder LIBRARY DESTINATION "${HIPLS_RECORDER_DESTINATION}")
 
 # `hipls doctor` names the copy beside the program, also in a build folder.
 configure_file(scripts/hipls-fetch-headers hipls-fetch-headers COPYONLY)

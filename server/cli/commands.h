@@ -4,7 +4,9 @@
 #include "cli/arguments.h"
 
 #define COMMANDS(X)                                                                                \
-  X(check) X(port) X(undo) X(report) X(hipify) X(lookup) X(explain) X(doctor) X(serve) X(daemon)
+  X(check)                                                                                         \
+  X(port) X(undo) X(report) X(record) X(compare) X(hipify) X(lookup) X(explain) X(doctor) X(serve) \
+      X(daemon)
 
 #define DECLARE_COMMAND(name) extern const Command command_##name;
 COMMANDS(DECLARE_COMMAND)

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import pytest
 from support.paths import ROOT
 
-FOLDERS = ["server", "mappings", "protocol"]
+FOLDERS = ["server", "mappings", "protocol", "recorder"]
 MOST_MODULES = 25
 INCLUDE = re.compile(r'^#\s*include "([^"]+)"', re.M)
 COMMENT = re.compile(r"/\*.*?\*/", re.S)

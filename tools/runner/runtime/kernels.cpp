@@ -157,6 +157,16 @@ hipError_t __hipPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_byt
   configurations.pop_back();
   return hipSuccess;
 }
+
+// For `hipls record`, which under ROCm reads this from the code object. SIZE_MAX past the last.
+size_t hipls_parameter_size(const void *handle, size_t index) {
+  size_t size = SIZE_MAX;
+  (void)with_kernel(handle, [&](const Kernel &kernel) {
+    if (index < kernel.parameters.size()) size = kernel.parameters[index].size;
+    return hipSuccess;
+  });
+  return size;
+}
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

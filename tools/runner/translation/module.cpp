@@ -245,8 +245,12 @@ const Kernel *Image::kernel(const std::string &name) {
   kernel.name = llvm::demangle(name);
   kernel.function = &module_->function(*source);
   kernel.parameters = module_->parameters(*source);
-  if (!source->arg_empty()) {
-    const llvm::Argument &last = *source->getArg(source->arg_size() - 1);
+  // The back end appends some of the implicit arguments as parameters, in their usual places.
+  while (!kernel.parameters.empty() &&
+         source->getArg(kernel.parameters.size() - 1)->hasAttribute("amdgpu-hidden-argument"))
+    kernel.parameters.pop_back();
+  if (!kernel.parameters.empty()) {
+    const llvm::Argument &last = *source->getArg(kernel.parameters.size() - 1);
     kernel.argument_bytes = kernel.parameters.back().offset +
                             module_->layout().getTypeAllocSize(
                                 last.hasByRefAttr() ? last.getParamByRefType() : last.getType());

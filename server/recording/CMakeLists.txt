@@ -1,0 +1,1 @@
+hipls_layer(recording USES base)
