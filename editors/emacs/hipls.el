@@ -234,15 +234,19 @@ include the fixes that need a review."
 
 ;;;; What is left
 
+(defun hipls--visit (location)
+  "Go to LOCATION, a plist with a URI and a range."
+  (push-mark nil t)
+  (find-file (hipls-eglot-file-name (plist-get location :uri)))
+  (hipls--own-server)
+  (widen)
+  (goto-char (car (eglot-range-region (plist-get location :range)))))
+
 (defun hipls--go-to-finding (direction)
   "Go to the finding that the plist DIRECTION picks, and say what it is."
   (let ((finding (or (apply #'hipls--request :hipls/nextFinding (append (hipls--here) direction))
                      (user-error "Nothing is left to review or to port by hand"))))
-    (push-mark nil t)
-    (find-file (hipls-eglot-file-name (plist-get finding :uri)))
-    (hipls--own-server)
-    (widen)
-    (goto-char (car (eglot-range-region (plist-get finding :range))))
+    (hipls--visit finding)
     (message "%s [%s]" (plist-get finding :message) (plist-get finding :code))))
 
 (defun hipls-next-finding ()
@@ -303,6 +307,23 @@ This runs the project's own CMake or make files.  Quitting stops it."
       (unless (seq-empty-p (plist-get result :findings))
         (hipls--list (plist-get result :message) (plist-get result :findings)))
       (message "%s" (plist-get result :message)))))
+
+(defun hipls-compare (&optional original port noise)
+  "Mark the first kernel whose results differ in the records ORIGINAL and PORT.
+The command \"hipls record\" writes such files.  With a prefix argument,
+also ask for NOISE, a second record of the original.  With a negative
+one, or no ORIGINAL, remove the mark."
+  (interactive (unless (< (prefix-numeric-value current-prefix-arg) 0)
+                 (list (read-file-name "The original's record: " nil nil t)
+                       (read-file-name "The port's record: " nil nil t)
+                       (and current-prefix-arg
+                            (read-file-name "A second record of the original: " nil nil t)))))
+  (let* ((path (lambda (file) (if file (file-local-name (expand-file-name file)) "")))
+         (result (hipls--execute "hipls.compare" :original (funcall path original)
+                                 :port (funcall path port) :noise (funcall path noise))))
+    (when-let* ((location (plist-get result :location)))
+      (hipls--visit location))
+    (message "%s" (plist-get result :message))))
 
 ;;;; Things to read
 
@@ -394,6 +415,7 @@ An empty choice returns to the project's setting."
   "f" #'hipls-port
   "w" #'hipls-port-workspace
   "b" #'hipls-build
+  "c" #'hipls-compare
   "u" #'hipls-undo
   "v" #'hipls-preview
   "n" #'hipls-next-finding
@@ -415,6 +437,7 @@ An empty choice returns to the project's setting."
     ["Port File or Region" hipls-port]
     ["Port Workspace" hipls-port-workspace]
     ["Port and Build..." hipls-build]
+    ["Compare Two Recorded Runs..." hipls-compare]
     ["Undo the Last Port" hipls-undo]
     "--"
     ["Next Finding" hipls-next-finding]

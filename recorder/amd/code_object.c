@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 
-enum { NOTE_AMDGPU_METADATA = 32, LARGEST_BUNDLE_BITS = 34 };
+enum { NOTE_AMDGPU_METADATA = 32, BEST_COMPRESSION = 4096 };
 
 static uint64_t little_endian(Str bytes, uint64_t offset, size_t size) {
   uint64_t value = 0;
@@ -34,7 +34,7 @@ static Str decompressed(Arena *arena, Str image) {
   uint64_t total = little_endian(image, 8, field), size = little_endian(image, 8 + field, field);
   Str packed = str_skip(bytes_at(image, 0, total), 16 + 2 * field);
   if (version < 2 || version > 3 || little_endian(image, 6, 2) != METHOD_ZSTD || packed.len == 0 ||
-      size >> LARGEST_BUNDLE_BITS)
+      size / BEST_COMPRESSION > packed.len)
     return STR("");
   void *library = dlopen("libzstd.so.1", RTLD_LAZY);
   Decompress *decompress =

@@ -9,6 +9,13 @@ static void add_rows(const void *start, size_t pitch, size_t width, size_t heigh
   recorder_allocated((Allocation){MEMORY_DEVICE, (uintptr_t)start, pitch * height, width, pitch});
 }
 
+/* The device may know registered memory by another address than the host does. */
+static void add_alias(const char *on_device, const void *on_host) {
+  const Allocation *host = allocations_find(recorder_allocations(), (uintptr_t)on_host);
+  if (host && on_device != on_host)
+    add(MEMORY_MAPPED, on_device - ((uintptr_t)on_host - host->start), host->size);
+}
+
 static void release(const void *start) {
   allocations_remove(recorder_allocations(), (uintptr_t)start);
 }
@@ -38,6 +45,8 @@ HOOK(hipMalloc3D, (hipPitchedPtr * rows, hipExtent extent), (rows, extent), NOTH
      add_rows(rows->ptr, rows->pitch, extent.width, extent.height *extent.depth))
 HOOK(hipHostRegister, (void *start, size_t size, unsigned flags), (start, size, flags), NOTHING,
      add(MEMORY_REGISTERED, start, size))
+HOOK(hipHostGetDevicePointer, (void **on_device, void *on_host, unsigned flags),
+     (on_device, on_host, flags), NOTHING, add_alias(*on_device, on_host))
 HOOK(hipMemSetAccess, (void *start, size_t size, const hipMemAccessDesc *rights, size_t count),
      (start, size, rights, count), NOTHING, add(MEMORY_MAPPED, start, size))
 

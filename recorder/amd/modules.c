@@ -170,9 +170,15 @@ static void add_module_file(hipModule_t module, const char *path) {
   munmap(bytes, size);
 }
 
-static void add_module_variable(const char *symbol, const hipDeviceptr_t *address,
-                                const size_t *size) {
-  if (address && size) recorder_found_variable(symbol, (uintptr_t)*address, *size);
+EXPORTED hipError_t hipModuleGetGlobal(hipDeviceptr_t *address, size_t *size, hipModule_t module,
+                                       const char *symbol);
+
+/* The program may have asked for only the address or the size. */
+static void add_module_variable(hipModule_t module, const char *symbol) {
+  hipDeviceptr_t address;
+  size_t size;
+  if (REAL(hipModuleGetGlobal)(&address, &size, module, symbol) == hipSuccess)
+    recorder_found_variable(symbol, (uintptr_t)address, size);
 }
 
 /* Memory and variables are gone, and a kernel finds its variables anew. */
@@ -195,7 +201,7 @@ HOOK(hipModuleGetFunction, (hipFunction_t * function, hipModule_t module, const 
      add_function(*function, module, str_copy(recorder_arena(), str_from(symbol)).ptr))
 HOOK(hipModuleGetGlobal,
      (hipDeviceptr_t * address, size_t *size, hipModule_t module, const char *symbol),
-     (address, size, module, symbol), NOTHING, add_module_variable(symbol, address, size))
+     (address, size, module, symbol), NOTHING, add_module_variable(module, symbol))
 HOOK(hipGetSymbolAddress, (void **address, const void *symbol), (address, symbol), NOTHING,
      registered_variable(symbol))
 HOOK(hipDeviceReset, (void), (), NOTHING, forget_device())

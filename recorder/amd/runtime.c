@@ -53,7 +53,7 @@ static bool write_memory(uint64_t address, const void *from, size_t size) {
 }
 // NOLINTEND(performance-no-int-to-ptr)
 
-const Gpu AMD_GPU = {RECORDED_ON_AMD, synchronize, read_memory, write_memory};
+const GpuRuntime AMD_GPU = {RECORDED_ON_AMD, synchronize, read_memory, write_memory};
 
 bool hook_enter(void) {
   if (!real.peek_error) {

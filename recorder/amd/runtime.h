@@ -46,4 +46,4 @@ hipError_t hook_leave(hipError_t status);
 #define HOOK_BOTH(name, ...) HOOK(name, __VA_ARGS__) HOOK(name##_spt, __VA_ARGS__)
 #define NOTHING (void)0
 
-extern const Gpu AMD_GPU;
+extern const GpuRuntime AMD_GPU;

@@ -16,8 +16,8 @@ typedef struct {
   MemoryKind kind;
   uint64_t start, size;
   uint64_t width, pitch; /* of the rows of a pitched allocation; else 0 */
-  Str name;              /* of a variable, without namespaces */
-  const void *context;   /* see Gpu */
+  Str name;              /* of a variable */
+  const void *context;   /* see GpuRuntime */
   bool is_in_library;
 
   uint64_t number;

@@ -28,7 +28,8 @@ static uint64_t address_of(const Buffer *self, uint64_t offset) {
   return self->address - self->column + offset / self->width * self->pitch + offset % self->width;
 }
 
-static uint64_t *read_raw(const Reach *reach, Arena *arena, const Buffer *buffer, ByteSpan span) {
+static uint64_t *read_raw(const BufferSet *reach, Arena *arena, const Buffer *buffer,
+                          ByteSpan span) {
   uint64_t size = span.end - span.start, first = address_of(buffer, span.start);
   uint64_t extent = address_of(buffer, span.end - 1) + 1 - first;
   char *bytes = arena_alloc_raw(arena, extent + 8);
@@ -45,7 +46,7 @@ static uint64_t *read_raw(const Reach *reach, Arena *arena, const Buffer *buffer
   return (uint64_t *)bytes;
 }
 
-uint64_t *buffer_read(const Reach *reach, Arena *arena, const Buffer *buffer, ByteSpan span,
+uint64_t *buffer_read(const BufferSet *reach, Arena *arena, const Buffer *buffer, ByteSpan span,
                       bool *has_odd_address) {
   uint64_t *units = read_raw(reach, arena, buffer, span);
   if (!units || buffer->type != ELEMENT_UNTYPED) return units;
@@ -61,7 +62,7 @@ uint64_t *buffer_read(const Reach *reach, Arena *arena, const Buffer *buffer, By
   return units;
 }
 
-static Buffer *add_buffer(Reach *self, Str label, Allocation *allocation, uint64_t address) {
+static Buffer *add_buffer(BufferSet *self, Str label, Allocation *allocation, uint64_t address) {
   if (self->buffers.len == MOST_BUFFERS) {
     self->is_partial = true;
     return NULL;
@@ -72,7 +73,7 @@ static Buffer *add_buffer(Reach *self, Str label, Allocation *allocation, uint64
   return VEC_LAST(&self->buffers);
 }
 
-void reach_pointer(Reach *self, Str label, uint64_t address, ParameterType type) {
+void reach_pointer(BufferSet *self, Str label, uint64_t address, ParameterType type) {
   Allocation *allocation = allocations_find(self->allocations, address);
   if (!allocation || type.is_vendors_own) return;
   if (type.pointers == 1) allocation_note_type(allocation, type.element);
@@ -83,11 +84,16 @@ void reach_pointer(Reach *self, Str label, uint64_t address, ParameterType type)
   if (type.pointers == 2) buffer->pointed_type = type.element;
 }
 
-void reach_argument(Reach *self, size_t parameter, Str bytes, ParameterType type) {
+void reach_argument(BufferSet *self, size_t parameter, Str bytes, ParameterType type) {
   for (size_t at = 0; at + 8 <= bytes.len; at += 8) {
     uint64_t address;
     memcpy(&address, bytes.ptr + at, 8);
-    if (!allocations_find(self->allocations, address)) continue;
+    if (!allocations_find(self->allocations, address)) {
+      /* Such as the host's own memory. The end of an allocation leads nowhere. */
+      self->is_partial |=
+          type.pointers && address && !allocations_find(self->allocations, address - 1);
+      continue;
+    }
     reach_pointer(self,
                   bytes.len == 8 ? str_format(self->arena, "%zu", parameter)
                                  : str_format(self->arena, "%zu+%zu", parameter, at),
@@ -99,12 +105,12 @@ static int compare_ages(const void *a, const void *b) {
   return compare_sizes((*(Allocation *const *)a)->number, (*(Allocation *const *)b)->number);
 }
 
-void reach_everything(Reach *self) {
+void reach_everything(BufferSet *self) {
   VEC(Allocation *) by_age = {0};
   VEC_EACH (Allocation, allocation, &self->allocations->sorted)
     if (!allocation->is_in_library) VEC_PUSH(self->arena, &by_age, allocation);
   VEC_SORT(&by_age, compare_ages);
-  for (size_t i = 0; i < by_age.len && !self->is_partial; i++) {
+  for (size_t i = 0; i < by_age.len; i++) {
     Allocation *allocation = by_age.items[i];
     Buffer *added = add_buffer(self, STR(""), allocation, allocation->start);
     if (!added) continue;
@@ -117,7 +123,8 @@ void reach_everything(Reach *self) {
   }
 }
 
-void reach_rows(Reach *self, uint64_t address, uint64_t width, uint64_t height, uint64_t pitch) {
+void reach_rows(BufferSet *self, uint64_t address, uint64_t width, uint64_t height,
+                uint64_t pitch) {
   Allocation *allocation = allocations_find(self->allocations, address);
   if (!allocation || width == 0 || height == 0 || (height > 1 && pitch < width)) return;
   uint64_t room = allocation->start + allocation->size - address;
@@ -132,27 +139,30 @@ void reach_rows(Reach *self, uint64_t address, uint64_t width, uint64_t height, 
   if (rows.size) VEC_PUSH(self->arena, &self->buffers, rows);
 }
 
-static bool is_covered(const Reach *self, const Allocation *allocation, uint64_t address) {
+static bool is_covered(const BufferSet *self, const Allocation *allocation, uint64_t address) {
   VEC_EACH (const Buffer, buffer, &self->buffers)
     if (buffer->allocation == allocation && buffer->address <= address) return true;
   return false;
 }
 
-static void follow_pointers(Reach *self, Buffer holder) {
+static void follow_pointers(BufferSet *self, Buffer holder) {
   uint64_t searched = smaller(holder.size, POINTER_SEARCH_BYTES) / 8;
   if (holder.type != ELEMENT_UNTYPED || searched == 0) return;
   const uint64_t *units = read_raw(self, self->arena, &holder, (ByteSpan){0, searched * 8});
-  for (size_t i = 0; units && i < searched && !self->is_partial; i++) {
+  for (size_t i = 0; units && i < searched; i++) {
     const Allocation *target = allocations_find(self->allocations, units[i]);
     if (!target || is_covered(self, target, units[i])) continue;
-    if ((self->is_partial = holder.depth == MOST_DEPTH)) return;
+    if (holder.depth == MOST_DEPTH || self->buffers.len == MOST_BUFFERS) {
+      self->is_partial = true;
+      return;
+    }
     reach_pointer(self, str_format(self->arena, "%.*s>%zu", STR_ARG(holder.label), i * 8), units[i],
                   (ParameterType){holder.pointed_type, 1});
-    if (!self->is_partial) VEC_LAST(&self->buffers)->depth = holder.depth + 1;
+    VEC_LAST(&self->buffers)->depth = holder.depth + 1;
   }
 }
 
-void reach_follow(Reach *self) {
+void reach_follow(BufferSet *self) {
   for (size_t i = 0; i < self->buffers.len; i++) follow_pointers(self, self->buffers.items[i]);
 
   BufferVec parts = {0};

@@ -22,29 +22,29 @@ typedef VEC(Buffer) BufferVec;
 /* Start with the first three. Valid while the allocations do not change. */
 typedef struct {
   Arena *arena;
-  const Gpu *gpu;
+  const GpuRuntime *gpu;
   Allocations *allocations;
   BufferVec buffers;
-  bool is_partial; /* there were too many to list */
-} Reach;
+  bool is_partial; /* some could not be found, or were too many to list */
+} BufferSet;
 
 /* Adds what `address` points to, if it is in an allocation. */
-void reach_pointer(Reach *self, Str label, uint64_t address, ParameterType type);
+void reach_pointer(BufferSet *self, Str label, uint64_t address, ParameterType type);
 
 /* The same for each pointer in an argument. */
-void reach_argument(Reach *self, size_t parameter, Str bytes, ParameterType type);
+void reach_argument(BufferSet *self, size_t parameter, Str bytes, ParameterType type);
 
 /* Adds each allocation of the program's own. */
-void reach_everything(Reach *self);
+void reach_everything(BufferSet *self);
 
 /* Adds `height` rows, the buffer of a copy. */
-void reach_rows(Reach *self, uint64_t address, uint64_t width, uint64_t height, uint64_t pitch);
+void reach_rows(BufferSet *self, uint64_t address, uint64_t width, uint64_t height, uint64_t pitch);
 
 /*
  * Ends the search of a launch, once the device is idle. It follows the pointers in the buffers, and
  * ends each buffer where the next one in its allocation starts.
  */
-void reach_follow(Reach *self);
+void reach_follow(BufferSet *self);
 
 /* How much of an untyped buffer's start is searched for pointers. */
 enum { POINTER_SEARCH_BYTES = 16 << 10 };
@@ -54,5 +54,5 @@ enum { POINTER_SEARCH_BYTES = 16 << 10 };
  * failure. In untyped data, each address becomes ADDRESS_UNIT. `has_odd_address`, which may be
  * NULL, is set if looks_like_address() would have missed one.
  */
-uint64_t *buffer_read(const Reach *reach, Arena *arena, const Buffer *buffer, ByteSpan span,
+uint64_t *buffer_read(const BufferSet *reach, Arena *arena, const Buffer *buffer, ByteSpan span,
                       bool *has_odd_address);

@@ -20,4 +20,4 @@ typedef struct {
   const void *(*context)(void);
   /* Does the jobs on the device, and waits. False if it could not. */
   bool (*run_jobs)(GpuJob *jobs, size_t count);
-} Gpu;
+} GpuRuntime;

@@ -13,7 +13,7 @@
 typedef struct {
   bool is_open;
   RecordedCall recorded;
-  Reach reach;
+  BufferSet reach;
   Snapshot *before; /* NULL for a transfer */
   StateDetail detail;
 } OpenCall;
@@ -24,7 +24,7 @@ static struct {
   bool has_started, is_off;
   Arena arena, scratch;
   Str path, full;
-  const Gpu *gpu;
+  const GpuRuntime *gpu;
   RecordWriter writer; /* open once its length is not 0 */
   StateStore states;
   Allocations allocations;
@@ -63,7 +63,7 @@ static void start(void) {
   pthread_atfork(NULL, NULL, leave_parents_record);
 }
 
-bool recorder_enter(const Gpu *gpu) {
+bool recorder_enter(const GpuRuntime *gpu) {
   if (has_lock) return false;
   pthread_mutex_lock(&self.lock);
   if (!self.has_started) start();
@@ -317,7 +317,7 @@ void recorder_begin_transfer(const Transfer *transfer) {
                 : from_device     ? RECORDED_COPY_ON_DEVICE
                                   : RECORDED_COPY_TO_DEVICE,
                 transfer->stream, called_from_library(&self.arena, &self.known_code));
-  Reach *reach = &self.call.reach;
+  BufferSet *reach = &self.call.reach;
   reach_rows(reach, to_device ? transfer->to : transfer->from, transfer->width, transfer->height,
              to_device ? transfer->to_pitch : transfer->from_pitch);
   call->bytes = reach->buffers.len ? reach->buffers.items[0].size : bytes;

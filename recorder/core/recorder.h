@@ -44,7 +44,7 @@ typedef struct {
  * Takes the lock. False, with no lock, if nothing is being recorded or this thread has the lock: a
  * hook then just passes the call on.
  */
-bool recorder_enter(const Gpu *gpu);
+bool recorder_enter(const GpuRuntime *gpu);
 void recorder_leave(void);
 
 /* One lasts as long as the process, and the other until recorder_leave(). */

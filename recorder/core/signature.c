@@ -91,7 +91,8 @@ static ParameterType parameter_type(Arena *arena, Str spelling) {
   type.is_vendors_own = str_starts_with(name, STR("curandState")) ||
                         str_starts_with(name, STR("hiprandState")) ||
                         str_starts_with(spelling, STR("rocrand_device::"));
-  if (str_in(name, "HIP_vector_type complex") && str_contains(spelling, STR("<"))) {
+  if (str_in(name, "HIP_vector_type complex") && str_contains(spelling, STR("<")) &&
+      str_contains(spelling, STR(">"))) {
     Str arguments =
         str_slice(spelling, str_find_char(spelling, '<') + 1, str_find_last_char(spelling, '>'));
     type.element = parameter_type(arena, cut_argument(&arguments)).element;
@@ -101,22 +102,26 @@ static ParameterType parameter_type(Arena *arena, Str spelling) {
   return type;
 }
 
+/* Without the namespaces that have no name, or one that nvcc made up. */
+static Str plain_name(Arena *arena, Str text) {
+  Str name = str_trim(
+      outline(arena, str_replace_all(arena, text, STR("(anonymous namespace)::"), STR(""))));
+  name = str_skip(name, str_find_last_char(name, ' ') + 1); /* the return type */
+  bool is_internal = str_starts_with(name, STR("_INTERNAL_")) && str_contains(name, STR("::"));
+  return is_internal ? str_skip(name, str_find(name, STR("::")) + 2) : name;
+}
+
 KernelSignature signature_of(Arena *arena, const char *symbol) {
-  KernelSignature self = {demangled(arena, symbol)};
-  Str text = str_replace_all(arena, self.text, STR("(anonymous namespace)::"), STR(""));
+  Str text = demangled(arena, symbol);
+  KernelSignature self = {text, plain_name(arena, text)};
   size_t last = 0;
   for (size_t at = 0; at < text.len; at = skip_group(text, at)) last = at;
-  if (text.len && text.ptr[last] == '(') {
+  if (text.len && text.ptr[last] == '(')
     for (Str list = str_slice(text, last + 1, text.len - 1); list.len;)
       VEC_PUSH(arena, &self.parameters, parameter_type(arena, cut_argument(&list)));
-  }
-  self.name = str_trim(outline(arena, text));
-  self.name = str_skip(self.name, str_find_last_char(self.name, ' ') + 1); /* the return type */
-  if (str_starts_with(self.name, STR("_INTERNAL_")) && str_contains(self.name, STR("::")))
-    self.name = str_skip(self.name, str_find(self.name, STR("::")) + 2);
   return self;
 }
 
 Str variable_name(Arena *arena, const char *symbol) {
-  return unqualified(outline(arena, demangled(arena, symbol)));
+  return plain_name(arena, demangled(arena, symbol));
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 KernelSignature signature_of(Arena *arena, const char *symbol);
 
-/* A variable's name without its namespaces, from its symbol. */
+/* The same kind of name, from a variable's symbol. */
 Str variable_name(Arena *arena, const char *symbol);
 
 /* "a::b::c" gives "c". */

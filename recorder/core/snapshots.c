@@ -1,6 +1,11 @@
 #include "recorder/core/snapshots.h"
 
-enum { HOST_STEP_BYTES = 8 << 20, SMALLEST_JOB_BYTES = 32 << 10, JOBS_PER_BUFFER = 1024 };
+enum {
+  HOST_STEP_BYTES = 8 << 20,
+  SMALLEST_JOB_BYTES = 32 << 10,
+  JOBS_PER_BUFFER = 1024,
+  LARGEST_REUSED_BYTES = 256 << 20
+};
 
 typedef struct {
   VEC(GpuJob) jobs;
@@ -15,7 +20,7 @@ static uint64_t job_bytes(uint64_t size) {
   return (size / JOBS_PER_BUFFER / SMALLEST_JOB_BYTES + 1) * SMALLEST_JOB_BYTES;
 }
 
-static bool device_reaches(const Gpu *gpu, const Allocation *allocation) {
+static bool device_reaches(const GpuRuntime *gpu, const Allocation *allocation) {
   return gpu->run_jobs && !allocation_is_on_host(allocation) &&
          allocation->context == gpu->context();
 }
@@ -32,7 +37,7 @@ static void add_units(Snapshot *self, const Buffer *buffer, ByteSpan span, const
   }
 }
 
-static bool summarize_on_host(Snapshot *self, const Reach *reach, const Buffer *buffer) {
+static bool summarize_on_host(Snapshot *self, const BufferSet *reach, const Buffer *buffer) {
   Arena scratch = {0};
   bool is_read = true;
   for (ByteSpan span = {0}; is_read && span.end < buffer->size; arena_reset(&scratch)) {
@@ -44,7 +49,7 @@ static bool summarize_on_host(Snapshot *self, const Reach *reach, const Buffer *
   return is_read;
 }
 
-static bool suits_device(const Reach *reach, const Buffer *buffer) {
+static bool suits_device(const BufferSet *reach, const Buffer *buffer) {
   if (!device_reaches(reach->gpu, buffer->allocation) || buffer->pitch || buffer->address % 4)
     return false;
   if (buffer->type != ELEMENT_UNTYPED) return true;
@@ -75,7 +80,7 @@ static uint64_t digest_of(const Snapshot *self, const Buffer *buffer) {
   return digest | 1;
 }
 
-Snapshot *snapshots_take(const Reach *reach) {
+Snapshot *snapshots_take(const BufferSet *reach) {
   const BufferVec *buffers = &reach->buffers;
   Snapshot *snapshots = ARENA_ARRAY(reach->arena, Snapshot, buffers->len);
   bool *has_jobs = ARENA_ARRAY(reach->arena, bool, buffers->len);
@@ -92,7 +97,7 @@ Snapshot *snapshots_take(const Reach *reach) {
   return snapshots;
 }
 
-static bool read_samples(const Reach *reach, const Buffer *buffer, BufferState *state) {
+static bool read_samples(const BufferSet *reach, const Buffer *buffer, BufferState *state) {
   ByteSpan spans[MOST_CHUNKS + 1];
   size_t count = sampled_spans(state->size, state->detail, spans);
   StrBuf samples = {reach->arena};
@@ -107,7 +112,7 @@ static bool read_samples(const Reach *reach, const Buffer *buffer, BufferState *
   return true;
 }
 
-const BufferState *state_store_put(StateStore *self, const Reach *reach, const Buffer *buffer,
+const BufferState *state_store_put(StateStore *self, const BufferSet *reach, const Buffer *buffer,
                                    const Snapshot *snapshot, StateDetail detail) {
   if (!snapshot->digest) return NULL;
   Str key = {(const char *)&snapshot->digest, sizeof snapshot->digest};
@@ -138,7 +143,7 @@ static bool mark_words(uint32_t *words, uint64_t size) {
   return has_changed;
 }
 
-static bool mark_on_device(Arena *scratch, const Gpu *gpu, const Allocation *allocation,
+static bool mark_on_device(Arena *scratch, const GpuRuntime *gpu, const Allocation *allocation,
                            uint64_t size) {
   VEC(GpuJob) jobs = {0};
   uint64_t step = job_bytes(size);
@@ -147,7 +152,7 @@ static bool mark_on_device(Arena *scratch, const Gpu *gpu, const Allocation *all
   return gpu->run_jobs(jobs.items, jobs.len);
 }
 
-void mark_as_unwritten(Arena *scratch, const Gpu *gpu, const Allocation *allocation) {
+void mark_as_unwritten(Arena *scratch, const GpuRuntime *gpu, const Allocation *allocation) {
   uint64_t size = allocation->size, start = allocation->start;
   if (size % 4) { /* the last bytes are no whole word */
     uint32_t word = 0;
@@ -156,9 +161,10 @@ void mark_as_unwritten(Arena *scratch, const Gpu *gpu, const Allocation *allocat
       gpu->write(start + size, &word, allocation->size - size);
   }
   if (size == 0) return;
-  /* The first touch of managed memory decides where it is, and the device may not have the room. */
+  /* The device may lack the room for managed memory. So may the host, but a large piece is new. */
   if (allocation->kind == MEMORY_MANAGED || allocation_is_on_host(allocation)) {
-    mark_words((uint32_t *)start, size); // NOLINT(performance-no-int-to-ptr)
+    if (size <= LARGEST_REUSED_BYTES)
+      mark_words((uint32_t *)start, size); // NOLINT(performance-no-int-to-ptr)
     return;
   }
   if (device_reaches(gpu, allocation) && mark_on_device(scratch, gpu, allocation, size)) return;

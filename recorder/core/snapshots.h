@@ -11,7 +11,7 @@ typedef struct {
 } Snapshot;
 
 /* One for each buffer of `reach`, in its arena. The device must be idle. */
-Snapshot *snapshots_take(const Reach *reach);
+Snapshot *snapshots_take(const BufferSet *reach);
 
 /* The states that a record has. Start with the first two. */
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
  * The state of a snapshot, with only its number and detail; NULL if the buffer cannot be read. If
  * `detail` has a sample, the buffer must not have changed since the snapshot.
  */
-const BufferState *state_store_put(StateStore *self, const Reach *reach, const Buffer *buffer,
+const BufferState *state_store_put(StateStore *self, const BufferSet *reach, const Buffer *buffer,
                                    const Snapshot *snapshot, StateDetail detail);
 
 /* Turns what a new allocation inherited from earlier ones into UNWRITTEN_UNIT. */
-void mark_as_unwritten(Arena *scratch, const Gpu *gpu, const Allocation *allocation);
+void mark_as_unwritten(Arena *scratch, const GpuRuntime *gpu, const Allocation *allocation);

@@ -13,6 +13,7 @@ typedef unsigned long long CUdeviceptr;
 typedef struct CUctx_st *CUcontext;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUkern_st *CUkernel;
+typedef struct CUlib_st *CUlibrary;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUstream_st *CUstream;
 typedef struct CUpti_Subscriber_st *CUpti_SubscriberHandle;
@@ -94,10 +95,10 @@ typedef struct {
   CUdeviceptr *dptr; size_t *bytes; CUmodule hmod; const char *name;
 } cuModuleGetGlobal_v2_params;
 typedef struct {
-  CUdeviceptr *dptr; size_t *bytes; void *library; const char *name;
+  CUdeviceptr *dptr; size_t *bytes; CUlibrary library; const char *name;
 } cuLibraryGetGlobal_params;
 typedef struct {
-  CUdeviceptr *dptr; size_t *bytes; void *library; const char *name;
+  CUdeviceptr *dptr; size_t *bytes; CUlibrary library; const char *name;
 } cuLibraryGetManaged_params;
 typedef struct { CUstream hStream; } cuStreamBeginCapture_v2_params;
 typedef struct { CUstream hStream; } cuStreamBeginCaptureToGraph_params;

@@ -78,8 +78,8 @@ static bool run_jobs(GpuJob *jobs, size_t count) {
   return true;
 }
 
-const Gpu NVIDIA_GPU = {RECORDED_ON_NVIDIA, synchronize,     read_memory,
-                        write_memory,       current_context, run_jobs};
+const GpuRuntime NVIDIA_GPU = {RECORDED_ON_NVIDIA, synchronize,     read_memory,
+                               write_memory,       current_context, run_jobs};
 
 /* A process can use only one CUPTI, so one that the program has loaded comes first. */
 static void *open_cupti(void) {

@@ -14,6 +14,8 @@
   X(cuKernelGetFunction, CUfunction *, CUkernel)                                                   \
   X(cuLaunchKernel, CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,        \
     unsigned, CUstream, void **, void **)                                                          \
+  X(cuLibraryGetGlobal, CUdeviceptr *, size_t *, CUlibrary, const char *)                          \
+  X(cuLibraryGetManaged, CUdeviceptr *, size_t *, CUlibrary, const char *)                         \
   X(cuMemHostAlloc, void **, size_t, unsigned)                                                     \
   X(cuMemcpyDtoH_v2, void *, CUdeviceptr, size_t)                                                  \
   X(cuMemcpyHtoD_v2, CUdeviceptr, const void *, size_t)                                            \
@@ -35,7 +37,7 @@ typedef struct {
 } Driver;
 
 extern Driver driver;
-extern const Gpu NVIDIA_GPU;
+extern const GpuRuntime NVIDIA_GPU;
 
 /* Fills `driver`. False, after saying why, if it cannot. */
 bool driver_load(void);

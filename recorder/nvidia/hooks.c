@@ -110,9 +110,14 @@ static void add(MemoryKind kind, uint64_t start, uint64_t size) {
   recorder_allocated((Allocation){kind, start, size});
 }
 
-static void add_variable(const char *symbol, const CUdeviceptr *address, const size_t *size) {
-  if (address && size) recorder_found_variable(symbol, *address, *size);
-}
+/* CUDA's runtime asks for the address and the size in separate calls, so this asks for both. */
+#define ADD_VARIABLE(find, owner, symbol)                                                          \
+  do {                                                                                             \
+    CUdeviceptr address;                                                                           \
+    size_t size;                                                                                   \
+    if (driver.find(&address, &size, owner, symbol) == CUDA_SUCCESS)                               \
+      recorder_found_variable(symbol, address, size);                                              \
+  } while (0)
 
 static void after_success(WatchedCall call, const CUpti_CallbackData *data) {
   ON (cuMemAlloc_v2) add(MEMORY_DEVICE, *p->dptr, p->bytesize);
@@ -126,9 +131,9 @@ static void after_success(WatchedCall call, const CUpti_CallbackData *data) {
   ON (cuMemAllocHost_v2) add(MEMORY_PINNED, (uintptr_t)*p->pp, p->bytesize);
   ON (cuMemHostRegister_v2) add(MEMORY_REGISTERED, (uintptr_t)p->p, p->bytesize);
   ON (cuMemSetAccess) add(MEMORY_MAPPED, p->ptr, p->size);
-  ON (cuModuleGetGlobal_v2) add_variable(p->name, p->dptr, p->bytes);
-  ON (cuLibraryGetGlobal) add_variable(p->name, p->dptr, p->bytes);
-  ON (cuLibraryGetManaged) add_variable(p->name, p->dptr, p->bytes);
+  ON (cuModuleGetGlobal_v2) ADD_VARIABLE(cuModuleGetGlobal_v2, p->hmod, p->name);
+  ON (cuLibraryGetGlobal) ADD_VARIABLE(cuLibraryGetGlobal, p->library, p->name);
+  ON (cuLibraryGetManaged) ADD_VARIABLE(cuLibraryGetManaged, p->library, p->name);
 
   Allocations *all = recorder_allocations();
   ON (cuMemFree_v2) allocations_remove(all, p->dptr);

@@ -67,6 +67,7 @@ static BufferDifference compare_buffers(Arena *arena, Search *self, const SameCa
                                         Moment moment) {
   VEC_EACH (const RecordedBuffer, a, &same->first->buffers) {
     const RecordedBuffer *b = buffer_labelled(same->second, a->label);
+    if (!buffer_labelled(same->first, a->label)) continue;
     if (!b && is_preceding(a)) b = left_alone(arena, a);
     if (!b) continue;
     StateDifference data = compare_buffer(self, same, a, b, moment);
@@ -75,7 +76,9 @@ static BufferDifference compare_buffers(Arena *arena, Search *self, const SameCa
       self->result.input_deviation = greater(self->result.input_deviation, data.deviation);
   }
   VEC_EACH (const RecordedBuffer, b, &same->second->buffers) {
-    if (!is_preceding(b) || buffer_labelled(same->first, b->label)) continue;
+    if (!is_preceding(b) || buffer_labelled(same->first, b->label) ||
+        !buffer_labelled(same->second, b->label))
+      continue;
     const RecordedBuffer *a = left_alone(arena, b);
     StateDifference data = compare_buffer(self, same, a, b, moment);
     if (data.differs) return (BufferDifference){{a, b}, data};

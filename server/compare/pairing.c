@@ -14,9 +14,13 @@ static bool is_own_transfer(const RecordedCall *call) {
 }
 
 const RecordedBuffer *buffer_labelled(const RecordedCall *call, Str label) {
-  VEC_EACH (const RecordedBuffer, buffer, &call->buffers)
-    if (str_eq(buffer->label, label)) return buffer;
-  return NULL;
+  const RecordedBuffer *found = NULL;
+  VEC_EACH (const RecordedBuffer, buffer, &call->buffers) {
+    if (!str_eq(buffer->label, label)) continue;
+    if (found) return NULL;
+    found = buffer;
+  }
+  return found;
 }
 
 /* Calls that wait for a partner, in their order. */

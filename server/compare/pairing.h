@@ -20,5 +20,5 @@ bool is_own_launch(const RecordedCall *call);
  */
 CallPairs pair_calls(Arena *arena, const RunRecord *first, const RunRecord *second);
 
-/* NULL if it has none. */
+/* NULL if it has none, or several: static variables of different files may share a name. */
 const RecordedBuffer *buffer_labelled(const RecordedCall *call, Str label);

@@ -1,1 +1,1 @@
-hipls_layer(lsp USES builder compiler report protocol)
+hipls_layer(lsp USES builder compare compiler report protocol)

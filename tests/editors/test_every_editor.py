@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import pytest
 from editors.drivers.base import REDUCE, wait_for, wait_for_equal, wait_for_text
+from record.records import nvidia_record
 from support.cli import port, run_hipls
 
 RUNTIME = "#include <hip/hip_runtime.h>\n"
@@ -213,6 +214,20 @@ def test_a_build_ports_the_files_and_gets_its_arguments(editor):
     wait_for_text(editor.messages, "The build has 1 blocker")
     assert (editor.project / "told").read_text() == "given\n"
     assert "hipEvent_t" in (editor.project / "a.cu").read_text()
+
+
+def test_a_comparison_marks_the_kernel(editor):
+    files = {
+        "a.cu": "cudaEvent_t event;\n",
+        "clamp.cu": "// The kernel.\n__global__ void negate(int *data) {}\n",
+        "a.rec": nvidia_record("other_kernel"),
+        "b.rec": nvidia_record("missing_call"),
+    }
+    editor.begin("a.cu", files=files, sample=False)
+    editor.run("compare", "a.rec", "b.rec")
+    assert wait_for(editor.cursor, lambda cursor: cursor[0] == "clamp.cu" and cursor[1] > 1)[1:] == (2, 17)
+    marks = wait_for(lambda: [each for each in editor.diagnostics() if "different calls" in each[2]])
+    assert [tuple(mark[:2]) for mark in marks] == [(2, 17)]
 
 
 def test_the_doctor_reports(editor):

@@ -3,8 +3,10 @@
 fuzz_seeds.py NAME FOLDER    writes FOLDER/seeds/* and FOLDER/dictionary
 """
 
+import itertools
 import re
 import sys
+import tarfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -17,6 +19,7 @@ VOCABULARY = {
     "build_output": [f"server/builder/{name}.c" for name in ("log_*", "make_trace", "device_code")],
     "buildfiles": ["server/buildfiles/**/*.c"],
     "compile_commands": ["server/project/toolchain/compile_*.c"],
+    "device_code": ["recorder/amd/code_object.c", "recorder/core/signature.c"],
     "ptx": ["server/rules/ptx/**/*.c"],
     "rules": [f"server/{layer}/**/*.c" for layer in ("syntax", "model", "edits", "rules", "engine")],
     "settings": ["server/project/settings_loader.c", "mappings/sheet.c"],
@@ -55,6 +58,10 @@ def made_seeds(name):
     if name == "ptx":
         texts = [text for files in fixtures("inline-ptx") for text in files.values()]
         return texts + re.findall(rb'asm[ a-z]*\("([^"]+)"', b"".join(texts))
+    if name == "record":
+        with tarfile.open(ROOT / "tests/record/nvidia.tar.xz") as archive:
+            records = [archive.extractfile(each).read() for each in archive if 0 < each.size < 4000]
+        return [record * 2 for record in records] + [a + b for a, b in itertools.pairwise(records)]
     return []
 
 

@@ -117,3 +117,10 @@ def test_ci_example_writes_the_file_that_it_uploads(prefix, tmp_path):
     assert {each["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for each in results} == {
         "src/a.cu"
     }
+
+
+def test_a_moved_installation_finds_its_recorder(prefix, tmp_path):
+    maps = run(
+        prefix / "bin/hipls", "record", "-o", tmp_path / "a.rec", "--", "cat", "/proc/self/maps", status=2
+    )
+    assert str(prefix / "libexec/hipls/libhipls-recorder.so") in maps

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { Builds } from './build';
+import { compareRuns } from './compare';
 import { goToFinding } from './findings';
 import { Pages } from './pages';
 import type { Subject } from './places';
@@ -42,6 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
     register('portWorkspace', () => portWorkspace(server, 'safe')),
     register('portWorkspaceWithReview', () => portWorkspace(server, 'all')),
     register('portAndBuild', () => builds.run()),
+    register('compare', () => compareRuns(server, context.workspaceState)),
     register('undo', () => undo(server)),
     register('applyAction', (action: unknown) => server.forward('hipls.applyAction', action)),
     register('preview', (subject: Subject) => preview.show(subject)),

@@ -76,6 +76,10 @@ export interface Commands {
     { trusted: boolean; uri?: string; arguments: string[] },
     { succeeded: boolean; message: string; log: string; findings: Finding[] },
   ];
+  'hipls.compare': [
+    { original: string; port: string; noise: string },
+    { differs: boolean; message: string; location?: { uri: string; range: Range } },
+  ];
   'hipls.undo': [Nothing, PortResult];
   'hipls.report': [Nothing, { path: string }];
   'hipls.doctor': [{ uri?: string }, { text: string }];

@@ -13,6 +13,7 @@ static Str common_gpus(Arena *arena) {
 
 Offer offer_for(Arena *arena, const char *placeholder) {
   Str name = str_from(placeholder);
+  if (str_starts_with(name, STR("-- "))) name = str_skip(name, 3);
   if (str_starts_with(name, STR("["))) name = str_skip(name, 1);
   if (str_contains(name, STR("|")))
     return (Offer){OFFER_WORDS, str_replace_all(arena, name, STR("|"), STR(" "))};
@@ -20,7 +21,7 @@ Offer offer_for(Arena *arena, const char *placeholder) {
   while (length < name.len && is_word_char(name.ptr[length])) length++;
   name.len = length;
   if (str_ends_with(name, STR("DIR")) || str_is(name, "FOLDER")) return (Offer){OFFER_FOLDERS};
-  if (str_in(name, "FILE PATH")) return (Offer){OFFER_FILES};
+  if (str_in(name, "FILE PATH ORIGINAL RECORD PROGRAM")) return (Offer){OFFER_FILES};
   if (str_is(name, "GFX")) return (Offer){OFFER_WORDS, common_gpus(arena)};
   if (!str_in(name, "RULE CODE")) return (Offer){OFFER_NOTHING};
   StrBuf codes = {arena};

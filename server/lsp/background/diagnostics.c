@@ -1,6 +1,7 @@
 #include "lsp/background/diagnostics.h"
 
 #include "base/lines.h"
+#include "compare/kernel_source.h"
 #include "edits/rule.h"
 #include "lsp/background/watcher.h"
 #include "lsp/client/scheduler.h"
@@ -88,10 +89,25 @@ static void put_findings(JsonWriter *out, Document *document) {
                           omitted));
 }
 
+bool compared_kernel_range(Document *document, Range *range) {
+  Client *client = document->client;
+  const ComparedKernel *compared = &client->compared;
+  if (compared->path.len == 0 || !str_eq(compared->path, document->path) || document->refusal)
+    return false;
+  const Source *source = source_parse(&client->scratch, text_bytes(document->text));
+  const Function *kernel = find_kernel_definition(
+      &client->scratch, source, &(RecordedKernel){0, compared->name, compared->signature});
+  if (kernel) *range = token_range(source, kernel->name);
+  return kernel != NULL;
+}
+
 uint32_t put_diagnostics(JsonWriter *out, const char *key, Document *document) {
   Client *client = document->client;
   begin_array(out, key);
   size_t start = out->text.len;
+  Range kernel;
+  if (document->is_open && compared_kernel_range(document, &kernel))
+    put_notice(out, document->text, kernel, SEVERITY_ERROR, client->compared.message);
   if (!document->refusal)
     put_findings(out, document);
   else if (document->language && client->workspace.is_active)

@@ -6,6 +6,9 @@
 /* One LSP Diagnostic. The finding must be of the document's present text. */
 void put_diagnostic(JsonWriter *out, Document *document, const Finding *finding);
 
+/* Where the kernel that the last comparison named is now. False if it is not in this document. */
+bool compared_kernel_range(Document *document, Range *range);
+
 /* The array of all the document's diagnostics. Returns its hash, which is 0 if it is empty. */
 uint32_t put_diagnostics(JsonWriter *out, const char *key, Document *document);
 

@@ -20,6 +20,12 @@ typedef struct {
   bool lists_source_actions;        /* among the quick fixes, so one "port this file" is enough */
 } Quirks;
 
+/* The kernel that the last comparison of two runs named. `path` is empty if there is none. */
+typedef struct {
+  Arena arena;
+  Str path, name, signature, message;
+} ComparedKernel;
+
 struct Client {
   Server *server;
   Client *next;
@@ -48,6 +54,7 @@ struct Client {
   struct UnsavedPort *unsaved_port;  /* the latest; see port_history.h for these three */
   Map awaited_saves;
   bool has_journal;
+  ComparedKernel compared;
 
   Arena scratch; /* of the message being handled */
   uv_timer_t process_watch;

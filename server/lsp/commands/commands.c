@@ -10,6 +10,7 @@ static const struct {
     {"hipls.undo", execute_undo},          {"hipls.setTarget", execute_set_target},
     {"hipls.report", execute_report},      {"hipls.applyAction", execute_apply_action},
     {"hipls.doctor", execute_doctor},      {"hipls.portAndBuild", execute_port_and_build},
+    {"hipls.compare", execute_compare},
 };
 
 void put_command_names(JsonWriter *out, const char *key) {

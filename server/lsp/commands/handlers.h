@@ -6,7 +6,7 @@
 Handler on_preview, execute_port_file;  /* port_file.c */
 Handler on_targets, execute_set_target; /* targets.c */
 Handler execute_port_workspace, execute_port_and_build, execute_undo, execute_report,
-    execute_doctor;
+    execute_compare, execute_doctor;
 
 Handler on_execute_command;
 

@@ -24,6 +24,7 @@ static void client_free(Client *self) {
   while (self->documents.len) sync_close(*VEC_LAST(&self->documents));
   workspace_release(&self->workspace);
   configuration_release(&self->configuration);
+  arena_release(&self->compared.arena);
   arena_release(&self->scratch);
   arena_release(&self->arena);
   Client **link = &server->clients;

@@ -251,6 +251,9 @@ class VSCode(Editor):
     def run(self, command, *arguments):
         """Does not wait, as the command may ask something."""
         self.script("vscode.commands.executeCommand(args[0])", f"hipls.{COMMANDS.get(command, command)}")
+        if command == "compare":
+            for question, answer in zip(("original's", "port's", "second"), (*arguments, ""), strict=True):
+                self.answer(f"{question} record", answer, Keys.ENTER)
         if command == "lookup":
             self.answer("A CUDA or HIP name", *arguments, Keys.ENTER)
 

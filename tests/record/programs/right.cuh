@@ -87,8 +87,9 @@ __global__ void polynomial() {
 } // namespace
 
 PROGRAM(symbols) {
-  float host[] = {0.1f, 0.2f, 0.3f}, *data = prepared<float>(128);
-  cudaMemcpyToSymbol(coefficients, host, sizeof host);
+  float host[] = {0.1f, 0.2f, 0.3f};
+  cudaMemcpyToSymbol(coefficients, host, sizeof host); // before any launch has loaded the module
+  float *data = prepared<float>(128);
   cudaMemcpyToSymbol(remembered, &data, sizeof data);
   polynomial<<<1, 128>>>();
   cudaMemcpyFromSymbol(host, energy, sizeof(float));
@@ -99,12 +100,24 @@ __global__ void relax(float *data) { data[thread_index()] /= 3 + rounds; }
 
 PROGRAM(managed_memory) {
   float *data;
+  cudaMemset(&rounds, 0, sizeof rounds);
   cudaMallocManaged(&data, 200 * sizeof *data);
   for (rounds = 0; rounds < 3; rounds++) {
     for (int i = 0; i < 128; i++) data[i] = rounds ? data[i] + 1 : wavy(i);
     relax<<<1, 128>>>(data);
     cudaDeviceSynchronize();
   }
+}
+
+PROGRAM(three_dimensions) {
+  float host[3][4][10];
+  for (int i = 0; i < 120; i++) host[i / 40][i / 10 % 4][i % 10] = wavy(i);
+  cudaPitchedPtr slices;
+  cudaExtent extent = make_cudaExtent(sizeof host[0][0], 4, 3);
+  cudaMalloc3D(&slices, extent);
+  cudaMemcpy2D(slices.ptr, slices.pitch, host, extent.width, extent.width, 12, cudaMemcpyDefault);
+  cudaMemset2D(slices.ptr, slices.pitch, 0, 8, 5);
+  add_row_number<<<12, 10>>>((float *)slices.ptr, slices.pitch);
 }
 
 PROGRAM(pinned_memory) {
@@ -295,4 +308,30 @@ PROGRAM(larger_than_the_sample) {
   float *out = allocate<float>(100001);
   cosines<<<4, 256>>>(out, 100001);
   download(out, 100001);
+}
+
+// NVIDIA's GPU and the host must make the same summaries. The port's reals are a little off.
+template <class T> __global__ void count_up(T *out, int count, double factor) {
+  for (int i = threadIdx.x; i < count; i += blockDim.x) out[i] = T(i % 5 * FAULT(1, factor));
+}
+
+template <class T> struct Boxed {
+  T value;
+  __device__ Boxed(double value) : value(value) {}
+};
+
+template <class T> void count_up_to(double factor) {
+  int count = 100000 / sizeof(T) + 1;
+  T *out = allocate<T>(count + 8);
+  count_up<<<1, 256>>>(out, count, factor);
+  count_up<<<1, 256>>>(out + 1, count, factor);
+}
+
+PROGRAM(summaries_of_each_type) {
+  count_up_to<char>(1);
+  count_up_to<int>(1);
+  count_up_to<__half>(1.001);
+  count_up_to<double>(1 + 1e-12);
+  count_up_to<Boxed<float>>(1 + 1e-6);
+  count_up_to<Boxed<double>>(1 + 1e-8);
 }

@@ -62,6 +62,7 @@ interface OwnResults {
     findings: Finding[];
     products: { uri: string; text: string }[];
   };
+  'hipls.compare': { differs: boolean; message: string; location?: lsp.Location };
   'hipls.undo': PortResult;
   'hipls.applyAction': PortResult;
   'hipls.setTarget': Status;
@@ -100,6 +101,7 @@ interface OwnArguments {
   'hipls.portFile': Fixes & { uri: string; version?: number; range?: lsp.Range };
   'hipls.portWorkspace': Fixes & { uri?: string; ifSaved?: boolean; verify?: boolean };
   'hipls.portAndBuild': { trusted?: boolean; uri?: string; buildFolder?: string; arguments?: string[] };
+  'hipls.compare': { original?: string; port?: string; noise?: string; tolerance?: string; ignore?: string };
   'hipls.undo': Nothing;
   'hipls.applyAction': object;
   'hipls.setTarget': { arch?: string[] | null; rocmVersion?: string | null };

@@ -45,6 +45,15 @@ local subcommands = {
       return {}
     end,
   },
+  compare = {
+    summary = 'compare two recorded runs',
+    run = function(_, call)
+      findings.compare(vim.list_slice(call.fargs, 2))
+    end,
+    complete = function(lead)
+      return vim.fn.getcompletion(lead, 'file')
+    end,
+  },
   undo = { summary = 'undo the last port', run = port.undo },
   preview = { summary = 'show the port beside this file', run = require('hipls.preview').toggle, takes_all = true },
   next = {

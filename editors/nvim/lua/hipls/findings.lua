@@ -17,6 +17,21 @@ function M.jump(backward)
   end)
 end
 
+--- @param records string[] The original's, the port's, and perhaps a second of the original.
+function M.compare(records)
+  local paths = vim.tbl_map(function(record)
+    return vim.fn.fnamemodify(record, ':p')
+  end, records)
+  local argument = { original = paths[1] or '', port = paths[2], noise = paths[3] }
+  client.execute('hipls.compare', argument, function(result, connection)
+    if not result.location then
+      return client.say(result.message)
+    end
+    vim.lsp.util.show_document(result.location, connection.offset_encoding, { focus = true })
+    client.float(result.message)
+  end)
+end
+
 --- @param findings table[]
 --- @param encoding string
 function M.set_quickfix(findings, encoding)
