@@ -23,10 +23,12 @@ BuildKind build_file_kind(Str path) {
 
 bool cmake_module_serves(Str path) { return !str_ends_with(path, STR(".in")); }
 
-CMakeTraits cmake_file_traits(Arena *arena, Str text) {
+CMakeTraits cmake_file_traits(Arena *arena, Str text, const Options *options) {
   Source *source;
   const void *syntax;
   Script *script = script_read(arena, BUILD_CMAKE, text, &source, &syntax);
+  script->cx = &(RuleContext){.options = options};
+  script_find_vendors(script);
   return cmake_traits(script, syntax);
 }
 

@@ -21,7 +21,7 @@ static inline bool is_build_file(Str path) { return build_file_kind(path) != BUI
 Analysis *build_file_analyze(Arena *arena, Str path, Str text, const Options *options,
                              const BuildTree *tree);
 
-CMakeTraits cmake_file_traits(Arena *arena, Str text);
+CMakeTraits cmake_file_traits(Arena *arena, Str text, const Options *options);
 
 /* False for a CMake file that other builds read, where hipls.cmake is not at hand. */
 bool cmake_module_serves(Str path);

@@ -9,7 +9,7 @@
 typedef struct {
   CMakeModulePlace place;
   Project *project;
-  bool starts_build, uses_cuda, uses_hip, was_included, is_included;
+  bool starts_build, top_uses_cuda, uses_cuda, uses_hip, was_included, is_included;
 } PlannedModule;
 
 /* The outermost of the project's folders above `file` that has a CMakeLists.txt; else empty. */
@@ -69,9 +69,11 @@ CMakeModules cmake_modules_plan(Arena *arena, const FileSet *file_set) {
       continue;
     }
     if (!is_top && !names_cuda && !str_contains_ignoring_case(text, "hip")) continue;
-    CMakeTraits traits = cmake_file_traits(&scratch, text);
+    CMakeTraits traits =
+        cmake_file_traits(&scratch, text, &project_settings(file->project)->options);
     module->starts_build |= is_top && (traits.has_project || traits.has_minimum);
     module->was_included |= is_top && traits.includes_module;
+    module->top_uses_cuda |= is_top && traits.uses_cuda;
     module->uses_cuda |= traits.uses_cuda;
     module->uses_hip |= traits.uses_hip && !is_foreign;
     module->place.uses_findcuda |= traits.uses_findcuda;
@@ -81,13 +83,19 @@ CMakeModules cmake_modules_plan(Arena *arena, const FileSet *file_set) {
   return self;
 }
 
+/* Beside a HIP build of the project's own, a file that uses CUDA may be one that AMD never reads.
+ */
+static bool is_wanted(const PlannedModule *self) {
+  return self->was_included ||
+         (self->starts_build && (self->uses_hip ? self->top_uses_cuda : self->uses_cuda));
+}
+
 const Analysis *cmake_modules_analyze(const CMakeModules *self, Arena *arena,
                                       const FileSetItem *file, Str text) {
   const PlannedModule *module = map_get(&self->by_file, file->path);
   if (map_get(&self->untouched, file->path))
     return analysis_of_nothing(arena, file->path, text, &project_settings(file->project)->options);
-  if (module &&
-      (module->was_included || (module->starts_build && module->uses_cuda && !module->uses_hip)))
+  if (module && is_wanted(module))
     return project_analyze_build_file(arena, file->project, file->path, text, module->place);
   return file_set_analyze(arena, file, text);
 }

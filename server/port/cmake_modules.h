@@ -11,8 +11,8 @@ typedef struct {
 } CMakeModules;
 
 /*
- * A build gets one if its top CMakeLists.txt is among the files, and it uses CUDA and has no HIP of
- * its own. Other builds are ported line by line, unless they have the module already.
+ * A build gets one if its top CMakeLists.txt is among the files, and it needs CUDA even on AMD.
+ * Other builds are ported line by line, unless they have the module already.
  */
 CMakeModules cmake_modules_plan(Arena *arena, const FileSet *file_set);
 

@@ -93,6 +93,8 @@ def test_the_header_style_changes_few_lines_and_no_vendored_file(tmp_path):
 
 def test_the_projects_own_logic_and_flags_reach_the_sources(together):
     assert "-DMIN_ARCH=80" in command_for(together, "arch-as-number")
+    standards = [flag for flag in command_for(together, "standard-as-flag") if flag.startswith("-std=")]
+    assert standards[-1].endswith("++20")
     assert {"-DFIRST", "-DSECOND"} <= set(command_for(together, "flag-as-argument"))
     assert "-D__HIP_PLATFORM_AMD__" in command_for(together, "host-macro-cmake", ".cpp")
     assert "hipMalloc" in (together / "build/source-template/fill.cu").read_text()

@@ -54,3 +54,9 @@ void require_platform_macro(CMake *self, Fix *fix) {
     add_line_after(self, fix, "add_compile_definitions(__HIP_PLATFORM_AMD__)");
   }
 }
+
+void add_nvcc_defaults(CMake *self, Fix *fix) {
+  add_line_after(self, fix,
+                 "add_compile_options(\"$<$<COMPILE_LANGUAGE:HIP>:SHELL:-Xarch_device -O3 "
+                 "-fno-strict-aliasing>\")");
+}

@@ -55,3 +55,6 @@ void add_line_after(CMake *self, Fix *fix, const char *format, ...) PRINTF_LIKE(
 
 /* Has `fix` define the platform's macro, which host files need beside HIP's headers. */
 void require_platform_macro(CMake *self, Fix *fix);
+
+/* Has `fix` optimise device code and turn off strict aliasing, as nvcc does unasked. */
+void add_nvcc_defaults(CMake *self, Fix *fix);

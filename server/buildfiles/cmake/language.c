@@ -46,6 +46,7 @@ void cmake_check_language(CMake *self) {
       if (command_is(self, "project") && !self->has_host_language &&
           !argument_is_quoted(&self->command->arguments.items[i]))
         fix->edits.items[0].text = STR("CXX HIP");
+      if (command_is(self, "project enable_language")) add_nvcc_defaults(self, fix);
     } else if (str_starts_with(text, STR("cuda_std_"))) {
       script_rename(script, &rule_build_language, range,
                     str_concat(script->arena, STR("hip"), str_skip(text, 4)));

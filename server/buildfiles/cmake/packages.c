@@ -19,6 +19,7 @@ static void check_toolkit(CMake *self) {
     add_line_after(self, fix, "enable_language(HIP)");
   else if (is_old_module)
     add_line_after(self, fix, "if(hip_FOUND)\n  enable_language(HIP)\nendif()");
+  if (is_old_module) add_nvcc_defaults(self, fix);
 }
 
 static void check_package(CMake *self) {

@@ -21,6 +21,7 @@ CMakeTraits cmake_traits(Script *script, const CMakeCommandVec *commands) {
   CMake self = {script, commands};
   VEC_EACH (const CMakeCommand, command, commands) {
     self.command = command;
+    if (script->statements.items[command - commands->items].vendor == VENDOR_NVIDIA) continue;
     bool names_languages = command_is(&self, "project enable_language") ||
                            name_has_part(written_variable(&self, NULL), "languages langs");
     Str package = command_is(&self, "find_package") ? argument_text(&self, 0) : STR("");

@@ -11,7 +11,7 @@ typedef struct {
   bool uses_findcuda;
 } CMakeModulePlace;
 
-/* What one CMake file says of its build. */
+/* What one CMake file says of its build, outside the branches that it keeps for NVIDIA. */
 typedef struct {
   bool has_project, has_minimum; /* project() and cmake_minimum_required() */
   bool uses_cuda, uses_findcuda, uses_hip, includes_module;
