@@ -74,8 +74,10 @@ static Enumeration enumeration_in(Type type) {
 static void check_empty_initializer(RuleContext *cx, TokenId use, Enumeration type) {
   const Source *source = cx->source;
   TokenId open = braces_of_type(source, use);
-  if (!open && is_called(source, use)) open = use + 1;
-  if (!open || token_partner(source, open) != open + 1) return;
+  if (!open && is_called(source, use) && follows_word(source, use, "= return")) open = use + 1;
+  if (!open || follows_keyword(source, token_before(source, token_before(source, use)), KW_USING) ||
+      token_partner(source, open) != open + 1)
+    return;
   EnumeratorVec all = enumerators_of(cx->arena, cx->options, type);
   const Enumerator *zero = meant_by_number(&all, type, 0);
   if (!zero) return;
@@ -94,7 +96,7 @@ static void check_type(Search *self, TokenId use, Enumeration type) {
   bool counts =
       cast.whole.end == cast.operand.end && token_kind(cx->source, cast.whole.end) == TOK_STEP;
   if (counts) cast.whole.end = ++cast.operand.end;
-  if (!span_is_empty(cast.whole))
+  if (!span_is_empty(cast.whole) && !follows_word(cx->source, cast.whole.first, "sizeof alignof"))
     check_conversion(cx, (Conversion){cast.whole, cast.operand, .is_number = counts}, type);
   check_empty_initializer(cx, use, type);
 }

@@ -39,7 +39,8 @@ void check_constant(RuleContext *cx, Span span, int64_t number, Enumeration type
 }
 
 static TokenId find_outside_brackets(const Source *source, Span span, TokenKind kind) {
-  for (TokenId at = span.first; at < span.end; at = token_skip(source, at))
+  for (TokenId at = span.first; at < span.end && token_kind(source, at) != TOK_END;
+       at = token_skip(source, at))
     if (token_kind(source, at) == kind) return at;
   return 0;
 }
@@ -149,8 +150,9 @@ static Origin origin_of_own_enumeration(RuleContext *cx, Str name, Enumeration t
     if (!seen->is_here) continue;
     Span statement = statement_around(source, seen->declared->token);
     TokenId keyword = find_keyword(source, statement, KW_ENUM);
-    TokenId list = find_outside_brackets(source, (Span){keyword, source->code_end}, TOK_LBRACE);
-    if (keyword && list)
+    TokenId list =
+        keyword ? find_outside_brackets(source, (Span){keyword, statement.end}, TOK_LBRACE) : 0;
+    if (list)
       return mentions_type(cx, span_inside(source, list), type) ? ORIGIN_NAMES : ORIGIN_NUMBERS;
   }
   return ORIGIN_NAMES; /* as a rule, a wrapper's enumerators are defined as the library's */
