@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/strbuf.h"
+#include "buildfiles/toolchain/pretended_toolkit.h"
 #include "port/cuda_signs.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
@@ -35,7 +36,8 @@ typedef struct {
 static bool may_be_code(Str name) { return is_portable(name) || !is_prose_or_data(name); }
 
 static void add_file(UnreadLister *self, Str path, UnportedCause cause, Str group) {
-  if (may_be_code(path_name(path)) && !map_get(&self->file_set->listed, path))
+  if (may_be_code(path_name(path)) && !str_is(path_name(path), CMAKE_MODULE_FILE) &&
+      !map_get(&self->file_set->listed, path))
     VEC_PUSH(self->arena, &self->files, (Unported){path, cause, group});
 }
 

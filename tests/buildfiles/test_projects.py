@@ -91,6 +91,15 @@ def test_the_header_style_changes_few_lines_and_no_vendored_file(tmp_path):
     assert (folder / "third_party/v/CMakeLists.txt").read_text() == unused
 
 
+def test_the_lines_go_outside_blocks_and_an_ignored_module_is_not_reported(tmp_path):
+    lists = "if(TOP)\n  cmake_minimum_required(VERSION 3.5)\n  project(p)\nendif()\nfind_package(CUDA)"
+    write_tree(tmp_path, {"CMakeLists.txt": lists, ".gitignore": "*.cmake\n", "a.cu": ""})
+    port_tree(tmp_path, "--no-verify")
+    lines = (tmp_path / "CMakeLists.txt").read_text().splitlines()
+    assert lines[0].startswith("include(") and lines[4:6] == ["endif()", "hipls_enable_hip()"]
+    assert b"hipls.cmake" not in run_hipls("check", *TARGET, tmp_path).stderr
+
+
 def test_the_projects_own_logic_and_flags_reach_the_sources(together):
     assert "-DMIN_ARCH=80" in command_for(together, "arch-as-number")
     standards = [flag for flag in command_for(together, "standard-as-flag") if flag.startswith("-std=")]

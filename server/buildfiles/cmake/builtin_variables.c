@@ -84,8 +84,8 @@ static void check_name(CMake *self, Range range, size_t index) {
   if (is_version(name)) {
     if (!command_is(self, "message") && !is_own)
       script_report(script, &rule_build_compiler, SEVERITY_WARNING, range,
-                    "%.*s is empty in a HIP build. Remove this use, or use hip_VERSION, which "
-                    "numbers ROCm's releases on another scale.",
+                    "%.*s is empty in a HIP build. Port the whole project, which sets it, or "
+                    "remove this use.",
                     STR_ARG(name));
     return;
   }

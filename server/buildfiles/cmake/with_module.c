@@ -38,14 +38,20 @@ CMakeTraits cmake_traits(Script *script, const CMakeCommandVec *commands) {
   return traits;
 }
 
-/* The first of the commands `names` outside any block; else NULL. */
-static Statement *first_statement(const CMake *self, const char *names) {
-  size_t depth = 0;
-  for (size_t i = 0; i < self->commands->len; i++) {
-    Statement *statement = &self->script->statements.items[i];
-    if (depth == 0 && str_in(self->commands->items[i].name, names)) return statement;
+/* The index of the first command called `name`; else their count. */
+static size_t find_command(const CMake *self, const char *name) {
+  size_t index = 0;
+  while (index < self->commands->len && !str_is(self->commands->items[index].name, name)) index++;
+  return index;
+}
+
+/* The statement at `index`, or the end of the outermost block around it. NULL past the last. */
+static const Statement *outside_blocks(const Script *script, size_t index) {
+  for (size_t i = 0, depth = 0; i < script->statements.len; i++) {
+    const Statement *statement = &script->statements.items[i];
     depth += statement->role == ROLE_OPENS;
     depth -= statement->role == ROLE_CLOSES && depth;
+    if (i >= index && depth == 0) return statement;
   }
   return NULL;
 }
@@ -71,11 +77,11 @@ void cmake_check_module_include(CMake *self) {
       script->statements.len == 0 ||
       (!is_top && !(traits.has_project && traits.has_minimum && traits.uses_cuda)))
     return;
-  Statement *project = first_statement(self, "project");
-  Statement *minimum = first_statement(self, "cmake_minimum_required");
-  if (minimum && project && project < minimum) minimum = NULL;
-  size_t index =
-      (size_t)((project ? project : script->statements.items) - script->statements.items);
+  size_t index = find_command(self, "project");
+  const Statement *project = outside_blocks(script, index);
+  const Statement *minimum = outside_blocks(script, find_command(self, "cmake_minimum_required"));
+  if (minimum && project && project <= minimum) minimum = NULL;
+  if (!project) index = 0;
   script->cx->rule = &rule_build_language;
   Finding *finding = report(script->cx, SEVERITY_ERROR, self->commands->items[index].name_range,
                             "This build needs the CUDA toolkit. Include " CMAKE_MODULE_FILE

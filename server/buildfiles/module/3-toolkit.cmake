@@ -11,6 +11,7 @@ endif()
 if(CMAKE_VERSION VERSION_LESS 3.21)
   message(FATAL_ERROR "A HIP build needs CMake 3.21 or later.")
 endif()
+cmake_policy(PUSH) # or a very old project would inherit them
 cmake_policy(VERSION 3.21)
 set(HIPLS_GPU_LANGUAGE HIP)
 set(HIPLS_GPU_STD hip_std)

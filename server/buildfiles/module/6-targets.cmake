@@ -329,3 +329,4 @@ function(_hipls_translate_project)
 endfunction()
 
 cmake_language(DEFER CALL _hipls_translate_project)
+cmake_policy(POP)
