@@ -113,6 +113,7 @@ const SupportVersion SUPPORT_VERSIONS[] = {
     {"small_atomics", 2, 0x37d893e1},
     {"software_fp8", 1, 0xdf408f09},
     {"std_algorithm", 1, 0x37264b1d},
+    {"std_algorithm", 2, 0x8fad44ff},
     {"std_array", 1, 0x83fea6f9},
     {"std_base", 1, 0xa1cbbf16},
     {"std_bit", 1, 0x645d38ab},

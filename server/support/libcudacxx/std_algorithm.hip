@@ -61,6 +61,10 @@ HIPLS_CONSTEXPR In upper_bound(In first, In end, const T &value, Less less = Les
 }
 } // namespace hipls_std
 #elif defined(HIPLS_NVIDIA_STD)
+#if __has_include(<cuda/std/algorithm>)
 #include <cuda/std/algorithm>
+#endif
+#if __has_include(<cuda/std/numeric>)
 #include <cuda/std/numeric>
+#endif
 #endif
