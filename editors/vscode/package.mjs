@@ -44,7 +44,7 @@ try {
   }
   cpSync(join(repository, 'LICENSE'), join(stage, 'LICENSE'));
   cpSync(join(repository, 'docs/hipls.schema.json'), join(stage, 'hipls.schema.json'));
-  for (const program of [`hipls${suffix}`, `hipls-clang${suffix}`, 'hipls-fetch-headers']) {
+  for (const program of [`hipls${suffix}`, `hipls-clang${suffix}`, 'hipls-fetch-headers', 'libhipls-recorder.so']) {
     if (existsSync(join(buildFolder, program))) cpSync(join(buildFolder, program), join(stage, 'server', program));
   }
   writeFileSync(join(stage, '.vscodeignore'), '');

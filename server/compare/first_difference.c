@@ -221,6 +221,13 @@ static bool absorbs(const RecordedCall *call, const RunDifference *earlier) {
   return reads && writes;
 }
 
+/* Whether what `later` cannot explain is in the memory that `earlier` wrote. */
+static bool comes_from(const RunDifference *later, const RunDifference *earlier) {
+  const RecordedBuffer *unexplained =
+      later->kind == DIFFERS_IN_COPY ? later->output.buffers[0] : later->input.buffers[0];
+  return unexplained && unexplained->allocation == earlier->output.buffers[0]->allocation;
+}
+
 static void forget_difference(RunDifference *self) {
   *self = (RunDifference){.launch_count = self->launch_count + 1,
                           .transfer_count = self->transfer_count,
@@ -278,5 +285,5 @@ RunDifference first_difference(Arena *arena, const ComparisonInput *input) {
   if (!result->kind && !result->noise_end && ends_differently(first, second) &&
       !(input->noise && ends_differently(first, input->noise)))
     result->kind = DIFFERS_IN_EXIT;
-  return held.kind && !is_absorbed ? held : *result;
+  return held.kind && (!is_absorbed || comes_from(result, &held)) ? held : *result;
 }

@@ -71,7 +71,7 @@ static const char *parameter_text(Writer *self, uint64_t index) {
 
 static const char *buffer_text(Writer *self, Str label) {
   enum { LONGEST_LABEL = 4096 };
-  const char *text = "the copied data";
+  const char *text = "the data";
   if (str_starts_with(label, STR("@"))) {
     Str name = buffer_source_name(NULL, label);
     text = TEXT(self, "the variable `%.*s`", STR_ARG(name));

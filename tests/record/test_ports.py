@@ -24,6 +24,7 @@ FAULTS = {
     "second_stream": ("kernel", "to_half", 1, "out", 0),
     "pointer_table": ("kernel", "clear_rows", 1, "rows", 0),
     "before_the_pointer": ("kernel", "fill_halo", 1, "inner", 62),
+    "grid_too_small": ("kernel", "negate", 1, "data", 128),
     "memory_fault": ("unfinished", "gather", 1, None, None),
     "endless_wait": ("unfinished", "wait_for_flag", 1, None, None),
     "refused_launch": ("error", "negate", 1, None, None),

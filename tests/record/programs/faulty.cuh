@@ -198,6 +198,14 @@ PROGRAM(host_data) {
   download(other, 128);
 }
 
+// The next launch uses only the part that is right, so it does not excuse the other shape.
+PROGRAM(grid_too_small) {
+  int *data = prepared<int>(256);
+  negate<<<FAULT(2, 1), 128>>>(data);
+  finish(data, 64);
+  download(data, 256);
+}
+
 PROGRAM(host_argument) {
   float *data = upload<float>(128, wavy);
   scale<<<1, 128>>>(data, 2.0f, FAULT(128, 100));
