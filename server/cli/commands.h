@@ -3,10 +3,11 @@
 
 #include "cli/arguments.h"
 
+// clang-format off
 #define COMMANDS(X)                                                                                \
-  X(check)                                                                                         \
-  X(port) X(undo) X(report) X(record) X(compare) X(hipify) X(lookup) X(explain) X(doctor) X(serve) \
-      X(daemon)
+  X(check) X(port) X(undo) X(report) X(record) X(compare)                                          \
+  X(hipify) X(lookup) X(explain) X(doctor) X(serve) X(daemon)
+// clang-format on
 
 #define DECLARE_COMMAND(name) extern const Command command_##name;
 COMMANDS(DECLARE_COMMAND)

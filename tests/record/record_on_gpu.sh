@@ -13,7 +13,8 @@ compile programs/graphs.cu -o "$work/graphs"
 compile programs/graphs.cu -DPLANT_FAULTS -o "$work/faulty_graphs"
 
 mkdir "$work/records"
-for name in $(sed -n 's/^PROGRAM(\(.*\)) {$/\1/p' programs/*.cuh); do
+mapfile -t names < <(sed -n 's/^PROGRAM(\(.*\)) {$/\1/p' programs/*.cuh)
+for name in "${names[@]}"; do
   "$hipls" record -o "$work/records/$name.rec" -- "$work/main" "$name"
 done
 "$hipls" record -o "$work/records/graphs.rec" -- "$work/graphs"

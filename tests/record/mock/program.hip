@@ -1,4 +1,5 @@
-// Launches in the way that its first argument names. It does without HIP's headers, to build quickly.
+// Launches in the way that its first argument names. It does without HIP's headers, to build
+// quickly.
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,8 +13,8 @@ extern "C" {
 int hipMalloc(float **, size_t), hipMemcpy(void *, const void *, size_t, int);
 int hipLaunchKernel(const void *, dim3, dim3, void **, size_t, void *);
 int hipModuleLoad(void **, const char *), hipModuleGetFunction(void **, void *, const char *);
-int hipModuleLaunchKernel(void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
-                          void *, void **, void **);
+int hipModuleLaunchKernel(void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+                          unsigned, void *, void **, void **);
 int hipStreamBeginCapture(void *, int), hipStreamEndCapture(void *, void **);
 int hipGraphLaunch(void *, void *);
 void library_routine();
@@ -47,7 +48,8 @@ extern "C" int run(const char *way, const char *module_path) {
     return hipModuleLaunchKernel(handle, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra);
   }
   hipLaunchKernel((void *)work, {}, {}, arguments, 0, nullptr);
-  if (!strcmp(way, "graph")) return hipStreamEndCapture(nullptr, &handle) || hipGraphLaunch(handle, nullptr);
+  if (!strcmp(way, "graph"))
+    return hipStreamEndCapture(nullptr, &handle) || hipGraphLaunch(handle, nullptr);
   if (!strcmp(way, "crash")) raise(SIGKILL);
   if (!strcmp(way, "hang") && puts("waiting") && !fflush(stdout)) pause();
   return !strcmp(way, "fail") ? 7 : 0;

@@ -1,6 +1,7 @@
 /*
- * Stands in for libamdhip64.so where the runner cannot: it takes AMD's real code objects, modules and
- * graphs. A launch does not run the kernel, but adds $STEP to the first number of the last allocation.
+ * Stands in for libamdhip64.so where the runner cannot: it takes AMD's real code objects, modules
+ * and graphs. A launch does not run the kernel, but adds $STEP to the first number of the last
+ * allocation.
  */
 #include <stdlib.h>
 #include <string.h>

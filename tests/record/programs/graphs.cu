@@ -1,4 +1,5 @@
-// The runner has no graphs, so this is recorded twice on an NVIDIA GPU: without its fault, and with.
+// The runner has no graphs, so this is recorded twice on an NVIDIA GPU: without its fault, and
+// with.
 #include "programs.cuh"
 
 __global__ void add_step(int *data) { data[thread_index()] += FAULT(1, 1 + (thread_index() == 9)); }
