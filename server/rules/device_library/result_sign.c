@@ -148,7 +148,6 @@ static void check_use(RuleContext *cx, const Intrinsic *intrinsic, TokenId use) 
   Fix *fix = add_safe_fix(cx, finding, str_format(cx->arena, "Cast it to %s", intrinsic->type));
   fix_insert(cx->arena, fix, source->tokens[call.first].start,
              str_format(cx->arena, "(%s)", intrinsic->type));
-  fix->suits_both_vendors = true;
 }
 
 static void check(RuleContext *cx) {
