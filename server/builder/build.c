@@ -242,10 +242,10 @@ Str build_result_text(Arena *arena, const BuildResult *result) {
                       str_count(arena, build_blocker_count(result), "blocker", "blockers").ptr);
   if (result->products.len == 0)
     return STR("The build succeeded. The project has no kernels of its own. Nothing was run.");
-  Str sources = result->built_sources == result->gpu_sources
-                    ? STR("")
-                    : str_format(arena, ", but it compiles only %zu of %s with kernels",
-                                 result->built_sources,
-                                 str_count(arena, result->gpu_sources, "source", "sources").ptr);
+  Str sources =
+      result->built_sources == result->gpu_sources
+          ? STR("")
+          : str_format(arena, ", with %zu of the project's %s", result->built_sources,
+                       str_count(arena, result->gpu_sources, "GPU source", "GPU sources").ptr);
   return str_format(arena, "The build succeeded%.*s. Nothing was run.", STR_ARG(sources));
 }

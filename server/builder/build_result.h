@@ -53,7 +53,7 @@ typedef struct {
   VEC(BuildFinding) findings;
   VEC(BuildProduct) products;
   ProblemVec repairs;                /* what hipls changed because of the build, file by file */
-  size_t gpu_sources, built_sources; /* the sources that define kernels, and those in a product */
+  size_t gpu_sources, built_sources; /* those of the project, and those in a product */
   Str log;                           /* the file with the output of the last program that ran */
 } BuildResult;
 

@@ -194,19 +194,19 @@ static void report_unbuilt(BuildState *state, const SourceKernel *kernel) {
 
 static void count_sources(ProductCheck *self) {
   BuildState *state = self->state;
-  Map in_model = {0};
+  Map steps = {0};
   VEC_EACH (const CompileStep *const, unit, &state->model.units)
-    map_add(self->arena, &in_model, (*unit)->source);
+    map_put(self->arena, &steps, (*unit)->source, (void *)*unit);
   VEC_EACH (const Str, path, &state->tree.files) {
     if (file_kind(*path) > FILE_HOST_UNIT) continue;
     const SourceKernelVec *kernels = kernel_index_add(&state->kernels, *path);
-    if (kernels->len == 0) continue;
-    bool is_built = map_get(&self->built_sources, *path) ||
-                    (!map_get(&in_model, *path) && is_in_a_product(self, kernels));
+    const CompileStep *step = map_get(&steps, *path);
+    if (kernels->len == 0 && !(step && file_kind(*path) == FILE_DEVICE_UNIT)) continue;
+    bool is_built =
+        step ? map_get(&self->built_sources, *path) != NULL : is_in_a_product(self, kernels);
     state->result.gpu_sources++;
     state->result.built_sources += is_built;
-    if (!is_built && !map_get(&in_model, *path) && state->result.products.len)
-      report_unbuilt(state, kernels->items[0]);
+    if (!is_built && !step && state->result.products.len) report_unbuilt(state, kernels->items[0]);
   }
 }
 

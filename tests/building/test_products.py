@@ -97,7 +97,7 @@ def test_a_build_that_leaves_the_gpu_code_out(tmp_path):
     assert "nothing that it makes holds a kernel such as fill" in build(tmp_path, status=1)
     output = build(tmp_path, "--", "GPU=1")
     assert findings(output) == ["old.cu:2 information missing-kernel", "other.cu:2 warning missing-kernel"]
-    assert "1 of 3 sources with kernels" in output
+    assert "1 of the project's 3 GPU sources" in output
 
 
 @pytest.mark.parametrize(
