@@ -157,6 +157,21 @@ MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget targe
   return rows;
 }
 
+MappingVec mapping_all_links(Arena *arena, const MappingTable *table, RocmTarget target) {
+  MappingVec rows = {0};
+  Mapping found;
+  for (size_t i = 0; table && i < table->names.len; i++)
+    if (mapping_find_for(table, table->names.items[i], target, &found) &&
+        found.kind == MAPPING_LINK)
+      VEC_PUSH(arena, &rows, found);
+  for (const PackedRow *row = packed_rows; row < packed_rows + packed_row_count; row++)
+    if (row->kind == MAPPING_LINK && !row->is_fallback &&
+        !is_overridden(table, packed_text(row->cuda)) &&
+        mapping_find_for(table, packed_text(row->cuda), target, &found))
+      VEC_PUSH(arena, &rows, found);
+  return rows;
+}
+
 StrVec mapping_fields(Arena *arena, const MappingTable *table,
                       bool (*wants)(const void *self, Str member), const void *self) {
   StrVec names = {0};

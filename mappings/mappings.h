@@ -118,6 +118,9 @@ MappingVec mapping_find_by_hip(Arena *arena, const MappingTable *table, Str hip_
 /* Every name's row, as mapping_find_for() gives it: the project's own first, then by library. */
 MappingVec mapping_all(Arena *arena, const MappingTable *table, RocmTarget target);
 
+/* Those of them that name a library to link. It is far quicker. */
+MappingVec mapping_all_links(Arena *arena, const MappingTable *table, RocmTarget target);
+
 /* False of nearly all names that have no row, at a fraction of the cost of a search. */
 bool mapping_may_have(const MappingTable *table, Str cuda_name);
 

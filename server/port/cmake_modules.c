@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "buildfiles/module/module.h"
-#include "buildfiles/toolchain/cxx_standard.h"
 #include "project/files/files.h"
 #include "project/toolchain/surveyed_builds.h"
 
@@ -47,6 +46,20 @@ static PlannedModule *module_in(Arena *arena, CMakeModules *self, Project *proje
   return *slot;
 }
 
+/* Spares most files a parse: the top one has told all that they could. */
+static bool may_add_traits(const PlannedModule *module, Str text, bool names_cuda) {
+  if (!module->top_uses_cuda) return names_cuda || str_contains_ignoring_case(text, "hip");
+  if (module->place.uses_findcuda) return false;
+  for (size_t at; (at = str_find(text, STR("CUDA"))) != STR_NPOS;) {
+    Str before = str_trim(str_slice(text, 0, at));
+    text = str_skip(text, at + strlen("CUDA"));
+    bool is_first = str_ends_with(before, STR("(")) || str_ends_with(before, STR("\"")) ||
+                    str_ends_with(before, STR("Find"));
+    if (is_first && text.len && !is_word_char(text.ptr[0])) return true;
+  }
+  return false;
+}
+
 CMakeModules cmake_modules_plan(Arena *arena, const FileSet *file_set) {
   CMakeModules self = {0};
   Arena scratch = {0};
@@ -68,7 +81,7 @@ CMakeModules cmake_modules_plan(Arena *arena, const FileSet *file_set) {
         map_add(arena, &self.untouched, file->path);
       continue;
     }
-    if (!is_top && !names_cuda && !str_contains_ignoring_case(text, "hip")) continue;
+    if (!is_top && !may_add_traits(module, text, names_cuda)) continue;
     CMakeTraits traits =
         cmake_file_traits(&scratch, text, &project_settings(file->project)->options);
     module->starts_build |= is_top && (traits.has_project || traits.has_minimum);
@@ -105,20 +118,10 @@ void cmake_modules_note_include(CMakeModules *self, const FileSetItem *file) {
   if (module) module->is_included = true;
 }
 
-static void find_rocprim_users(Project *project, CMakeModuleSettings *settings) {
-  StrVec paths = project_files(project);
-  Arena scratch = {0};
-  for (size_t i = 0; i < paths.len && !settings->host_code_needs_rocprim; i++) {
-    arena_reset(&scratch);
-    Str text;
-    if (project_read(&scratch, project, paths.items[i], &text) < 0 ||
-        !text_includes_rocprim(&scratch, text))
-      continue;
-    FileKind kind = file_kind(paths.items[i]);
-    settings->gpu_code_needs_rocprim = true;
-    settings->host_code_needs_rocprim = kind == FILE_HOST_UNIT || kind == FILE_HEADER;
-  }
-  arena_release(&scratch);
+void cmake_modules_note_rocprim(CMakeModules *self, const FileSetItem *file) {
+  FileKind kind = file_kind(file->path);
+  self->gpu_code_needs_rocprim = true;
+  self->host_code_needs_rocprim |= kind == FILE_HOST_UNIT || kind == FILE_HEADER;
 }
 
 void cmake_modules_finish(const CMakeModules *self, const SharedHeaders *headers,
@@ -133,7 +136,8 @@ void cmake_modules_finish(const CMakeModules *self, const SharedHeaders *headers
     CMakeModuleSettings settings = {
         path_relative(arena, path_folder(entry->key), path_folder(header))};
     VEC_EACH (const MapEntry, macro, switches) VEC_PUSH(arena, &settings.definitions, macro->key);
-    find_rocprim_users(module->project, &settings);
+    settings.gpu_code_needs_rocprim = self->gpu_code_needs_rocprim;
+    settings.host_code_needs_rocprim = self->host_code_needs_rocprim;
     Change change = {entry->key, .is_new = true, .before = STR("")};
     change.after = cmake_module_text(arena, &project_settings(module->project)->options, &settings);
     patch_add_edit(arena, &change.patch, (Range){0, 0}, change.after);

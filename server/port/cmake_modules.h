@@ -8,6 +8,7 @@ typedef struct {
   Map by_file;   /* a CMake file's path to the PlannedModule* of its build */
   Map untouched; /* the set of vendored CMake files that the build does not need ported */
   Map by_path;   /* a module's own path to its PlannedModule* */
+  bool gpu_code_needs_rocprim, host_code_needs_rocprim;
 } CMakeModules;
 
 /*
@@ -23,6 +24,9 @@ const Analysis *cmake_modules_analyze(const CMakeModules *self, Arena *arena,
 
 /* Tells that the port of `file` includes its build's module. */
 void cmake_modules_note_include(CMakeModules *self, const FileSetItem *file);
+
+/* Tells that `file` includes Thrust or CUB. */
+void cmake_modules_note_rocprim(CMakeModules *self, const FileSetItem *file);
 
 /* Adds the modules that are included and missing to the plan. `switches` is a set of macros. */
 void cmake_modules_finish(const CMakeModules *self, const SharedHeaders *headers,

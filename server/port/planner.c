@@ -1,6 +1,7 @@
 #include "port/planner.h"
 
 #include "base/path.h"
+#include "buildfiles/toolchain/cxx_standard.h"
 #include "edits/header_style/style.h"
 #include "port/cmake_modules.h"
 #include "port/cuda_signs.h"
@@ -23,7 +24,7 @@ typedef struct {
 /* What outlasts the analysis of one file. */
 typedef struct {
   const char *unreadable;
-  bool changes, includes_module;
+  bool changes, includes_module, includes_rocprim;
   Change change;
   StrVec supports, entries, switches;
   ProblemVec notes;
@@ -176,6 +177,8 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
                (Problem){file->path,
                          .message = STR("it uses CUDA names that are missing from " COMPAT_HEADER
                                         "; --write or --diff adds them")});
+    result->includes_rocprim = self->modules.by_path.len && ported.analysis &&
+                               source_includes_rocprim(ported.analysis->source);
     result->includes_module =
         is_build_file(file->path) && str_contains(change->after, STR("/" CMAKE_MODULE_FILE "\")"));
     result->changes = !change_is_empty(change);
@@ -199,6 +202,7 @@ static void collect(void *planner, size_t index, void *ported) {
   if (result->changes && !self->request->is_streamed)
     VEC_PUSH(arena, &plan->changes, copy_change(arena, &result->change));
   copy_notes(arena, &plan->notes, &result->notes);
+  if (result->includes_rocprim) cmake_modules_note_rocprim(&self->modules, file);
   if (result->includes_module) cmake_modules_note_include(&self->modules, file);
   tell_switches(self, file, &result->switches);
   headers_note(&self->headers, file->project, &result->supports, &result->entries, result->changes);

@@ -15,7 +15,8 @@ SOURCES = {
 }
 BUILDS = {
     "cmake": {
-        "CMakeLists.txt": "set(VALUE 1)\nset(CMAKE_CXX_STANDARD 20)\nconfigure_file(config.h.in made/config.h)\n"
+        "CMakeLists.txt": "set(VALUE 1)\nset(CMAKE_CXX_STANDARD 20)\n"
+        "configure_file(config.h.in made/config.h)\n"
         "include_directories(${CMAKE_BINARY_DIR}/made)\nadd_subdirectory(src)\n",
         "config.h.in": "#define RIGHT @VALUE@\n",
         "src/CMakeLists.txt": "add_library(a a.cpp)\ntarget_compile_definitions(a PRIVATE LEVEL=3)\n",

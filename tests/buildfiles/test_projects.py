@@ -100,6 +100,22 @@ def test_the_lines_go_outside_blocks_and_an_ignored_module_is_not_reported(tmp_p
     assert b"hipls.cmake" not in run_hipls("check", *TARGET, tmp_path).stderr
 
 
+@pytest.mark.parametrize(("name", "for_host"), [("sort.cu", '""'), ("sort.h", "17")])
+def test_thrust_raises_the_standard_of_the_code_that_may_read_it(name, for_host, tmp_path):
+    files = {"CMakeLists.txt": "project(p CUDA)\n", name: "#include <thrust/sort.h>\n"}
+    module = (port_tree(write_tree(tmp_path, files), "--no-verify") / "hipls.cmake").read_text()
+    assert re.findall(r"^set\(HIPLS_LEAST_\w+ (.*)\)", module, re.M) == ["17", for_host]
+
+
+def test_findcuda_in_a_subdirectory_enables_the_language_at_the_top(tmp_path):
+    files = {
+        "CMakeLists.txt": "project(p CXX)\nfind_package(CUDAToolkit)\n",
+        "a/b.cmake": "FIND_PACKAGE( CUDA )",
+    }
+    port_tree(write_tree(tmp_path, files), "--no-verify")
+    assert "project(p CXX)\nhipls_enable_hip()\n" in (tmp_path / "CMakeLists.txt").read_text()
+
+
 def test_the_projects_own_logic_and_flags_reach_the_sources(together):
     assert "-DMIN_ARCH=80" in command_for(together, "arch-as-number")
     standards = [flag for flag in command_for(together, "standard-as-flag") if flag.startswith("-std=")]
@@ -114,7 +130,9 @@ def test_the_projects_own_logic_and_flags_reach_the_sources(together):
 def test_flags_are_translated_in_every_form(together):
     text = " ".join(command_for(together, "every-flag", "fill.cu"))
     for flags in [
-        "-DIS_A -DIS_B", "-DIS_C -DIS_D", "-DIS_E", "-DIS_F -DIS_G", "-DIS_H", "-DIS_I", "-DSOURCE", "-DUSER", "-ffp-contract=off",
+        "-DIS_A -DIS_B", "-DIS_C -DIS_D", "-DIS_E", "-DIS_F -DIS_G", "-DIS_H", "-DIS_I",
+        "-DSOURCE", "-DUSER",
+        "-ffp-contract=off",
         "-fgpu-flush-denormals-to-zero", "-Xarch_host -ffast-math", "-fgpu-rdc", "-std=gnu++14",
         "-DTEXT=\"a b\"", "-D__HIP_NO_HALF_OPERATORS__",
     ]:  # fmt: skip

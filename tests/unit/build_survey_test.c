@@ -3,6 +3,8 @@
 #include "buildfiles/survey.h"
 #include "harness.h"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a file's text spans several lines.
+
 /* A disk is a list of paths and texts in turn, with NULL after it. */
 static bool fake_read(void *files, Arena *arena, Str path, Str *text) {
   (void)arena;
@@ -137,3 +139,4 @@ TEST(builds_that_never_end_are_cut_short) {
                               NULL});
   CHECK_INT(survey.units.len, 0);
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)

@@ -41,11 +41,11 @@ static Str library_rows(Arena *arena, const Options *options) {
   enum { WIDTH = 80 };
   StrBuf out = {arena};
   strbuf_add(&out, STR("  cuda_driver=amdhip64 toolkit= nvtx3="));
-  MappingVec rows = mapping_all(arena, options->mappings, options->rocm);
+  MappingVec rows = mapping_all_links(arena, options->mappings, options->rocm);
   size_t line = 0;
   VEC_EACH (const Mapping, row, &rows) {
     bool is_unneeded = row->fit == FIT_UNNEEDED;
-    if (row->kind != MAPPING_LINK || row->fit == FIT_OTHER_API || (!row->hip.len && !is_unneeded) ||
+    if (row->fit == FIT_OTHER_API || (!row->hip.len && !is_unneeded) ||
         mapping_availability(row, options->rocm) == AVAILABLE_LATER)
       continue;
     bool is_full = out.len - line > WIDTH - row->cuda.len;

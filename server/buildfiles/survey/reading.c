@@ -5,7 +5,8 @@
 
 #include <fnmatch.h>
 
-enum { STEP = 64, DEEPEST = 48 };
+/* What a step and each use of the disk cost, in bytes. */
+enum { STEP = 64, PROBE = 512, READ = 1024, LISTING = 2048, DEEPEST = 48 };
 
 bool reading_spend(Reading *self, size_t work) {
   *self->work_left -= work + STEP < *self->work_left ? work + STEP : *self->work_left;
@@ -29,7 +30,7 @@ const ParsedScript *reading_parse(Reading *self, ReadFunction *read, Str text) {
 const ParsedScript *reading_load(Reading *self, ReadFunction *read, Str path) {
   const ParsedScript *parsed = map_get(&self->scripts, path);
   Str text;
-  if (parsed || !reading_spend(self, 16 * STEP) ||
+  if (parsed || !reading_spend(self, READ) ||
       !self->disk->read(self->disk->self, self->arena, path, &text))
     return parsed;
   parsed = reading_parse(self, read, text);
@@ -38,14 +39,14 @@ const ParsedScript *reading_load(Reading *self, ReadFunction *read, Str path) {
 }
 
 bool reading_exists(Reading *self, Str path) {
-  return reading_spend(self, 8 * STEP) && self->disk->exists(self->disk->self, path);
+  return reading_spend(self, PROBE) && self->disk->exists(self->disk->self, path);
 }
 
 static const SurveyEntryVec *listing_of(Reading *self, Str folder) {
   SurveyEntryVec *entries = map_get(&self->listings, folder);
   if (entries) return entries;
   entries = ARENA_NEW(self->arena, SurveyEntryVec);
-  if (reading_spend(self, 32 * STEP))
+  if (reading_spend(self, LISTING))
     *entries = self->disk->list(self->disk->self, self->arena, folder);
   VEC_SORT(entries, compare_strs); /* by the name, which comes first */
   map_put(self->arena, &self->listings, folder, entries);

@@ -11,7 +11,7 @@ bool source_includes_rocprim(const Source *source) {
   return false;
 }
 
-bool text_includes_rocprim(Arena *arena, Str text) {
+static bool text_includes_rocprim(Arena *arena, Str text) {
   return (str_contains(text, STR("thrust/")) || str_contains(text, STR("cub/")) ||
           str_contains(text, STR("rocprim/"))) &&
          source_includes_rocprim(source_parse(arena, text));

@@ -8,7 +8,6 @@
 
 /* Whether a source, or any of the tree's, includes Thrust, CUB or their ROCm versions. */
 bool source_includes_rocprim(const Source *source);
-bool text_includes_rocprim(Arena *arena, Str text);
 bool tree_includes_rocprim(const BuildTree *tree);
 
 /* The oldest standard that they take in the target ROCm, such as "17". */
