@@ -28,7 +28,9 @@ def assembly(source, gpu):
 
 
 def test_the_loop_on_gfx1100_is_within_three_times_rocwmmas(gemm):
-    loop = re.search(r"^(\.L\w+):.*Loop Header.*\n((?:.*\n)*?\ts_cbranch\w+ \1\n)", assembly(gemm, "gfx1100"), re.MULTILINE)
+    loop = re.search(
+        r"^(\.L\w+):.*Loop Header.*\n((?:.*\n)*?\ts_cbranch\w+ \1\n)", assembly(gemm, "gfx1100"), re.MULTILINE
+    )
     instructions = re.findall(r"^\t(\w+)", loop[2], re.MULTILINE)
     assert instructions.count("v_wmma_f32_16x16x16_f16") == 1
     assert len(instructions) <= 3 * ROCWMMA_LOOP_ON_GFX1100
