@@ -2,6 +2,7 @@
 
 #include "base/strbuf.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 typedef struct {
@@ -235,7 +236,9 @@ static const char *sequence_text(Writer *self, int run) {
 
 static const char *tell_difference(Writer *self) {
   const RunDifference *found = self->found;
-  const char *call = found->calls[0] ? call_text(self, 0, found->calls[0]) : "";
+  bool is_about_pair = found->kind != RUNS_AGREE && found->kind < DIFFERS_IN_SEQUENCE;
+  assert(!is_about_pair || (found->calls[0] && found->calls[1]));
+  const char *call = is_about_pair ? call_text(self, 0, found->calls[0]) : "";
   switch (found->kind) {
   case RUNS_AGREE: break;
   case DIFFERS_IN_KERNEL:

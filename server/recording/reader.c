@@ -148,7 +148,7 @@ static void read_result(Reader *self, Cursor *in) {
 
 static bool read_frame(Reader *self, Cursor *frames) {
   RunRecord *record = self->record;
-  RecordFrameKind kind = (RecordFrameKind)take_up_to(frames, FRAME_EXIT);
+  unsigned kind = (unsigned)take_up_to(frames, FRAME_EXIT);
   Cursor in = {take_bytes(frames, take_number(frames))};
   if (!require(frames, take_fixed(frames, 4) == frame_checksum(kind, in.rest))) return false;
   require(&in, !record->has_exited);

@@ -22,7 +22,7 @@ typedef enum {
   FRAME_EXIT,
 } RecordFrameKind;
 
-static inline uint32_t frame_checksum(RecordFrameKind kind, Str payload) {
+static inline uint32_t frame_checksum(unsigned kind, Str payload) {
   return (uint32_t)digest_text(kind, payload);
 }
 

@@ -22,6 +22,7 @@ static Str mended(Arena *arena, Str bytes) {
     strbuf_add(&out, (Str){(const char *)&checksum, 4});
     rest = str_skip(rest, head + size + 4);
   }
+  REQUIRE(out.ptr);
   memcpy(out.ptr + RECORD_LENGTH_AT, &(uint64_t){out.len}, 8);
   return strbuf_str(&out);
 }
