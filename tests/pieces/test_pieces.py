@@ -53,7 +53,10 @@ def test_the_host_pass_compiles(rocm, uses):
 def test_no_template_is_left_out(uses):
     flags = ("-include", "__clang_hip_runtime_wrapper.h", f"-I{uses.parent}", "-O0", "-S", "-emit-llvm")
     flags += ("-Xclang", "-disable-llvm-passes")  # which would inline some
-    code = subprocess.check_output([*base_command("gfx1100", "device"), *flags, "-o-", uses], text=True)
+    code = "".join(
+        subprocess.check_output([*base_command("gfx1100", side), *flags, "-o-", uses], text=True)
+        for side in ("device", "host")
+    )
     templates = {name for piece in PIECES for name in TEMPLATE.findall(piece.read_text())}
     assert len(templates) > 50
     assert sorted(name for name in templates if f"{len(name)}{name}I" not in code) == []

@@ -173,3 +173,8 @@ __global__ void tensor_cores(__half *h, __hip_bfloat16 *b, float *f, int *n) {
   const auto factors = ldmatrix<2, true>(n);
   stmatrix<4, false>(n, quad_mma<true, false, f16, f16>(factors.at, factors.at, {0, 0, 0, 0}).at);
 }
+
+float legacy_blas(float *x) {
+  hipls_blas_call(hipblasStrsm)('l', 'u', 't', 'n', 1, 1, 2, x, 1, x, 1);
+  return hipls_blas_result(hipblasSnrm2)(4, x, 1);
+}
