@@ -7,14 +7,15 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
-#include "compiler/check/map_to_source.h"
+#include "compiler/check/map_differences.h"
 #include "compiler/check/name_owner.h"
+#include "compiler/meaning/meaning.h"
 #include "compiler/units/parse_inputs.h"
 
 typedef struct {
   Arena *arena;
   Str paths[4];
-  json_t *answer;
+  json_t *answer, *cuda_answer;
   json_t *diagnostic, *message; /* the latest */
 } Worker;
 
@@ -30,6 +31,24 @@ static uint32_t take_number(Worker *self, Str *line) {
 static void append(json_t *object, const char *key, json_t *item) {
   if (!json_object_get(object, key)) json_object_set_new(object, key, json_array());
   json_array_append(json_object_get(object, key), item);
+}
+
+/* TEXT is `FACT-KIND FORM ARGUMENTS OBSERVED TEXT`. The tens of FACT-KIND are bits for the rest. */
+static void add_fact(Worker *self, json_t *item, Str line, bool is_cuda) {
+  json_t *place = json_copy(item);
+  uint32_t kind = take_number(self, &line);
+  json_object_set_new(item, "kind", json_integer(kind % 10));
+  json_object_set(item, "name", json_object_get(item, "word"));
+  json_object_set_new(item, "isFlag", json_boolean(kind / 10 & 1));
+  json_object_set(item, "operand", place);
+  if (kind / 10 & 2) json_object_set(item, "own", place);
+  if (kind / 10 & 4) json_object_set(item, "via", place);
+  set_text(self, item, "form", str_cut(&line, ' '));
+  set_text(self, item, "arguments", str_cut(&line, ' '));
+  set_text(self, item, "observed", str_cut(&line, ' '));
+  set_text(self, item, "text", line);
+  append(is_cuda ? self->cuda_answer : self->answer, "meaning", item);
+  json_decref(place);
 }
 
 static void add_line(Worker *self, Str line) {
@@ -54,13 +73,16 @@ static void add_line(Worker *self, Str line) {
     append(self->diagnostic, "ranges", item);
   } else if (str_is(kind, "edits") && self->message) {
     append(self->message, "edits", item);
+  } else if (str_in(kind, "hip cuda")) {
+    add_fact(self, item, line, str_is(kind, "cuda"));
   } else if (str_in(kind, "includes skipped declarations")) {
     append(self->answer, str_copy(self->arena, kind).ptr, item);
   }
   json_decref(item);
 }
 
-static void map_answer(Arena *arena, UnitFiles *unit, const json_t *answer) {
+static void map_answer(Arena *arena, UnitFiles *unit, const json_t *answer,
+                       const json_t *cuda_answer) {
   OwnerQuestionVec questions = owner_questions_find(unit);
   if (questions.len) input_with_cuda_stubs(unit);
   owner_questions_resolve(unit, &questions, answer);
@@ -70,6 +92,11 @@ static void map_answer(Arena *arena, UnitFiles *unit, const json_t *answer) {
   MissingMacro missing = missing_macro_find(unit, &parse);
   if (missing.macro.len) map_missing_macro(&mapper, &parse, &missing);
   map_parse(&mapper, &parse, STR(""));
+  Facts facts = facts_read(unit, answer, &parse, true);
+  meaning_cuda_input(unit, &facts);
+  DifferenceVec differences =
+      meaning_compare(unit, &facts, json_object_size(cuda_answer) ? cuda_answer : NULL);
+  map_differences(&mapper, &differences);
   VEC_EACH (const PreviewFinding, found, &mapper.findings) {
     if (found->here) require_sound_finding(found->here, unit->main->ported_file->text);
     if (found->there) require_sound_finding(found->there, found->origin->text);
@@ -86,6 +113,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Worker self = {&arena,
                  {fuzz_write(&arena, "a.cu", text), fuzz_write(&arena, "b.h", header),
                   STR("/no/rocm/include/hip/amd_detail/a.h"), STR("")},
+                 json_object(),
                  json_object()};
   while (lines.len) add_line(&self, str_cut(&lines, '\n'));
 
@@ -93,11 +121,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Project *project = project_new(fuzz_folder(), NULL);
   UnitCache *unit_cache = unit_cache_new(project, false);
   UnitFiles *unit = unit_files_gather(&arena, unit_cache, self.paths[0], text);
-  map_answer(&arena, unit, self.answer);
+  map_answer(&arena, unit, self.answer, self.cuda_answer);
   unit_files_release(unit);
   unit_cache_free(unit_cache);
   project_free(project);
   json_decref(self.answer);
+  json_decref(self.cuda_answer);
   arena_release(&arena);
   return 0;
 }
