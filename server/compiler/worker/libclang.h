@@ -30,6 +30,7 @@
   X(Type_getSizeOf)                                                                                \
   X(Type_getTemplateArgumentAsType)                                                                \
   X(Type_visitFields)                                                                              \
+  X(getAllSkippedRanges)                                                                           \
   X(getArrayElementType)                                                                           \
   X(getNullCursor)                                                                                 \
   X(getPointeeType)                                                                                \

@@ -18,9 +18,7 @@ static Str bytes_of(Arena *arena, const void *address) {
   return str_copy(arena, (Str){(const char *)&address, sizeof address});
 }
 
-CodeOrigin origin_of(MeaningWalk *self, CXCursor declaration) {
-  CXFile file;
-  clang.getFileLocation(clang.getCursorLocation(declaration), &file, NULL, NULL, NULL);
+static CodeOrigin origin_of_file(MeaningWalk *self, CXFile file) {
   if (!file) return ORIGIN_SYSTEM;
   const CodeOrigin *known = map_get(&self->origins, (Str){(const char *)&file, sizeof file});
   if (known) return *known;
@@ -31,6 +29,12 @@ CodeOrigin origin_of(MeaningWalk *self, CXCursor declaration) {
                                                                         : ORIGIN_SYSTEM;
   map_put(self->arena, &self->origins, bytes_of(self->arena, file), origin);
   return *origin;
+}
+
+CodeOrigin origin_of(MeaningWalk *self, CXCursor declaration) {
+  CXFile file;
+  clang.getFileLocation(clang.getCursorLocation(declaration), &file, NULL, NULL, NULL);
+  return origin_of_file(self, file);
 }
 
 /* The first word of a declaration's cursor is the declaration's address. */
@@ -125,14 +129,20 @@ static void visit_queue(MeaningWalk *self, size_t first) {
   self->via = NULL;
 }
 
-static void put_skipped(MeaningWalk *self, const char *path) {
-  CXFile file = clang.getFile(self->unit->parsed, path);
-  if (!file) return;
-  CXSourceRangeList *skipped = clang.getSkippedRanges(self->unit->parsed, file);
+static void put_skipped(MeaningWalk *self) {
+  const Unit *unit = self->unit;
+  /* The parse on top of a layer knows what was skipped in the layer's headers. */
+  bool is_layer = is_layer_source(unit->path);
+  CXSourceRangeList *skipped =
+      is_layer ? clang.getSkippedRanges(unit->parsed, clang.getFile(unit->parsed, unit->path.ptr))
+               : clang.getAllSkippedRanges(unit->parsed);
   Map starts = {0}; /* each layer repeats the ranges of the one below it */
-  for (unsigned i = 0, start; i < skipped->count; i++) {
-    clang.getFileLocation(clang.getRangeStart(skipped->ranges[i]), NULL, NULL, NULL, &start);
-    if (!map_add(self->arena, &starts, str_format(self->arena, "%u", start)) ||
+  for (unsigned i = 0; i < skipped->count; i++) {
+    CXFile file;
+    unsigned start;
+    clang.getFileLocation(clang.getRangeStart(skipped->ranges[i]), &file, NULL, NULL, &start);
+    if ((!is_layer && origin_of_file(self, file) != ORIGIN_PROJECT) ||
+        !map_add(self->arena, &starts, str_format(self->arena, "%p %u", file, start)) ||
         !begin_fact(self, FACT_SKIPPED))
       continue;
     put_extent(self->out, skipped->ranges[i]);
@@ -144,11 +154,7 @@ static void put_skipped(MeaningWalk *self, const char *path) {
 void put_meaning(Arena *arena, const Unit *unit, bool is_cuda, JsonWriter *out) {
   MeaningWalk self = {arena, unit, out, is_cuda};
   begin_array(out, "meaning");
-  /* The parse on top of a layer knows what was skipped in the layer's headers. */
-  bool is_layer = is_layer_source(unit->path);
-  if (is_layer) put_skipped(&self, unit->path.ptr);
-  for (unsigned i = 0; i < unit->file_count && !is_layer; i++)
-    put_skipped(&self, unit->files[i].Filename);
+  put_skipped(&self);
 
   Roots roots = {&self};
   clang.visitChildren(clang.getTranslationUnitCursor(unit->parsed), visit_root, &roots);
