@@ -29,7 +29,8 @@ static Str advice_on(Arena *arena, const Options *options, Str word) {
   if (flag) return STR("hipcc has no such flag.");
   if (str_contains_ignoring_case(word, "nvcc") || str_is(word, "CudaCompile"))
     return STR("Compile with hipcc instead.");
-  if (str_ends_with(word, STR(".cu"))) return STR("Compile the file as HIP, with hipcc.");
+  if (str_ends_with(word, STR(".cu")) && word.len > strlen(".cu"))
+    return STR("Compile the file as HIP, with hipcc.");
   return str_contains_ignoring_case(word, "cuda") ? STR("Use ROCm in its place.") : STR("");
 }
 
