@@ -9,7 +9,7 @@ const SupportVersion SUPPORT_VERSIONS[] = {
     {"acquire_fence", 1, 0x25acf7fa},
     {"address_intrinsics", 1, 0x450fa69e},
     {"address_spaces", 1, 0x4ddbb1bc},
-    {"aligned_vectors", 1, 0xe0ff1b91},
+    {"aligned_vectors", 1, 0x4ee44ecd},
     {"any_alias", 1, 0xee0a0bc3},
     {"cache_hints", 1, 0x2cdf7ec5},
     {"cas_min_max", 1, 0x32a875aa},

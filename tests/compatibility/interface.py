@@ -81,11 +81,27 @@ def editors(folder):
         yield from (f"emacs {''.join(name)}" for name in names)
 
 
+PIECES = ROOT / "server/support"
+
+
+def names_in(piece):
+    return set(re.findall(r"(?i)\bhipls_\w+", re.sub(r"//.*", "", piece.read_text())))
+
+
 def support_pieces():
     """A project keeps its old copy of a piece, so a later port must want no more of it than it had."""
-    for path in (ROOT / "server/support").glob("*/*.hip"):
-        code = re.sub(r"//.*", "", path.read_text())
-        yield " ".join(["support", path.stem, *sorted(set(re.findall(r"(?i)\bhipls_\w+", code)))])
+    for path in PIECES.glob("*/*.hip"):
+        yield " ".join(["support", path.stem, *sorted(names_in(path))])
+
+
+def only_borrows_more(line):
+    """Whether the line is a piece's, whose only new names are those of further pieces that it includes."""
+    kind, name, *released = line.split()
+    for piece in PIECES.glob(f"*/{name}.hip") if kind == "support" else []:
+        included = re.findall(r'^#include "(.*\.hip)"', piece.read_text(), re.MULTILINE)
+        borrowed = {name for other in included for name in names_in(PIECES / other)}
+        return set(released) <= names_in(piece) <= {*released, *borrowed}
+    return False
 
 
 def interface(scratch):

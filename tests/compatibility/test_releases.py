@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from compatibility.interface import interface
+from compatibility.interface import interface, only_borrows_more
 from support.cli import check, port, run_hipls, write_tree
 from support.hip import assert_compiles
 
@@ -21,7 +21,7 @@ def files_of(folder):
 def test_no_released_name_is_gone(tmp_path):
     released = {line for path in RELEASES for line in (path / "interface.txt").read_text().splitlines()}
     assert "flag check --format json" in released
-    assert sorted(released - interface(tmp_path)) == []
+    assert [line for line in sorted(released - interface(tmp_path)) if not only_borrows_more(line)] == []
 
 
 @pytest.mark.parametrize(

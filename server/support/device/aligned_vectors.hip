@@ -1,5 +1,5 @@
 // The vectors of 32 bytes with CUDA's alignment of 16, so that a struct keeps its layout.
-#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
+#if defined(__cplusplus) && (defined(__HIP__) || defined(__HIP_PLATFORM_AMD__))
 #include <hip/hip_vector_types.h>
 typedef double4 hipls_double4 __attribute__((aligned(16)));
 typedef long4 hipls_long4 __attribute__((aligned(16)));
