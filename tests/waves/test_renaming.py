@@ -16,7 +16,9 @@ NAMES = re.compile(
 
 def findings(folder, files):
     found = check(*WITH_ROCM, ".", cwd=write_tree(folder, files))
-    return sorted((f["file"], f["line"], f["code"], f["severity"], f["fix"]) for f in found if f["code"] in CODES)
+    return sorted(
+        (f["file"], f["line"], f["code"], f["severity"], f["fix"]) for f in found if f["code"] in CODES
+    )
 
 
 def test_the_rules_cases_with_meaningless_names(tmp_path):

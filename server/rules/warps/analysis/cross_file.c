@@ -174,8 +174,8 @@ static WideValue wide_value(const ParsedFile *parsed, const Declaration *declara
 static bool is_under_hidden_guard(const ParsedFile *parsed, TokenId id) {
   enum { FARTHEST = 512 };
   uint32_t end = parsed->source->tokens[id].start;
-  for (uint32_t at = end; parsed->options->header_style && at-- > 0 && at + FARTHEST > end;) {
-    Str rest = str_skip(parsed->source->text, at);
+  for (uint32_t at = end; parsed->options->header_style && at > 0 && at + FARTHEST > end; at--) {
+    Str rest = str_skip(parsed->source->text, at - 1);
     if (str_starts_with(rest, STR("#if")) || str_starts_with(rest, STR("#e")))
       return str_starts_with(rest, STR(IF_AMD));
   }

@@ -66,6 +66,28 @@ static unsigned origin_of_call(WarpUses *warp_uses, TokenId id, TokenId open) {
              : 0;
 }
 
+/* With no caller in sight, a parameter is a thread's index if the function splits it into warps. */
+static unsigned origin_of_parameter(WarpUses *warp_uses, TokenId declaration, TokenId id) {
+  enum { MOST_USES = 32 };
+  const Source *source = warp_uses->cx->source;
+  Routine *routine = routine_around(&warp_uses->divergence, id);
+  if (!routine || routine->is_kernel || declaration < routine->name ||
+      frame_of(&warp_uses->divergence, routine)->caller)
+    return origin_by_value(warp_uses, span_of(id));
+  int seen = 0;
+  for (TokenId use = declaration; use && use < routine->body.end && seen++ < MOST_USES;
+       use = source->tokens[use].link) {
+    TokenKind kind = token_kind(source, use + 1);
+    if (kind != TOK_PERCENT && kind != TOK_SLASH && kind != TOK_AMP && kind != TOK_SHR &&
+        kind != TOK_EQ)
+      continue;
+    int64_t number = constant_value(warp_uses->cx->file, span_of(use + 2)).number;
+    if (number == (kind == TOK_SHR ? 5 : kind == TOK_AMP || kind == TOK_EQ ? 31 : 32))
+      return kind == TOK_EQ ? FROM_THREAD | FROM_LANE : FROM_THREAD;
+  }
+  return 0;
+}
+
 static unsigned origin_of_name(WarpUses *warp_uses, TokenId id) {
   RuleContext *cx = warp_uses->cx;
   const Source *source = cx->source;
@@ -81,9 +103,12 @@ static unsigned origin_of_name(WarpUses *warp_uses, TokenId id) {
     return is_member_access(source, id) || !lookup_declared(cx->file, name).len
                ? 0
                : origin_of_symbol(warp_uses, span_of(id));
+  /* No `=` gives it its value. */
+  if (is_called(source, local) || is_followed_by(source, local, TOK_LBRACE))
+    return origin_by_value(warp_uses, span_of(id));
   unsigned known = warp_uses->origins[local] & ~FROM_STEP;
   const Function *around = known ? NULL : source_function_of(source, local);
-  return around && local < around->body ? origin_by_value(warp_uses, span_of(id)) : known;
+  return around && local < around->body ? origin_of_parameter(warp_uses, local, id) : known;
 }
 
 /* What `% 32`, `/ warpSize` and the like at `operation` make of a thread's index. */

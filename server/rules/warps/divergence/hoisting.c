@@ -23,6 +23,16 @@ static TokenVec names_declared_by(const StatementRewrite *self, Span statement) 
   return names;
 }
 
+/* `pointer = &local`, or `pointer = array`: any later statement may reach it. */
+static bool is_pointed_to(const Source *source, TokenId declaration, TokenId use) {
+  bool is_array = is_followed_by(source, declaration, TOK_LBRACKET);
+  if (is_preceded_by(source, use, TOK_AMP))
+    return is_preceded_by(source, use - 1, TOK_ASSIGN) ||
+           is_preceded_by(source, use - 1, TOK_RPAREN);
+  return is_array && !is_followed_by(source, use, TOK_LBRACKET) &&
+         token_kind(source, source->tokens[use].parent) == TOK_LBRACE;
+}
+
 TokenId last_use_of_declared(const StatementRewrite *self, Span statement, Span later) {
   const Source *source = self->cx->source;
   TokenVec names = names_declared_by(self, statement);
@@ -30,10 +40,12 @@ TokenId last_use_of_declared(const StatementRewrite *self, Span statement, Span 
   VEC_EACH (const TokenId, name, &names)
     for (TokenId use = source->tokens[*name].link;
          use > *name && use < later.end && token_kind(source, use) == TOK_NAME;
-         use = source->tokens[use].link)
-      if (use >= later.first && use > last && !is_member_access(source, use) &&
+         use = source->tokens[use].link) {
+      TokenId reach = is_pointed_to(source, *name, use) ? later.end - 1 : use;
+      if (reach >= later.first && reach > last && !is_member_access(source, use) &&
           local_declaration_of(self->cx->file, use) <= *name)
-        last = use;
+        last = reach;
+    }
   return last;
 }
 

@@ -8,6 +8,12 @@ StatementRewrite rewrite_begin(RuleContext *cx, const Routine *routine, Span who
   Str indent = line_indent(source->text, range.start);
   Str outer = line_indent(source->text, source->tokens[source->tokens[whole.first].parent].start);
   bool starts_line = line_start(source->text, range.start) + indent.len == range.start;
+  /* `#pragma unroll` must stay next to its loop. */
+  size_t after = source_directive_from(source, range.start);
+  const Directive *before =
+      after && !routine->is_macro ? &source->directives.items[after - 1] : NULL;
+  if (before && before->kind == DIRECTIVE_PRAGMA && before->next_code == whole.first && starts_line)
+    range.start = before->range.start;
   return (StatementRewrite){cx,
                             routine,
                             whole,

@@ -31,7 +31,7 @@ typedef struct CallFrame {
   /* While it is set, each place that an expression may read is added. */
   LocationVec *loads;
 
-  /* Private to evaluator.c. */
+  /* Private to read_names.c. */
   VEC(struct KnownLocal) locals;
 } CallFrame;
 
