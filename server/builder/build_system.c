@@ -119,8 +119,10 @@ static void set_variables(BuildSystem *self, Str rocm) {
   VEC_PUSH(arena, variables,
            str_is(rocm, "/usr") ? str_concat(arena, STR("PATH="), path)
                                 : str_format(arena, "PATH=%s/bin:%.*s", rocm.ptr, STR_ARG(path)));
-  VEC_PUSH(arena, variables,
-           str_concat(arena, STR("HCC_AMDGPU_TARGET="), joined(arena, &self->gpus, ',')));
+  /* For hipcc, and for a Makefile that was ported with other GPUs as its default. */
+  Str gpus = joined(arena, &self->gpus, ',');
+  VEC_PUSH(arena, variables, str_concat(arena, STR("HCC_AMDGPU_TARGET="), gpus));
+  VEC_PUSH(arena, variables, str_concat(arena, STR("HIP_ARCHITECTURES="), gpus));
   /* The errors are read, so they must be English, with plain quotes and one step to a line. */
   VEC_PUSH(arena, variables, STR("LC_ALL=C"));
   VEC_PUSH(arena, variables, STR("NINJA_STATUS=[%f/%t] "));

@@ -121,6 +121,11 @@ def test_kernels_for_another_gpu(tmp_path):
     assert "kernels for gfx908, but none for gfx90a" in output
 
 
+def test_a_port_is_built_again_for_more_gpus(tmp_path):
+    build(write_tree(tmp_path, {"k.cu": KERNEL, "Makefile": makefile("k.cu")}))
+    assert "1 kernel for gfx1100 and gfx90a" in build(tmp_path, "--arch", "gfx1100")
+
+
 def test_an_object_of_an_earlier_build_is_made_again(tmp_path):
     source = "#include <hip/hip_runtime.h>\n" + KERNEL
     rules = "k.o: k.cu\n\thipcc -O2 -fgpu-rdc -c $< -o $@\n"
