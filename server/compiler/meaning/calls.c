@@ -6,7 +6,7 @@
 #include "syntax/match.h"
 
 static char result_of(const Fact *call) {
-  return call->form.len ? call->form.ptr[0] : NOT_ARITHMETIC;
+  return (char)(call->form.len ? call->form.ptr[0] : NOT_ARITHMETIC);
 }
 
 static bool loses_argument(const Fact *call, size_t index) {
@@ -69,8 +69,8 @@ static const Fact *changed_argument(const Comparer *self, const Fact *call) {
        inner <= VEC_LAST(&self->hip->all) &&
        (lies_in(inner->at, call->at) || lies_in(inner->spelled, call->spelled));
        inner++) {
-    char result = inner->kind == FACT_CALL ? sole_result(inner->name) : 0;
-    if (result && result != result_of(inner)) return inner;
+    char result = sole_result(inner->name);
+    if (inner->kind == FACT_CALL && result && result != result_of(inner)) return inner;
   }
   return NULL;
 }
@@ -223,6 +223,6 @@ void compare_calls(const Comparer *self) {
     if (form.len) cuda = NULL;
     if (cuda) form = cuda->form;
     if (compare_parameters(self, hip, form)) continue;
-    compare_results(self, hip, cuda, form.len ? form.ptr[0] : sole_result(hip->name));
+    compare_results(self, hip, cuda, (char)(form.len ? form.ptr[0] : sole_result(hip->name)));
   }
 }

@@ -62,7 +62,7 @@ static const Directive *next_outside(const Source *source, const Directive *at) 
 
 /* Those of inner branches are left to the inner #if. */
 #define EACH_OWN_DIRECTIVE(each, source, branch)                                                   \
-  for (const Directive *each = directives_in(source, branch).first,                                \
+  for (const Directive *(each) = directives_in(source, branch).first,                              \
                        *end = directives_in(source, branch).end;                                   \
        (each) < end; (each) = next_outside(source, each))
 

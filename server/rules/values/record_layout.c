@@ -70,7 +70,8 @@ void report_wide_member(RuleContext *cx, TokenId name, Str effect) {
   Str vector = wide_vector_of(cx->file, name);
   TokenId type = vector.len ? type_token(source, name) : name;
   Range range = span_range(source, (Span){qualified_start(source, type), type + 1});
-  if (vendor_branch_of(&cx->file->parsed, name)->is_for_amd) return;
+  bool is_alike_in_cuda = str_ends_with(declarator_type(source, name).name, STR("_32a"));
+  if (is_alike_in_cuda || vendor_branch_of(&cx->file->parsed, name)->is_for_amd) return;
   Finding *finding =
       report(cx, SEVERITY_WARNING, range,
              "HIP aligns this vector to 32 bytes and CUDA to 16, so %.*s. Data in a file or from "

@@ -1,6 +1,6 @@
 """The comparison of the original's meaning with the port's.
 
-A comment `// CODE` marks each line that must be reported, and `// CODE with CUDA` one that takes CUDA's headers.
+`// CODE` marks each line that must be reported, and `// CODE with CUDA` one that takes CUDA's headers.
 """
 
 import re
@@ -41,7 +41,7 @@ struct Base { int id; };
 struct Body : Base { double4 place; }; // record-layout
 struct Outer { int n; Inner inner; };
 struct alignas(32) Meant : Base { double4 place; };
-struct Even : Inner { double4 place; };
+struct Even : Inner { double4 place; }; struct Wide : Base { double4_32a place; };
 Tagged<double4> tagged;
 Tagged<float4> narrow;
 void save(FILE *file, cudaDeviceProp *properties, float4 *colour) {
@@ -164,5 +164,5 @@ def test_an_editor_shows_them_with_their_quick_fixes(tmp_path):
     assert {("main.cu", each["range"]["start"]["line"] + 1, each["code"]) for each in shown} == {
         each for each in marked(with_cuda=True) if each[0] == "main.cu"
     } | in_templates
-    assert any("`width(unsigned)` of main.cu, but in HIP it calls `width(int)`" in d["message"] for d in shown)
+    assert "`width(unsigned)` of main.cu, but in HIP it calls `width(int)`" in str(shown)
     assert "typedef double4 hipls_double4" in str(fix["edit"])

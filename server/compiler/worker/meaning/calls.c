@@ -52,7 +52,7 @@ static char observed_type(MeaningWalk *self, const Node *node) {
       if (str_in(operation, "+ - *")) continue;
       is_observed = is_shift || str_in(operation, "< > <= >= / %");
     }
-    return is_observed && is_difference ? letter : 0;
+    return (char)(is_observed && is_difference ? letter : 0);
   }
   return 0;
 }
@@ -69,11 +69,10 @@ static char argument_letter(CXCursor argument, char parameter) {
   CXCursor written = as_written(argument);
   char letter = letter_at(written);
   long double value;
-  return letter != parameter && arithmetic_size(letter) && arithmetic_size(parameter) &&
-                 evaluate_number(written, &value) && fits(value, parameter) &&
-                 (!is_floating(letter) || parameter == 'd')
-             ? FITTING_CONSTANT
-             : letter;
+  bool is_harmless = letter != parameter && arithmetic_size(letter) && arithmetic_size(parameter) &&
+                     evaluate_number(written, &value) && fits(value, parameter) &&
+                     (!is_floating(letter) || parameter == 'd');
+  return (char)(is_harmless ? FITTING_CONSTANT : letter);
 }
 
 typedef struct {
@@ -91,9 +90,9 @@ static Letters letters_of(MeaningWalk *self, CXCursor call, CXCursor function) {
     return letters;
   for (int i = 0; i < count; i++) {
     CXCursor argument = clang.Cursor_getArgument(call, (unsigned)i);
-    letters.form[i + 1] =
-        i < objects ? NOT_ARITHMETIC
-                    : letter_at(clang.Cursor_getArgument(function, (unsigned)(i - objects)));
+    letters.form[i + 1] = NOT_ARITHMETIC;
+    if (i >= objects)
+      letters.form[i + 1] = letter_at(clang.Cursor_getArgument(function, (unsigned)(i - objects)));
     letters.arguments[i] = argument_letter(argument, letters.form[i + 1]);
     letters.takes_toolkit_number |=
         arithmetic_size(letters.arguments[i]) && is_of_toolkit(self, as_written(argument));
@@ -153,7 +152,7 @@ void note_call(MeaningWalk *self, const Node *node) {
   if (is_builtin_index(name)) return;
   Letters letters = is_function ? letters_of(self, use->cursor, declaration)
                                 : (Letters){{letter_at(use->cursor)}};
-  char observed = origin == ORIGIN_PROJECT ? 0 : observed_type(self, use);
+  char observed = (char)(origin == ORIGIN_PROJECT ? 0 : observed_type(self, use));
   bool is_wanted =
       self->is_cuda ? is_function || observed : may_differ(origin, kind, name, &letters, observed);
   if (!is_wanted || !begin_fact(self, FACT_CALL)) return;
