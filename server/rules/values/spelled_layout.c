@@ -40,10 +40,14 @@ static Str without_alignment(Str name) {
   return str_ends_with(name, STR("_16a")) ? str_slice(name, 0, name.len - 4) : name;
 }
 
+/* The support code declares these as typedefs of the vectors, with another alignment. */
+static bool is_realigned(Str name) {
+  return str_starts_with(name, STR("hipls_")) && str_in(str_skip(name, 6), WIDE_VECTORS);
+}
+
 static Layout builtin_layout(Str name) {
   if (str_in(without_alignment(name), WIDE_VECTORS)) return (Layout){{32, 32}, {16, 32}};
-  if (str_starts_with(name, STR("hipls_")) && str_in(str_skip(name, 6), WIDE_VECTORS))
-    return same_for_both(32, 16);
+  if (is_realigned(name)) return same_for_both(32, 16);
   size_t length = (size_t)vector_length(name, NULL);
   size_t element = scalar_size(length ? str_slice(name, 0, name.len - 1) : name);
   return same_for_both(element * (length ? length : 1),
@@ -52,7 +56,7 @@ static Layout builtin_layout(Str name) {
 
 /* Through the typedefs that have one meaning. The name is empty if one has several. */
 static Type underlying(FileModel *file, Type type) {
-  for (int depth = 0; depth < DEEPEST && type.name.len; depth++) {
+  for (int depth = 0; depth < DEEPEST && type.name.len && !is_realigned(type.name); depth++) {
     VisibleVec declarations = lookup_declared(file, type.name);
     if (declarations.len != 1) break;
     const Declared *only = declarations.items[0].declared;
@@ -114,7 +118,7 @@ static Layout member_layout(Reader *self, TokenId name, int depth) {
   Layout layout = {0};
   if (is_pointer(source, name))
     layout = same_for_both(8, 8);
-  else if (lookup_declared(self->file, type).len == 0)
+  else if (is_realigned(type) || lookup_declared(self->file, type).len == 0)
     layout = builtin_layout(type);
   else if (depth < DEEPEST && record_named(self->file, type))
     layout = record_layout(self, record_named(self->file, type), depth + 1);
