@@ -146,6 +146,17 @@ static void redefine_after(RuleContext *cx, Fix *fix, uint32_t branch, const Ver
   fix_insert(cx->arena, fix, directives_in(source, branch).end->range.end, strbuf_str(&text));
 }
 
+/* `#ifndef M`, `#define M __device__`: another header then gives the host pass an empty default. */
+static bool is_device_default(const Source *source, const Directive *define,
+                              uint32_t device_branch) {
+  const Branch *branch = &source->branches.items[define->branch];
+  const Directive *test = &source->directives.items[branch->directive];
+  return branch->parent == device_branch && defines_qualifiers(source, define) &&
+         find_keyword(source, define->body, KW_DEVICE) &&
+         token_is(source, test->keyword, "ifndef") &&
+         str_eq(token_text(source, test->operands.first), defined_name(source, define));
+}
+
 static bool reconcile_macros(RuleContext *cx, PassBranches branches, Fix *fix) {
   const Source *source = cx->source;
   Directives device = few_directives_in(source, branches.device),
@@ -154,9 +165,13 @@ static bool reconcile_macros(RuleContext *cx, PassBranches branches, Fix *fix) {
   bool is_alike = true;
   for (const Directive *define = device.first; define < device.end; define++) {
     const Directive *other = host_version(source, define, branches.host);
-    if (!other || define->branch != branches.device || !is_for_functions(cx, define)) continue;
+    bool is_default = is_device_default(source, define, branches.device);
+    if (!(is_default || (other && define->branch == branches.device)) ||
+        !is_for_functions(cx, define))
+      continue;
+    if (!other) other = define;
     VEC_PUSH(cx->arena, &macros, (Versions){define, other});
-    is_alike &= keeps_linkage(source, define->body, other->body);
+    is_alike &= !is_default && keeps_linkage(source, define->body, other->body);
   }
   if (macros.len == 0) return false;
   bool hold_no_more = device.first + macros.len == device.end &&
