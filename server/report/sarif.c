@@ -2,10 +2,17 @@
 
 #include "base/path.h"
 #include "base/utf8.h"
+#include "engine/choose_fixes.h"
 #include "engine/registry.h"
+#include "port/write/fingerprint.h"
 #include "protocol/uri.h"
 
+#include <inttypes.h>
+
 #define ROOT_ID "SRCROOT"
+
+/* A larger group's edits are written once, or the log would grow with the square of its size. */
+enum { MOST_REPEATS_OF_A_GROUP = 20 };
 
 static json_t *text_object(Arena *arena, Str text) {
   return json_pack("{so}", "text", text_json(arena, text));
@@ -63,14 +70,113 @@ static Place advance(SarifFile *file, uint32_t offset) {
   return (Place){place.line, file->column + 1};
 }
 
-static json_t *location(Arena *arena, SarifFile *file, Range range) {
+static json_t *region(SarifFile *file, Range range) {
   Place start = advance(file, range.start);
   SarifFile ahead = *file;
   Place end = advance(&ahead, range.end);
-  return json_pack("{s{so s{si si si si}}}", "physicalLocation", "artifactLocation",
-                   artifact(arena, file->root, file->path), "region", "startLine", (int)start.line,
-                   "startColumn", (int)start.column, "endLine", (int)end.line, "endColumn",
-                   (int)end.column);
+  return json_pack("{si si si si}", "startLine", (int)start.line, "startColumn", (int)start.column,
+                   "endLine", (int)end.line, "endColumn", (int)end.column);
+}
+
+static json_t *location(Arena *arena, Str root, Str path, json_t *region) {
+  return json_pack("{s{so so}}", "physicalLocation", "artifactLocation",
+                   artifact(arena, root, path), "region", region);
+}
+
+static json_t *related_location(Arena *arena, SarifFile file, const Related *related) {
+  if (related->path.len == 0)
+    return location(arena, file.root, file.path, region(&file, related->range));
+  return location(arena, file.root, related->path,
+                  json_pack("{si}", "startLine", (int)related->line + 1));
+}
+
+static uint64_t hash_of_line(Arena *arena, SarifFile *file, uint32_t offset) {
+  uint32_t line = lines_find(file->lines, offset);
+  if (file->hashed_line == line + 1) return file->line_hash;
+  Range range = lines_range(file->lines, line);
+  Str text = str_slice(file->lines->text, range.start, range.end);
+  StrBuf letters = {arena};
+  for (size_t i = utf8_bom_length(text); i < text.len; i++)
+    if (text.ptr[i] != ' ' && text.ptr[i] != '\t') strbuf_add_char(&letters, text.ptr[i]);
+  file->hashed_line = line + 1;
+  return file->line_hash = fnv_hash(strbuf_str(&letters));
+}
+
+/* Users' dashboards store these, so a change of method needs a new name beside "hipls/v1". */
+static json_t *fingerprints(Arena *arena, SarifFile *file, const Finding *finding) {
+  bool is_inside = file->path.len && path_is_within(file->path, file->root);
+  Str path = is_inside ? path_relative(arena, file->root, file->path) : file->path;
+  Str parts = str_format(arena, "%s %016" PRIx64 " ", finding->rule->code,
+                         hash_of_line(arena, file, finding->range.start));
+  Str hash = str_format(arena, "%016" PRIx64, fnv_hash(str_concat(arena, parts, path)));
+  void **count = map_slot(arena, &file->fingerprints, hash);
+  if (!*count) *count = ARENA_NEW(arena, size_t);
+  return json_pack("{ss}", "hipls/v1",
+                   str_format(arena, "%s:%zu", hash.ptr, ++*(size_t *)*count).ptr);
+}
+
+static const FindingVec *group_of(Arena *arena, SarifFile *file, uint32_t group) {
+  if (file->groups) return &file->groups[group];
+  uint32_t last = group;
+  VEC_EACH (Finding *const, finding, &file->analysis->findings)
+    VEC_EACH (Fix *const, fix, &(*finding)->fixes)
+      if ((*fix)->group > last) last = (*fix)->group;
+  file->groups = ARENA_ARRAY(arena, FindingVec, last + 1);
+  VEC_EACH (Finding *const, finding, &file->analysis->findings)
+    VEC_EACH (Fix *const, fix, &(*finding)->fixes) {
+      FindingVec *members = &file->groups[(*fix)->group];
+      if ((*fix)->group && (members->len == 0 || *VEC_LAST(members) != *finding))
+        VEC_PUSH(arena, members, *finding);
+    }
+  return &file->groups[group];
+}
+
+/* NULL if the patch is empty, or if SARIF's text cannot hold it. */
+static json_t *replacements(Arena *arena, SarifFile file, const Patch *patch) {
+  if (patch->edits.len == 0 || patch->elsewhere.len) return NULL;
+  VEC_EACH (const TextEdit, edit, &patch->edits)
+    if (!str_eq(utf8_repair(arena, edit->text), edit->text)) return NULL;
+  json_t *list = json_array();
+  const SarifFile at_finding = file;
+  VEC_EACH (const TextEdit, edit, &patch->edits) {
+    if (file.offset < at_finding.offset && edit->range.start >= at_finding.offset)
+      file = at_finding;
+    json_array_append_new(list, json_pack("{so so}", "deletedRegion", region(&file, edit->range),
+                                          "insertedContent", text_object(arena, edit->text)));
+  }
+  return list;
+}
+
+static void add_fix(Arena *arena, json_t *fixes, SarifFile *file, const Finding *finding,
+                    const Fix *fix) {
+  /* With only the findings that the fix involves, its cost does not grow with the file. */
+  Analysis involved = *file->analysis;
+  involved.findings = fix->group ? *group_of(arena, file, fix->group) : (FindingVec){0};
+  if (involved.findings.len > MOST_REPEATS_OF_A_GROUP && involved.findings.items[0] != finding)
+    return;
+  Arena scratch = {0};
+  Patch patch = patch_fix(&scratch, &involved, fix);
+  json_t *changes = replacements(&scratch, *file, &patch);
+  Str title = fix->check.len ? str_format(&scratch, "%.*s. To check: %.*s", STR_ARG(fix->title),
+                                          STR_ARG(fix->check))
+                             : fix->title;
+  if (changes)
+    json_array_append_new(
+        fixes, json_pack("{so s[{so so}] s{ss}}", "description", message_of(&scratch, title),
+                         "artifactChanges", "artifactLocation",
+                         artifact(&scratch, file->root, file->path), "replacements", changes,
+                         "properties", "kind", fix->kind == FIX_SAFE ? "safe" : "review"));
+  arena_release(&scratch);
+}
+
+static void add_fixes(Arena *arena, json_t *result, SarifFile *file, const Finding *finding) {
+  json_t *fixes = json_array();
+  const Fix *bulk = finding_bulk_fix(finding);
+  if (bulk) add_fix(arena, fixes, file, finding, bulk);
+  VEC_EACH (Fix *const, fix, &finding->fixes)
+    if (*fix != bulk) add_fix(arena, fixes, file, finding, *fix);
+  if (json_array_size(fixes)) json_object_set(result, "fixes", fixes);
+  json_decref(fixes);
 }
 
 json_t *sarif_result(Arena *arena, SarifFile *file, const Finding *finding) {
@@ -78,14 +184,15 @@ json_t *sarif_result(Arena *arena, SarifFile *file, const Finding *finding) {
       finding->severity <= SEVERITY_WARNING ? severity_name(finding->severity) : "note";
   json_t *result = json_pack("{ss ss so s[o] s{ss ss}}", "ruleId", finding->rule->code, "level",
                              level, "message", message_of(arena, finding->message), "locations",
-                             location(arena, file, finding->range), "properties", "severity",
-                             severity_name(finding->severity), "fix",
+                             location(arena, file->root, file->path, region(file, finding->range)),
+                             "properties", "severity", severity_name(finding->severity), "fix",
                              finding_fix_name(finding) ? finding_fix_name(finding) : "none");
+  json_object_set_new(result, "partialFingerprints", fingerprints(arena, file, finding));
+  if (file->analysis) add_fixes(arena, result, file, finding);
   if (finding->related.len == 0) return result;
   json_t *related = json_array();
   VEC_EACH (const Related, other, &finding->related) {
-    SarifFile elsewhere = *file;
-    json_t *item = location(arena, &elsewhere, other->range);
+    json_t *item = related_location(arena, *file, other);
     json_object_set_new(item, "id", json_integer((json_int_t)json_array_size(related)));
     json_object_set_new(item, "message", message_of(arena, other->message));
     json_array_append_new(related, item);

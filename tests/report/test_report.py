@@ -16,6 +16,8 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from support.cli import check, run_hipls, write_tree
+from support.lsp_client import apply_edits
+from support.lsp_samples import NEEDS_SUPPORT
 from support.paths import TOOLS
 
 ATTACK = '</script></pre><img src=x onerror="window.ran=1"><script>window.ran=1</script>&amp; $'
@@ -180,6 +182,51 @@ def test_sarif_counts_columns_in_utf16(tmp_path):
     ]
     regions = [each["locations"][0]["physicalLocation"]["region"] for each in results]
     assert [(each["startColumn"], each["endColumn"]) for each in regions] == [(11, 22), (27, 38)]
+
+
+def with_sarif_fix(text, fix):
+    (change,) = fix["artifactChanges"]
+
+    def position(region, side):
+        return {"line": region[f"{side}Line"] - 1, "character": region[f"{side}Column"] - 1}
+
+    edits = [
+        {
+            "range": {side: position(each["deletedRegion"], side) for side in ("start", "end")},
+            "newText": each["insertedContent"]["text"],
+        }
+        for each in change["replacements"]
+    ]
+    return apply_edits(text, edits)
+
+
+@pytest.mark.parametrize("text", ["/* é😀 */ cudaError_t e = cudaSuccess;\r\n", NEEDS_SUPPORT])
+def test_sarif_fixes_lead_to_the_port(tmp_path, text):
+    ported = run_hipls("port", "--no-verify", "a.cu", cwd=write_tree(tmp_path, {"a.cu": text})).stdout
+    for _ in range(5):
+        results = sarif_run(write_tree(tmp_path, {"a.cu": text.encode()}), "a.cu")["results"]
+        results.sort(key=lambda each: each["ruleId"] != "runtime-include")  # it needs a CUDA name left
+        fixes = [each["fixes"][0] for each in results if each["properties"]["fix"] == "safe"]
+        if not fixes:
+            break
+        assert fixes[0]["properties"]["kind"] == "safe"
+        text = with_sarif_fix(text, fixes[0])
+    assert text.encode() == ported
+
+
+def test_sarif_fingerprints_survive_moves_and_tell_twins_apart(tmp_path):
+    def fingerprints(folder, name, text):
+        run = sarif_run(write_tree(tmp_path / folder, {name: text, ".git/HEAD": ""}), ".")
+        return [
+            each["partialFingerprints"]["hipls/v1"] for each in run["results"] if each["ruleId"] == "cuda-api"
+        ]
+
+    text = "void f(int *a) {\ncudaFree(a);\ncudaFree(a);\ncudaFree(0);\n}\n"
+    first = fingerprints("one", "a.cu", text)
+    assert len(set(first)) == 3 and first[0] == "b2e32fe596c6a616:1"
+    moved = "cudaEvent_t added;\n" + text.replace("\n", "\r\n  ")
+    assert fingerprints("two", "a.cu", moved)[1:] == first
+    assert not set(fingerprints("three", "b.cu", text)) & set(first)
 
 
 def test_sarif_tells_of_skipped_files(tmp_path):

@@ -27,10 +27,12 @@ typedef struct {
   bool fails;
 } Checked;
 
+/* `analysis` is NULL for findings that have no fixes. */
 static void list_findings(const Check *self, Arena *scratch, Arena *kept, const FileSetItem *file,
-                          Str text, const FindingVec *findings, Checked *result) {
+                          Str text, const FindingVec *findings, const Analysis *analysis,
+                          Checked *result) {
   Lines lines = lines_index(scratch, text);
-  SarifFile sarif = {self->root, file->path, &lines};
+  SarifFile sarif = {self->root, file->path, &lines, analysis};
   StrBuf out = {scratch};
   VEC_EACH (Finding *const, each, findings) {
     const Finding *finding = *each;
@@ -57,7 +59,7 @@ static void *check_file(void *argument, Arena *scratch, Arena *kept, size_t inde
   if (result->unreadable) return result;
   const Analysis *analysis = file_set_analyze(scratch, file, text);
   if (analysis->findings.len)
-    list_findings(self, scratch, kept, file, text, &analysis->findings, result);
+    list_findings(self, scratch, kept, file, text, &analysis->findings, analysis, result);
   return result;
 }
 
@@ -87,7 +89,7 @@ static void print_build_scripts(Check *self, const UnportedVec *unported) {
   VEC_EACH (const BuildScript, script, &scripts) {
     Checked result = {0};
     list_findings(self, arena, arena, &(FileSetItem){script->path, shown_path(arena, script->path)},
-                  script->text, &script->findings, &result);
+                  script->text, &script->findings, NULL, &result);
     print_listing(self, result.listing);
   }
 }
