@@ -17,6 +17,7 @@ typedef struct {
   union {
     uv_pipe_t pipe;
     uv_tty_t tty;
+    uv_tcp_t tcp;
   } handle;
 } Endpoint;
 
@@ -133,6 +134,30 @@ int transport_connect(uv_loop_t *loop, const char *name, Transport **result) {
   uv_pipe_connect(&request, &self->input.handle.pipe, name, on_connected);
   while (status > 0) uv_run(loop, UV_RUN_ONCE);
   return finish_opening(self, status, result);
+}
+
+static int connect_address(uv_loop_t *loop, const struct sockaddr *address, Transport **result) {
+  Transport *self = transport_new(loop);
+  uv_tcp_t *socket = &self->input.handle.tcp;
+  uv_tcp_init(loop, socket);
+  adopt(self, socket);
+  self->input.stream = self->output.stream = (uv_stream_t *)socket;
+  uv_tcp_nodelay(socket, true); /* or a short answer waits for the last one's acknowledgement */
+  int status = 1;
+  uv_connect_t request = {.data = &status};
+  int err = uv_tcp_connect(&request, socket, address, on_connected);
+  while (err == 0 && status > 0) uv_run(loop, UV_RUN_ONCE);
+  return finish_opening(self, err < 0 ? err : status, result);
+}
+
+int transport_connect_port(uv_loop_t *loop, uint16_t port, Transport **result) {
+  struct sockaddr_in version_4;
+  struct sockaddr_in6 version_6;
+  uv_ip4_addr("127.0.0.1", port, &version_4);
+  uv_ip6_addr("::1", port, &version_6);
+  int err = connect_address(loop, (const struct sockaddr *)&version_4, result);
+  if (err == 0) return 0;
+  return connect_address(loop, (const struct sockaddr *)&version_6, result) == 0 ? 0 : err;
 }
 
 int transport_accept(uv_stream_t *listener, Transport **result) {

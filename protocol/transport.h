@@ -23,6 +23,9 @@ typedef struct {
 int transport_open(uv_loop_t *loop, uv_file input, uv_file output, Transport **result);
 int transport_connect(uv_loop_t *loop, const char *name, Transport **result);
 
+/* Likewise for a TCP port of 127.0.0.1, or else of ::1. It reaches no other machine. */
+int transport_connect_port(uv_loop_t *loop, uint16_t port, Transport **result);
+
 /* Takes the connection that waits at `listener`. */
 int transport_accept(uv_stream_t *listener, Transport **result);
 

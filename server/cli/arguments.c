@@ -175,13 +175,14 @@ static bool read_flag(Invocation *self, char ***at) {
   const Flag *flag;
   while ((flag = flag_at(self->command, index)) && !str_is(name, flag->name)) index++;
   if (!flag) return reject_flag(self->command, is_long ? name : word);
-  if (flag->kind == FLAG_SWITCH ? has_value : !has_value && !(*at)[1]) {
+  const char *next = (*at)[1];
+  bool is_switch = flag->kind == FLAG_SWITCH ||
+                   (flag->kind == FLAG_OPTIONAL_VALUE && !has_value && (!next || next[0] == '-'));
+  if (is_switch ? has_value : !has_value && !next) {
     complain(has_value ? "%s takes no value" : "%s needs a value", flag->name);
     return false;
   }
-  Str value = flag->kind == FLAG_SWITCH ? STR("")
-              : has_value               ? str_skip(word, end + is_long)
-                                        : str_from(*++*at);
+  Str value = is_switch ? STR("") : has_value ? str_skip(word, end + is_long) : str_from(*++*at);
   if (!is_valid_choice(self->arena, flag, value)) return false;
 
   size_t own = own_flag_count(self->command);

@@ -8,8 +8,10 @@
 typedef enum { EXIT_DONE = 0, EXIT_FOUND = 1, EXIT_BAD_USE = 2 } ExitStatus;
 
 typedef enum {
-  FLAG_SWITCH, /* takes no value */
-  FLAG_VALUE,  /* the last one counts */
+  FLAG_SWITCH,         /* takes no value */
+  FLAG_VALUE,          /* the last one counts */
+  FLAG_OPTIONAL_VALUE, /* the same, but it is empty if a flag or nothing follows; not a common flag
+                        */
 } FlagKind;
 
 /* One of a subcommand's own flags. A list of them ends with a NULL name. */

@@ -78,6 +78,27 @@ def test_it_connects_to_the_clients_pipe():
         assert b"too long" in run_hipls("--pipe", f"{folder}/{'x' * 120}", status=2).stderr
 
 
+@pytest.mark.parametrize("flags", ["--socket={}", "--socket {}", "--socket --port={}", "--port {} --socket"])
+def test_it_connects_to_the_clients_port(flags):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(TIMEOUT)
+        with Peer(flags.format(listener.getsockname()[1]).split()) as peer, listener.accept()[0] as line:
+            line.sendall(call("initialize", INITIALIZE, id=1) + call("shutdown", id=2) + call("exit"))
+            assert read_message(line.makefile("rb"))["result"]["capabilities"]["hoverProvider"]
+            assert peer.wait_for_exit() == 0
+
+
+def test_a_port_must_be_one_number_at_which_the_client_listens():
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        port = unheard.getsockname()[1]
+        assert b"connection refused" in run_hipls(f"--socket={port}", status=2).stderr
+        for flags in ("--socket", "--port=0", "--port=65536", f"--socket=127.0.0.1:{port}"):
+            assert b"from 1 to 65535" in run_hipls(flags, status=2).stderr
+        assert b"only one of" in run_hipls(f"--port={port}", "--stdio", status=2).stderr
+        assert b"not --socket" in run_hipls(f"--port={port}", "--shared", status=2).stderr
+
+
 @pytest.mark.parametrize("by_flag", [True, False])
 def test_it_exits_when_the_editor_dies(by_flag):
     parent = subprocess.Popen(["cat"], stdin=subprocess.PIPE)
