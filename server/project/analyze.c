@@ -9,13 +9,16 @@
 static HeaderStyle *header_style_of(Arena *arena, Project *self, Str text) {
   HeaderStyle *style = ARENA_NEW(arena, HeaderStyle);
   *style = (HeaderStyle){amd_view(arena, text), self->settings->compat_path, STR("")};
+  depend_on_file(self->log, style->header_path);
   project_read(arena, self, style->header_path, &style->header_text);
   return style;
 }
 
 static Str text_of(void *project, Arena *arena, Str path) {
+  Project *self = project;
+  depend_on_file(self->log, path);
   Str text;
-  return project_read(arena, project, path, &text) == 0 ? text : STR("");
+  return project_read(arena, self, path, &text) == 0 ? text : STR("");
 }
 
 static CMakeModulePlace module_above(Arena *arena, const Project *self, Str path) {

@@ -53,6 +53,8 @@ void project_adopt_files(Project *self, const StrVec *paths) {
   uv_mutex_unlock(&self->lock);
 }
 
+void project_log_dependencies(Project *self, DependencyLog *log) { self->log = log; }
+
 const Problem *project_flag_problem(const Project *self) {
   return self->locator.flag_problem.message.len ? &self->locator.flag_problem : NULL;
 }
@@ -81,18 +83,25 @@ void project_drop_buffer(Project *self, Str path) {
   forget_summary(entry);
 }
 
-bool project_refresh(Project *self) {
+StrVec project_refresh_paths(Arena *arena, Project *self) {
   searches_forget_memos(self);
   searches_forget_words(self);
-  bool any_changed = false;
+  StrVec changed = {0};
   VEC_EACH (Entry *const, each, &self->entries) {
     Entry *entry = *each;
     if (entry->buffer.ptr || !atomic_load(&entry->summary) ||
         file_info(entry->path).stamp == entry->stamp)
       continue;
     forget_summary(entry);
-    any_changed = true;
+    VEC_PUSH(arena, &changed, entry->path);
   }
+  return changed;
+}
+
+bool project_refresh(Project *self) {
+  Arena scratch = {0};
+  bool any_changed = project_refresh_paths(&scratch, self).len > 0;
+  arena_release(&scratch);
   return any_changed;
 }
 

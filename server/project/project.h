@@ -8,6 +8,7 @@
 
 #include "buildfiles/script/build_tree.h"
 #include "engine/analysis.h"
+#include "project/index/dependencies.h"
 #include "project/index/queries.h"
 #include "project/settings/root.h"
 #include "project/settings_loader.h"
@@ -47,6 +48,10 @@ Analysis *project_analyze_build_file(Arena *arena, Project *self, Str path, Str 
 Analysis *project_check(Arena *arena, Project *self, Str path, const Source *source,
                         void (*check)(RuleContext *cx, const void *argument), const void *argument);
 
+/* Has project_analyze_with() note in `log` what it reads, until this is called with NULL. Only one
+ * thread may analyse meanwhile. */
+void project_log_dependencies(Project *self, DependencyLog *log);
+
 /* A fault of the compile commands that the index has met, or NULL. Not while others analyse. */
 const Problem *project_flag_problem(const Project *self);
 
@@ -59,6 +64,9 @@ void project_drop_buffer(Project *self, Str path);
 
 /* Forgets what it knows of files that changed on disk, at one stat() each. True if any did. */
 bool project_refresh(Project *self);
+
+/* The same, and returns those files. Their paths last as long as the project. */
+StrVec project_refresh_paths(Arena *arena, Project *self);
 
 /* The same, and walks the tree anew when next needed: for files that came or went. */
 void project_rescan(Project *self);

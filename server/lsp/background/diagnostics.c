@@ -7,8 +7,7 @@
 #include "lsp/client/scheduler.h"
 #include "protocol/values.h"
 
-/* For each file. The graver findings come first in the count. */
-enum { MOST_DIAGNOSTICS = 10000, USUAL_DIAGNOSTIC_BYTES = 256 };
+enum { USUAL_DIAGNOSTIC_BYTES = 256 };
 
 static void put_tags(JsonWriter *out, const Capabilities *can, const Finding *finding) {
   bool is_unnecessary = finding->is_unnecessary && can->unnecessary_tag;
@@ -62,10 +61,10 @@ static void put_notice(JsonWriter *out, Text *text, Range range, Severity severi
   end_object(out);
 }
 
-static void put_findings(JsonWriter *out, Document *document) {
+static void put_findings(JsonWriter *out, Document *document, size_t most) {
   const FindingVec *findings = &document_analysis(document)->findings;
   Severity mildest = document->is_open ? SEVERITY_HINT : SEVERITY_WARNING;
-  size_t quota[SEVERITY_HINT + 1] = {0}, room = MOST_DIAGNOSTICS, omitted = 0;
+  size_t quota[SEVERITY_HINT + 1] = {0}, room = most, omitted = 0;
   VEC_EACH (Finding *const, finding, findings) {
     Severity severity = (*finding)->severity;
     quota[severity] += severity != SEVERITY_OFF && severity <= mildest;
@@ -75,18 +74,21 @@ static void put_findings(JsonWriter *out, Document *document) {
     omitted += quota[severity] - granted;
     room -= quota[severity] = granted;
   }
-  strbuf_reserve(&out->text, (MOST_DIAGNOSTICS - room) * USUAL_DIAGNOSTIC_BYTES);
+  document->shown_diagnostics = (uint32_t)(most - room);
+  strbuf_reserve(&out->text, (most - room) * USUAL_DIAGNOSTIC_BYTES);
   VEC_EACH (Finding *const, finding, findings) {
     if (quota[(*finding)->severity] == 0) continue;
     quota[(*finding)->severity]--;
     put_diagnostic(out, document, *finding);
   }
-  if (omitted)
-    put_notice(out, document->text, (Range){0, 0}, SEVERITY_INFORMATION,
-               str_format(&document->client->scratch,
-                          "%zu more findings are not shown. Porting the file still applies their "
-                          "fixes, and the porting report counts them.",
-                          omitted));
+  if (omitted == 0) return;
+  const char *advice =
+      most < MOST_DIAGNOSTICS
+          ? "Open the file to see its findings."
+          : "Porting the file still applies their fixes, and the porting report counts them.";
+  put_notice(out, document->text, (Range){0, 0}, SEVERITY_INFORMATION,
+             str_format(&document->client->scratch, "%zu more %s not shown. %s", omitted,
+                        omitted == 1 ? "finding is" : "findings are", advice));
 }
 
 bool compared_kernel_range(Document *document, Range *range) {
@@ -101,7 +103,7 @@ bool compared_kernel_range(Document *document, Range *range) {
   return kernel != NULL;
 }
 
-uint32_t put_diagnostics(JsonWriter *out, const char *key, Document *document) {
+uint32_t put_diagnostics(JsonWriter *out, const char *key, Document *document, size_t most) {
   Client *client = document->client;
   begin_array(out, key);
   size_t start = out->text.len;
@@ -109,7 +111,7 @@ uint32_t put_diagnostics(JsonWriter *out, const char *key, Document *document) {
   if (document->is_open && compared_kernel_range(document, &kernel))
     put_notice(out, document->text, kernel, SEVERITY_ERROR, client->compared.message);
   if (!document->refusal)
-    put_findings(out, document);
+    put_findings(out, document, most);
   else if (document->language && client->workspace.is_active)
     put_notice(out, document->text, (Range){0, 0}, SEVERITY_WARNING,
                str_format(&client->scratch, "Not checked: %s.", document->refusal));
@@ -135,16 +137,22 @@ static void send_publication(Client *client, JsonWriter *out) {
 void diagnostics_publish(Document *document) {
   Client *client = document->client;
   document->tally = analysis_tally(document_analysis(document));
-  workspace_note_document(document);
+  if (!client->workspace.is_active && document_shows_gpu(document)) workspace_activate(client);
   JsonWriter out = begin_publication(client, document->uri);
   if (document->is_open && client->can.diagnostic_version)
     put_int(&out, "version", document->version);
-  uint32_t hash = put_diagnostics(&out, "diagnostics", document);
+  uint32_t hash = put_diagnostics(&out, "diagnostics", document, MOST_DIAGNOSTICS);
   bool has_changed = hash != document->diagnostics_hash;
   if (has_changed || document->state == NEEDS_PUBLISHING) send_publication(client, &out);
   if (has_changed && document->state == NEEDS_RECHECK) scheduler_refresh_views(client);
   document->diagnostics_hash = hash;
   document->state = SHOWN;
+}
+
+void diagnostics_publish_closed(Client *client, Str path, Str diagnostics) {
+  JsonWriter out = begin_publication(client, client_uri(&client->scratch, client, path));
+  put_raw(&out, "diagnostics", diagnostics);
+  send_publication(client, &out);
 }
 
 void diagnostics_publish_edited(Client *client) {
@@ -174,16 +182,12 @@ void diagnostics_publish_problems(Client *client, Str path, const ProblemVec *pr
   document_free(file);
 }
 
-static void clear(Client *client, Str uri) {
-  JsonWriter out = begin_publication(client, uri);
-  put_raw(&out, "diagnostics", STR("[]"));
-  send_publication(client, &out);
-}
-
 void diagnostics_clear(Client *client, Str path) {
-  clear(client, client_uri(&client->scratch, client, path));
+  diagnostics_publish_closed(client, path, STR("[]"));
 }
 
 void diagnostics_clear_document(const Document *document) {
-  clear(document->client, document->uri);
+  JsonWriter out = begin_publication(document->client, document->uri);
+  put_raw(&out, "diagnostics", STR("[]"));
+  send_publication(document->client, &out);
 }

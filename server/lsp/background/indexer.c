@@ -1,6 +1,8 @@
 #include "lsp/background/indexer.h"
 
+#include "lsp/background/dependents.h"
 #include "lsp/background/diagnostics.h"
+#include "lsp/background/index_batch.h"
 #include "lsp/background/reload.h"
 #include "lsp/background/watcher.h"
 #include "lsp/client/progress_bar.h"
@@ -12,8 +14,39 @@
 /* The first index of so many files shows its progress; a later one must also be slow. */
 enum { WORTH_PROGRESS = 50, SLOW_INDEX_MS = 1500 };
 
-/* How many sources are read in search of CUDA, where no file's name gives it away. */
-enum { MOST_PROBES = 5000 };
+static void end_listing(Client *client) {
+  client->workspace.is_listing = false;
+  if (client->workspace.needs_listing) workspace_look_again(client);
+  workspace_poll_later(client);
+  scheduler_wake(client);
+}
+
+static void note_path(ListingChanges *changes, StrVec *paths, Str path) {
+  VEC_PUSH(&changes->arena, paths, str_copy(&changes->arena, path));
+}
+
+/* Carries the results over to the workspace's new files, and marks the changed ones stale. */
+static ListingChanges compare_listings(Client *client, const WorkspaceFileVec *earlier) {
+  Workspace *self = &client->workspace;
+  ListingChanges changes = {0};
+  VEC_EACH (WorkspaceFile, file, &self->files) {
+    const WorkspaceFile *known = workspace_files_find(earlier, file->path);
+    if (!known || known->is_stale || known->stamp != file->stamp)
+      workspace_mark_stale(client, file);
+    if (!known && self->has_files) note_path(&changes, &changes.came_or_went, file->path);
+    if (!known) continue;
+    if (known->stamp != file->stamp) note_path(&changes, &changes.rewritten, file->path);
+    workspace_file_take_results(file, known);
+  }
+  VEC_EACH (const WorkspaceFile, file, earlier) {
+    if (workspace_file(client, file->path)) continue;
+    note_path(&changes, &changes.came_or_went, file->path);
+    self->shown_diagnostics -= file->shown_diagnostics;
+    if (file->diagnostics_hash && !document_with_path(client, file->path))
+      diagnostics_clear(client, file->path);
+  }
+  return changes;
+}
 
 static void take_listing(Client *client, FileList listing) {
   Workspace *self = &client->workspace;
@@ -22,33 +55,17 @@ static void take_listing(Client *client, FileList listing) {
   self->files = listing.files;
   self->arena = listing.arena;
   self->first_stale = self->stale_count = 0;
-  bool has_new_files = false, has_lost_files = false, has_gpu_files = false;
-  VEC_EACH (WorkspaceFile, file, &self->files) {
-    const WorkspaceFile *known = workspace_files_find(&earlier, file->path);
-    has_new_files |= !known;
-    has_gpu_files |= is_gpu_file(file->path);
-    if (!known || known->is_stale || known->stamp != file->stamp)
-      workspace_mark_stale(client, file);
-    if (!known) continue;
-    file->tally = known->tally;
-    file->diagnostics_hash = known->diagnostics_hash;
-  }
-  VEC_EACH (const WorkspaceFile, file, &earlier) {
-    if (workspace_file(client, file->path)) continue;
-    has_lost_files = true;
-    if (file->diagnostics_hash && !document_with_path(client, file->path))
-      diagnostics_clear(client, file->path);
-  }
+  ListingChanges changes = compare_listings(client, &earlier);
   arena_release(&earlier_arena);
-  if (self->has_files && (has_new_files || has_lost_files)) reload_file_lists(client);
-  if (has_gpu_files) workspace_activate(client);
+  if (changes.came_or_went.len) reload_open_file_lists(client);
+  /* A rule may have read a file that the open one does not include. */
+  if (changes.rewritten.len) documents_invalidate(client);
+  for (size_t i = 0; i < self->files.len && !self->is_active; i++)
+    if (is_gpu_file(self->files.items[i].path)) workspace_activate(client);
   history_refresh(client);
   self->has_files = true;
-  self->is_listing = false;
   self->listing_ms = listing.took_ms;
-  if (self->needs_listing) workspace_look_again(client);
-  workspace_poll_later(client);
-  scheduler_wake(client);
+  dependents_mark_stale(client, changes, end_listing);
 }
 
 void indexer_look_at_disk(uv_timer_t *timer) {
@@ -64,29 +81,6 @@ void indexer_look_at_disk(uv_timer_t *timer) {
   self->needs_listing = false;
   self->is_listing = true;
   file_list_start(client, take_listing);
-}
-
-/* Spares a project that has no CUDA the analysis of every file. */
-static bool may_use_gpu(Str text) {
-  static const char *const SIGNS[] = {"cuda", "CUDA", "<cu", "hip/", "__global__", "__device__"};
-  for (size_t i = 0; i < COUNT_OF(SIGNS); i++)
-    if (str_contains(text, str_from(SIGNS[i]))) return true;
-  return false;
-}
-
-static void index_file(Client *client, WorkspaceFile *file) {
-  const Workspace *self = &client->workspace;
-  if (document_with_path(client, file->path) ||
-      (!self->is_active && file - self->files.items >= MOST_PROBES &&
-       language_of(file->path) == LANGUAGE_SOURCE))
-    return;
-  Document *document = workspace_load(client, file);
-  document->diagnostics_hash = file->diagnostics_hash;
-  if (client->workspace.is_active || may_use_gpu(text_bytes(document->text)))
-    diagnostics_publish(document);
-  file->tally = document->tally;
-  file->diagnostics_hash = document->diagnostics_hash;
-  document_free(document);
 }
 
 static bool is_progress_due(const Client *client) {
@@ -113,13 +107,10 @@ void indexer_end_progress(Client *client) {
 
 bool indexer_step(Client *client) {
   Workspace *self = &client->workspace;
+  if (self->is_analysing) return true;
   if (self->stale_count == 0) return false;
   if (is_progress_due(client)) report_progress(client);
-  while (!self->files.items[self->first_stale].is_stale) self->first_stale++;
-  WorkspaceFile *file = &self->files.items[self->first_stale];
-  file->is_stale = false;
-  self->stale_count--;
-  index_file(client, file);
+  index_batch_start(client);
   return true;
 }
 

@@ -1,4 +1,4 @@
-/* Lists the workspace's files, and analyses the stale ones a file at a time. */
+/* Lists the workspace's files, and has the index thread analyse the stale ones. */
 #pragma once
 
 #include "lsp/client/client.h"
@@ -6,10 +6,10 @@
 /* For workspace_open(). Starts a new listing, on another thread. */
 void indexer_look_at_disk(uv_timer_t *timer);
 
-/* Analyses one stale file and publishes its diagnostics. False if no file is stale. */
+/* Hands some stale files to the index thread, unless it has some. False if all results are in. */
 bool indexer_step(Client *client);
 
-/* Call it when no file is stale. It answers a request that has waited for the index. */
+/* Call it when all results are in. It answers a request that has waited for the index. */
 void indexer_finish(Client *client);
 
 /* Takes the progress bar down, if one is shown. */

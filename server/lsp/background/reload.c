@@ -53,7 +53,7 @@ void reload_changes(Client *client) {
     reload_projects(client);
   } else if (has_new_headers) {
     reload_documents(client);
-    workspace_invalidate(client);
+    workspace_look_again(client);
   }
   parse_scheduler_check_disk(client);
   self->next_disk_check = start + (uv_hrtime() - start) * DISK_CHECK_SHARE;
@@ -63,10 +63,14 @@ void reload_changes_if_due(Client *client) {
   if (uv_hrtime() >= client->configuration.next_disk_check) reload_changes(client);
 }
 
-void reload_file_lists(Client *client) {
+void reload_open_file_lists(Client *client) {
   VEC_EACH (Project *const, project, &client->configuration.projects) project_rescan(*project);
   parse_scheduler_rescan(client);
   reload_documents(client);
+}
+
+void reload_file_lists(Client *client) {
+  reload_open_file_lists(client);
   workspace_invalidate(client);
 }
 

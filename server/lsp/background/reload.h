@@ -12,7 +12,10 @@ void reload_changes(Client *client);
 /* The same, as long as that takes a small share of the time. */
 void reload_changes_if_due(Client *client);
 
-/* For when files have come or gone. */
+/* For when files have come or gone. It leaves the closed files to dependents_mark_stale(). */
+void reload_open_file_lists(Client *client);
+
+/* The same for a change that is not known file by file, so that every file is stale. */
 void reload_file_lists(Client *client);
 
 /* Tells the user what is wrong with the settings of newly loaded projects. */

@@ -4,7 +4,6 @@
 #include "lsp/client/scheduler.h"
 #include "lsp/documents/workspace.h"
 #include "lsp/requests/deferred_reply.h"
-#include "model/parsed_file.h"
 
 #include <assert.h>
 
@@ -35,6 +34,7 @@ void workspace_mark_stale(Client *client, WorkspaceFile *file) {
 }
 
 void workspace_invalidate(Client *client) {
+  client->workspace.needs_new_projects = true;
   VEC_EACH (WorkspaceFile, file, &client->workspace.files) workspace_mark_stale(client, file);
 }
 
@@ -57,15 +57,10 @@ void workspace_activate(Client *client) {
 
 bool is_gpu_file(Str path) { return str_in(path_extension(path), "cu cuh hip"); }
 
-static bool is_header(Str path) {
-  return is_source_path(path) && file_kind(path) >= FILE_DEVICE_HEADER;
-}
-
-void workspace_note_document(Document *document) {
-  if (document->client->workspace.is_active || document->language == LANGUAGE_NONE) return;
-  if (document->tally.findings || is_gpu_file(document->path) ||
-      str_contains(text_bytes(document->text), STR("hip/hip_")))
-    workspace_activate(document->client);
+bool document_shows_gpu(const Document *document) {
+  return document->language != LANGUAGE_NONE &&
+         (document->tally.findings || is_gpu_file(document->path) ||
+          str_contains(text_bytes(document->text), STR("hip/hip_")));
 }
 
 void workspace_poll_later(Client *client) {
@@ -95,12 +90,6 @@ void workspace_note_activity(Client *client) {
 
 void workspace_note_change(Client *client, Str path) {
   if (client->workspace.is_active || is_gpu_file(path)) workspace_look_again(client);
-}
-
-void workspace_note_save(Client *client, Str path) {
-  /* The index read it from the buffer, so no project will find that the file has changed. */
-  if (client->workspace.is_active && is_header(path)) workspace_invalidate(client);
-  workspace_note_change(client, path);
 }
 
 void workspace_note_close(Client *client, Str path) {

@@ -16,6 +16,9 @@ void workspace_start(Client *client);
 /* Whether the name ends in .cu, .cuh or .hip. */
 bool is_gpu_file(Str path);
 
+/* Whether it is reason enough for workspace_activate(). Its `tally` must be up to date. */
+bool document_shows_gpu(const Document *document);
+
 /* Some CUDA or HIP has been seen. Only the first call counts. */
 void workspace_activate(Client *client);
 
@@ -35,7 +38,5 @@ bool workspace_defers(LspCall *call, Handler *handler);
 void workspace_invalidate(Client *client); /* something that every file depends on has changed */
 void workspace_look_again(Client *client); /* files may have come, gone or changed */
 void workspace_note_change(Client *client, Str path);
-void workspace_note_save(Client *client, Str path);
 void workspace_note_close(Client *client, Str path);
-void workspace_note_document(Document *document); /* it has been analysed */
 void workspace_note_activity(Client *client);

@@ -34,7 +34,7 @@ typedef struct Document {
   Str workspace;       /* where set, the root of its project if nothing marks one */
 
   enum { SHOWN, NEEDS_RECHECK, NEEDS_PUBLISHING } state; /* of its diagnostics */
-  uint32_t diagnostics_hash;
+  uint32_t diagnostics_hash, shown_diagnostics;
   Tally tally; /* when they were last made */
   CompilerFindings compiler_findings;
   Parsing parsing;

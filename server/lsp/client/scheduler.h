@@ -1,6 +1,6 @@
 /*
  * Decides when a client's work is done. The text being edited is published at once. Other open
- * texts, the index and the status wait for a pause in typing, and go in slices between messages.
+ * texts, the index and the status wait for a pause in typing.
  */
 #pragma once
 

@@ -17,6 +17,13 @@ WorkspaceFile *workspace_file(const Client *client, Str path) {
   return workspace_files_find(&client->workspace.files, path);
 }
 
+void workspace_file_take_results(WorkspaceFile *self, const WorkspaceFile *other) {
+  self->tally = other->tally;
+  self->diagnostics_hash = other->diagnostics_hash;
+  self->most_diagnostics = other->most_diagnostics;
+  self->shown_diagnostics = other->shown_diagnostics;
+}
+
 Document *workspace_load(Client *client, const WorkspaceFile *file) {
   Document *document = document_load(client, file->path);
   document->workspace = file->folder;
@@ -32,7 +39,8 @@ void workspace_add_folder(Client *client, Str path) {
 }
 
 bool workspace_is_indexing(const Client *client) {
-  return !client->workspace.has_files || client->workspace.stale_count > 0;
+  const Workspace *self = &client->workspace;
+  return !self->has_files || self->stale_count > 0 || self->is_analysing;
 }
 
 static int compare_members(const void *a, const void *b) {

@@ -14,6 +14,9 @@ WorkspaceFile *workspace_files_find(const WorkspaceFileVec *files, Str path);
 /* NULL if the index does not have it. */
 WorkspaceFile *workspace_file(const Client *client, Str path);
 
+/* Copies what an analysis gave: the tally, and what is known of the diagnostics. */
+void workspace_file_take_results(WorkspaceFile *self, const WorkspaceFile *other);
+
 /* The file as it is on disk. Pair with document_free(). */
 Document *workspace_load(Client *client, const WorkspaceFile *file);
 
@@ -30,5 +33,5 @@ typedef VEC(Member) MemberVec;
 /* Those that have findings, by name. */
 MemberVec workspace_members(Arena *arena, Client *client);
 
-/* True until the folders have been listed and no file is stale. */
+/* True until the folders have been listed and every file's results are in. */
 bool workspace_is_indexing(const Client *client);

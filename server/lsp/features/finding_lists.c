@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "edits/rule.h"
 #include "lsp/background/watcher.h"
+#include "lsp/background/workspace_reply.h"
 #include "lsp/documents/tally.h"
 #include "lsp/documents/workspace.h"
 #include "lsp/features/handlers.h"
@@ -29,9 +30,67 @@ static void member_release(Document *document) {
     document_free(document);
 }
 
-static void put_findings(JsonWriter *out, Document *document, bool wants_all) {
-  VEC_EACH (Finding *const, finding, &document_analysis(document)->findings)
-    if (wants_all || finding_needs_person(*finding)) put_finding(out, document, *finding);
+/* Which findings are listed: `count` of them from the one numbered `first`. */
+typedef struct {
+  bool wants_all;
+  size_t first, count;
+} FindingPage;
+
+static void put_findings(JsonWriter *out, Document *document, FindingPage page) {
+  size_t seen = 0;
+  VEC_EACH (Finding *const, finding, &document_analysis(document)->findings) {
+    if (!page.wants_all && !finding_needs_person(*finding)) continue;
+    if (seen >= page.first && seen - page.first < page.count) put_finding(out, document, *finding);
+    seen++;
+  }
+}
+
+static void put_all_findings(JsonWriter *out, Document *document, const ReplyPart *part) {
+  put_findings(out, document, (FindingPage){true, part->first, part->count});
+}
+
+static void put_findings_for_person(JsonWriter *out, Document *document, const ReplyPart *part) {
+  put_findings(out, document, (FindingPage){false, part->first, part->count});
+}
+
+/* The tallies tell which files a page touches, so no other is analysed. */
+static void list_workspace(LspCall *call, FindingPage page) {
+  WorkspaceReply *reply = workspace_reply_new(NULL);
+  PartWriter *write = page.wants_all ? put_all_findings : put_findings_for_person;
+  MemberVec members = workspace_members(call->arena, call->client);
+  VEC_EACH (const Member, member, &members) {
+    size_t count = page.wants_all ? member->tally.findings : tally_for_person(&member->tally);
+    if (page.count == 0) break;
+    if (count <= page.first) {
+      page.first -= count;
+      continue;
+    }
+    if (member->open) {
+      JsonWriter items = {{call->arena}};
+      put_findings(&items, member->open, page);
+      workspace_reply_add_items(reply, &items);
+      documents_trim(call->client);
+    } else {
+      workspace_reply_add_file(
+          reply, (ReplyPart){write, *member->file, .first = page.first, .count = page.count});
+    }
+    count -= page.first;
+    page.count -= count < page.count ? count : page.count;
+    page.first = 0;
+  }
+  workspace_reply_send(reply, call);
+}
+
+/* Leaves `*count` alone if the parameter is absent. False, having failed the call, if it is bad. */
+static bool read_count(LspCall *call, const char *key, size_t *count) {
+  const json_t *value = json_at(call->params, key);
+  if (!value || json_is_null(value)) return true;
+  if (!json_is_integer(value) || json_integer_value(value) < 0) {
+    call_fail(call, ERROR_INVALID_PARAMS, "\"%s\" must be a whole number, from 0", key);
+    return false;
+  }
+  *count = (size_t)json_integer_value(value);
+  return true;
 }
 
 /* False, having failed the call, if `textDocument` is given but is no good. */
@@ -44,20 +103,18 @@ static bool read_optional_document(LspCall *call, Document **document) {
 }
 
 void on_findings(LspCall *call) {
-  bool wants_all = json_is_true(json_at(call->params, "all"));
+  FindingPage page = {json_is_true(json_at(call->params, "all")), 0, SIZE_MAX};
   Document *document;
-  if (!read_optional_document(call, &document)) return;
-  if (!document && workspace_defers(call, on_findings)) return;
-  MemberVec members = document ? (MemberVec){0} : workspace_members(call->arena, call->client);
-  begin_array(&call->result, NULL);
-  if (document) put_findings(&call->result, document, wants_all);
-  VEC_EACH (const Member, member, &members) {
-    if (!wants_all && !tally_for_person(&member->tally)) continue;
-    document = member_fetch(call->client, member);
-    put_findings(&call->result, document, wants_all);
-    member_release(document);
+  if (!read_count(call, "offset", &page.first) || !read_count(call, "limit", &page.count) ||
+      !read_optional_document(call, &document))
+    return;
+  if (document) {
+    begin_array(&call->result, NULL);
+    put_findings(&call->result, document, page);
+    end_array(&call->result);
+  } else if (!workspace_defers(call, on_findings)) {
+    list_workspace(call, page);
   }
-  end_array(&call->result);
 }
 
 /* Writes the first finding past `*from`, or from the very edge if `from` is NULL. */
@@ -130,5 +187,6 @@ void on_summary(LspCall *call) {
   }
   end_array(out);
   put_tally(out, "tally", &total);
+  put_int(out, "analyses", (int64_t)call->client->workspace.analysed_files);
   end_object(out);
 }

@@ -30,13 +30,10 @@ static bool recheck_one(Client *client) {
   return false;
 }
 
-/* False when all is done. */
-static bool work_for_a_slice(Client *client) {
-  for (uint64_t end = uv_hrtime() + SLICE_NS; uv_hrtime() < end; documents_tidy(client)) {
-    if (recheck_one(client)) continue;
-    send_refreshes(client);
-    if (!indexer_step(client)) return false;
-  }
+/* False when every open document is done. */
+static bool recheck_for_a_slice(Client *client) {
+  for (uint64_t end = uv_hrtime() + SLICE_NS; uv_hrtime() < end; documents_tidy(client))
+    if (!recheck_one(client)) return false;
   return true;
 }
 
@@ -51,16 +48,16 @@ void idle_work(uv_idle_t *idle) {
   diagnostics_publish_edited(client);
   if (!may_work(client) || (self->is_typing && !pending_awaits_index(client))) return;
 
-  bool has_more = work_for_a_slice(client);
+  bool has_more = recheck_for_a_slice(client);
+  if (!has_more) send_refreshes(client);
+  bool is_done = !has_more && !indexer_step(client);
   configuration_tell_problems(client);
   uint64_t now = uv_now(client->server->loop);
-  if (!has_more || now >= self->next_status) {
+  if (is_done || now >= self->next_status) {
     status_publish(client);
     self->next_status = now + STATUS_MS;
   }
   documents_tidy(client);
-  if (has_more)
-    scheduler_wake(client);
-  else
-    indexer_finish(client);
+  if (has_more) scheduler_wake(client);
+  if (is_done) indexer_finish(client);
 }

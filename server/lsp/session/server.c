@@ -1,6 +1,7 @@
 #include "lsp/session/server.h"
 
 #include "lsp/background/diagnostics.h"
+#include "lsp/background/index_thread.h"
 #include "lsp/background/indexer.h"
 #include "lsp/background/parse_scheduler.h"
 #include "lsp/background/reload.h"
@@ -22,6 +23,7 @@ static void client_free(Client *self) {
   VEC_EACH (Document *const, open, &self->documents) history_note_close(*open);
   while (self->unsaved_port) history_drop_unsaved(self);
   while (self->documents.len) sync_close(*VEC_LAST(&self->documents));
+  index_thread_free(self->workspace.thread);
   workspace_release(&self->workspace);
   configuration_release(&self->configuration);
   arena_release(&self->compared.arena);

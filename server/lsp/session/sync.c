@@ -95,7 +95,7 @@ void on_did_save(LspCall *call) {
   Document *document = call_open_document(call);
   if (!document) return;
   history_note_save(document);
-  workspace_note_save(call->client, document->path);
+  workspace_note_change(call->client, document->path);
 }
 
 void on_did_close(LspCall *call) {

@@ -92,6 +92,7 @@ Entry *index_locate(Project *self, Str from, Str name, bool is_quoted) {
 IncludeCheck index_check_include(void *project, Arena *arena, Str from,
                                  const SummaryInclude *include, bool seeks_missing) {
   Project *self = project;
+  depend_on_name(self->log, include->written);
   lock_briefly(&self->lock);
   IncludeCheck check = locator_check(&self->locator, arena, from, include->written,
                                      include->is_quoted, seeks_missing);
@@ -116,6 +117,10 @@ const FileSummary *index_resolve(void *project, const FileSummary *from, size_t 
     atomic_store(&link->generation, self->generation);
   }
   Entry *target = atomic_load(&link->target);
+  if (target)
+    depend_on_file(self->log, target->path);
+  else
+    depend_on_name(self->log, include->written);
   return target ? summary_of(self, target) : NULL;
 }
 

@@ -3,6 +3,7 @@
 
 #include "model/file_summary.h"
 #include "project/files/lock.h"
+#include "project/index/dependencies.h"
 #include "project/index/include_resolver.h"
 #include "project/index/queries.h"
 #include "project/index/word_index.h"
@@ -46,6 +47,7 @@ struct Project {
   VEC(Entry *) entries;
   StrVec lent; /* the paths of the entries that have a buffer */
   uint32_t generation;
+  DependencyLog *log; /* or NULL. Whatever gives an analysis a fact of another file notes it here */
 };
 
 /* Needs the lock, or the project to itself. */

@@ -59,13 +59,16 @@ static StrVec files_that_may_have(Arena *arena, Project *self, Str word) {
 StrVec search_files_with(void *project, Arena *arena, Str word, Str except_path) {
   Project *self = project;
   StrVec files = files_that_may_have(arena, self, word), texts = {0};
+  depend_on_word(self->log, word);
   Arena scratch = {0};
   VEC_EACH (const Str, path, &files) {
     arena_reset(&scratch);
     Str text;
     if (!str_eq(*path, except_path) && project_read(&scratch, self, *path, &text) == 0 &&
-        has_word(text, word))
+        has_word(text, word)) {
+      depend_on_file(self->log, *path);
       VEC_PUSH(arena, &texts, str_copy(arena, text));
+    }
   }
   arena_release(&scratch);
   return texts;
@@ -77,14 +80,21 @@ void searches_forget_words(Project *self) {
   self->searches = 0;
 }
 
-StrVec search_source_paths(void *project) { return project_files(project); }
+StrVec search_source_paths(void *project) {
+  Project *self = project;
+  depend_on_list(self->log);
+  return project_files(self);
+}
 
 static bool tree_read(void *project, Arena *arena, Str path, Str *text) {
-  return project_read(arena, project, path, text) == 0;
+  Project *self = project;
+  depend_on_file(self->log, path);
+  return project_read(arena, self, path, text) == 0;
 }
 
 static Str tree_ptx_note(const BuildTree *tree, Arena *arena, Str macro) {
   Project *self = tree->self;
+  depend_on_every_text(self->log);
   lock_briefly(&self->lock);
   const Str *known = map_get(&self->ptx_notes, macro);
   uv_mutex_unlock(&self->lock);
@@ -101,6 +111,7 @@ static Str tree_ptx_note(const BuildTree *tree, Arena *arena, Str macro) {
 
 static bool tree_needs_rocprim(const BuildTree *tree) {
   Project *self = tree->self;
+  depend_on_every_text(self->log);
   lock_briefly(&self->lock);
   const bool *known = self->needs_rocprim;
   uv_mutex_unlock(&self->lock);

@@ -71,7 +71,7 @@ interface OwnResults {
   'hipls/preview': { text: string; version: number | null; fixed: number; left: number };
   'hipls/nextFinding': Finding | null;
   'hipls/findings': Finding[];
-  'hipls/summary': { files: { uri: string; path: string; tally: Tally }[]; tally: Tally };
+  'hipls/summary': { files: { uri: string; path: string; tally: Tally }[]; tally: Tally; analyses: number };
   'hipls/explain': { code: string; markdown: string } | null;
   'hipls/parse': { version: number; state: 'clean' | 'errors' | 'unchecked'; inactive: lsp.Range[] };
   'hipls/rules': { code: string; summary: string }[];
@@ -111,7 +111,7 @@ interface OwnArguments {
 interface OwnRequests {
   'hipls/preview': Fixes & { textDocument: lsp.TextDocumentIdentifier };
   'hipls/nextFinding': Place & { backward?: boolean };
-  'hipls/findings': { textDocument?: lsp.TextDocumentIdentifier; all?: boolean };
+  'hipls/findings': { textDocument?: lsp.TextDocumentIdentifier; all?: boolean; offset?: number; limit?: number };
   'hipls/summary': Nothing;
   'hipls/explain': { code: string } | Required<Place>;
   'hipls/rules': Nothing;
