@@ -37,7 +37,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 foreach(folder server/base server/syntax mappings protocol server/support server/model
-               server/edits server/rules server/engine server/buildfiles
+               server/edits server/rules server/strings server/engine server/buildfiles
                server/project server/compiler server/port server/builder server/report
                server/recording server/compare server/lsp server/cli recorder)
   add_subdirectory(${folder})

@@ -21,6 +21,7 @@ TOPICS = {
     "conditionals": "Conditional compilation",
     "warps": "Warps and wavefronts",
     "ptx": "PTX assembly",
+    "strings": "Kernels in strings",
     "values": "Numbers and layouts",
     "behaviour": "Code that compiles but acts differently",
     "hazards": "Faults that CUDA forgives",
@@ -46,6 +47,8 @@ def rules() -> str:
     for page in sorted(SERVER.rglob("*.md"), key=lambda page: page.stem):
         is_rule = page.is_relative_to(SERVER / "rules")
         folder = page.parent.relative_to(SERVER / "rules") if is_rule else Path("notices/compiler")
+        if page.parent == SERVER / "strings":
+            folder = Path("strings")
         topics[str(folder) if str(folder) in TOPICS else folder.parts[0]].append(page)
     sections = ["\n", *(f"- [{title}](#{title.lower().replace(' ', '-')})\n" for title in TOPICS.values())]
     for name, title in TOPICS.items():

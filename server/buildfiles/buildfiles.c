@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "buildfiles/cmake/cmake.h"
 #include "buildfiles/languages.h"
+#include "buildfiles/python/python.h"
 #include "engine/registry.h"
 
 BuildKind build_file_kind(Str path) {
@@ -10,7 +11,7 @@ BuildKind build_file_kind(Str path) {
   if (str_eq_ignoring_case(name, STR("CMakeLists.txt")) ||
       str_eq_ignoring_case(ending, STR("cmake")) || str_ends_with(name, STR(".cmake.in")))
     return BUILD_CMAKE;
-  if (str_is(name, "setup.py")) return BUILD_PYTHON;
+  if (str_is(ending, "py")) return BUILD_PYTHON;
   if (str_in(ending, "mk MK mak MAK make makefile") || str_is(name, "make.inc")) return BUILD_MAKE;
   Str stem = str_cut(&name, '.');
   /* Makefile_gpu, makefile-cuda; but makefile_utils.sh is a script. */
@@ -35,6 +36,7 @@ CMakeTraits cmake_file_traits(Arena *arena, Str text, const Options *options) {
 typedef struct {
   Script *script;
   const void *syntax;
+  StringChecker *strings;
 } ReadScript;
 
 static void check(RuleContext *cx, const void *argument) {
@@ -46,6 +48,8 @@ static void check(RuleContext *cx, const void *argument) {
   script_find_vendors(script);
   script_check(script, read->syntax);
   script_write_edits(script);
+  read->strings->cx = cx;
+  if (script->kind == BUILD_PYTHON) python_check_strings(read->strings, script, read->syntax);
   cx->rule = rule_find(STR("pending-review"));
   cx->rule->check(cx);
 }
@@ -53,10 +57,14 @@ static void check(RuleContext *cx, const void *argument) {
 Analysis *build_file_analyze(Arena *arena, Str path, Str text, const Options *options,
                              const BuildTree *tree) {
   Source *source;
-  ReadScript read = {0};
+  StringChecker strings = {.analyze = analyze_string};
+  ReadScript read = {.strings = &strings};
   read.script = script_read(arena, build_file_kind(path), text, &source, &read.syntax);
   read.script->tree = tree;
   read.script->has_module = read.script->kind == BUILD_CMAKE && tree &&
                             tree->cmake_module.path.len && cmake_module_serves(path);
-  return analyze(arena, &(AnalysisInput){path, source, options, .check = check, .argument = &read});
+  Analysis *analysis =
+      analyze(arena, &(AnalysisInput){path, source, options, .check = check, .argument = &read});
+  add_string_names(arena, &strings, analysis);
+  return analysis;
 }

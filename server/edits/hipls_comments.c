@@ -75,6 +75,8 @@ SilenceVec silences_find(Arena *arena, const Source *source) {
     if (directive && directive->range.start >= next) end = directive->range.end;
     const Range *unbroken = range_at(&source->unbroken, end);
     if (unbroken) end = unbroken->end;
+    TokenId token = source_token_at(source, end); /* a string of several lines */
+    if (token && source->tokens[token].end > end) end = source->tokens[token].end;
     VEC_PUSH(arena, &silences, (Silence){{line.start, end}, mark->rest});
   }
   return silences;

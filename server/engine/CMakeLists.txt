@@ -1,1 +1,1 @@
-hipls_layer(engine USES rules)
+hipls_layer(engine USES strings)

@@ -8,6 +8,7 @@
 #include "engine/registry.h"
 #include "model/amd_back_end.h"
 #include "model/cuda_names.h"
+#include "strings/cxx_strings.h"
 
 #define RULES_FOR_AMDS_CODE "legacy-hip outdated-support edited-support pending-review"
 
@@ -57,8 +58,14 @@ static void list_names(RuleContext *cx, Analysis *self) {
   VEC_SORT_BY(&self->names, NameUse, range.start);
 }
 
+typedef struct {
+  const AnalysisInput *input;
+  StringChecker *strings; /* NULL for a text that is itself a string */
+} RuleRun;
+
 static void run_rules(RuleContext *cx, const void *argument) {
-  const AnalysisInput *input = argument;
+  const RuleRun *run = argument;
+  const AnalysisInput *input = run->input;
   find_cuda_names(cx->file);
   if ((cx->header_style = input->header_style)) header_style_start(cx);
 
@@ -71,6 +78,7 @@ static void run_rules(RuleContext *cx, const void *argument) {
   }
   if (input->check) input->check(cx, input->argument);
   if (cx->header_style) header_style_review(cx);
+  if (run->strings && !input->check && !is_amds) check_cxx_strings(run->strings);
 }
 
 static void record_for_rules(SummaryWriter *writer) {
@@ -82,7 +90,7 @@ FileSummary *summarize(Arena *arena, Str path, const ParsedFile *parsed) {
   return summary_make(arena, path, parsed, record_for_rules);
 }
 
-Analysis *analyze(Arena *arena, const AnalysisInput *input) {
+static Analysis *analyze_text(Arena *arena, const AnalysisInput *input, bool is_string) {
   const Source *source = input->source;
   ParsedFile parsed =
       input->parsed ? *input->parsed : parsed_file_make(arena, source, input->options);
@@ -99,7 +107,8 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
                     input->options,
                     placement_make(file),
                     .claimed = ARENA_ARRAY(arena, bool, source->token_count)};
-  check_within_limits(&cx, run_rules, input);
+  StringChecker strings = {&cx, analyze_string};
+  check_within_limits(&cx, run_rules, &(RuleRun){input, is_string ? NULL : &strings});
 
   Analysis *self = ARENA_NEW(arena, Analysis);
   *self = (Analysis){cx.path,
@@ -111,6 +120,14 @@ Analysis *analyze(Arena *arena, const AnalysisInput *input) {
   sort_findings(arena, &self->findings);
   list_names(&cx, self);
   return self;
+}
+
+Analysis *analyze(Arena *arena, const AnalysisInput *input) {
+  return analyze_text(arena, input, false);
+}
+
+const Analysis *analyze_string(Arena *arena, const Source *source, const Options *options) {
+  return analyze_text(arena, &(AnalysisInput){STR(""), source, options}, true);
 }
 
 static void check_nothing(RuleContext *cx, const void *argument) {

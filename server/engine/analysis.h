@@ -30,5 +30,8 @@ FileSummary *summarize(Arena *arena, Str path, const ParsedFile *parsed);
  */
 Analysis *analyze(Arena *arena, const AnalysisInput *input);
 
+/* The same for the device code in a string, whose own strings it leaves alone. */
+const Analysis *analyze_string(Arena *arena, const Source *source, const Options *options);
+
 /* Without tokens or findings, for a file that prefilter.h has shown to be plain. */
 Analysis *analysis_of_nothing(Arena *arena, Str path, Str text, const Options *options);

@@ -97,6 +97,8 @@
   X(version_guard)                                                                                 \
   X(compiler_guard)                                                                                \
   X(project_switch)                                                                                \
+  X(string_kernel)                                                                                 \
+  X(rtc_option)                                                                                    \
   X(build_language)                                                                                \
   X(build_compiler)                                                                                \
   X(build_arch)                                                                                    \

@@ -2,11 +2,14 @@
 
 #include "base/path.h"
 #include "buildfiles/buildfiles.h"
+#include "buildfiles/python/modules.h"
 #include "port/included_files.h"
 #include "project/files/encoding.h"
 #include "project/files/files.h"
 
-bool is_portable(Str name) { return is_source_path(name) || is_build_file(name); }
+bool is_portable(Str name) {
+  return is_source_path(name) || (is_build_file(name) && !is_python_module(name));
+}
 
 static void widen_base(FileSet *self, Str folder) {
   if (self->base.len == 0) self->base = folder;
@@ -27,6 +30,24 @@ static void append(Arena *arena, StrVec *list, const StrVec *more) {
   VEC_EACH (const Str, item, more) VEC_PUSH(arena, list, *item);
 }
 
+/* Moves those that compile GPU code from `others` to `files`, which stays sorted. */
+static void python_modules_adopt(Arena *arena, Project *project, StrVec *files, StrVec *others) {
+  Arena scratch = {0};
+  size_t kept = 0;
+  VEC_EACH (const Str, path, others) {
+    Str text;
+    arena_reset(&scratch);
+    if (is_python_module(*path) && project_read(&scratch, project, *path, &text) == 0 &&
+        python_compiles_kernels(text))
+      VEC_PUSH(arena, files, *path);
+    else
+      others->items[kept++] = *path;
+  }
+  arena_release(&scratch);
+  if (kept < others->len) VEC_SORT(files, compare_strs);
+  others->len = kept;
+}
+
 void file_set_add_folder(Arena *arena, FileSet *self, Project *project, Str folder, Str shown) {
   widen_base(self, folder);
   VEC_PUSH(arena, &self->folders, folder);
@@ -37,6 +58,7 @@ void file_set_add_folder(Arena *arena, FileSet *self, Project *project, Str fold
   StrVec files = walk_files(arena, &walk, folder, &self->problems);
   if (str_eq(folder, project_root(project))) project_adopt_files(project, &files);
   included_files_adopt(arena, project, &files, &extras.others);
+  python_modules_adopt(arena, project, &files, &extras.others);
   append(arena, &self->others, &extras.others);
   append(arena, &self->links, &extras.links);
   VEC_EACH (const Omission, omission, &extras.omissions)

@@ -1,11 +1,13 @@
 #include "port/planner.h"
 
 #include "base/path.h"
+#include "buildfiles/python/modules.h"
 #include "buildfiles/toolchain/cxx_standard.h"
 #include "edits/header_style/style.h"
 #include "port/cmake_modules.h"
 #include "port/cuda_signs.h"
 #include "port/generated_headers.h"
+#include "port/python_modules.h"
 #include "port/rename_files.h"
 
 extern const Rule rule_project_switch;
@@ -17,7 +19,7 @@ typedef struct {
   Renames renames;
   SharedHeaders headers;
   CMakeModules modules;
-  Map told_switches;
+  Map told_switches, inlined_names;
   Plan plan;
 } Planner;
 
@@ -60,7 +62,8 @@ static Change port_text(Arena *arena, const Planner *self, const FileSetItem *fi
   const HeaderNeeds *needs = headers_for(&self->headers, file->project);
   /* What a build makes of a template lies in another folder, so no relative path would hold. */
   bool is_template = str_is(path_extension(file->path), "in");
-  if (!self->request->inlines_support && !is_template)
+  if (!self->request->inlines_support && !is_template &&
+      !map_get(&self->inlined_names, path_name(file->path)))
     request.support_header = path_relative(arena, path_folder(file->path), needs->support_path);
   if (!self->request->prints_text && needs->compat_path.len && !is_template)
     request.compat_header = path_relative(arena, path_folder(file->path), needs->compat_path);
@@ -148,7 +151,8 @@ static void *port_file(void *planner, Arena *scratch, Arena *kept, size_t index)
   Str text = {0}, utf16 = {0};
   FileResult ported = {file, file_set_read_encoded(scratch, file, &text, &utf16)};
   if (!ported.unreadable && file->path.len && !is_portable(path_name(file->path)) &&
-      is_other_language(file->path, text))
+      is_other_language(file->path, text) &&
+      !(is_python_module(file->path) && python_compiles_kernels(text)))
     ported.unreadable = "not ported: it is not C, C++, CUDA or a build file that hipls knows, so a "
                         "port would break it";
   if (ported.unreadable && file->is_bystander) return result;
@@ -220,6 +224,7 @@ Plan plan_port(Arena *arena, const FileSet *file_set, const PlanRequest *request
   Planner self = {arena, file_set, request, .headers = headers_start(arena, file_set, request)};
   if (!request->inlines_support && !request->prints_text)
     self.modules = cmake_modules_plan(arena, file_set);
+  self.inlined_names = python_inlined_names(arena, file_set);
   if (request->renames) self.renames = renames_choose(arena, file_set, &self.plan.skipped);
   if (request->renames) renames_note_unread(arena, &self.renames, file_set, &self.plan.notes);
   self.plan.was_cancelled = !batch_run(

@@ -23,6 +23,7 @@ VOCABULARY = {
     "ptx": ["server/rules/ptx/**/*.c"],
     "rules": [f"server/{layer}/**/*.c" for layer in ("syntax", "model", "edits", "rules", "engine")],
     "settings": ["server/project/settings_loader.c", "mappings/sheet.c"],
+    "strings": ["server/strings/*.c", "server/buildfiles/python/kernels.c"],
     "worker": ["server/compiler/**/*.c"],
 }
 
@@ -58,6 +59,8 @@ def made_seeds(name):
     if name == "ptx":
         texts = [text for files in fixtures("inline-ptx") for text in files.values()]
         return texts + re.findall(rb'asm[ a-z]*\("([^"]+)"', b"".join(texts))
+    if name == "strings":
+        return [path.read_bytes() for path in sorted(ROOT.glob("tests/strings/programs/*.txt"))]
     if name == "record":
         with tarfile.open(ROOT / "tests/record/nvidia.tar.xz") as archive:
             records = [archive.extractfile(each).read() for each in archive if 0 < each.size < 4000]

@@ -1,6 +1,6 @@
 /*
- * A setup.py that builds with PyTorch's CUDAExtension. On ROCm that passes the "nvcc" flags to
- * hipcc, so each list of them gets a HIP version, chosen by torch.version.hip.
+ * A file that builds with PyTorch's CUDAExtension, load or load_inline. On ROCm that passes the
+ * "nvcc" flags to hipcc, so each list of them gets a HIP version, chosen by torch.version.hip.
  */
 #include "buildfiles/python/python.h"
 
@@ -9,6 +9,7 @@ typedef struct {
   const PyTokenVec *tokens;
   Statement *lines;
   Statement *import_before; /* where `import torch` is missing; NULL if it is there */
+  bool is_setup;            /* else most of its lists have nothing to do with a build */
 } SetupPy;
 
 /* Empty outside the file. */
@@ -131,13 +132,16 @@ static void check_list(SetupPy *self, size_t opener, Statement *list) {
   const PyToken *tokens = self->tokens->items;
   *list = (Statement){{tokens[opener].range.start, tokens[tokens[opener].partner].range.end},
                       .vendor = vendor_of(self, opener)};
-  if (list->vendor == VENDOR_NVIDIA) return;
+  bool is_for_nvcc = is_assigned_to(self, opener, "nvcc") ||
+                     is_assigned_to(self, opener, "cuda_cflags") ||
+                     is_assigned_to(self, opener, "cuda_flags");
+  if (list->vendor == VENDOR_NVIDIA || !(self->is_setup || is_for_nvcc)) return;
   script->current = list;
   WordVec words = words_of_list(self, opener);
   if (words.len && names_gpu_compiler(word_text(script, words.items))) return;
   if (is_assigned_to(self, opener, "libraries") || is_assigned_to(self, opener, "libs"))
     check_libraries(self, &words);
-  check_flags(script, &words, &(FlagContext){is_assigned_to(self, opener, "nvcc")});
+  check_flags(script, &words, &(FlagContext){is_for_nvcc});
   if (is_at(self, opener, "(")) turn_into_list(self, list, opener);
   VEC_EACH (Fix *const, fix, &list->fixes)
     if (self->import_before && script_keeps_both(script, list))
@@ -173,7 +177,10 @@ static void check_use_of_toolkit(SetupPy *self, size_t index) {
 
 void python_check(Script *script, const void *syntax) {
   SetupPy self = {script, syntax, script->statements.items};
-  if (!str_contains(script->text, STR("CUDAExtension"))) return;
+  self.is_setup = str_contains(script->text, STR("CUDAExtension"));
+  if (!self.is_setup && !str_contains(script->text, STR("extra_cuda_cflags")) &&
+      !str_contains(script->text, STR("load_inline")))
+    return;
   find_import(&self);
   /* The lists go after the lines, in room that is made first, as fixes point at both. */
   size_t line_count = script->statements.len;

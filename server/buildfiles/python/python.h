@@ -1,7 +1,8 @@
-/* setup.py, as far as its tokens show. Private. */
+/* A Python file, as far as its tokens show. Private. */
 #pragma once
 
 #include "buildfiles/toolchain/toolchain.h"
+#include "strings/kernel_string.h"
 
 ReadFunction python_read;
 CheckFunction python_check;
@@ -19,6 +20,9 @@ typedef struct {
 } PyToken;
 
 typedef VEC(PyToken) PyTokenVec;
+
+/* `checker` needs its `cx` and `analyze`, and is otherwise zero. */
+void python_check_strings(StringChecker *checker, const Script *script, const PyTokenVec *tokens);
 
 static inline LiteralKind python_literal(const Script *script, const PyToken *token) {
   Str prefix = script_text(script, (Range){token->range.start, token->inner.start});

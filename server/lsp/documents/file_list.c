@@ -1,5 +1,6 @@
 #include "lsp/documents/file_list.h"
 
+#include "buildfiles/python/modules.h"
 #include "port/vendored.h"
 #include "project/files/files.h"
 #include "project/files/walk.h"
@@ -19,7 +20,9 @@ typedef struct {
   FileList listing;
 } Job;
 
-static bool is_wanted(Str name) { return language_of(name) != LANGUAGE_NONE; }
+static bool is_wanted(Str name) {
+  return language_of(name) != LANGUAGE_NONE && !is_python_module(name);
+}
 
 /* Of two folders that hold a file, the outer comes first. */
 static int compare_files(const void *left, const void *right) {

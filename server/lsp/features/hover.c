@@ -1,5 +1,6 @@
 /* On a CUDA name, its HIP equivalent; on a HIP name, the way back. */
 #include "buildfiles/buildfiles.h"
+#include "engine/string_names.h"
 #include "lsp/features/actions.h"
 #include "lsp/features/describe_mapping.h"
 #include "lsp/features/handlers.h"
@@ -36,11 +37,12 @@ static Str shown_messages(Arena *arena, Document *document, uint32_t offset) {
 /* False if the tables have nothing to say there. */
 static bool describe_name(Markup *text, Document *document, uint32_t offset, Range *range) {
   const Analysis *analysis = document_analysis(document);
-  if (document->language == LANGUAGE_BUILD) {
+  if (document->language == LANGUAGE_BUILD && !analysis_name_at(analysis, offset)) {
     markup_markdown(text, build_file_hover(text->out.arena, analysis, offset, range));
     return text->out.len > 0;
   }
   const NameUse *use = analysis_name_at(analysis, offset);
+  if (!use) use = string_name_at(text->out.arena, analysis, offset);
   /* Names that HIP keeps, such as float2, are news only where there is CUDA. */
   if (use && (document->client->workspace.is_active || !str_eq(use->row->cuda, use->row->hip))) {
     *range = use->range;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "buildfiles/buildfiles.h"
+#include "buildfiles/python/modules.h"
 #include "mappings/lists/external_headers.h"
 #include "model/vendor_branches.h"
 #include "project/files/files.h"
@@ -39,7 +40,7 @@ static bool is_template(Str name) {
 
 static bool may_generate(Str name) {
   return !str_ends_with(name, STR(".prehip")) &&
-         (is_template(name) || is_build_file(name) ||
+         (is_template(name) || (is_build_file(name) && !is_python_module(name)) ||
           str_in(name, "configure configure.ac meson.build BUILD BUILD.bazel setup.py SConstruct"));
 }
 
