@@ -36,6 +36,28 @@ static Span result_of(const Routine *routine) {
   return result;
 }
 
+static bool returns_only_truth_values(const Routine *routine) {
+  const Source *source = routine->source;
+  for (TokenId at = routine->block.first; at < routine->block.end; at++)
+    if (token_keyword(source, at) == KW_RETURN && !str_in(token_text(source, at + 1), "true false"))
+      return false;
+  return !routine->is_macro;
+}
+
+/*
+ * A helper with a barrier has most likely made its block agree. One that only says yes or no may
+ * use its warp for anything, which shows nothing of its answer.
+ */
+static bool gives_value_of_warp(TermReader *self, TokenId name, const CallFrame *callee) {
+  Divergence *divergence = self->frame->divergence;
+  return reaches(divergence, self->source, name, REACHES_WARP_CALL) &&
+         !reaches(divergence, self->source, name, REACHES_BARRIER) &&
+         !(callee &&
+           divergence_spend(divergence,
+                            callee->routine->block.end - callee->routine->block.first) &&
+           returns_only_truth_values(callee->routine));
+}
+
 static Term read_helper(TermReader *self, TokenId name, const SpanVec *arguments) {
   CallFrame *callee = frame_enter(self->frame, name);
   Span result = callee ? result_of(callee->routine) : (Span){0};
@@ -44,7 +66,7 @@ static Term read_helper(TermReader *self, TokenId name, const SpanVec *arguments
                              ? unknown_result(self, token_text(self->source, name), arguments)
                              : same_in_all(0);
   if (is_opaque)
-    return rvalue(reaches(self->frame->divergence, self->source, name, REACHES_WARP_CALL)
+    return rvalue(gives_value_of_warp(self, name, callee)
                       ? unknown_per(self, WARP_LANES, place_of(self->frame, name))
                       : unknown);
   callee->loads = self->frame->loads;
