@@ -42,11 +42,10 @@ static void search(IndexTask *task, IndexThread *thread) {
   TreeChanges changes = {0};
   VEC_EACH (const Str, path, &listed->rewritten) tree_changes_add(&changes, *path, false);
   VEC_EACH (const Str, path, &listed->came_or_went) tree_changes_add(&changes, *path, true);
-  tree_changes_finish(&changes);
   VEC_EACH (const MapEntry, file, &thread->dependencies)
     if (tree_changes_affect(&changes, file->value))
       VEC_PUSH(&listed->arena, &self->dependents, file->key);
-  tree_changes_release(&changes);
+  arena_release(&changes.arena);
 }
 
 static void mark(IndexTask *task, Client *client) {

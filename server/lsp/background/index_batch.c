@@ -22,12 +22,12 @@ typedef struct {
   WorkspaceFile file; /* a copy, which gets the results */
   Str diagnostics;
   bool shows_gpu;
-} IndexedFile;
+} BatchFile;
 
 typedef struct {
   IndexTask task;
   Arena arena;
-  VEC(IndexedFile) files;
+  VEC(BatchFile) files;
 } IndexBatch;
 
 /* Spares a project that has no CUDA the analysis of every file. */
@@ -54,7 +54,7 @@ static void analyse_with_dependencies(IndexThread *thread, Document *document) {
 static void analyse_files(IndexTask *task, IndexThread *thread) {
   IndexBatch *self = (IndexBatch *)task;
   Client *stand_in = &thread->stand_in;
-  VEC_EACH (IndexedFile, each, &self->files) {
+  VEC_EACH (BatchFile, each, &self->files) {
     Document *document = workspace_load(stand_in, &each->file);
     if (stand_in->workspace.is_active || may_use_gpu(text_bytes(document->text))) {
       analyse_with_dependencies(thread, document);
@@ -71,7 +71,7 @@ static void analyse_files(IndexTask *task, IndexThread *thread) {
   }
 }
 
-static void take_result(Client *client, const IndexedFile *result) {
+static void take_result(Client *client, const BatchFile *result) {
   Workspace *workspace = &client->workspace;
   WorkspaceFile *file = workspace_file(client, result->file.path);
   if (!file || document_with_path(client, file->path)) return;
@@ -88,7 +88,7 @@ static void take_results(IndexTask *task, Client *client) {
   IndexBatch *self = (IndexBatch *)task;
   client->workspace.is_analysing = false;
   if (client->phase == PHASE_RUNNING)
-    VEC_EACH (const IndexedFile, result, &self->files) take_result(client, result);
+    VEC_EACH (const BatchFile, result, &self->files) take_result(client, result);
   scheduler_wake(client);
   arena_release(&self->arena);
   free(self);
@@ -105,7 +105,7 @@ static void add_file(IndexBatch *self, Client *client, const WorkspaceFile *file
   bool has_room = file->shown_diagnostics > 1 || workspace->shown_diagnostics < MANY_IN_WORKSPACE;
   WorkspaceFile copy = {str_copy(&self->arena, file->path), str_copy(&self->arena, file->folder),
                         .most_diagnostics = has_room ? MOST_IN_CLOSED_FILE : 1};
-  VEC_PUSH(&self->arena, &self->files, (IndexedFile){copy, STR("[]")});
+  VEC_PUSH(&self->arena, &self->files, (BatchFile){copy, STR("[]")});
 }
 
 void index_batch_start(Client *client) {

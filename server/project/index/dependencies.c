@@ -39,8 +39,9 @@ void depend_on_name(DependencyLog *log, Str written) {
 }
 
 void depend_on_word(DependencyLog *log, Str word) {
-  if (log && !map_get(&log->words, word))
-    map_add(&log->arena, &log->words, str_copy(&log->arena, word));
+  if (!log || map_get(&log->words, word)) return;
+  for (size_t at = 0; at < word.len; at++) log->has_every_text |= !is_word_char(word.ptr[at]);
+  map_add(&log->arena, &log->words, str_copy(&log->arena, word));
 }
 
 void depend_on_list(DependencyLog *log) {
@@ -76,18 +77,24 @@ Dependencies *dependencies_from(DependencyLog *log) {
   return self;
 }
 
-void tree_changes_add(TreeChanges *self, Str path, bool came_or_went) {
-  FileKeyVec *keys = came_or_went ? &self->came_or_went : &self->rewritten;
-  VEC_PUSH(&self->words.arena, keys, came_or_went ? name_key(path) : file_key(path));
-  Arena scratch = {0};
-  Str text;
-  if (file_read_text(&scratch, path, &text) == 0) word_index_add(&self->words, 0, text);
-  arena_release(&scratch);
+static void add_words(TreeChanges *self, Str text) {
+  for (size_t at = 0; at < text.len; at++) {
+    size_t start = at;
+    while (at < text.len && is_word_char(text.ptr[at])) at++;
+    Str word = str_slice(text, start, at);
+    if (word.len && !map_get(&self->words, word))
+      map_add(&self->arena, &self->words, str_copy(&self->arena, word));
+  }
 }
 
-void tree_changes_finish(TreeChanges *self) { word_index_finish(&self->words); }
-
-void tree_changes_release(TreeChanges *self) { arena_release(&self->words.arena); }
+void tree_changes_add(TreeChanges *self, Str path, bool came_or_went) {
+  FileKeyVec *keys = came_or_went ? &self->came_or_went : &self->rewritten;
+  VEC_PUSH(&self->arena, keys, came_or_went ? name_key(path) : file_key(path));
+  Arena scratch = {0};
+  Str text;
+  if (file_read_text(&scratch, path, &text) == 0) add_words(self, text);
+  arena_release(&scratch);
+}
 
 static bool has_key_between(const FileKeyVec *keys, uint32_t first, uint32_t last) {
   size_t at = VEC_COUNT_BELOW(keys, &first, compare_keys);
@@ -102,11 +109,7 @@ bool tree_changes_affect(const TreeChanges *self, const Dependencies *dependenci
     if (has_key_between(&dependencies->files, *key, *key)) return true;
   VEC_EACH (const uint32_t, key, &self->came_or_went)
     if (has_key_between(&dependencies->files, *key, *key | PATH_BITS)) return true;
-
-  Arena scratch = {0};
-  bool has_word = false;
-  for (Str words = dependencies->words; words.len && !has_word;)
-    has_word = word_index_find(&scratch, &self->words, str_cut(&words, '\n')).len > 0;
-  arena_release(&scratch);
-  return has_word;
+  for (Str words = dependencies->words; words.len;)
+    if (map_get(&self->words, str_cut(&words, '\n'))) return true;
+  return false;
 }

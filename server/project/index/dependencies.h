@@ -5,7 +5,6 @@
 #pragma once
 
 #include "base/map.h"
-#include "project/index/word_index.h"
 
 typedef VEC(uint32_t) FileKeyVec;
 
@@ -29,16 +28,15 @@ typedef struct Dependencies Dependencies;
 /* Packs the log, and releases it. Never returns NULL. Pair with free(). */
 Dependencies *dependencies_from(DependencyLog *log);
 
-/* Start zeroed, add the files, and finish it before any test. Pair with tree_changes_release(). */
+/* Files that have changed on disk. Start zeroed, and release the arena. */
 typedef struct {
+  Arena arena;
   FileKeyVec rewritten, came_or_went;
-  WordIndex words; /* of the new texts; its arena holds the rest too */
+  Map words; /* of the new texts */
 } TreeChanges;
 
 /* Reads the file, if it exists. */
 void tree_changes_add(TreeChanges *self, Str path, bool came_or_went);
-void tree_changes_finish(TreeChanges *self);
-void tree_changes_release(TreeChanges *self);
 
 /* Whether the analysis may now give another result. */
 bool tree_changes_affect(const TreeChanges *self, const Dependencies *dependencies);
