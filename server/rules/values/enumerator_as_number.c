@@ -314,8 +314,19 @@ static void check_arithmetic(const Use *self, TokenId operation) {
   if (!is_round_trip) restore_number(self, finding);
 }
 
+/* Nearly every use is one of these: `if (status)` or `status != cudaSuccess`. */
+static bool is_plainly_right(RuleContext *cx, Span operand, Enumeration type) {
+  const Source *source = cx->source;
+  if (is_truth_value(source, operand)) return is_status(type);
+  TokenId operation = operator_of(source, operand);
+  if (binary_precedence(token_kind(source, operation)) != binary_precedence(TOK_EQ)) return false;
+  TokenId other = sole_identifier(source, other_operand(source, operand, operation));
+  return other && parsed_file_row(&cx->file->parsed, other);
+}
+
 void check_use_as_number(RuleContext *cx, Span value, Enumeration type) {
   const Source *source = cx->source;
+  if (is_plainly_right(cx, widen(source, value), type)) return;
   Use self = {cx, type, enumerators_of(cx->arena, cx->options, type), value, widen(source, value)};
   if (!first_renumbered(&self.all)) return;
   TokenId operation = operator_of(source, self.operand);

@@ -33,6 +33,7 @@ static void write_name(RuleContext *cx, Span span, const Enumerator *meant) {
 }
 
 void check_constant(RuleContext *cx, Span span, int64_t number, Enumeration type) {
+  if (number == 0 && is_status(type)) return; /* success */
   EnumeratorVec all = enumerators_of(cx->arena, cx->options, type);
   const Enumerator *meant = meant_by_number(&all, type, number);
   if (meant) write_name(cx, span, meant);
