@@ -80,6 +80,41 @@ static bool includes(UnitCache *self, Str unit, Str header) {
   return found;
 }
 
+/* The start of `text`, to well past the last word that may be an include directive's. */
+static Str part_with_includes(Str text) {
+  enum { LONGEST_DIRECTIVE = 512 };
+  static const Str KEYWORDS[] = {STR_INIT("include"), STR_INIT("import")};
+  size_t end = 0;
+  for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
+    for (size_t at; (at = str_find(str_skip(text, end), KEYWORDS[i])) != STR_NPOS;)
+      end += at + KEYWORDS[i].len;
+  return end + LONGEST_DIRECTIVE < text.len ? str_slice(text, 0, end + LONGEST_DIRECTIVE) : text;
+}
+
+/*
+ * Spares the search for an includer a parse of each whole unit. `dead_ends`, which is in `arena`,
+ * has the files that are known not to lead to `header`.
+ */
+static bool may_include(Arena *arena, UnitCache *self, Str unit, Str header, Map *dead_ends) {
+  Arena scratch = {0};
+  Str text;
+  if (project_read(&scratch, self->project, unit, &text) < 0 || encoding_refusal(text))
+    text = STR("");
+  ParsedFile start = parsed_file_make(&scratch, source_parse(&scratch, part_with_includes(text)),
+                                      &project_settings(self->project)->options);
+  const FileSummary *summary = summarize(&scratch, unit, &start);
+  bool may = false;
+  for (size_t i = 0; i < summary->includes.len && !may; i++) {
+    const SummaryInclude *include = &summary->includes.items[i];
+    Str path = project_resolve_include(self->project, unit, include->written, include->is_quoted);
+    if (path.len == 0 || map_get(dead_ends, path)) continue;
+    may = str_eq(path, header) || includes(self, path, header);
+    if (!may) map_add(arena, dead_ends, path);
+  }
+  arena_release(&scratch);
+  return may;
+}
+
 typedef struct {
   Str path;
   size_t score;
@@ -102,11 +137,15 @@ static Str find_includer(Arena *scratch, UnitCache *self, Str header) {
       VEC_PUSH(scratch, &candidates, (Candidate){*path, shared});
   }
   VEC_SORT(&candidates, compare_candidates);
+  Map dead_ends = {0};
   for (FileKind kind = FILE_DEVICE_UNIT; kind <= FILE_HOST_UNIT; kind++) {
     size_t tried = 0;
     VEC_EACH (const Candidate, candidate, &candidates)
       if (file_kind(candidate->path) == kind && tried++ < MOST_INCLUDERS_TRIED &&
-          !unit_cache_is_abandoned(self) && includes(self, candidate->path, header))
+          !unit_cache_is_abandoned(self) &&
+          (project_has_read(self->project, candidate->path) ||
+           may_include(scratch, self, candidate->path, header, &dead_ends)) &&
+          includes(self, candidate->path, header))
         return candidate->path;
   }
   return STR("");

@@ -119,6 +119,18 @@ def test_a_header_is_parsed_after_what_its_includer_has_before_it(tmp_path):
     assert Verified(write_tree(tmp_path, files), "b.cuh").places == [("b.cuh", 3, "hip-compile")]
 
 
+def test_an_includer_is_found_by_a_late_include_of_another_header(tmp_path):
+    filler = "".join(f"int filler{number};\n" for number in range(200))
+    files = {
+        "a.cpp": '#include "other.h"\n',
+        "b.cpp": f'#include "other.h"\n{filler}typedef float real;\n#include "between.h"\n{filler}',
+        "other.h": "",
+        "between.h": '#include "last.h"\n',
+        "last.h": "#include <cuda_runtime.h>\nreal x;\nint y = wrong;\n",
+    }
+    assert Verified(write_tree(tmp_path, files), "last.h").places == [("last.h", 3, "hip-compile")]
+
+
 def test_port_writes_its_result_and_fails_if_that_does_not_parse(tmp_path):
     flags = ("port", "--verify", *WITH_ROCM, "--arch", "gfx90a")
     done = run_hipls(*flags, "-", stdin=BROKEN, cwd=tmp_path, status=1)
