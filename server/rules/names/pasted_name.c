@@ -82,7 +82,8 @@ static void expand(Expansions *self, const Source *home, Str macro, const PartVe
     SourceVec sources = sources_with(cx, macro);
     VEC_EACH (const Source *const, source, &sources) {
       /* A file with a macro of its own by that name means its own. */
-      if (directive_on(*source, DIRECTIVE_DEFINE, macro) && !str_eq((*source)->text, home->text))
+      if (*source != home && directive_on(*source, DIRECTIVE_DEFINE, macro) &&
+          !str_eq((*source)->text, home->text))
         continue;
       EACH_USE (use, *source, macro) expand_use(self, *source, use, parts, depth);
     }
@@ -116,32 +117,63 @@ static void report_misfit(RuleContext *cx, Range range, Str name, const Mapping 
          STR_ARG(name), STR_ARG(fate));
 }
 
-static void judge(RuleContext *cx, Span paste, const Expansions *expansions) {
-  Range range = token_range(cx->source, paste.first);
-  Str prefix = token_text(cx->source, paste.first), ported = STR("");
-  const Str *misfit = NULL;
-  StrVec macros = {0};
-  bool any_is_cuda = false;
+/* What the names of one paste have in common. */
+typedef struct {
+  bool is_complete, has_names, any_is_cuda;
+  const Str *misfit; /* the first name that the ported prefix does not give; may be NULL */
+  Str ported;
+  StrVec macros; /* that the ported names need */
+} Verdict;
+
+static Verdict judge(RuleContext *cx, Str prefix, const Expansions *expansions) {
+  Verdict self = {expansions->is_complete, expansions->names.len > 0, .ported = STR("")};
   VEC_EACH (const Str, name, &expansions->names) {
     const Mapping *row =
         lookup_declared(cx->file, *name).len ? NULL : find_row(cx->arena, cx->options, *name);
-    any_is_cuda |= row && !str_eq(row->hip, row->cuda);
+    self.any_is_cuda |= row && !str_eq(row->hip, row->cuda);
     Str wanted = prefix_for(cx, prefix, row);
-    if (ported.len == 0) ported = wanted;
-    if (!misfit && (wanted.len == 0 || !str_eq(wanted, ported))) misfit = name;
-    if (row && row_needed_macro(row, cx->options).len) VEC_PUSH(cx->arena, &macros, row->macro);
+    if (self.ported.len == 0) self.ported = wanted;
+    if (!self.misfit && (wanted.len == 0 || !str_eq(wanted, self.ported))) self.misfit = name;
+    if (row && row_needed_macro(row, cx->options).len && !strvec_contains(&self.macros, row->macro))
+      VEC_PUSH(cx->arena, &self.macros, row->macro);
   }
-  if (any_is_cuda && misfit) {
-    report_misfit(cx, range, *misfit, find_row(cx->arena, cx->options, *misfit));
-  } else if (any_is_cuda && expansions->is_complete) {
+  return self;
+}
+
+/* Definitions of one macro that paste alike share a verdict, which `known` keeps. */
+static const Verdict *verdict_on(RuleContext *cx, Map *known, const Directive *macro, Span paste) {
+  const Source *source = cx->source;
+  Str name = token_text(source, macro->operands.first);
+  PartVec parts = {0};
+  add_parts(cx, &parts, source, paste);
+  StrBuf key = {cx->arena};
+  strbuf_add(&key, name);
+  VEC_EACH (const Part, part, &parts)
+    strbuf_format(&key, " %d %.*s", part->parameter, STR_ARG(part->text));
+  void **slot = map_slot(cx->arena, known, strbuf_str(&key));
+  if (*slot) return *slot;
+
+  Expansions expansions = {cx, .is_complete = true};
+  expand(&expansions, source, name, &parts, 0);
+  Verdict *verdict = *slot = ARENA_NEW(cx->arena, Verdict);
+  *verdict = judge(cx, token_text(source, paste.first), &expansions);
+  return verdict;
+}
+
+static void report_paste(RuleContext *cx, Span paste, const Verdict *verdict) {
+  Range range = token_range(cx->source, paste.first);
+  Str prefix = token_text(cx->source, paste.first), ported = verdict->ported;
+  if (verdict->any_is_cuda && verdict->misfit) {
+    report_misfit(cx, range, *verdict->misfit, find_row(cx->arena, cx->options, *verdict->misfit));
+  } else if (verdict->any_is_cuda && verdict->is_complete) {
     Finding *finding =
         report(cx, SEVERITY_INFORMATION, range,
                "The names that this macro builds with ## begin with %.*s in HIP", STR_ARG(ported));
     Fix *fix = add_safe_fix(cx, finding, str_concat(cx->arena, STR("Replace with "), ported));
     fix_replace(cx->arena, fix, range, ported);
-    VEC_EACH (const Str, macro, &macros)
+    VEC_EACH (const Str, macro, &verdict->macros)
       fix_require(cx->arena, fix, REQUIRES_MACRO, *macro, range.start);
-  } else if (any_is_cuda || (expansions->names.len == 0 && is_library_prefix(prefix))) {
+  } else if (verdict->any_is_cuda || (!verdict->has_names && is_library_prefix(prefix))) {
     report(cx, SEVERITY_WARNING, range,
            "This macro builds names that begin with %.*s, and hipls cannot find all its uses. If "
            "they are CUDA names, change the prefix by hand",
@@ -157,7 +189,7 @@ static bool may_begin_cuda_name(Str text) {
   return false;
 }
 
-static void check_macro(RuleContext *cx, const Directive *macro) {
+static void check_macro(RuleContext *cx, Map *verdicts, const Directive *macro) {
   const Source *source = cx->source;
   for (TokenId at = macro->body.first; at < macro->body.end; at++) {
     Span paste = {at, at + 1};
@@ -167,11 +199,7 @@ static void check_macro(RuleContext *cx, const Directive *macro) {
     if (paste.end == paste.first + 1 || !may_begin_cuda_name(token_text(source, paste.first)) ||
         is_macro_parameter(source, macro, paste.first) || is_member_access(source, paste.first))
       continue;
-    Expansions expansions = {cx, .is_complete = true};
-    PartVec parts = {0};
-    add_parts(cx, &parts, source, paste);
-    expand(&expansions, source, token_text(source, macro->operands.first), &parts, 0);
-    judge(cx, paste, &expansions);
+    report_paste(cx, paste, verdict_on(cx, verdicts, macro, paste));
   }
 }
 
@@ -213,10 +241,11 @@ static void check_argument(RuleContext *cx, const CudaName *name) {
 }
 
 static void check(RuleContext *cx) {
+  Map verdicts = {0};
   VEC_EACH (const Directive, directive, &cx->source->directives)
     if (directive->kind == DIRECTIVE_DEFINE &&
         !parsed_file_is_off_limits(&cx->file->parsed, directive->range.start))
-      check_macro(cx, directive);
+      check_macro(cx, &verdicts, directive);
   VEC_EACH (const CudaName, name, &cx->file->names)
     if (row_renames(name->row) && !is_claimed(cx, name->token)) check_argument(cx, name);
 }
