@@ -86,8 +86,9 @@ const Gpu *gpu_at(size_t index) { return index < COUNT_OF(GPUS) ? &GPUS[index] :
 
 const Gpu *gpu_find(Str target) {
   Str name = str_cut(&target, ':');
-  for (size_t i = 0; i < COUNT_OF(GPUS); i++)
-    if (str_is(name, GPUS[i].name)) return &GPUS[i];
+  enum { TELLING = 5 }; /* every name has this byte, and few share it */
+  for (size_t i = 0; name.len > TELLING && i < COUNT_OF(GPUS); i++)
+    if (GPUS[i].name[TELLING] == name.ptr[TELLING] && str_is(name, GPUS[i].name)) return &GPUS[i];
   return NULL;
 }
 

@@ -82,6 +82,7 @@ static void run_rules(RuleContext *cx, const void *argument) {
 }
 
 static void record_for_rules(SummaryWriter *writer) {
+  if (writer->parsed->source->text.len == 0) return;
   for (size_t i = 0; i < rule_count(); i++)
     if (rule_at(i)->add_to_summary) rule_at(i)->add_to_summary(writer);
 }

@@ -14,8 +14,10 @@ Options options_default(Arena *arena) {
 }
 
 bool options_target_lanes(const Options *self, unsigned lanes) {
-  VEC_EACH (const Str, gpu, &self->gpus)
-    if (gpu_of(*gpu)->lanes == lanes || gpu_of(*gpu)->lanes == 0) return true;
+  VEC_EACH (const Str, gpu, &self->gpus) {
+    unsigned its_lanes = gpu_of(*gpu)->lanes;
+    if (its_lanes == lanes || its_lanes == 0) return true;
+  }
   return false;
 }
 

@@ -70,8 +70,15 @@ static void note_line(CudaSigns *signs, Str line) {
   }
 }
 
+/* Each sign of CUDA has one of these, and most files of data have none. */
+static bool may_hold_sign(Str text) {
+  return str_contains_ignoring_case(text, "cu") || str_contains_ignoring_case(text, "nv") ||
+         str_contains(text, STR("nccl")) || str_contains(text, STR("__"));
+}
+
 bool text_holds_cuda(Str text) {
   enum { LONGEST_LINE = 4096 };
+  if (!may_hold_sign(text)) return false;
   CudaSigns signs = {0};
   while (text.len) {
     Str line = str_trim(str_cut(&text, '\n'));

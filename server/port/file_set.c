@@ -56,7 +56,12 @@ void file_set_add_folder(Arena *arena, FileSet *self, Project *project, Str fold
   Walk walk = {project_root(project), &project_settings(project)->excludes, is_portable,
                .extras = &extras};
   StrVec files = walk_files(arena, &walk, folder, &self->problems);
-  if (str_eq(folder, project_root(project))) project_adopt_files(project, &files);
+  if (str_eq(folder, project_root(project))) {
+    StrVec all = {0};
+    append(arena, &all, &files);
+    append(arena, &all, &extras.others);
+    project_adopt_files(project, &all);
+  }
   included_files_adopt(arena, project, &files, &extras.others);
   python_modules_adopt(arena, project, &files, &extras.others);
   append(arena, &self->others, &extras.others);

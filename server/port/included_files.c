@@ -27,6 +27,7 @@ static bool is_commonly_no_source(Str path) {
                         "py sh bat am ac m4 m java rs go cs sln vcxproj vcproj filters props") ||
          str_in(ending, "png jpg jpeg gif bmp ppm pgm raw bin pdf doc docx zip gz npy o obj a so "
                         "lib dll prehip orig") ||
+         str_in(ending, "yuv nv12 mp4 avi mov mkv h264 wav mp3 tif tiff tga dds exr ico ttf mtx") ||
          str_in(path_name(path), "LICENSE COPYING NOTICE README");
 }
 

@@ -50,6 +50,7 @@ bool project_settings_changed(const Project *self) {
 void project_adopt_files(Project *self, const StrVec *paths) {
   lock_briefly(&self->lock);
   locator_adopt(&self->locator, paths);
+  build_outputs_adopt(&self->locator.arena, &self->locator.build_outputs, paths);
   uv_mutex_unlock(&self->lock);
 }
 
@@ -78,14 +79,14 @@ void project_drop_buffer(Project *self, Str path) {
   for (size_t i = 0; i < self->lent.len; i++)
     if (str_eq(self->lent.items[i], path)) self->lent.items[i] = self->lent.items[--self->lent.len];
   entry->buffer = (Str){0};
-  searches_forget_words(self);
+  searches_recheck_words(self);
   searches_forget_memos(self);
   forget_summary(entry);
 }
 
 StrVec project_refresh_paths(Arena *arena, Project *self) {
   searches_forget_memos(self);
-  searches_forget_words(self);
+  searches_recheck_words(self);
   StrVec changed = {0};
   VEC_EACH (Entry *const, each, &self->entries) {
     Entry *entry = *each;
@@ -107,6 +108,7 @@ bool project_refresh(Project *self) {
 
 void project_rescan(Project *self) {
   project_refresh(self);
+  searches_forget_words(self);
   locator_forget(&self->locator);
   self->generation++;
 }

@@ -55,7 +55,7 @@ void project_log_dependencies(Project *self, DependencyLog *log);
 /* A fault of the compile commands that the index has met, or NULL. Not while others analyse. */
 const Problem *project_flag_problem(const Project *self);
 
-/* Spares the index a walk of its own: `paths` are what a walk of the root gave. */
+/* Spares the index a walk of its own: `paths` are a walk's sources, in order, and the rest. */
 void project_adopt_files(Project *self, const StrVec *paths);
 
 /* Changes. An unsaved buffer replaces its file; `text` must last until the next of these. */

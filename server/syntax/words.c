@@ -81,3 +81,31 @@ bool words_any(Str text, bool (*test)(void *self, Range word), void *self) {
   for (; !is_found && at < end; at++) is_found = is_wanted(*at) && try_at(&search, at);
   return is_found;
 }
+
+/* Whole blocks that end in a space, with spaces for the bytes that only the lexer takes as words.
+ */
+static Str with_plain_words(Arena *arena, Str text) {
+  size_t length = (text.len / BLOCK_BYTES + 1) * BLOCK_BYTES;
+  unsigned char *copy = arena_alloc_raw(arena, length);
+  const unsigned char *bytes = (const unsigned char *)text.ptr;
+  for (size_t at = 0; at < text.len; at++)
+    copy[at] = bytes[at] == '$' || bytes[at] >= 0x80 ? ' ' : bytes[at];
+  memset(copy + text.len, ' ', length - text.len);
+  return (Str){(const char *)copy, length};
+}
+
+RangeVec words_all(Arena *arena, Str text) {
+  Blocks blocks = blocks_scan(arena, with_plain_words(arena, text), scan_width());
+  Range *words = arena_alloc_raw(arena, blocks.start_count * sizeof *words);
+  size_t started = 0, ended = 0;
+  for (size_t i = 0; i < blocks.count; i++) {
+    uint32_t base = (uint32_t)(i * BLOCK_BYTES);
+    uint64_t continues = blocks.continues[i];
+    uint64_t is_continued = continues >> 1 | blocks.continues[i + 1] << (BLOCK_BYTES - 1);
+    for (uint64_t firsts = is_continued & ~continues; firsts; firsts &= firsts - 1)
+      words[started++].start = base + (uint32_t)__builtin_ctzll(firsts);
+    for (uint64_t lasts = continues & ~is_continued; lasts; lasts &= lasts - 1)
+      words[ended++].end = base + (uint32_t)__builtin_ctzll(lasts) + 1;
+  }
+  return (RangeVec){words, ended, ended};
+}

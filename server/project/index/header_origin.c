@@ -44,16 +44,27 @@ static bool may_generate(Str name) {
           str_in(name, "configure configure.ac meson.build BUILD BUILD.bazel setup.py SConstruct"));
 }
 
+void build_outputs_adopt(Arena *arena, BuildOutputs *self, const StrVec *paths) {
+  if (self->has_walked) return;
+  self->has_walked = true;
+  VEC_EACH (const Str, each, paths) {
+    if (!may_generate(path_name(*each))) continue;
+    Str path = str_copy(arena, *each);
+    if (is_template(path_name(path)))
+      map_add(arena, &self->templates, stem_of(path));
+    else
+      VEC_PUSH(arena, &self->build_files, path);
+  }
+}
+
 void build_outputs_find(Arena *arena, BuildOutputs *self, Str root, const StrVec *excludes,
                         size_t most_entries) {
   if (self->has_walked) return;
-  self->has_walked = true;
-  StrVec paths = walk_files(arena, &(Walk){root, excludes, may_generate, most_entries}, root, NULL);
-  VEC_EACH (const Str, path, &paths)
-    if (is_template(path_name(*path)))
-      map_add(arena, &self->templates, stem_of(*path));
-    else
-      VEC_PUSH(arena, &self->build_files, *path);
+  Arena scratch = {0};
+  StrVec paths =
+      walk_files(&scratch, &(Walk){root, excludes, may_generate, most_entries}, root, NULL);
+  build_outputs_adopt(arena, self, &paths);
+  arena_release(&scratch);
 }
 
 bool build_has_template(const BuildOutputs *self, Str header) {

@@ -21,6 +21,9 @@ typedef struct {
 void build_outputs_find(Arena *arena, BuildOutputs *self, Str root, const StrVec *excludes,
                         size_t most_entries);
 
+/* Spares it the walk, unless it has made one: `paths` are all the files that a walk met. */
+void build_outputs_adopt(Arena *arena, BuildOutputs *self, const StrVec *paths);
+
 /* Whether a file such as config.h.in has the header's name. */
 bool build_has_template(const BuildOutputs *self, Str header);
 

@@ -41,8 +41,7 @@ struct Project {
   Map ptx_notes;       /* macro to Str* */
   bool *needs_rocprim; /* in `memos`; NULL until a build file asks */
   uv_mutex_t words_lock;
-  WordIndex words; /* of project_files(), once `searches` is past FEW_SEARCHES */
-  size_t searches;
+  WordIndex words; /* of project_files(), from the first search on */
   Map entry_by_path;
   VEC(Entry *) entries;
   StrVec lent; /* the paths of the entries that have a buffer */

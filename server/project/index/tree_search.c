@@ -2,7 +2,6 @@
 
 #include "buildfiles/toolchain/cxx_standard.h"
 #include "engine/prefilter.h"
-#include "project/files/encoding.h"
 #include "project/index/index.h"
 
 /* What the prefilter makes of a file. */
@@ -22,31 +21,16 @@ static bool has_word(Str text, Str word) {
   return false;
 }
 
-static void index_words(Project *self, const StrVec *files) {
-  Arena scratch = {0};
-  for (uint32_t i = 0; i < files->len; i++) {
-    arena_reset(&scratch);
-    Str text;
-    if (file_read_text(&scratch, files->items[i], &text) == 0)
-      word_index_add(&self->words, i, text);
-  }
-  arena_release(&scratch);
-  word_index_finish(&self->words);
-}
-
 /* In order. The index knows the disk alone, so each unsaved buffer may have it too. */
 static StrVec files_that_may_have(Arena *arena, Project *self, Str word) {
-  enum { FEW_SEARCHES = 3 }; /* which cost less than the index */
   StrVec files = project_files(self), some = {0};
   uv_mutex_lock(&self->words_lock);
-  size_t earlier = self->searches++;
-  if (earlier == FEW_SEARCHES) index_words(self, &files);
+  word_index_update(&self->words, &files);
   uv_mutex_unlock(&self->words_lock);
-  if (earlier < FEW_SEARCHES) return files;
 
   Map paths = {0};
-  FileNumberVec numbers = word_index_find(arena, &self->words, word);
-  VEC_EACH (const uint32_t, number, &numbers) map_add(arena, &paths, files.items[*number]);
+  StrVec on_disk = word_index_find(arena, &self->words, &files, word);
+  VEC_EACH (const Str, path, &on_disk) map_add(arena, &paths, *path);
   VEC_EACH (const Str, path, &self->lent) {
     size_t at = VEC_COUNT_BELOW(&files, path, compare_strs);
     if (at < files.len && str_eq(files.items[at], *path)) map_add(arena, &paths, *path);
@@ -77,8 +61,9 @@ StrVec search_files_with(void *project, Arena *arena, Str word, Str except_path)
 void searches_forget_words(Project *self) {
   arena_release(&self->words.arena);
   self->words = (WordIndex){0};
-  self->searches = 0;
 }
+
+void searches_recheck_words(Project *self) { self->words.is_current = false; }
 
 StrVec search_source_paths(void *project) {
   Project *self = project;

@@ -18,5 +18,8 @@ bool search_is_plain(Arena *arena, Project *self, Str path, Str text);
 /* After any change. */
 void searches_forget_memos(Project *self);
 
-/* After a change on disk. */
+/* After a file has changed on disk. */
+void searches_recheck_words(Project *self);
+
+/* After a change in the list of files. */
 void searches_forget_words(Project *self);

@@ -1,22 +1,29 @@
-/* Which files have which words, so that many searches of a tree read it once. */
+/* Which files may have which words, so that many searches of a tree read it once. */
 #pragma once
 
 #include "base/vec.h"
 
+/* A Bloom filter of one file's words. Zeroed, it has none. */
 typedef struct {
-  uint32_t hash, file;
-} WordUse;
+  uint64_t *cells;
+  size_t count;
+} WordFilter;
 
-/* Start zeroed, add the files by rising number, and finish it before any search. */
+typedef struct {
+  WordFilter words;
+  uint64_t stamp; /* of the file, as it was read */
+} IndexedFile;
+
+/* Start it zeroed. It serves one list of paths; release its arena and zero it for another. */
 typedef struct {
   Arena arena;
-  VEC(WordUse) uses;
+  IndexedFile *files;
+  size_t cell_count, stale_cell_count; /* in the arena; those of replaced filters are stale */
+  bool is_current;                     /* clear it when a file may have changed on disk */
 } WordIndex;
 
-typedef VEC(uint32_t) FileNumberVec;
+/* Reads the files that it has not read as they now are, unless `is_current` is set. */
+void word_index_update(WordIndex *self, const StrVec *paths);
 
-void word_index_add(WordIndex *self, uint32_t file, Str text);
-void word_index_finish(WordIndex *self);
-
-/* In rising order. Rarely, one lacks the word after all. */
-FileNumberVec word_index_find(Arena *arena, const WordIndex *self, Str word);
+/* Those of `paths` that have the word on disk, and a few others, in order. Update it first. */
+StrVec word_index_find(Arena *arena, const WordIndex *self, const StrVec *paths, Str word);
