@@ -9,12 +9,12 @@ static TokenId first_appearance(RuleContext *cx, Str name) {
   TokenId first = 0;
   EACH_USE (use, source, name)
     if (!first || source->tokens[use].start < source->tokens[first].start) first = use;
+  uint32_t hash = str_hash(name);
   VEC_EACH (const Included, file, &cx->file->included) {
+    if (!map_get_hashed(&file->summary->declarations, name, hash)) continue;
     /* A file of device code has a finding of its own. */
     FileKind kind = file_kind(file->summary->path);
-    if (kind == FILE_DEVICE_UNIT || kind == FILE_DEVICE_HEADER ||
-        !map_get(&file->summary->declarations, name))
-      continue;
+    if (kind == FILE_DEVICE_UNIT || kind == FILE_DEVICE_HEADER) continue;
     TokenId header = include_directive(cx->file, file->through)->operands.first;
     if (!first || source->tokens[header].start < source->tokens[first].start) first = header;
   }

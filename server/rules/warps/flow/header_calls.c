@@ -8,6 +8,9 @@
 #define CALLERS_RECORD "wave-size<"
 #define TEXT_RECORD "wave-size="
 
+/* Of a header that has any list of callers. */
+#define CALLS_RECORD "wave-size<?"
+
 enum { LONGEST_HELPER = 400, LONGEST_WAIT = 120 };
 
 typedef struct {
@@ -80,15 +83,16 @@ void header_calls_record(SummaryWriter *writer) {
   VEC_EACH (const MapEntry, entry, &lists)
     summary_record(writer, DECLARED_BY_RULE, str_concat(&scratch, STR(CALLERS_RECORD), entry->key),
                    strbuf_str(&((CallerList *)entry->value)->names), 0);
+  if (lists.len) summary_record(writer, DECLARED_BY_RULE, STR(CALLS_RECORD), STR(""), 0);
   arena_release(&scratch);
 }
 
-HeaderCallerVec header_callers_of(FileModel *file, Str name) {
+static HeaderCallerVec callers_in(FileModel *file, const IncludedVec *headers, Str name) {
   HeaderCallerVec callers = {0};
-  if (!file->included.len) return callers;
+  if (!headers->len) return callers;
   Str key = str_concat(file->arena, STR(CALLERS_RECORD), name);
   uint32_t hash = str_hash(key);
-  VEC_EACH (const Included, included, &file->included) {
+  VEC_EACH (const Included, included, headers) {
     const Map *declarations = &included->summary->declarations;
     const Declared *list = map_get_hashed(declarations, key, hash);
     for (Str rest = list ? list->value : STR(""); rest.len;) {
@@ -100,6 +104,10 @@ HeaderCallerVec header_callers_of(FileModel *file, Str name) {
     }
   }
   return callers;
+}
+
+HeaderCallerVec header_callers_of(FileModel *file, Str name) {
+  return callers_in(file, &file->included, name);
 }
 
 StrVec header_definitions_of(FileModel *file, Str name) {
@@ -138,12 +146,16 @@ static void add_users(FileModel *file, Map *names, Str name, bool is_loop) {
 Map names_that_reach(FileModel *file, const char *seeds) {
   Map names = {0};
   for (Str rest = str_from(seeds); rest.len;) map_add(file->arena, &names, str_cut(&rest, ' '));
+  IncludedVec headers = {0};
+  VEC_EACH (const Included, included, &file->included)
+    if (map_get(&included->summary->declarations, STR(CALLS_RECORD)))
+      VEC_PUSH(file->arena, &headers, *included);
   for (size_t i = 0; i < names.len; i++) {
     Str name = names.items[i].key;
     bool is_loop = str_is(name, SHORT_LOOP);
     add_users(file, &names, name, is_loop);
     if (is_loop) add_users(file, &names, STR("for"), true);
-    HeaderCallerVec callers = header_callers_of(file, name);
+    HeaderCallerVec callers = callers_in(file, &headers, name);
     VEC_EACH (const HeaderCaller, caller, &callers)
       if (!caller->is_kernel) map_add(file->arena, &names, caller->name);
   }
