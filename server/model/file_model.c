@@ -15,3 +15,9 @@ FileModel *file_model_new(Arena *arena, Str path, const ParsedFile *parsed,
     self->compiler_says_own[source_token_at(source, name->start)] = true;
   return self;
 }
+
+SourceVec other_sources_with(FileModel *file, Str name) {
+  const Index *index = file->index;
+  if (!index || !index->sources_with) return (SourceVec){0};
+  return index->sources_with(index->self, file->arena, &file->other_sources, name, file->path);
+}

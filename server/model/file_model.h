@@ -50,7 +50,7 @@ typedef struct {
 
   /* Private to model/. */
   struct SymbolInfo **symbol_infos;
-  Map visible_by_name, constants;
+  Map visible_by_name, constants, other_sources;
   bool *compiler_says_own;
 } FileModel;
 
@@ -61,6 +61,9 @@ typedef struct {
 FileModel *file_model_new(Arena *arena, Str path, const ParsedFile *parsed,
                           const FileSummary *summary, const Index *index,
                           const RangeVec *own_names);
+
+/* Each other file of the project that may use the name, parsed once. Slow: for rare cases. */
+SourceVec other_sources_with(FileModel *file, Str name);
 
 /* The directive of one of `summary->includes`. Never NULL. */
 static inline const Directive *include_directive(const FileModel *file, size_t include) {

@@ -87,6 +87,8 @@ Str with_forward_slashes(Arena *arena, Str written);
 /* Whether `path` ends in `written`, letter for letter, apart from any leading "./" and "../". */
 bool is_spelt_as(Str path, Str written);
 
+typedef VEC(const Source *) SourceVec;
+
 /* The project index, as the engine sees it. What it returns lasts as long as the analysis runs. */
 typedef struct {
   void *self;
@@ -106,4 +108,7 @@ typedef struct {
 
   /* Optional. The absolute path of each source file of the project, in order. */
   StrVec (*source_paths)(void *self);
+
+  /* Optional. Like `files_with`, but parsed. `known`, in `arena`, keeps each for the next call. */
+  SourceVec (*sources_with)(void *self, Arena *arena, Map *known, Str word, Str except_path);
 } Index;

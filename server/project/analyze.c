@@ -21,6 +21,11 @@ static Str text_of(void *project, Arena *arena, Str path) {
   return project_read(arena, self, path, &text) == 0 ? text : STR("");
 }
 
+static Index index_of(Project *self) {
+  return (Index){self,    index_resolve,       search_files_with,  index_check_include,
+                 text_of, search_source_paths, search_sources_with};
+}
+
 static CMakeModulePlace module_above(Arena *arena, const Project *self, Str path) {
   bool is_cmake = build_file_kind(path) == BUILD_CMAKE;
   for (Str folder; is_cmake && (folder = path_folder(path)).len < path.len; path = folder) {
@@ -42,8 +47,7 @@ Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
                                RangeVec own_names) {
   if (is_build_file(path))
     return project_analyze_build_file(arena, self, path, text, module_above(arena, self, path));
-  Index index = {self,    index_resolve,      search_files_with, index_check_include,
-                 text_of, search_source_paths};
+  Index index = index_of(self);
   HeaderStyle *style =
       self->settings->options.header_style ? header_style_of(arena, self, text) : NULL;
   return analyze(
@@ -54,7 +58,12 @@ Analysis *project_analyze_with(Arena *arena, Project *self, Str path, Str text,
 Analysis *project_check(Arena *arena, Project *self, Str path, const Source *source,
                         void (*check)(RuleContext *cx, const void *argument),
                         const void *argument) {
-  Index index = {self, index_resolve, search_files_with, index_check_include, text_of};
+  Index index = {self,
+                 index_resolve,
+                 search_files_with,
+                 index_check_include,
+                 text_of,
+                 .sources_with = search_sources_with};
   return analyze(arena, &(AnalysisInput){path, source, &self->settings->options, &index,
                                          .check = check, .argument = argument});
 }
@@ -73,8 +82,7 @@ Analysis *project_analyze_as_read(Arena *arena, Project *self, Str path, Str tex
     return project_analyze_with(arena, self, path, text, own_names);
   ParsedFile parsed = parsed_file_make(arena, source_parse(arena, text), options);
   const FileSummary *summary = index_share_summary(self, path, &parsed);
-  Index index = {self,    index_resolve,      search_files_with, index_check_include,
-                 text_of, search_source_paths};
+  Index index = index_of(self);
   return analyze(arena, &(AnalysisInput){path, parsed.source, options, &index, own_names,
                                          .parsed = &parsed, .summary = summary});
 }

@@ -48,8 +48,16 @@ static StrVec files_with(void *setup, Arena *arena, Str word, Str except_path) {
   return texts;
 }
 
+static SourceVec sources_with(void *setup, Arena *arena, Map *known, Str word, Str except_path) {
+  (void)known;
+  SourceVec sources = {0};
+  StrVec texts = files_with(setup, arena, word, except_path);
+  VEC_EACH (const Str, text, &texts) VEC_PUSH(arena, &sources, source_parse(arena, *text));
+  return sources;
+}
+
 static const Analysis *analyze_checked(Setup *self, Str text) {
-  Index index = {self, resolve, files_with};
+  Index index = {self, resolve, files_with, .sources_with = sources_with};
   AnalysisInput input = {self->path, NULL, &self->options, &index};
   if (self->options.header_style) {
     input.header_style = ARENA_NEW(self->arena, HeaderStyle);

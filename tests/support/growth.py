@@ -44,6 +44,13 @@ def folders(*pairs):
     }
 
 
+def macros_of_a_header(definition, use):
+    return lambda count: {
+        "a.h": INCLUDE + repeat(definition, count),
+        "b.cu": '#include "a.h"\n' + repeat(use, count),
+    }
+
+
 def build_file(name, head, part):
     return lambda count: {name: head + repeat(part, count)}
 
@@ -91,6 +98,12 @@ SHAPES = {
     ),
     "projects": folders((".hipls.json", "{}"), ("a.cu", FUNCTION)),
     "files that paste names": folders(("a.h", "#define CALL@(f) cuda##f\nint n = CALL@(Free)(0);\n")),
+    "redefinitions that paste names": flat("#undef C\n#define C(f) cuda##f\nint v@ = C(Free)(0);\n"),
+    "a header that pastes names": macros_of_a_header("#define C@(f) cuda##f\n", "int v@ = C@(Free)(0);\n"),
+    "a header of PTX macros": macros_of_a_header(
+        '#define A@(v, n) asm("add.s32 %0, %0, " #n ";" : "+r"(v))\n',
+        "__device__ void f@(int v) { A@(v, 1); }\n",
+    ),
     "Makefiles": folders(
         ("Makefile", "a: a.cu\n\tnvcc -arch=sm_70 -DGPU_ARCH=70 a.cu\n\t$(CC) -c b.c\n"),
         (

@@ -3,6 +3,7 @@
 #include "engine/prefilter.h"
 #include "engine/registry.h"
 #include "harness.h"
+#include "syntax/words.h"
 
 /* In the tail that is read byte by byte, and across the edge of a block. */
 static int plain_count(Arena *arena, const char *text) {
@@ -107,4 +108,16 @@ TEST(the_includes_of_a_plain_text_are_listed) {
   CHECK_STR(includes.items[1].name, "a/b.h");
   CHECK(includes.items[1].is_quoted && !includes.items[0].is_quoted);
   CHECK(!prefilter_is_plain(arena, STR("a.cu"), text, &options, &includes));
+}
+
+TEST(all_words_are_found_wherever_the_blocks_end) {
+  for (int before = 0; before < 130; before++) {
+    Str text = str_format(arena, "%*sab x /* c_1 */ de$fg\xC2\xA0hi \"0x1\" last", before, "");
+    RangeVec words = words_all(arena, text);
+    Str joined = STR("");
+    VEC_EACH (const Range, word, &words)
+      joined = str_format(arena, "%s%.*s,", joined.ptr, STR_ARG(str_range(text, *word)));
+    CHECK_STR(joined, "ab,c_1,de,fg,hi,0x1,last,");
+  }
+  CHECK_INT(words_all(arena, STR("")).len, 0);
 }

@@ -58,6 +58,29 @@ StrVec search_files_with(void *project, Arena *arena, Str word, Str except_path)
   return texts;
 }
 
+SourceVec search_sources_with(void *project, Arena *arena, Map *known, Str word, Str except_path) {
+  Project *self = project;
+  StrVec files = files_that_may_have(arena, self, word);
+  depend_on_word(self->log, word);
+  SourceVec sources = {0};
+  Arena scratch = {0};
+  VEC_EACH (const Str, path, &files) {
+    if (str_eq(*path, except_path)) continue;
+    Source *source = map_get(known, *path);
+    if (!source) {
+      arena_reset(&scratch);
+      Str text;
+      if (project_read(&scratch, self, *path, &text) < 0 || !has_word(text, word)) continue;
+      depend_on_file(self->log, *path);
+      source = source_parse(arena, str_copy(arena, text));
+      map_put(arena, known, *path, source);
+    }
+    if (source_first_use(source, word)) VEC_PUSH(arena, &sources, source);
+  }
+  arena_release(&scratch);
+  return sources;
+}
+
 void searches_forget_words(Project *self) {
   arena_release(&self->words.arena);
   self->words = (WordIndex){0};

@@ -7,6 +7,9 @@
 /* For Index.files_with. */
 StrVec search_files_with(void *project, Arena *arena, Str word, Str except_path);
 
+/* For Index.sources_with. */
+SourceVec search_sources_with(void *project, Arena *arena, Map *known, Str word, Str except_path);
+
 /* For Index.source_paths. */
 StrVec search_source_paths(void *project);
 

@@ -3,8 +3,6 @@
 
 enum { DEEPEST_FORWARDING = 4, MOST_EXPANSIONS = 4096 };
 
-typedef VEC(const Source *) SourceVec;
-
 /* The names that one `a##b##c` in a macro gives. */
 typedef struct {
   RuleContext *cx;
@@ -35,9 +33,8 @@ static bool add_parts(RuleContext *cx, PartVec *parts, const Source *source, Spa
 static SourceVec sources_with(RuleContext *cx, Str macro) {
   SourceVec sources = {0};
   VEC_PUSH(cx->arena, &sources, cx->source);
-  if (!cx->file->index) return sources;
-  StrVec texts = cx->file->index->files_with(cx->file->index->self, cx->arena, macro, cx->path);
-  VEC_EACH (const Str, text, &texts) VEC_PUSH(cx->arena, &sources, source_parse(cx->arena, *text));
+  SourceVec others = other_sources_with(cx->file, macro);
+  VEC_EACH (const Source *const, other, &others) VEC_PUSH(cx->arena, &sources, *other);
   return sources;
 }
 

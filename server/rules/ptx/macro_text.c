@@ -180,14 +180,12 @@ static void add_uses(Expander *self, MacroUses *uses, const Source *home, const 
   self->is_complete &= depth < DEEPEST_MACRO;
   if (!self->is_complete) return;
   add_uses_in(self, uses, home, name, depth);
-  if (!self->searches_project || !cx->file->index || home != cx->source ||
-      cx->file->kind == FILE_DEVICE_UNIT || directive_on(home, DIRECTIVE_UNDEF, name))
+  if (!self->searches_project || home != cx->source || cx->file->kind == FILE_DEVICE_UNIT ||
+      directive_on(home, DIRECTIVE_UNDEF, name))
     return;
-  StrVec texts = cx->file->index->files_with(cx->file->index->self, cx->arena, name, cx->path);
-  VEC_EACH (const Str, text, &texts) {
-    const Source *other = source_parse(cx->arena, *text);
-    if (!directive_on(other, DIRECTIVE_DEFINE, name)) add_uses_in(self, uses, other, name, depth);
-  }
+  SourceVec others = other_sources_with(cx->file, name);
+  VEC_EACH (const Source *const, other, &others)
+    if (!directive_on(*other, DIRECTIVE_DEFINE, name)) add_uses_in(self, uses, *other, name, depth);
 }
 
 MacroUses macro_uses(RuleContext *cx, const Directive *macro, bool searches_project) {
