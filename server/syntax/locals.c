@@ -22,7 +22,7 @@ static bool begins_declaration(const Source *source, TokenId first, TokenId name
   if (kind == TOK_LPAREN) return after == TOK_ASSIGN || after == TOK_COLON;
   return (kind == TOK_SEMICOLON || kind == TOK_LBRACE || kind == TOK_RBRACE) &&
          token_kind(source, parent) == TOK_LBRACE &&
-         (after == TOK_ASSIGN || after == TOK_SEMICOLON);
+         (after == TOK_ASSIGN || after == TOK_SEMICOLON || after == TOK_LBRACE);
 }
 
 /* In `int a = 1, b;` the type stands before an earlier name. */

@@ -9,7 +9,8 @@ FlowPath flow_path_after(FlowSpan code) {
   const Source *source = code.file->source;
   TokenId first = statement_start(source, code.span.first);
   FlowPath self = {code, code.span.end, body_around(source, code.span.first).end,
-                   whole_statement_end(source, first)};
+                   whole_statement_end(source, first),
+                   source_branch_at(source, source->tokens[code.span.first].start)};
   if (token_keyword(source, first) == KW_RETURN) self.end = self.nested_until;
   return self;
 }
@@ -35,6 +36,46 @@ static void pass_keyword(FlowPath *self, TokenId keyword) {
   }
 }
 
+/* What a branch of `#ifdef` or `#ifndef` says of its macro. The name is empty for any other. */
+typedef struct {
+  Str name;
+  bool is_defined;
+} MacroState;
+
+static MacroState macro_state(const Source *source, uint32_t branch) {
+  uint32_t first = source->branches.items[branch].first_branch;
+  TokenId keyword = source->directives.items[source->branches.items[first].directive].keyword;
+  if (!str_in(token_text(source, keyword), "ifdef ifndef")) return (MacroState){0};
+  return (MacroState){token_text(source, keyword + 1),
+                      token_is(source, keyword, "ifdef") == (branch == first)};
+}
+
+static bool file_sets_macro(const Source *source, Str name) {
+  EACH_USE (use, source, name)
+    if (str_in(token_text(source, use - 1), "define undef")) return true;
+  return false;
+}
+
+static bool are_opposites(const Source *source, uint32_t one, uint32_t other) {
+  const Branch *branches = source->branches.items;
+  if (branches[one].first_branch == branches[other].first_branch) return one != other;
+  MacroState a = macro_state(source, one), b = macro_state(source, other);
+  return a.name.len && str_eq(a.name, b.name) && a.is_defined != b.is_defined &&
+         !file_sets_macro(source, a.name);
+}
+
+/* Whether no build compiles both the token and the code where the walk began. */
+static bool is_in_other_build(const FlowPath *self, TokenId id) {
+  const Source *source = self->name.file->source;
+  const Branch *branches = source->branches.items;
+  uint32_t here = self->branch ? source_branch_at(source, source->tokens[id].start) : 0;
+  for (; here && !source_branch_within(source, self->branch, here); here = branches[here].parent)
+    for (uint32_t start = self->branch; start && flow_step(self->name.file->flow);
+         start = branches[start].parent)
+      if (are_opposites(source, start, here)) return true;
+  return false;
+}
+
 bool flow_path_advance(FlowPath *self) {
   Flow *flow = self->name.file->flow;
   for (unsigned seen = 0; seen % TOKENS_PER_STEP || flow_step(flow); seen++) {
@@ -44,7 +85,8 @@ bool flow_path_advance(FlowPath *self) {
       continue;
     }
     TokenId at = self->next++;
-    if (token_kind(self->name.file->source, at) != TOK_NAME || !flow_is_live(self->name.file, at))
+    if (token_kind(self->name.file->source, at) != TOK_NAME || !flow_is_live(self->name.file, at) ||
+        is_in_other_build(self, at))
       continue;
     self->name.span = span_of(at);
     if (at >= self->nested_until) pass_keyword(self, at);

@@ -8,6 +8,7 @@ typedef struct {
 
   /* Private. */
   TokenId next, end, nested_until;
+  uint32_t branch; /* of the #if where it began */
 } FlowPath;
 
 /* A walk that stands just behind `code`. */
@@ -15,8 +16,9 @@ FlowPath flow_path_after(FlowSpan code);
 
 /*
  * Moves to the next live name or keyword; false at the end of the outermost frame. It passes
- * through both branches of a later `if`, but skips the alternatives of the code where it began, and
- * what a `return` or `break` there leaves out. It enters no call, and repeats no loop.
+ * through both branches of a later `if`, but skips the alternatives of the code where it began
+ * (also those of an #if), and what a `return` or `break` there leaves out. It enters no call, and
+ * repeats no loop.
  */
 bool flow_path_advance(FlowPath *self);
 

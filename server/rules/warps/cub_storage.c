@@ -73,6 +73,11 @@ static Cell storage_of(CallFrame *frame, TokenId open) {
 
 static void add_collectives(CallFrame *frame, Span span, int depth, CollectiveVec *found);
 
+/* `InitHistogram` only clears the counters that it is given. */
+static bool works_in_storage(const Source *source, TokenId method) {
+  return method && !token_is(source, method, "InitHistogram");
+}
+
 /* `Reduce(storage).Sum(…)`, or each `reduce.Sum(…)` after `Reduce reduce(storage)`. */
 static void add_class_use(CallFrame *frame, TokenId type, TokenId open, CollectiveVec *found) {
   const Source *source = frame->routine->source;
@@ -80,13 +85,13 @@ static void add_class_use(CallFrame *frame, TokenId type, TokenId open, Collecti
   Cell storage = storage_of(frame, open);
   if (open == call_open(source, type)) {
     TokenId method = member_of(source, token_partner(source, open));
-    if (method) VEC_PUSH(arena, found, (Collective){method, storage});
+    if (works_in_storage(source, method)) VEC_PUSH(arena, found, (Collective){method, storage});
     return;
   }
   Span scope = local_scope(source, open - 1);
   for (TokenId use = source->tokens[open - 1].link; span_has(scope, use);
        use = source->tokens[use].link)
-    if (member_of(source, use))
+    if (works_in_storage(source, member_of(source, use)))
       VEC_PUSH(arena, found, (Collective){member_of(source, use), storage});
 }
 

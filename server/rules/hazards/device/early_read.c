@@ -24,6 +24,16 @@ static bool varies_by_thread(FlowSpan value) {
   return flow_origin(value, &(FlowTrace){FOLLOW_OPERANDS, is_thread_index}).file != NULL;
 }
 
+static bool is_index_in_block(FlowSpan name, void *unused) {
+  (void)unused;
+  return str_in(flow_text(name), "threadIdx thread_rank");
+}
+
+/* A grid is rounded up to whole blocks, so it has spare threads, but seldom a spare block. */
+static bool varies_in_block(FlowSpan value) {
+  return flow_origin(value, &(FlowTrace){FOLLOW_OPERANDS, is_index_in_block}).file != NULL;
+}
+
 /* Whether `index` rises with the variable, with nothing that would clamp or wrap it. */
 static bool grows_with(FlowSpan index, TokenId variable, int depth) {
   const Source *source = index.file->source;
@@ -84,7 +94,7 @@ static TokenId bounded_variable(const BoundsTest *self, Span comparison) {
   Span left = {comparison.first, operation}, right = {operation + 1, comparison.end};
   TokenId variable =
       sole_identifier(file->source, without_casts(file->model, is_left ? left : right));
-  return variable && varies_by_thread(flow_token(self->function, variable)) &&
+  return variable && varies_in_block(flow_token(self->function, variable)) &&
                  !varies_by_thread(flow_span(self->function, is_left ? right : left))
              ? variable
              : 0;

@@ -19,10 +19,25 @@ static Finding *check_gemm(FlowSpan name) {
                              "error. Multiply into 32-bit integers, and convert those");
 }
 
+/* A project may also use the order as a flag of its own, and swap the operands itself. */
+static bool project_sets_order(RuleContext *cx) {
+  static const Str ATTRIBUTES[] = {STR_INIT("CUBLASLT_MATRIX_LAYOUT_ORDER"),
+                                   STR_INIT("HIPBLASLT_MATRIX_LAYOUT_ORDER")};
+  const Index *index = cx->file->index;
+  for (size_t i = 0; i < COUNT_OF(ATTRIBUTES); i++)
+    if (source_first_use(cx->source, ATTRIBUTES[i])) return true;
+  for (size_t i = 0; index && i < COUNT_OF(ATTRIBUTES); i++)
+    if (index->files_with(index->self, cx->arena, ATTRIBUTES[i], cx->path).len) return true;
+  return !index;
+}
+
 /* The transform of matrices does honour the order, so a file that only transforms is right. */
 static void check_row_order(RuleContext *cx) {
   static const Str ORDERS[] = {STR_INIT("CUBLASLT_ORDER_ROW"), STR_INIT("HIPBLASLT_ORDER_ROW")};
   const Source *source = cx->source;
+  if ((!source_first_use(source, ORDERS[0]) && !source_first_use(source, ORDERS[1])) ||
+      !project_sets_order(cx))
+    return;
   for (size_t i = 0; i < COUNT_OF(ORDERS); i++)
     EACH_USE (use, source, ORDERS[i]) {
       bool transforms = source_first_use(source, STR("cublasLtMatrixTransform")) ||

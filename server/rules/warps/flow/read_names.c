@@ -48,10 +48,10 @@ static bool is_given_lane_id(const Source *source, TokenId use) {
          str_contains(token_text(source, outer + 1), STR("%laneid"));
 }
 
-static bool has_warp_call(TermReader *self, Span span) {
+static bool has_call_reaching(TermReader *self, Span span, Reach reach) {
   for (TokenId at = span.first; at < span.end; at++)
     if (token_is_identifier(self->source, at) && call_open(self->source, at) &&
-        reaches(self->frame->divergence, self->source, at, REACHES_WARP_CALL))
+        reaches(self->frame->divergence, self->source, at, reach))
       return true;
   return false;
 }
@@ -88,8 +88,10 @@ static ThreadValues after_writes(TermReader *self, TokenId declaration, size_t s
         !is_compiled_use(&frame->routine->file->parsed, use))
       continue;
     writes++;
-    /* A reduction gives the lanes of a warp one value. */
-    if (has_value && has_warp_call(self, written)) return unknown_per(self, WARP_LANES, use);
+    /* A reduction gives the lanes of a warp one value, or with a barrier those of a block. */
+    if (has_value && has_call_reaching(self, written, REACHES_WARP_CALL))
+      return unknown_per(
+          self, has_call_reaching(self, written, REACHES_BARRIER) ? MOST_THREADS : WARP_LANES, use);
     ThreadValues next =
         written.first == use ? same_in_all(1) : read_earlier(self, frame, written).value;
     if (has_value || written.first == use || is_followed_by(source, use, TOK_COMPOUND_ASSIGN))
