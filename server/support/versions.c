@@ -120,6 +120,7 @@ const SupportVersion SUPPORT_VERSIONS[] = {
     {"std_complex", 1, 0xc1b79a10},
     {"std_limits", 1, 0x0393c9e0},
     {"std_names", 1, 0xb2229c4f},
+    {"std_names", 2, 0xf3a06b51},
     {"std_span", 1, 0x74bebf5d},
     {"std_tuple", 1, 0x9fce09ba},
     {"std_utility", 1, 0x27ac5056},

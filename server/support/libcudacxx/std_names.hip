@@ -7,6 +7,7 @@
 #include <functional>
 #include <iterator>
 #include <tuple>
+#include <utility>
 namespace hipls_std {
 using std::size_t; using std::ptrdiff_t; using std::nullptr_t; using std::intptr_t; using std::uintptr_t;
 using std::int8_t; using std::int16_t; using std::int32_t; using std::int64_t; using std::uint8_t;
