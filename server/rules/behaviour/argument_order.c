@@ -11,13 +11,21 @@ static bool is_on_host(RuleContext *cx, TokenId id) {
          !in_device_code(cx->file, id);
 }
 
-/* `seed = …`, `seed *= …` or `seed++`, on a variable that outlives the call. */
+static bool is_returned(const Source *source, TokenId name) {
+  const Function *function = source_function_of(source, name);
+  for (TokenId use = name; use && use < function->tokens.end; use = source->tokens[use].link)
+    if (token_keyword(source, statement_start(source, use)) == KW_RETURN) return true;
+  return false;
+}
+
+/* `seed = …`, `seed *= …` or `seed++`, on a variable that outlives the call and makes its result.
+ */
 static bool changes_state(RuleContext *cx, TokenId name) {
   const Source *source = cx->source;
   Str next = token_text(source, name + 1);
   if (!token_is_identifier(source, name) || is_member_access(source, name) ||
       !(str_in(next, "= += *= ^= ++") || follows_word(source, name, "++")) ||
-      declares_local(source, name))
+      declares_local(source, name) || !is_returned(source, name))
     return false;
   TokenId local = local_declaration_of(cx->file, name);
   return local ? token_is(source, statement_start(source, local), "static")
