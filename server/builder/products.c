@@ -123,6 +123,9 @@ static void check_target(ProductCheck *self, const BuildTarget *target) {
       product_file_read(self->arena, &target->outputs, &state->system, state->settings->rocm_path);
   BuildProduct product = {target->outputs.items[0], file.kernel_count,
                           .is_unlinked = file.is_unlinked};
+  VEC_EACH (const Str, output, &target->outputs) /* several objects go by their folder */
+    while (!path_is_within(*output, product.path) && product.path.len > 1)
+      product.path = path_folder(product.path);
   Str shown = build_shown_path(state, product.path);
   if (file.failure.len) {
     build_report(state, &rule_failed_build, SEVERITY_ERROR, target->place,
