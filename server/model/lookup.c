@@ -9,7 +9,41 @@ static void add_declarations(FileModel *file, VisibleVec *seen, const Included *
                        declared->is_conditional || included->is_conditional});
 }
 
+/* The key in FileModel.visible_by_name, which no name has, of a Map of all that is visible. */
+#define MERGED " merged"
+
+static void merge_declarations(FileModel *file, Map *merged, const Included *included) {
+  VEC_EACH (const MapEntry, entry, &included->summary->declarations) {
+    void **slot = map_slot(file->arena, merged, entry->key);
+    if (!*slot) *slot = ARENA_NEW(file->arena, VisibleVec);
+    add_declarations(file, *slot, included, entry->key, str_hash(entry->key));
+  }
+}
+
+/* Made once asking every header for each name has cost more than it will; NULL until then. */
+static const Map *merged_declarations(FileModel *file, Str name) {
+  enum { FEW = 64, COST_IN_PROBES = 16 };
+  size_t names = file->visible_by_name.len, headers = file->included.len, declarations = 0;
+  if (headers < FEW || names < FEW) return NULL;
+  Map *merged = map_get(&file->visible_by_name, STR(MERGED));
+  if (merged || names % FEW || map_get(&file->visible_by_name, name)) return merged;
+  VEC_EACH (const Included, included, &file->included)
+    declarations += included->summary->declarations.len;
+  if (names * headers < declarations * COST_IN_PROBES) return NULL;
+
+  merged = ARENA_NEW(file->arena, Map);
+  merge_declarations(file, merged, &(Included){file->summary});
+  VEC_EACH (const Included, included, &file->included) merge_declarations(file, merged, included);
+  map_put(file->arena, &file->visible_by_name, STR(MERGED), merged);
+  return merged;
+}
+
 VisibleVec lookup_declared(FileModel *file, Str name) {
+  const Map *merged = merged_declarations(file, name);
+  if (merged) {
+    const VisibleVec *all = map_get(merged, name);
+    return all ? *all : (VisibleVec){0};
+  }
   void **slot = map_slot(file->arena, &file->visible_by_name, name);
   if (*slot) return *(VisibleVec *)*slot;
   VisibleVec *seen = *slot = ARENA_NEW(file->arena, VisibleVec);
