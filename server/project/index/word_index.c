@@ -67,14 +67,12 @@ static bool is_indexed(Str word) {
 
 StrVec word_index_find(Arena *arena, const WordIndex *self, const StrVec *paths, Str word) {
   assert(self->is_current);
+  if (!is_indexed(word) || paths->len == 0) return *paths;
   StrVec found = {0};
-  bool takes_all = !is_indexed(word);
   uint32_t hash = str_hash(word);
   uint64_t bits = bits_of(hash);
-  for (size_t i = 0; i < paths->len; i++) {
-    WordFilter words = self->files[i].words;
-    if (takes_all || (words.count && (*cell_of(words, hash) & bits) == bits))
-      VEC_PUSH(arena, &found, paths->items[i]);
-  }
+  for (const IndexedFile *file = self->files, *end = file + paths->len; file < end; file++)
+    if (file->words.count && (*cell_of(file->words, hash) & bits) == bits)
+      VEC_PUSH(arena, &found, paths->items[file - self->files]);
   return found;
 }
