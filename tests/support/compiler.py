@@ -20,8 +20,8 @@ NO_TOOLKIT = "/nonexistent"
 KERNEL = "__global__ void kernel(float *out) { out[threadIdx.x] = 1; }\n"
 # Only a compiler sees that the first call is to an inherited method.
 OWN_NAME = """#include <cuda_runtime.h>
-struct Pool { void cudaFree(int slot); };
-struct Cache : Pool {
+struct Pool { void cudaFree(int slot); } pool;
+struct Cache : decltype(pool) {
   void drop() { cudaFree(1); }
 };
 void release(void *p) { cudaFree(p); }

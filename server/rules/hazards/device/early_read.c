@@ -168,7 +168,6 @@ static void offer_test(RuleContext *cx, Finding *finding, const BoundsTest *self
                 ? str_concat(cx->arena, STR("\n"), indent)
                 : STR(" ");
   Fix *fix = add_safe_fix(cx, finding, STR("Test the index first"));
-  fix->suits_both_vendors = true;
   fix_insert(cx->arena, fix, start,
              str_format(cx->arena,
                         self->leaves ? "if (%.*s) return;%.*s" : "if (!(%.*s)) return;%.*s",

@@ -125,7 +125,6 @@ static void report_unset(RuleContext *cx, FlowSpan name, const Scope *record) {
                   STR_ARG(record->name), STR_ARG(flow_text(name)));
   if (!finding) return;
   Fix *fix = add_safe_fix(cx, finding, STR("Start the handle at zero"));
-  fix->suits_both_vendors = true;
   fix_insert(cx->arena, fix, finding->range.end, STR(" = 0"));
 }
 
