@@ -3,11 +3,11 @@
 #include "rules/flow/expressions.h"
 #include "rules/flow/toolkit_uses.h"
 
-static const FlowWatch WATCH = {"cub-argument",
-                                "DeviceScan DeviceRadixSort DeviceReduce DeviceSelect "
-                                "DevicePartition DeviceRunLengthEncode DeviceMergeSort "
-                                "DeviceSegmentedRadixSort DeviceHistogram",
-                                REACH_HEADERS};
+#define ALGORITHMS                                                                                 \
+  "DeviceScan DeviceRadixSort DeviceReduce DeviceSelect DevicePartition DeviceRunLengthEncode "    \
+  "DeviceMergeSort DeviceSegmentedRadixSort DeviceHistogram"
+
+static const FlowWatch WATCH = {"cub-argument", ALGORITHMS, REACH_HEADERS};
 
 /* The widest access that rocPRIM makes to its storage. */
 enum { STORAGE_ALIGNMENT = 16, BITS_PER_BYTE = 8 };
@@ -81,4 +81,5 @@ static Finding *check_algorithm(FlowSpan name) {
 static void check(RuleContext *cx) { flow_watch_check(cx, &WATCH, check_algorithm); }
 static void record(SummaryWriter *writer) { flow_watch_record(writer, &WATCH); }
 
-const Rule rule_cub_argument = {.code = "cub-argument", .check = check, .add_to_summary = record};
+const Rule rule_cub_argument = {
+    .code = "cub-argument", .check = check, .trigger_words = ALGORITHMS, .add_to_summary = record};
