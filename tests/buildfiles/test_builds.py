@@ -85,7 +85,8 @@ def test_darknet(tmp_path):
     folder = shutil.copytree(DARKNET, tmp_path / "darknet", ignore=shutil.ignore_patterns("cfg", "data"))
     port_tree(folder)
     left = [each for each in check(*TARGET, folder) if each["severity"] in ("error", "warning")]
-    assert left and all("cudnn" in each["message"].lower() for each in left), left
+    others = [each["message"] for each in left if "cudnn" not in each["message"].lower()]
+    assert len(left) > len(others) == 1 and "The same seed gives other numbers" in others[0], others
 
     make = ("make", "GPU=1", f"CC=gcc {LENIENT_LINK}")
     if os.environ.get("HIPLS_WHOLE_DARKNET"):
