@@ -102,7 +102,8 @@ def test_the_fp8_encoding_is_that_of_rocms_header():
 
 def built_for(tmp_path, names, *flags):
     makefile = write_tree(tmp_path, {"Makefile": "a.o: a.cu\n\tnvcc -arch=sm_80 -c a.cu\n"}) / "Makefile"
-    return re.findall(r"--offload-arch=(\S+)", port(makefile, "--arch", names, *flags))
+    (written,) = re.findall(r"^HIP_ARCHITECTURES \?= (\S+)", port(makefile, "--arch", names, *flags), re.M)
+    return written.split(",")
 
 
 @pytest.mark.parametrize(

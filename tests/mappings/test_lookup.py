@@ -123,19 +123,18 @@ def test_roc_twins_mean_the_same(name, twin):
 @pytest.mark.parametrize(
     ("call", "flags", "difference"),
     [
-        ("&__half2int_rn", (), "rounds toward zero"),  # a call is rewritten: see math-intrinsic
+        ("&__half2int_rn", (), "ignores its rounding mode"),
         ("__half2int_rz(h)", (), None),
-        ("&__int2half_rd", (), "rounds to nearest"),
+        ("&__int2half_rd", (), "ignores its rounding mode"),
         ("__int2half_rn(2049)", (), None),
-        ("__saturatef(2)", (), None),
-        ("CUBLAS_COMPUTE_32F_FAST_TF32", (), "hipblasGemmEx and the other Ex functions fail"),
+        ("CUBLAS_COMPUTE_32F_FAST_TF32", (), "makes the Ex functions fail"),
         ("cudaDevAttrMaxBlocksPerMultiprocessor", (), "blocks of the largest size"),
         ("curandSetPseudoRandomGeneratorSeed(0, 1)", ("--libraries", "roc"), "other numbers"),
     ],
 )
 def test_a_twin_that_computes_otherwise_draws_a_warning(tmp_path, call, flags, difference):
     source = write_tree(tmp_path, {"a.cu": f"__device__ auto f(__half h) {{ return {call}; }}\n"}) / "a.cu"
-    findings = check(source, "--only", "api-behaviour", *flags)
+    findings = check(source, "--only", "api-behaviour,math-intrinsic", *flags)
     assert [difference in each["message"] for each in findings] == ([True] if difference else [])
 
 

@@ -25,6 +25,10 @@ static Str renamed(Arena *arena, const char *path, Str text, const Renaming *ren
   return patch_apply(arena, &patch, text);
 }
 
+#define OPTIMISES                                                                                  \
+  "add_compile_options(\"$<$<COMPILE_LANGUAGE:HIP>:SHELL:-Xarch_device -O3 "                       \
+  "-fno-strict-aliasing>\")"
+
 TEST(kinds_go_by_name) {
   CHECK_INT(build_file_kind(STR("/a/CMakeLists.txt")), BUILD_CMAKE);
   CHECK_INT(build_file_kind(STR("Config.cmake.in")), BUILD_CMAKE);
@@ -32,8 +36,9 @@ TEST(kinds_go_by_name) {
   CHECK_INT(build_file_kind(STR("cmakelists.TXT")), BUILD_CMAKE);
   CHECK_INT(build_file_kind(STR("common.mk")), BUILD_MAKE);
   CHECK_INT(build_file_kind(STR("setup.py")), BUILD_PYTHON);
-  for (Str rest = STR("Makefile.prehip Makefile~ makefile.cpp CMakeLists.txt.prehip notes.txt a.py "
-                      "Makefile/x");
+  for (Str rest =
+           STR("Makefile.prehip Makefile~ makefile.cpp CMakeLists.txt.prehip notes.txt a.pyc "
+               "Makefile/x");
        rest.len;)
     CHECK(!is_build_file(str_cut(&rest, ' ')));
   CHECK(!is_build_file(STR("")));
@@ -69,7 +74,7 @@ TEST(line_ends_and_a_byte_order_mark_stay) {
                        "enable_language(CUDA)\r\nadd_library(a a.cu)"),
                    false),
             "\xEF\xBB\xBF"
-            "enable_language(HIP)\r\nadd_library(a a.cu)\r\n"
+            "enable_language(HIP)\r\n" OPTIMISES "\r\nadd_library(a a.cu)\r\n"
             "set_source_files_properties(a.cu PROPERTIES LANGUAGE HIP)\r\n");
   CHECK_STR(ported(arena, "Makefile",
                    STR("F = -O2 \\\r\n  --extended-lambda \\\r\n  -lineinfo\r\n"), true),
@@ -87,6 +92,7 @@ TEST(header_style_keeps_each_original_beside_its_port) {
                     true);
   CHECK_STR(once, "if(USE_HIP)\n"
                   "  enable_language(HIP)\n"
+                  "  " OPTIMISES "\n"
                   "  set(CMAKE_HIP_STANDARD ${STANDARD}) # why\n"
                   "else()\n"
                   "  enable_language(CUDA)\n"

@@ -35,11 +35,16 @@ static bool repair_retired_intrinsic(CompilerError *self, Str name) {
       !use.id || !str_eq(token_text(use.source, use.id), name) || !is_called(use.source, use.id) ||
       qualifier_of(use.source, use.id) || compiler_error_class(self)->kind != MESSAGE_UNDECLARED)
     return false;
-  Str intrinsic =
-      str_format(self->unit->arena, "__%.*s%s", STR_ARG(name), str_is(name, "saturate") ? "f" : "");
-  offer_repair(self, FIX_SAFE, str_concat(self->unit->arena, STR("Replace with "), intrinsic));
-  repair_replace(self, use.file, token_range(use.source, use.id), intrinsic);
-  compiler_error_explain(self, "device-intrinsic", "HIP has it only as %s.", intrinsic.ptr);
+  /* HIP's __saturatef keeps a NaN. */
+  bool saturates = str_is(name, "saturate");
+  Str replacement = saturates ? STR("fminf(fmaxf") : str_concat(self->unit->arena, STR("__"), name);
+  TokenId close = token_partner(use.source, use.id + 1);
+  if (!close) return false;
+  offer_repair(self, FIX_SAFE, STR("Use what HIP has in its place"));
+  repair_replace(self, use.file, token_range(use.source, use.id), replacement);
+  if (saturates) repair_prefix(self, token_beside(use, close), STR(", 0.0f), 1.0f"));
+  compiler_error_explain(self, "device-intrinsic", "HIP lacks this old name. Use %s.",
+                         saturates ? "fminf and fmaxf" : replacement.ptr);
   return true;
 }
 

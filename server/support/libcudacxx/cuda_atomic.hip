@@ -195,6 +195,7 @@ private:
 } // namespace hipls_types
 
 namespace hipls_cuda {
+// clang-format off
 using hipls_types::atomic;
 using hipls_types::atomic_ref;
 using hipls_types::thread_scope;
@@ -238,6 +239,7 @@ using std::memory_order_acquire;
 using std::memory_order_release;
 using std::memory_order_acq_rel;
 using std::memory_order_seq_cst;
+// clang-format on
 typedef atomic<bool> atomic_bool;
 typedef atomic<int> atomic_int;
 typedef atomic<unsigned> atomic_uint;

@@ -9,6 +9,7 @@
 #include <tuple>
 #include <utility>
 namespace hipls_std {
+// clang-format off
 using std::size_t; using std::ptrdiff_t; using std::nullptr_t; using std::intptr_t; using std::uintptr_t;
 using std::int8_t; using std::int16_t; using std::int32_t; using std::int64_t; using std::uint8_t;
 using std::uint16_t; using std::uint32_t; using std::uint64_t; using std::initializer_list;
@@ -55,6 +56,7 @@ using std::tuple_size_v; using std::byte; using std::void_t; using std::bool_con
 using std::disjunction; using std::negation; using std::conjunction_v; using std::disjunction_v;
 using std::invoke_result; using std::invoke_result_t; using std::is_invocable; using std::is_invocable_v;
 using std::clamp; using std::size; using std::data; using std::as_const;
+// clang-format on
 #endif
 } // namespace hipls_std
 #elif defined(HIPLS_NVIDIA_STD)
