@@ -13,7 +13,7 @@ static bool is_named_for_amd(Arena *arena, Str name) {
   StrBuf words = {arena};
   for (size_t i = 0; i < name.len; i++) {
     char letter = to_lower(name.ptr[i]);
-    strbuf_add_char(&words, is_lower(letter) || is_digit(letter) ? letter : ' ');
+    strbuf_add_char(&words, (char)(is_lower(letter) || is_digit(letter) ? letter : ' '));
   }
   for (Str rest = strbuf_str(&words); rest.len;) {
     Str word = str_cut(&rest, ' ');

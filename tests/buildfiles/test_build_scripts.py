@@ -6,7 +6,8 @@ from support.cli import check, run_hipls, write_tree
 SCRIPTS = {
     "meson.build": "project('p', 'cpp', 'cuda') \n# nvcc\nexecutable('a', 'a.cu') \nexecutable('b', 'b.c')\n",
     "configure.ac": "AC_INIT([p], [1])\nAC_PATH_PROG([NVCC], [nvcc]) \nLIBS=-lcufft \ndnl nvcc\n",
-    "tools/make": "#!/bin/sh\necho running nvcc\nnvcc a.o \\ \n  -arch=sm_80 \\ \n  --use_fast_math \nls *.cu\n",
+    "tools/make": "#!/bin/sh\necho running nvcc\n"
+    "nvcc a.o \\ \n  -arch=sm_80 \\ \n  --use_fast_math \nls *.cu\n",
     "a.vcxproj": '<Project>\n<CudaCompile Include="a.cu" /> \n<ClCompile Include="b.c" />\n</Project>\n',
 }
 

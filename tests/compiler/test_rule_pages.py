@@ -17,5 +17,6 @@ def test_examples(tmp_path):
             if label != "After":
                 expected.add((f"{code}-{label}.hip", code))
     # Rules that need no compiler find some of these too, and the compiler then adds nothing.
-    run = Verified(write_tree(tmp_path, files), "--skip", "strict-clang,wave-size", "--cuda-path", CUDA_PATH, ".")
+    flags = ("--skip", "strict-clang,wave-size", "--cuda-path", CUDA_PATH)
+    run = Verified(write_tree(tmp_path, files), *flags, ".")
     assert expected and {(name, code) for name, _, code in run.places} == expected

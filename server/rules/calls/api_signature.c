@@ -120,6 +120,7 @@ static bool lacks_handle(const CudaCall *self) {
 static bool adapt_legacy_call(const CudaCall *self, Finding *finding) {
   RuleContext *cx = self->cx;
   StrVec parameters = parameters_of(cx->arena, self->name->row->cuda_signature);
+  if (!parameters.items) return false;
   size_t added = parameters.len - self->call.arguments.len;
   bool returns = added == 2 && str_ends_with(*VEC_LAST(&parameters), STR("result"));
   if ((added != 1 && !returns) || str_is(path_extension(cx->path), "c")) return false;

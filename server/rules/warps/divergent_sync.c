@@ -76,12 +76,14 @@ static bool check_neighbours(RuleContext *cx, Routine *routine, TokenId use, Tok
 /* `condition ? use(…) : other(…)`. */
 static bool check_choice(RuleContext *cx, TokenId use, const TokenVec *uses) {
   const Source *source = cx->source;
-  Span statement = statement_around(source, use), condition = {0};
   TokenId at = use - 1;
-  while (at > statement.first && token_kind(source, at) != TOK_QUESTION &&
-         token_kind(source, at) != TOK_COLON && !kind_opens(token_kind(source, at)))
+  for (TokenKind kind; kind = token_kind(source, at),
+                       kind != TOK_END && kind != TOK_SEMICOLON && kind != TOK_RBRACE &&
+                           kind != TOK_QUESTION && kind != TOK_COLON && !kind_opens(kind);)
     at = token_skip_back(source, at);
   if (token_kind(source, at) != TOK_QUESTION) return false;
+  /* Only now, as it costs as much as the use is deep in parentheses. */
+  Span statement = statement_around(source, use), condition = {0};
   for (condition = (Span){at, at}; condition.first > statement.first;) {
     TokenKind kind = token_kind(source, condition.first - 1);
     if (kind == TOK_ASSIGN || kind == TOK_COMPOUND_ASSIGN || kind == TOK_COMMA ||
