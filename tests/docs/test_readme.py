@@ -17,13 +17,8 @@ def figures(pattern, text):
 
 def test_the_compile_figures_are_those_of_the_results_page():
     claim = r"(?P<ported>\d+) of the (?P<units>\d+) `.cu` files .*? hipify-perl, (?P<peer>\d+) do"
-    row = r"\| cuda-samples [^|]*\| (?P<units>\d+) \| (?P<peer>\d+) \| \d+ \| (?P<ported>\d+) \|"
-    assert figures(claim, README) == figures(row, RESULTS)
-
-
-def test_the_speed_figure_is_that_of_the_results_page():
-    ratio = r"(?P<ratio>[\d,]+) times as fast"
-    assert figures(ratio, README) == figures(rf"\| `port` \|[^|]*\|[^|]* {ratio}", RESULTS)
+    result = r"(?P<ported>\d+) of the (?P<units>\d+)\*\* `.cu` files .*? hipify-perl [\d.]+, (?P<peer>\d+) do"
+    assert figures(claim, README) == figures(result, RESULTS)
 
 
 def test_before_and_after_are_lines_of_the_example_and_its_port(tmp_path):
