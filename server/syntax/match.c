@@ -121,3 +121,10 @@ TokenId designator_braces(const Source *source, TokenId member) {
 TokenId name_after_scope(const Source *source, TokenId qualifier) {
   return next_if(source, next_if(source, qualifier, TOK_SCOPE), TOK_NAME);
 }
+
+TokenId find_outside_brackets(const Source *source, Span span, TokenKind kind) {
+  for (TokenId at = span.first; at < span.end && token_kind(source, at) != TOK_END;
+       at = token_skip(source, at))
+    if (token_kind(source, at) == kind) return at;
+  return 0;
+}

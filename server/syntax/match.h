@@ -52,6 +52,9 @@ static inline TokenId sole_identifier(const Source *source, Span span) {
   return span.end == span.first + 1 && token_is_identifier(source, span.first) ? span.first : 0;
 }
 
+/* The first token of that kind in `span` that no bracket inside the span encloses. */
+TokenId find_outside_brackets(const Source *source, Span span, TokenKind kind);
+
 /* The `x` of a span that is `&x`. */
 TokenId addressed_name(const Source *source, Span span);
 

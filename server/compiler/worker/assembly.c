@@ -14,16 +14,6 @@ typedef struct {
   bool is_on_gpu; /* of the definition that is being read */
 } Walk;
 
-static enum CXChildVisitResult find_kind(CXCursor child, CXCursor parent, CXClientData kind) {
-  (void)parent;
-  return clang.getCursorKind(child) == *(enum CXCursorKind *)kind ? CXChildVisit_Break
-                                                                  : CXChildVisit_Continue;
-}
-
-static bool has_attribute(CXCursor function, enum CXCursorKind kind) {
-  return clang.visitChildren(function, find_kind, &kind) != 0;
-}
-
 static bool is_function(enum CXCursorKind kind) {
   return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod ||
          kind == CXCursor_Constructor || kind == CXCursor_Destructor ||
@@ -38,8 +28,9 @@ static void reach(Walk *self, CXCursor declaration, bool is_on_gpu) {
   if (!map_add(self->arena, &self->seen,
                str_format(self->arena, "%p %d", definition.data[0], is_on_gpu)))
     return;
-  VEC_PUSH(self->arena, &self->queue,
-           (Reached){definition, is_on_gpu || has_attribute(definition, CXCursor_CUDAGlobalAttr)});
+  VEC_PUSH(
+      self->arena, &self->queue,
+      (Reached){definition, is_on_gpu || has_child_of_kind(definition, CXCursor_CUDAGlobalAttr)});
 }
 
 static enum CXChildVisitResult read_body(CXCursor cursor, CXCursor parent, CXClientData walk) {
@@ -69,7 +60,7 @@ static enum CXChildVisitResult find_roots(CXCursor cursor, CXCursor parent, CXCl
   if (!is_function(kind)) return CXChildVisit_Recurse;
   bool is_exported = !clang.Cursor_isFunctionInlined(cursor) &&
                      clang.getCursorLinkage(cursor) == CXLinkage_External;
-  reach(walk, cursor, is_exported && has_attribute(cursor, CXCursor_CUDADeviceAttr));
+  reach(walk, cursor, is_exported && has_child_of_kind(cursor, CXCursor_CUDADeviceAttr));
   return CXChildVisit_Continue;
 }
 

@@ -148,3 +148,13 @@ Str libclang_load(Arena *arena, Str rocm_path) {
   }
   return first_failure.len ? first_failure : STR("no libclang is installed");
 }
+
+static enum CXChildVisitResult find_kind(CXCursor child, CXCursor parent, CXClientData kind) {
+  (void)parent;
+  return clang.getCursorKind(child) == *(enum CXCursorKind *)kind ? CXChildVisit_Break
+                                                                  : CXChildVisit_Continue;
+}
+
+bool has_child_of_kind(CXCursor cursor, enum CXCursorKind kind) {
+  return clang.visitChildren(cursor, find_kind, &kind) != 0;
+}

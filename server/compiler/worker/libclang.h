@@ -132,3 +132,6 @@ Str libclang_load(Arena *arena, Str rocm_path);
 
 /* Disposes of `text`. */
 Str take_string(Arena *arena, CXString text);
+
+/* Among its direct children, which include a declaration's attributes. */
+bool has_child_of_kind(CXCursor cursor, enum CXCursorKind kind);

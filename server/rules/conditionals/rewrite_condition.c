@@ -48,12 +48,6 @@ static const char *test_for(unsigned needed, unsigned allowed) {
                         : "(defined(__HIPCC__) && !defined(__HIP_DEVICE_COMPILE__))";
 }
 
-static bool has_operator(const Source *source, Span span, TokenKind kind) {
-  for (TokenId at = span.first; at < span.end; at = token_skip(source, at))
-    if (token_kind(source, at) == kind) return true;
-  return false;
-}
-
 static void rewrite_test(const Rewrite *self, Span test, Outcome outcome, bool is_in_conjunction) {
   Arena *arena = self->cx->arena;
   const Source *source = self->cx->source;
@@ -61,10 +55,11 @@ static void rewrite_test(const Rewrite *self, Span test, Outcome outcome, bool i
   if (!to_add && !to_remove) return;
   Str pattern = STR("$0");
   if (to_remove)
-    pattern = str_format(arena, "%s && !%s", has_operator(source, test, TOK_OR) ? "($0)" : "$0",
-                         test_for(to_remove, ~outcome.wanted));
+    pattern =
+        str_format(arena, "%s && !%s", find_outside_brackets(source, test, TOK_OR) ? "($0)" : "$0",
+                   test_for(to_remove, ~outcome.wanted));
   /* Compilers warn of an && without parentheses beside an ||. */
-  bool is_conjunction = to_remove || has_operator(source, test, TOK_AND);
+  bool is_conjunction = to_remove || find_outside_brackets(source, test, TOK_AND);
   if (to_add)
     pattern = str_format(arena, is_conjunction ? "(%s) || %s" : "%s || %s", pattern.ptr,
                          test_for(to_add, outcome.wanted));
@@ -130,7 +125,7 @@ static bool is_pure(const Rewrite *self, Span test) {
 static void rewrite_expression(const Rewrite *self, Span span, int depth) {
   const Source *source = self->cx->source;
   if (depth > DEEPEST || !guard_kinds_in(self->cx, span)) return;
-  TokenKind operation = has_operator(source, span, TOK_OR) ? TOK_OR : TOK_AND;
+  TokenKind operation = find_outside_brackets(source, span, TOK_OR) ? TOK_OR : TOK_AND;
   SpanVec terms = split_at(self, span, operation);
   if (terms.len == 1 && !is_pure(self, span)) {
     while (token_kind(source, span.first) == TOK_NOT) span.first++;
@@ -159,7 +154,7 @@ void rewrite_condition(RuleContext *cx, Fix *fix, uint32_t branch, ConditionGoal
   if (self.directive->kind == DIRECTIVE_ELSE || !guard_kinds_in(cx, condition)) return;
   if (goal.must_exclude)
     fix_wrap_test(cx->arena, fix, source, condition,
-                  has_operator(source, condition, TOK_OR)
+                  find_outside_brackets(source, condition, TOK_OR)
                       ? STR("($0) && !defined(__HIP_PLATFORM_AMD__)")
                       : STR("$0 && !defined(__HIP_PLATFORM_AMD__)"));
   else

@@ -171,17 +171,12 @@ FlowSpan flow_callee_of(FlowSpan argument, size_t *index) {
   return flow_token(argument, kernel_of_launch_macro(source, place.callee));
 }
 
-static bool has_token(const Source *source, Span span, TokenKind kind) {
-  for (TokenId at = span.first; at < span.end; at = token_skip(source, at))
-    if (token_kind(source, at) == kind) return true;
-  return false;
-}
-
 /* Default arguments may stand on a declaration elsewhere, so fewer arguments always fit. */
 static bool takes(const FlowRoutine *routine, size_t count, bool exactly) {
   const Source *source = routine->file->source;
   size_t most = routine->parameters.len;
-  if (most && has_token(source, *VEC_LAST(&routine->parameters), TOK_ELLIPSIS)) return true;
+  if (most && find_outside_brackets(source, *VEC_LAST(&routine->parameters), TOK_ELLIPSIS))
+    return true;
   return !is_destructor(routine) && (exactly ? count == most : count < most);
 }
 

@@ -39,13 +39,6 @@ void check_constant(RuleContext *cx, Span span, int64_t number, Enumeration type
   if (meant) write_name(cx, span, meant);
 }
 
-static TokenId find_outside_brackets(const Source *source, Span span, TokenKind kind) {
-  for (TokenId at = span.first; at < span.end && token_kind(source, at) != TOK_END;
-       at = token_skip(source, at))
-    if (token_kind(source, at) == kind) return at;
-  return 0;
-}
-
 /* `c ? 1 : 0`. False if the number is no conditional expression. */
 static bool check_choice(RuleContext *cx, Span number, Enumeration type) {
   TokenId question = find_outside_brackets(cx->source, number, TOK_QUESTION);

@@ -23,17 +23,10 @@ static bool is_vector(MeaningWalk *self, CXType type) {
   return vector_name(self->arena, type).len > 0;
 }
 
-static enum CXChildVisitResult find_kind(CXCursor child, CXCursor parent, CXClientData kind) {
-  (void)parent;
-  return clang.getCursorKind(child) == *(enum CXCursorKind *)kind ? CXChildVisit_Break
-                                                                  : CXChildVisit_Continue;
-}
-
 /* The tree of an instantiation is empty, so its template tells. */
 static bool has_child(CXCursor declaration, enum CXCursorKind kind) {
   CXCursor pattern = clang.getSpecializedCursorTemplate(declaration);
-  return clang.visitChildren(clang.Cursor_isNull(pattern) ? declaration : pattern, find_kind,
-                             &kind);
+  return has_child_of_kind(clang.Cursor_isNull(pattern) ? declaration : pattern, kind);
 }
 
 /* Adds a fact for each vector by which the field has HIP's alignment. */
